@@ -1,0 +1,81 @@
+# Finds LLVM, Clang, the SPIR-V translator and SPIRV-Tools, as the target clpipe_toolchain.
+#
+# llvm-config is asked rather than LLVM's CMake package, which on Debian insists on tools and
+# libraries that we do not use.
+
+find_program(CLPIPE_LLVM_CONFIG NAMES llvm-config-15 llvm-config REQUIRED
+  DOC "The llvm-config of the LLVM to build against")
+
+function(ask_llvm variable)
+  execute_process(COMMAND ${CLPIPE_LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer
+    OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET RESULT_VARIABLE failed)
+  separate_arguments(answer UNIX_COMMAND "${answer}")
+  if(failed)
+    set(answer "")
+  endif()
+  set(${variable} "${answer}" PARENT_SCOPE)
+endfunction()
+
+ask_llvm(LLVM_VERSION --version)
+ask_llvm(LLVM_INCLUDE_DIR --includedir)
+ask_llvm(LLVM_LIB_DIR --libdir)
+ask_llvm(LLVM_BIN_DIR --bindir)
+ask_llvm(LLVM_HAS_RTTI --has-rtti)
+string(REGEX MATCH "^[0-9]+" LLVM_MAJOR "${LLVM_VERSION}")
+if(NOT LLVM_MAJOR EQUAL 15)
+  message(FATAL_ERROR "clpipe builds against LLVM 15, and ${CLPIPE_LLVM_CONFIG} is LLVM "
+    "${LLVM_VERSION}. Name another with -DCLPIPE_LLVM_CONFIG=PATH, or leave the compiler out with "
+    "-DCLPIPE_COMPILER=OFF.")
+endif()
+
+find_path(CLANG_HEADER_DIR opencl-c-base.h REQUIRED NO_DEFAULT_PATH
+  PATHS ${LLVM_LIB_DIR}/clang/${LLVM_VERSION}/include ${LLVM_LIB_DIR}/clang/${LLVM_MAJOR}/include)
+find_path(TRANSLATOR_INCLUDE_DIR LLVMSPIRVLib.h REQUIRED
+  HINTS ${LLVM_INCLUDE_DIR} PATH_SUFFIXES LLVMSPIRVLib)
+find_library(TRANSLATOR_LIBRARY LLVMSPIRVLib REQUIRED HINTS ${LLVM_LIB_DIR})
+find_library(SPIRV_TOOLS_LIBRARY SPIRV-Tools REQUIRED)
+
+add_library(clpipe_toolchain INTERFACE)
+target_include_directories(clpipe_toolchain SYSTEM INTERFACE
+  ${LLVM_INCLUDE_DIR} ${TRANSLATOR_INCLUDE_DIR})
+target_link_directories(clpipe_toolchain INTERFACE ${LLVM_LIB_DIR})
+target_link_libraries(clpipe_toolchain INTERFACE ${TRANSLATOR_LIBRARY} ${SPIRV_TOOLS_LIBRARY})
+
+ask_llvm(llvm_core --link-static --libfiles passes irreader linker bitwriter codegen)
+ask_llvm(llvm_rest --link-static --libfiles frontendopenmp option coverage lto windowsdriver)
+set(can_link_statically OFF)
+if(llvm_core AND EXISTS ${LLVM_LIB_DIR}/libclangSema.a)
+  set(can_link_statically ON)
+endif()
+option(CLPIPE_STATIC_LLVM "Link LLVM into clpipe-cc, which then starts much sooner"
+  ${can_link_statically})
+
+if(NOT CLPIPE_STATIC_LLVM)
+  target_link_libraries(clpipe_toolchain INTERFACE clang-cpp LLVM)
+  return()
+endif()
+
+# Loading libLLVM.so takes longer than compiling a small kernel, so clpipe-cc holds LLVM itself.
+# The translator and pass plugins are shared libraries that ask for libLLVM.so, and a second copy
+# of LLVM would clash with ours. So the executable takes that library's soname and symbol version,
+# and exports LLVM: the dynamic linker then finds the library already loaded.
+file(REAL_PATH ${LLVM_LIB_DIR}/libLLVM.so llvm_shared)
+get_filename_component(llvm_soname ${llvm_shared} NAME)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/llvm.map CONTENT
+  "LLVM_${LLVM_MAJOR} {
+    global: _ZN4llvm*; _ZNK4llvm*; _ZT?N4llvm*; _ZZN4llvm*; _ZGVZN4llvm*; LLVM*;
+    local: *; _ZN4llvm14CreateZ3SolverEv; /* it alone would need libz3 */
+  };\n")
+list(REMOVE_ITEM llvm_rest ${llvm_core})
+target_link_options(clpipe_toolchain INTERFACE -no-pie LINKER:--export-dynamic
+  LINKER:-soname,${llvm_soname} LINKER:--version-script=${PROJECT_BINARY_DIR}/llvm.map
+  LINKER:--gc-sections LINKER:--as-needed)
+target_link_libraries(clpipe_toolchain INTERFACE
+  clangCodeGen clangFrontend clangDriver clangParse clangSerialization clangSema clangAnalysis
+  clangEdit clangASTMatchers clangAST clangLex clangBasic clangSupport
+  -Wl,--whole-archive ${llvm_core} -Wl,--no-whole-archive ${llvm_rest} z tinfo)
+
+find_program(CLPIPE_LLD ld.lld HINTS ${LLVM_BIN_DIR})
+if(CLPIPE_LLD)
+  target_link_options(clpipe_toolchain INTERFACE -fuse-ld=lld -B${LLVM_BIN_DIR})
+endif()

@@ -1,0 +1,56 @@
+/* Depfiles, in the syntax that Make and Ninja share. */
+#include "cc/job.h"
+
+#include <string.h>
+
+static void put_name(const char *path, clp_buf *out)
+{
+    for (const char *c = path; *c; c++) {
+        /* Backslashes are doubled only where they would escape what follows. */
+        bool escapes = *c == '\\' && c[strspn(c, "\\")] == ' ';
+        if (escapes || strchr(" \t#:", *c))
+            clp_buf_putc(out, '\\');
+        if (*c == '$')
+            clp_buf_putc(out, '$');
+        clp_buf_putc(out, *c);
+    }
+}
+
+static void format_rules(const job *j, clp_buf *text)
+{
+    const clp_list *files = &j->dependencies;
+    clp_list_join(&j->options->dep_targets, " ", text); /* as written, like a compiler's -MT */
+    if (!text->size)
+        put_name(j->options->depfile_output ? j->options->depfile_output : j->output, text);
+    clp_buf_putc(text, ':');
+    for (size_t i = 0; i < files->count; i++) {
+        clp_buf_puts(text, " \\\n  ");
+        put_name(files->items[i], text);
+    }
+    clp_buf_putc(text, '\n');
+    for (size_t i = 1; j->options->phony_deps && i < files->count; i++) {
+        put_name(files->items[i], text);
+        clp_buf_puts(text, ":\n");
+    }
+}
+
+exit_status write_depfile(const job *j)
+{
+    const options *o = j->options;
+    if (!o->write_deps && !o->depfile)
+        return STATUS_DONE;
+    for (size_t i = 0; i <= j->dependencies.count; i++)
+        if (strpbrk(i ? j->dependencies.items[i - 1] : j->output, "\r\n"))
+            return fail(STATUS_BAD_INPUT,
+                        "a depfile cannot name a file with a line break in its name");
+    clp_buf text = {0}, path = {0};
+    format_rules(j, &text);
+    if (o->depfile)
+        clp_buf_puts(&path, o->depfile);
+    else
+        clp_buf_printf(&path, "%.*s.d", (int)(clp_path_ending(j->output) - j->output), j->output);
+    exit_status status = write_output(path.data, clp_buf_span(&text));
+    clp_buf_free(&text);
+    clp_buf_free(&path);
+    return status;
+}

@@ -1,0 +1,143 @@
+/* The emit stage: the legalised module becomes an image of each form that was asked for. */
+#include "cc/job.h"
+#include "format/sniff.h"
+#include "passes.h"
+#include "source/build_options.h"
+#include "spirv/spirv.h"
+
+/* clpipe's own options that shaped the code. Those that hold paths stay out. */
+static void describe_flags(const job *j, clp_buf *out)
+{
+    static const char *const shown[] = {"--passes=", "--disable-pass=", "-mllvm",    "--unroll-",
+                                        "--pragma-", "-fno-",           "--inline-", "--strip",
+                                        "-g",        "-cl-ext=",        "--kernel=", "--spirv-"};
+    clp_list flags = {0};
+    clp_list_addf(&flags, "-O%s", job_level(j));
+    for (size_t i = 0; !j->is_fallback && i < j->options->shaping.count; i++)
+        for (size_t k = 0; k < CLP_COUNT(shown); k++)
+            if (clp_starts_with(j->options->shaping.items[i], shown[k]))
+                clp_list_add(&flags, j->options->shaping.items[i]);
+    clp_join_words(&flags, out);
+    clp_list_free(&flags);
+}
+
+static const char *keep(job *j, clp_buf *text)
+{
+    const char *kept = clp_bundle_keep(&j->bundle, clp_buf_span(text)).data;
+    clp_buf_truncate(text, 0);
+    return kept;
+}
+
+void add_image(job *j, clp_form form, clp_span data, const clp_list *needs)
+{
+    clp_image image = {.form = form, .data = clp_bundle_keep(&j->bundle, data)};
+    clp_buf text = {0};
+    clp_list shaping = {0};
+    clp_list_join(needs, " ", &text);
+    image.needs = keep(j, &text);
+    image.kernels = clp_bundle_keep(&j->bundle, clp_buf_span(&j->kernels)).data;
+    if (!j->options->describe) {
+        for (size_t i = 0; i < j->build.count; i++)
+            if (clp_option_shapes_code(j->build.items[i]))
+                clp_list_add(&shaping, j->build.items[i]);
+        clp_options_format(&shaping, &text);
+        image.options = keep(j, &text);
+        if (form != CLP_SOURCE)
+            describe_flags(j, &text);
+        image.flags = keep(j, &text);
+        clp_buf_printf(&text, "clpipe %s, LLVM %s", CLPIPE_VERSION, seam_llvm_version());
+        image.producer = keep(j, &text);
+    }
+    clp_bundle_add(&j->bundle, &image);
+    clp_list_free(&shaping);
+    clp_buf_free(&text);
+}
+
+/* `features` are what the module shows; the bytes tell the rest. */
+static void add_binary(job *j, clp_form form, clp_span data, const clp_list *features)
+{
+    clp_list needs = {0};
+    clp_buf ignored = {0}; /* the data is whole: we wrote it, or have read it */
+    clp_sniff_needs(form, data, &needs, &ignored);
+    for (size_t i = 0; i < features->count; i++)
+        clp_list_add_once(&needs, features->items[i]);
+    add_image(j, form, data, &needs);
+    clp_list_free(&needs);
+    clp_buf_free(&ignored);
+}
+
+static void emit_spir(job *j, LLVMModuleRef module, const clp_list *features)
+{
+    clp_buf bytes = {0};
+    if (!j->options->object)
+        pass_spir_builtins(module);
+    pass_write_spir_metadata(module, features, &j->build);
+    if (j->plan->wrap == WRAP_TEXT) {
+        char *text = LLVMPrintModuleToString(module);
+        add_image(j, CLP_SPIR, clp_span_of(text), features);
+        LLVMDisposeMessage(text);
+    } else {
+        seam_write_bitcode(module, ir_writer(&bytes));
+        add_binary(j, CLP_SPIR, clp_buf_span(&bytes), features);
+    }
+    clp_buf_free(&bytes);
+}
+
+static exit_status emit_spirv(job *j, const clp_list *features)
+{
+    const options *o = j->options;
+    clp_list extensions = {0};
+    clp_buf words = {0}, text = {0}, error = {0};
+    profile_spirv_extensions(o, &extensions);
+    spirv_target target = {
+        .minor =
+            o->spirv_version ? (unsigned)(o->spirv_version[2] - '0') : profile_spirv_version(o),
+        .is_exact = o->spirv_version != NULL,
+        .extensions = &extensions,
+    };
+    bool ok = spirv_write(j->module, &target, &words, &error);
+    if (ok && o->save_temps)
+        job_save_temp(j, ".6-emit.spv", clp_buf_span(&words));
+    ok = ok && spirv_validate(clp_buf_span(&words), &error);
+    if (ok && j->plan->wrap != WRAP_TEXT)
+        add_binary(j, CLP_SPIRV, clp_buf_span(&words), features);
+    else if (ok && (ok = spirv_disassemble(clp_buf_span(&words), &text, &error)))
+        add_image(j, CLP_SPIRV, clp_buf_span(&text), features);
+    if (!ok)
+        fail(STATUS_INTERNAL, "%s: no valid SPIR-V came out: %s", j->inputs[0],
+             clp_buf_str(&error));
+    clp_list_free(&extensions);
+    clp_buf_free(&words);
+    clp_buf_free(&text);
+    clp_buf_free(&error);
+    return ok ? STATUS_DONE : STATUS_INTERNAL;
+}
+
+exit_status stage_emit(job *j)
+{
+    const bool *forms = j->plan->forms;
+    clp_list features = {0};
+    module_features(j->module, &features);
+    LLVMModuleRef for_spir =
+        forms[CLP_SPIRV] && forms[CLP_SPIR] ? LLVMCloneModule(j->module) : j->module;
+    exit_status status = forms[CLP_SPIRV] ? emit_spirv(j, &features) : STATUS_DONE;
+    if (!status && forms[CLP_SPIR])
+        emit_spir(j, for_spir, &features);
+    if (!status && forms[CLP_SOURCE])
+        status = add_source_image(j);
+    clp_list_free(&features);
+    return status;
+}
+
+exit_status stage_describe(job *j)
+{
+    clp_span data;
+    clp_list features = {0};
+    exit_status status = job_read_input(j, j->inputs[0], &data);
+    describe_kernels(j->module, &j->kernels);
+    module_features(j->module, &features);
+    if (!status)
+        add_binary(j, clp_sniff_form(data), data, &features);
+    clp_list_free(&features);
+    return status;
+}

@@ -1,0 +1,151 @@
+/* Tells Clang how to compile one source file. */
+#include "seam/frontend.h"
+
+#include "base/os.h"
+#include "cc/job.h"
+#include "passes.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char PRELUDE[] = "/<clpipe profile>";
+static const char STANDARD_INPUT[] = "<stdin>";
+
+/* clang-format off */
+static const char *const FIXED_ARGS[] = {
+    "-x", "cl",
+    "-disable-free",             /* the process is about to end */
+    "-nostdsysteminc", "-nobuiltininc", /* the host's headers are no device's */
+    "-finclude-default-header",  /* types and macros */
+    "-fdeclare-opencl-builtins", /* builtins on demand, not from the 18,000-line header */
+    "-cl-kernel-arg-info",       /* for signatures; --strip drops the names again */
+    "-ffp-contract=on",          /* OpenCL's default for FP_CONTRACT */
+    "-fno-builtin",              /* a kernel's own `memcpy` or `index` is not the C library's */
+    "-fno-threadsafe-statics", "-mconstructor-aliases", "-fgnuc-version=4.2.1", /* as clang passes */
+    "-ferror-limit", "19",
+    "-fdebug-compilation-dir=.", /* the same bytes from any folder */
+};
+/* clang-format on */
+
+static bool use_colour;
+
+void compile_source_prepare(void)
+{
+    const char *terminal = clp_os_env("TERM");
+    use_colour = isatty(STDERR_FILENO) && terminal && !clp_equal(terminal, "dumb") &&
+                 !clp_os_env("NO_COLOR");
+}
+
+static bool read_file(void *user, const char *path, const char **text, size_t *size)
+{
+    clp_span found;
+    if (!job_read_text(user, path, !clp_starts_with(path, job_header_folder()), &found))
+        return false;
+    *text = found.data;
+    *size = found.size;
+    return true;
+}
+
+static void note_inclusion(void *user, const char *includer, unsigned line, const char *path)
+{
+    job *j = user;
+    clp_list_addf(&j->inclusions, "%u:%s", line, includer);
+    clp_list_add(&j->inclusions, path);
+}
+
+static bool wants_kernel(void *user, const char *name)
+{
+    const clp_list *chosen = &((const job *)user)->options->kernels;
+    return !chosen->count || clp_list_has(chosen, name);
+}
+
+static void add_code_args(const job *j, clp_list *args)
+{
+    const options *o = j->options;
+    const char *level = job_level(j);
+    /* At its own -O0, Clang drops C99 inline bodies and marks every function noinline and optnone,
+     * which would bind the driver. No pass of Clang's runs at any level. */
+    if (clp_equal(level, "0"))
+        clp_list_split(args, "-O1 -U__OPTIMIZE__ -disable-lifetime-markers", " ");
+    else
+        clp_list_addf(args, "-O%s", level);
+    if (o->no_strict_aliasing || clp_equal(level, "0"))
+        clp_list_add(args, "-relaxed-aliasing");
+    if (!j->has_names)
+        clp_list_add(args, "-discard-value-names");
+    if (o->debug && !o->strip) {
+        clp_list_split(args, "-debug-info-kind=limited -dwarf-version=4", " ");
+        clp_list_addf(args, "-fdebug-prefix-map=%s=clpipe", job_header_folder());
+    }
+    for (size_t i = 0; i < j->build.count; i++) /* these three are for the driver alone */
+        if (!clp_has_word("-cl-opt-disable -cl-denorms-are-zero -cl-no-subgroup-ifp",
+                          j->build.items[i]))
+            clp_list_add(args, j->build.items[i]);
+}
+
+static exit_status make_args(job *j, const char *path, clp_list *args)
+{
+    const char *standard = "";
+    for (size_t i = 0; i < j->build.count; i++)
+        if (clp_starts_with(j->build.items[i], "-cl-std="))
+            standard = j->build.items[i] + strlen("-cl-std=");
+    clp_list_add(args, "-triple");
+    clp_list_add(args, j->address_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
+    for (size_t i = 0; i < CLP_COUNT(FIXED_ARGS); i++)
+        clp_list_add(args, clp_equal(FIXED_ARGS[i], "cl") && strchr(standard, '+') ? "clcpp"
+                                                                                   : FIXED_ARGS[i]);
+    if (use_colour)
+        clp_list_add(args, "-fcolor-diagnostics");
+    add_code_args(j, args);
+    clp_buf prelude = {0};
+    exit_status status = apply_profile(j, standard, args, &prelude);
+    job_add_text(j, PRELUDE, clp_buf_span(&prelude));
+    clp_buf_free(&prelude);
+    clp_list_addf(args, "-isystem%s", job_header_folder());
+    clp_list_addf(args, "-include%s", PRELUDE);
+    for (size_t i = 0; i < j->options->includes.count; i++)
+        clp_list_addf(args, "-include%s", j->options->includes.items[i]);
+    clp_list_add(args, "-I."); /* drivers look in the current folder too */
+    clp_list_add(args, "-main-file-name");
+    clp_list_add(args, clp_path_base(path));
+    clp_list_addf(args, "%s%s", *path == '-' ? "./" : "", path);
+    return status;
+}
+
+static void show_args(const clp_list *args)
+{
+    clp_buf text = {0};
+    clp_join_words(args, &text);
+    inform("clang -cc1 %s", clp_buf_str(&text));
+    clp_buf_free(&text);
+}
+
+exit_status compile_source(job *j, const char *path, clp_buf *text, LLVMModuleRef *module)
+{
+    const options *o = j->options;
+    if (clp_equal(path, "-"))
+        job_add_text(j, path = STANDARD_INPUT, j->standard_input);
+    clp_span source;
+    if (!job_read_text(j, path, true, &source))
+        return STATUS_BAD_INPUT;
+    clp_list args = {0};
+    exit_status status = make_args(j, path, &args);
+    if (o->verbose)
+        show_args(&args);
+    bool is_whole_program = j->input_count == 1 && !o->object;
+    seam_frontend frontend = {
+        .args = (const char *const *)args.items,
+        .arg_count = args.count,
+        .user = j,
+        .read_file = read_file,
+        .included = j->plan->forms[CLP_SOURCE] ? note_inclusion : NULL,
+        .wants_kernel = is_whole_program ? wants_kernel : NULL,
+    };
+    if (!status && (text ? !seam_preprocess(&frontend, ir_writer(text))
+                         : !(*module = seam_compile(&frontend, j->context))))
+        status = STATUS_BAD_INPUT;
+    if (!status && module)
+        pass_keep_inline_bodies(*module);
+    clp_list_free(&args);
+    return status;
+}

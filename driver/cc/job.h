@@ -1,0 +1,107 @@
+/* One job: some inputs become one output, in a process of its own. */
+#ifndef CC_JOB_H
+#define CC_JOB_H
+
+#include "common/output.h"
+#include "pipeline.h"
+
+/* Shared with the parent, which reads it when the job has ended, however that came about. */
+typedef struct {
+    char stage[16];
+    bool input_can_crash; /* LLVM's readers do not survive all damage, and that is no bug of ours */
+    bool may_fall_back;   /* the stage failed, if it did, on what the optimiser left */
+    bool out_of_memory;
+    bool finished; /* the exit status is our own, not that of an exit() inside a library */
+} job_progress;
+
+typedef struct source_file source_file;
+
+typedef struct {
+    const options *options;
+    const output_plan *plan;
+    char *const *inputs;
+    size_t input_count;
+    clp_span standard_input;
+    const char *output;
+    bool is_fallback; /* runs at -O0, whatever the options say */
+    job_progress *progress;
+
+    source_file *files;
+    clp_list dependencies;
+    clp_list inclusions; /* "LINE:INCLUDER" and then the header, for each #include followed */
+    clp_bundle bundle;
+    clp_list warnings; /* those given, which are not given twice */
+
+    /* For the variant in hand. */
+    size_t variant;
+    clp_list build; /* clBuildProgram's options, with -cl-std always among them */
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    unsigned address_bits;
+    /* Names of values cost time, and only a person needs them. LLVM may be told to make none only
+     * while the module has none. */
+    bool has_names;
+    clp_buf kernels; /* their signatures */
+} job;
+
+/* stages.c */
+exit_status job_run(job *j);
+/* The optimisation level in force: "0" to "3", "s" or "z". */
+const char *job_level(const job *j);
+void job_save_temp(const job *j, const char *ending, clp_span data);
+
+/* The stages, in the files of their names. */
+exit_status stage_read(job *j);
+exit_status stage_link(job *j);
+exit_status stage_optimise(job *j);
+exit_status stage_emit(job *j);
+
+/* link.c. Refuses unresolved symbols and recursion. It runs after the optimiser, because drivers
+ * accept both where they are optimised away. */
+exit_status check_program(const job *j);
+
+/* files.c. The bytes of an input, read once. */
+exit_status job_read_input(job *j, const char *path, clp_span *data);
+/* The clean text of a source file or header. False when it is missing or no text. */
+bool job_read_text(job *j, const char *path, bool is_dependency, clp_span *text);
+void job_add_text(job *j, const char *path, clp_span text);
+/* Whether the input is source, and not IR or SPIR-V. */
+bool job_is_source(const job *j, const char *path, clp_span data);
+/* The folder of Clang's OpenCL headers. */
+const char *job_header_folder(void);
+
+/* frontend.c. Notes what a job cannot see for itself: whether messages go to a terminal. */
+void compile_source_prepare(void);
+/* Preprocesses into `text` if that is not NULL, else compiles into `module`. */
+exit_status compile_source(job *j, const char *path, clp_buf *text, LLVMModuleRef *module);
+
+/* profile.c. Adds Clang's arguments and the text to include first, for what the code may assume. */
+exit_status apply_profile(job *j, const char *standard, clp_list *args, clp_buf *prelude);
+/* The SPIR-V extensions that the options and the profile's extensions allow. */
+void profile_spirv_extensions(const options *o, clp_list *extensions);
+/* The highest minor version of SPIR-V that may be written unasked. */
+unsigned profile_spirv_version(const options *o);
+
+/* optimise.c. The pipeline that the options ask for; `j` may be NULL. */
+pipeline_config pipeline_config_of(const options *o, job *j);
+
+/* describe.c. Appends each kernel's signature, as format/signature.h has it. */
+void describe_kernels(LLVMModuleRef module, clp_buf *out);
+
+/* source_image.c. The inputs with their headers, if all are source. */
+exit_status add_source_image(job *j);
+/* emit.c. Adds an image with this variant's options and signatures. */
+void add_image(job *j, clp_form form, clp_span data, const clp_list *needs);
+/* emit.c. Adds the input itself, unchanged. */
+exit_status stage_describe(job *j);
+
+/* depfile.c */
+exit_status write_depfile(const job *j);
+
+/* reproduce.c. Saves what it takes to run the job again, and says where. */
+void save_reproducer(job *j);
+
+/* workers.c. Runs the jobs, each in a forked process, and returns the worst status. */
+exit_status run_jobs(job *jobs, size_t count);
+
+#endif

@@ -1,0 +1,182 @@
+/* What the code may assume: Clang's SPIR target claims every extension and defines none of a
+ * driver's macros, and a profile puts both right.
+ *
+ * A profile is words: extensions and features by name, "images", "opencl=300" for the device's
+ * version, "spirv=4" for its highest minor version of SPIR-V, and "macro=NAME". */
+#include "cc/job.h"
+#include "source/directives.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char PORTABLE[] =
+    "images cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_3d_image_writes "
+    "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
+    "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "
+    "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics __opencl_c_int64 spirv=2";
+
+/* Clang refuses OpenCL C 3.0 with only one of a pair. */
+static const char *const TWINS[][2] = {
+    {"cl_khr_fp64", "__opencl_c_fp64"},
+    {"cl_khr_3d_image_writes", "__opencl_c_3d_image_writes"},
+    {"images", "__opencl_c_images"},
+};
+
+static void set_word(clp_list *words, const char *name, bool is_on)
+{
+    for (size_t i = words->count; i-- > 0;)
+        if (clp_equal(words->items[i], name) ||
+            (clp_equal(name, "all") && !is_on && !strchr(words->items[i], '=')))
+            clp_list_remove(words, i);
+    if (is_on)
+        clp_list_add(words, name);
+}
+
+static void set_with_twin(clp_list *words, const char *name, bool is_on)
+{
+    set_word(words, name, is_on);
+    for (size_t i = 0; i < CLP_COUNT(TWINS); i++)
+        for (size_t side = 0; side < 2; side++)
+            if (clp_equal(name, TWINS[i][side]))
+                set_word(words, TWINS[i][!side], is_on);
+}
+
+static clp_list profile_of(const options *o, const char *implied)
+{
+    clp_list given = {0}, words = {0};
+    clp_list_split(&given, o->profile_words ? o->profile_words : PORTABLE, " ");
+    clp_list_split(&given, o->profile_words ? "" : implied, " ");
+    clp_list_extend(&given, &o->extensions);
+    for (size_t i = 0; i < given.count; i++) {
+        const char *word = given.items[i];
+        set_with_twin(&words, word + (*word == '+' || *word == '-'), *word != '-');
+    }
+    if (!clp_list_has(&words, "images")) {
+        set_with_twin(&words, "cl_khr_3d_image_writes", false);
+        set_word(&words, "__opencl_c_read_write_images", false);
+    }
+    clp_list_free(&given);
+    return words;
+}
+
+static unsigned number_of(const clp_list *words, const char *key, unsigned fallback)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (clp_starts_with(words->items[i], key))
+            return (unsigned)strtoul(words->items[i] + strlen(key), NULL, 10);
+    return fallback;
+}
+
+/* "CL1.2" as 120. C++ for OpenCL 1.0 is built on OpenCL C 2.0, and 2021 on 3.0. */
+static unsigned version_of(const char *standard)
+{
+    if (strchr(standard, '+'))
+        return strstr(standard, "2021") ? 300 : 200;
+    return (unsigned)(standard[2] - '0') * 100 + (unsigned)(standard[4] - '0') * 10;
+}
+
+static bool is_feature(const char *name)
+{
+    return clp_starts_with(name, "__opencl_c_");
+}
+
+/* Clang's header defines more extension macros for SPIR, whatever -cl-ext says. Before OpenCL C
+ * 3.0 it also defines the features that the language version implies, and those stay. */
+static exit_status undefine_extras(job *j, const clp_list *words, unsigned version,
+                                   clp_buf *prelude)
+{
+    clp_buf path = {0};
+    clp_span text;
+    clp_directives header = {0};
+    clp_buf_printf(&path, "%s/opencl-c-base.h", job_header_folder());
+    exit_status status = STATUS_DONE;
+    if (!job_read_text(j, path.data, false, &text))
+        status = fail(STATUS_BAD_INPUT, "%s is missing; install clpipe again", path.data);
+    else if (version >= 200 && !clp_list_has(words, "all"))
+        clp_find_directives(text, &header);
+    for (size_t i = 0; i < header.count; i++) {
+        const char *rest = header.items[i].rest;
+        clp_buf_truncate(&path, 0);
+        clp_buf_add(&path, rest, strcspn(rest, " ("));
+        bool is_optional = clp_starts_with(rest, "cl_") ||
+                           (is_feature(rest) && (version >= 300 || strstr(rest, "_c_ext_") ||
+                                                 strstr(rest, "_integer_dot_")));
+        if (clp_equal(header.items[i].name, "define") && is_optional &&
+            !strstr(rest, "named_address_space") && !clp_list_has(words, path.data))
+            clp_buf_printf(prelude, "#undef %s\n", path.data);
+    }
+    clp_directives_free(&header);
+    clp_buf_free(&path);
+    return status;
+}
+
+static void define(clp_buf *prelude, const char *name, unsigned value)
+{
+    clp_buf_printf(prelude, "#ifndef %s\n#define %s %u\n#endif\n", name, name, value);
+}
+
+static bool is_identifier(const char *word)
+{
+    while (clp_is_identifier_char(*word))
+        word++;
+    return !*word;
+}
+
+exit_status apply_profile(job *j, const char *standard, clp_list *args, clp_buf *prelude)
+{
+    unsigned version = version_of(standard);
+    /* C++ cannot do without `this`, which is a generic pointer. */
+    clp_list words =
+        profile_of(j->options, strchr(standard, '+') ? "__opencl_c_generic_address_space "
+                                                       "__opencl_c_program_scope_global_variables"
+                               : version == 200      ? "cl_khr_depth_images"
+                                                     : "");
+    clp_buf_puts(prelude, "#pragma clang system_header\n#undef __IMAGE_SUPPORT__\n");
+    exit_status status = undefine_extras(j, &words, version, prelude);
+    define(prelude, "__OPENCL_VERSION__", number_of(&words, "opencl=", version));
+    clp_list_add(args, "-cl-ext=-all");
+    for (size_t i = 0; !status && i < words.count; i++) {
+        const char *word = words.items[i], *macro = clp_after(word, "macro=");
+        if (macro && is_identifier(macro)) {
+            define(prelude, macro, 1);
+        } else if (clp_equal(word, "images")) {
+            define(prelude, "__IMAGE_SUPPORT__", 1);
+        } else if (is_identifier(word) &&
+                   (clp_starts_with(word, "cl") || is_feature(word) || clp_equal(word, "all"))) {
+            clp_list_addf(args, "-cl-ext=+%s", word);
+            if (clp_starts_with(word, "cl") || (is_feature(word) && version >= 300))
+                define(prelude, word, 1);
+        } else if (!strchr(word, '=')) {
+            status = fail(STATUS_BAD_USAGE,
+                          "-cl-ext: '%s' is not the name of an extension or a feature", word);
+        }
+    }
+    clp_list_free(&words);
+    return status;
+}
+
+void profile_spirv_extensions(const options *o, clp_list *extensions)
+{
+    static const char *const needed[][2] = {
+        {"cl_intel_subgroups", "SPV_INTEL_subgroups"},
+        {"cl_khr_extended_bit_ops", "SPV_KHR_bit_instructions"},
+        {"cl_khr_integer_dot_product", "SPV_KHR_integer_dot_product"},
+        {"cl_khr_subgroup_rotate", "SPV_KHR_subgroup_rotate"},
+        {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float_add"},
+        {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float_min_max"},
+    };
+    clp_list words = profile_of(o, "");
+    clp_list_extend(extensions, &o->spirv_extensions);
+    for (size_t i = 0; i < CLP_COUNT(needed); i++)
+        if (clp_list_has(&words, needed[i][0]))
+            clp_list_add(extensions, needed[i][1]);
+    clp_list_free(&words);
+}
+
+unsigned profile_spirv_version(const options *o)
+{
+    clp_list words = profile_of(o, "");
+    unsigned minor = number_of(&words, "spirv=", 2);
+    clp_list_free(&words);
+    return minor < 4 ? minor : 4;
+}

@@ -1,0 +1,181 @@
+/* The read stage: each input becomes a module, and the modules become one. */
+#include "cc/job.h"
+#include "format/sniff.h"
+#include "format/spirv.h"
+#include "passes.h"
+#include "seam/translator.h"
+#include "spirv/spirv.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Linker.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define VECTOR_LAYOUT                                                                              \
+    "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+
+static void on_diagnostic(LLVMDiagnosticInfoRef info, void *user)
+{
+    const job *j = user;
+    char *text = LLVMGetDiagInfoDescription(info);
+    if (LLVMGetDiagInfoSeverity(info) == LLVMDSError)
+        fail(STATUS_BAD_INPUT, "%s", text);
+    else if (LLVMGetDiagInfoSeverity(info) == LLVMDSWarning && !clp_list_has(&j->build, "-w"))
+        warn("%s", text);
+    LLVMDisposeMessage(text);
+}
+
+static bool read_spirv(job *j, clp_span data, LLVMModuleRef *module, clp_buf *error)
+{
+    clp_list needs = {0};
+    bool is_whole = clp_spirv_needs(data, &needs, error);
+    clp_list_free(&needs);
+    if (!is_whole)
+        return false;
+    /* The translator trusts its input. What is invalid can still be described. */
+    clp_buf_puts(error, "the SPIR-V is invalid: ");
+    if (!j->options->describe && !spirv_validate(data, error))
+        return false;
+    clp_buf_truncate(error, 0);
+    bool is_opencl2 = false;
+    FOR_WORDS (op, data)
+        is_opencl2 |=
+            (op.opcode == SpvOpSource && clp_spirv_word(op, 2) >= 200000 &&
+             clp_spirv_word(op, 2) < 300000) ||
+            (op.opcode == SpvOpCapability && clp_spirv_word(op, 1) == SpvCapabilityGenericPointer);
+    *module = seam_read_spirv(j->context, data.data, data.size, is_opencl2, ir_writer(error));
+    return *module != NULL;
+}
+
+static bool parse_ir(job *j, const char *path, clp_span data, LLVMModuleRef *module, clp_buf *error)
+{
+    char *message = NULL;
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRange(data.data, data.size, path, true);
+    bool ok = !LLVMParseIRInContext(j->context, buffer, module, &message);
+    if (!ok) {
+        const char *rest = clp_after(message, path);
+        rest = rest ? rest + strspn(rest, ": ") : message;
+        clp_buf_add(error, rest, strlen(rest) - (*rest && rest[strlen(rest) - 1] == '\n'));
+    }
+    LLVMDisposeMessage(message);
+    return ok;
+}
+
+static bool read_bitcode(job *j, const char *path, clp_span data, LLVMModuleRef *module,
+                         clp_buf *error)
+{
+    clp_bitcode info;
+    if (!clp_bitcode_read(data, &info, error))
+        return false;
+    if (clp_bitcode_llvm(&info) > strtoul(seam_llvm_version(), NULL, 10))
+        return clp_fail(error,
+                        "the bitcode is from LLVM %u, and this clpipe reads up to LLVM %s; "
+                        "give it the source or SPIR-V",
+                        clp_bitcode_llvm(&info), seam_llvm_version());
+    clp_buf_puts(error, "the bitcode cannot be read: ");
+    if (!parse_ir(j, path, data, module, error))
+        return false;
+    clp_buf_truncate(error, 0);
+    return true;
+}
+
+static bool read_any_ir(job *j, const char *path, clp_span data, LLVMModuleRef *module,
+                        clp_buf *error)
+{
+    clp_form form = clp_sniff_form(data);
+    const char *ending = clp_path_ending(path);
+    if (form == CLP_SPIRV)
+        return read_spirv(j, data, module, error);
+    if (form == CLP_SPIR)
+        return read_bitcode(j, path, data, module, error);
+    if (clp_is_bundle(data))
+        return clp_fail(error,
+                        "a bundle is no input; 'clpipe inspect --extract=DIR' gives its images");
+    if (form != CLP_SOURCE)
+        return clp_fail(error, "a %s is compiled for one device, and is no input",
+                        CLP_FORMS[form].title);
+    if (clp_has_word(".bc .spir .spv .spvasm .clb", ending))
+        return clp_fail(error, "the file is %s",
+                        data.size ? "not source, LLVM IR or binary SPIR-V" : "empty");
+    if (!clp_equal(path, "-") && !job_read_text(j, path, true, &data))
+        return clp_fail(error, "it is not LLVM IR");
+    return parse_ir(j, path, data, module, error);
+}
+
+static bool adopt_target(job *j, LLVMModuleRef module, clp_buf *error)
+{
+    const char *triple = LLVMGetTarget(module);
+    if (*triple && !clp_starts_with(triple, "spir"))
+        return clp_fail(error,
+                        "the IR is for %s, not for an OpenCL device; compile it with "
+                        "'-target spir64', or give clpipe the source",
+                        triple);
+    unsigned bits = strstr(triple, "64") ? 64 : 32;
+    if (!*triple)
+        bits = j->address_bits ? j->address_bits : 64;
+    if (j->address_bits && bits != j->address_bits)
+        return clp_fail(error, "it has %u-bit addresses, and the program %u-bit ones", bits,
+                        j->address_bits);
+    j->address_bits = bits;
+    LLVMSetTarget(module, bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
+    LLVMSetDataLayout(module, bits == 32 ? "e-p:32:32-" VECTOR_LAYOUT : "e-" VECTOR_LAYOUT);
+    return true;
+}
+
+static exit_status read_ir(job *j, const char *path, clp_span data, LLVMModuleRef *module)
+{
+    clp_buf error = {0};
+    char *problem = NULL;
+    j->progress->input_can_crash = true;
+    bool ok = read_any_ir(j, path, data, module, &error) && adopt_target(j, *module, &error);
+    if (ok && LLVMVerifyModule(*module, LLVMReturnStatusAction, &problem))
+        ok = clp_fail(&error, "the IR is invalid: %.*s", (int)strcspn(problem, "\n"), problem);
+    if (ok)
+        pass_read_spir_metadata(*module);
+    else
+        fail(STATUS_BAD_INPUT, "%s: %s", path, clp_buf_str(&error));
+    j->progress->input_can_crash = false;
+    LLVMDisposeMessage(problem);
+    clp_buf_free(&error);
+    return ok ? STATUS_DONE : STATUS_BAD_INPUT;
+}
+
+static exit_status read_one(job *j, const char *path)
+{
+    clp_span data;
+    LLVMModuleRef module = NULL;
+    exit_status status = job_read_input(j, path, &data);
+    if (!status && job_is_source(j, path, data)) {
+        j->address_bits = j->address_bits ? j->address_bits : 64;
+        status = compile_source(j, path, NULL, &module);
+        LLVMContextSetDiscardValueNames(j->context, false); /* text IR cannot be read without */
+    } else if (!status) {
+        j->has_names = true;
+        status = read_ir(j, path, data, &module);
+    }
+    if (status)
+        return status;
+    const char *name = clp_path_base(path);
+    LLVMSetModuleIdentifier(module, name, strlen(name));
+    if (!j->module)
+        j->module = module;
+    else if (LLVMLinkModules2(j->module, module))
+        return fail(STATUS_BAD_INPUT, "%s does not link with the inputs before it", path);
+    return STATUS_DONE;
+}
+
+exit_status stage_read(job *j)
+{
+    const char *bits = j->options->address_bits;
+    j->address_bits = bits ? (unsigned)strtoul(bits, NULL, 10) : 0;
+    j->context = seam_new_context();
+    j->module = NULL;
+    j->has_names = j->options->debug || j->options->save_temps;
+    LLVMContextSetDiagnosticHandler(j->context, on_diagnostic, j);
+    exit_status status = STATUS_DONE;
+    for (size_t i = 0; !status && i < j->input_count; i++)
+        status = read_one(j, j->inputs[i]);
+    return status;
+}

@@ -1,0 +1,50 @@
+/* After an internal failure: a folder with the inputs and a response file that repeats the job. */
+#include "base/os.h"
+#include "base/text.h"
+#include "cc/job.h"
+#include "source/flatten.h"
+
+#include <stdlib.h>
+
+/* Source is saved with its headers in place, where that can be done. */
+static bool save_input(job *j, const char *input, const char *path)
+{
+    clp_span data;
+    if (job_read_input(j, input, &data))
+        return false;
+    clp_buf text = {0}, flat = {0}, reason = {0};
+    clp_flattening how = {.options = &j->options->build};
+    if (job_is_source(j, input, data) && clp_clean_text(data, &text) &&
+        clp_flatten(&how, input, clp_buf_span(&text), &flat, &reason))
+        data = clp_buf_span(&flat);
+    bool ok = !write_output(path, data);
+    clp_buf_free(&text);
+    clp_buf_free(&flat);
+    clp_buf_free(&reason);
+    return ok;
+}
+
+void save_reproducer(job *j)
+{
+    const char *temporary = clp_os_env("TMPDIR");
+    clp_buf folder = {0}, text = {0}, path = {0};
+    clp_list args = {0};
+    clp_buf_printf(&folder, "%s/clpipe-failure-XXXXXX", temporary ? temporary : "/tmp");
+    bool ok = mkdtemp(folder.data) != NULL;
+    clp_list_extend(&args, &j->options->shaping);
+    clp_list_add(&args, j->is_fallback ? "-O0" : "--strict");
+    clp_list_addf(&args, "-o%s/out%s", folder.data, j->plan->ending);
+    for (size_t i = 0; ok && i < j->input_count; i++) {
+        clp_list_addf(&args, "%s/%zu-%s", folder.data, i, clp_path_base(j->inputs[i]));
+        ok = save_input(j, j->inputs[i], args.items[args.count - 1]);
+    }
+    clp_join_words(&args, &text);
+    clp_buf_putc(&text, '\n');
+    clp_buf_printf(&path, "%s/args", folder.data);
+    if (ok && !write_output(path.data, clp_buf_span(&text)))
+        inform("'clpipe @%s' repeats this; please send that folder with a bug report", path.data);
+    clp_list_free(&args);
+    clp_buf_free(&folder);
+    clp_buf_free(&text);
+    clp_buf_free(&path);
+}

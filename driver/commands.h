@@ -1,0 +1,24 @@
+/* The subcommands. Each is a file of its name, and main.c lists them. */
+#ifndef DRIVER_COMMANDS_H
+#define DRIVER_COMMANDS_H
+
+#include "common/options.h"
+
+typedef struct {
+    const char *name; /* NULL for compiling, which has none */
+    const char *usage, *summary;
+    const char *details; /* printed after the options */
+    unsigned groups;
+    exit_status (*run)(const options *o);
+} command;
+
+exit_status command_compile(const options *o);
+exit_status command_passes(const options *o);
+exit_status command_run(const options *o);
+exit_status command_inspect(const options *o);
+exit_status command_devices(const options *o);
+
+/* help.c. `commands` ends with an entry that has no `run`. */
+exit_status print_help(const command *chosen, const command *commands);
+
+#endif

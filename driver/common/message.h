@@ -1,0 +1,30 @@
+/* What the commands say on standard error, and how they end. */
+#ifndef DRIVER_MESSAGE_H
+#define DRIVER_MESSAGE_H
+
+#include "base/strings.h"
+
+typedef enum {
+    STATUS_DONE,
+    STATUS_BAD_INPUT,
+    STATUS_BAD_USAGE,
+    STATUS_INTERNAL,
+} exit_status;
+
+/* Makes running out of memory end the process, so that commands need not check allocations. */
+void message_start(void);
+/* Prints "clpipe: error: ..." and returns `status`. */
+exit_status fail(exit_status status, const char *format, ...) CLP_PRINTF(2);
+void warn(const char *format, ...) CLP_PRINTF(1);
+void inform(const char *format, ...) CLP_PRINTF(1);
+/* Prints to standard error as it is. */
+void say(const char *format, ...) CLP_PRINTF(1);
+
+/* Reads a whole input, or says why not. */
+exit_status read_input(const char *path, clp_buf *out);
+/* Writes a whole output, to standard output for "-", or says why not. */
+exit_status write_output(const char *path, clp_span data);
+/* Writes to standard output and frees `text`. */
+exit_status print_and_free(clp_buf *text);
+
+#endif

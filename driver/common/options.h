@@ -1,0 +1,86 @@
+/* The command line. option_table.c defines every option once; parsing and --help come from it. */
+#ifndef DRIVER_OPTIONS_H
+#define DRIVER_OPTIONS_H
+
+#include "common/message.h"
+
+#define UNSET UINT64_MAX
+
+/* Strings are NULL and numbers UNSET until given, but for the defaults in options_parse. */
+typedef struct {
+    clp_list operands; /* what is not an option */
+    clp_list words;    /* the command line with response files expanded; strings point into it */
+    clp_list shaping;  /* the options of the groups in SHAPING_GROUPS, one word each */
+    clp_list placing;  /* those of GROUP_OUTPUT */
+
+    const char *output, *out_dir, *language, *depfile, *depfile_output, *symbol;
+    clp_list emit, dep_targets;
+    bool text, object, preprocess, write_deps, phony_deps, bundle, describe;
+    uint64_t jobs;
+
+    clp_list build; /* clBuildProgram's options, as clp_options_parse gives them */
+    clp_list includes, kernels, variants;
+    bool no_strict_aliasing;
+
+    const char *level, *passes;
+    clp_list disabled, plugins, llvm;
+    uint64_t unroll_threshold, pragma_unroll_threshold, unroll_max_count, inline_threshold;
+    bool no_unrolling, strip, debug;
+
+    const char *profile, *device, *spirv_version, *address_bits, *profile_words;
+    clp_list extensions, spirv_extensions;
+
+    bool strict, verbose, save_temps, time_report, print_pipeline, list_passes;
+    uint64_t time_limit, memory_limit;
+
+    const char *global, *local, *offset, *save, *extract;
+    uint64_t repeat, print;
+    bool json, help, version;
+} options;
+
+typedef enum {
+    GROUP_OUTPUT = 1 << 0,
+    GROUP_SOURCE = 1 << 1,
+    GROUP_PIPELINE = 1 << 2,
+    GROUP_TARGET = 1 << 3,
+    GROUP_JOB = 1 << 4,
+    GROUP_DEVICE = 1 << 5,
+    GROUP_LAUNCH = 1 << 6,
+    GROUP_JSON = 1 << 7,
+    GROUP_INSPECT = 1 << 8,
+    GROUP_GENERAL = 1 << 15,
+    SHAPING_GROUPS = GROUP_SOURCE | GROUP_PIPELINE | GROUP_TARGET | GROUP_JOB,
+    COMPILE_GROUPS = GROUP_OUTPUT | SHAPING_GROUPS | GROUP_DEVICE,
+} option_group;
+
+typedef enum {
+    OPTION_FLAG,   /* bool */
+    OPTION_CHOICE, /* const char *: what follows the name's first two characters */
+    OPTION_TEXT,   /* const char * */
+    OPTION_LIST,   /* clp_list, a value each time */
+    OPTION_COMMAS, /* clp_list, split at commas */
+    OPTION_COUNT,  /* uint64_t */
+    OPTION_SIZE,   /* uint64_t, with K, M or G */
+    OPTION_BUILD,  /* the whole option goes to `build` */
+} option_kind;
+
+typedef struct {
+    /* One that takes a value ends in '=', or else takes it joined or as the next word. */
+    const char *name;
+    const char *value; /* its name in --help, or NULL when there is none */
+    option_kind kind;
+    option_group group;
+    size_t offset;
+    const char *help; /* NULL hides the option */
+} option_spec;
+
+extern const option_spec OPTION_TABLE[];
+extern const size_t OPTION_TABLE_SIZE;
+/* The heading of a group in --help. */
+const char *option_group_title(option_group group);
+
+/* Takes the options of `groups`. What follows "--" is operands. */
+exit_status options_parse(char *const *args, unsigned groups, options *out);
+void options_free(options *o);
+
+#endif

@@ -1,0 +1,85 @@
+/* clpipe, the command. It calls OpenCL and so must never load LLVM: clpipe-cc does the compiling.
+ */
+#include "base/os.h"
+#include "base/suggest.h"
+#include "commands.h"
+#include "compiler.h"
+
+#include <string.h>
+
+static const command COMMANDS[] = {
+    {NULL, "[options] INPUT...", "Compile OpenCL C, C++ for OpenCL, LLVM IR or SPIR-V",
+     "@FILE reads more options from FILE, and the input - is standard input.\n"
+     "Exit status: 0 done, 1 the input is at fault, 2 wrong usage, 3 an internal failure.\n\n"
+     "Examples:\n"
+     "  clpipe -O2 --unroll-threshold=200 kernel.cl    writes kernel.spv\n"
+     "  clpipe kernel.cl -o kernel.bc                  SPIR, for drivers without SPIR-V\n"
+     "  clpipe a.cl b.cl --strip -o app.clb            one bundle for every driver\n"
+     "  clpipe --out-dir=out -j4 *.cl                  many programs at once\n"
+     "  clpipe --passes='sroa,gvn' kernel.cl -o k.ll   your own pipeline, as text\n",
+     COMPILE_GROUPS, command_compile},
+    {"run", "FILE KERNEL --global=N[,N,N] [options] ARG...",
+     "Run a kernel, and print results and times",
+     "There is one ARG for each of the kernel's arguments:\n"
+     "  in|out|inout:TYPE:COUNT[=zero|iota|random|VALUE]   a buffer; the default is zero\n"
+     "  in|inout:TYPE[:COUNT]=@FILE                        a buffer from a .npy or raw file\n"
+     "  out:TYPE:COUNT=@FILE                               a buffer that is saved to FILE\n"
+     "  local:TYPE:COUNT                                   local memory\n"
+     "  TYPE=VALUE[,VALUE...]                              a scalar or a vector\n\n"
+     "Example:\n"
+     "  clpipe run saxpy.cl saxpy --global=1024 float=2 in:float:1024=iota inout:float:1024=1\n",
+     SHAPING_GROUPS | GROUP_DEVICE | GROUP_LAUNCH, command_run},
+    {"inspect", "FILE [--json]", "Show a file's images, kernels and needs", "",
+     GROUP_JSON | GROUP_INSPECT, command_inspect},
+    {"devices", "[--json]", "List the devices and the forms that each loads", "", GROUP_JSON,
+     command_devices},
+    {"passes", "", "List the passes and presets that --passes takes", "", 0, command_passes},
+    {0},
+};
+
+static exit_status print_version(void)
+{
+    clp_buf text = {0};
+    clp_list args = {0};
+    clp_buf_printf(&text, "clpipe %s\n", CLPIPE_VERSION);
+    clp_list_add(&args, "--version");
+    if (compiler_is_installed())
+        compiler_run(&args, &text, NULL);
+    clp_list_free(&args);
+    return print_and_free(&text);
+}
+
+/* A first word that is no file, has no ending and is near a command is most likely that command. */
+static const char *mistyped_command(const char *word)
+{
+    clp_file_info info;
+    clp_suggestion nearest = {.typed = word};
+    if (strpbrk(word, "./@") || *word == '-' || clp_os_info(word, &info) == 0)
+        return NULL;
+    for (const command *c = COMMANDS + 1; c->run; c++)
+        clp_suggest(&nearest, c->name);
+    return nearest.best;
+}
+
+int main(int argc, char **argv)
+{
+    message_start();
+    const char *first = argc > 1 ? argv[1] : "-";
+    const command *chosen = COMMANDS;
+    for (const command *c = COMMANDS + 1; c->run; c++)
+        if (clp_equal(first, c->name))
+            chosen = c;
+    const char *meant = chosen->name ? NULL : mistyped_command(first);
+    if (meant)
+        return fail(STATUS_BAD_USAGE, "'%s' is no file or command; did you mean 'clpipe %s'?",
+                    first, meant);
+    options o;
+    exit_status status =
+        options_parse(argv + (argc > 0) + (chosen->name != NULL), chosen->groups, &o);
+    if (!status && o.help)
+        status = print_help(chosen, COMMANDS);
+    else if (!status)
+        status = o.version ? print_version() : chosen->run(&o);
+    options_free(&o);
+    return (int)status;
+}

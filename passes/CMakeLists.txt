@@ -1,0 +1,29 @@
+# Drivers supply the functions that Clang's opencl-c.h declares.
+file(STRINGS ${CLANG_HEADER_DIR}/opencl-c.h declarations REGEX "__ovld")
+string(REGEX MATCHALL "[ *][a-z][a-zA-Z0-9_]* ?\\(" names "${declarations}")
+list(TRANSFORM names REPLACE "[ *(]" "")
+list(REMOVE_DUPLICATES names)
+list(SORT names)
+list(JOIN names "\",\n\"" names)
+file(CONFIGURE OUTPUT builtin_names.inc CONTENT "\"${names}\",\n")
+
+add_library(clpipe_seam OBJECT
+  seam/frontend.cpp seam/ir.cpp seam/loops.cpp seam/passes.cpp seam/reach.cpp seam/support.cpp
+  seam/translator.cpp)
+target_compile_features(clpipe_seam PRIVATE cxx_std_17)
+# The seam only forwards calls, and LLVM's headers are slow to optimise.
+target_compile_options(clpipe_seam PRIVATE -O1 -fno-exceptions
+  $<$<NOT:$<BOOL:${LLVM_HAS_RTTI}>>:-fno-rtti>)
+target_include_directories(clpipe_seam PUBLIC .)
+target_link_libraries(clpipe_seam PUBLIC clpipe_toolchain)
+
+add_library(clpipe_passes OBJECT
+  builtins.c inline_limit.c ir.c loop_hints.c map.c metadata.c pipeline.c prune.c
+  spir_builtins.c spir_metadata.c strip.c unroll_limit.c used_features.c
+  legalise/bit_intrinsics.c legalise/blocks.c legalise/booleans.c legalise/freeze.c
+  legalise/functions.c legalise/globals.c legalise/images.c legalise/integers.c
+  legalise/intrinsics.c legalise/legalise.c legalise/limbs.c legalise/pointers.c
+  legalise/selects.c legalise/split.c legalise/vectors.c
+  spirv/loops.c spirv/repair.c spirv/validate.c spirv/write.c)
+target_include_directories(clpipe_passes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(clpipe_passes PUBLIC clpipe_seam clpipe_base)

@@ -1,0 +1,39 @@
+/* The shape of a function: SPIR-V wants each block after its dominator, each predecessor once in
+ * a phi, and every variable at the top of the first block. */
+#include "legalise/legalise.h"
+#include "map.h"
+
+static void merge_repeated_edges(LLVMBasicBlockRef block)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    pointer_map seen = {0};
+    for (unsigned i = 0, count = LLVMGetNumSuccessors(branch); count > 1 && i < count; i++) {
+        LLVMBasicBlockRef target = LLVMGetSuccessor(branch, i);
+        if (!LLVMIsAPHINode(LLVMGetFirstInstruction(target)))
+            continue;
+        if (map_get(&seen, target, NULL))
+            seam_split_edges(block, target);
+        map_put(&seen, target, 0);
+    }
+    map_free(&seen);
+}
+
+bool legalise_blocks(LLVMValueRef function, clp_buf *error)
+{
+    FOR_BLOCKS (block, function)
+        merge_repeated_edges(block);
+    seam_order_blocks(function);
+
+    LLVMValueRef top = ir_first(function);
+    while (LLVMIsAAllocaInst(top))
+        top = ir_next(top);
+    for (LLVMValueRef at = top, next; at; at = next) {
+        next = ir_next(at);
+        if (!LLVMIsAAllocaInst(at))
+            continue;
+        if (!LLVMIsAConstantInt(LLVMGetOperand(at, 0)))
+            return ir_fail(error, "OpenCL has no arrays of variable length", at);
+        seam_move_before(at, top);
+    }
+    return true;
+}

@@ -1,0 +1,113 @@
+/* Tables: passes put their constants, such as a switch's results, in address space 0. That is
+ * private memory in OpenCL, where no program-scope variable may live. They move to __constant. */
+#include "legalise/legalise.h"
+
+static bool is_private_table(LLVMValueRef value)
+{
+    return LLVMIsAGlobalVariable(value) && LLVMGetInitializer(value) &&
+           LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == IR_PRIVATE &&
+           !clp_starts_with(ir_name(value), "llvm.");
+}
+
+static bool mentions_table(LLVMValueRef value)
+{
+    for (int i = 0; LLVMIsAConstantExpr(value) && i < LLVMGetNumOperands(value); i++)
+        if (mentions_table(LLVMGetOperand(value, (unsigned)i)))
+            return true;
+    return is_private_table(value);
+}
+
+/* Whether every use only finds an address in the table or loads from it. */
+static bool is_only_loaded(LLVMValueRef pointer)
+{
+    FOR_USES (use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user) ? !is_only_loaded(user)
+                                                                       : !LLVMIsALoadInst(user))
+            return false;
+    }
+    return true;
+}
+
+static void redirect_loads(LLVMValueRef old, LLVMValueRef moved)
+{
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(old));) {
+        LLVMValueRef user = LLVMGetUser(use), copy = moved;
+        LLVMBuilderRef b = ir_before(user);
+        if (LLVMIsALoadInst(user)) {
+            LLVMSetOperand(user, 0, ir_address(b, moved, 0, LLVMTypeOf(user)));
+            continue;
+        }
+        if (LLVMIsAGetElementPtrInst(user)) {
+            ir_values indexes = {0};
+            LLVMTypeRef type = LLVMGetGEPSourceElementType(user);
+            for (int i = 1; i < LLVMGetNumOperands(user); i++)
+                ir_push(&indexes, LLVMGetOperand(user, (unsigned)i));
+            copy = LLVMBuildInBoundsGEP2(b, type, ir_address(b, moved, 0, type), indexes.items,
+                                         (unsigned)indexes.count, "");
+            ir_values_free(&indexes);
+        }
+        redirect_loads(user, copy);
+        ir_replace(user, NULL);
+    }
+}
+
+/* For a pointer that must stay private, each function gets its own copy of the table. */
+static void copy_to_stack(LLVMValueRef table, LLVMValueRef moved)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(table);
+    unsigned alignment = LLVMGetAlignment(moved);
+    FOR_FUNCTIONS (function, LLVMGetGlobalParent(table)) {
+        LLVMValueRef copy = NULL;
+        FOR_BODY (at, function)
+            for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(at); i++) {
+                if (LLVMGetOperand(at, i) != table)
+                    continue;
+                if (!copy) {
+                    LLVMBuilderRef b = ir_before(ir_first(function));
+                    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(ir_module_of(at));
+                    LLVMSetAlignment(copy = LLVMBuildAlloca(b, type, ""), alignment);
+                    LLVMBuildMemCpy(b, copy, alignment, moved, alignment,
+                                    ir_i32(LLVMGetTypeContext(type),
+                                           (unsigned)LLVMABISizeOfType(layout, type)));
+                }
+                LLVMSetOperand(at, i, copy);
+            }
+    }
+}
+
+static bool move_table(LLVMModuleRef module, LLVMValueRef table, clp_buf *error)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(table);
+    LLVMValueRef moved = LLVMAddGlobalInAddressSpace(module, type, "table", IR_CONSTANT);
+    LLVMSetInitializer(moved, LLVMGetInitializer(table));
+    LLVMSetGlobalConstant(moved, true);
+    LLVMSetLinkage(moved, LLVMInternalLinkage);
+    LLVMSetAlignment(moved, LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(module), table));
+    seam_drop_dead_constant_users(table);
+    if (is_only_loaded(table))
+        redirect_loads(table, moved);
+    else if (LLVMIsGlobalConstant(table))
+        copy_to_stack(table, moved);
+    if (LLVMGetFirstUse(table))
+        return clp_fail(error, "the variable '%s' is in no OpenCL address space", ir_name(table));
+    LLVMDeleteGlobal(table);
+    return true;
+}
+
+bool legalise_globals(LLVMModuleRef module, clp_buf *error)
+{
+    ir_values tables = {0};
+    FOR_GLOBALS (global, module)
+        if (is_private_table(global))
+            ir_push(&tables, global);
+    for (LLVMValueRef f = LLVMGetFirstFunction(module); tables.count && f;
+         f = LLVMGetNextFunction(f))
+        FOR_BODY (at, f)
+            ir_expand_constants(at, mentions_table);
+    bool ok = true;
+    for (size_t i = 0; ok && i < tables.count; i++)
+        ok = move_table(module, tables.items[i], error);
+    ir_values_free(&tables);
+    return ok;
+}

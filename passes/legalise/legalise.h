@@ -1,0 +1,34 @@
+/* Rewrites whatever an optimiser may produce into what SPIR and OpenCL's SPIR-V allow.
+ *
+ * Each step is a file of the same name. legalise.c lists them in order. A step that meets
+ * something it cannot express appends the instruction to `error` and returns false. */
+#ifndef PASSES_LEGALISE_H
+#define PASSES_LEGALISE_H
+
+#include "ir.h"
+
+bool legalise(LLVMModuleRef module, clp_buf *error);
+
+/* Steps over the module. */
+bool legalise_functions(LLVMModuleRef module, clp_buf *error);
+bool legalise_intrinsics(LLVMModuleRef module, clp_buf *error);
+bool legalise_globals(LLVMModuleRef module, clp_buf *error);
+
+/* Steps over one function with a body. */
+bool legalise_freeze(LLVMValueRef function, clp_buf *error);
+bool legalise_vectors(LLVMValueRef function, clp_buf *error);
+bool legalise_integers(LLVMValueRef function, clp_buf *error);
+bool legalise_booleans(LLVMValueRef function, clp_buf *error);
+bool legalise_pointers(LLVMValueRef function, clp_buf *error);
+bool legalise_images(LLVMValueRef function, clp_buf *error);
+bool legalise_selects(LLVMValueRef function, clp_buf *error);
+bool legalise_blocks(LLVMValueRef function, clp_buf *error);
+
+/* An integer of other than 1, 8, 16, 32 or 64 bits. */
+bool is_odd_integer(LLVMTypeRef type);
+/* A vector of other than 2, 3, 4, 8 or 16 elements, or of pointers or odd integers. */
+bool is_odd_vector(LLVMTypeRef type);
+/* A typed pointer to something that OpenCL cannot keep in memory. */
+bool is_odd_pointer(LLVMTypeRef type);
+
+#endif

@@ -1,0 +1,57 @@
+/* Decides what a program exports, and deletes the rest. */
+#include "metadata.h"
+#include "passes.h"
+
+#include <llvm-c/Comdat.h>
+
+void pass_keep_inline_bodies(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
+            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+}
+
+void pass_delete_unused(LLVMModuleRef module)
+{
+    ir_run_passes(module, "globaldce");
+}
+
+static void make_internal(LLVMValueRef global)
+{
+    LLVMSetComdat(global, NULL);
+    if (LLVMGetLinkage(global) != LLVMPrivateLinkage)
+        LLVMSetLinkage(global, LLVMInternalLinkage);
+}
+
+static void make_plain_function(LLVMValueRef kernel)
+{
+    static const char *const nodes[] = {
+        "kernel_arg_addr_space", "kernel_arg_access_qual", "kernel_arg_type",
+        "kernel_arg_base_type",  "kernel_arg_type_qual",   "kernel_arg_name",
+        "reqd_work_group_size",  "work_group_size_hint",   "vec_type_hint"};
+    for (size_t i = 0; i < CLP_COUNT(nodes); i++)
+        LLVMGlobalEraseMetadata(kernel, md_kind(LLVMGetTypeContext(LLVMTypeOf(kernel)), nodes[i]));
+    LLVMSetFunctionCallConv(kernel, LLVMSPIRFUNCCallConv);
+    FOR_USES (use, kernel)
+        if (ir_callee(LLVMGetUser(use)) == kernel)
+            LLVMSetInstructionCallConv(LLVMGetUser(use), LLVMSPIRFUNCCallConv);
+}
+
+void pass_prune(LLVMModuleRef module, const clp_list *kept)
+{
+    FOR_FUNCTIONS (function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        /* The kernels that wrap enqueued blocks have reserved names, and live while used. */
+        bool is_block = clp_starts_with(ir_name(function), "__");
+        if (ir_is_kernel(function) && kept->count && !is_block &&
+            !clp_list_has(kept, ir_name(function)))
+            make_plain_function(function);
+        if (!ir_is_kernel(function))
+            make_internal(function);
+    }
+    FOR_GLOBALS (global, module)
+        if (!LLVMIsDeclaration(global) && !clp_starts_with(ir_name(global), "llvm."))
+            make_internal(global);
+    pass_delete_unused(module);
+}

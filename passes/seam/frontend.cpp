@@ -1,0 +1,248 @@
+#include "seam/frontend.h"
+
+#include "seam/reach.hpp"
+#include "seam/stream.hpp"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include <functional>
+
+using namespace clang;
+namespace vfs = llvm::vfs;
+
+namespace
+{
+
+class TextFile : public vfs::File
+{
+public:
+    TextFile(vfs::Status info, StringRef text) : info(std::move(info)), text(text) {}
+    llvm::ErrorOr<vfs::Status> status() override { return info; }
+    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const Twine &name, int64_t, bool,
+                                                                 bool) override
+    {
+        return llvm::MemoryBuffer::getMemBuffer(text, name.str());
+    }
+    std::error_code close() override { return {}; }
+
+private:
+    vfs::Status info;
+    StringRef text;
+};
+
+/* The real folders, with every file's text supplied by the caller. */
+class CallerFiles : public vfs::ProxyFileSystem
+{
+public:
+    explicit CallerFiles(const seam_frontend &frontend)
+        : ProxyFileSystem(vfs::getRealFileSystem()), frontend(frontend)
+    {
+    }
+
+    llvm::ErrorOr<vfs::Status> status(const Twine &path) override
+    {
+        auto real = ProxyFileSystem::status(path);
+        if (real && real->isDirectory())
+            return real;
+        auto file = openFileForRead(path);
+        return file ? (*file)->status() : file.getError();
+    }
+
+    llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override
+    {
+        const char *text = nullptr;
+        size_t size = 0;
+        if (!frontend.read_file(frontend.user, path.str().c_str(), &text, &size))
+            return std::make_error_code(std::errc::no_such_file_or_directory);
+        /* The real identity lets #pragma once know a file that two paths lead to. */
+        auto real = ProxyFileSystem::status(path);
+        vfs::Status info(path, real ? real->getUniqueID() : vfs::getNextVirtualUniqueID(), {}, 0, 0,
+                         size, llvm::sys::fs::file_type::regular_file, llvm::sys::fs::all_read);
+        return std::make_unique<TextFile>(info, StringRef(text, size));
+    }
+
+private:
+    const seam_frontend &frontend;
+};
+
+class IncludeWatcher : public PPCallbacks
+{
+public:
+    IncludeWatcher(const seam_frontend &frontend, const SourceManager &sources)
+        : frontend(frontend), sources(sources)
+    {
+    }
+
+    void InclusionDirective(SourceLocation hash, const Token &, StringRef, bool, CharSourceRange,
+                            Optional<FileEntryRef> file, StringRef, StringRef, const Module *,
+                            SrcMgr::CharacteristicKind) override
+    {
+        if (file)
+            frontend.included(frontend.user, sources.getFilename(hash).str().c_str(),
+                              sources.getSpellingLineNumber(hash), file->getName().str().c_str());
+    }
+
+private:
+    const seam_frontend &frontend;
+    const SourceManager &sources;
+};
+
+/* Holds back code generation until the whole file is parsed, when it is known what kernels reach.
+ * Clang would otherwise emit every function that is not static. */
+class DeferredCodeGen : public ASTConsumer
+{
+public:
+    DeferredCodeGen(const seam_frontend &frontend, CompilerInstance &compiler,
+                    llvm::LLVMContext &context, llvm::Module *&result)
+        : frontend(frontend), compiler(compiler), context(context), result(result)
+    {
+    }
+
+    bool HandleTopLevelDecl(DeclGroupRef group) override
+    {
+        for (Decl *decl : group) {
+            declarations.push_back(decl);
+            steps.emplace_back([this, decl] {
+                if (!selective || reach.has(decl) || !isa<FunctionDecl, VarDecl>(decl))
+                    generator->HandleTopLevelDecl(DeclGroupRef(decl));
+            });
+        }
+        return true;
+    }
+    void HandleInlineFunctionDefinition(FunctionDecl *decl) override
+    {
+        steps.emplace_back([this, decl] { generator->HandleInlineFunctionDefinition(decl); });
+    }
+    void HandleCXXStaticMemberVarInstantiation(VarDecl *decl) override
+    {
+        steps.emplace_back(
+            [this, decl] { generator->HandleCXXStaticMemberVarInstantiation(decl); });
+    }
+    void CompleteTentativeDefinition(VarDecl *decl) override
+    {
+        steps.emplace_back([this, decl] { generator->CompleteTentativeDefinition(decl); });
+    }
+
+    void HandleTranslationUnit(ASTContext &ast) override
+    {
+        if (compiler.getDiagnostics().hasErrorOccurred())
+            return;
+        findReach();
+        CodeGenOptions &options = compiler.getCodeGenOpts();
+        bool tracksLines =
+            frontend.always_track_lines || reach.sawUnrollHint() || ast.getLangOpts().CPlusPlus;
+        if (tracksLines && options.getDebugInfo() == codegenoptions::NoDebugInfo)
+            options.setDebugInfo(codegenoptions::LocTrackingOnly);
+        generator.reset(CreateLLVMCodeGen(
+            compiler.getDiagnostics(), options.MainFileName, &compiler.getVirtualFileSystem(),
+            compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), options, context));
+        generator->Initialize(ast);
+        for (const auto &step : steps)
+            step();
+        generator->HandleTranslationUnit(ast);
+        result = generator->ReleaseModule();
+    }
+
+private:
+    void findReach()
+    {
+        for (const Decl *decl : declarations) {
+            const auto *function = dyn_cast<FunctionDecl>(decl);
+            if (!frontend.wants_kernel ||
+                (function && function->hasAttr<OpenCLKernelAttr>() &&
+                 frontend.wants_kernel(frontend.user, function->getNameAsString().c_str())))
+                reach.addRoot(decl);
+        }
+        selective =
+            frontend.wants_kernel && reach.isComplete() && !compiler.getLangOpts().CPlusPlus;
+    }
+
+    const seam_frontend &frontend;
+    CompilerInstance &compiler;
+    llvm::LLVMContext &context;
+    llvm::Module *&result;
+    std::vector<const Decl *> declarations;
+    std::vector<std::function<void()>> steps;
+    std::unique_ptr<CodeGenerator> generator;
+    seam::Reach reach;
+    bool selective = false;
+};
+
+void watchIncludes(const seam_frontend &frontend, CompilerInstance &compiler)
+{
+    if (frontend.included)
+        compiler.getPreprocessor().addPPCallbacks(
+            std::make_unique<IncludeWatcher>(frontend, compiler.getSourceManager()));
+}
+
+struct CompileAction : ASTFrontendAction {
+    CompileAction(const seam_frontend &frontend, llvm::LLVMContext &context)
+        : frontend(frontend), context(context)
+    {
+    }
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override
+    {
+        watchIncludes(frontend, compiler);
+        return std::make_unique<DeferredCodeGen>(frontend, compiler, context, module);
+    }
+
+    const seam_frontend &frontend;
+    llvm::LLVMContext &context;
+    llvm::Module *module = nullptr;
+};
+
+struct PreprocessAction : PreprocessorFrontendAction {
+    PreprocessAction(const seam_frontend &frontend, seam_writer out) : frontend(frontend), out(out)
+    {
+    }
+    void ExecuteAction() override
+    {
+        CompilerInstance &compiler = getCompilerInstance();
+        watchIncludes(frontend, compiler);
+        DoPrintPreprocessedInput(compiler.getPreprocessor(), &out,
+                                 compiler.getPreprocessorOutputOpts());
+    }
+
+    const seam_frontend &frontend;
+    seam::WriterStream out;
+};
+
+bool run(const seam_frontend &frontend, FrontendAction &action)
+{
+    CompilerInstance compiler;
+    TextDiagnosticBuffer early;
+    DiagnosticsEngine parsing(new DiagnosticIDs, new DiagnosticOptions, &early, false);
+    bool parsed = CompilerInvocation::CreateFromArgs(
+        compiler.getInvocation(), ArrayRef<const char *>(frontend.args, frontend.arg_count),
+        parsing);
+    compiler.createDiagnostics();
+    early.FlushDiagnostics(compiler.getDiagnostics());
+    if (!parsed)
+        return false;
+    compiler.createFileManager(new CallerFiles(frontend));
+    return compiler.ExecuteAction(action);
+}
+
+} // namespace
+
+LLVMModuleRef seam_compile(const seam_frontend *frontend, LLVMContextRef context)
+{
+    CompileAction action(*frontend, *llvm::unwrap(context));
+    return run(*frontend, action) ? llvm::wrap(action.module) : nullptr;
+}
+
+bool seam_preprocess(const seam_frontend *frontend, seam_writer out)
+{
+    PreprocessAction action(*frontend, out);
+    return run(*frontend, action);
+}

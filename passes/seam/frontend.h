@@ -1,0 +1,30 @@
+/* Clang, from source text to an unoptimised module. Diagnostics go to standard error. */
+#ifndef SEAM_FRONTEND_H
+#define SEAM_FRONTEND_H
+
+#include "seam/support.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+typedef struct {
+    const char *const *args; /* for clang -cc1, the input's path among them */
+    size_t arg_count;
+    void *user;
+    /* Gives a file's text, which must end in a NUL that `size` does not count, and must outlive
+     * the call to the front end. False when `path` is no readable file. */
+    bool (*read_file)(void *user, const char *path, const char **text, size_t *size);
+    /* Optional. Hears of each #include that was followed. */
+    void (*included)(void *user, const char *includer, unsigned line, const char *path);
+    /* Optional. Only the kernels that it accepts, and what they reach, get code. */
+    bool (*wants_kernel)(void *user, const char *name);
+    /* Instructions get source lines when a loop has an unroll hint, or always if this is set. */
+    bool always_track_lines;
+} seam_frontend;
+
+/* NULL after an error. */
+LLVMModuleRef seam_compile(const seam_frontend *frontend, LLVMContextRef context);
+bool seam_preprocess(const seam_frontend *frontend, seam_writer out);
+
+LLVM_C_EXTERN_C_END
+
+#endif

@@ -1,0 +1,193 @@
+#include "seam/ir.h"
+
+#include "seam/stream.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/Utils/Local.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
+
+using namespace llvm;
+
+LLVMTypeRef seam_pointee(LLVMTypeRef pointer)
+{
+    const Type *type = unwrap(pointer);
+    return type->getNumContainedTypes() ? wrap(type->getContainedType(0)) : nullptr;
+}
+
+const char *seam_handle_name(LLVMTypeRef type)
+{
+    const auto *handle = unwrap(type)->isPointerTy()
+                             ? dyn_cast_or_null<StructType>(unwrap(seam_pointee(type)))
+                             : nullptr;
+    StringRef name = handle && handle->hasName() ? handle->getName() : "";
+    return name.consume_front("opencl.") ? name.data() : "";
+}
+
+LLVMValueRef seam_case_value(LLVMValueRef branch, unsigned index)
+{
+    return wrap(std::next(unwrap<SwitchInst>(branch)->case_begin(), index - 1)->getCaseValue());
+}
+
+void seam_drop_dead_constant_users(LLVMValueRef constant)
+{
+    unwrap<Constant>(constant)->removeDeadConstantUsers();
+}
+
+void seam_copy_flags(LLVMValueRef to, LLVMValueRef from)
+{
+    if (auto *instruction = dyn_cast<Instruction>(unwrap(to)))
+        instruction->copyIRFlags(unwrap(from));
+}
+
+void seam_drop_poison_flags(LLVMValueRef instruction)
+{
+    unwrap<Instruction>(instruction)->dropPoisonGeneratingFlags();
+}
+
+unsigned long long seam_constant_bits(LLVMValueRef constant, unsigned first)
+{
+    const APInt &value = unwrap<ConstantInt>(constant)->getValue();
+    return value.lshr(first).zextOrTrunc(64).getZExtValue();
+}
+
+LLVMValueRef seam_expand_constant(LLVMValueRef expression, LLVMValueRef before)
+{
+    Instruction *instruction = unwrap<ConstantExpr>(expression)->getAsInstruction();
+    instruction->insertBefore(unwrap<Instruction>(before));
+    return wrap(instruction);
+}
+
+LLVMValueRef seam_gep_offset(LLVMValueRef gep)
+{
+    auto *instruction = unwrap<Instruction>(gep);
+    IRBuilder<> builder(instruction);
+    return wrap(EmitGEPOffset(&builder, instruction->getModule()->getDataLayout(), instruction));
+}
+
+LLVMBasicBlockRef seam_split_block(LLVMValueRef instruction)
+{
+    auto *first = unwrap<Instruction>(instruction);
+    return wrap(first->getParent()->splitBasicBlock(first));
+}
+
+LLVMBasicBlockRef seam_split_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    return wrap(SplitBlockPredecessors(unwrap(to), {unwrap(from)}, ""));
+}
+
+void seam_order_blocks(LLVMValueRef function)
+{
+    Function &body = *unwrap<Function>(function);
+    EliminateUnreachableBlocks(body);
+    BasicBlock *previous = nullptr;
+    for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&body)) {
+        if (previous)
+            block->moveAfter(previous);
+        previous = block;
+    }
+}
+
+void seam_move_before(LLVMValueRef instruction, LLVMValueRef before)
+{
+    unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(before));
+}
+
+void seam_erase_all(LLVMValueRef *instructions, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        unwrap<Instruction>(instructions[i])->dropAllReferences();
+    for (size_t i = 0; i < count; i++)
+        unwrap<Instruction>(instructions[i])->eraseFromParent();
+}
+
+bool seam_is_dead(LLVMValueRef instruction)
+{
+    return isInstructionTriviallyDead(unwrap<Instruction>(instruction));
+}
+
+void seam_mark_pure(LLVMValueRef function)
+{
+    unwrap<Function>(function)->setDoesNotAccessMemory();
+    unwrap<Function>(function)->setWillReturn();
+}
+
+void seam_copy_function_attributes(LLVMValueRef to, LLVMValueRef from)
+{
+    for (const Attribute &attribute : unwrap<Function>(from)->getAttributes().getFnAttrs())
+        unwrap<Function>(to)->addFnAttr(attribute);
+}
+
+bool seam_inline_call(LLVMValueRef call)
+{
+    InlineFunctionInfo info;
+    return InlineFunction(*unwrap<CallBase>(call), info).isSuccess();
+}
+
+void seam_expand_memory_call(LLVMValueRef call)
+{
+    auto *instruction = unwrap<Instruction>(call);
+    const TargetTransformInfo costs(instruction->getModule()->getDataLayout());
+    if (auto *set = dyn_cast<MemSetInst>(instruction))
+        expandMemSetAsLoop(set);
+    else if (auto *move = dyn_cast<MemMoveInst>(instruction))
+        expandMemMoveAsLoop(move);
+    else
+        expandMemCpyAsLoop(cast<MemCpyInst>(instruction), costs);
+}
+
+void seam_keep_metadata(LLVMValueRef instruction, const unsigned *kinds, size_t count)
+{
+    unwrap<Instruction>(instruction)->dropUnknownNonDebugMetadata({kinds, count});
+}
+
+void seam_erase_named_metadata(LLVMModuleRef module, const char *name)
+{
+    if (NamedMDNode *node = unwrap(module)->getNamedMetadata(name))
+        node->eraseFromParent();
+}
+
+void seam_erase_module_flag(LLVMModuleRef module, const char *name)
+{
+    NamedMDNode *flags = unwrap(module)->getModuleFlagsMetadata();
+    if (!flags)
+        return;
+    const SmallVector<MDNode *, 8> old(flags->operands());
+    flags->clearOperands();
+    for (MDNode *flag : old)
+        if (cast<MDString>(flag->getOperand(1))->getString() != name)
+            flags->addOperand(flag);
+    if (!flags->getNumOperands())
+        flags->eraseFromParent();
+}
+
+bool seam_has_debug_output(LLVMModuleRef module)
+{
+    return !unwrap(module)->debug_compile_units().empty();
+}
+
+void seam_set_struct_name(LLVMTypeRef type, const char *name)
+{
+    unwrap<StructType>(type)->setName(name);
+}
+
+void seam_each_struct(LLVMModuleRef module, void (*visit)(LLVMTypeRef))
+{
+    for (StructType *type : unwrap(module)->getIdentifiedStructTypes())
+        visit(wrap(type));
+}
+
+void seam_write_bitcode(LLVMModuleRef module, seam_writer out)
+{
+    seam::WriterStream stream(out);
+    WriteBitcodeToFile(*unwrap(module), stream);
+}

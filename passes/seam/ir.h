@@ -1,0 +1,60 @@
+/* Edits and queries of IR that LLVM-C lacks. */
+#ifndef SEAM_IR_H
+#define SEAM_IR_H
+
+#include "seam/support.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+/* What a pointer type points to. NULL for an opaque pointer. */
+LLVMTypeRef seam_pointee(LLVMTypeRef pointer);
+/* What kind of OpenCL handle a type is, starting "image" or "sampler" for those two; else "". */
+const char *seam_handle_name(LLVMTypeRef type);
+/* The constant that leads a switch to its successor `index`, from 1. */
+LLVMValueRef seam_case_value(LLVMValueRef branch, unsigned index);
+void seam_drop_dead_constant_users(LLVMValueRef constant);
+/* Copies wrap and fast-math flags, when both are instructions. */
+void seam_copy_flags(LLVMValueRef to, LLVMValueRef from);
+/* Drops nsw, nuw, exact and inbounds, and the fast-math flags that promise no NaN or infinity. */
+void seam_drop_poison_flags(LLVMValueRef instruction);
+/* 64 bits of an integer constant of any width, from bit `first`. */
+unsigned long long seam_constant_bits(LLVMValueRef constant, unsigned first);
+/* A new instruction that does what the constant expression does, placed before `before`. */
+LLVMValueRef seam_expand_constant(LLVMValueRef expression, LLVMValueRef before);
+/* Builds the offset in bytes that a getelementptr adds, before it. */
+LLVMValueRef seam_gep_offset(LLVMValueRef gep);
+
+/* Moves `instruction` and what follows it to a new block, which the old one branches to. */
+LLVMBasicBlockRef seam_split_block(LLVMValueRef instruction);
+/* Routes every edge from `from` to `to` through one new block. */
+LLVMBasicBlockRef seam_split_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+/* Deletes unreachable blocks, and puts the rest in an order where dominators come first. */
+void seam_order_blocks(LLVMValueRef function);
+void seam_move_before(LLVMValueRef instruction, LLVMValueRef before);
+/* Deletes instructions that may use each other, and that nothing else uses. */
+void seam_erase_all(LLVMValueRef *instructions, size_t count);
+/* Whether the instruction is unused and has no effect. */
+bool seam_is_dead(LLVMValueRef instruction);
+
+/* Says that the function returns and touches no memory. */
+void seam_mark_pure(LLVMValueRef function);
+/* The attributes of the function itself, not those of its parameters. */
+void seam_copy_function_attributes(LLVMValueRef to, LLVMValueRef from);
+bool seam_inline_call(LLVMValueRef call);
+/* Builds a loop that does the work of llvm.memset, llvm.memcpy or llvm.memmove, before it. */
+void seam_expand_memory_call(LLVMValueRef call);
+
+/* Drops the instruction's metadata, except its location and the named kinds. */
+void seam_keep_metadata(LLVMValueRef instruction, const unsigned *kinds, size_t count);
+void seam_erase_named_metadata(LLVMModuleRef module, const char *name);
+void seam_erase_module_flag(LLVMModuleRef module, const char *name);
+/* Whether the module has debug data that is meant for output, not just for line tracking. */
+bool seam_has_debug_output(LLVMModuleRef module);
+void seam_set_struct_name(LLVMTypeRef type, const char *name);
+/* The named struct types that the module uses. */
+void seam_each_struct(LLVMModuleRef module, void (*visit)(LLVMTypeRef));
+void seam_write_bitcode(LLVMModuleRef module, seam_writer out);
+
+LLVM_C_EXTERN_C_END
+
+#endif

@@ -1,0 +1,142 @@
+#include "seam/loops.hpp"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
+
+using namespace llvm;
+
+namespace
+{
+
+struct Analyses {
+    explicit Analyses(Function &function)
+        : function(function), dominators(function), info(dominators), assumptions(function)
+    {
+    }
+
+    ScalarEvolution &scalarEvolution()
+    {
+        static const TargetLibraryInfoImpl noLibrary;
+        static TargetLibraryInfo library(noLibrary);
+        if (!scalars)
+            scalars =
+                std::make_unique<ScalarEvolution>(function, library, assumptions, dominators, info);
+        return *scalars;
+    }
+
+    Function &function;
+    DominatorTree dominators;
+    LoopInfo info;
+    AssumptionCache assumptions;
+    std::unique_ptr<ScalarEvolution> scalars;
+};
+
+struct OwningTree : Analyses, seam_loop_tree {
+    explicit OwningTree(Function &function)
+        : Analyses(function),
+          seam_loop_tree(info, [this]() -> ScalarEvolution & { return scalarEvolution(); })
+    {
+    }
+};
+
+Loop &loopOf(const seam_loop *loop)
+{
+    return *unwrap(const_cast<seam_loop *>(loop));
+}
+
+StringRef nameOf(const Metadata *property)
+{
+    const auto *node = dyn_cast_or_null<MDTuple>(property);
+    const auto *name =
+        node && node->getNumOperands() ? dyn_cast_or_null<MDString>(node->getOperand(0)) : nullptr;
+    return name ? name->getString() : "";
+}
+
+} // namespace
+
+seam_loop_tree *seam_loop_tree_new(LLVMValueRef function)
+{
+    return new OwningTree(*unwrap<Function>(function));
+}
+
+void seam_loop_tree_free(seam_loop_tree *tree)
+{
+    delete tree;
+}
+
+seam_loop *seam_loop_child(const seam_loop_tree *tree, const seam_loop *parent, size_t index)
+{
+    const auto &loops = parent ? loopOf(parent).getSubLoops() : tree->loops.getTopLevelLoops();
+    return index < loops.size() ? wrap(loops[index]) : nullptr;
+}
+
+seam_loop *seam_loop_parent(const seam_loop *loop)
+{
+    return wrap(loopOf(loop).getParentLoop());
+}
+
+LLVMBasicBlockRef seam_loop_header(const seam_loop *loop)
+{
+    return wrap(loopOf(loop).getHeader());
+}
+
+bool seam_loop_contains(const seam_loop *loop, LLVMBasicBlockRef block)
+{
+    return loopOf(loop).contains(unwrap(block));
+}
+
+LLVMBasicBlockRef seam_loop_block(const seam_loop *loop, size_t index)
+{
+    ArrayRef<BasicBlock *> blocks = loopOf(loop).getBlocks();
+    return index < blocks.size() ? wrap(blocks[index]) : nullptr;
+}
+
+size_t seam_loop_size(const seam_loop *loop)
+{
+    size_t size = 0;
+    for (const BasicBlock *block : loopOf(loop).blocks())
+        size += static_cast<size_t>(block->sizeWithoutDebug());
+    return size;
+}
+
+unsigned seam_loop_trips(const seam_loop_tree *tree, const seam_loop *loop, bool *exact)
+{
+    ScalarEvolution &evolution = tree->evolution();
+    SmallVector<BasicBlock *, 8> exits;
+    loopOf(loop).getExitingBlocks(exits);
+    unsigned trips = 0;
+    for (const BasicBlock *exit : exits)
+        if (unsigned count = evolution.getSmallConstantTripCount(&loopOf(loop), exit))
+            trips = trips ? std::min(trips, count) : count;
+    *exact = trips != 0;
+    return trips ? trips : evolution.getSmallConstantMaxTripCount(&loopOf(loop));
+}
+
+LLVMMetadataRef seam_loop_property(const seam_loop *loop, const char *name)
+{
+    return wrap(findOptionMDForLoop(&loopOf(loop), name));
+}
+
+void seam_loop_replace(seam_loop *loop, const char *prefix, LLVMMetadataRef property)
+{
+    SmallVector<Metadata *, 8> operands{nullptr};
+    if (const MDNode *old = loopOf(loop).getLoopID())
+        for (const MDOperand &operand : drop_begin(old->operands()))
+            if (nameOf(operand).rfind(prefix) != 0)
+                operands.push_back(operand);
+    if (property)
+        operands.push_back(unwrap(property));
+    MDNode *id = nullptr;
+    if (operands.size() > 1) {
+        id = MDNode::getDistinct(loopOf(loop).getHeader()->getContext(), operands);
+        id->replaceOperandWith(0, id);
+    }
+    loopOf(loop).setLoopID(id);
+}
+
+LLVMMetadataRef seam_loop_location(const seam_loop *loop)
+{
+    return wrap(loopOf(loop).getStartLoc().get());
+}

@@ -1,0 +1,38 @@
+/* LLVM's loop tree, with trip counts, sizes and the properties in each loop's metadata. */
+#ifndef SEAM_LOOPS_H
+#define SEAM_LOOPS_H
+
+#include "seam/support.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+typedef struct seam_loop seam_loop;
+/* The analyses of one function. Changing its blocks makes them stale. */
+typedef struct seam_loop_tree seam_loop_tree;
+
+seam_loop_tree *seam_loop_tree_new(LLVMValueRef function);
+void seam_loop_tree_free(seam_loop_tree *tree);
+
+/* The loops directly inside `parent`, or the outermost ones for NULL. NULL past the last. */
+seam_loop *seam_loop_child(const seam_loop_tree *tree, const seam_loop *parent, size_t index);
+seam_loop *seam_loop_parent(const seam_loop *loop);
+LLVMBasicBlockRef seam_loop_header(const seam_loop *loop);
+bool seam_loop_contains(const seam_loop *loop, LLVMBasicBlockRef block);
+/* NULL past the last. */
+LLVMBasicBlockRef seam_loop_block(const seam_loop *loop, size_t index);
+/* Instructions in the loop and those inside it, debug records aside. */
+size_t seam_loop_size(const seam_loop *loop);
+/* The most times that the header can run, or 0 when unknown. Sets `*exact` when some exit is
+ * taken after a known count, which is what lets a loop be unrolled in full. */
+unsigned seam_loop_trips(const seam_loop_tree *tree, const seam_loop *loop, bool *exact);
+
+/* A property is a node of the loop's metadata that starts with its name. NULL when absent. */
+LLVMMetadataRef seam_loop_property(const seam_loop *loop, const char *name);
+/* Drops the properties whose names start with `prefix`, then adds `property` unless NULL. */
+void seam_loop_replace(seam_loop *loop, const char *prefix, LLVMMetadataRef property);
+/* The debug location of the loop's start, or NULL. */
+LLVMMetadataRef seam_loop_location(const seam_loop *loop);
+
+LLVM_C_EXTERN_C_END
+
+#endif

@@ -1,0 +1,187 @@
+#include "seam/passes.h"
+
+#include "seam/loops.hpp"
+#include "seam/stream.hpp"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/PassPlugin.h>
+#include <llvm/Passes/StandardInstrumentations.h>
+#include <llvm/Support/CommandLine.h>
+
+using namespace llvm;
+
+namespace
+{
+
+struct CallbackPass : PassInfoMixin<CallbackPass> {
+    CallbackPass(const char *label, void (*callback)(LLVMModuleRef))
+        : label(label), callback(callback)
+    {
+    }
+    PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const
+    {
+        callback(wrap(&module));
+        return PreservedAnalyses::none();
+    }
+    void printPipeline(raw_ostream &out, function_ref<StringRef(StringRef)>) const { out << label; }
+
+    const char *label;
+    void (*callback)(LLVMModuleRef);
+};
+
+PipelineTuningOptions tuningOf(const seam_pipeline_options &options)
+{
+    PipelineTuningOptions tuning;
+    tuning.LoopVectorization = tuning.LoopInterleaving = options.vectorise;
+    tuning.SLPVectorization = options.vectorise;
+    tuning.CallGraphProfile = false;
+    return tuning;
+}
+
+/* PassBuilder learns the pass names only when it expects to print them. */
+PassInstrumentationCallbacks *withPassNames(PassInstrumentationCallbacks &hooks)
+{
+    static_cast<cl::opt<bool> *>(cl::getRegisteredOptions().lookup("print-pipeline-passes"))
+        ->setValue(true);
+    return &hooks;
+}
+
+template <typename Unit> const Unit *unitAs(const Any &unit)
+{
+    return any_isa<const Unit *>(unit) ? any_cast<const Unit *>(unit) : nullptr;
+}
+
+bool report(Error error, seam_writer out)
+{
+    if (!error)
+        return true;
+    seam::WriterStream(out) << toString(std::move(error));
+    return false;
+}
+
+} // namespace
+
+struct seam_pipeline {
+    explicit seam_pipeline(const seam_pipeline_options &options)
+        : options(options), builder(reinterpret_cast<TargetMachine *>(options.machine),
+                                    tuningOf(options), {}, withPassNames(hooks))
+    {
+    }
+
+    StringRef nameOf(StringRef className)
+    {
+        StringRef name = hooks.getPassNameForClassName(className);
+        return name.empty() ? className : name;
+    }
+
+    bool mayRun(StringRef className, const Any &unit)
+    {
+        const Function *function = unitAs<Function>(unit);
+        const Loop *loop = unitAs<Loop>(unit);
+        if (loop)
+            function = loop->getHeader()->getParent();
+        SmallString<64> name(nameOf(className));
+        seam_pass pass{name.c_str(), wrap(function), wrap(loop), &unit, this};
+        return options.before_pass(options.user, &pass);
+    }
+
+    seam_pipeline_options options;
+    PassInstrumentationCallbacks hooks;
+    PassBuilder builder;
+    ModulePassManager passes;
+    FunctionAnalysisManager *analyses = nullptr;
+    std::unique_ptr<seam_loop_tree> tree;
+};
+
+seam_pipeline *seam_pipeline_new(const seam_pipeline_options *options)
+{
+    return new seam_pipeline(*options);
+}
+
+void seam_pipeline_free(seam_pipeline *pipeline)
+{
+    delete pipeline;
+}
+
+bool seam_pipeline_load_plugin(seam_pipeline *pipeline, const char *path, seam_writer error)
+{
+    Expected<PassPlugin> plugin = PassPlugin::Load(path);
+    if (plugin)
+        plugin->registerPassBuilderCallbacks(pipeline->builder);
+    return report(plugin.takeError(), error);
+}
+
+void seam_pipeline_register(seam_pipeline *pipeline, const char *name, void (*run)(LLVMModuleRef))
+{
+    pipeline->builder.registerPipelineParsingCallback(
+        [=](StringRef text, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+            if (text == name)
+                passes.addPass(CallbackPass(name, run));
+            return text == name;
+        });
+}
+
+bool seam_pipeline_parse(seam_pipeline *pipeline, const char *text, seam_writer error)
+{
+    return report(pipeline->builder.parsePassPipeline(pipeline->passes, text), error);
+}
+
+void seam_pipeline_print(seam_pipeline *pipeline, seam_writer out)
+{
+    seam::WriterStream stream(out);
+    pipeline->passes.printPipeline(stream, [&](StringRef name) { return pipeline->nameOf(name); });
+}
+
+void seam_pipeline_list(seam_pipeline *pipeline, seam_writer out)
+{
+    seam::WriterStream stream(out);
+    pipeline->builder.printPassNames(stream);
+}
+
+void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module)
+{
+    /* Kernels have no C library, so a function named sqrt or printf is not the host's. */
+    TargetLibraryInfoImpl library;
+    library.disableAllFunctions();
+    StandardInstrumentations standard(false);
+    LoopAnalysisManager loops;
+    FunctionAnalysisManager functions;
+    CGSCCAnalysisManager cycles;
+    ModuleAnalysisManager modules;
+
+    if (pipeline->options.before_pass)
+        pipeline->hooks.registerShouldRunOptionalPassCallback(
+            [=](StringRef name, const Any &unit) { return pipeline->mayRun(name, unit); });
+    standard.registerCallbacks(pipeline->hooks, &functions);
+    functions.registerPass([&] { return TargetLibraryAnalysis(library); });
+    PassBuilder &builder = pipeline->builder;
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(cycles);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, cycles, modules);
+
+    pipeline->analyses = &functions;
+    pipeline->passes.run(*unwrap(module), modules);
+    pipeline->analyses = nullptr;
+}
+
+const seam_loop_tree *seam_pass_loops(const seam_pass *pass)
+{
+    FunctionAnalysisManager *analyses = pass->pipeline->analyses;
+    Function *function = unwrap<Function>(pass->function);
+    pass->pipeline->tree = std::make_unique<seam_loop_tree>(
+        analyses->getResult<LoopAnalysis>(*function), [=]() -> ScalarEvolution & {
+            return analyses->getResult<ScalarEvolutionAnalysis>(*function);
+        });
+    return pass->pipeline->tree.get();
+}
+
+LLVMValueRef seam_pass_cycle_function(const seam_pass *pass, size_t index)
+{
+    const auto *cycle = unitAs<LazyCallGraph::SCC>(*static_cast<const Any *>(pass->unit));
+    if (!cycle || index >= static_cast<size_t>(cycle->size()))
+        return nullptr;
+    return wrap(&std::next(cycle->begin(), static_cast<ptrdiff_t>(index))->getFunction());
+}

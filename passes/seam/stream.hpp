@@ -1,0 +1,32 @@
+#ifndef SEAM_STREAM_HPP
+#define SEAM_STREAM_HPP
+
+#include "seam/support.h"
+
+#include <llvm/Support/raw_ostream.h>
+
+namespace seam
+{
+
+/* A seam_writer as an LLVM stream. */
+class WriterStream : public llvm::raw_ostream
+{
+public:
+    explicit WriterStream(seam_writer writer) : writer(writer) {}
+    ~WriterStream() override { flush(); }
+
+private:
+    void write_impl(const char *data, size_t size) override
+    {
+        writer.write(writer.user, data, size);
+        position += size;
+    }
+    uint64_t current_pos() const override { return position; }
+
+    seam_writer writer;
+    uint64_t position = 0;
+};
+
+} // namespace seam
+
+#endif

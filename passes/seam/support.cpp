@@ -1,0 +1,56 @@
+#include "seam/stream.hpp"
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/ErrorHandling.h>
+
+#include <new>
+#include <vector>
+
+using namespace llvm;
+
+const char *seam_llvm_version(void)
+{
+    return LLVM_VERSION_STRING;
+}
+
+LLVMContextRef seam_new_context(void)
+{
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMContextSetOpaquePointers(context, false);
+    return context;
+}
+
+bool seam_set_options(const char *const *options, size_t count, seam_writer error)
+{
+    std::vector<const char *> args{"-mllvm"};
+    args.insert(args.end(), options, options + count);
+    seam::WriterStream errors(error);
+    return cl::ParseCommandLineOptions(static_cast<int>(args.size()), args.data(), "", &errors);
+}
+
+unsigned seam_unsigned_option(const char *name)
+{
+    cl::Option *option = cl::getRegisteredOptions().lookup(name);
+    if (!option || !option->getNumOccurrences())
+        return 0;
+    return static_cast<cl::opt<unsigned> *>(option)->getValue();
+}
+
+void seam_on_out_of_memory(void (*handler)(void))
+{
+    std::set_new_handler(handler);
+    install_bad_alloc_error_handler([](void *, const char *, bool) { std::get_new_handler()(); });
+}
+
+void seam_flush(void)
+{
+    outs().flush();
+    errs().flush();
+}
+
+void seam_demangle(const char *name, seam_writer out)
+{
+    seam::WriterStream(out) << demangle(name);
+}

@@ -1,0 +1,33 @@
+/* The seam gives C what only C++ APIs offer. It holds mechanism; every decision is the caller's.
+ * This header has what its parts share, and LLVM's process-wide state. */
+#ifndef SEAM_SUPPORT_H
+#define SEAM_SUPPORT_H
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+/* Where the seam sends bytes and messages. */
+typedef struct {
+    void (*write)(void *user, const char *data, size_t size);
+    void *user;
+} seam_writer;
+
+const char *seam_llvm_version(void);
+/* A context with the kind of pointers that SPIR consumers of this LLVM version read. */
+LLVMContextRef seam_new_context(void);
+/* Sets LLVM's own options, as -mllvm does. */
+bool seam_set_options(const char *const *options, size_t count, seam_writer error);
+/* The value of one of LLVM's unsigned options, or 0 when nobody set it. */
+unsigned seam_unsigned_option(const char *name);
+/* `handler` must not return. */
+void seam_on_out_of_memory(void (*handler)(void));
+/* Sends what LLVM and Clang have buffered for standard output and standard error. */
+void seam_flush(void);
+void seam_demangle(const char *name, seam_writer out);
+
+LLVM_C_EXTERN_C_END
+
+#endif

@@ -1,0 +1,24 @@
+/* LLVM IR to SPIR-V and back. The translator ends the process on some inputs. */
+#ifndef SEAM_TRANSLATOR_H
+#define SEAM_TRANSLATOR_H
+
+#include "seam/support.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+typedef struct {
+    unsigned highest_minor;        /* of SPIR-V 1.x; a lower version is written when it serves */
+    const char *const *extensions; /* SPV_* names that may be used */
+    size_t extension_count;
+} seam_spirv_target;
+
+/* Leaves `module` unfit for other use. */
+bool seam_write_spirv(LLVMModuleRef module, const seam_spirv_target *target, seam_writer out,
+                      seam_writer error);
+/* Builtins get their OpenCL 2.0 names if `opencl2`, else those of 1.2. NULL after an error. */
+LLVMModuleRef seam_read_spirv(LLVMContextRef context, const char *data, size_t size, bool opencl2,
+                              seam_writer error);
+
+LLVM_C_EXTERN_C_END
+
+#endif

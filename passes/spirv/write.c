@@ -1,0 +1,33 @@
+/* Prepares a module for the translator, runs it, and mends what comes out. */
+#include "metadata.h"
+#include "seam/translator.h"
+#include "spirv/spirv.h"
+
+/* Drivers report the names of a kernel's arguments from the names of its parameters. */
+static void name_parameters(LLVMValueRef kernel)
+{
+    LLVMValueRef names = md_of_function(kernel, "kernel_arg_name");
+    for (unsigned i = 0; i < md_count(names) && i < LLVMCountParams(kernel); i++)
+        ir_set_name(LLVMGetParam(kernel, i), md_text(names, i));
+}
+
+bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *words, clp_buf *error)
+{
+    FOR_FUNCTIONS (function, module)
+        if (ir_is_kernel(function))
+            name_parameters(function);
+    md_set_version(module, "opencl.ocl.version", md_opencl_version(module));
+    spirv_name_loops(module);
+    seam_spirv_target translator = {
+        .highest_minor = target->minor,
+        .extensions = (const char *const *)target->extensions->items,
+        .extension_count = target->extensions->count,
+    };
+    if (!seam_write_spirv(module, &translator, ir_writer(words), ir_writer(error)))
+        return false;
+    if (target->is_exact)
+        words->data[5] = (char)target->minor;
+    spirv_place_loop_merges(words);
+    spirv_repair(words);
+    return true;
+}

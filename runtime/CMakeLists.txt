@@ -1,0 +1,42 @@
+find_package(Threads REQUIRED)
+find_path(OpenCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
+find_library(OpenCL_LIBRARY OpenCL REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(SPIRV_HEADERS_INCLUDE_DIR spirv/unified1/spirv.h REQUIRED)
+
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+# What the compiler shares with the library. It does not call OpenCL.
+add_library(clpipe_base OBJECT
+  base/buffer.c base/hash.c base/os.c base/strings.c base/suggest.c base/text.c
+  format/bitcode.c format/bundle.c format/native.c format/records.c format/signature.c
+  format/sniff.c format/spirv.c
+  source/build_options.c source/directives.c source/flatten.c)
+target_include_directories(clpipe_base PUBLIC . include)
+target_include_directories(clpipe_base SYSTEM PUBLIC
+  ${OpenCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
+target_link_libraries(clpipe_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(clpipe_loader OBJECT api.c build.c device.c device_profile.c load.c opencl.c)
+target_link_libraries(clpipe_loader PUBLIC clpipe_base)
+
+foreach(kind SHARED STATIC)
+  string(TOLOWER clpipe_${kind} library)
+  add_library(${library} ${kind} opencl_loader.c
+    $<TARGET_OBJECTS:clpipe_base> $<TARGET_OBJECTS:clpipe_loader>)
+  target_include_directories(${library} PRIVATE . PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${OpenCL_INCLUDE_DIR}>
+    $<INSTALL_INTERFACE:include>)
+  target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS}
+    PUBLIC $<BUILD_INTERFACE:${OpenCL_LIBRARY}> $<INSTALL_INTERFACE:OpenCL::OpenCL>)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME clpipe)
+endforeach()
+
+# nodelete: a thread's last error is freed when the thread ends, which may be after a dlclose.
+target_link_options(clpipe_shared PRIVATE LINKER:-z,nodelete)
+set_target_properties(clpipe_shared PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME runtime_shared)
+set_target_properties(clpipe_static PROPERTIES EXPORT_NAME runtime)
+add_library(clpipe::runtime ALIAS clpipe_static)
+add_library(clpipe::runtime_shared ALIAS clpipe_shared)

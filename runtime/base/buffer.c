@@ -1,0 +1,219 @@
+#include "base/buffer.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void (*clp_on_out_of_memory)(void);
+
+static void *checked(void *memory)
+{
+    if (!memory && clp_on_out_of_memory)
+        clp_on_out_of_memory();
+    return memory;
+}
+
+void *clp_zalloc(size_t count, size_t item_size)
+{
+    return checked(calloc(count ? count : 1, item_size));
+}
+
+static bool resize(void *array, size_t *capacity, size_t count, size_t item_size)
+{
+    size_t wanted = count > *capacity * 2 ? count : *capacity * 2;
+    void *items;
+    memcpy(&items, array, sizeof items);
+    items = checked(wanted > SIZE_MAX / 2 / item_size ? NULL : realloc(items, wanted * item_size));
+    if (!items)
+        return false;
+    memcpy(array, &items, sizeof items);
+    *capacity = wanted;
+    return true;
+}
+
+bool clp_reserve(void *array, size_t *capacity, size_t count, size_t item_size)
+{
+    size_t old = *capacity;
+    if (count <= old)
+        return true;
+    if (!resize(array, capacity, count, item_size))
+        return false;
+    char *items;
+    memcpy(&items, array, sizeof items);
+    memset(items + old * item_size, 0, (*capacity - old) * item_size);
+    return true;
+}
+
+char *clp_buf_grow(clp_buf *buf, size_t size)
+{
+    size_t needed = size > SIZE_MAX / 4 ? SIZE_MAX : buf->size + size + 1;
+    if (!buf->failed && needed > buf->capacity)
+        buf->failed = !resize(&buf->data, &buf->capacity, needed < 64 ? 64 : needed, 1);
+    if (buf->failed || !buf->data)
+        return NULL;
+    buf->size += size;
+    buf->data[buf->size] = '\0';
+    return buf->data + buf->size - size;
+}
+
+void clp_buf_add(clp_buf *buf, const void *data, size_t size)
+{
+    char *room = clp_buf_grow(buf, size);
+    if (room && size)
+        memcpy(room, data, size);
+}
+
+void clp_buf_putc(clp_buf *buf, char c)
+{
+    clp_buf_add(buf, &c, 1);
+}
+
+void clp_buf_puts(clp_buf *buf, const char *text)
+{
+    clp_buf_add(buf, text, strlen(text));
+}
+
+void clp_buf_vprintf(clp_buf *buf, const char *format, va_list args)
+{
+    va_list again;
+    va_copy(again, args);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char *room = length < 0 ? NULL : clp_buf_grow(buf, (size_t)length);
+    if (!room || vsnprintf(room, (size_t)length + 1, format, args) != length)
+        buf->failed = true;
+}
+
+void clp_buf_printf(clp_buf *buf, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    clp_buf_vprintf(buf, format, args);
+    va_end(args);
+}
+
+bool clp_fail(clp_buf *error, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    clp_buf_vprintf(error, format, args);
+    va_end(args);
+    return false;
+}
+
+void clp_buf_truncate(clp_buf *buf, size_t size)
+{
+    if (size < buf->size) {
+        buf->size = size;
+        buf->data[size] = '\0';
+    }
+}
+
+const char *clp_buf_str(const clp_buf *buf)
+{
+    return buf->data ? buf->data : "";
+}
+
+clp_span clp_buf_span(const clp_buf *buf)
+{
+    return (clp_span){clp_buf_str(buf), buf->size};
+}
+
+void clp_buf_free(clp_buf *buf)
+{
+    free(buf->data);
+    *buf = (clp_buf){0};
+}
+
+void clp_list_add_span(clp_list *list, clp_span text)
+{
+    char *copy = list->failed ? NULL : clp_zalloc(text.size + 1, 1);
+    if (!copy || !clp_reserve(&list->items, &list->capacity, list->count + 2, sizeof(char *))) {
+        free(copy);
+        list->failed = true;
+        return;
+    }
+    memcpy(copy, text.data, text.size);
+    list->items[list->count++] = copy;
+}
+
+void clp_list_add(clp_list *list, const char *text)
+{
+    clp_list_add_span(list, (clp_span){text, strlen(text)});
+}
+
+void clp_list_add_once(clp_list *list, const char *text)
+{
+    if (!clp_list_has(list, text))
+        clp_list_add(list, text);
+}
+
+void clp_list_addf(clp_list *list, const char *format, ...)
+{
+    clp_buf text = {0};
+    va_list args;
+    va_start(args, format);
+    clp_buf_vprintf(&text, format, args);
+    va_end(args);
+    list->failed |= text.failed;
+    clp_list_add_span(list, clp_buf_span(&text));
+    clp_buf_free(&text);
+}
+
+void clp_list_extend(clp_list *list, const clp_list *more)
+{
+    list->failed |= more->failed;
+    for (size_t i = 0; i < more->count; i++)
+        clp_list_add(list, more->items[i]);
+}
+
+void clp_list_split(clp_list *list, const char *text, const char *separators)
+{
+    while (*(text += strspn(text, separators))) {
+        size_t length = strcspn(text, separators);
+        clp_list_add_span(list, (clp_span){text, length});
+        text += length;
+    }
+}
+
+void clp_list_join(const clp_list *list, const char *separator, clp_buf *out)
+{
+    out->failed |= list->failed;
+    for (size_t i = 0; i < list->count; i++)
+        clp_buf_printf(out, "%s%s", i ? separator : "", list->items[i]);
+}
+
+bool clp_list_has(const clp_list *list, const char *text)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], text) == 0)
+            return true;
+    return false;
+}
+
+void clp_list_remove(clp_list *list, size_t index)
+{
+    free(list->items[index]);
+    memmove(&list->items[index], &list->items[index + 1], (list->count - index) * sizeof(char *));
+    list->count--;
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void clp_list_sort(clp_list *list)
+{
+    if (list->count)
+        qsort(list->items, list->count, sizeof(char *), compare_strings);
+}
+
+void clp_list_free(clp_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+    *list = (clp_list){0};
+}

@@ -1,0 +1,71 @@
+/* Every system call of the runtime. A port to another system is a rewrite of os.c.
+ *
+ * Functions that return int give 0 or an errno value. */
+#ifndef CLP_OS_H
+#define CLP_OS_H
+
+#include "base/buffer.h"
+
+#include <pthread.h>
+#include <stdint.h>
+
+/* No input is read past this size, so that a wrong path such as /dev/zero fails quickly. */
+#define CLP_MAX_FILE_SIZE ((size_t)1 << 30)
+
+typedef struct {
+    uint64_t size;
+    uint64_t device, inode; /* together they name the file, whatever path led to it */
+    double modified;        /* seconds since 1970 */
+    bool is_file, is_folder;
+    bool is_private; /* owned by this user, and nobody else may write to it */
+} clp_file_info;
+
+typedef enum {
+    CLP_WRITE_OUTPUT,  /* follows links, and writes devices and pipes in place */
+    CLP_WRITE_PRIVATE, /* replaces whatever has the name, with a file for this user only */
+} clp_write_mode;
+
+int clp_os_info(const char *path, clp_file_info *info);
+/* Appends the file to `out`. EFBIG past `limit` bytes. */
+int clp_os_read(const char *path, size_t limit, clp_buf *out);
+int clp_os_read_fd(int fd, size_t limit, clp_buf *out);
+/* As clp_os_read, but refuses pipes and devices, so that it cannot block. */
+int clp_os_read_regular(const char *path, size_t limit, clp_buf *out, clp_file_info *info);
+/* Readers see the old file or the whole new one, never a part. */
+int clp_os_write(const char *path, clp_span data, clp_write_mode mode);
+int clp_os_write_fd(int fd, clp_span data);
+int clp_os_remove(const char *path);
+int clp_os_touch(const char *path);
+int clp_os_make_folders(const char *path, bool is_private);
+int clp_os_list(const char *folder, clp_list *names);
+int clp_os_real_path(const char *path, clp_buf *out);
+/* The folder of the executable or shared library that holds this code. */
+int clp_os_own_folder(clp_buf *out);
+
+/* NULL when unset or empty. */
+const char *clp_os_env(const char *name);
+/* NAME=VALUE strings, ending in NULL. */
+char *const *clp_os_environment(void);
+/* Seconds on a clock that never steps. */
+double clp_os_seconds(void);
+/* Seconds since 1970. */
+double clp_os_date(void);
+
+typedef struct {
+    clp_span input;  /* its standard input */
+    clp_buf *output; /* collects standard output; NULL inherits it */
+    clp_buf *errors; /* collects standard error; NULL inherits it */
+    int status;      /* set to the exit status, or 128 + the signal */
+} clp_process;
+
+/* Runs argv[0], with no shell, and waits for it. */
+int clp_os_run(char *const *argv, clp_process *process);
+
+typedef pthread_mutex_t clp_mutex;
+#define CLP_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
+void clp_os_lock(clp_mutex *mutex);
+void clp_os_unlock(clp_mutex *mutex);
+/* A buffer of the calling thread that is freed when the thread ends, or NULL. */
+clp_buf *clp_os_thread_buffer(void);
+
+#endif

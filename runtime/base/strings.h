@@ -1,0 +1,48 @@
+/* Small string jobs: words, numbers and path names. None of them touches the system. */
+#ifndef CLP_STRINGS_H
+#define CLP_STRINGS_H
+
+#include "base/buffer.h"
+
+#include <stdint.h>
+
+clp_span clp_span_of(const char *text);
+bool clp_span_is(clp_span span, const char *text);
+bool clp_span_starts(clp_span span, const char *prefix);
+/* The first place of `text` in `span`, or NULL. */
+const char *clp_span_find(clp_span span, const char *text);
+
+bool clp_equal(const char *a, const char *b);
+bool clp_starts_with(const char *text, const char *prefix);
+/* What follows `prefix` in `text`, or NULL. */
+const char *clp_after(const char *text, const char *prefix);
+/* Whether the space-separated `words` has `word`. */
+bool clp_has_word(const char *words, const char *word);
+bool clp_is_identifier_char(char c);
+
+/* Splits at white space, with quotes and backslashes as in a response file. False when a quote is
+ * left open. */
+bool clp_split_words(const char *text, clp_list *words);
+/* The inverse of clp_split_words. */
+void clp_join_words(const clp_list *words, clp_buf *out);
+/* Appends `text` as a C string literal. */
+void clp_quote_c(const char *text, clp_buf *out);
+
+/* Plain decimal digits and nothing else. */
+bool clp_parse_count(const char *text, uint64_t *value);
+/* A count of bytes with an optional K, M or G. */
+bool clp_parse_size(const char *text, uint64_t *bytes);
+
+const char *clp_path_base(const char *path);
+/* The ending with its dot, or "". */
+const char *clp_path_ending(const char *path);
+/* The base name less its ending. */
+clp_span clp_path_stem(const char *path);
+/* The folder part, or ".". */
+clp_span clp_path_folder(const char *path);
+
+/* Little-endian numbers at any alignment. */
+uint64_t clp_get_le(const void *data, size_t size);
+void clp_put_le(clp_buf *out, uint64_t value, size_t size);
+
+#endif

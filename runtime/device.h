@@ -1,0 +1,36 @@
+/* What a device says of itself, and from that alone, which images it can take. */
+#ifndef CLP_DEVICE_H
+#define CLP_DEVICE_H
+
+#include "format/bundle.h"
+#include "opencl.h"
+
+typedef struct {
+    cl_device_id id;
+    cl_platform_id platform;
+    clp_buf name, vendor, version, driver_version, platform_name, platform_version;
+    clp_buf extensions;  /* with the __opencl_c_* features, space-separated */
+    clp_buf il_versions; /* such as "SPIR-V_1.0 SPIR-V_1.1" */
+    clp_buf identity;    /* all that tells its binaries from those of another device or driver */
+    const char *driver;  /* "pocl", "intel", "nvidia", "amd", or "" */
+    unsigned opencl;     /* 120, 300, ... */
+    unsigned llvm;       /* the newest LLVM whose bitcode it reads, or 0 when it does not say */
+    unsigned sm;         /* NVIDIA's architecture, such as 90, or 0 */
+    cl_uint address_bits;
+    cl_bool has_images;
+} clp_device;
+
+/* Free the result even after failure. */
+cl_int clp_device_query(cl_device_id id, clp_device *device);
+void clp_device_free(clp_device *device);
+
+/* device_profile.c: what code compiled for the device may assume, as words for clpipe-cc. */
+void clp_device_profile(const clp_device *device, clp_buf *words);
+
+bool clp_device_takes(const clp_device *device, clp_form form);
+/* The highest minor version of SPIR-V 1.x that it lists, or -1. */
+int clp_device_spirv(const clp_device *device);
+/* False, with the reason, when the image must be kept from the device. */
+bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_buf *reason);
+
+#endif

@@ -1,0 +1,55 @@
+/* Images, and the bundle that holds several. A bare file reads as a bundle of one. */
+#ifndef CLP_BUNDLE_H
+#define CLP_BUNDLE_H
+
+#include "base/strings.h"
+
+/* In the order that the loader tries them. */
+typedef enum {
+    CLP_NATIVE,
+    CLP_CUBIN,
+    CLP_PTX,
+    CLP_SPIRV,
+    CLP_SPIR,
+    CLP_SOURCE,
+    CLP_FORM_COUNT
+} clp_form;
+
+typedef struct {
+    const char *name;   /* in bundles and in --emit */
+    const char *title;  /* in messages */
+    const char *ending; /* of a bare file */
+} clp_form_names;
+
+extern const clp_form_names CLP_FORMS[CLP_FORM_COUNT];
+
+/* All borrowed. No string is NULL after reading; a NULL one is written as empty. */
+typedef struct {
+    clp_form form;
+    clp_span data;       /* for source, the translation units with a NUL between each two */
+    const char *options; /* the OpenCL build options that shaped it */
+    const char *flags;   /* clpipe's own options, for people to read */
+    const char *needs;   /* words for what the device must have: see docs/bundles.md */
+    const char *target;  /* for a native image, the device and driver that made it */
+    const char *producer;
+    const char *kernels; /* see format/signature.h */
+} clp_image;
+
+typedef struct {
+    clp_image *images;
+    size_t count, capacity;
+    bool is_bare;   /* the data was one image, with nothing known of its options */
+    clp_list texts; /* strings that the bundle owns */
+    bool failed;
+} clp_bundle;
+
+/* Reads a bundle or a bare image. The result borrows from `data`; free it even after failure. */
+bool clp_bundle_read(clp_span data, clp_bundle *bundle, clp_buf *error);
+bool clp_is_bundle(clp_span data);
+void clp_bundle_add(clp_bundle *bundle, const clp_image *image);
+/* A copy of `bytes`, with a NUL after it, that lives as long as the bundle. */
+clp_span clp_bundle_keep(clp_bundle *bundle, clp_span bytes);
+void clp_bundle_write(const clp_bundle *bundle, clp_buf *out);
+void clp_bundle_free(clp_bundle *bundle);
+
+#endif

@@ -1,0 +1,66 @@
+/* Drivers' own binaries: whose they are, and whether they are whole. */
+#include "format/sniff.h"
+
+enum { ELF_HEADER_SIZE = 64, ELF_MACHINE_CUDA = 190, ELF_MACHINE_AMDGPU = 224, ELF_NO_BITS = 8 };
+
+static bool holds(clp_span data, uint64_t offset, uint64_t size)
+{
+    return offset <= data.size && size <= data.size - offset;
+}
+
+static bool elf_is_whole(clp_span data)
+{
+    if (data.size < ELF_HEADER_SIZE)
+        return false;
+    if (data.data[4] != 2)
+        return true; /* only 64-bit files are looked into */
+    uint64_t table = clp_get_le(data.data + 40, 8), entry = clp_get_le(data.data + 58, 2);
+    uint64_t count = clp_get_le(data.data + 60, 2);
+    uint64_t segments = clp_get_le(data.data + 54, 2) * clp_get_le(data.data + 56, 2);
+    if (!holds(data, table, entry * count) || (count && entry < 64) ||
+        !holds(data, clp_get_le(data.data + 32, 8), segments))
+        return false;
+    for (const char *at = data.data + table; count--; at += entry)
+        if (clp_get_le(at + 4, 4) != ELF_NO_BITS &&
+            !holds(data, clp_get_le(at + 24, 8), clp_get_le(at + 32, 8)))
+            return false;
+    return true;
+}
+
+/* After its header come files, each a name and contents with their lengths, and then kernels,
+ * each starting with its own size. Versions 9 and 10 are those of PoCL 3.1 and 7.1. */
+static bool pocl_is_whole(clp_span data)
+{
+    enum { VERSION_AT = 16, KERNELS_AT = 20, FILES_AT = 32, HEADER_SIZE = 77 };
+    if (data.size < HEADER_SIZE)
+        return false;
+    uint64_t version = clp_get_le(data.data + VERSION_AT, 4), at = HEADER_SIZE;
+    if (version != 9 && version != 10)
+        return true;
+    at += version == 10 ? 8 : 0;
+    for (uint64_t left = 2 * clp_get_le(data.data + FILES_AT, 4); left--;) {
+        if (!holds(data, at, 4))
+            return false;
+        at += 4 + clp_get_le(data.data + at, 4);
+    }
+    for (uint64_t left = clp_get_le(data.data + KERNELS_AT, 4); left--;) {
+        uint64_t size = holds(data, at, 8) ? clp_get_le(data.data + at, 8) : 0;
+        if (!size || !holds(data, at, size))
+            return false;
+        at += size;
+    }
+    return at <= data.size;
+}
+
+bool clp_native_needs(clp_span data, clp_list *needs, clp_buf *error)
+{
+    bool is_pocl = clp_span_starts(data, "poclbin");
+    if (!(is_pocl ? pocl_is_whole(data) : elf_is_whole(data)))
+        return clp_fail(error, "the device binary is damaged or cut short");
+    uint64_t machine = is_pocl ? 0 : clp_get_le(data.data + 18, 2);
+    if (is_pocl)
+        clp_list_add(needs, "driver:pocl");
+    else if (machine != ELF_MACHINE_CUDA)
+        clp_list_add(needs, machine == ELF_MACHINE_AMDGPU ? "driver:amd" : "driver:intel");
+    return true;
+}

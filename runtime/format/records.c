@@ -1,0 +1,88 @@
+#include "format/records.h"
+
+#include "base/hash.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { VERSION_AT = 8, SIZE_AT = 16, CHECKSUM_AT = 24, HEADER_SIZE = 32, RECORD_HEADER_SIZE = 16 };
+
+static size_t padding_after(uint64_t size)
+{
+    return 8 - (size_t)(size % 8);
+}
+
+static uint64_t checksum_of(clp_span data)
+{
+    return clp_checksum((clp_span){data.data + HEADER_SIZE, data.size - HEADER_SIZE});
+}
+
+void clp_records_begin(clp_buf *out, const clp_container *kind)
+{
+    clp_buf_add(out, kind->magic, CLP_MAGIC_SIZE);
+    clp_put_le(out, kind->version, 8);
+    clp_put_le(out, 0, HEADER_SIZE - SIZE_AT);
+}
+
+void clp_records_add(clp_buf *out, const char *tag, clp_span value)
+{
+    clp_buf_puts(out, tag);
+    clp_put_le(out, 0, CLP_TAG_SIZE - strlen(tag));
+    clp_put_le(out, value.size, 8);
+    clp_buf_add(out, value.data, value.size);
+    clp_put_le(out, 0, padding_after(value.size));
+}
+
+void clp_records_end(clp_buf *out)
+{
+    if (out->failed)
+        return;
+    uint64_t size = out->size, checksum = checksum_of(clp_buf_span(out));
+    for (unsigned i = 0; i < 8; i++) {
+        out->data[SIZE_AT + i] = (char)(size >> 8 * i & 0xff);
+        out->data[CHECKSUM_AT + i] = (char)(checksum >> 8 * i & 0xff);
+    }
+}
+
+bool clp_records_is(clp_span data, const clp_container *kind)
+{
+    return data.size >= CLP_MAGIC_SIZE && memcmp(data.data, kind->magic, CLP_MAGIC_SIZE) == 0;
+}
+
+bool clp_records_next(clp_span *records, clp_record *record)
+{
+    if (records->size < RECORD_HEADER_SIZE)
+        return false;
+    const char *value = records->data + RECORD_HEADER_SIZE;
+    size_t left = records->size - RECORD_HEADER_SIZE;
+    uint64_t size = clp_get_le(records->data + CLP_TAG_SIZE, 8);
+    if (size >= left || padding_after(size) > left - size || value[size] != '\0')
+        return false;
+    *record = (clp_record){.value = {value, (size_t)size}};
+    memcpy(record->tag, records->data, CLP_TAG_SIZE);
+    size += padding_after(size);
+    *records = (clp_span){value + size, left - (size_t)size};
+    return true;
+}
+
+bool clp_records_open(clp_span data, const clp_container *kind, clp_span *records, clp_buf *error)
+{
+    if (!clp_records_is(data, kind))
+        return clp_fail(error, "not a %s", kind->name);
+    if (data.size < HEADER_SIZE)
+        return clp_fail(error, "the %s is cut short", kind->name);
+    uint64_t version = clp_get_le(data.data + VERSION_AT, 8);
+    if (version != kind->version)
+        return clp_fail(error, "the %s has format version %" PRIu64 ", and this clpipe reads %u",
+                        kind->name, version, (unsigned)kind->version);
+    uint64_t size = clp_get_le(data.data + SIZE_AT, 8);
+    if (size != data.size)
+        return clp_fail(error, "the %s is %s: it has %zu bytes of %" PRIu64, kind->name,
+                        size > data.size ? "cut short" : "damaged", data.size, size);
+    if (clp_get_le(data.data + CHECKSUM_AT, 8) != checksum_of(data))
+        return clp_fail(error, "the %s is damaged: its checksum is wrong", kind->name);
+    clp_span rest = *records = (clp_span){data.data + HEADER_SIZE, data.size - HEADER_SIZE};
+    for (clp_record record; clp_records_next(&rest, &record);) {
+    }
+    return !rest.size || clp_fail(error, "the %s is damaged: a record overruns it", kind->name);
+}

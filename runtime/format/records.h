@@ -1,0 +1,32 @@
+/* The container that bundles and cache entries share: a checksummed list of tagged records.
+ * docs/bundles.md gives the layout. */
+#ifndef CLP_RECORDS_H
+#define CLP_RECORDS_H
+
+#include "base/strings.h"
+
+enum { CLP_MAGIC_SIZE = 8, CLP_TAG_SIZE = 8 };
+
+typedef struct {
+    char magic[CLP_MAGIC_SIZE + 1];
+    uint32_t version;
+    const char *name; /* for messages */
+} clp_container;
+
+typedef struct {
+    char tag[CLP_TAG_SIZE + 1];
+    clp_span value; /* followed by a NUL, and 8-byte aligned if the container is */
+} clp_record;
+
+/* Writing: begin on an empty buffer, add, end. */
+void clp_records_begin(clp_buf *out, const clp_container *kind);
+void clp_records_add(clp_buf *out, const char *tag, clp_span value);
+void clp_records_end(clp_buf *out);
+
+bool clp_records_is(clp_span data, const clp_container *kind);
+/* Checks the version, the size, the checksum and every record's bounds. */
+bool clp_records_open(clp_span data, const clp_container *kind, clp_span *records, clp_buf *error);
+/* Takes the next record from what clp_records_open gave. False at the end. */
+bool clp_records_next(clp_span *records, clp_record *record);
+
+#endif

@@ -1,0 +1,94 @@
+#include "format/signature.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void write_line(const char *const *fields, size_t count, clp_buf *out)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (const char *c = fields[i]; *c; c++)
+            clp_buf_add(out, *c == '\t' || *c == '\n' ? " " : c, 1);
+        clp_buf_putc(out, i + 1 < count ? '\t' : '\n');
+    }
+}
+
+void clp_write_kernel(const clp_kernel *kernel, clp_buf *out)
+{
+    const char *fields[] = {"kernel", kernel->name, kernel->group_size};
+    write_line(fields, CLP_COUNT(fields), out);
+}
+
+void clp_write_argument(const clp_argument *a, clp_buf *out)
+{
+    const char *fields[] = {"arg",    a->name,   a->type,       a->base_type,
+                            a->space, a->access, a->qualifiers, a->size};
+    write_line(fields, CLP_COUNT(fields), out);
+}
+
+static const char *next_field(char **line)
+{
+    const char *field = strsep(line, "\t");
+    return field ? field : "";
+}
+
+bool clp_signatures_read(const char *text, clp_signatures *out)
+{
+    size_t lines = 1, used = 0;
+    for (const char *c = text; *c; c++)
+        lines += *c == '\n';
+    *out = (clp_signatures){.kernels = clp_zalloc(lines, sizeof(clp_kernel)),
+                            .arguments = clp_zalloc(lines, sizeof(clp_argument)),
+                            .text = clp_zalloc(strlen(text) + 1, 1)};
+    if (!out->kernels || !out->arguments || !out->text)
+        return false;
+    memcpy(out->text, text, strlen(text) + 1);
+    for (char *rest = out->text, *line; (line = strsep(&rest, "\n"));) {
+        const char *f[8];
+        for (size_t i = 0; i < CLP_COUNT(f); i++)
+            f[i] = next_field(&line);
+        if (clp_equal(f[0], "kernel")) {
+            out->kernels[out->count++] = (clp_kernel){f[1], f[2], &out->arguments[used], 0};
+        } else if (clp_equal(f[0], "arg") && out->count) {
+            out->arguments[used++] = (clp_argument){f[1], f[2], f[3], f[4], f[5], f[6], f[7]};
+            out->kernels[out->count - 1].argument_count++;
+        }
+    }
+    return true;
+}
+
+const clp_kernel *clp_signatures_find(const clp_signatures *signatures, const char *name)
+{
+    for (size_t i = 0; i < signatures->count; i++)
+        if (clp_equal(signatures->kernels[i].name, name))
+            return &signatures->kernels[i];
+    return NULL;
+}
+
+void clp_signatures_free(clp_signatures *signatures)
+{
+    free(signatures->kernels);
+    free(signatures->arguments);
+    free(signatures->text);
+    *signatures = (clp_signatures){0};
+}
+
+void clp_format_argument(const clp_argument *a, clp_buf *out)
+{
+    if (strchr(a->type, '*'))
+        clp_buf_printf(out, "%s ", a->space);
+    else if (*a->access && !clp_equal(a->access, "none"))
+        clp_buf_printf(out, "%s ", a->access);
+    if (clp_has_word(a->qualifiers, "const") && !clp_equal(a->space, "constant"))
+        clp_buf_puts(out, "const ");
+    clp_buf_printf(out, "%s%s%s", a->type, *a->name ? " " : "", a->name);
+}
+
+void clp_format_kernel(const clp_kernel *kernel, clp_buf *out)
+{
+    clp_buf_printf(out, "%s(", kernel->name);
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        clp_buf_puts(out, i ? ", " : "");
+        clp_format_argument(&kernel->arguments[i], out);
+    }
+    clp_buf_putc(out, ')');
+}

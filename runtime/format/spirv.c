@@ -1,0 +1,89 @@
+#include "format/spirv.h"
+
+#include "format/sniff.h"
+
+#include <string.h>
+
+static clp_spirv_op op_at(const char *bytes, const char *end)
+{
+    clp_spirv_op op = {.bytes = bytes, .end = end};
+    size_t left = (size_t)(end - bytes) / 4;
+    uint32_t first = left ? (uint32_t)clp_get_le(bytes, 4) : 0;
+    op.opcode = first & SpvOpCodeMask;
+    op.count = first >> SpvWordCountShift <= left ? first >> SpvWordCountShift : 0;
+    return op;
+}
+
+clp_spirv_op clp_spirv_first(clp_span module)
+{
+    size_t header = sizeof(uint32_t) * CLP_SPIRV_HEADER_WORDS;
+    return op_at(module.data + (module.size < header ? module.size : header),
+                 module.data + module.size);
+}
+
+clp_spirv_op clp_spirv_next(clp_spirv_op op)
+{
+    return op_at(op.bytes + 4 * op.count, op.end);
+}
+
+uint32_t clp_spirv_word(clp_spirv_op op, size_t index)
+{
+    return index < op.count ? (uint32_t)clp_get_le(op.bytes + 4 * index, 4) : 0;
+}
+
+const char *clp_spirv_string(clp_spirv_op op, size_t index)
+{
+    if (index >= op.count || !memchr(op.bytes + 4 * index, '\0', 4 * (op.count - index)))
+        return "";
+    return op.bytes + 4 * index;
+}
+
+static const char *need_of(uint32_t capability)
+{
+    switch (capability) {
+    case SpvCapabilityFloat64:
+        return "cl_khr_fp64";
+    case SpvCapabilityFloat16:
+        return "cl_khr_fp16";
+    case SpvCapabilityInt64Atomics:
+        return "cl_khr_int64_base_atomics";
+    case SpvCapabilityImageBasic:
+        return "images";
+    case SpvCapabilityGenericPointer:
+        return "__opencl_c_generic_address_space";
+    case SpvCapabilityPipes:
+        return "__opencl_c_pipes";
+    case SpvCapabilityDeviceEnqueue:
+        return "__opencl_c_device_enqueue";
+    default:
+        return NULL;
+    }
+}
+
+bool clp_spirv_needs(clp_span data, clp_list *needs, clp_buf *error)
+{
+    if (data.size >= 4 && clp_get_le(data.data, 4) != SpvMagicNumber)
+        return clp_fail(error, "the SPIR-V is big-endian, which clpipe does not read");
+    clp_spirv_op op = clp_spirv_first(data);
+    uint32_t addressing = 0;
+    unsigned last = 0;
+    size_t entries = 0, functions = 0;
+    for (; op.count; op = clp_spirv_next(op)) {
+        const char *need = op.opcode == SpvOpCapability ? need_of(clp_spirv_word(op, 1)) : NULL;
+        if (need)
+            clp_list_add_once(needs, need);
+        if (op.opcode == SpvOpMemoryModel && clp_spirv_word(op, 2) != SpvMemoryModelOpenCL)
+            return clp_fail(error, "the SPIR-V is a graphics shader, not an OpenCL program");
+        if (op.opcode == SpvOpMemoryModel)
+            addressing = clp_spirv_word(op, 1);
+        entries += op.opcode == SpvOpEntryPoint;
+        functions += op.opcode == SpvOpFunction;
+        last = op.opcode;
+    }
+    if (op.bytes != op.end || !addressing || functions < entries ||
+        (functions && last != SpvOpFunctionEnd))
+        return clp_fail(error, "the SPIR-V is damaged or cut short");
+    clp_list_addf(needs, "spirv%u.%u", (unsigned char)data.data[6], (unsigned char)data.data[5]);
+    clp_list_add(needs, addressing == SpvAddressingModelPhysical32 ? "addr32" : "addr64");
+    return true;
+}

@@ -1,0 +1,85 @@
+/* libclpipe: a built cl_program from one call.
+ *
+ * Every function may be called from any thread. None exits, and none prints unless CLPIPE_LOG=1.
+ * Define CL_TARGET_OPENCL_VERSION first, as for any OpenCL header. */
+#ifndef CLPIPE_CLPIPE_H
+#define CLPIPE_CLPIPE_H
+
+#include <CL/cl.h>
+#include <stddef.h>
+
+#if defined(__GNUC__)
+#define CLPIPE_API __attribute__((visibility("default")))
+#else
+#define CLPIPE_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Builds source, SPIR, SPIR-V, PTX, a cubin, a device binary or a bundle for one device.
+ *
+ * `options` are clBuildProgram's, or NULL. The caller releases the program. On failure the result
+ * is NULL, `*err` (unless `err` is NULL) has an OpenCL error, and clpipe_last_error says why. */
+CLPIPE_API cl_program clpipe_load_file(cl_context context, cl_device_id device, const char *path,
+                                       const char *options, cl_int *err);
+/* The same from memory, which is not needed after the call. */
+CLPIPE_API cl_program clpipe_load_memory(cl_context context, cl_device_id device, const void *data,
+                                         size_t size, const char *options, cl_int *err);
+
+/* After a failure: what this thread's last call tried, why each failed, and the build log. Empty
+ * after a success. Never NULL, and valid until this thread's next call of the library. */
+CLPIPE_API const char *clpipe_last_error(void);
+
+typedef struct clpipe_spec_constant {
+    cl_uint id;
+    size_t size;
+    const void *value;
+} clpipe_spec_constant;
+
+/* Start from CLPIPE_OPTIONS_INIT. Zero is the default of every field; later releases add fields
+ * at the end only. */
+typedef struct clpipe_options {
+    size_t struct_size;
+    /* The program: a file, or else `data` and `size`. */
+    const char *path;
+    const void *data;
+    size_t size;
+    const char *build_options;
+    /* The default is every device of the context. */
+    const cl_device_id *devices;
+    size_t device_count;
+    /* With any of these, only a SPIR-V image can serve. */
+    const clpipe_spec_constant *spec_constants;
+    size_t spec_constant_count;
+    /* Called during the load, on the calling thread, with a line on each step. */
+    void (*log)(void *user, const char *line);
+    void *log_user;
+} clpipe_options;
+
+#define CLPIPE_OPTIONS_INIT                                                                        \
+    {                                                                                              \
+        sizeof(clpipe_options), NULL, NULL, 0, NULL, NULL, 0, NULL, 0, NULL, NULL                  \
+    }
+
+/* Made by the library; later releases add fields at the end only. No string is NULL. */
+typedef struct clpipe_report {
+    const char *form;      /* "native", "cubin", "ptx", "spirv", "spir" or "source" */
+    size_t image;          /* its index in the bundle, or 0 */
+    const char *build_log; /* the driver's, for the first device */
+    const char *steps;     /* the lines that the log callback gets */
+    double seconds;
+} clpipe_report;
+
+/* The full form of the two calls above. Unless `report` is NULL, a success sets `*report` to a
+ * report for clpipe_report_free, and a failure sets it to NULL. */
+CLPIPE_API cl_program clpipe_load(cl_context context, const clpipe_options *options,
+                                  clpipe_report **report, cl_int *err);
+CLPIPE_API void clpipe_report_free(clpipe_report *report);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

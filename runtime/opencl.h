@@ -1,0 +1,24 @@
+/* How the runtime reaches OpenCL: through a table, because the library calls the ICD loader while
+ * the layer must call the layer below it. */
+#ifndef CLP_OPENCL_H
+#define CLP_OPENCL_H
+
+#include "base/strings.h"
+
+#include <CL/cl_icd.h>
+
+extern const cl_icd_dispatch *clp_cl;
+
+/* "CL_INVALID_VALUE" and the like. */
+const char *clp_error_name(cl_int error);
+
+/* Each appends what the query gives, and nothing when it fails. */
+void clp_platform_string(cl_platform_id platform, cl_platform_info what, clp_buf *out);
+void clp_device_string(cl_device_id device, cl_device_info what, clp_buf *out);
+void clp_program_string(cl_program program, cl_program_info what, clp_buf *out);
+void clp_build_log(cl_program program, cl_device_id device, clp_buf *out);
+
+/* Fetches the binary that `program` has for `device`. It may take long: see docs/cache.md. */
+cl_int clp_program_binary(cl_program program, cl_device_id device, clp_buf *out);
+
+#endif

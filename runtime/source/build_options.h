@@ -1,0 +1,24 @@
+/* OpenCL build options: what each means for an image that was compiled before it was given. */
+#ifndef CLP_BUILD_OPTIONS_H
+#define CLP_BUILD_OPTIONS_H
+
+#include "base/strings.h"
+
+/* One word an option, with values joined on and a bare -DNAME as -DNAME=1. `text` may be NULL. */
+bool clp_options_parse(const char *text, clp_list *options, clp_buf *error);
+/* Adds one option in that spelling. */
+void clp_options_add(clp_list *options, const char *option);
+
+/* Whether the option can change the meaning of a program, so that an image must record it. */
+bool clp_option_shapes_code(const char *option);
+/* The first wanted option that an image built with `built` does not honour, or NULL. */
+const char *clp_options_unmet(const clp_list *wanted, const clp_list *built);
+
+/* Adds `built` and then `wanted`, less what `wanted` overrides. */
+void clp_options_merge(const clp_list *built, const clp_list *wanted, clp_list *out);
+/* Whether a driver acts on the option when it builds an image that is already compiled. */
+bool clp_option_reaches_back_end(const char *option);
+/* Spells options for clBuildProgram. */
+void clp_options_format(const clp_list *options, clp_buf *out);
+
+#endif

@@ -1,0 +1,166 @@
+#include "source/directives.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { END = -1 };
+
+typedef struct {
+    clp_span text;
+    size_t at;
+    unsigned line;
+    bool is_doubtful;
+} scanner;
+
+static bool is_blank(int c)
+{
+    return c == ' ' || c == '\t' || c == '\v' || c == '\f';
+}
+
+/* The next character, after any backslash that joins two lines. */
+static int peek(scanner *s)
+{
+    while (s->at < s->text.size && s->text.data[s->at] == '\\') {
+        size_t next = s->at + 1;
+        while (next < s->text.size && is_blank(s->text.data[next]))
+            next++;
+        if (next == s->text.size || s->text.data[next] != '\n')
+            break;
+        s->at = next + 1;
+        s->line++;
+    }
+    return s->at < s->text.size ? (unsigned char)s->text.data[s->at] : END;
+}
+
+static int take(scanner *s)
+{
+    int c = peek(s);
+    s->at += c != END;
+    s->line += c == '\n';
+    return c;
+}
+
+static bool take_if(scanner *s, int wanted)
+{
+    return peek(s) == wanted && take(s) == wanted;
+}
+
+/* The next character outside literals, with a whole comment as one space. */
+static int take_code(scanner *s)
+{
+    int c = take(s);
+    if (c == '/' && take_if(s, '/')) {
+        while (peek(s) != '\n' && peek(s) != END)
+            take(s);
+        return ' ';
+    }
+    if (c == '/' && take_if(s, '*')) {
+        while ((c = take(s)) != END && !(c == '*' && take_if(s, '/'))) {
+        }
+        s->is_doubtful |= c == END;
+        return ' ';
+    }
+    return c;
+}
+
+static void collect(clp_buf *out, int c)
+{
+    if (out)
+        clp_buf_putc(out, (char)c);
+}
+
+/* Reads on from `c` to the end of the line, into `out` unless that is NULL. */
+static void finish_line(scanner *s, int c, clp_buf *out)
+{
+    for (int before = ' '; c != '\n' && c != END; before = c, c = take_code(s)) {
+        collect(out, c);
+        if (c != '"' && c != '\'')
+            continue;
+        s->is_doubtful |= c == '"' && before == 'R';
+        for (int inside = 0; inside != c && peek(s) != '\n' && peek(s) != END;) {
+            collect(out, inside = take(s));
+            if (inside == '\\' && peek(s) != '\n' && peek(s) != END)
+                collect(out, take(s));
+        }
+    }
+}
+
+static const char *keep_trimmed(clp_directives *out, const char *text, size_t length)
+{
+    for (; length && is_blank(*text); length--)
+        text++;
+    while (length && is_blank(text[length - 1]))
+        length--;
+    clp_list_add_span(&out->texts, (clp_span){text, length});
+    return out->texts.failed ? "" : out->texts.items[out->texts.count - 1];
+}
+
+static bool add_directive(scanner *s, size_t start, clp_buf *line, clp_directives *out)
+{
+    clp_directive directive = {.start = start, .line = s->line, .follows_code = out->ends_in_code};
+    clp_buf_truncate(line, 0);
+    finish_line(s, take_code(s), line);
+    const char *name = clp_buf_str(line) + strspn(clp_buf_str(line), " \t\v\f"), *rest = name;
+    while (clp_is_identifier_char(*rest))
+        rest++;
+    directive.name = keep_trimmed(out, name, (size_t)(rest - name));
+    directive.rest = keep_trimmed(out, rest, strlen(rest));
+    directive.end = s->at;
+    directive.next_line = s->line;
+    out->ends_in_code = false;
+    if (line->failed || out->texts.failed ||
+        !clp_reserve(&out->items, &out->capacity, out->count + 1, sizeof directive))
+        return false;
+    out->items[out->count++] = directive;
+    return true;
+}
+
+bool clp_find_directives(clp_span text, clp_directives *out)
+{
+    scanner s = {.text = text, .line = 1};
+    clp_buf line = {0};
+    bool ok = true;
+    *out = (clp_directives){0};
+    while (ok && s.at < text.size) {
+        size_t start = s.at;
+        int c = take_code(&s);
+        while (is_blank(c))
+            c = take_code(&s);
+        if (c == '#' || (c == '%' && take_if(&s, ':'))) {
+            ok = add_directive(&s, start, &line, out);
+        } else {
+            out->ends_in_code |= c != '\n' && c != END;
+            finish_line(&s, c, NULL);
+        }
+    }
+    out->is_doubtful = s.is_doubtful || clp_span_find(text, "?\?=") || clp_span_find(text, "?\?/");
+    clp_buf_free(&line);
+    return ok;
+}
+
+const char *clp_include_guard(const clp_directives *d)
+{
+    if (d->count < 3 || d->ends_in_code || d->items[0].follows_code ||
+        !clp_equal(d->items[0].name, "ifndef") || !clp_equal(d->items[1].name, "define"))
+        return NULL;
+    const char *after = clp_after(d->items[1].rest, d->items[0].rest);
+    if (!after || (*after && !is_blank(*after)))
+        return NULL;
+    size_t depth = 0;
+    for (size_t i = 0; i < d->count; i++) {
+        depth += clp_starts_with(d->items[i].name, "if");
+        depth -= clp_equal(d->items[i].name, "endif");
+        if (!depth)
+            return i + 1 == d->count ? d->items[0].rest : NULL;
+        if (depth == 1 && clp_starts_with(d->items[i].name, "el"))
+            return NULL;
+    }
+    return NULL;
+}
+
+void clp_directives_free(clp_directives *directives)
+{
+    free(directives->items);
+    clp_list_free(&directives->texts);
+    *directives = (clp_directives){0};
+}
