@@ -209,6 +209,7 @@ struct PreprocessAction : PreprocessorFrontendAction {
     {
         CompilerInstance &compiler = getCompilerInstance();
         watchIncludes(frontend, compiler);
+        compiler.getPreprocessorOutputOpts().ShowCPP = true;
         DoPrintPreprocessedInput(compiler.getPreprocessor(), &out,
                                  compiler.getPreprocessorOutputOpts());
     }

@@ -7,6 +7,7 @@
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -173,6 +174,11 @@ void seam_erase_module_flag(LLVMModuleRef module, const char *name)
 bool seam_has_debug_output(LLVMModuleRef module)
 {
     return !unwrap(module)->debug_compile_units().empty();
+}
+
+void seam_keep_only_lines(LLVMModuleRef module)
+{
+    stripNonLineTableDebugInfo(*unwrap(module));
 }
 
 void seam_set_struct_name(LLVMTypeRef type, const char *name)

@@ -50,6 +50,8 @@ void seam_erase_named_metadata(LLVMModuleRef module, const char *name);
 void seam_erase_module_flag(LLVMModuleRef module, const char *name);
 /* Whether the module has debug data that is meant for output, not just for line tracking. */
 bool seam_has_debug_output(LLVMModuleRef module);
+/* Drops the debug data of types and variables. */
+void seam_keep_only_lines(LLVMModuleRef module);
 void seam_set_struct_name(LLVMTypeRef type, const char *name);
 /* The named struct types that the module uses. */
 void seam_each_struct(LLVMModuleRef module, void (*visit)(LLVMTypeRef));

@@ -17,6 +17,8 @@ bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *word
         if (ir_is_kernel(function))
             name_parameters(function);
     md_set_version(module, "opencl.ocl.version", md_opencl_version(module));
+    if (seam_has_debug_output(module))
+        seam_keep_only_lines(module); /* see repair.c */
     spirv_name_loops(module);
     seam_spirv_target translator = {
         .highest_minor = target->minor,

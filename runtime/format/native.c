@@ -27,21 +27,21 @@ static bool elf_is_whole(clp_span data)
     return true;
 }
 
-/* After its header come files, each a name and contents with their lengths, and then kernels,
- * each starting with its own size. Versions 9 and 10 are those of PoCL 3.1 and 7.1. */
+/* After its header come files and then kernels, each starting with its size. Versions 9 and 11 are
+ * those of PoCL 3.1 and 7.1. */
 static bool pocl_is_whole(clp_span data)
 {
     enum { VERSION_AT = 16, KERNELS_AT = 20, FILES_AT = 32, HEADER_SIZE = 77 };
     if (data.size < HEADER_SIZE)
         return false;
     uint64_t version = clp_get_le(data.data + VERSION_AT, 4), at = HEADER_SIZE;
-    if (version != 9 && version != 10)
+    if (version != 9 && version != 11)
         return true;
-    at += version == 10 ? 8 : 0;
-    for (uint64_t left = 2 * clp_get_le(data.data + FILES_AT, 4); left--;) {
-        if (!holds(data, at, 4))
+    at += version == 11 ? 8 : 0;
+    for (uint64_t left = clp_get_le(data.data + FILES_AT, 4); left--;) {
+        if (!holds(data, at, 8) || !holds(data, at + 8, clp_get_le(data.data + at, 8)))
             return false;
-        at += 4 + clp_get_le(data.data + at, 4);
+        at += 8 + clp_get_le(data.data + at, 8);
     }
     for (uint64_t left = clp_get_le(data.data + KERNELS_AT, 4); left--;) {
         uint64_t size = holds(data, at, 8) ? clp_get_le(data.data + at, 8) : 0;

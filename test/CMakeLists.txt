@@ -1,0 +1,42 @@
+find_package(PkgConfig REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+
+# Host programs. Each is built twice: on libclpipe, and as NAME-plain on OpenCL alone.
+add_library(test_host STATIC host/host.c host/workloads.c)
+target_include_directories(test_host PUBLIC host)
+target_link_libraries(test_host PUBLIC ${OpenCL_LIBRARY} m)
+foreach(name checksums references)
+  add_executable(${name} host/${name}.c host/load_library.c)
+  target_link_libraries(${name} PRIVATE test_host clpipe::runtime)
+  add_executable(${name}-plain host/${name}.c host/load_plain.c)
+  target_link_libraries(${name}-plain PRIVATE test_host)
+endforeach()
+
+foreach(name bundle build_options flatten text)
+  add_executable(test_${name} unit/${name}.c)
+  target_link_libraries(test_${name} PRIVATE clpipe_base PkgConfig::cmocka)
+  target_compile_definitions(test_${name} PRIVATE TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+  add_test(NAME unit.${name} COMMAND test_${name})
+endforeach()
+
+if(NOT CLPIPE_COMPILER)
+  return()
+endif()
+
+find_file(CLPIPE_LIT lit.py REQUIRED HINTS ${LLVM_BIN_DIR}/../build/utils/lit)
+file(CONFIGURE OUTPUT lit.site.cfg.py CONTENT [[
+config.build = r"@PROJECT_BINARY_DIR@"
+config.llvm_bin = r"@LLVM_BIN_DIR@"
+config.llvm_major = @LLVM_MAJOR@
+lit_config.load_config(config, r"@CMAKE_CURRENT_SOURCE_DIR@/lit.cfg.py")
+]] @ONLY)
+add_test(NAME lit COMMAND Python3::Interpreter ${CLPIPE_LIT} -v --show-unsupported
+  ${CMAKE_CURRENT_BINARY_DIR})
+
+# Each takes a sample, or everything when CLPIPE_FULL is set.
+foreach(runner corpus random_kernels)
+  add_test(NAME ${runner} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/${runner}.py)
+  set_tests_properties(${runner} PROPERTIES ENVIRONMENT CLPIPE_BUILD=${PROJECT_BINARY_DIR})
+endforeach()

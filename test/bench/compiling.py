@@ -1,0 +1,82 @@
+"""The compiler's time and memory, beside the stock tools."""
+
+import shutil
+from pathlib import Path
+from typing import Sequence
+
+import corpora
+from measure import heading, medians, peak_mib, row, span, wall
+from runtimes import CLPIPE, ROOT
+from suite import Word
+
+KERNELS = sorted((ROOT / "kernels").glob("*.cl"))
+SAXPY = ROOT / "kernels/saxpy.cl"
+
+
+def chain(source: Path, options: Sequence[str] = ()) -> list[list[Word]]:
+    return [
+        ["clang-15", "-c", "-target", "spir64", "-cl-std=CL1.2", "-O2", "-Xclang",
+         "-disable-llvm-passes", "-emit-llvm", *options, source, "-o", "chain.bc"],
+        ["opt-15", "-O2", "chain.bc", "-o", "chain.opt.bc"],
+        ["llvm-spirv-15", "chain.opt.bc", "-o", "chain.spv"],
+        ["spirv-val", "chain.spv"],
+    ]
+
+
+def ours(source: Path, options: Sequence[str] = ()) -> list[Word]:
+    return [CLPIPE, "--strict", "-O2", *options, source, "-o", "ours.spv"]
+
+
+def against_chain(title: str, rounds: int, sources: list[Path], options: list[str]) -> None:
+    """The chain gets its full time even where its translator or validator gives up."""
+    batch: list[Word] = [CLPIPE, "--strict", "-O2", "-j1", "--out-dir=out", *options, *sources]
+    steps = [step for source in sources for step in chain(source, options)]
+    theirs, mine = medians(rounds, lambda: wall(*steps, may_fail=True), lambda: wall(batch))
+    row(title, "stock chain", span(theirs), span(mine), f"{theirs / mine:.1f}x")
+
+
+def small() -> None:
+    heading("Small kernels", "work", "against", "theirs", "clpipe", "ratio")
+    against_chain("saxpy.cl", 31, [SAXPY], [])
+    clangs = [chain(SAXPY)[0]]
+    if shutil.which("clang-22"):
+        clangs.append(["clang-22", "-c", "-target", "spirv64", "-O2", SAXPY, "-o", "22.spv"])
+        theirs, mine = medians(31, lambda: wall(clangs[1]), lambda: wall(ours(SAXPY)))
+        row("saxpy.cl", "clang 22 alone", span(theirs), span(mine), f"{theirs / mine:.1f}x")
+    else:
+        print("SKIP: clang-22 is not installed")
+    copies = [Path(shutil.copy(kernel, f"{i}-{kernel.name}"))
+              for kernel in KERNELS for i in range(4)]
+    against_chain("kernels/ four times over, one core", 5, copies, [])
+    for clang in clangs:
+        theirs, mine = peak_mib(clang), peak_mib(ours(SAXPY))
+        row("saxpy.cl, peak memory", str(clang[0]), f"{theirs:.0f} MiB", f"{mine:.0f} MiB",
+            f"{theirs / mine:.1f}x")
+
+
+def large() -> None:
+    heading("Large programs", "work", "against", "theirs", "clpipe", "ratio")
+    for title, rounds, programs in [("darktable, 36 programs", 3, corpora.darktable()),
+                                    ("hashcat, 6 programs", 1, corpora.hashcat()[::20])]:
+        against_chain(title + ", one core", rounds, [p.path for p in programs], programs[0].options)
+
+
+def many_kernels(count: int) -> list[Word]:
+    text = (ROOT / "kernels/matmul.cl").read_text()
+    source = Path(f"many{count}.cl")
+    source.write_text("".join(text.replace("void matmul", f"void k{i}") for i in range(count)))
+    return ours(source)
+
+
+def growth() -> None:
+    heading("Growth at ten times the size", "work", "time", "ratio", "peak memory", "ratio")
+    blowfish = ROOT / "kernels/blowfish.cl"
+    for title, less, more in [
+        ("blowfish.cl, 200 and 2,000 rounds", ours(blowfish, ["-w", "-DROUNDS=200"]),
+         ours(blowfish, ["-w", "-DROUNDS=2000"])),
+        ("100 and 1,000 copies of matmul", many_kernels(100), many_kernels(1000)),
+    ]:
+        short, long = medians(3, lambda: wall(less), lambda: wall(more))
+        low, high = peak_mib(less), peak_mib(more)
+        row(title, f"{span(short)}, {span(long)}", f"{long / short:.1f}x",
+            f"{low:.0f} MiB, {high:.0f} MiB", f"{high / low:.1f}x")

@@ -1,0 +1,24 @@
+"""Runs the named benchmarks, or all, in a temporary folder. docs/benchmarks.md has the results."""
+
+import os
+import sys
+import tempfile
+
+import compiling
+import running
+
+BENCHMARKS = [compiling.small, compiling.large, compiling.growth, running.unrolling, running.speed]
+
+
+def main() -> None:
+    known = {benchmark.__name__: benchmark for benchmark in BENCHMARKS}
+    if not set(sys.argv[1:]) <= set(known):
+        raise SystemExit(f"usage: scripts/bench [{'|'.join(known)}]...")
+    for name in sys.argv[1:] or known:
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            known[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""What drivers make of the output: time to the first result, and the kernels' speed."""
+
+import statistics
+
+from compiling import KERNELS
+from measure import heading, medians, must, row, span
+from runtimes import CLPIPE, HOSTS, ROOT, installed
+from suite import Word
+
+
+def first_result(path: Word, env: dict[str, str], host: str = "checksums") -> float:
+    return float(must(HOSTS / host, "--time", path, env=env).split()[-1])
+
+
+def unrolling() -> None:
+    heading("unroll_nest.cl, time to first result with no cache", "runtime", "source",
+            "--unroll-threshold=200", "ratio")
+    source = ROOT / "test/cases/unroll_nest.cl"
+    for runtime in installed():
+        output = "nest" + runtime.ending
+        must(CLPIPE, "--strict", "--unroll-threshold=200", source, "-o", output)
+        theirs, mine = medians(3, lambda: first_result(source, runtime.env()),
+                               lambda: first_result(output, runtime.env()))
+        row(runtime.title, span(theirs), span(mine), f"{theirs / mine:.0f}x")
+
+
+def speed() -> None:
+    runtimes = installed()
+    heading("Kernel speed from -O2, over that of the driver's own build", "kernel",
+            *(runtime.title for runtime in runtimes))
+    table = []
+    for source in KERNELS:
+        ratios = []
+        for runtime in runtimes:
+            output = source.stem + runtime.ending
+            must(CLPIPE, "--strict", "-O2", source, "-o", output)
+            lines = must(HOSTS / "references", "cpu", source.stem, source, output, env=runtime.env())
+            theirs, mine = (float(line.split()[-1]) for line in lines.splitlines())
+            ratios.append(theirs / mine)
+        row(source.stem, *(f"{ratio:.2f}" for ratio in ratios))
+        table.append(ratios)
+    row("geometric mean", *(f"{statistics.geometric_mean(column):.2f}" for column in zip(*table)))

@@ -1,0 +1,39 @@
+"""Black-box tests. Each starts in an empty folder, with the built programs on PATH."""
+
+import os
+import shlex
+import shutil
+import sys
+
+config = globals()["config"]
+here = os.path.dirname(__file__)
+os.environ["CLPIPE_BUILD"] = config.build
+sys.path.insert(0, os.path.join(here, "tools"))
+runtimes = __import__("runtimes")
+
+config.name = "clpipe"
+config.suffixes = [".cl", ".ll", ".test"]
+config.excludes = ["cases", "data"]
+config.test_source_root = here
+config.test_exec_root = os.path.join(config.build, "test", "lit")
+config.test_format = __import__("strict_format").StrictShell()
+config.environment["PATH"] = os.pathsep.join([
+    str(runtimes.CLPIPE.parent), str(runtimes.HOSTS), os.environ["PATH"], config.llvm_bin])
+config.environment["CLPIPE_BUILD"] = config.build
+config.environment["CLPIPE_DOWNLOADS"] = str(runtimes.DOWNLOADS)
+
+for runtime in runtimes.installed(runtimes.CPU_RUNTIMES + [runtimes.RUSTICL]):
+    config.available_features.add(runtime.name)
+    words = [f"{name}={shlex.quote(value)}" for name, value in runtime.variables().items()]
+    config.substitutions.append(("%use_" + runtime.name, "export " + " ".join(words)))
+for program in ["oclgrind", "ptxas"]:
+    if shutil.which(program):
+        config.available_features.add(program)
+config.available_features.add(f"llvm{config.llvm_major}")
+config.substitutions += [
+    ("%root", str(runtimes.ROOT)),
+    ("%build", config.build),
+    ("%kernels", str(runtimes.ROOT / "kernels")),
+    ("%cases", os.path.join(here, "cases")),
+    ("%llvm", config.llvm_bin),
+]

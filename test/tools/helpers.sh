@@ -1,0 +1,53 @@
+# Shell functions for the lit tests.
+tests=$(dirname "${BASH_SOURCE[0]}")/..
+
+# fails STATUS TEXT COMMAND...: the command ends with that status, and its messages have that text.
+fails() {
+    local wanted=$1 text=$2 status=0
+    shift 2
+    "$@" >messages 2>&1 || status=$?
+    [ "$status" = "$wanted" ] && grep -qF -- "$text" messages && return
+    echo "expected status $wanted and '$text', got status $status and:" >&2
+    cat messages >&2
+    return 1
+}
+
+# says TEXT COMMAND...: the command succeeds and prints that text.
+says() {
+    fails 0 "$@"
+}
+
+valid() {
+    for module in "$@"; do spirv-val --target-env opencl2.2 "$module"; done
+}
+
+# agree FILE...: run as cases, all files give the checksums of the first.
+agree() {
+    checksums "$1" | cut -d' ' -f2- >expected
+    test -s expected
+    for file in "${@:2}"; do checksums "$file" | cut -d' ' -f2- | diff expected -; done
+}
+
+# check_kernels ENDING: kernels/ gives the reference values in that form, with and without the library.
+check_kernels() {
+    for level in 0 2; do
+        for source in "$tests"/../kernels/*.cl; do
+            clpipe --strict -O$level "$source" -o "$(basename "$source" .cl).O$level$1"
+        done
+    done
+    for source in "$tests"/../kernels/*.cl; do
+        local name=$(basename "$source" .cl)
+        references test "$name" "$name".O?"$1"
+        references-plain test "$name" "$name".O?"$1"
+    done
+}
+
+# check_cases ENDING FLAG...: each case gives its checksum in that form.
+check_cases() {
+    while read -r name sum; do
+        clpipe --strict -w --unroll-threshold=200 "${@:2}" "$tests/cases/$name.cl" -o "$name$1"
+        says "k $sum" checksums "$name$1"
+    done <"$tests/cases/checksums.txt"
+    clpipe --strict "${@:2}" "$tests/cases/image_select.cl" -o "image_select$1"
+    agree "$tests/cases/image_select.cl" "image_select$1"
+}

@@ -1,0 +1,47 @@
+"""The OpenCL runtimes that the tests and benchmarks use, and where the build is."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CLPIPE_BUILD", ROOT / "build")).resolve()
+# scripts/test installs runtimes and outside kernels here. Every build shares them.
+DOWNLOADS = Path(os.environ.get("CLPIPE_DOWNLOADS", ROOT / "build" / "downloads"))
+CLPIPE = BUILD / "bin" / "clpipe"
+HOSTS = BUILD / "test" / "bin"
+
+
+@dataclass(frozen=True)
+class Runtime:
+    name: str
+    title: str
+    icd: Path
+    ending: str = ""  # of the best form that it loads
+
+    def variables(self) -> dict[str, str]:
+        return {"OCL_ICD_VENDORS": str(self.icd), "RUSTICL_ENABLE": "llvmpipe"}
+
+    def env(self, **more: str) -> dict[str, str]:
+        """An environment in which this is the only platform, and nothing is cached."""
+        cold = {"CLPIPE_CACHE": "0", "POCL_KERNEL_CACHE": "0"}
+        return {**os.environ, **self.variables(), **cold, **more}
+
+
+VENDORS = Path("etc/OpenCL/vendors")
+POCL3 = Runtime("pocl3", "PoCL 3.1", "/" / VENDORS / "pocl.icd", ".bc")
+POCL7 = Runtime("pocl7", "PoCL 7.1", DOWNLOADS / "pocl7" / VENDORS / "pocl.icd", ".spv")
+INTEL = Runtime("intel", "Intel", DOWNLOADS / "intel" / VENDORS / "intel-ocl-cpu.icd", ".spv")
+RUSTICL = Runtime("rusticl", "Rusticl", "/" / VENDORS / "rusticl.icd")
+CPU_RUNTIMES = [POCL3, POCL7, INTEL]
+
+
+def installed(runtimes: list[Runtime] = CPU_RUNTIMES) -> list[Runtime]:
+    """Those that are there. The others are reported, and in CI they are an error."""
+    for runtime in runtimes:
+        if not runtime.icd.exists():
+            if os.environ.get("CI"):
+                raise SystemExit(f"{runtime.title} is missing, and CI needs it: {runtime.icd}")
+            print(f"SKIP: {runtime.title} is not installed; scripts/test installs it, "
+                  "with micromamba for PoCL 7.1 and Intel")
+    return [runtime for runtime in runtimes if runtime.icd.exists()]

@@ -1,0 +1,45 @@
+#include "source/build_options.h"
+#include "unit.h"
+
+static bool serves(const char *built, const char *wanted)
+{
+    clp_list have = {0}, want = {0};
+    clp_buf error = {0};
+    assert_true(clp_options_parse(built, &have, &error) &&
+                clp_options_parse(wanted, &want, &error));
+    bool result = !clp_options_unmet(&want, &have);
+    clp_list_free(&have);
+    clp_list_free(&want);
+    return result;
+}
+
+TEST(spelling_and_order_do_not_matter)
+{
+    assert_true(serves("-DA=1 -DB=2", "  -D B=2\t-DA"));
+    assert_true(serves("-DA=2", "-DA=1 -DA=2"));
+    assert_true(serves("-DA=1", NULL));
+}
+
+TEST(warnings_folders_and_permissions_do_not_matter)
+{
+    assert_true(serves("", "-w -Werror -I \"a b\" -cl-mad-enable -cl-fast-relaxed-math"));
+}
+
+TEST(anything_else_must_match)
+{
+    assert_false(serves("-DA=1", "-DA=2"));
+    assert_false(serves("-DA=1", "-UA"));
+    assert_false(serves("-DAB=1", "-DA"));
+    assert_false(serves("-cl-std=CL1.2", "-cl-std=CL2.0"));
+    assert_false(serves("", "-cl-single-precision-constant"));
+    assert_false(serves("", "-a-vendors-flag"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(spelling_and_order_do_not_matter),
+        cmocka_unit_test(warnings_folders_and_permissions_do_not_matter),
+        cmocka_unit_test(anything_else_must_match)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

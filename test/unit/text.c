@@ -1,0 +1,50 @@
+#include "base/text.h"
+#include "base/strings.h"
+#include "unit.h"
+
+#define CLEANS(raw, clean) cleans((clp_span){raw, sizeof(raw) - 1}, clean)
+
+static void cleans(clp_span raw, const char *clean)
+{
+    clp_buf out = {0};
+    assert_true(clp_clean_text(raw, &out));
+    assert_string_equal(clp_buf_str(&out), clean);
+    clp_buf_free(&out);
+}
+
+TEST(encodings_become_utf8)
+{
+    CLEANS("\xef\xbb\xbfx\r\ny\rz\r\r\n\x1a", "x\ny\nz\n");
+    CLEANS("\xff\xfex\0\xe9\0", "x\xc3\xa9");
+    CLEANS("\0x\0y", "xy");
+    CLEANS("// \xe9\xa0x", "// \xc3\xa9 x");
+}
+
+TEST(literals_keep_their_bytes)
+{
+    CLEANS("\"\xe9\xc2\xa0\"\xc2\xa0", "\"\xe9\xc2\xa0\" ");
+}
+
+TEST(words_survive_a_round_trip)
+{
+    clp_list words = {0}, again = {0};
+    clp_buf text = {0};
+    assert_true(clp_split_words("a 'b c' \"d\\\"e\" ''", &words));
+    assert_int_equal(words.count, 4);
+    clp_join_words(&words, &text);
+    assert_true(clp_split_words(text.data, &again));
+    for (size_t i = 0; i < 4; i++)
+        assert_string_equal(words.items[i], again.items[i]);
+    assert_false(clp_split_words("'open", &again));
+    clp_list_free(&words);
+    clp_list_free(&again);
+    clp_buf_free(&text);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(encodings_become_utf8),
+                                       cmocka_unit_test(literals_keep_their_bytes),
+                                       cmocka_unit_test(words_survive_a_round_trip)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
