@@ -40,6 +40,10 @@ static void rewrite_bitcast(splitter *s, LLVMBuilderRef b, LLVMValueRef at)
 {
     LLVMValueRef source = LLVMGetOperand(at, 0);
     LLVMTypeRef from = LLVMTypeOf(source), to = LLVMTypeOf(at);
+    if (from == to) {
+        split_define(s, at, split_parts(s, source));
+        return;
+    }
     if (is_odd_integer(to)) {
         LLVMValueRef *lanes = split_array(s, ir_lanes(from));
         for (unsigned i = 0; i < ir_lanes(from); i++)

@@ -19,7 +19,7 @@ def unrolling() -> None:
     for runtime in installed():
         output = "nest" + runtime.ending
         must(CLPIPE, "--strict", "--unroll-threshold=200", source, "-o", output)
-        theirs, mine = medians(3, lambda: first_result(source, runtime.env()),
+        theirs, mine = medians(1, lambda: first_result(source, runtime.env()),
                                lambda: first_result(output, runtime.env()))
         row(runtime.title, span(theirs), span(mine), f"{theirs / mine:.0f}x")
 
