@@ -20,5 +20,6 @@ set(package_folder ${CLPIPE_LIB}/cmake/clpipe)
 write_basic_package_version_file(clpipe-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT clpipe FILE clpipe-targets.cmake NAMESPACE clpipe:: DESTINATION ${package_folder}
   COMPONENT runtime)
-install(FILES cmake/clpipe-config.cmake ${PROJECT_BINARY_DIR}/clpipe-config-version.cmake
+install(FILES cmake/clpipe-config.cmake cmake/AddKernels.cmake
+  ${PROJECT_BINARY_DIR}/clpipe-config-version.cmake
   DESTINATION ${package_folder} COMPONENT runtime)

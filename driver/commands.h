@@ -16,6 +16,7 @@ exit_status command_compile(const options *o);
 exit_status command_passes(const options *o);
 exit_status command_run(const options *o);
 exit_status command_inspect(const options *o);
+exit_status command_cache(const options *o);
 exit_status command_devices(const options *o);
 
 /* help.c. `commands` ends with an entry that has no `run`. */

@@ -51,7 +51,9 @@ exit_status print_help(const command *chosen, const command *commands)
     /* The options that shape the code are listed once, under compiling. */
     unsigned borrowed = chosen->name ? chosen->groups & SHAPING_GROUPS : 0;
     put_options((chosen->groups | GROUP_GENERAL) & ~borrowed, &out);
-    if (borrowed)
+    if (borrowed == GROUP_SOURCE)
+        clp_buf_puts(&out, "\nIt also takes the build options of 'clpipe --help'.\n");
+    else if (borrowed)
         clp_buf_puts(
             &out,
             "\nIt also takes the source, pipeline, target and job options of 'clpipe --help'.\n");

@@ -33,6 +33,12 @@ static const command COMMANDS[] = {
      GROUP_JSON | GROUP_INSPECT, command_inspect},
     {"devices", "[--json]", "List the devices and the forms that each loads", "", GROUP_JSON,
      command_devices},
+    {"cache", "stats|list|prune|clear|warm FILE...", "Look after the program cache",
+     "prune drops damaged entries and those past the size limit. warm builds each FILE with the\n"
+     "build options given, and saves it whatever that costs.\n"
+     "The variables are CLPIPE_CACHE_DIR, CLPIPE_CACHE_SIZE, CLPIPE_CACHE_SHARED and "
+     "CLPIPE_CACHE=0.\n",
+     GROUP_SOURCE | GROUP_DEVICE, command_cache},
     {"passes", "", "List the passes and presets that --passes takes", "", 0, command_passes},
     {0},
 };

@@ -24,6 +24,8 @@ static void add_placing(const options *o, const char *output, clp_list *args)
     clp_list_addf(args, "--depfile-output=%s", output);
     for (size_t i = 0; i < o->dep_targets.count; i++)
         clp_list_addf(args, "-MT%s", o->dep_targets.items[i]);
+    if (o->absolute_deps)
+        clp_list_add(args, "--absolute-deps");
     if (o->phony_deps)
         clp_list_add(args, "-MP");
 }
@@ -59,6 +61,7 @@ static exit_status make_native(const device_session *s, clp_span bundle_bytes, c
     load.data = bundle_bytes.data;
     load.size = bundle_bytes.size;
     load.build_options = image->options;
+    load.cache = CLPIPE_CACHE_OFF;
     cl_program program = clpipe_load(s->context, &load, NULL, NULL);
     if (!program)
         return fail(STATUS_BAD_INPUT, "%s", clpipe_last_error());

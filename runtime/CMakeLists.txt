@@ -10,15 +10,17 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 # What the compiler shares with the library. It does not call OpenCL.
 add_library(clpipe_base OBJECT
   base/buffer.c base/hash.c base/os.c base/strings.c base/suggest.c base/text.c
-  format/bitcode.c format/bundle.c format/native.c format/records.c format/signature.c
-  format/sniff.c format/spirv.c
+  format/bitcode.c format/bundle.c format/entry.c format/native.c format/records.c
+  format/signature.c format/sniff.c format/spirv.c
   source/build_options.c source/directives.c source/flatten.c)
 target_include_directories(clpipe_base PUBLIC . include)
 target_include_directories(clpipe_base SYSTEM PUBLIC
   ${OpenCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
 target_link_libraries(clpipe_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(clpipe_loader OBJECT api.c build.c device.c device_profile.c load.c opencl.c)
+add_library(clpipe_loader OBJECT 
+  api.c build.c choose.c device.c device_profile.c load.c opencl.c request.c
+  cache/key.c cache/policy.c cache/saving.c cache/store.c cache/ticket.c)
 target_link_libraries(clpipe_loader PUBLIC clpipe_base)
 
 foreach(kind SHARED STATIC)

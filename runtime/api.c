@@ -1,7 +1,6 @@
-/* The public functions: they check arguments, read the input, and report. */
+/* The public functions: they run a load, save its program, and report. */
 #include "base/os.h"
-#include "load.h"
-#include "source/build_options.h"
+#include "cache/saving.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,104 +8,26 @@
 /* A report and the strings that it points to. */
 typedef struct {
     clpipe_report report;
-    clp_buf build_log, steps;
+    clp_buf build_log, steps, cache_note;
 } owned_report;
 
-static bool fail(clp_load *load, cl_int error, const char *message)
-{
-    load->error = error;
-    clp_load_note(load, "%s", message);
-    return false;
-}
-
-static bool take_request(clp_load *load, const clpipe_options *options)
-{
-    enum { SMALLEST = offsetof(clpipe_options, log_user) + sizeof(void *) };
-    if (!options || options->struct_size < SMALLEST)
-        return fail(load, CL_INVALID_VALUE, "the options must start from CLPIPE_OPTIONS_INIT");
-    for (size_t i = sizeof *options; i < options->struct_size; i++)
-        if (((const char *)options)[i])
-            return fail(load, CL_INVALID_VALUE,
-                        "an option is set that this libclpipe is too old for");
-    memcpy(&load->request, options,
-           options->struct_size < sizeof *options ? options->struct_size : sizeof *options);
-    const clpipe_options *r = &load->request;
-    if (!load->context)
-        return fail(load, CL_INVALID_CONTEXT, "the context is NULL");
-    if (!r->path == !r->data)
-        return fail(load, CL_INVALID_VALUE, "give either a path or data");
-    if ((r->device_count && !r->devices) || (r->spec_constant_count && !r->spec_constants))
-        return fail(load, CL_INVALID_VALUE, "a list has a count but is NULL");
-    clp_buf error = {0};
-    bool ok = clp_options_parse(r->build_options, &load->options, &error) ||
-              fail(load, CL_INVALID_BUILD_OPTIONS, clp_buf_str(&error));
-    clp_buf_free(&error);
-    return ok;
-}
-
-/* Sets load->ids, which may then point into `all`. */
-static bool list_devices(clp_load *load, clp_buf *all)
-{
-    size_t size = 0;
-    load->ids = load->request.devices;
-    load->device_count = load->request.device_count;
-    if (load->device_count)
-        return true;
-    if (clp_cl->clGetContextInfo(load->context, CL_CONTEXT_DEVICES, 0, NULL, &size) || !size ||
-        !clp_buf_grow(all, size) ||
-        clp_cl->clGetContextInfo(load->context, CL_CONTEXT_DEVICES, size, all->data, NULL))
-        return fail(load, CL_INVALID_CONTEXT, "the context does not name its devices");
-    load->ids = (const cl_device_id *)(void *)all->data;
-    load->device_count = size / sizeof(cl_device_id);
-    return true;
-}
-
-static bool query_devices(clp_load *load, clp_device **devices)
-{
-    if (!(load->devices = *devices = clp_zalloc(load->device_count, sizeof **devices)))
-        return fail(load, CL_OUT_OF_HOST_MEMORY, "out of memory");
-    for (size_t i = 0; i < load->device_count; i++) {
-        cl_int error =
-            load->ids[i] ? clp_device_query(load->ids[i], &(*devices)[i]) : CL_INVALID_DEVICE;
-        if (error)
-            return fail(load, error, "the device is not valid");
-    }
-    return true;
-}
-
-static bool read_input(clp_load *load, clp_buf *storage)
-{
-    const clpipe_options *r = &load->request;
-    clp_span data = {r->data, r->size};
-    int status = r->path ? clp_os_read(r->path, CLP_MAX_FILE_SIZE, storage) : 0;
-    if (status)
-        return fail(load, CL_INVALID_VALUE, strerror(status));
-    if (!r->path && (uintptr_t)r->data % sizeof(uint32_t))
-        clp_buf_add(storage, r->data, r->size); /* drivers read SPIR-V as words */
-    if (storage->data)
-        data = clp_buf_span(storage);
-    if (!data.size)
-        return fail(load, CL_INVALID_VALUE, "it is empty");
-    clp_buf error = {0};
-    bool ok = clp_bundle_read(data, &load->bundle, &error) ||
-              fail(load, CL_INVALID_BINARY, clp_buf_str(&error));
-    clp_buf_free(&error);
-    return ok;
-}
-
-static clpipe_report *make_report(clp_load *load, double seconds)
+static clpipe_report *make_report(clp_load *load, const clp_ticket *ticket, double seconds)
 {
     owned_report *owned = clp_zalloc(1, sizeof *owned);
     if (!owned)
         return NULL;
     *owned = (owned_report){.build_log = load->build_log, .steps = load->steps};
     load->build_log = load->steps = (clp_buf){0};
+    clp_buf_puts(&owned->cache_note, ticket->is_hit ? "" : clp_buf_str(&ticket->why));
     owned->report = (clpipe_report){
-        .form = CLP_FORMS[load->bundle.images[load->image].form].name,
+        .form = CLP_FORMS[load->form].name,
         .image = load->image,
         .build_log = clp_buf_str(&owned->build_log),
         .steps = clp_buf_str(&owned->steps),
         .seconds = seconds,
+        .cache_hit = ticket->is_hit,
+        .cache_saved = ticket->is_saved,
+        .cache_note = clp_buf_str(&owned->cache_note),
     };
     return &owned->report;
 }
@@ -130,38 +51,68 @@ static void set_last_error(const clp_load *load, bool failed)
         clp_buf_truncate(message, message->size - 1);
 }
 
+/* Where asking for a binary would freeze it, a twin is asked, so that clpipe_cache_save still gets
+ * what the launches add. */
+static void save_early(clp_load *load, clp_ticket *ticket, cl_program program)
+{
+    if (load->request.cache == CLPIPE_CACHE_ALWAYS) {
+        clp_ticket_save(ticket, program, false);
+        return;
+    }
+    if (!clp_policy_saves(ticket, program, false))
+        return;
+    clp_load again = *load;
+    again.request.log = NULL;
+    again.steps = again.build_log = again.built_options = (clp_buf){0};
+    bool needs_twin = clp_policy_freezes(ticket) && clp_store_prepare(&ticket->store, &again.steps);
+    cl_program twin = needs_twin ? clp_load_bundle(&again) : NULL;
+    clp_ticket_save(ticket, twin && again.image == load->image ? twin : program, false);
+    if (twin)
+        clp_cl->clReleaseProgram(twin);
+    clp_buf_free(&again.steps);
+    clp_buf_free(&again.build_log);
+    clp_buf_free(&again.built_options);
+}
+
 cl_program clpipe_load(cl_context context, const clpipe_options *options, clpipe_report **report,
                        cl_int *err)
 {
     double start = clp_os_seconds();
-    clp_load load = {.context = context};
-    clp_buf input = {0}, ids = {0};
-    clp_device *devices = NULL;
+    clp_load load;
+    clp_ticket ticket = {0};
     cl_program program = NULL;
-    if (take_request(&load, options) && list_devices(&load, &ids) && read_input(&load, &input) &&
-        query_devices(&load, &devices))
-        program = clp_load_bundle(&load);
-    if (program)
-        clp_load_note(&load, "%s: built", CLP_FORMS[load.bundle.images[load.image].form].title);
-    if (report && !(*report = program ? make_report(&load, clp_os_seconds() - start) : NULL) &&
+    if (clp_load_open(&load, context, options) && clp_load_read(&load)) {
+        program = clp_load_program(&load, &ticket);
+        if (program && !ticket.is_hit)
+            save_early(&load, &ticket, program);
+        clp_ticket_log(&ticket, program ? CLP_FORMS[load.form].name : "failed",
+                       clp_os_seconds() - start);
+    }
+    if (report &&
+        !(*report = program ? make_report(&load, &ticket, clp_os_seconds() - start) : NULL) &&
         program) {
         clp_cl->clReleaseProgram(program);
         program = NULL;
-        fail(&load, CL_OUT_OF_HOST_MEMORY, "out of memory");
+        clp_load_fail(&load, CL_OUT_OF_HOST_MEMORY, "out of memory");
     }
+    if (program)
+        clp_saving_remember(program, &load, load.input, &ticket);
     set_last_error(&load, !program);
     if (err)
         *err = load.error;
-    for (size_t i = 0; devices && i < load.device_count; i++)
-        clp_device_free(&devices[i]);
-    free(devices);
-    clp_bundle_free(&load.bundle);
-    clp_list_free(&load.options);
-    clp_buf_free(&load.steps);
-    clp_buf_free(&load.build_log);
-    clp_buf_free(&input);
-    clp_buf_free(&ids);
+    clp_ticket_free(&ticket);
+    clp_load_close(&load);
     return program;
+}
+
+cl_int clpipe_cache_save(cl_program program)
+{
+    clp_buf error = {0}, *message = clp_os_thread_buffer();
+    cl_int status = clp_saving_save(program, &error);
+    clp_buf_free(message ? message : &error);
+    if (message)
+        *message = error;
+    return status;
 }
 
 static cl_program load_one(cl_context context, cl_device_id device, clpipe_options options,
@@ -199,5 +150,6 @@ void clpipe_report_free(clpipe_report *report)
         return;
     clp_buf_free(&owned->build_log);
     clp_buf_free(&owned->steps);
+    clp_buf_free(&owned->cache_note);
     free(owned);
 }

@@ -55,7 +55,7 @@ static cl_program create_from_source(clp_load *load, clp_span text)
 static void collect_log(clp_load *load, cl_program program)
 {
     for (size_t i = 0; program && i < load->device_count && !load->build_log.size; i++)
-        clp_build_log(program, load->ids[i], &load->build_log);
+        clp_build_string(program, load->ids[i], CL_PROGRAM_BUILD_LOG, &load->build_log);
 }
 
 /* Source of several translation units is compiled apart and linked. */

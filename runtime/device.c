@@ -37,7 +37,9 @@ static const char *driver_of(const clp_device *device)
     static const char *const names[][2] = {{"Portable Computing Language", "pocl"},
                                            {"Intel", "intel"},
                                            {"NVIDIA", "nvidia"},
-                                           {"AMD Accelerated", "amd"}};
+                                           {"AMD Accelerated", "amd"},
+                                           {"rusticl", "mesa"},
+                                           {"Clover", "mesa"}};
     for (size_t i = 0; i < CLP_COUNT(names); i++)
         if (clp_starts_with(clp_buf_str(&device->platform_name), names[i][0]))
             return names[i][1];

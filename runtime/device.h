@@ -12,7 +12,7 @@ typedef struct {
     clp_buf extensions;  /* with the __opencl_c_* features, space-separated */
     clp_buf il_versions; /* such as "SPIR-V_1.0 SPIR-V_1.1" */
     clp_buf identity;    /* all that tells its binaries from those of another device or driver */
-    const char *driver;  /* "pocl", "intel", "nvidia", "amd", or "" */
+    const char *driver;  /* "pocl", "intel", "nvidia", "amd", "mesa", or "" */
     unsigned opencl;     /* 120, 300, ... */
     unsigned llvm;       /* the newest LLVM whose bitcode it reads, or 0 when it does not say */
     unsigned sm;         /* NVIDIA's architecture, such as 90, or 0 */

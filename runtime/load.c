@@ -1,181 +1,78 @@
-/* Chooses the images to try, from the devices' queries and the options alone. */
-#include "load.h"
-
+/* Settles which bytes stand for the program, tries the cache with them, and else builds. */
+#include "base/os.h"
 #include "base/text.h"
+#include "cache/key.h"
+#include "cache/ticket.h"
 #include "source/build_options.h"
 #include "source/flatten.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-/* How well an image suits the options; lower is better. Among equals, the first wins. */
-typedef size_t rank;
-#define UNUSABLE SIZE_MAX
-#define OVERRIDDEN (SIZE_MAX - 1) /* source of a variant that was not asked for */
-
-void clp_load_note(clp_load *load, const char *format, ...)
+/* Bare source gets its headers here, so the driver compiles exactly what the key covers. Where that
+ * cannot be done with certainty, the driver looks for them itself, and `why` says so. */
+static bool prepare_source(clp_load *load, clp_buf *why)
 {
-    size_t start = load->steps.size;
-    va_list args;
-    va_start(args, format);
-    clp_buf_vprintf(&load->steps, format, args);
-    va_end(args);
-    if (load->request.log && !load->steps.failed)
-        load->request.log(load->request.log_user, load->steps.data + start);
-    clp_buf_putc(&load->steps, '\n');
-}
-
-static rank rank_options(const clp_load *load, const clp_image *image, clp_buf *reason)
-{
-    clp_list built = {0};
-    rank result = UNUSABLE;
-    if (clp_options_parse(image->options, &built, reason)) {
-        const char *unmet = clp_options_unmet(&load->options, &built);
-        if (!unmet)
-            result = built.count; /* the variant with the least that was not asked for */
-        else if (image->form == CLP_SOURCE && !clp_has_word(image->needs, "same-options"))
-            result = OVERRIDDEN;
-        else if (load->bundle.is_bare)
-            clp_fail(reason,
-                     "it is compiled already, so %s cannot apply; a bundle records its "
-                     "options and can hold the source",
-                     unmet);
-        else
-            clp_fail(reason, "it was compiled with '%s', not with %s", image->options, unmet);
-    }
-    clp_list_free(&built);
-    return result;
-}
-
-/* The best image of this form that devices `first` to `end` all accept, or NULL. */
-static const clp_image *choose(clp_load *load, clp_form form, size_t first, size_t end)
-{
-    const clp_image *best = NULL;
-    rank best_rank = UNUSABLE;
-    clp_list reasons = {0};
-    for (size_t i = 0; i < load->bundle.count; i++) {
-        const clp_image *image = &load->bundle.images[i];
-        if (image->form != form)
-            continue;
-        clp_buf reason = {0};
-        bool accepted = form == CLP_SPIRV || !load->request.spec_constant_count ||
-                        clp_fail(&reason, "only SPIR-V takes specialisation constants");
-        for (size_t d = first; accepted && d < end; d++)
-            accepted = clp_device_accepts(&load->devices[d], image, &reason);
-        rank this_rank = accepted ? rank_options(load, image, &reason) : UNUSABLE;
-        if (accepted && this_rank == UNUSABLE && load->error == CL_INVALID_BINARY)
-            load->error = CL_INVALID_BUILD_OPTIONS;
-        if (this_rank < best_rank) {
-            best = image;
-            best_rank = this_rank;
-        }
-        clp_list_add_once(&reasons, clp_buf_str(&reason));
-        clp_buf_free(&reason);
-    }
-    for (size_t i = 0; !best && i < reasons.count; i++)
-        clp_load_note(load, "%s: %s", CLP_FORMS[form].title, reasons.items[i]);
-    clp_list_free(&reasons);
-    return best;
-}
-
-static void format_options(const clp_load *load, const clp_image *image, clp_buf *out)
-{
-    clp_list built = {0}, all = {0};
-    clp_buf ignored = {0};
-    clp_options_parse(image->options, &built, &ignored); /* choose() has checked them */
-    clp_options_merge(&built, &load->options, &all);
-    for (size_t i = all.count; image->form != CLP_SOURCE && i-- > 0;)
-        if (!clp_option_reaches_back_end(all.items[i]))
-            clp_list_remove(&all, i);
-    if (image->form == CLP_SPIR)
-        clp_buf_puts(out, "-x spir -spir-std=1.2");
-    clp_options_format(&all, out);
-    out->failed |= built.failed;
-    clp_list_free(&built);
-    clp_list_free(&all);
-    clp_buf_free(&ignored);
-}
-
-/* Bare source gets its headers here, so that they are cleaned as it is. When that cannot be done
- * with certainty, the driver looks for them itself. */
-static bool prepare_source(clp_load *load, clp_span raw, clp_buf *text, clp_buf *options)
-{
-    const char *path = load->request.path;
-    clp_buf clean = {0}, reason = {0};
+    const char *path = load->request.path, *options = load->request.build_options;
+    clp_buf clean = {0};
     clp_flattening how = {.options = &load->options};
-    bool is_text = clp_clean_text(raw, &clean);
-    bool is_flat = is_text && clp_flatten(&how, path, clp_buf_span(&clean), text, &reason);
-    clp_buf_puts(options, load->request.build_options ? load->request.build_options : "");
-    if (!is_text) {
-        clp_load_note(load, "it is not source text, SPIR, SPIR-V, a bundle or a known binary");
-    } else if (!is_flat || how.is_open) {
+    if (!clp_clean_text(load->input, &clean))
+        return clp_load_fail(load, CL_INVALID_BINARY,
+                             "it is not source text, SPIR, SPIR-V, a bundle or a known binary");
+    clp_buf_puts(&load->source_options, options ? options : "");
+    if (clp_flatten(&how, path, clp_buf_span(&clean), &load->source, why) &&
+        (!how.is_open || clp_fail(why, "a macro names a header that is not certain"))) {
+        clp_key_covers_source(clp_buf_span(&load->source), &load->options, why);
+        load->source.failed |= clean.failed;
+        clp_buf_free(&clean);
+    } else {
         clp_list folder = {0};
         if (path)
             clp_list_addf(&folder, "-I%.*s", (int)clp_path_folder(path).size,
                           clp_path_folder(path).data);
-        clp_options_format(&folder, options);
+        clp_options_format(&folder, &load->source_options);
         clp_list_free(&folder);
-        clp_buf_truncate(text, 0);
-        clp_buf_add(text, clean.data, clean.size);
+        clp_buf_free(&load->source);
+        load->source = clean;
     }
-    text->failed |= clean.failed;
-    clp_buf_free(&clean);
+    load->input = clp_buf_span(&load->source);
+    return !(load->source.failed || load->source_options.failed || why->failed) ||
+           clp_load_fail(load, CL_OUT_OF_HOST_MEMORY, "out of memory");
+}
+
+/* A bundle's source may keep an #include that was skipped when it was made. */
+static bool is_self_contained(const clp_load *load, clp_span source, clp_buf *why)
+{
+    clp_list files = {0};
+    clp_buf flat = {0}, reason = {0};
+    clp_flattening how = {.options = &load->options, .files = &files};
+    bool ok = clp_flatten(&how, NULL, source, &flat, &reason) &&
+              (!(how.is_open || files.count) ||
+               clp_fail(&reason, "it reads headers outside the bundle")) &&
+              clp_key_covers_source(source, &load->options, &reason);
+    if (!ok)
+        clp_buf_printf(why, "; not saved: %s", clp_buf_str(&reason));
+    clp_list_free(&files);
+    clp_buf_free(&flat);
     clp_buf_free(&reason);
-    return is_text;
+    return ok;
 }
 
-static cl_program build_image(clp_load *load, const clp_image *image, clp_span *data)
+cl_program clp_load_program(clp_load *load, clp_ticket *ticket)
 {
-    clp_buf options = {0}, text = {0};
-    cl_program program = NULL;
-    bool is_ready = true;
-    if (image->form == CLP_SOURCE && load->bundle.is_bare) {
-        is_ready = prepare_source(load, image->data, &text, &options);
-        data[0] = clp_buf_span(&text);
-    } else {
-        format_options(load, image, &options);
+    const clp_bundle *bundle = &load->bundle;
+    bool is_ready = !bundle->is_bare || bundle->images[0].form != CLP_SOURCE ||
+                    prepare_source(load, &ticket->why);
+    clp_ticket_open(ticket, load, is_ready && !ticket->why.size ? &load->input : NULL);
+    cl_program program = is_ready ? clp_ticket_find(ticket, load) : NULL;
+    double start = clp_os_seconds();
+    if (!program && is_ready && (program = clp_load_bundle(load))) {
+        clp_ticket_built(ticket, load, clp_buf_str(&load->built_options), clp_os_seconds() - start);
+        if (ticket->is_usable && load->form == CLP_SOURCE && !bundle->is_bare)
+            ticket->is_usable =
+                is_self_contained(load, bundle->images[load->image].data, &ticket->why);
     }
-    clp_attempt attempt = {
-        .form = image->form,
-        .data = data,
-        .options = clp_buf_str(&options),
-        .expects_kernels = load->bundle.is_bare ? image->form != CLP_SOURCE : *image->kernels != 0,
-    };
-    if (options.failed || text.failed)
-        load->error = CL_OUT_OF_HOST_MEMORY;
-    else if (is_ready)
-        program = clp_build(load, &attempt);
-    clp_buf_free(&options);
-    clp_buf_free(&text);
-    return program;
-}
-
-/* A program is made from one text or one IL for all its devices, but from a binary for each. */
-static cl_program try_form(clp_load *load, clp_form form, clp_span *data)
-{
-    bool is_shared = form == CLP_SOURCE || form == CLP_SPIRV;
-    const clp_image *first = choose(load, form, 0, is_shared ? load->device_count : 1);
-    for (size_t i = 0; first && i < load->device_count; i++) {
-        const clp_image *image = is_shared || !i ? first : choose(load, form, i, i + 1);
-        if (!image || !clp_equal(image->options, first->options))
-            return NULL;
-        data[i] = image->data;
-    }
-    if (!first)
-        return NULL;
-    load->image = (size_t)(first - load->bundle.images);
-    return build_image(load, first, data);
-}
-
-cl_program clp_load_bundle(clp_load *load)
-{
-    clp_span *data = clp_zalloc(load->device_count, sizeof *data);
-    cl_program program = NULL;
-    load->error = data ? CL_INVALID_BINARY : CL_OUT_OF_HOST_MEMORY;
-    for (clp_form form = 0; data && !program && form < CLP_FORM_COUNT; form++)
-        program = try_form(load, form, data);
-    if (!program && !load->steps.size)
-        clp_load_note(load, "the bundle has no image for these devices");
-    free(data);
+    if (program)
+        clp_load_note(load, "%s: %s", CLP_FORMS[load->form].title,
+                      ticket->is_hit ? "from the cache" : "built");
     return program;
 }

@@ -68,9 +68,10 @@ void clp_program_string(cl_program program, cl_program_info what, clp_buf *out)
     APPEND_STRING(out, clp_cl->clGetProgramInfo, program, what);
 }
 
-void clp_build_log(cl_program program, cl_device_id device, clp_buf *out)
+void clp_build_string(cl_program program, cl_device_id device, cl_program_build_info what,
+                      clp_buf *out)
 {
-    APPEND_STRING(out, clp_cl->clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
+    APPEND_STRING(out, clp_cl->clGetProgramBuildInfo, program, device, what);
 }
 
 /* Some drivers write every device's binary even where the pointer is NULL, so each gets room. */

@@ -17,8 +17,13 @@ config.excludes = ["cases", "data"]
 config.test_source_root = here
 config.test_exec_root = os.path.join(config.build, "test", "lit")
 config.test_format = __import__("strict_format").StrictShell()
+hosts = globals()["lit_config"].params.get("hosts", str(runtimes.HOSTS))
+config.environment["faults"] = str(runtimes.HOSTS / "libfaults.so")
+# Drivers leak, and load libraries in a way that the last two checks object to.
+config.environment["ASAN_OPTIONS"] = (
+    "detect_leaks=0:alloc_dealloc_mismatch=0:verify_asan_link_order=0")
 config.environment["PATH"] = os.pathsep.join([
-    str(runtimes.CLPIPE.parent), str(runtimes.HOSTS), os.environ["PATH"], config.llvm_bin])
+    str(runtimes.CLPIPE.parent), hosts, os.environ["PATH"], config.llvm_bin])
 config.environment["CLPIPE_BUILD"] = config.build
 config.environment["CLPIPE_DOWNLOADS"] = str(runtimes.DOWNLOADS)
 

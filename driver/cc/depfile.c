@@ -1,7 +1,9 @@
 /* Depfiles, in the syntax that Make and Ninja share. */
 #include "cc/job.h"
 
+#include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
 static void put_name(const char *path, clp_buf *out)
 {
@@ -16,6 +18,16 @@ static void put_name(const char *path, clp_buf *out)
     }
 }
 
+static void put_dependency(const job *j, const char *path, clp_buf *out)
+{
+    char folder[PATH_MAX];
+    if (j->options->absolute_deps && *path != '/' && getcwd(folder, sizeof folder)) {
+        put_name(folder, out);
+        clp_buf_putc(out, '/');
+    }
+    put_name(path, out);
+}
+
 static void format_rules(const job *j, clp_buf *text)
 {
     const clp_list *files = &j->dependencies;
@@ -25,11 +37,11 @@ static void format_rules(const job *j, clp_buf *text)
     clp_buf_putc(text, ':');
     for (size_t i = 0; i < files->count; i++) {
         clp_buf_puts(text, " \\\n  ");
-        put_name(files->items[i], text);
+        put_dependency(j, files->items[i], text);
     }
     clp_buf_putc(text, '\n');
     for (size_t i = 1; j->options->phony_deps && i < files->count; i++) {
-        put_name(files->items[i], text);
+        put_dependency(j, files->items[i], text);
         clp_buf_puts(text, ":\n");
     }
 }

@@ -28,6 +28,7 @@ const option_spec OPTION_TABLE[] = {
     OPTION("-MF", "FILE", TEXT, depfile, "Write the depfile to FILE"),
     OPTION("-MT", "TARGET", LIST, dep_targets, "Name the depfile's target"),
     OPTION("-MP", NULL, FLAG, phony_deps, "Add an empty rule for each header"),
+    OPTION("--absolute-deps", NULL, FLAG, absolute_deps, "Write full paths in the depfile"),
     /* For clpipe's own calls of clpipe-cc. */
     OPTION("--bundle", NULL, FLAG, bundle, NULL),
     OPTION("--depfile-output=", "FILE", TEXT, depfile_output, NULL),

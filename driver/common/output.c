@@ -20,9 +20,7 @@ static exit_status read_emit(const options *o, output_plan *plan, size_t *count,
 {
     for (size_t i = 0; i < o->emit.count; i++) {
         const char *name = clp_equal(o->emit.items[i], "llvm") ? "spir" : o->emit.items[i];
-        clp_form form = 0;
-        while (form < CLP_FORM_COUNT && !clp_equal(name, CLP_FORMS[form].name))
-            form++;
+        clp_form form = clp_form_named(clp_span_of(name));
         if (form == CLP_FORM_COUNT || form == CLP_PTX || form == CLP_CUBIN)
             return fail(STATUS_BAD_USAGE,
                         "--emit=%s: the forms are spirv, spir, llvm, native and source", name);

@@ -86,8 +86,9 @@ static exit_status launch_and_time(run_state *r)
                    clp_buf_str(&device->platform_name), clp_buf_str(&device->driver_version));
     if (r->program.compile_seconds > 0)
         clp_buf_printf(&r->out, "compile  %.1f ms\n", r->program.compile_seconds * 1e3);
-    clp_buf_printf(&r->out, "load     %.1f ms, from %s\nlaunch   %.1f ms the first time\n",
-                   r->program.report->seconds * 1e3, r->program.report->form, first * 1e3);
+    clp_buf_printf(&r->out, "load     %.1f ms, from %s%s\nlaunch   %.1f ms the first time\n",
+                   r->program.report->seconds * 1e3, r->program.report->form,
+                   r->program.report->cache_hit ? ", cached" : "", first * 1e3);
     if (repeat)
         clp_buf_printf(&r->out, "kernel   %.4f ms, the median of %zu\n",
                        quantile(times, repeat, 0.5) * 1e3, repeat);

@@ -161,7 +161,8 @@ LLVMValueRef lower_saturating(const intrinsic_call *c)
     LLVMValueRef result = LLVMBuildBinOp(c->b, (LLVMOpcode)c->mode, c->args[0], c->args[1], "");
     LLVMValueRef bound = ir_int(c->type, c->mode == LLVMSub ? 0 : -1);
     if (c->is_signed) {
-        LLVMValueRef largest = with(c, LLVMLShr, ir_int(c->type, -1), 1);
+        LLVMValueRef smallest = with(c, LLVMShl, ir_int(c->type, 1), ir_int_bits(c->type) - 1);
+        LLVMValueRef largest = LLVMBuildNot(c->b, smallest, "");
         LLVMValueRef sign = with(c, LLVMAShr, c->args[0], ir_int_bits(c->type) - 1);
         bound = LLVMBuildXor(c->b, largest, sign, "");
     }

@@ -9,13 +9,25 @@ static unsigned minor_version(clp_span words)
     return words.size > 5 ? (unsigned char)words.data[5] : 0;
 }
 
-/* SPIRV-Tools knows OpenCL up to SPIR-V 1.2. Above that only the plain environment is left. */
+/* SPIRV-Tools knows OpenCL up to SPIR-V 1.2, and without the capabilities that cl_khr_* extensions
+ * bring. For any other module only the plain environment is left. */
 static spv_target_env environment_of(clp_span words)
 {
-    static const spv_target_env later[] = {SPV_ENV_UNIVERSAL_1_3, SPV_ENV_UNIVERSAL_1_4,
-                                           SPV_ENV_UNIVERSAL_1_5, SPV_ENV_UNIVERSAL_1_6};
+    static const spv_target_env plain[] = {SPV_ENV_UNIVERSAL_1_2, SPV_ENV_UNIVERSAL_1_3,
+                                           SPV_ENV_UNIVERSAL_1_4, SPV_ENV_UNIVERSAL_1_5,
+                                           SPV_ENV_UNIVERSAL_1_6};
     unsigned minor = minor_version(words);
-    return minor <= 2 ? SPV_ENV_OPENCL_2_2 : later[minor <= 6 ? minor - 3 : 3];
+    if (minor > 2)
+        return plain[minor <= 6 ? minor - 2 : 4];
+    FOR_WORDS (op, words) {
+        if (op.opcode != SpvOpCapability)
+            break;
+        uint32_t capability = clp_spirv_word(op, 1);
+        if (capability == SpvCapabilityInt64Atomics || capability == SpvCapabilityImageMipmap ||
+            capability == SpvCapabilityFloat16)
+            return plain[0];
+    }
+    return SPV_ENV_OPENCL_2_2;
 }
 
 static bool is_opencl_capability(uint32_t capability)
@@ -78,7 +90,7 @@ bool spirv_validate(clp_span words, clp_buf *error)
     clp_buf plain = {0};
     bool valid = validate(words, false, &plain) || validate(words, true, error);
     clp_buf_free(&plain);
-    return valid && (minor_version(words) <= 2 || check_capabilities(words, error));
+    return valid && check_capabilities(words, error);
 }
 
 bool spirv_disassemble(clp_span words, clp_buf *text, clp_buf *error)

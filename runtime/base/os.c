@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -129,8 +130,8 @@ static int replace_file(const char *path, clp_span data, mode_t mode)
     clp_span folder = clp_path_folder(path);
     clp_buf temporary = {0};
     /* The time tells apart equal process ids on hosts or containers that share the folder. */
-    clp_buf_printf(&temporary, "%.*s/.clpipe-%ld-%u-%.0f.tmp", (int)folder.size, folder.data,
-                   (long)getpid(), atomic_fetch_add(&serial, 1), clp_os_date() * 1e6);
+    clp_buf_printf(&temporary, "%.*s/" CLP_TEMPORARY_PREFIX "%ld-%u-%.0f.tmp", (int)folder.size,
+                   folder.data, (long)getpid(), atomic_fetch_add(&serial, 1), clp_os_date() * 1e6);
     int error = ENOMEM;
     if (!temporary.failed) {
         int fd = open(temporary.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
@@ -144,23 +145,35 @@ static int replace_file(const char *path, clp_span data, mode_t mode)
     return error;
 }
 
+/* Writing past the limit would end the application with SIGXFSZ. */
+static bool fits_file_limit(size_t size)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
+}
+
 int clp_os_write(const char *path, clp_span data, clp_write_mode mode)
 {
     if (mode == CLP_WRITE_PRIVATE)
-        return replace_file(path, data, 0600);
+        return fits_file_limit(data.size) ? replace_file(path, data, 0600) : EFBIG;
     clp_file_info info;
     if (clp_os_info(path, &info) != 0)
         return replace_file(path, data, 0666);
     if (!info.is_file)
         return write_and_close(open(path, O_WRONLY | O_CLOEXEC), data);
     clp_buf target = {0};
-    int error = status_of(access(path, W_OK));
+    int error = clp_os_can_write(path);
     if (!error)
         error = clp_os_real_path(path, &target);
     if (!error)
         error = replace_file(clp_buf_str(&target), data, 0666);
     clp_buf_free(&target);
     return error;
+}
+
+int clp_os_can_write(const char *path)
+{
+    return status_of(access(path, W_OK));
 }
 
 int clp_os_remove(const char *path)

@@ -12,6 +12,9 @@
 /* No input is read past this size, so that a wrong path such as /dev/zero fails quickly. */
 #define CLP_MAX_FILE_SIZE ((size_t)1 << 30)
 
+/* Files with this name are being written, or their writer was killed. */
+#define CLP_TEMPORARY_PREFIX ".clpipe-"
+
 typedef struct {
     uint64_t size;
     uint64_t device, inode; /* together they name the file, whatever path led to it */
@@ -34,6 +37,7 @@ int clp_os_read_regular(const char *path, size_t limit, clp_buf *out, clp_file_i
 /* Readers see the old file or the whole new one, never a part. */
 int clp_os_write(const char *path, clp_span data, clp_write_mode mode);
 int clp_os_write_fd(int fd, clp_span data);
+int clp_os_can_write(const char *path);
 int clp_os_remove(const char *path);
 int clp_os_touch(const char *path);
 int clp_os_make_folders(const char *path, bool is_private);

@@ -28,6 +28,14 @@ static const struct {
     {"producer", offsetof(clp_image, producer)}, {"kernels", offsetof(clp_image, kernels)},
 };
 
+clp_form clp_form_named(clp_span name)
+{
+    clp_form form = 0;
+    while (form < CLP_FORM_COUNT && !clp_span_is(name, CLP_FORMS[form].name))
+        form++;
+    return form;
+}
+
 static const char **text_of(clp_image *image, size_t index)
 {
     return (const char **)(void *)((char *)image + TEXTS[index].offset);
@@ -75,10 +83,7 @@ static bool read_images(clp_span records, clp_bundle *bundle, clp_buf *error)
 {
     for (clp_record record; !bundle->failed && clp_records_next(&records, &record);) {
         if (clp_equal(record.tag, "image")) {
-            clp_image image = {.data = clp_span_of("")};
-            while (image.form < CLP_FORM_COUNT &&
-                   !clp_span_is(record.value, CLP_FORMS[image.form].name))
-                image.form++;
+            clp_image image = {.form = clp_form_named(record.value), .data = clp_span_of("")};
             clp_bundle_add(bundle, &image);
         } else if (bundle->count && !read_field(bundle, &record)) {
             return clp_fail(error, "the bundle is damaged: an image refers to none before it");

@@ -23,6 +23,9 @@ typedef struct {
 
 extern const clp_form_names CLP_FORMS[CLP_FORM_COUNT];
 
+/* CLP_FORM_COUNT for an unknown name. */
+clp_form clp_form_named(clp_span name);
+
 /* All borrowed. No string is NULL after reading; a NULL one is written as empty. */
 typedef struct {
     clp_form form;

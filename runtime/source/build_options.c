@@ -77,6 +77,11 @@ static const char *last_on_subject(const clp_list *options, const char *option)
     return NULL;
 }
 
+bool clp_option_is_final(const clp_list *options, size_t index)
+{
+    return last_on_subject(options, options->items[index]) == options->items[index];
+}
+
 bool clp_option_shapes_code(const char *option)
 {
     return !clp_starts_with(option, "-I") && !clp_starts_with(option, "-W") &&
@@ -100,7 +105,7 @@ const char *clp_options_unmet(const clp_list *wanted, const clp_list *built)
 {
     for (size_t i = 0; i < wanted->count; i++) {
         const char *option = wanted->items[i];
-        if (last_on_subject(wanted, option) == option && !is_honoured(option, built))
+        if (clp_option_is_final(wanted, i) && !is_honoured(option, built))
             return option;
     }
     return NULL;

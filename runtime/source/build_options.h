@@ -11,6 +11,8 @@ void clp_options_add(clp_list *options, const char *option);
 
 /* Whether the option can change the meaning of a program, so that an image must record it. */
 bool clp_option_shapes_code(const char *option);
+/* Whether no later option overrides the one at `index`. */
+bool clp_option_is_final(const clp_list *options, size_t index);
 /* The first wanted option that an image built with `built` does not honour, or NULL. */
 const char *clp_options_unmet(const clp_list *wanted, const clp_list *built);
 

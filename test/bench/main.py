@@ -4,10 +4,12 @@ import os
 import sys
 import tempfile
 
+import caching
 import compiling
 import running
 
-BENCHMARKS = [compiling.small, compiling.large, compiling.growth, running.unrolling, running.speed]
+BENCHMARKS = [compiling.small, compiling.large, compiling.growth, running.unrolling, running.speed,
+              caching.starts, caching.many_kernels]
 
 
 def main() -> None:

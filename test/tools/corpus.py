@@ -30,10 +30,13 @@ def compile_levels(levels: list[str], program: corpora.Program) -> Iterator[tupl
             done = run(CLPIPE, "--strict", level, EXTENSIONS, *program.options, program.path,
                        "-o", output, cwd=program.path.parent)
             if done.returncode in (1, 2) and not clang_accepts(program):
-                yield "refused by clang too", ""
+                yield "refused by clang too", program.name
                 return
             if not done.returncode:
                 done = run("spirv-val", "--target-env", "opencl2.2", output)
+            if "Capability Int64Atomics is not allowed" in done.stderr:
+                # cl_khr_int64_base_atomics allows it, which spirv-val does not know.
+                done = run("spirv-val", "--target-env", "spv1.2", output)
             if done.returncode:
                 yield "failed", f"{program.name} at {level}: {done.stderr}"
                 return

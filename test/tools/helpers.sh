@@ -51,3 +51,14 @@ check_cases() {
     clpipe --strict "${@:2}" "$tests/cases/image_select.cl" -o "image_select$1"
     agree "$tests/cases/image_select.cl" "image_select$1"
 }
+
+# loads_as WHAT SUM FILE: the load's log line has WHAT, and the kernel gives that checksum.
+loads_as() {
+    CLPIPE_LOG=1 says "$1" checksums "$3"
+    grep -q "k $2" messages
+}
+
+# sum_of FILE: the checksum from the driver's own build, with no library in between.
+sum_of() {
+    checksums-plain "$1" | cut -d' ' -f3
+}

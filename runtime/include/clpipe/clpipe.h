@@ -28,6 +28,12 @@ CLPIPE_API cl_program clpipe_load_file(cl_context context, cl_device_id device, 
 CLPIPE_API cl_program clpipe_load_memory(cl_context context, cl_device_id device, const void *data,
                                          size_t size, const char *options, cl_int *err);
 
+/* Optional, after the first launches: caches the program's binary again, with what the driver
+ * compiled at launch. It saves even where that is slow. `program` is one that this library gave and
+ * that was not built again since. It succeeds when there is nothing to do, as with the cache off.
+ */
+CLPIPE_API cl_int clpipe_cache_save(cl_program program);
+
 /* After a failure: what this thread's last call tried, why each failed, and the build log. Empty
  * after a success. Never NULL, and valid until this thread's next call of the library. */
 CLPIPE_API const char *clpipe_last_error(void);
@@ -37,6 +43,12 @@ typedef struct clpipe_spec_constant {
     size_t size;
     const void *value;
 } clpipe_spec_constant;
+
+typedef enum clpipe_cache_mode {
+    CLPIPE_CACHE_DEFAULT, /* saves where that pays for the driver */
+    CLPIPE_CACHE_OFF,
+    CLPIPE_CACHE_ALWAYS /* saves whatever it costs */
+} clpipe_cache_mode;
 
 /* Start from CLPIPE_OPTIONS_INIT. Zero is the default of every field; later releases add fields
  * at the end only. */
@@ -56,11 +68,16 @@ typedef struct clpipe_options {
     /* Called during the load, on the calling thread, with a line on each step. */
     void (*log)(void *user, const char *line);
     void *log_user;
+
+    /* Overrides CLPIPE_CACHE_DIR. */
+    const char *cache_folder;
+    /* A clpipe_cache_mode. CLPIPE_CACHE=0 overrides it. */
+    size_t cache;
 } clpipe_options;
 
 #define CLPIPE_OPTIONS_INIT                                                                        \
     {                                                                                              \
-        sizeof(clpipe_options), NULL, NULL, 0, NULL, NULL, 0, NULL, 0, NULL, NULL                  \
+        sizeof(clpipe_options), NULL, NULL, 0, NULL, NULL, 0, NULL, 0, NULL, NULL, NULL, 0         \
     }
 
 /* Made by the library; later releases add fields at the end only. No string is NULL. */
@@ -70,6 +87,9 @@ typedef struct clpipe_report {
     const char *build_log; /* the driver's, for the first device */
     const char *steps;     /* the lines that the log callback gets */
     double seconds;
+    int cache_hit; /* the fields above are then those of the original build */
+    int cache_saved;
+    const char *cache_note; /* why it missed or was not saved */
 } clpipe_report;
 
 /* The full form of the two calls above. Unless `report` is NULL, a success sets `*report` to a

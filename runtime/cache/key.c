@@ -1,0 +1,101 @@
+#include "cache/key.h"
+
+#include "base/hash.h"
+#include "base/os.h"
+#include "base/strings.h"
+#include "source/build_options.h"
+
+#include <string.h>
+
+/* A variable with one of these prefixes counts, unless it is listed as harmless. An unknown one
+ * then costs a miss, and never a wrong binary. */
+static const char *const DRIVER_PREFIXES[] = {
+    "POCL_",    "CL_CONFIG_", "VOLCANO_", "IGC_",        "NEO",           "OCL_",
+    "AMD_OCL_", "GPU_",       "HSA_",     "CUDA_FORCE_", "CUDA_DISABLE_", "__NV_",
+    "RUSTICL_", "CLOVER_",    "CLVK_",    "OCLGRIND_",   "CPATH=",        "C_INCLUDE_PATH=",
+};
+static const char *const HARMLESS_PREFIXES[] = {
+    "POCL_CACHE_DIR=",         "POCL_KERNEL_CACHE=",     "POCL_DEBUG=",    "POCL_DEVICES=",
+    "POCL_MAX_PTHREAD_COUNT=", "POCL_CPU_MAX_CU_COUNT=", "POCL_AFFINITY=", "OCL_ICD_",
+    "GPU_DEVICE_ORDINAL=",
+};
+
+void clp_key_add(clp_buf *text, const char *name, clp_span bytes)
+{
+    clp_buf_printf(text, "%s %s\n", name, clp_digest_of(bytes).hex);
+}
+
+static void add_list(clp_buf *text, const char *name, clp_list *list)
+{
+    text->failed |= list->failed;
+    for (size_t i = 0; i < list->count; i++)
+        clp_buf_printf(text, "%s %zu %s\n", name, strlen(list->items[i]), list->items[i]);
+    clp_list_free(list);
+}
+
+void clp_key_add_options(clp_buf *text, const clp_list *options)
+{
+    clp_list sorted = {0}, ordered = {0};
+    for (size_t i = 0; i < options->count; i++) {
+        const char *option = options->items[i];
+        if (clp_starts_with(option, "-D") || clp_starts_with(option, "-U") ||
+            clp_option_reaches_back_end(option)) {
+            if (clp_option_is_final(options, i))
+                clp_list_add(&sorted, option);
+        } else if (!clp_starts_with(option, "-I")) {
+            clp_list_add(&ordered, option);
+        }
+    }
+    clp_list_sort(&sorted);
+    add_list(text, "option", &sorted);
+    add_list(text, "option", &ordered);
+}
+
+static bool has_prefix(const char *text, const char *const *prefixes, size_t count)
+{
+    while (count--)
+        if (*text == *prefixes[count] && clp_starts_with(text, prefixes[count]))
+            return true;
+    return false;
+}
+
+bool clp_key_add_environment(clp_buf *text, clp_buf *reason)
+{
+    clp_list found = {0};
+    bool is_covered = true;
+    for (char *const *each = clp_os_environment(); is_covered && *each; each++) {
+        if (!has_prefix(*each, DRIVER_PREFIXES, CLP_COUNT(DRIVER_PREFIXES)) ||
+            has_prefix(*each, HARMLESS_PREFIXES, CLP_COUNT(HARMLESS_PREFIXES)))
+            continue;
+        clp_list_add(&found, *each);
+        if (strstr(*each, "=-I") || strstr(*each, " -I") || strstr(*each, "=-i") ||
+            strstr(*each, " -i"))
+            is_covered = clp_fail(reason, "%s names files", *each);
+    }
+    clp_list_sort(&found);
+    add_list(text, "variable", &found);
+    return is_covered;
+}
+
+/* The search that flattening does is not the driver's when a variable extends that. */
+static bool has_other_include_path(clp_span flat)
+{
+    return (clp_os_env("CPATH") || clp_os_env("C_INCLUDE_PATH")) && clp_span_find(flat, "include");
+}
+
+bool clp_key_covers_source(clp_span flat, const clp_list *options, clp_buf *reason)
+{
+    static const char *const clocks[] = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
+    static const char *const readers[] = {"-i", "--include", "-X", "-Wp,", "-F", "@"};
+    for (size_t i = 0; i < CLP_COUNT(clocks); i++) {
+        bool is_used = clp_span_find(flat, clocks[i]) != NULL;
+        for (size_t k = 0; k < options->count; k++)
+            is_used |= strstr(options->items[k], clocks[i]) != NULL;
+        if (is_used)
+            return clp_fail(reason, "it uses %s", clocks[i]);
+    }
+    for (size_t i = 0; i < options->count; i++)
+        if (has_prefix(options->items[i], readers, CLP_COUNT(readers)))
+            return clp_fail(reason, "the option %s may read files", options->items[i]);
+    return !has_other_include_path(flat) || clp_fail(reason, "CPATH or C_INCLUDE_PATH is set");
+}

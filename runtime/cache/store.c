@@ -1,0 +1,175 @@
+#include "cache/store.h"
+
+#include "base/os.h"
+#include "base/strings.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ENDING ".clc"
+#define DEFAULT_LIMIT (1ULL << 30)
+enum { KEY_LENGTH = 32, ABANDONED_AFTER_SECONDS = 3600 };
+
+void clp_store_open(const char *folder, clp_store *store)
+{
+    const char *enabled = clp_os_env("CLPIPE_CACHE"), *size = clp_os_env("CLPIPE_CACHE_SIZE");
+    const char *xdg = clp_os_env("XDG_CACHE_HOME"), *home = clp_os_env("HOME");
+    const char *shared = clp_os_env("CLPIPE_CACHE_SHARED");
+    *store = (clp_store){.is_on = !enabled || !clp_has_word("0 off no false", enabled)};
+    if (!size || !clp_parse_size(size, &store->limit))
+        store->limit = DEFAULT_LIMIT;
+    if (folder || (folder = clp_os_env("CLPIPE_CACHE_DIR")))
+        clp_buf_puts(&store->folder, folder);
+    else if (xdg && *xdg == '/')
+        clp_buf_printf(&store->folder, "%s/clpipe", xdg);
+    else if (home)
+        clp_buf_printf(&store->folder, "%s/.cache/clpipe", home);
+    clp_list_split(&store->shared, shared ? shared : "", ":");
+}
+
+void clp_store_close(clp_store *store)
+{
+    clp_buf_free(&store->folder);
+    clp_list_free(&store->shared);
+}
+
+static clp_buf path_of(const char *folder, const char *key)
+{
+    clp_buf path = {0};
+    clp_buf_printf(&path, "%s/%s" ENDING, folder, key);
+    return path;
+}
+
+/* An entry is code that this process will run, so nobody else may be able to plant one. */
+static bool is_trusted(const clp_store *store, clp_buf *reason)
+{
+    clp_file_info info;
+    if (!store->folder.size)
+        return clp_fail(reason, "there is no home folder, and CLPIPE_CACHE_DIR is not set");
+    return clp_os_info(store->folder.data, &info) != 0 || info.is_private ||
+           clp_fail(reason, "%s belongs to another user, or others may write to it",
+                    store->folder.data);
+}
+
+static bool read_from(const char *folder, bool is_own, const char *key, clp_entry *entry,
+                      clp_buf *bytes, clp_buf *reason)
+{
+    clp_buf path = path_of(folder, key);
+    clp_file_info info;
+    clp_buf_truncate(bytes, 0);
+    int error = clp_os_read_regular(clp_buf_str(&path), CLP_MAX_FILE_SIZE, bytes, &info);
+    if (error != ENOENT)
+        clp_buf_truncate(reason, 0);
+    if (error && error != ENOENT)
+        clp_fail(reason, "cannot read %s: %s", clp_buf_str(&path), strerror(error));
+    bool found =
+        !error && clp_entry_read(clp_buf_span(bytes), entry, reason) &&
+        (clp_equal(entry->key, key) || clp_fail(reason, "the cache entry has another key"));
+    if (found && is_own)
+        clp_os_touch(path.data);
+    clp_buf_free(&path);
+    return found;
+}
+
+bool clp_store_get(const clp_store *store, const char *key, clp_entry *entry, clp_buf *bytes,
+                   clp_buf *reason)
+{
+    bool found =
+        is_trusted(store, reason) && read_from(store->folder.data, true, key, entry, bytes, reason);
+    for (size_t i = 0; !found && i < store->shared.count; i++)
+        found = read_from(store->shared.items[i], false, key, entry, bytes, reason);
+    return found || clp_fail(reason, "%s", reason->size ? "" : "no entry");
+}
+
+bool clp_store_prepare(const clp_store *store, clp_buf *reason)
+{
+    int error = store->folder.size ? clp_os_make_folders(store->folder.data, true) : 0;
+    if (!error && !is_trusted(store, reason))
+        return false;
+    if (!error)
+        error = clp_os_can_write(store->folder.data);
+    return !error ||
+           clp_fail(reason, "cannot write to %s: %s", store->folder.data, strerror(error));
+}
+
+bool clp_store_put(const clp_store *store, const clp_entry *entry, clp_buf *reason)
+{
+    if (!clp_store_prepare(store, reason))
+        return false;
+    clp_buf bytes = {0}, path = path_of(store->folder.data, entry->key);
+    clp_entry_write(entry, &bytes);
+    int error = bytes.failed || path.failed ? ENOMEM : 0;
+    bool fits =
+        bytes.size <= store->limit || clp_fail(reason, "it is larger than CLPIPE_CACHE_SIZE");
+    if (fits && !error)
+        error = clp_os_write(path.data, clp_buf_span(&bytes), CLP_WRITE_PRIVATE);
+    if (error)
+        clp_fail(reason, "cannot write %s: %s", clp_buf_str(&path), strerror(error));
+    else
+        clp_store_prune(store, store->limit);
+    clp_buf_free(&bytes);
+    clp_buf_free(&path);
+    return fits && !error;
+}
+
+void clp_store_remove(const clp_store *store, const char *key)
+{
+    clp_buf path = path_of(clp_buf_str(&store->folder), key);
+    if (store->folder.size && !path.failed)
+        clp_os_remove(path.data);
+    clp_buf_free(&path);
+}
+
+static int by_last_use(const void *a, const void *b)
+{
+    double first = ((const clp_stored *)a)->used, second = ((const clp_stored *)b)->used;
+    return (first > second) - (first < second);
+}
+
+void clp_store_list(const clp_store *store, clp_listing *listing)
+{
+    clp_list names = {0};
+    *listing = (clp_listing){0};
+    if (store->folder.size)
+        clp_os_list(store->folder.data, &names);
+    listing->items = clp_zalloc(names.count, sizeof *listing->items);
+    for (size_t i = 0; listing->items && i < names.count; i++) {
+        const char *name = names.items[i];
+        clp_file_info info;
+        clp_list_addf(&listing->paths, "%s/%s", store->folder.data, name);
+        if (listing->paths.failed || clp_os_info(listing->paths.items[i], &info) || !info.is_file)
+            continue;
+        if (strspn(name, "0123456789abcdef") == KEY_LENGTH &&
+            clp_equal(name + KEY_LENGTH, ENDING)) {
+            listing->items[listing->count++] =
+                (clp_stored){listing->paths.items[i], info.size, info.modified};
+            listing->size += info.size;
+        } else if (clp_starts_with(name, CLP_TEMPORARY_PREFIX) &&
+                   clp_os_date() - info.modified > ABANDONED_AFTER_SECONDS) {
+            clp_os_remove(listing->paths.items[i]);
+        }
+    }
+    if (listing->count)
+        qsort(listing->items, listing->count, sizeof *listing->items, by_last_use);
+    clp_list_free(&names);
+}
+
+void clp_listing_free(clp_listing *listing)
+{
+    free(listing->items);
+    clp_list_free(&listing->paths);
+}
+
+size_t clp_store_prune(const clp_store *store, uint64_t limit)
+{
+    clp_listing listing;
+    size_t dropped = 0;
+    clp_store_list(store, &listing);
+    for (size_t i = 0; i < listing.count && (listing.size > limit || !limit); i++) {
+        dropped += clp_os_remove(listing.items[i].path) == 0;
+        listing.size -= listing.items[i].size;
+    }
+    clp_listing_free(&listing);
+    return dropped;
+}

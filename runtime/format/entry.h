@@ -1,0 +1,26 @@
+/* A cache entry: one binary, and what a later load must report of the build that made it. */
+#ifndef CLP_ENTRY_H
+#define CLP_ENTRY_H
+
+#include "base/buffer.h"
+
+#include <stdint.h>
+
+/* All borrowed. No string is NULL after reading; a NULL one is written as empty. */
+typedef struct {
+    const char *key;
+    const char *label, *device; /* for people to read */
+    const char *form;           /* of the image that was built */
+    const char *options;        /* to build the binary with */
+    const char *log;
+    uint64_t image;
+    uint64_t microseconds; /* that the build took */
+    uint64_t is_late;      /* taken on request or after launches, not straight after the build */
+    clp_span data;
+} clp_entry;
+
+void clp_entry_write(const clp_entry *entry, clp_buf *out);
+/* The result borrows from `bytes`. */
+bool clp_entry_read(clp_span bytes, clp_entry *entry, clp_buf *error);
+
+#endif

@@ -1,0 +1,68 @@
+"""What the cache saves at a second start, and what it costs at the first."""
+
+import shutil
+from pathlib import Path
+
+import corpora
+from measure import heading, medians, must, row, span
+from running import first_result
+from runtimes import HOSTS, INTEL, POCL3, ROOT, Runtime, installed
+
+SOURCE = ROOT / "test/cases/block_order.cl"
+
+
+def fresh(runtime: Runtime, name: str, **more: str) -> dict[str, str]:
+    """An environment with both caches on, and empty."""
+    folder = Path(name).resolve()
+    shutil.rmtree(folder, ignore_errors=True)
+    return runtime.env(**{"CLPIPE_CACHE": "1", "CLPIPE_CACHE_DIR": f"{folder}/clpipe",
+                          "POCL_KERNEL_CACHE": "1", "POCL_CACHE_DIR": f"{folder}/pocl", **more})
+
+
+def extract_binary(env: dict[str, str]) -> str:
+    entry = next(Path(env["CLPIPE_CACHE_DIR"]).glob("*.clc")).read_bytes()
+    at = entry.index(b"data\0\0\0\0") + 16
+    Path("own.bin").write_bytes(entry[at:at + int.from_bytes(entry[at - 8:at], "little")])
+    return "own.bin"
+
+
+def second_start(title: str, env: dict[str, str], others: int = 0) -> None:
+    binary = extract_binary(env)
+    for number in range(others):
+        Path(env["CLPIPE_CACHE_DIR"], f"{number:032x}.clc").write_bytes(b"x")
+    source, bare, mine = medians(21, lambda: first_result(SOURCE, env, "checksums-plain"),
+                                 lambda: first_result(binary, env, "checksums-plain"),
+                                 lambda: first_result(SOURCE, env))
+    row(title, span(source), span(bare), span(mine), f"{source / mine:.0f}x", f"{mine / bare:.2f}x")
+
+
+def starts() -> None:
+    heading("Time to first result on a second start, one kernel", "runtime", "source",
+            "bare binary", "clpipe", "sooner than source", "over the bare binary")
+    for runtime in installed():
+        env = fresh(runtime, "cache")
+        first_result(SOURCE, env)
+        second_start(runtime.title, env)
+        if runtime is INTEL:
+            second_start("Intel, among 10,000 entries", env, 10000)
+        if runtime is POCL3:
+            env = fresh(runtime, "cache", POCL_KERNEL_CACHE="0")
+            must(HOSTS / "loads", "save", SOURCE, env=env)
+            second_start("PoCL 3.1, its cache off, after `clpipe_cache_save`", env)
+
+
+def many_kernels() -> None:
+    heading("Load time of darktable's basic.cl", "runtime", "start", "plain", "clpipe", "ratio")
+    options = f"-w -I{corpora.DARKTABLE}"
+
+    def load(host: str, env: dict[str, str]) -> float:
+        printed = must(HOSTS / host, "--build", corpora.DARKTABLE / "basic.cl", env=env)
+        return float(printed.split()[-1])
+
+    for runtime in installed():
+        first = medians(3, lambda: load("checksums-plain", fresh(runtime, "a", HOST_OPTIONS=options)),
+                        lambda: load("checksums", fresh(runtime, "b", HOST_OPTIONS=options)))
+        env = fresh(runtime, "a", HOST_OPTIONS=options)
+        later = medians(7, lambda: load("checksums-plain", env), lambda: load("checksums", env))
+        for start, (plain, mine) in [("first", first), ("later", later)]:
+            row(runtime.title, start, span(plain), span(mine), f"{mine / plain:.2f}x")
