@@ -4,6 +4,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS clpipe_shared clpipe_static EXPORT clpipe
   LIBRARY DESTINATION ${CLPIPE_LIB} COMPONENT runtime
   ARCHIVE DESTINATION ${CLPIPE_LIB} COMPONENT runtime)
+install(TARGETS clpipe-layer LIBRARY DESTINATION ${CLPIPE_LIB} COMPONENT runtime)
 install(DIRECTORY runtime/include/ DESTINATION include COMPONENT runtime)
 if(CLPIPE_COMMAND)
   install(TARGETS clpipe EXPORT clpipe RUNTIME DESTINATION bin COMPONENT runtime)

@@ -8,10 +8,12 @@ if(CLPIPE_COMMAND)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
   add_executable(clpipe
-    cache.c compile.c compiler.c devices.c help.c inspect.c json.c local_devices.c main.c native.c profile.c
+    cache.c captured.c compile.c compiler.c devices.c exec.c help.c inspect.c json.c
+    local_devices.c main.c native.c profile.c
     run/arguments.c run/check_arguments.c run/launch.c run/npy.c run/program.c run/run.c
     run/values.c)
-  target_compile_definitions(clpipe PRIVATE CLPIPE_BIN_TO_LIBEXEC="../${CLPIPE_LIBEXEC}")
+  target_compile_definitions(clpipe PRIVATE CLPIPE_BIN_TO_LIBEXEC="../${CLPIPE_LIBEXEC}"
+    CLPIPE_BIN_TO_LAYER="../${CLPIPE_LIB}/libclpipe-layer.so")
   target_link_libraries(clpipe PRIVATE clpipe_common clpipe_static PkgConfig::jansson m)
   add_executable(clpipe::clpipe ALIAS clpipe)
 endif()

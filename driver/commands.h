@@ -16,8 +16,13 @@ exit_status command_compile(const options *o);
 exit_status command_passes(const options *o);
 exit_status command_run(const options *o);
 exit_status command_inspect(const options *o);
+exit_status command_exec(const options *o);
 exit_status command_cache(const options *o);
 exit_status command_devices(const options *o);
+
+/* captured.c. Whether the only input is a folder of captured programs, and their files. */
+bool find_captured(const options *o, clp_list *names);
+exit_status compile_captured(const options *o, const clp_list *names);
 
 /* help.c. `commands` ends with an entry that has no `run`. */
 exit_status print_help(const command *chosen, const command *commands);

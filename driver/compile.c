@@ -24,6 +24,11 @@ exit_status command_compile(const options *o)
     output_plan plan;
     clp_list args = {0};
     exit_status status = check_usage(o);
+    if (!status && find_captured(o, &args)) {
+        status = compile_captured(o, &args);
+        clp_list_free(&args);
+        return status;
+    }
     if (!status)
         status = output_plan_of(o, &plan);
     if (!status && plan.forms[CLP_NATIVE] && !o->preprocess && !o->print_pipeline)

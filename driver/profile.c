@@ -58,10 +58,7 @@ exit_status profile_add_device_args(const options *o, const clp_device *device, 
     if (o->profile)
         return clp_equal(o->profile, "portable") ? STATUS_DONE
                                                  : add_from_file(o->profile, NULL, args);
-    clp_buf words = {0};
-    clp_device_profile(device, &words);
-    add_args(words.data, device->address_bits, args);
-    clp_buf_free(&words);
+    clp_device_compiler_args(device, args);
     return STATUS_DONE;
 }
 

@@ -9,7 +9,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 # What the compiler shares with the library. It does not call OpenCL.
 add_library(clpipe_base OBJECT
-  base/buffer.c base/hash.c base/os.c base/strings.c base/suggest.c base/text.c
+  base/buffer.c base/hash.c base/os.c base/os_process.c base/strings.c base/suggest.c base/text.c
   format/bitcode.c format/bundle.c format/entry.c format/native.c format/records.c
   format/signature.c format/sniff.c format/spirv.c
   source/build_options.c source/directives.c source/flatten.c)
@@ -19,13 +19,13 @@ target_include_directories(clpipe_base SYSTEM PUBLIC
 target_link_libraries(clpipe_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(clpipe_loader OBJECT 
-  api.c build.c choose.c device.c device_profile.c load.c opencl.c request.c
-  cache/key.c cache/policy.c cache/saving.c cache/store.c cache/ticket.c)
+  build.c choose.c device.c device_profile.c load.c opencl.c request.c
+  cache/key.c cache/policy.c cache/store.c cache/ticket.c)
 target_link_libraries(clpipe_loader PUBLIC clpipe_base)
 
 foreach(kind SHARED STATIC)
   string(TOLOWER clpipe_${kind} library)
-  add_library(${library} ${kind} opencl_loader.c
+  add_library(${library} ${kind} api.c cache/saving.c opencl_loader.c
     $<TARGET_OBJECTS:clpipe_base> $<TARGET_OBJECTS:clpipe_loader>)
   target_include_directories(${library} PRIVATE . PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${OpenCL_INCLUDE_DIR}>
@@ -42,3 +42,10 @@ set_target_properties(clpipe_shared PROPERTIES
 set_target_properties(clpipe_static PROPERTIES EXPORT_NAME runtime)
 add_library(clpipe::runtime ALIAS clpipe_static)
 add_library(clpipe::runtime_shared ALIAS clpipe_shared)
+
+add_library(clpipe-layer MODULE
+  layer/building.c layer/capture.c layer/compiler.c layer/entry.c layer/kernels.c layer/linking.c
+  layer/programs.c layer/queries.c layer/settings.c)
+target_link_libraries(clpipe-layer PRIVATE clpipe_loader clpipe_base)
+target_compile_definitions(clpipe-layer PRIVATE CLPIPE_LIB_TO_LIBEXEC="../${CLPIPE_LIBEXEC}")
+target_link_options(clpipe-layer PRIVATE LINKER:-z,nodelete)

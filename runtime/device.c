@@ -125,6 +125,14 @@ bool clp_device_takes(const clp_device *device, clp_form form)
     }
 }
 
+clp_form clp_device_best_form(const clp_device *device)
+{
+    clp_form form = CLP_PTX;
+    while (!clp_device_takes(device, form))
+        form++;
+    return form;
+}
+
 static bool has_need(const clp_device *device, const char *need, clp_buf *reason)
 {
     const char *rest;

@@ -27,6 +27,11 @@ void clp_device_free(clp_device *device);
 /* device_profile.c: what code compiled for the device may assume, as words for clpipe-cc. */
 void clp_device_profile(const clp_device *device, clp_buf *words);
 
+/* device_profile.c: the same, as clpipe-cc's arguments. */
+void clp_device_compiler_args(const clp_device *device, clp_list *args);
+
+/* The best form that the device loads and that needs no more than clpipe-cc. */
+clp_form clp_device_best_form(const clp_device *device);
 bool clp_device_takes(const clp_device *device, clp_form form);
 /* The highest minor version of SPIR-V 1.x that it lists, or -1. */
 int clp_device_spirv(const clp_device *device);

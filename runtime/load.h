@@ -14,7 +14,8 @@ typedef struct clp_ticket clp_ticket;
 typedef struct {
     cl_context context;
     clpipe_options request;
-    clp_list options; /* request.build_options, parsed */
+    bool knows_arguments; /* the caller answers for argument names, so a binary need not */
+    clp_list options;     /* request.build_options, parsed */
     const cl_device_id *ids;
     clp_device *devices;
     size_t device_count;

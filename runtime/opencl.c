@@ -74,6 +74,26 @@ void clp_build_string(cl_program program, cl_device_id device, cl_program_build_
     APPEND_STRING(out, clp_cl->clGetProgramBuildInfo, program, device, what);
 }
 
+void clp_kernel_string(cl_kernel kernel, cl_kernel_info what, clp_buf *out)
+{
+    APPEND_STRING(out, clp_cl->clGetKernelInfo, kernel, what);
+}
+
+void clp_argument_string(cl_kernel kernel, cl_uint index, cl_kernel_arg_info what, clp_buf *out)
+{
+    APPEND_STRING(out, clp_cl->clGetKernelArgInfo, kernel, index, what);
+}
+
+cl_int clp_context_devices(cl_context context, clp_buf *ids)
+{
+    size_t size = 0;
+    if (clp_cl->clGetContextInfo(context, CL_CONTEXT_DEVICES, 0, NULL, &size) || !size)
+        return CL_INVALID_CONTEXT;
+    return clp_buf_grow(ids, size)
+               ? clp_cl->clGetContextInfo(context, CL_CONTEXT_DEVICES, size, ids->data, NULL)
+               : CL_OUT_OF_HOST_MEMORY;
+}
+
 /* Some drivers write every device's binary even where the pointer is NULL, so each gets room. */
 static cl_int fetch_binaries(cl_program program, size_t count, size_t *sizes, char **binaries)
 {

@@ -16,9 +16,13 @@ const char *clp_error_name(cl_int error);
 void clp_platform_string(cl_platform_id platform, cl_platform_info what, clp_buf *out);
 void clp_device_string(cl_device_id device, cl_device_info what, clp_buf *out);
 void clp_program_string(cl_program program, cl_program_info what, clp_buf *out);
+void clp_kernel_string(cl_kernel kernel, cl_kernel_info what, clp_buf *out);
+void clp_argument_string(cl_kernel kernel, cl_uint index, cl_kernel_arg_info what, clp_buf *out);
 void clp_build_string(cl_program program, cl_device_id device, cl_program_build_info what,
                       clp_buf *out);
 
+/* Puts the ids of the devices into an empty `ids`. */
+cl_int clp_context_devices(cl_context context, clp_buf *ids);
 /* Fetches the binary that `program` has for `device`. It may take long: see docs/cache.md. */
 cl_int clp_program_binary(cl_program program, cl_device_id device, clp_buf *out);
 

@@ -54,17 +54,14 @@ static bool take_request(clp_load *load, const clpipe_options *options)
 /* Sets load->ids, which may then point into `all`. */
 static bool list_devices(clp_load *load, clp_buf *all)
 {
-    size_t size = 0;
     load->ids = load->request.devices;
     load->device_count = load->request.device_count;
     if (load->device_count)
         return true;
-    if (clp_cl->clGetContextInfo(load->context, CL_CONTEXT_DEVICES, 0, NULL, &size) || !size ||
-        !clp_buf_grow(all, size) ||
-        clp_cl->clGetContextInfo(load->context, CL_CONTEXT_DEVICES, size, all->data, NULL))
+    if (clp_context_devices(load->context, all))
         return clp_load_fail(load, CL_INVALID_CONTEXT, "the context does not name its devices");
     load->ids = (const cl_device_id *)(void *)all->data;
-    load->device_count = size / sizeof(cl_device_id);
+    load->device_count = all->size / sizeof(cl_device_id);
     return true;
 }
 

@@ -1,4 +1,5 @@
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
@@ -16,8 +17,12 @@ endforeach()
 
 add_executable(loads host/loads.c host/load_library.c)
 target_link_libraries(loads PRIVATE test_host clpipe::runtime)
+add_executable(program_calls host/program_calls.c)
+target_link_libraries(program_calls PRIVATE test_host Threads::Threads)
 add_library(faults MODULE host/faults.c)
-set_target_properties(faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+add_library(spy MODULE host/spy.c)
+set_target_properties(faults spy PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 foreach(name bundle entry includes)
   add_library(fuzz_${name}_code OBJECT fuzz/${name}.c)
@@ -50,7 +55,7 @@ add_test(NAME lit COMMAND Python3::Interpreter ${CLPIPE_LIT} -v --show-unsupport
   ${CMAKE_CURRENT_BINARY_DIR})
 
 # Each takes a sample, or everything when CLPIPE_FULL is set.
-foreach(runner corpus random_kernels)
+foreach(runner corpus piglit random_kernels)
   add_test(NAME ${runner} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/${runner}.py)
   set_tests_properties(${runner} PROPERTIES ENVIRONMENT CLPIPE_BUILD=${PROJECT_BINARY_DIR})
 endforeach()

@@ -19,6 +19,7 @@ config.test_exec_root = os.path.join(config.build, "test", "lit")
 config.test_format = __import__("strict_format").StrictShell()
 hosts = globals()["lit_config"].params.get("hosts", str(runtimes.HOSTS))
 config.environment["faults"] = str(runtimes.HOSTS / "libfaults.so")
+config.environment["spy"] = str(runtimes.HOSTS / "libspy.so")
 # Drivers leak, and load libraries in a way that the last two checks object to.
 config.environment["ASAN_OPTIONS"] = (
     "detect_leaks=0:alloc_dealloc_mismatch=0:verify_asan_link_order=0")
@@ -31,7 +32,11 @@ for runtime in runtimes.installed(runtimes.CPU_RUNTIMES + [runtimes.RUSTICL]):
     config.available_features.add(runtime.name)
     words = [f"{name}={shlex.quote(value)}" for name, value in runtime.variables().items()]
     config.substitutions.append(("%use_" + runtime.name, "export " + " ".join(words)))
-for program in ["oclgrind", "ptxas"]:
+if os.path.exists("/usr/lib/python3/dist-packages/pyopencl"):
+    config.available_features.add("pyopencl")
+if os.environ.get("CLPIPE_FULL"):
+    config.available_features.add("full")
+for program in ["oclgrind", "ptxas", "darktable-cltest", "clblast_test_xgemm"]:
     if shutil.which(program):
         config.available_features.add(program)
 config.available_features.add(f"llvm{config.llvm_major}")

@@ -26,11 +26,10 @@ static bool save_input(job *j, const char *input, const char *path)
 
 void save_reproducer(job *j)
 {
-    const char *temporary = clp_os_env("TMPDIR");
+
     clp_buf folder = {0}, text = {0}, path = {0};
     clp_list args = {0};
-    clp_buf_printf(&folder, "%s/clpipe-failure-XXXXXX", temporary ? temporary : "/tmp");
-    bool ok = mkdtemp(folder.data) != NULL;
+    bool ok = !clp_os_temporary_folder("clpipe-failure", &folder);
     clp_list_extend(&args, &j->options->shaping);
     clp_list_add(&args, j->is_fallback ? "-O0" : "--strict");
     clp_list_addf(&args, "-o%s/out%s", folder.data, j->plan->ending);

@@ -95,6 +95,9 @@ const option_spec OPTION_TABLE[] = {
     OPTION("--spirv-version=", "1.N", TEXT, spirv_version,
            "Write this version, 1.0 to 1.4. The default is the lowest that serves"),
     OPTION("--spirv-ext=", "NAME", COMMAS, spirv_extensions, "Allow a SPIR-V extension"),
+    OPTION("--arch=", "sm_NN", COMMAS, arches,
+           "NVIDIA architectures. Each gets a cubin, and the PTX is for the oldest"),
+    OPTION("--ptxas=", "PATH", TEXT, ptxas, "NVIDIA's assembler. The default is ptxas on PATH"),
     OPTION("--profile-words=", "WORDS", TEXT, profile_words, NULL),
 #undef GROUP
 #define GROUP GROUP_DEVICE
@@ -122,6 +125,16 @@ const option_spec OPTION_TABLE[] = {
     OPTION("--repeat=", "N", COUNT, repeat, "Time N more launches after the first. The default is 5"),
     OPTION("--print=", "N", COUNT, print, "Print N values of each output. The default is 8"),
     OPTION("--save=", "DIR", TEXT, save, "Write each output to DIR/NAME.npy"),
+#undef GROUP
+#define GROUP GROUP_EXEC
+    OPTION("--flags=", "OPTIONS", TEXT, flags, "Compile each source program with clpipe and these options"),
+    OPTION("--strict", NULL, FLAG, strict, "Fail a build rather than give the driver the source"),
+    OPTION("--capture=", "DIR", TEXT, capture,
+           "Record each program in DIR. 'clpipe DIR --out-dir=BUNDLES' then compiles them"),
+    OPTION("--bundles=", "DIR", TEXT, bundles, "Serve programs from the bundles in DIR"),
+    OPTION("--quiet", NULL, FLAG, quiet, "Print no summary"),
+    OPTION("-q", NULL, FLAG, quiet, NULL),
+
 #undef GROUP
 #define GROUP GROUP_INSPECT
     OPTION("--extract=", "DIR", TEXT, extract, "Write each image to a file in DIR"),

@@ -165,9 +165,10 @@ exit_status options_parse(char *const *args, unsigned groups, options *o)
     bool only_operands = false;
     for (size_t i = 0; !status && i < o->words.count; i++) {
         const char *word = o->words.items[i];
-        if (only_operands || word[0] != '-' || !word[1])
+        if (only_operands || word[0] != '-' || !word[1]) {
             clp_list_add(&o->operands, word);
-        else if (clp_equal(word, "--"))
+            only_operands |= groups == GROUP_EXEC; /* the rest is the program's */
+        } else if (clp_equal(word, "--"))
             only_operands = true;
         else
             status = parse_option(o, &i, groups | GROUP_GENERAL);

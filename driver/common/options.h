@@ -28,14 +28,16 @@ typedef struct {
     bool no_unrolling, strip, debug;
 
     const char *profile, *device, *spirv_version, *address_bits, *profile_words;
-    clp_list extensions, spirv_extensions;
+    clp_list extensions, spirv_extensions, arches;
+    const char *ptxas;
 
     bool strict, verbose, save_temps, time_report, print_pipeline, list_passes;
     uint64_t time_limit, memory_limit;
 
     const char *global, *local, *offset, *save, *extract;
     uint64_t repeat, print;
-    bool json, help, version;
+    const char *flags, *capture, *bundles;
+    bool quiet, json, help, version;
 } options;
 
 typedef enum {
@@ -48,6 +50,7 @@ typedef enum {
     GROUP_LAUNCH = 1 << 6,
     GROUP_JSON = 1 << 7,
     GROUP_INSPECT = 1 << 8,
+    GROUP_EXEC = 1 << 9,
     GROUP_GENERAL = 1 << 15,
     SHAPING_GROUPS = GROUP_SOURCE | GROUP_PIPELINE | GROUP_TARGET | GROUP_JOB,
     COMPILE_GROUPS = GROUP_OUTPUT | SHAPING_GROUPS | GROUP_DEVICE,

@@ -7,17 +7,9 @@
 #include "profile.h"
 #include "source/build_options.h"
 
-static clp_form best_form(const clp_device *device)
-{
-    clp_form form = CLP_SPIRV;
-    while (!clp_device_takes(device, form))
-        form++;
-    return form;
-}
-
 exit_status add_device_form(const options *o, const clp_device *device, clp_list *args)
 {
-    clp_form form = best_form(device);
+    clp_form form = clp_device_best_form(device);
     if (form == CLP_SOURCE && o->strict)
         return fail(STATUS_BAD_INPUT,
                     "%s loads neither SPIR-V nor SPIR, and --strict rules out the "
@@ -46,9 +38,9 @@ static exit_status compile(const options *o, const clp_device *device, const cha
 {
     clp_list args = {0};
     exit_status status = add_device_form(o, device, &args);
-    if (form != CLP_SOURCE && form != best_form(device) && !status)
+    if (form != CLP_SOURCE && form != clp_device_best_form(device) && !status)
         inform("%s is %s, and is converted to %s for %s", path, CLP_FORMS[form].title,
-               CLP_FORMS[best_form(device)].title, clp_buf_str(&device->name));
+               CLP_FORMS[clp_device_best_form(device)].title, clp_buf_str(&device->name));
     if (form != CLP_SOURCE && !has_code_options(o))
         clp_list_add(&args, "-O0"); /* converted, and not optimised again */
     clp_list_extend(&args, &o->shaping);
@@ -84,7 +76,7 @@ exit_status program_prepare(const options *o, const clp_device *device, const ch
     if (status)
         return status;
     clp_form form = clp_sniff_form(clp_buf_span(&p->bytes));
-    bool is_unfit = form != CLP_SOURCE && best_form(device) == CLP_SOURCE;
+    bool is_unfit = form != CLP_SOURCE && clp_device_best_form(device) == CLP_SOURCE;
     if (clp_is_bundle(clp_buf_span(&p->bytes)) || form < CLP_SPIRV || is_unfit ||
         !compiler_is_installed())
         return use_as_it_is(o, path, p);

@@ -1,3 +1,4 @@
+/* The system calls for files, variables and clocks. */
 #include "base/os.h"
 
 #include "base/strings.h"
@@ -6,16 +7,14 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <link.h>
-#include <spawn.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -181,6 +180,31 @@ int clp_os_remove(const char *path)
     return status_of(remove(path));
 }
 
+int clp_os_append(const char *path, clp_span data)
+{
+    return write_and_close(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), data);
+}
+
+int clp_os_temporary_folder(const char *name, clp_buf *path)
+{
+    const char *parent = clp_os_env("TMPDIR");
+    clp_buf_printf(path, "%s/%s-XXXXXX", parent ? parent : "/tmp", name);
+    if (path->failed)
+        return ENOMEM;
+    return mkdtemp(path->data) ? 0 : errno;
+}
+
+static int remove_entry(const char *path, const struct stat *st, int kind, struct FTW *place)
+{
+    (void)st, (void)kind, (void)place;
+    return remove(path);
+}
+
+int clp_os_remove_tree(const char *path)
+{
+    return status_of(nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS));
+}
+
 int clp_os_touch(const char *path)
 {
     return status_of(utimensat(AT_FDCWD, path, NULL, 0));
@@ -267,88 +291,4 @@ double clp_os_seconds(void)
 double clp_os_date(void)
 {
     return read_clock(CLOCK_REALTIME);
-}
-
-static int spawn_and_wait(char *const *argv, const int streams[3], int *status)
-{
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error)
-        return error;
-    for (int i = 0; i < 3 && !error; i++)
-        if (streams[i] >= 0)
-            error = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    pid_t child = 0;
-    if (!error)
-        error = posix_spawnp(&child, argv[0], &actions, NULL, argv, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    int raw = 0;
-    while (!error && waitpid(child, &raw, 0) < 0)
-        error = errno == EINTR ? 0 : errno;
-    *status = WIFSIGNALED(raw) ? 128 + WTERMSIG(raw) : WEXITSTATUS(raw);
-    return error;
-}
-
-/* The streams are files in memory, which unlike pipes can neither fill up nor raise SIGPIPE. */
-int clp_os_run(char *const *argv, clp_process *process)
-{
-    clp_buf *const sinks[3] = {NULL, process->output, process->errors};
-    int streams[3] = {-1, -1, -1};
-    int error = 0;
-    for (int i = 0; i < 3 && !error; i++)
-        if (i == 0 || sinks[i])
-            error = status_of(streams[i] = memfd_create("clpipe", MFD_CLOEXEC));
-    if (!error)
-        error = clp_os_write_fd(streams[0], process->input);
-    if (!error)
-        error = status_of((int)lseek(streams[0], 0, SEEK_SET));
-    if (!error)
-        error = spawn_and_wait(argv, streams, &process->status);
-    for (int i = 0; i < 3; i++) {
-        if (!error && sinks[i])
-            error = lseek(streams[i], 0, SEEK_SET) < 0
-                        ? errno
-                        : clp_os_read_fd(streams[i], CLP_MAX_FILE_SIZE, sinks[i]);
-        if (streams[i] >= 0)
-            close(streams[i]);
-    }
-    return error;
-}
-
-void clp_os_lock(clp_mutex *mutex)
-{
-    pthread_mutex_lock(mutex);
-}
-
-void clp_os_unlock(clp_mutex *mutex)
-{
-    pthread_mutex_unlock(mutex);
-}
-
-static pthread_key_t thread_key;
-static bool thread_key_made;
-
-static void free_thread_buffer(void *buffer)
-{
-    clp_buf_free(buffer);
-    free(buffer);
-}
-
-static void make_thread_key(void)
-{
-    thread_key_made = pthread_key_create(&thread_key, free_thread_buffer) == 0;
-}
-
-clp_buf *clp_os_thread_buffer(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (pthread_once(&once, make_thread_key) != 0 || !thread_key_made)
-        return NULL;
-    clp_buf *buffer = pthread_getspecific(thread_key);
-    if (!buffer && (buffer = calloc(1, sizeof *buffer)) &&
-        pthread_setspecific(thread_key, buffer) != 0) {
-        free(buffer);
-        return NULL;
-    }
-    return buffer;
 }

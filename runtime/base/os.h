@@ -1,4 +1,4 @@
-/* Every system call of the runtime. A port to another system is a rewrite of os.c.
+/* Every system call of the runtime. A port to another system rewrites os.c and os_process.c.
  *
  * Functions that return int give 0 or an errno value. */
 #ifndef CLP_OS_H
@@ -39,6 +39,11 @@ int clp_os_write(const char *path, clp_span data, clp_write_mode mode);
 int clp_os_write_fd(int fd, clp_span data);
 int clp_os_can_write(const char *path);
 int clp_os_remove(const char *path);
+int clp_os_remove_tree(const char *path);
+/* One write, so that lines from several processes do not mix. */
+int clp_os_append(const char *path, clp_span data);
+/* Makes a new private folder whose name starts with `name`, and appends its path. */
+int clp_os_temporary_folder(const char *name, clp_buf *path);
 int clp_os_touch(const char *path);
 int clp_os_make_folders(const char *path, bool is_private);
 int clp_os_list(const char *folder, clp_list *names);
@@ -68,7 +73,15 @@ int clp_os_run(char *const *argv, clp_process *process);
 typedef pthread_mutex_t clp_mutex;
 #define CLP_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
 void clp_os_lock(clp_mutex *mutex);
+bool clp_os_try_lock(clp_mutex *mutex);
 void clp_os_unlock(clp_mutex *mutex);
+
+/* Has `handler` called at exit, perhaps twice, while drivers still work. There is one handler,
+ * and calls must not overlap. A forked child does not inherit it. */
+void clp_os_before_exit(void (*handler)(void));
+/* For a preloaded library: the function that it hides, from the search order or else from a loaded
+ * library whose name starts with `library`. */
+void *clp_os_next_symbol(const char *library, const char *name);
 /* A buffer of the calling thread that is freed when the thread ends, or NULL. */
 clp_buf *clp_os_thread_buffer(void);
 

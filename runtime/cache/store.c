@@ -106,7 +106,7 @@ bool clp_store_put(const clp_store *store, const clp_entry *entry, clp_buf *reas
         error = clp_os_write(path.data, clp_buf_span(&bytes), CLP_WRITE_PRIVATE);
     if (error)
         clp_fail(reason, "cannot write %s: %s", clp_buf_str(&path), strerror(error));
-    else
+    else if (fits)
         clp_store_prune(store, store->limit);
     clp_buf_free(&bytes);
     clp_buf_free(&path);

@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* OpenCL does not promise argument names from a binary. These drivers keep them. */
+/* OpenCL does not promise argument names from a binary. PoCL keeps them, and Intel does not. */
 static bool keeps_argument_info(const clp_load *load)
 {
-    return !clp_list_has(&load->options, "-cl-kernel-arg-info") ||
-           clp_has_word("pocl intel", load->devices[0].driver);
+    return load->knows_arguments || !clp_list_has(&load->options, "-cl-kernel-arg-info") ||
+           clp_equal(load->devices[0].driver, "pocl");
 }
 
 static bool make_keys(clp_ticket *t, const clp_load *load, clp_span identity)
@@ -59,7 +59,7 @@ void clp_ticket_free(clp_ticket *t)
     free(t->ids);
     clp_list_free(&t->keys);
     clp_list_free(&t->device_names);
-    clp_buf *texts[] = {&t->why, &t->label, &t->options, &t->log};
+    clp_buf *texts[] = {&t->why, &t->label, &t->options, &t->log, &t->kernels};
     for (size_t i = 0; i < CLP_COUNT(texts); i++)
         clp_buf_free(texts[i]);
     *t = (clp_ticket){0};
@@ -81,6 +81,7 @@ static cl_program build_entry(clp_ticket *t, clp_load *load, const clp_entry *en
     clp_buf_truncate(&load->build_log, 0);
     clp_buf_puts(&load->build_log, entry->log);
     clp_ticket_built(t, load, entry->options, (double)entry->microseconds * 1e-6);
+    clp_buf_puts(&t->kernels, entry->kernels);
     t->is_hit = true;
     t->is_late = entry->is_late;
     return program;
@@ -132,6 +133,7 @@ static bool save_for_device(clp_ticket *t, cl_program program, size_t index, boo
         .form = CLP_FORMS[t->form].name,
         .options = t->options.data,
         .log = t->log.data,
+        .kernels = t->kernels.data,
         .image = t->image,
         .microseconds = (uint64_t)(t->build_seconds * 1e6),
         .is_late = is_late,

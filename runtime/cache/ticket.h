@@ -13,7 +13,7 @@ struct clp_ticket {
     cl_device_id *ids;
     clp_list keys, device_names; /* one for each of `ids` */
     const char *driver;
-    clp_buf label, options, log;
+    clp_buf label, options, log, kernels;
     clp_form form;
     size_t image;
     double build_seconds;

@@ -13,6 +13,7 @@ typedef struct {
     const char *form;           /* of the image that was built */
     const char *options;        /* to build the binary with */
     const char *log;
+    const char *kernels; /* signatures, where the layer wrote the entry */
     uint64_t image;
     uint64_t microseconds; /* that the build took */
     uint64_t is_late;      /* taken on request or after launches, not straight after the build */

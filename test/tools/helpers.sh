@@ -62,3 +62,14 @@ loads_as() {
 sum_of() {
     checksums-plain "$1" | cut -d' ' -f3
 }
+
+# same_under_layer: program_calls prints the same with the layer as without, and a warm run hits.
+same_under_layer() {
+    program_calls >plain
+    for flags in --strict '--strict --flags=-O2'; do
+        for start in cold warm; do
+            clpipe exec $flags -- program_calls 2>summary | diff plain -
+        done
+        grep -E 'hits [1-9].*fallbacks 0' summary
+    done
+}

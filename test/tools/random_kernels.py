@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Iterator
 
 import generator
-from runtimes import CLPIPE, HOSTS, INTEL, Runtime, installed
+from runtimes import CLPIPE, HOSTS, INTEL, POCL7, Runtime, installed
 from suite import FULL, LEVELS, check_all, finish, run
 
 BATCH = 10  # kernels in one program, to spread the cost of starting a driver
@@ -31,8 +31,8 @@ def checksums(runtime: Runtime, path: Path) -> dict[str, str]:
     return {line.split()[1]: line.split()[2] for line in done.stdout.splitlines()}
 
 
-def compare(runtime: Runtime, seeds: range) -> Iterator[tuple[str, str]]:
-    faults: dict[str, str] = {}
+def disagreements(runtime: Runtime, seeds: range) -> dict[int, str]:
+    faults: dict[int, str] = {}
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "random.cl"), Path(folder, "random" + runtime.ending)
         source.write_text(generator.program(seeds))
@@ -40,17 +40,26 @@ def compare(runtime: Runtime, seeds: range) -> Iterator[tuple[str, str]]:
         for flags in [[level] for level in LEVELS] + [EXTRAS[seeds[0] // BATCH % len(EXTRAS)]]:
             done = run(CLPIPE, "--strict", "-w", *flags, source, "-o", output)
             got = {} if done.returncode else checksums(runtime, output)
-            for name in (name for name in expected if got.get(name) != expected[name]):
-                fault = f" {' '.join(flags)}: {got.get(name) or done.stderr[:300] or 'no result'};"
-                faults[name] = faults.get(name, "") + fault
+            for seed in seeds:
+                if got.get(f"k{seed}", "") != expected.get(f"k{seed}"):
+                    faults[seed] = f"{faults.get(seed, '')} {flags[0][:24]} {done.stderr[:200]}"
+    return faults
+
+
+def compare(runtime: Runtime, seeds: range) -> Iterator[tuple[str, str]]:
+    """Drivers miscompile and crash on some of these kernels, from source as well. So a kernel that
+    differs is tried alone, and then on another driver, where every level must agree."""
+    other = POCL7 if runtime is INTEL else INTEL
+    faults = disagreements(runtime, seeds)
     for seed in seeds:
-        name = f"k{seed}"
-        if name not in expected:
-            yield "failed", f"seed {seed}: the driver did not run the source"
-        elif name in faults:
-            yield "failed", f"seed {seed}: the driver gives {expected[name]};{faults[name]}"
-        else:
+        alone = range(seed, seed + 1)
+        fault = seed in faults and disagreements(runtime, alone).get(seed)
+        if not fault:
             yield "passed", ""
+        elif other.icd.exists() and not disagreements(other, alone):
+            yield f"agrees on {other.title} only", f"seed {seed} differs at{fault}"
+        else:
+            yield "failed", f"seed {seed} differs at{fault}"
 
 
 def main() -> None:

@@ -1,0 +1,81 @@
+/* Records programs for a later compile, and serves the bundles made of them. A program's name
+ * comes from its text, its headers and its options, and from nothing of the machine. */
+#include "base/hash.h"
+#include "cache/key.h"
+#include "layer/layer.h"
+#include "source/build_options.h"
+
+#include <errno.h>
+#include <string.h>
+
+static clp_buf path_of(const layer_job *job, const char *folder, const char *ending)
+{
+    clp_buf text = {0}, path = {0};
+    clp_key_add(&text, "program", clp_buf_span(&job->flat));
+    clp_key_add_options(&text, &job->load.options);
+    clp_buf_printf(&path, "%s/%s%s", folder, clp_digest_of(clp_buf_span(&text)).hex, ending);
+    path.failed |= text.failed;
+    clp_buf_free(&text);
+    return path;
+}
+
+static int record(const layer_job *job, const char *ending, const clp_buf *text)
+{
+    clp_buf path = path_of(job, layer_settings_get()->capture, ending);
+    int error = path.failed || text->failed
+                    ? ENOMEM
+                    : clp_os_write(path.data, clp_buf_span(text), CLP_WRITE_OUTPUT);
+    clp_buf_free(&path);
+    return error;
+}
+
+static int record_words(const layer_job *job, const char *ending, clp_list *words)
+{
+    clp_buf text = {0};
+    clp_join_words(words, &text);
+    clp_buf_putc(&text, '\n');
+    int error = record(job, ending, &text);
+    clp_buf_free(&text);
+    clp_list_free(words);
+    return error;
+}
+
+void layer_capture(layer_job *job)
+{
+    const char *folder = layer_settings_get()->capture;
+    if (job->doubt.size) {
+        layer_warn("a program cannot be captured: %s", job->doubt.data);
+        return;
+    }
+    clp_list options = {0}, target = {0};
+    for (size_t i = 0; i < job->load.options.count; i++)
+        if (!clp_starts_with(job->load.options.items[i], "-I"))
+            clp_list_add(&options, job->load.options.items[i]);
+    clp_device_compiler_args(&job->load.devices[0], &target);
+    int errors[] = {clp_os_make_folders(folder, false), 0, 0, 0};
+    errors[1] = record(job, ".cl", &job->flat);
+    errors[2] = record_words(job, ".profile", &target);
+    errors[3] = record_words(job, ".options", &options);
+    for (size_t i = 0; i < CLP_COUNT(errors); i++)
+        if (errors[i]) {
+            layer_warn("cannot capture a program in %s: %s", folder, strerror(errors[i]));
+            return;
+        }
+    layer_count("capture", 0);
+}
+
+bool layer_serve_captured(layer_job *job)
+{
+    if (job->doubt.size)
+        return clp_fail(&job->problem, "no bundle can stand for it: %s\n", job->doubt.data);
+    clp_buf path = path_of(job, layer_settings_get()->bundles, ".clb"), bytes = {0};
+    int error = clp_os_read(clp_buf_str(&path), CLP_MAX_FILE_SIZE, &bytes);
+    bool is_bundle = clp_is_bundle(clp_buf_span(&bytes));
+    if (!is_bundle)
+        clp_fail(&job->problem, "there is no bundle %s: %s\n", clp_buf_str(&path),
+                 error ? strerror(error) : "it is another kind of file");
+    bool is_served = is_bundle && layer_serve_bundle(job, clp_buf_span(&bytes), 0);
+    clp_buf_free(&path);
+    clp_buf_free(&bytes);
+    return is_served;
+}

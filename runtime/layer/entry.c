@@ -1,0 +1,106 @@
+/* How calls reach the layer: from a loader that has layers, or else by preloading. */
+#include "layer/layer.h"
+
+#include <CL/cl_layer.h>
+#include <string.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+static cl_icd_dispatch below, table;
+const cl_icd_dispatch *clp_cl = &below;
+static clp_mutex lock = CLP_MUTEX_INIT;
+static bool is_started;
+
+static void start(void)
+{
+    table = below;
+    layer_add_programs(&table);
+    layer_add_queries(&table);
+    layer_add_kernels(&table);
+    layer_add_building(&table);
+    layer_add_linking(&table);
+    is_started = true;
+    layer_count("start", 0);
+}
+
+EXPORT cl_int clGetLayerInfo(cl_layer_info name, size_t room, void *out, size_t *written)
+{
+    static const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    if (name == CL_LAYER_NAME)
+        return layer_answer("clpipe", sizeof "clpipe", room, out, written);
+    return name == CL_LAYER_API_VERSION ? layer_answer(&version, sizeof version, room, out, written)
+                                        : CL_INVALID_VALUE;
+}
+
+EXPORT cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *own_count,
+                          const cl_icd_dispatch **own)
+{
+    enum { ENTRIES = sizeof table / sizeof(void *) };
+    if (!target || !own_count || !own)
+        return CL_INVALID_VALUE;
+    clp_os_lock(&lock);
+    bool is_first = !is_started; /* a second place in the chain would call itself */
+    if (is_first) {
+        memcpy(&below, target, (count < ENTRIES ? count : ENTRIES) * sizeof(void *));
+        start();
+    }
+    clp_os_unlock(&lock);
+    *own_count = count < ENTRIES ? count : ENTRIES;
+    *own = is_first ? &table : target;
+    return CL_SUCCESS;
+}
+
+/* What newer Khronos loaders call. No property concerns this layer. */
+EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target,
+                                        cl_uint *own_count, const cl_icd_dispatch **own,
+                                        const cl_properties *properties)
+{
+    (void)properties;
+    return clInitLayer(count, target, own_count, own);
+}
+
+/* clang-format off */
+#define INTERCEPTED(X) \
+    X(cl_program, clCreateProgramWithSource, (cl_context a, cl_uint b, const char **c, const size_t *d, cl_int *e), (a, b, c, d, e)) \
+    X(cl_int, clRetainProgram, (cl_program a), (a)) \
+    X(cl_int, clReleaseProgram, (cl_program a), (a)) \
+    X(cl_int, clSetProgramReleaseCallback, (cl_program a, layer_notify b, void *c), (a, b, c)) \
+    X(cl_int, clSetProgramSpecializationConstant, (cl_program a, cl_uint b, size_t c, const void *d), (a, b, c, d)) \
+    X(cl_int, clBuildProgram, (cl_program a, cl_uint b, const cl_device_id *c, const char *d, layer_notify e, void *f), (a, b, c, d, e, f)) \
+    X(cl_int, clCompileProgram, (cl_program a, cl_uint b, const cl_device_id *c, const char *d, cl_uint e, const cl_program *f, const char **g, layer_notify h, void *i), (a, b, c, d, e, f, g, h, i)) \
+    X(cl_program, clLinkProgram, (cl_context a, cl_uint b, const cl_device_id *c, const char *d, cl_uint e, const cl_program *f, layer_notify g, void *h, cl_int *i), (a, b, c, d, e, f, g, h, i)) \
+    X(cl_int, clGetProgramInfo, (cl_program a, cl_program_info b, size_t c, void *d, size_t *e), (a, b, c, d, e)) \
+    X(cl_int, clGetProgramBuildInfo, (cl_program a, cl_device_id b, cl_program_build_info c, size_t d, void *e, size_t *f), (a, b, c, d, e, f)) \
+    X(cl_kernel, clCreateKernel, (cl_program a, const char *b, cl_int *c), (a, b, c)) \
+    X(cl_int, clCreateKernelsInProgram, (cl_program a, cl_uint b, cl_kernel *c, cl_uint *d), (a, b, c, d)) \
+    X(cl_kernel, clCloneKernel, (cl_kernel a, cl_int *b), (a, b)) \
+    X(cl_int, clRetainKernel, (cl_kernel a), (a)) \
+    X(cl_int, clReleaseKernel, (cl_kernel a), (a)) \
+    X(cl_int, clGetKernelInfo, (cl_kernel a, cl_kernel_info b, size_t c, void *d, size_t *e), (a, b, c, d, e)) \
+    X(cl_int, clGetKernelArgInfo, (cl_kernel a, cl_uint b, cl_kernel_arg_info c, size_t d, void *e, size_t *f), (a, b, c, d, e, f))
+#define ALSO_CALLED(X) \
+    X(, clGetPlatformInfo, , ) X(, clGetDeviceInfo, , ) X(, clGetContextInfo, , ) X(, clRetainContext, , ) \
+    X(, clReleaseContext, , ) X(, clCreateProgramWithBinary, , ) X(, clCreateProgramWithIL, , ) \
+    X(, clGetExtensionFunctionAddressForPlatform, , )
+
+#define LOOK_UP(result, name, parameters, arguments) \
+    *(void **)&below.name = clp_os_next_symbol("libOpenCL", #name);
+#define DEFINE(result, name, parameters, arguments) \
+    EXPORT result name parameters { return preloaded()->name arguments; }
+/* clang-format on */
+
+/* A loader starts its layers before an application can have a context. So if none has by now,
+ * it has no layers, and its own functions are what lies below. */
+static const cl_icd_dispatch *preloaded(void)
+{
+    clp_os_lock(&lock);
+    if (!is_started) {
+        INTERCEPTED(LOOK_UP)
+        ALSO_CALLED(LOOK_UP)
+        start();
+    }
+    clp_os_unlock(&lock);
+    return &table;
+}
+
+INTERCEPTED(DEFINE)

@@ -1,0 +1,120 @@
+/* The OpenCL layer. An application's source program is an object of the layer, and stands for
+ * whichever of the driver's programs serves it. Every other program passes through untouched. */
+#ifndef CLP_LAYER_H
+#define CLP_LAYER_H
+
+#include "base/os.h"
+#include "cache/ticket.h"
+#include "format/signature.h"
+
+/* settings.c: the CLPIPE_* variables of docs/layer.md, read once. */
+typedef struct {
+    const char *flags, *capture, *bundles, *summary; /* NULL when unset */
+    bool strict;
+} layer_settings;
+const layer_settings *layer_settings_get(void);
+/* Adds a line to the summary that `clpipe exec` reads: the event, and the seconds that it saved. */
+void layer_count(const char *event, double seconds_saved);
+void layer_warn(const char *format, ...) CLP_PRINTF(1);
+
+/* What one build left. */
+typedef struct {
+    cl_program built; /* from the cache or an image; NULL when `native` is what was built */
+    bool has_failed;  /* before the driver was asked */
+    clp_buf devices;  /* their ids */
+    clp_buf options, log;
+    clp_buf kernels; /* signatures, where `built` cannot give them */
+    clp_ticket ticket;
+    bool saves_later;
+    clp_bundle objects; /* clpipe's own bitcode of a compiled object or a library */
+} layer_build;
+
+typedef struct layer_program {
+    const void *dispatch; /* as in every OpenCL object */
+    /* Under the lock of the list. */
+    struct layer_program *next;
+    cl_uint references, kernel_references;
+    cl_program kernel_source; /* the program that its kernels are made from */
+
+    cl_context context;
+    clp_buf devices, source;
+    clp_mutex lock;    /* for the rest */
+    cl_program native; /* the driver's program from the same source, made when it is needed */
+    layer_build build;
+} layer_program;
+
+static inline const cl_device_id *layer_ids(const clp_buf *devices)
+{
+    return (const cl_device_id *)(const void *)devices->data;
+}
+
+static inline cl_uint layer_id_count(const clp_buf *devices)
+{
+    return (cl_uint)(devices->size / sizeof(cl_device_id));
+}
+
+typedef void(CL_CALLBACK *layer_notify)(cl_program, void *);
+
+/* Each file puts its entry points into the table. */
+void layer_add_programs(cl_icd_dispatch *table);
+void layer_add_queries(cl_icd_dispatch *table);
+void layer_add_kernels(cl_icd_dispatch *table);
+void layer_add_building(cl_icd_dispatch *table);
+void layer_add_linking(cl_icd_dispatch *table);
+
+/* programs.c. NULL for a program of the driver's. */
+layer_program *layer_find(cl_program handle);
+/* The owner of a driver's kernel, or NULL. `change` is added to its kernel references. */
+layer_program *layer_find_by_kernel(cl_kernel kernel, int change);
+layer_program *layer_new(cl_context context, cl_int *err);
+cl_program layer_native(layer_program *p, cl_int *err);
+void layer_count_kernels(layer_program *p, cl_program source, cl_uint count);
+bool layer_has_kernels(layer_program *p);
+cl_uint layer_references(layer_program *p);
+/* Frees the program if nothing refers to it. */
+void layer_collect(layer_program *p);
+/* Saves what waits for that, and forgets the build. */
+void layer_reset(layer_program *p);
+bool layer_has_device(const clp_buf *devices, cl_device_id device);
+
+/* queries.c. Answers a query as OpenCL does. */
+cl_int layer_answer(const void *data, size_t size, size_t room, void *out, size_t *written);
+
+/* kernels.c. Appends the signatures that the driver gives, if it gives any. */
+void layer_describe(cl_program program, clp_buf *kernels);
+
+/* One try at building source. */
+typedef struct {
+    layer_program *program;
+    clp_load load;   /* the application's options and devices */
+    clp_list flags;  /* CLPIPE_FLAGS, as words */
+    clp_buf flat;    /* the source with its headers in place */
+    clp_buf doubt;   /* why `flat` may not be all that the build reads */
+    clp_buf problem; /* why clpipe could not serve it */
+    cl_int error;    /* what --strict makes of that */
+} layer_job;
+
+/* building.c */
+cl_int layer_check_build(layer_program *p, cl_uint count, const cl_device_id *devices,
+                         layer_notify notify, void *user);
+/* Close the job even after failure. */
+bool layer_job_open(layer_job *job, layer_program *p, const char *options);
+void layer_job_close(layer_job *job);
+/* Makes the job's program stand for the bundle. False with `problem` set. */
+bool layer_serve_bundle(layer_job *job, clp_span bundle, double seconds_saved);
+/* Makes `problem` the program's failure, as --strict asks. */
+cl_int layer_refuse(layer_job *job, cl_int error);
+/* Says that the driver built what clpipe could not. */
+void layer_note_fallback(layer_job *job);
+
+/* compiler.c. Runs clpipe-cc with the job's options and profile, and `more`. Its messages go to
+ * the build log, or to `problem` when it fails. */
+bool layer_compile(layer_job *job, const clp_list *more, clp_span input, clp_buf *output);
+/* compiler.c. Compiles the job's source, unless the cache has that, and serves it. */
+bool layer_serve_compiled(layer_job *job);
+
+/* capture.c */
+void layer_capture(layer_job *job);
+bool layer_serve_captured(layer_job *job);
+
+#endif

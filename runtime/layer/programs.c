@@ -1,0 +1,221 @@
+/* The life of the layer's programs, and the saves that wait for its end. */
+#include "layer/layer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static clp_mutex lock = CLP_MUTEX_INIT;
+static layer_program *programs;
+
+layer_program *layer_find(cl_program handle)
+{
+    clp_os_lock(&lock);
+    layer_program *p = programs;
+    while (p && (cl_program)p != handle)
+        p = p->next;
+    clp_os_unlock(&lock);
+    return p;
+}
+
+layer_program *layer_find_by_kernel(cl_kernel kernel, int change)
+{
+    cl_program source = NULL;
+    if (clp_cl->clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &source, NULL))
+        return NULL;
+    clp_os_lock(&lock);
+    layer_program *p = programs;
+    while (p && !(p->kernel_references && p->kernel_source == source))
+        p = p->next;
+    if (p)
+        p->kernel_references += (cl_uint)change;
+    clp_os_unlock(&lock);
+    return p;
+}
+
+void layer_count_kernels(layer_program *p, cl_program source, cl_uint count)
+{
+    clp_os_lock(&lock);
+    p->kernel_source = source;
+    p->kernel_references += count;
+    clp_os_unlock(&lock);
+}
+
+bool layer_has_kernels(layer_program *p)
+{
+    clp_os_lock(&lock);
+    bool has_kernels = p->kernel_references != 0;
+    clp_os_unlock(&lock);
+    return has_kernels;
+}
+
+cl_uint layer_references(layer_program *p)
+{
+    clp_os_lock(&lock);
+    cl_uint references = p->references;
+    clp_os_unlock(&lock);
+    return references;
+}
+
+bool layer_has_device(const clp_buf *devices, cl_device_id device)
+{
+    for (cl_uint i = 0; i < layer_id_count(devices); i++)
+        if (layer_ids(devices)[i] == device)
+            return true;
+    return false;
+}
+
+static void save_late(layer_program *p)
+{
+    layer_build *b = &p->build;
+    cl_program program = b->built ? b->built : p->native;
+    if (b->saves_later && clp_policy_saves(&b->ticket, program, true))
+        clp_ticket_save(&b->ticket, program, true);
+    b->saves_later = false;
+}
+
+/* A program that another thread is still building is left out. */
+static void save_all(void)
+{
+    clp_os_lock(&lock);
+    for (layer_program *p = programs; p; p = p->next)
+        if (clp_os_try_lock(&p->lock)) {
+            save_late(p);
+            clp_os_unlock(&p->lock);
+        }
+    clp_os_unlock(&lock);
+}
+
+void layer_reset(layer_program *p)
+{
+    layer_build *b = &p->build;
+    save_late(p);
+    if (b->built)
+        clp_cl->clReleaseProgram(b->built);
+    clp_ticket_free(&b->ticket);
+    clp_bundle_free(&b->objects);
+    clp_buf *texts[] = {&b->devices, &b->options, &b->log, &b->kernels};
+    for (size_t i = 0; i < CLP_COUNT(texts); i++)
+        clp_buf_free(texts[i]);
+    *b = (layer_build){0};
+}
+
+void layer_collect(layer_program *p)
+{
+    clp_os_lock(&lock);
+    layer_program **at = &programs;
+    while (*at && *at != p)
+        at = &(*at)->next;
+    bool is_unused = *at && !p->references && !p->kernel_references;
+    if (is_unused)
+        *at = p->next;
+    clp_os_unlock(&lock);
+    if (!is_unused)
+        return;
+    layer_reset(p);
+    if (p->native)
+        clp_cl->clReleaseProgram(p->native);
+    clp_cl->clReleaseContext(p->context);
+    clp_buf_free(&p->devices);
+    clp_buf_free(&p->source);
+    free(p);
+}
+
+layer_program *layer_new(cl_context context, cl_int *err)
+{
+    clp_buf devices = {0};
+    layer_program *p = NULL;
+    if (!(*err = clp_context_devices(context, &devices)) && !(p = clp_zalloc(1, sizeof *p)))
+        *err = CL_OUT_OF_HOST_MEMORY;
+    if (!p) {
+        clp_buf_free(&devices);
+        return NULL;
+    }
+    clp_cl->clRetainContext(context);
+    *p = (layer_program){.dispatch = *(void **)context,
+                         .references = 1,
+                         .context = context,
+                         .devices = devices,
+                         .lock = CLP_MUTEX_INIT};
+    clp_os_lock(&lock);
+    clp_os_before_exit(save_all);
+    p->next = programs;
+    programs = p;
+    clp_os_unlock(&lock);
+    return p;
+}
+
+cl_program layer_native(layer_program *p, cl_int *err)
+{
+    const char *text = clp_buf_str(&p->source);
+    *err = CL_SUCCESS;
+    if (!p->native)
+        p->native = clp_cl->clCreateProgramWithSource(p->context, 1, &text, &p->source.size, err);
+    return p->native;
+}
+
+static cl_int retain(cl_program handle)
+{
+    layer_program *p = layer_find(handle);
+    if (!p)
+        return clp_cl->clRetainProgram(handle);
+    clp_os_lock(&lock);
+    p->references++;
+    clp_os_unlock(&lock);
+    return CL_SUCCESS;
+}
+
+static cl_int release(cl_program handle)
+{
+    layer_program *p = layer_find(handle);
+    if (!p)
+        return clp_cl->clReleaseProgram(handle);
+    clp_os_lock(&lock);
+    bool is_held = p->references != 0;
+    p->references -= is_held;
+    clp_os_unlock(&lock);
+    layer_collect(p);
+    return is_held ? CL_SUCCESS : CL_INVALID_PROGRAM;
+}
+
+static cl_program create(cl_context context, cl_uint count, const char **strings,
+                         const size_t *lengths, cl_int *err)
+{
+    clp_buf source = {0};
+    bool is_valid = context && count && strings;
+    for (cl_uint i = 0; is_valid && i < count; i++)
+        if ((is_valid = strings[i] != NULL))
+            clp_buf_add(&source, strings[i],
+                        lengths && lengths[i] ? lengths[i] : strlen(strings[i]));
+    cl_int error = CL_SUCCESS;
+    layer_program *p =
+        is_valid && source.size && !source.failed ? layer_new(context, &error) : NULL;
+    if (!p) { /* the driver has the right error for this */
+        clp_buf_free(&source);
+        return clp_cl->clCreateProgramWithSource(context, count, strings, lengths, err);
+    }
+    p->source = source;
+    if (err)
+        *err = CL_SUCCESS;
+    return (cl_program)p;
+}
+
+static cl_int set_release_callback(cl_program handle, layer_notify notify, void *user)
+{
+    return layer_find(handle) ? CL_INVALID_OPERATION
+                              : clp_cl->clSetProgramReleaseCallback(handle, notify, user);
+}
+
+static cl_int set_constant(cl_program handle, cl_uint id, size_t size, const void *value)
+{
+    return layer_find(handle) ? CL_INVALID_PROGRAM /* it is not from IL */
+                              : clp_cl->clSetProgramSpecializationConstant(handle, id, size, value);
+}
+
+void layer_add_programs(cl_icd_dispatch *table)
+{
+    table->clCreateProgramWithSource = create;
+    table->clRetainProgram = retain;
+    table->clReleaseProgram = release;
+    table->clSetProgramReleaseCallback = set_release_callback;
+    table->clSetProgramSpecializationConstant = set_constant;
+}
