@@ -42,7 +42,8 @@ target_link_directories(clpipe_toolchain INTERFACE ${LLVM_LIB_DIR})
 target_link_libraries(clpipe_toolchain INTERFACE ${TRANSLATOR_LIBRARY} ${SPIRV_TOOLS_LIBRARY})
 
 ask_llvm(llvm_core --link-static --libfiles passes irreader linker bitwriter codegen)
-ask_llvm(llvm_rest --link-static --libfiles frontendopenmp option coverage lto windowsdriver)
+ask_llvm(llvm_rest --link-static --libfiles frontendopenmp option coverage lto windowsdriver
+  nvptx)
 set(can_link_statically OFF)
 if(llvm_core AND EXISTS ${LLVM_LIB_DIR}/libclangSema.a)
   set(can_link_statically ON)

@@ -16,13 +16,14 @@ static json_t *device_json(const clp_device *d)
     list_forms(d, &forms);
     clp_device_profile(d, &profile);
     json_t *object = json_pack(
-        "{so so so so so so si sb so so so so}", "name", json_text(clp_buf_str(&d->name)), "vendor",
-        json_text(clp_buf_str(&d->vendor)), "version", json_text(clp_buf_str(&d->version)),
-        "driver_version", json_text(clp_buf_str(&d->driver_version)), "platform",
+        "{so so so so so so si si sb so so so so}", "name", json_text(clp_buf_str(&d->name)),
+        "vendor", json_text(clp_buf_str(&d->vendor)), "version",
+        json_text(clp_buf_str(&d->version)), "driver_version",
+        json_text(clp_buf_str(&d->driver_version)), "platform",
         json_text(clp_buf_str(&d->platform_name)), "platform_version",
         json_text(clp_buf_str(&d->platform_version)), "address_bits", (int)d->address_bits,
-        "images", (int)d->has_images, "loads", json_words(forms.data), "il_versions",
-        json_words(clp_buf_str(&d->il_versions)), "extensions",
+        "nvidia_sm", (int)d->sm, "images", (int)d->has_images, "loads", json_words(forms.data),
+        "il_versions", json_words(clp_buf_str(&d->il_versions)), "extensions",
         json_words(clp_buf_str(&d->extensions)), "profile", json_text(profile.data));
     clp_buf_free(&forms);
     clp_buf_free(&profile);

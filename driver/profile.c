@@ -30,6 +30,9 @@ static exit_status add_from_json(const char *path, const json_t *root, const cha
             return fail(STATUS_BAD_INPUT, "%s: device %zu has no \"profile\"", path, i);
         add_args(json_member(device, "profile"),
                  json_integer_value(json_object_get(device, "address_bits")), args);
+        json_int_t sm = json_integer_value(json_object_get(device, "nvidia_sm"));
+        if (sm > 0)
+            clp_list_addf(args, "--arch=sm_%lld", (long long)sm);
         return STATUS_DONE;
     }
     return fail(STATUS_BAD_USAGE, "--device=%s matches no device in %s", wanted, path);

@@ -142,18 +142,23 @@ static void mangle_param(builtin_param param, substitutions *known, clp_buf *out
     remember(known, &param);
 }
 
+void builtin_mangle(const builtin_signature *signature, clp_buf *name)
+{
+    substitutions known = {0};
+    clp_buf_printf(name, "_Z%zu%s", strlen(signature->name), signature->name);
+    for (unsigned i = 0; i < signature->count; i++)
+        mangle_param(signature->params[i], &known, name);
+}
+
 LLVMValueRef builtin_call(LLVMBuilderRef b, const builtin_signature *signature, LLVMTypeRef result,
                           LLVMValueRef *args)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(b)));
     LLVMTypeRef types[BUILTIN_MAX_ARGS];
-    substitutions known = {0};
     clp_buf name = {0};
-    clp_buf_printf(&name, "_Z%zu%s", strlen(signature->name), signature->name);
-    for (unsigned i = 0; i < signature->count; i++) {
-        mangle_param(signature->params[i], &known, &name);
+    builtin_mangle(signature, &name);
+    for (unsigned i = 0; i < signature->count; i++)
         types[i] = LLVMTypeOf(args[i]);
-    }
     LLVMTypeRef type = LLVMFunctionType(result, types, signature->count, false);
     LLVMValueRef function = LLVMGetNamedFunction(module, name.data);
     if (!function) {

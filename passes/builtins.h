@@ -27,6 +27,7 @@ typedef struct {
 
 /* False unless every parameter is a number, a vector, or a pointer to one. */
 bool builtin_parse(const char *mangled, builtin_signature *signature);
+void builtin_mangle(const builtin_signature *signature, clp_buf *name);
 /* Calls the builtin, declaring it if need be. */
 LLVMValueRef builtin_call(LLVMBuilderRef b, const builtin_signature *signature, LLVMTypeRef result,
                           LLVMValueRef *args);

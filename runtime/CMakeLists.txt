@@ -11,7 +11,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 add_library(clpipe_base OBJECT
   base/buffer.c base/hash.c base/os.c base/os_process.c base/strings.c base/suggest.c base/text.c
   format/bitcode.c format/bundle.c format/entry.c format/native.c format/records.c
-  format/signature.c format/sniff.c format/spirv.c
+  format/nvidia.c format/signature.c format/sniff.c format/spirv.c
   source/build_options.c source/directives.c source/flatten.c)
 target_include_directories(clpipe_base PUBLIC . include)
 target_include_directories(clpipe_base SYSTEM PUBLIC

@@ -152,6 +152,12 @@ static bool has_need(const clp_device *device, const char *need, clp_buf *reason
     if ((rest = clp_after(need, "driver:")))
         return clp_equal(rest, device->driver) ||
                clp_fail(reason, "it is a binary of another driver (%s)", rest);
+    if ((rest = clp_after(need, "ptx-sm")))
+        return number_after(need, "sm") <= device->sm ||
+               clp_fail(reason, "it needs sm_%s, and the device is sm_%u", rest, device->sm);
+    if ((rest = clp_after(need, "cubin-sm")))
+        return number_after(need, "sm") == device->sm ||
+               clp_fail(reason, "it is for sm_%s, and the device is sm_%u", rest, device->sm);
     bool is_pocl = clp_equal(device->driver, "pocl");
     if ((rest = clp_after(need, "builtin:")))
         return !is_pocl || clp_fail(reason,
@@ -180,6 +186,8 @@ static const char *remedy(const clp_device *device)
         return "it loads SPIR-V: compile with -o k.spv";
     if (clp_device_takes(device, CLP_SPIR))
         return "it loads SPIR: compile with -o k.bc";
+    if (clp_device_takes(device, CLP_PTX))
+        return "it loads PTX: compile with -o k.ptx";
     return "give it the source, or a bundle that holds the source";
 }
 
@@ -188,6 +196,9 @@ bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_bu
     if (!clp_device_takes(device, image->form))
         return clp_fail(reason, "the device does not load %s; %s", CLP_FORMS[image->form].title,
                         remedy(device));
+    const char *cubins = clp_os_env("CLPIPE_CUBIN");
+    if (image->form == CLP_CUBIN && cubins && clp_equal(cubins, "0"))
+        return clp_fail(reason, "CLPIPE_CUBIN=0 turns cubins off");
     if (*image->target && !clp_equal(image->target, clp_buf_str(&device->identity)))
         return clp_fail(reason, "it is for another device or driver (%s)", image->target);
     clp_list needs = {0};

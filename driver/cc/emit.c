@@ -53,8 +53,7 @@ void add_image(job *j, clp_form form, clp_span data, const clp_list *needs)
     clp_buf_free(&text);
 }
 
-/* `features` are what the module shows; the bytes tell the rest. */
-static void add_binary(job *j, clp_form form, clp_span data, const clp_list *features)
+void add_binary(job *j, clp_form form, clp_span data, const clp_list *features)
 {
     clp_list needs = {0};
     clp_buf ignored = {0}; /* the data is whole: we wrote it, or have read it */

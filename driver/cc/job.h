@@ -37,6 +37,7 @@ typedef struct {
     clp_list build; /* clBuildProgram's options, with -cl-std always among them */
     LLVMContextRef context;
     LLVMModuleRef module;
+    LLVMTargetMachineRef machine; /* set once the module is for NVIDIA */
     unsigned address_bits;
     /* Names of values cost time, and only a person needs them. LLVM may be told to make none only
      * while the module has none. */
@@ -56,6 +57,9 @@ exit_status stage_link(job *j);
 exit_status stage_optimise(job *j);
 exit_status stage_emit(job *j);
 
+/* nvidia.c */
+exit_status stage_retarget(job *j);
+exit_status stage_emit_nvidia(job *j);
 /* link.c. Refuses unresolved symbols and recursion. It runs after the optimiser, because drivers
  * accept both where they are optimised away. */
 exit_status check_program(const job *j);
@@ -92,6 +96,8 @@ void describe_kernels(LLVMModuleRef module, clp_buf *out);
 exit_status add_source_image(job *j);
 /* emit.c. Adds an image with this variant's options and signatures. */
 void add_image(job *j, clp_form form, clp_span data, const clp_list *needs);
+/* emit.c. The same. `features` are what the module shows; the bytes tell the rest. */
+void add_binary(job *j, clp_form form, clp_span data, const clp_list *features);
 /* emit.c. Adds the input itself, unchanged. */
 exit_status stage_describe(job *j);
 

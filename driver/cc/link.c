@@ -35,10 +35,11 @@ static exit_status report_unresolved(const job *j, LLVMValueRef symbol)
     return STATUS_BAD_INPUT;
 }
 
-static bool is_unresolved(LLVMValueRef symbol)
+static bool is_unresolved(LLVMValueRef symbol, bool is_for_nvidia)
 {
     return LLVMIsDeclaration(symbol) && LLVMGetFirstUse(symbol) &&
-           !builtin_is_known(ir_name(symbol));
+           !builtin_is_known(ir_name(symbol)) &&
+           !(is_for_nvidia && clp_equal(ir_name(symbol), "vprintf"));
 }
 
 enum { ON_PATH, CLEARED };
@@ -66,13 +67,13 @@ exit_status check_program(const job *j)
     pointer_map states = {0};
     LLVMValueRef recursive = NULL;
     FOR_FUNCTIONS (function, j->module) {
-        if (!j->options->object && is_unresolved(function))
+        if (!j->options->object && is_unresolved(function, j->machine))
             status = report_unresolved(j, function);
         if (!recursive)
             recursive = find_recursion(function, &states);
     }
     FOR_GLOBALS (global, j->module)
-        if (!j->options->object && is_unresolved(global))
+        if (!j->options->object && is_unresolved(global, false))
             status = report_unresolved(j, global);
     if (recursive)
         status = fail(STATUS_BAD_INPUT, "%s: '%s' calls itself, and OpenCL has no recursion",

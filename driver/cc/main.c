@@ -57,7 +57,8 @@ static exit_status check_output(const job *j)
 {
     clp_file_info out, in;
     if (clp_equal(j->output, "-")) {
-        bool is_binary = !j->options->preprocess && j->plan->wrap != WRAP_TEXT;
+        bool is_binary = !j->options->preprocess && j->plan->wrap != WRAP_TEXT &&
+                         !clp_equal(j->plan->ending, ".ptx");
         return is_binary && isatty(STDOUT_FILENO)
                    ? fail(STATUS_BAD_USAGE,
                           "will not write binary data to a terminal; -S gives text")
@@ -135,6 +136,9 @@ static exit_status run(const options *o)
         return status;
     if (!o->operands.count)
         return fail(STATUS_BAD_USAGE, "no input; --help shows how to use clpipe");
+    if (plan.forms[CLP_CUBIN] && !o->arches.count)
+        return fail(STATUS_BAD_USAGE,
+                    "a cubin is for one kind of GPU: name it with --arch=sm_NN or --device");
     return compile(o, &plan);
 }
 

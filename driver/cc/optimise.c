@@ -23,6 +23,7 @@ pipeline_config pipeline_config_of(const options *o, job *j)
         .passes = is_fallback ? NULL : o->passes,
         .disabled = is_fallback ? &none : &o->disabled,
         .plugins = is_fallback ? &none : &o->plugins,
+        .machine = j ? j->machine : NULL,
         .limits = {.unroll_threshold = o->unroll_threshold,
                    .pragma_unroll_threshold = o->pragma_unroll_threshold,
                    .unroll_max_count = o->unroll_max_count,

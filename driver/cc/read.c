@@ -170,7 +170,8 @@ exit_status stage_read(job *j)
 {
     const char *bits = j->options->address_bits;
     j->address_bits = bits ? (unsigned)strtoul(bits, NULL, 10) : 0;
-    j->context = seam_new_context();
+    j->context = seam_new_context(false);
+    j->machine = NULL;
     j->module = NULL;
     j->has_names = j->options->debug || j->options->save_temps;
     LLVMContextSetDiagnosticHandler(j->context, on_diagnostic, j);

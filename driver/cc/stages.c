@@ -36,7 +36,8 @@ static exit_status stage_legalise(job *j)
 
 static exit_status stage_strip(job *j)
 {
-    describe_kernels(j->module, &j->kernels);
+    if (!j->machine) /* retargeting has done that */
+        describe_kernels(j->module, &j->kernels);
     if (j->options->strip)
         pass_strip(j->module, clp_list_has(&j->build, "-cl-kernel-arg-info"));
     return STATUS_DONE;
@@ -57,6 +58,15 @@ static const stage COMPILE[] = {
     {NULL, NULL},
 };
 
+static const stage COMPILE_FOR_NVIDIA[] = {
+    {"read", stage_read},
+    {"link", stage_link},
+    {"retarget", stage_retarget},
+    {"optimise", stage_optimise},
+    {"strip", stage_strip},
+    {"emit", stage_emit_nvidia},
+    {NULL, NULL},
+};
 static const stage DESCRIBE[] = {{"read", stage_read}, {"describe", stage_describe}, {NULL, NULL}};
 
 void job_save_temp(const job *j, const char *ending, clp_span data)
@@ -76,7 +86,7 @@ static void save_module(const job *j, size_t number, const char *name)
 {
     clp_buf ending = {0};
     char *text = LLVMPrintModuleToString(j->module);
-    clp_buf_printf(&ending, ".%zu-%s.ll", number, name);
+    clp_buf_printf(&ending, ".%zu-%s%s.ll", number, j->machine ? "nvptx-" : "", name);
     job_save_temp(j, ending.data, clp_span_of(text));
     LLVMDisposeMessage(text);
     clp_buf_free(&ending);
@@ -150,16 +160,26 @@ static exit_status preprocess(job *j, clp_buf *text)
     return status;
 }
 
+/* The last module is left to the end of the process. */
+static exit_status compile_variant(job *j, const stage *stages)
+{
+    if (j->context)
+        LLVMContextDispose(j->context);
+    j->context = NULL;
+    exit_status status = start_variant(j);
+    return status ? status : run_stages(j, stages);
+}
+
 static exit_status compile_variants(job *j)
 {
+    const bool *forms = j->plan->forms;
     size_t count = j->options->variants.count ? j->options->variants.count : 1;
     exit_status status = STATUS_DONE;
     for (j->variant = 0; !status && j->variant < count; j->variant++) {
-        status = start_variant(j);
-        if (!status)
-            status = run_stages(j, j->options->describe ? DESCRIBE : COMPILE);
-        if (j->variant + 1 < count) /* the last is left to the end of the process */
-            LLVMContextDispose(j->context);
+        if (forms[CLP_PTX] || forms[CLP_CUBIN])
+            status = compile_variant(j, COMPILE_FOR_NVIDIA);
+        if (!status && (forms[CLP_SPIRV] || forms[CLP_SPIR] || forms[CLP_SOURCE]))
+            status = compile_variant(j, j->options->describe ? DESCRIBE : COMPILE);
     }
     return status;
 }

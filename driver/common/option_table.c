@@ -8,10 +8,11 @@
 const option_spec OPTION_TABLE[] = {
     OPTION("-o", "FILE", TEXT, output,
            "Write FILE, or standard output for -. The ending picks the form: .spv, .spvasm, .bc or "
-           ".spir (SPIR), .ll (SPIR as text), .clb (bundle), .c or .h (embedded bundle)"),
+           ".spir (SPIR), .ll (SPIR as text), .ptx, .cubin, .clb (bundle), .c or .h (embedded "
+           "bundle)"),
     OPTION("--emit=", "LIST", COMMAS, emit,
-           "Forms to write: spirv, spir, llvm, native, source. Several make a bundle, whose default "
-           "is spirv,spir,source"),
+           "Forms to write: spirv, spir, llvm, ptx, cubin, native, source. Several make a bundle, "
+           "whose default is spirv,spir,source"),
     OPTION("-S", NULL, FLAG, text, "Write SPIR-V or SPIR as text"),
     OPTION("-c", NULL, FLAG, object, "Leave imports open and keep every function, for a later link"),
     OPTION("-E", NULL, FLAG, preprocess, "Only preprocess"),

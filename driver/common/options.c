@@ -93,6 +93,19 @@ static exit_status store_build_option(const option_spec *spec, const char *value
     return STATUS_DONE;
 }
 
+static void add_each_once(clp_list *list, const char *values)
+{
+    clp_list each = {0};
+    clp_list_split(&each, values, ",");
+    for (size_t i = 0; i < each.count; i++) {
+        for (size_t k = list->count; k-- > 0;)
+            if (clp_equal(list->items[k], each.items[i]))
+                clp_list_remove(list, k);
+        clp_list_add(list, each.items[i]);
+    }
+    clp_list_free(&each);
+}
+
 static exit_status store(const option_spec *spec, const char *value, options *o)
 {
     void *field = (char *)o + spec->offset;
@@ -108,7 +121,7 @@ static exit_status store(const option_spec *spec, const char *value, options *o)
         clp_list_add(field, value);
         break;
     case OPTION_COMMAS:
-        clp_list_split(field, value, ",");
+        add_each_once(field, value);
         break;
     case OPTION_COUNT:
         if (!clp_parse_count(value, field) || *(uint64_t *)field > INT32_MAX)
@@ -172,6 +185,13 @@ exit_status options_parse(char *const *args, unsigned groups, options *o)
             only_operands = true;
         else
             status = parse_option(o, &i, groups | GROUP_GENERAL);
+    }
+    for (size_t i = 0; !status && i < o->arches.count; i++) {
+        const char *digits = clp_after(o->arches.items[i], "sm_");
+        uint64_t sm;
+        if (!digits || !clp_parse_count(digits, &sm) || sm < 50 || sm > 255)
+            return fail(STATUS_BAD_USAGE, "--arch=%s: expected sm_50 or later, such as sm_90",
+                        o->arches.items[i]);
     }
     if (!status && o->spirv_version && !clp_has_word("1.0 1.1 1.2 1.3 1.4", o->spirv_version))
         return fail(STATUS_BAD_USAGE, "--spirv-version=%s: the versions are 1.0 to 1.4",

@@ -16,6 +16,7 @@ typedef struct {
     const char *output, *out_dir, *language, *depfile, *depfile_output, *symbol;
     clp_list emit, dep_targets;
     bool text, object, preprocess, write_deps, phony_deps, absolute_deps, bundle, describe;
+
     uint64_t jobs;
 
     clp_list build; /* clBuildProgram's options, as clp_options_parse gives them */

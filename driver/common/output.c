@@ -12,6 +12,7 @@ static const struct ending {
     {".spv", CLP_SPIRV, WRAP_NONE},  {".spvasm", CLP_SPIRV, WRAP_TEXT},
     {".bc", CLP_SPIR, WRAP_NONE},    {".spir", CLP_SPIR, WRAP_NONE},
     {".ll", CLP_SPIR, WRAP_TEXT},    {".bin", CLP_NATIVE, WRAP_NONE},
+    {".ptx", CLP_PTX, WRAP_NONE},    {".cubin", CLP_CUBIN, WRAP_NONE},
     {".clb", ANY_FORM, WRAP_BUNDLE}, {".c", ANY_FORM, WRAP_C_SOURCE},
     {".h", ANY_FORM, WRAP_C_HEADER},
 };
@@ -21,9 +22,10 @@ static exit_status read_emit(const options *o, output_plan *plan, size_t *count,
     for (size_t i = 0; i < o->emit.count; i++) {
         const char *name = clp_equal(o->emit.items[i], "llvm") ? "spir" : o->emit.items[i];
         clp_form form = clp_form_named(clp_span_of(name));
-        if (form == CLP_FORM_COUNT || form == CLP_PTX || form == CLP_CUBIN)
+        if (form == CLP_FORM_COUNT)
             return fail(STATUS_BAD_USAGE,
-                        "--emit=%s: the forms are spirv, spir, llvm, native and source", name);
+                        "--emit=%s: the forms are spirv, spir, llvm, ptx, cubin, native and source",
+                        name);
         *count += !plan->forms[form];
         plan->forms[ *last = form] = true;
     }
@@ -54,8 +56,8 @@ exit_status output_plan_of(const options *o, output_plan *plan)
     exit_status status = read_emit(o, plan, &count, &form);
     if (status)
         return status;
-    bool needs_bundle =
-        count > 1 || form == CLP_SOURCE || o->variants.count || o->bundle || o->describe;
+    bool needs_bundle = count > 1 || (form == CLP_CUBIN && o->arches.count > 1) ||
+                        form == CLP_SOURCE || o->variants.count || o->bundle || o->describe;
     bool wants_text = o->text || clp_list_has(&o->emit, "llvm");
     const struct ending *chosen = named_ending(o->output);
     if (chosen && form == CLP_SPIRV && clp_equal(chosen->ending, ".bin"))
@@ -63,15 +65,17 @@ exit_status output_plan_of(const options *o, output_plan *plan)
     if (!chosen && (needs_bundle || form == CLP_NATIVE))
         chosen = default_ending(form, WRAP_BUNDLE);
     if (!chosen)
-        chosen = default_ending(form, wants_text ? WRAP_TEXT : WRAP_NONE);
+        chosen = default_ending(form, wants_text && form >= CLP_SPIRV ? WRAP_TEXT : WRAP_NONE);
     if (chosen->form != ANY_FORM && (needs_bundle || (count && chosen->form != form)))
         return fail(STATUS_BAD_USAGE,
                     "a %s file holds one %s image, which is not what %s asks for%s", chosen->ending,
                     CLP_FORMS[chosen->form].title, o->variants.count ? "--variant" : "--emit",
                     needs_bundle ? "; write a bundle (.clb)" : "");
-    if (o->text && chosen->wrap != WRAP_TEXT)
+    if (chosen->form == CLP_CUBIN && o->arches.count > 1)
+        return fail(STATUS_BAD_USAGE, "a .cubin file is for one --arch; write a bundle (.clb)");
+    if (o->text && chosen->wrap != WRAP_TEXT && chosen->form != CLP_PTX)
         return fail(STATUS_BAD_USAGE, "-S writes text, which a %s file is not", chosen->ending);
-    if (o->object && (chosen->form == ANY_FORM || chosen->form == CLP_NATIVE))
+    if (o->object && (chosen->form == ANY_FORM || chosen->form < CLP_SPIRV))
         return fail(STATUS_BAD_USAGE, "-c writes SPIR or SPIR-V to link later, not a %s file",
                     chosen->ending);
     plan->wrap = chosen->wrap;
@@ -80,6 +84,8 @@ exit_status output_plan_of(const options *o, output_plan *plan)
         plan->forms[chosen->form] = true;
     else if (!count)
         plan->forms[CLP_SPIRV] = plan->forms[CLP_SPIR] = plan->forms[CLP_SOURCE] = true;
+    if (!count && chosen->form == ANY_FORM && o->arches.count && !o->describe)
+        plan->forms[CLP_PTX] = true;
     return STATUS_DONE;
 }
 

@@ -12,14 +12,14 @@ exit_status add_device_form(const options *o, const clp_device *device, clp_list
     clp_form form = clp_device_best_form(device);
     if (form == CLP_SOURCE && o->strict)
         return fail(STATUS_BAD_INPUT,
-                    "%s loads neither SPIR-V nor SPIR, and --strict rules out the "
+                    "%s loads nothing that clpipe writes, and --strict rules out the "
                     "driver's own compiler",
                     clp_buf_str(&device->name));
     if (form == CLP_SOURCE)
-        warn(
-            "%s loads neither SPIR-V nor SPIR, so its driver compiles the source, without clpipe's "
-            "pipeline",
-            clp_buf_str(&device->name));
+        warn("%s loads nothing that clpipe writes, so its driver compiles the source, without "
+             "clpipe's "
+             "pipeline",
+             clp_buf_str(&device->name));
     clp_list_addf(args, "--emit=%s", CLP_FORMS[form].name);
     return profile_add_device_args(o, device, args);
 }

@@ -5,6 +5,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/Utils/Local.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/DebugInfo.h>
@@ -59,6 +60,14 @@ unsigned long long seam_constant_bits(LLVMValueRef constant, unsigned first)
 {
     const APInt &value = unwrap<ConstantInt>(constant)->getValue();
     return value.lshr(first).zextOrTrunc(64).getZExtValue();
+}
+
+bool seam_constant_string(LLVMValueRef pointer, seam_writer out)
+{
+    StringRef text;
+    bool found = getConstantStringInfo(unwrap(pointer), text);
+    seam::WriterStream(out) << text;
+    return found;
 }
 
 LLVMValueRef seam_expand_constant(LLVMValueRef expression, LLVMValueRef before)

@@ -19,6 +19,8 @@ void seam_copy_flags(LLVMValueRef to, LLVMValueRef from);
 void seam_drop_poison_flags(LLVMValueRef instruction);
 /* 64 bits of an integer constant of any width, from bit `first`. */
 unsigned long long seam_constant_bits(LLVMValueRef constant, unsigned first);
+/* Writes the string that a constant pointer leads to. False when it is no such thing. */
+bool seam_constant_string(LLVMValueRef pointer, seam_writer out);
 /* A new instruction that does what the constant expression does, placed before `before`. */
 LLVMValueRef seam_expand_constant(LLVMValueRef expression, LLVMValueRef before);
 /* Builds the offset in bytes that a getelementptr adds, before it. */

@@ -15,10 +15,10 @@ const char *seam_llvm_version(void)
     return LLVM_VERSION_STRING;
 }
 
-LLVMContextRef seam_new_context(void)
+LLVMContextRef seam_new_context(bool opaque_pointers)
 {
     LLVMContextRef context = LLVMContextCreate();
-    LLVMContextSetOpaquePointers(context, false);
+    LLVMContextSetOpaquePointers(context, opaque_pointers);
     return context;
 }
 
@@ -28,6 +28,13 @@ bool seam_set_options(const char *const *options, size_t count, seam_writer erro
     args.insert(args.end(), options, options + count);
     seam::WriterStream errors(error);
     return cl::ParseCommandLineOptions(static_cast<int>(args.size()), args.data(), "", &errors);
+}
+
+void seam_default_option(const char *name, const char *value)
+{
+    cl::Option *option = cl::getRegisteredOptions().lookup(name);
+    if (option && !option->getNumOccurrences())
+        option->addOccurrence(0, name, value);
 }
 
 unsigned seam_unsigned_option(const char *name)

@@ -16,10 +16,12 @@ typedef struct {
 } seam_writer;
 
 const char *seam_llvm_version(void);
-/* A context with the kind of pointers that SPIR consumers of this LLVM version read. */
-LLVMContextRef seam_new_context(void);
+/* A context with opaque pointers, or else with the kind that SPIR consumers of this LLVM read. */
+LLVMContextRef seam_new_context(bool opaque_pointers);
 /* Sets LLVM's own options, as -mllvm does. */
 bool seam_set_options(const char *const *options, size_t count, seam_writer error);
+/* Sets one, unless the user has. */
+void seam_default_option(const char *name, const char *value);
 /* The value of one of LLVM's unsigned options, or 0 when nobody set it. */
 unsigned seam_unsigned_option(const char *name);
 /* `handler` must not return. */

@@ -38,8 +38,11 @@ bool clp_sniff_needs(clp_form form, clp_span data, clp_list *needs, clp_buf *err
         return clp_spirv_needs(data, needs, error);
     case CLP_SPIR:
         return clp_bitcode_needs(data, needs, error);
-    case CLP_NATIVE:
+    case CLP_PTX:
+        return clp_ptx_needs(data, needs, error);
     case CLP_CUBIN:
+        return clp_cubin_needs(data, needs, error);
+    case CLP_NATIVE:
         return clp_native_needs(data, needs, error);
     default:
         return true;

@@ -10,9 +10,11 @@ clp_form clp_sniff_form(clp_span data);
 /* Checks that the data is whole, and adds the words for what it needs of a device. */
 bool clp_sniff_needs(clp_form form, clp_span data, clp_list *needs, clp_buf *error);
 
-/* spirv.c, bitcode.c and native.c: the same for one form each. */
+/* spirv.c, bitcode.c, nvidia.c and native.c: the same for one form each. */
 bool clp_spirv_needs(clp_span data, clp_list *needs, clp_buf *error);
 bool clp_bitcode_needs(clp_span data, clp_list *needs, clp_buf *error);
+bool clp_ptx_needs(clp_span data, clp_list *needs, clp_buf *error);
+bool clp_cubin_needs(clp_span data, clp_list *needs, clp_buf *error);
 bool clp_native_needs(clp_span data, clp_list *needs, clp_buf *error);
 
 typedef struct {

@@ -1,0 +1,43 @@
+// The driver splits a large grid into several launches, and passes what the hardware does not know
+// in the envreg registers: the first group in 0 to 2, the first global id in 3 to 5, the number of
+// groups in 6 to 8, and the dimensions in 9. libclc reads none of them.
+#include "device.h"
+
+#define REGISTER(name) __llvm_nvvm_read_ptx_sreg_##name
+#define BY_DIMENSION(function, x, y, z, otherwise)                                   \
+    PURE uint REGISTER(x)(void), REGISTER(y)(void), REGISTER(z)(void);               \
+    __attribute__((always_inline)) static size_t function(uint d)                    \
+    {                                                                                \
+        return d == 0 ? REGISTER(x)() : d == 1 ? REGISTER(y)() : d == 2 ? REGISTER(z)() : otherwise; \
+    }
+
+BY_DIMENSION(thread, tid_x, tid_y, tid_z, 0)
+BY_DIMENSION(threads, ntid_x, ntid_y, ntid_z, 1)
+BY_DIMENSION(block, ctaid_x, ctaid_y, ctaid_z, 0)
+BY_DIMENSION(first_group, envreg0, envreg1, envreg2, 0)
+BY_DIMENSION(first_id, envreg3, envreg4, envreg5, 0)
+BY_DIMENSION(groups, envreg6, envreg7, envreg8, 1)
+PURE uint REGISTER(envreg9)(void);
+
+BUILTIN uint get_work_dim(void) { return REGISTER(envreg9)(); }
+BUILTIN size_t get_local_id(uint d) { return thread(d); }
+BUILTIN size_t get_local_size(uint d) { return threads(d); }
+BUILTIN size_t get_group_id(uint d) { return block(d) + first_group(d); }
+BUILTIN size_t get_num_groups(uint d) { return groups(d); }
+BUILTIN size_t get_global_id(uint d) { return threads(d) * block(d) + first_id(d) + thread(d); }
+BUILTIN size_t get_global_size(uint d) { return groups(d) * threads(d); }
+BUILTIN size_t get_global_offset(uint d) { return first_id(d) - first_group(d) * threads(d); }
+
+// OpenCL C 2.0's. NVIDIA has only whole groups.
+BUILTIN size_t get_enqueued_local_size(uint d) { return threads(d); }
+BUILTIN size_t get_local_linear_id(void)
+{
+    return (thread(2) * threads(1) + thread(1)) * threads(0) + thread(0);
+}
+BUILTIN size_t get_global_linear_id(void)
+{
+    size_t id = 0;
+    for (uint d = 3; d-- > 0;)
+        id = id * get_global_size(d) + get_global_id(d) - get_global_offset(d);
+    return id;
+}

@@ -1,0 +1,25 @@
+/* From a SPIR module to PTX that NVIDIA's OpenCL driver loads. */
+#ifndef PASSES_NVPTX_H
+#define PASSES_NVPTX_H
+
+#include "ir.h"
+
+#include <llvm-c/TargetMachine.h>
+
+/* machine.c. For the newest architecture that LLVM knows and that is no newer than `sm`. */
+LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly);
+bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *ptx, clp_buf *error);
+
+/* library.c. Links in what the module uses of a bitcode file, which is otherwise left unread. */
+bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error);
+
+/* retarget.c. A copy of the module for NVPTX, in `context`. It spoils the original. */
+LLVMModuleRef nvptx_retarget(LLVMModuleRef module, LLVMTargetMachineRef machine,
+                             LLVMContextRef context, clp_buf *error);
+/* retarget.c. Tells the back end which functions are kernels. */
+void nvptx_mark_kernels(LLVMModuleRef module);
+
+/* printf.c. Turns each printf into the driver's vprintf. It needs constant formats. */
+bool nvptx_lower_printf(LLVMModuleRef module, clp_buf *error);
+
+#endif
