@@ -24,7 +24,7 @@ add_library(clpipe_passes OBJECT
   legalise/functions.c legalise/globals.c legalise/images.c legalise/integers.c
   legalise/intrinsics.c legalise/legalise.c legalise/limbs.c legalise/pointers.c
   legalise/selects.c legalise/split.c legalise/vectors.c
-  nvptx/library.c nvptx/machine.c nvptx/printf.c nvptx/retarget.c
+  nvptx/images.c nvptx/library.c nvptx/machine.c nvptx/printf.c nvptx/retarget.c
   spirv/loops.c spirv/repair.c spirv/validate.c spirv/write.c)
 target_include_directories(clpipe_passes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(clpipe_passes PUBLIC clpipe_seam clpipe_base)

@@ -19,7 +19,7 @@ else()
   message(WARNING "libclc was not found, so this clpipe will not write PTX or cubins")
 endif()
 set(folder ${PROJECT_SOURCE_DIR}/passes/nvptx/device)
-set(sources ${folder}/maths.cl ${folder}/memory.cl ${folder}/work_items.cl)
+set(sources ${folder}/images.cl ${folder}/maths.cl ${folder}/memory.cl ${folder}/work_items.cl)
 add_custom_command(OUTPUT ${libexec}/nvidia.bc
   COMMAND clpipe-cc --strict -c -O1 --strip -o ${libexec}/nvidia.bc ${sources}
   DEPENDS clpipe-cc ${sources} ${folder}/device.h VERBATIM)

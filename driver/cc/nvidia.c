@@ -43,7 +43,7 @@ exit_status stage_retarget(job *j)
                                clp_list_has(&j->build, "-cl-fp32-correctly-rounded-divide-sqrt"));
     LLVMContextRef context = seam_new_context(true);
     LLVMContextSetDiagnosticHandler(context, LLVMContextGetDiagnosticHandler(j->context), j);
-    bool ok = link_library(j, "nvidia.bc", &error) &&
+    bool ok = link_library(j, "nvidia.bc", &error) && nvptx_lower_images(j->module, &error) &&
               (j->module = nvptx_retarget(j->module, j->machine, context, &error)) &&
               link_library(j, "libclc.bc", &error) && nvptx_lower_printf(j->module, &error);
     LLVMContextDispose(j->context);
@@ -74,9 +74,9 @@ static void list_unsupported(const job *j, clp_list *names)
     }
     for (const clp_kernel *k = all.kernels; k < all.kernels + all.count; k++)
         for (const clp_argument *a = k->arguments; a < k->arguments + k->argument_count; a++)
-            if (clp_starts_with(a->base_type, "image") ||
-                clp_has_word("sampler_t queue_t", a->base_type) ||
-                clp_has_word(a->qualifiers, "pipe"))
+            if ((clp_starts_with(a->base_type, "image") &&
+                 (!clp_equal(a->base_type, "image2d_t") || clp_equal(a->access, "read_write"))) ||
+                clp_equal(a->base_type, "queue_t") || clp_has_word(a->qualifiers, "pipe"))
                 clp_list_add_once(names,
                                   clp_has_word(a->qualifiers, "pipe") ? "pipe" : a->base_type);
     clp_signatures_free(&all);

@@ -24,6 +24,8 @@ static void start(bool rounds_exactly)
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
+    /* NVIDIA's own compiler unrolls about this far, and a GPU needs it to overlap its loads. */
+    seam_default_option("unroll-partial-threshold", "300");
     /* OpenCL allows division 2.5 ulp and sqrt 3, which the faster instructions meet. */
     if (!rounds_exactly) {
         seam_default_option("nvptx-prec-divf32", "1");

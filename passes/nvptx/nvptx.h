@@ -19,6 +19,11 @@ LLVMModuleRef nvptx_retarget(LLVMModuleRef module, LLVMTargetMachineRef machine,
 /* retarget.c. Tells the back end which functions are kernels. */
 void nvptx_mark_kernels(LLVMModuleRef module);
 
+void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
+
+/* images.c. Before retargeting: lowers what it can of the calls on images and samplers. */
+bool nvptx_lower_images(LLVMModuleRef module, clp_buf *error);
+
 /* printf.c. Turns each printf into the driver's vprintf. It needs constant formats. */
 bool nvptx_lower_printf(LLVMModuleRef module, clp_buf *error);
 

@@ -153,12 +153,24 @@ LLVMModuleRef nvptx_retarget(LLVMModuleRef module, LLVMTargetMachineRef machine,
     return error->size ? NULL : copy;
 }
 
-static void annotate(LLVMValueRef kernel, const char *key, uint64_t value)
+void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMValueRef operands[] = {kernel, md_string(context, key), ir_i32(context, (unsigned)value)};
     LLVMAddNamedMetadataOperand(module, "nvvm.annotations", md_node(context, operands, 3));
+}
+
+/* Clang marks every call of OpenCL C as convergent, which forbids unrolling with a remainder. An
+ * intrinsic says for itself whether it is. */
+static void drop_convergence(LLVMValueRef intrinsic)
+{
+    ir_values calls = ir_calls_of(intrinsic);
+    for (size_t i = 0; i < calls.count; i++)
+        LLVMRemoveCallSiteEnumAttribute(calls.items[i],
+                                        (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                                        LLVMGetEnumAttributeKindForName("convergent", 10));
+    ir_values_free(&calls);
 }
 
 void nvptx_mark_kernels(LLVMModuleRef module)
@@ -168,11 +180,13 @@ void nvptx_mark_kernels(LLVMModuleRef module)
         /* libclc's functions name the oldest GPU, and would not be inlined into ours. */
         LLVMRemoveStringAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
                                          "target-features", 15);
+        if (LLVMGetIntrinsicID(function))
+            drop_convergence(function);
         if (!ir_is_kernel(function))
             continue;
         LLVMValueRef size = md_of_function(function, "reqd_work_group_size");
-        annotate(function, "kernel", 1);
+        nvptx_annotate(function, "kernel", 1);
         for (unsigned i = 0; i < md_count(size) && i < CLP_COUNT(axes); i++)
-            annotate(function, axes[i], md_number(size, i));
+            nvptx_annotate(function, axes[i], md_number(size, i));
     }
 }

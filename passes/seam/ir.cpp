@@ -10,6 +10,7 @@
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -17,6 +18,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 
@@ -112,6 +114,18 @@ void seam_move_before(LLVMValueRef instruction, LLVMValueRef before)
     unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(before));
 }
 
+void seam_promote(LLVMValueRef *variables, size_t count)
+{
+    SmallVector<AllocaInst *, 8> plain;
+    for (size_t i = 0; i < count; i++)
+        if (isAllocaPromotable(unwrap<AllocaInst>(variables[i])))
+            plain.push_back(unwrap<AllocaInst>(variables[i]));
+    if (plain.empty())
+        return;
+    DominatorTree dominators(*plain[0]->getFunction());
+    PromoteMemToReg(plain, dominators);
+}
+
 void seam_erase_all(LLVMValueRef *instructions, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -125,10 +139,17 @@ bool seam_is_dead(LLVMValueRef instruction)
     return isInstructionTriviallyDead(unwrap<Instruction>(instruction));
 }
 
-void seam_mark_pure(LLVMValueRef function)
+void seam_mark_pure(LLVMValueRef value)
 {
-    unwrap<Function>(function)->setDoesNotAccessMemory();
-    unwrap<Function>(function)->setWillReturn();
+    if (auto *call = dyn_cast<CallBase>(unwrap(value))) {
+        call->setDoesNotAccessMemory();
+        call->setDoesNotThrow();
+        call->addFnAttr(Attribute::WillReturn);
+        return;
+    }
+    unwrap<Function>(value)->setDoesNotAccessMemory();
+    unwrap<Function>(value)->setDoesNotThrow();
+    unwrap<Function>(value)->setWillReturn();
 }
 
 void seam_copy_function_attributes(LLVMValueRef to, LLVMValueRef from)

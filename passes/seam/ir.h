@@ -33,13 +33,15 @@ LLVMBasicBlockRef seam_split_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
 /* Deletes unreachable blocks, and puts the rest in an order where dominators come first. */
 void seam_order_blocks(LLVMValueRef function);
 void seam_move_before(LLVMValueRef instruction, LLVMValueRef before);
+/* Turns those of one function's variables into values that are only loaded and stored. */
+void seam_promote(LLVMValueRef *variables, size_t count);
 /* Deletes instructions that may use each other, and that nothing else uses. */
 void seam_erase_all(LLVMValueRef *instructions, size_t count);
 /* Whether the instruction is unused and has no effect. */
 bool seam_is_dead(LLVMValueRef instruction);
 
-/* Says that the function returns and touches no memory. */
-void seam_mark_pure(LLVMValueRef function);
+/* Says that a function or a call returns and touches no memory. */
+void seam_mark_pure(LLVMValueRef value);
 /* The attributes of the function itself, not those of its parameters. */
 void seam_copy_function_attributes(LLVMValueRef to, LLVMValueRef from);
 bool seam_inline_call(LLVMValueRef call);

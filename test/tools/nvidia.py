@@ -5,6 +5,7 @@ need no LLVM into FOLDER. `run` needs only that folder and an NVIDIA GPU.
 """
 
 import os
+import re
 import shutil
 import statistics
 import sys
@@ -45,6 +46,8 @@ def pack_piglit(folder: Path, arch: str) -> None:
     shutil.copy(piglit.TESTER, place / "bin")
     for name in ["libpiglitutil.so.0", "libpiglitutil_cl.so.0"]:
         shutil.copy(corpora.PIGLIT / "lib" / name, place / "lib")
+    for library in re.findall(r"/\S+/lib(?:EGL|GLdispatch)\S+", must("ldd", piglit.TESTER)):
+        shutil.copy(library, place / "lib")  # a headless machine may lack these
     with tempfile.TemporaryDirectory() as captured:
         for test in tests:  # with no bundles, each build fails as soon as it is captured
             piglit.results(INTEL.env(), CLPIPE, "exec", f"--capture={captured}", "--strict",
@@ -73,11 +76,19 @@ def same_everywhere(check: tuple[str, list[Word], list[Word]]) -> Iterator[tuple
     outputs = []
     for path in [f"source/{name}.cl", *(f"{form}/{name}.clb" for form in FORMS)]:
         done = run(*before, path, *after, cwd=BUILD)
-        lines = done.stdout.replace(path, "").splitlines()
+        lines = done.stdout.replace(path, "").replace("arg1", "out ").splitlines()
         outputs.append([line for line in lines if not line.startswith(("load ", "launch "))]
                        if not done.returncode else [path, done.stderr])
     same = outputs.count(outputs[0]) == len(outputs)
     yield ("passed", "") if same else ("failed", f"{name} {after}: {outputs}")
+
+
+def prints(form: str) -> Iterator[tuple[str, str]]:
+    """NVIDIA's own build drops the text after a vector, so this holds to the specification."""
+    text = must(CLPIPE, "run", BUILD / form / "printf.clb", "k", "--global=1", "--repeat=0",
+                "out:uint:1=9")
+    right = "-7  1.50 text c 1099511627776 0xff -3 100%\n1,-2,3,4 0.5,2.0 200,1 -1,5\nplain\n"
+    yield ("passed", "") if right in text and " 0 (1 uint" in text else ("failed", text)
 
 
 def names_in(folder: str) -> list[str]:
@@ -90,10 +101,10 @@ def values() -> None:
         *((name, [HOSTS / "references", "test", name], []) for name in names_in("kernels")),
         *((name, [HOSTS / "checksums"], []) for name in names_in("test/cases")),
         *(("work_items", [CLPIPE, "run"], [*launch, *sizes]) for sizes in RANGES),
-        ("printf", [CLPIPE, "run"], [*launch, "--global=1"]),
         ("images", [HOSTS / "images"], []),
     ]
     check_all("values from PTX and cubins", same_everywhere, checks)
+    check_all("printf", prints, FORMS)
 
 
 def starts() -> None:
