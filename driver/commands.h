@@ -17,6 +17,8 @@ exit_status command_passes(const options *o);
 exit_status command_run(const options *o);
 exit_status command_inspect(const options *o);
 exit_status command_exec(const options *o);
+exit_status command_compare(const options *o);
+exit_status command_tune(const options *o);
 exit_status command_cache(const options *o);
 exit_status command_devices(const options *o);
 

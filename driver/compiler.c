@@ -3,6 +3,7 @@
 #include "base/os.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -49,6 +50,8 @@ exit_status compiler_run(const clp_list *args, clp_buf *output, clp_buf *message
     int error = status ? 0 : clp_os_run(argv.items, &process);
     if (error)
         status = cannot_start(&argv, error);
+    else if (process.status == 128 + SIGINT) /* the caller has had it too */
+        status = STATUS_INTERNAL;
     else if (process.status > STATUS_INTERNAL)
         status = fail(STATUS_INTERNAL, "the compiler ended with status %d", process.status);
     else if (!status)

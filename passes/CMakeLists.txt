@@ -18,8 +18,8 @@ target_include_directories(clpipe_seam PUBLIC .)
 target_link_libraries(clpipe_seam PUBLIC clpipe_toolchain)
 
 add_library(clpipe_passes OBJECT
-  builtins.c inline_limit.c ir.c loop_hints.c map.c metadata.c pipeline.c prune.c
-  spir_builtins.c spir_metadata.c strip.c unroll_limit.c used_features.c
+  builtins.c diff.c inline_limit.c ir.c loop_hints.c map.c metadata.c pipeline.c prune.c
+  spir_builtins.c spir_metadata.c stats.c strip.c unroll_limit.c used_features.c
   legalise/bit_intrinsics.c legalise/blocks.c legalise/booleans.c legalise/freeze.c
   legalise/functions.c legalise/globals.c legalise/images.c legalise/integers.c
   legalise/intrinsics.c legalise/legalise.c legalise/limbs.c legalise/pointers.c

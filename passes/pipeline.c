@@ -34,8 +34,16 @@ static bool before_pass(void *user, const seam_pass *pass)
     /* It reports every pragma that was not carried out, which the limits do better. */
     if (clp_equal(pass->name, "transform-warning"))
         return false;
+    if (config->may_run && !config->may_run(config->limits.user, pass))
+        return false;
     inline_limit_apply(&config->limits, pass);
     return unroll_limit_allows(&config->limits, pass);
+}
+
+static void after_pass(void *user, const char *name)
+{
+    const pipeline_config *config = user;
+    config->changed(config->limits.user, name);
 }
 
 void pipeline_list(pipeline *p, clp_buf *out)
@@ -114,8 +122,11 @@ pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
     pipeline *p = clp_zalloc(1, sizeof *p);
     p->config = config;
     /* The presets leave vectorising to drivers, which do it across work-items. */
-    p->llvm = seam_pipeline_new(&(seam_pipeline_options){
-        .machine = config->machine, .user = (void *)config, .before_pass = before_pass});
+    p->llvm = seam_pipeline_new(
+        &(seam_pipeline_options){.machine = config->machine,
+                                 .user = (void *)config,
+                                 .before_pass = before_pass,
+                                 .after_pass = config->changed ? after_pass : NULL});
     for (size_t i = 0; i < CLP_COUNT(OWN_PASSES); i++)
         seam_pipeline_register(p->llvm, OWN_PASSES[i].name, OWN_PASSES[i].run);
     bool ok = true;

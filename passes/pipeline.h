@@ -10,6 +10,10 @@ typedef struct {
     const clp_list *disabled, *plugins;
     limits limits;
     LLVMTargetMachineRef machine; /* NULL for SPIR */
+
+    /* Optional. They get `limits.user`. */
+    bool (*may_run)(void *user, const seam_pass *pass);
+    void (*changed)(void *user, const char *pass); /* or may have */
 } pipeline_config;
 
 typedef struct pipeline pipeline;

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define PLACE LOOP_NOTE "place"
+#define IS_EXPLAINED LOOP_NOTE "explained"
 /* The most copies of one inner body that unrolling has put inside this loop. */
 #define COPIES LOOP_NOTE "copies"
 /* How many times an unrolled outer loop has repeated this one, and how large that whole nest was.
@@ -103,6 +104,7 @@ static void keep_rolled(const limits *limits, seam_loop *loop, const char *reaso
         note(limits, NOTE_WARNING, loop, "unroll pragma overruled: %s", reason);
     note(limits, NOTE_MISSED, loop, "loop left rolled: %s", reason);
     loop_set_unroll_count(loop, 1);
+    loop_set_number(loop, IS_EXPLAINED, 1);
 }
 
 typedef struct {
@@ -171,6 +173,11 @@ static bool may_unroll(planner *plan, const seam_loop_tree *tree, seam_loop *loo
     if (allowed && (exact || plan->is_last_chance)) {
         if (limited)
             record_plan(tree, loop, copies, size);
+        if (limited && hint.has_pragma && copies > 1)
+            note(plan->limits, NOTE_PASSED, loop,
+                 "unroll pragma allowed: the nest grows to about %" PRIu64
+                 " instructions, within the limit",
+                 size);
         plan->planned += growth;
     }
     return allowed;
@@ -225,15 +232,32 @@ void unroll_limit_start(LLVMModuleRef module)
             loop_visit_function(function, record_place, NULL);
 }
 
+static void explain(const limits *limits, const seam_loop_tree *tree, const seam_loop *loop)
+{
+    bool exact;
+    unsigned trips = seam_loop_trips(tree, loop, &exact);
+    if (loop_hint_of(loop).keep_rolled)
+        note(limits, NOTE_MISSED, loop,
+             "loop left rolled: a pragma says so, or it is unrolled in part already");
+    else if (exact)
+        note(limits, NOTE_MISSED, loop,
+             "loop left rolled: LLVM did not find %u copies of %zu instructions worth it; -mllvm "
+             "-unroll-threshold moves that",
+             trips, seam_loop_size(loop));
+    else
+        note(limits, NOTE_MISSED, loop, "loop left rolled: its trip count is not a constant");
+}
+
 static void finish_loop(void *user, const seam_loop_tree *tree, seam_loop *loop)
 {
     const limits *limits = user;
     loop_hint hint = loop_hint_of(loop);
-    (void)tree;
-    if (!hint.keep_rolled && has_limit(limits, hint.has_pragma))
+    if (!loop_number(loop, IS_EXPLAINED, 0) && *loop_text(loop, PLACE))
+        explain(limits, tree, loop);
+    if (!hint.keep_rolled && hint.has_pragma && has_limit(limits, true))
         keep_rolled(limits, loop,
                     "the pipeline did not unroll it, and a limit forbids the driver to");
-    else if (hint.keep_rolled)
+    else if (hint.keep_rolled || has_limit(limits, false))
         loop_set_unroll_count(loop, 1); /* the spelling that every driver knows */
     seam_loop_replace(loop, LOOP_NOTE, NULL);
 }

@@ -2,7 +2,7 @@
 #include "seam/frontend.h"
 
 #include "base/os.h"
-#include "cc/job.h"
+#include "cc/observe.h"
 #include "passes.h"
 
 #include <string.h>
@@ -139,6 +139,7 @@ exit_status compile_source(job *j, const char *path, clp_buf *text, LLVMModuleRe
         .user = j,
         .read_file = read_file,
         .included = j->plan->forms[CLP_SOURCE] ? note_inclusion : NULL,
+        .always_track_lines = observe_has_remarks(o),
         .wants_kernel = is_whole_program ? wants_kernel : NULL,
     };
     if (!status && (text ? !seam_preprocess(&frontend, ir_writer(text))

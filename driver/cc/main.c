@@ -1,7 +1,7 @@
 /* clpipe-cc, the compiler process. `clpipe` starts it with checked options and a resolved profile.
  */
 #include "base/os.h"
-#include "cc/job.h"
+#include "cc/observe.h"
 
 #include <inttypes.h>
 #include <malloc.h>
@@ -130,6 +130,8 @@ static exit_status run(const options *o)
     exit_status status = output_plan_of(o, &plan);
     if (!status)
         status = set_llvm_options(o);
+    if (!status)
+        status = observe_prepare(o);
     if (!status)
         status = check_pipeline(o);
     if (status || o->print_pipeline || o->list_passes)

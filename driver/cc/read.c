@@ -1,5 +1,5 @@
 /* The read stage: each input becomes a module, and the modules become one. */
-#include "cc/job.h"
+#include "cc/observe.h"
 #include "format/sniff.h"
 #include "format/spirv.h"
 #include "passes.h"
@@ -17,7 +17,13 @@
 
 static void on_diagnostic(LLVMDiagnosticInfoRef info, void *user)
 {
-    const job *j = user;
+    job *j = user;
+    clp_buf remark = {0};
+    bool is_missed;
+    const char *pass = seam_remark(info, &is_missed, ir_writer(&remark));
+    if (pass)
+        observe_remark(j, is_missed ? NOTE_MISSED : NOTE_PASSED, pass, remark.data);
+    clp_buf_free(&remark);
     char *text = LLVMGetDiagInfoDescription(info);
     if (LLVMGetDiagInfoSeverity(info) == LLVMDSError)
         fail(STATUS_BAD_INPUT, "%s", text);
@@ -173,7 +179,7 @@ exit_status stage_read(job *j)
     j->context = seam_new_context(false);
     j->machine = NULL;
     j->module = NULL;
-    j->has_names = j->options->debug || j->options->save_temps;
+    j->has_names = j->options->debug || j->options->save_temps || j->options->print_changed;
     LLVMContextSetDiagnosticHandler(j->context, on_diagnostic, j);
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < j->input_count; i++)

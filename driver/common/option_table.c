@@ -86,6 +86,7 @@ const option_spec OPTION_TABLE[] = {
     OPTION("--inline-threshold=", "N", COUNT, inline_threshold,
            "The inliner's cost limit. No function of more than N instructions is inlined, here or "
            "in the driver"),
+    OPTION("--opt-bisect-limit=", "N", COUNT, bisect_limit, "Stop after N passes, and list them"),
     OPTION("--strip", NULL, FLAG, strip, "Drop debug data, local names and paths"),
     OPTION("-g", NULL, FLAG, debug, "Keep debug data"),
 #undef GROUP
@@ -117,12 +118,32 @@ const option_spec OPTION_TABLE[] = {
     OPTION("--print-pipeline", NULL, FLAG, print_pipeline, "Print the passes that would run, and stop"),
     OPTION("--save-temps", NULL, FLAG, save_temps, "Keep the IR after each stage, beside the output"),
     OPTION("--time-report", NULL, FLAG, time_report, "Print the time that each stage took"),
+    OPTION("-Rpass=", "PATTERN", TEXT, remarks_passed, "Say what the passes with matching names did, by source line"),
+    OPTION("-Rpass-missed=", "PATTERN", TEXT, remarks_missed, "Say what they left undone, and why"),
+    OPTION("--stats", NULL, FLAG, stats, "Count what each kernel holds, before and after the pipeline"),
+    OPTION("--print-changed", NULL, FLAG, print_changed, "Print what each pass changes"),
     OPTION("-v", NULL, FLAG, verbose, "Print Clang's arguments and each stage"),
 #undef GROUP
 #define GROUP GROUP_LAUNCH
     OPTION("--global=", "N[,N,N]", TEXT, global, "Work-items in each dimension"),
     OPTION("--local=", "N[,N,N]", TEXT, local, "Work-group size. The default is the driver's choice"),
     OPTION("--offset=", "N[,N,N]", TEXT, offset, "Global offset"),
+    OPTION("--tolerance=", "SHARE", TEXT, tolerance,
+           "How far a float may be from the reference, as a share of its size or of its buffer's "
+           "mean size. The default is 1e-5"),
+
+#undef GROUP
+#define GROUP GROUP_TUNE
+    OPTION("-o", "FILE", TEXT, output,
+           "Write the best flags to FILE, and reports beside it. The default is best.flags"),
+    OPTION("--vary=", "NAME=V1,V2", LIST, vary, "Try these values of a macro; the first is the reference"),
+    OPTION("--budget=", "SECONDS", COUNT, budget, "Start no candidate after this. The default is 60"),
+    OPTION("--fast-math", NULL, FLAG, loose_maths, "Also try the flags that loosen floating point"),
+
+#undef GROUP
+#define GROUP GROUP_RUN
+    OPTION("--compare=", "FLAGS", LIST, compare,
+           "Measure a build with these flags beside the driver's own; may be repeated"),
     OPTION("--repeat=", "N", COUNT, repeat, "Time N more launches after the first. The default is 5"),
     OPTION("--print=", "N", COUNT, print, "Print N values of each output. The default is 8"),
     OPTION("--save=", "DIR", TEXT, save, "Write each output to DIR/NAME.npy"),
@@ -166,6 +187,9 @@ const char *option_group_title(option_group group)
         return "Target";
     case GROUP_JOB:
         return "Jobs";
+    case GROUP_TUNE:
+        return "Search";
+    case GROUP_RUN:
     case GROUP_LAUNCH:
         return "Launch";
     default:

@@ -150,8 +150,9 @@ static exit_status parse_option(options *o, size_t *index, unsigned groups)
         return refuse(word, groups);
     if (spec->value && !value)
         value = o->words.items[++*index];
-    bool may_be_empty =
-        spec->offset == offsetof(options, passes) || spec->offset == offsetof(options, variants);
+    bool may_be_empty = spec->offset == offsetof(options, passes) ||
+                        spec->offset == offsetof(options, variants) ||
+                        spec->offset == offsetof(options, compare);
     if (spec->value && (!value || (!*value && !may_be_empty)))
         return fail(STATUS_BAD_USAGE, "%s needs a value: %s", word, spec->value);
     value = value ? value : "";
@@ -172,6 +173,7 @@ exit_status options_parse(char *const *args, unsigned groups, options *o)
     o->memory_limit = 8ULL << 30;
     o->repeat = 5;
     o->print = 8;
+    o->budget = 60;
 
     unsigned files_left = MOST_RESPONSE_FILES;
     exit_status status = expand(args, &o->words, &files_left);

@@ -33,10 +33,15 @@ typedef struct {
     const char *ptxas;
 
     bool strict, verbose, save_temps, time_report, print_pipeline, list_passes;
-    uint64_t time_limit, memory_limit;
+    uint64_t time_limit, memory_limit, bisect_limit;
+    const char *remarks_passed, *remarks_missed;
+    bool stats, print_changed;
 
     const char *global, *local, *offset, *save, *extract;
-    uint64_t repeat, print;
+    uint64_t repeat, print, budget;
+    const char *tolerance;
+    clp_list compare, vary;
+    bool loose_maths;
     const char *flags, *capture, *bundles;
     bool quiet, json, help, version;
 } options;
@@ -52,6 +57,8 @@ typedef enum {
     GROUP_JSON = 1 << 7,
     GROUP_INSPECT = 1 << 8,
     GROUP_EXEC = 1 << 9,
+    GROUP_RUN = 1 << 10,
+    GROUP_TUNE = 1 << 11,
     GROUP_GENERAL = 1 << 15,
     SHAPING_GROUPS = GROUP_SOURCE | GROUP_PIPELINE | GROUP_TARGET | GROUP_JOB,
     COMPILE_GROUPS = GROUP_OUTPUT | SHAPING_GROUPS | GROUP_DEVICE,

@@ -137,6 +137,8 @@ exit_status command_run(const options *o)
     if (o->operands.count < 2)
         return fail(STATUS_BAD_USAGE,
                     "'clpipe run' needs a file and a kernel's name; see 'clpipe run --help'");
+    if (o->compare.count)
+        return command_compare(o);
     run_state r = {.options = o};
     exit_status status = prepare(&r);
     /* A CPU driver runs the kernel inside this process. */

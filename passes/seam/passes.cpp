@@ -86,6 +86,12 @@ struct seam_pipeline {
         return options.before_pass(options.user, &pass);
     }
 
+    void didRun(StringRef className, const PreservedAnalyses &preserved)
+    {
+        if (options.after_pass && !preserved.areAllPreserved())
+            options.after_pass(options.user, nameOf(className).str().c_str());
+    }
+
     seam_pipeline_options options;
     PassInstrumentationCallbacks hooks;
     PassBuilder builder;
@@ -153,6 +159,12 @@ void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module)
     if (pipeline->options.before_pass)
         pipeline->hooks.registerShouldRunOptionalPassCallback(
             [=](StringRef name, const Any &unit) { return pipeline->mayRun(name, unit); });
+    pipeline->hooks.registerAfterPassCallback(
+        [=](StringRef name, const Any &, const PreservedAnalyses &kept) {
+            pipeline->didRun(name, kept);
+        });
+    pipeline->hooks.registerAfterPassInvalidatedCallback(
+        [=](StringRef name, const PreservedAnalyses &kept) { pipeline->didRun(name, kept); });
     standard.registerCallbacks(pipeline->hooks, &functions);
     functions.registerPass([&] { return TargetLibraryAnalysis(library); });
     PassBuilder &builder = pipeline->builder;

@@ -25,6 +25,8 @@ typedef struct {
     void *user;
     /* Optional. Returns whether the pass may run. It may edit attributes and loop metadata. */
     bool (*before_pass)(void *user, const seam_pass *pass);
+    /* Optional. Hears of each pass that may have changed something. */
+    void (*after_pass)(void *user, const char *name);
 } seam_pipeline_options;
 
 seam_pipeline *seam_pipeline_new(const seam_pipeline_options *options);

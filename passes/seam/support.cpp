@@ -2,6 +2,8 @@
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/Function.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/ErrorHandling.h>
 
@@ -55,6 +57,19 @@ void seam_flush(void)
 {
     outs().flush();
     errs().flush();
+}
+
+const char *seam_remark(LLVMDiagnosticInfoRef info, bool *is_missed, seam_writer text)
+{
+    const auto *remark = dyn_cast<DiagnosticInfoIROptimization>(unwrap(info));
+    if (!remark || !(remark->isPassed() || remark->isMissed()))
+        return nullptr;
+    *is_missed = remark->isMissed();
+    seam::WriterStream(text) << (remark->isLocationAvailable()
+                                     ? remark->getLocationStr()
+                                     : remark->getFunction().getName().str())
+                             << ": remark: " << remark->getMsg();
+    return remark->getPassName().data();
 }
 
 void seam_demangle(const char *name, seam_writer out)

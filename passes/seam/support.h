@@ -28,6 +28,9 @@ unsigned seam_unsigned_option(const char *name);
 void seam_on_out_of_memory(void (*handler)(void));
 /* Sends what LLVM and Clang have buffered for standard output and standard error. */
 void seam_flush(void);
+/* The pass behind an optimiser's remark, or NULL for another diagnostic. Writes "PLACE: remark:
+ * TEXT". */
+const char *seam_remark(LLVMDiagnosticInfoRef info, bool *is_missed, seam_writer text);
 void seam_demangle(const char *name, seam_writer out);
 
 LLVM_C_EXTERN_C_END

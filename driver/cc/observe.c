@@ -1,0 +1,112 @@
+#include "cc/observe.h"
+
+#include "diff.h"
+#include "stats.h"
+
+#include <inttypes.h>
+#include <regex.h>
+#include <stdlib.h>
+
+/* A job has a process of its own, so its state can be that of the process. */
+static struct {
+    regex_t passed, missed;
+    uint64_t passes;
+    char *text; /* of the module, as last shown */
+    clp_list kernels;
+    kernel_stats *before;
+    size_t capacity;
+} seen;
+
+static exit_status take_pattern(const char *option, const char *llvm_option, const char *pattern,
+                                regex_t *compiled)
+{
+    if (!pattern)
+        return STATUS_DONE;
+    if (regcomp(compiled, pattern, REG_EXTENDED | REG_NOSUB))
+        return fail(STATUS_BAD_USAGE,
+                    "%s=%s: that is not a regular expression; '.*' matches every pass", option,
+                    pattern);
+    seam_default_option(llvm_option, ".*");
+    return STATUS_DONE;
+}
+
+exit_status observe_prepare(const options *o)
+{
+    exit_status status = take_pattern("-Rpass", "pass-remarks", o->remarks_passed, &seen.passed);
+    return status ? status
+                  : take_pattern("-Rpass-missed", "pass-remarks-missed", o->remarks_missed,
+                                 &seen.missed);
+}
+
+bool observe_has_remarks(const options *o)
+{
+    return o->remarks_passed || o->remarks_missed;
+}
+
+void observe_remark(job *j, note_kind kind, const char *pass, const char *text)
+{
+    bool is_missed = kind == NOTE_MISSED;
+    if (!(is_missed ? j->options->remarks_missed : j->options->remarks_passed) ||
+        regexec(is_missed ? &seen.missed : &seen.passed, pass, 0, NULL, 0) ||
+        clp_list_has(&j->warnings, text))
+        return;
+    clp_list_add(&j->warnings, text);
+    say("%s [-Rpass%s=%s]\n", text, is_missed ? "-missed" : "", pass);
+}
+
+static bool bisect(void *user, const seam_pass *pass)
+{
+    const job *j = user;
+    bool runs = ++seen.passes <= j->options->bisect_limit;
+    if (runs || seen.passes == j->options->bisect_limit + 1)
+        say("%s pass %" PRIu64 ": %s on %s\n", runs ? "running" : "stopping before", seen.passes,
+            pass->name, pass->function ? ir_name(pass->function) : "the module");
+    return runs;
+}
+
+static void show_change(void *user, const char *pass)
+{
+    const job *j = user;
+    char *text = LLVMPrintModuleToString(j->module);
+    clp_buf lines = {0};
+    diff_lines(seen.text, text, &lines);
+    if (lines.size)
+        say("*** %s\n%s", pass, lines.data);
+    LLVMDisposeMessage(seen.text);
+    seen.text = text;
+    clp_buf_free(&lines);
+}
+
+void observe_start(job *j, pipeline_config *config)
+{
+    seen.passes = 0;
+    if (j->options->bisect_limit != UNSET)
+        config->may_run = bisect;
+    if (j->options->print_changed) {
+        config->changed = show_change;
+        seen.text = LLVMPrintModuleToString(j->module);
+    }
+    FOR_FUNCTIONS (function, j->module)
+        if (j->options->stats && ir_is_kernel(function)) {
+            clp_reserve(&seen.before, &seen.capacity, seen.kernels.count + 1, sizeof *seen.before);
+            seen.before[seen.kernels.count] = stats_of(function);
+            clp_list_add(&seen.kernels, ir_name(function));
+        }
+}
+
+void observe_finish(job *j)
+{
+    static const char *const titles[] = {"instructions", "loops", "memory accesses",
+                                         "private bytes", "local bytes"};
+    for (size_t k = 0; k < seen.kernels.count; k++) {
+        LLVMValueRef kernel = LLVMGetNamedFunction(j->module, seen.kernels.items[k]);
+        kernel_stats after = kernel ? stats_of(kernel) : (kernel_stats){0};
+        say("%-20s %9s %9s\n", seen.kernels.items[k], "before", "after");
+        for (size_t i = 0; i < STAT_COUNT; i++)
+            say("  %-18s %9" PRIu64 " %9" PRIu64 "\n", titles[i], seen.before[k].counts[i],
+                after.counts[i]);
+    }
+    clp_list_free(&seen.kernels);
+    LLVMDisposeMessage(seen.text);
+    seen.text = NULL;
+}

@@ -1,0 +1,17 @@
+/* Shows what the optimiser does: remarks, --stats, --print-changed and --opt-bisect-limit. */
+#ifndef CC_OBSERVE_H
+#define CC_OBSERVE_H
+
+#include "cc/job.h"
+
+/* Checks the patterns of -Rpass, and tells LLVM. Once, before any job. */
+exit_status observe_prepare(const options *o);
+bool observe_has_remarks(const options *o);
+/* Prints the remark if a pattern asks for that pass, unless it was given already. */
+void observe_remark(job *j, note_kind kind, const char *pass, const char *text);
+
+/* Around the pipeline. The first sets the hooks in `config`. */
+void observe_start(job *j, pipeline_config *config);
+void observe_finish(job *j);
+
+#endif

@@ -1,0 +1,33 @@
+/* `clpipe tune`: the space of candidates, the search through it, and its reports. */
+#ifndef TUNE_SEARCH_H
+#define TUNE_SEARCH_H
+
+#include "json.h"
+#include "tune/experiment.h"
+
+/* Choices of which a candidate has one. Each is words of options, and the first is the default. */
+typedef struct {
+    clp_list choices;
+    bool is_local; /* the choices are group sizes */
+} axis;
+
+typedef struct {
+    axis *axes;
+    size_t count, capacity;
+} space;
+
+/* space.c. The --vary defines come first, and `space_add_rest` needs the kernel's signature. */
+exit_status space_add_defines(space *s, const options *o);
+void space_add_rest(space *s, const experiment *e);
+/* The candidate with choice `point[i]` of each axis, or with the defaults for NULL. */
+candidate space_candidate(const space *s, const size_t *point);
+void space_free(space *s);
+
+/* report.c. The report is JSON, which is also what a search resumes from. */
+json_t *report_candidate(const candidate *c);
+/* The user's compile options and the candidate's, as a response file. */
+void report_flags(const options *o, const candidate *c, clp_buf *out);
+/* page.c */
+void report_page(const json_t *report, clp_buf *out);
+
+#endif
