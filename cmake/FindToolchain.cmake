@@ -1,10 +1,7 @@
-# Finds LLVM, Clang, the SPIR-V translator and SPIRV-Tools, as the target clpipe_toolchain.
+# Finds LLVM, Clang, a way to write SPIR-V, and SPIRV-Tools, as the target clpipe_toolchain.
 #
 # llvm-config is asked rather than LLVM's CMake package, which on Debian insists on tools and
 # libraries that we do not use.
-
-find_program(CLPIPE_LLVM_CONFIG NAMES llvm-config-15 llvm-config REQUIRED
-  DOC "The llvm-config of the LLVM to build against")
 
 function(ask_llvm variable)
   execute_process(COMMAND ${CLPIPE_LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer
@@ -16,39 +13,72 @@ function(ask_llvm variable)
   set(${variable} "${answer}" PARENT_SCOPE)
 endfunction()
 
+# Takes the first LLVM that has Clang's development files. 15 comes first, since PoCL 3.1 beside it
+# reads no newer bitcode.
+set(CLPIPE_LLVM_CONFIG "" CACHE FILEPATH "The llvm-config of the LLVM to build against")
+foreach(suffix -15 "" -22 -21 -20 -19 -18 -17 -16)
+  if(CLPIPE_LLVM_CONFIG)
+    break()
+  endif()
+  find_program(candidate${suffix} llvm-config${suffix} NO_CACHE)
+  set(CLPIPE_LLVM_CONFIG ${candidate${suffix}})
+  ask_llvm(version --version)
+  ask_llvm(headers --includedir)
+  if(version VERSION_GREATER_EQUAL 15 AND EXISTS "${headers}/clang/CodeGen")
+    set(CLPIPE_LLVM_CONFIG ${CLPIPE_LLVM_CONFIG} CACHE FILEPATH "" FORCE)
+  else()
+    set(CLPIPE_LLVM_CONFIG "")
+  endif()
+endforeach()
+
 ask_llvm(LLVM_VERSION --version)
 ask_llvm(LLVM_INCLUDE_DIR --includedir)
 ask_llvm(LLVM_LIB_DIR --libdir)
 ask_llvm(LLVM_BIN_DIR --bindir)
 ask_llvm(LLVM_HAS_RTTI --has-rtti)
+ask_llvm(LLVM_TARGETS --targets-built)
 string(REGEX MATCH "^[0-9]+" LLVM_MAJOR "${LLVM_VERSION}")
-if(NOT LLVM_MAJOR EQUAL 15)
-  message(FATAL_ERROR "clpipe builds against LLVM 15, and ${CLPIPE_LLVM_CONFIG} is LLVM "
-    "${LLVM_VERSION}. Name another with -DCLPIPE_LLVM_CONFIG=PATH, or leave the compiler out with "
+if(NOT LLVM_MAJOR GREATER_EQUAL 15)
+  message(FATAL_ERROR "clpipe needs the development files of LLVM and Clang, 15 to 22. Name their "
+    "llvm-config with -DCLPIPE_LLVM_CONFIG=PATH, or leave the compiler out with "
     "-DCLPIPE_COMPILER=OFF.")
 endif()
 
 find_path(CLANG_HEADER_DIR opencl-c-base.h REQUIRED NO_DEFAULT_PATH
   PATHS ${LLVM_LIB_DIR}/clang/${LLVM_VERSION}/include ${LLVM_LIB_DIR}/clang/${LLVM_MAJOR}/include)
-find_path(TRANSLATOR_INCLUDE_DIR LLVMSPIRVLib.h REQUIRED
-  HINTS ${LLVM_INCLUDE_DIR} PATH_SUFFIXES LLVMSPIRVLib)
-find_library(TRANSLATOR_LIBRARY LLVMSPIRVLib REQUIRED HINTS ${LLVM_LIB_DIR})
 find_library(SPIRV_TOOLS_LIBRARY SPIRV-Tools REQUIRED)
-
 add_library(clpipe_toolchain INTERFACE)
-target_include_directories(clpipe_toolchain SYSTEM INTERFACE
-  ${LLVM_INCLUDE_DIR} ${TRANSLATOR_INCLUDE_DIR})
+target_include_directories(clpipe_toolchain SYSTEM INTERFACE ${LLVM_INCLUDE_DIR})
 target_link_directories(clpipe_toolchain INTERFACE ${LLVM_LIB_DIR})
-target_link_libraries(clpipe_toolchain INTERFACE ${TRANSLATOR_LIBRARY} ${SPIRV_TOOLS_LIBRARY})
+target_link_libraries(clpipe_toolchain INTERFACE ${SPIRV_TOOLS_LIBRARY})
+
+# The translator's library must be of the same LLVM, which its file name tells.
+find_path(TRANSLATOR_INCLUDE_DIR LLVMSPIRVLib.h HINTS ${LLVM_INCLUDE_DIR} PATH_SUFFIXES LLVMSPIRVLib)
+find_library(TRANSLATOR_LINK LLVMSPIRVLib HINTS ${LLVM_LIB_DIR})
+set(translator "")
+if(TRANSLATOR_INCLUDE_DIR AND TRANSLATOR_LINK)
+  file(REAL_PATH ${TRANSLATOR_LINK} translator)
+endif()
+if(translator MATCHES "\\.so\\.${LLVM_MAJOR}(\\.|$)")
+  set(CLPIPE_SPIRV_WRITER translator)
+  target_include_directories(clpipe_toolchain SYSTEM INTERFACE ${TRANSLATOR_INCLUDE_DIR})
+  target_link_libraries(clpipe_toolchain INTERFACE ${TRANSLATOR_LINK})
+elseif(LLVM_MAJOR GREATER_EQUAL 20 AND "SPIRV" IN_LIST LLVM_TARGETS)
+  set(CLPIPE_SPIRV_WRITER back_end)
+else()
+  set(CLPIPE_SPIRV_WRITER none)
+  message(WARNING "This clpipe will write no SPIR-V: LLVM ${LLVM_MAJOR} needs the SPIR-V translator's "
+    "library of the same version for that (libllvmspirvlib-${LLVM_MAJOR}-dev)")
+endif()
+message(STATUS "LLVM ${LLVM_VERSION}; SPIR-V writer: ${CLPIPE_SPIRV_WRITER}")
 
 ask_llvm(llvm_core --link-static --libfiles passes irreader linker bitwriter codegen)
-ask_llvm(llvm_rest --link-static --libfiles frontendopenmp option coverage lto windowsdriver
-  nvptx)
+ask_llvm(llvm_rest --link-static --libfiles frontendopenmp option coverage lto windowsdriver nvptx)
 set(can_link_statically OFF)
-if(llvm_core AND EXISTS ${LLVM_LIB_DIR}/libclangSema.a)
+if(LLVM_MAJOR EQUAL 15 AND llvm_core AND EXISTS ${LLVM_LIB_DIR}/libclangSema.a)
   set(can_link_statically ON)
 endif()
-option(CLPIPE_STATIC_LLVM "Link LLVM into clpipe-cc, which then starts much sooner"
+option(CLPIPE_STATIC_LLVM "Link LLVM 15 into clpipe-cc, which then starts much sooner"
   ${can_link_statically})
 
 if(NOT CLPIPE_STATIC_LLVM)

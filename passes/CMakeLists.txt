@@ -9,7 +9,7 @@ file(CONFIGURE OUTPUT builtin_names.inc CONTENT "\"${names}\",\n")
 
 add_library(clpipe_seam OBJECT
   seam/frontend.cpp seam/ir.cpp seam/loops.cpp seam/passes.cpp seam/reach.cpp seam/support.cpp
-  seam/translator.cpp)
+  seam/spirv_${CLPIPE_SPIRV_WRITER}.cpp)
 target_compile_features(clpipe_seam PRIVATE cxx_std_17)
 # The seam only forwards calls, and LLVM's headers are slow to optimise.
 target_compile_options(clpipe_seam PRIVATE -O1 -fno-exceptions
@@ -25,6 +25,6 @@ add_library(clpipe_passes OBJECT
   legalise/intrinsics.c legalise/legalise.c legalise/limbs.c legalise/pointers.c
   legalise/selects.c legalise/split.c legalise/vectors.c
   nvptx/images.c nvptx/library.c nvptx/machine.c nvptx/printf.c nvptx/retarget.c
-  spirv/loops.c spirv/repair.c spirv/validate.c spirv/write.c)
+  spirv/back_end.c spirv/loops.c spirv/repair.c spirv/validate.c spirv/write.c)
 target_include_directories(clpipe_passes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(clpipe_passes PUBLIC clpipe_seam clpipe_base)

@@ -46,7 +46,8 @@ if(NOT CLPIPE_COMPILER)
   return()
 endif()
 
-find_file(CLPIPE_LIT lit.py REQUIRED HINTS ${LLVM_BIN_DIR}/../build/utils/lit)
+file(GLOB lit_folders ${LLVM_BIN_DIR}/../build/utils/lit /usr/lib/llvm-*/build/utils/lit)
+find_program(CLPIPE_LIT NAMES lit.py lit REQUIRED HINTS ${LLVM_BIN_DIR} ${lit_folders})
 file(CONFIGURE OUTPUT lit.site.cfg.py CONTENT [[
 config.build = r"@PROJECT_BINARY_DIR@"
 config.llvm_bin = r"@LLVM_BIN_DIR@"

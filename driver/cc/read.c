@@ -3,7 +3,7 @@
 #include "format/sniff.h"
 #include "format/spirv.h"
 #include "passes.h"
-#include "seam/translator.h"
+#include "seam/spirv.h"
 #include "spirv/spirv.h"
 
 #include <llvm-c/Analysis.h>
@@ -39,6 +39,9 @@ static bool read_spirv(job *j, clp_span data, LLVMModuleRef *module, clp_buf *er
     clp_list_free(&needs);
     if (!is_whole)
         return false;
+    if (seam_spirv_writer() != SEAM_TRANSLATOR)
+        return clp_fail(error, "this clpipe cannot read SPIR-V, since it was built without the "
+                               "SPIR-V translator; give it the source or SPIR");
     /* The translator trusts its input. What is invalid can still be described. */
     clp_buf_puts(error, "the SPIR-V is invalid: ");
     if (!j->options->describe && !spirv_validate(data, error))

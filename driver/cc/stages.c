@@ -67,7 +67,7 @@ static const stage COMPILE_FOR_NVIDIA[] = {
     {"emit", stage_emit_nvidia},
     {NULL, NULL},
 };
-static const stage DESCRIBE[] = {{"read", stage_read}, {"describe", stage_describe}, {NULL, NULL}};
+static const stage DESCRIBE[] = {{"describe", stage_describe}, {NULL, NULL}};
 
 void job_save_temp(const job *j, const char *ending, clp_span data)
 {

@@ -20,6 +20,20 @@
 using namespace clang;
 namespace vfs = llvm::vfs;
 
+#if LLVM_VERSION_MAJOR >= 17
+namespace debug_kinds = llvm::codegenoptions;
+#else
+namespace debug_kinds = clang::codegenoptions;
+#endif
+#if LLVM_VERSION_MAJOR >= 21
+using KernelAttr = DeviceKernelAttr;
+#else
+using KernelAttr = OpenCLKernelAttr;
+#endif
+#if LLVM_VERSION_MAJOR < 16
+using OptionalFileEntryRef = Optional<FileEntryRef>;
+#endif
+
 namespace
 {
 
@@ -84,7 +98,11 @@ public:
     }
 
     void InclusionDirective(SourceLocation hash, const Token &, StringRef, bool, CharSourceRange,
-                            Optional<FileEntryRef> file, StringRef, StringRef, const Module *,
+                            OptionalFileEntryRef file, StringRef, StringRef, const Module *,
+#if LLVM_VERSION_MAJOR >= 19
+                            bool,
+#endif
+
                             SrcMgr::CharacteristicKind) override
     {
         if (file)
@@ -141,16 +159,16 @@ public:
         CodeGenOptions &options = compiler.getCodeGenOpts();
         bool tracksLines =
             frontend.always_track_lines || reach.sawUnrollHint() || ast.getLangOpts().CPlusPlus;
-        if (tracksLines && options.getDebugInfo() == codegenoptions::NoDebugInfo)
-            options.setDebugInfo(codegenoptions::LocTrackingOnly);
-        generator.reset(CreateLLVMCodeGen(
+        if (tracksLines && options.getDebugInfo() == debug_kinds::NoDebugInfo)
+            options.setDebugInfo(debug_kinds::LocTrackingOnly);
+        generator = std::unique_ptr<CodeGenerator>(CreateLLVMCodeGen(
             compiler.getDiagnostics(), options.MainFileName, &compiler.getVirtualFileSystem(),
             compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), options, context));
         generator->Initialize(ast);
         for (const auto &step : steps)
             step();
         generator->HandleTranslationUnit(ast);
-        result = generator->ReleaseModule();
+        result = std::unique_ptr<llvm::Module>(generator->ReleaseModule()).release();
     }
 
 private:
@@ -159,7 +177,7 @@ private:
         for (const Decl *decl : declarations) {
             const auto *function = dyn_cast<FunctionDecl>(decl);
             if (!frontend.wants_kernel ||
-                (function && function->hasAttr<OpenCLKernelAttr>() &&
+                (function && function->hasAttr<KernelAttr>() &&
                  frontend.wants_kernel(frontend.user, function->getNameAsString().c_str())))
                 reach.addRoot(decl);
         }
@@ -218,20 +236,37 @@ struct PreprocessAction : PreprocessorFrontendAction {
     seam::WriterStream out;
 };
 
+void connect(CompilerInstance &compiler, const llvm::IntrusiveRefCntPtr<vfs::FileSystem> &files)
+{
+#if LLVM_VERSION_MAJOR >= 22
+    compiler.setVirtualFileSystem(files);
+    compiler.createDiagnostics();
+    compiler.createFileManager();
+#elif LLVM_VERSION_MAJOR >= 20
+    compiler.createDiagnostics(*files);
+    compiler.createFileManager(files);
+#else
+    compiler.createDiagnostics();
+    compiler.createFileManager(files);
+#endif
+}
+
 bool run(const seam_frontend &frontend, FrontendAction &action)
 {
     CompilerInstance compiler;
     TextDiagnosticBuffer early;
-    DiagnosticsEngine parsing(new DiagnosticIDs, new DiagnosticOptions, &early, false);
+#if LLVM_VERSION_MAJOR >= 21
+    DiagnosticOptions plain;
+#else
+    auto *plain = new DiagnosticOptions;
+#endif
+    DiagnosticsEngine parsing(new DiagnosticIDs, plain, &early, false);
     bool parsed = CompilerInvocation::CreateFromArgs(
         compiler.getInvocation(), ArrayRef<const char *>(frontend.args, frontend.arg_count),
         parsing);
-    compiler.createDiagnostics();
+    connect(compiler, new CallerFiles(frontend));
     early.FlushDiagnostics(compiler.getDiagnostics());
-    if (!parsed)
-        return false;
-    compiler.createFileManager(new CallerFiles(frontend));
-    return compiler.ExecuteAction(action);
+    return parsed && compiler.ExecuteAction(action);
 }
 
 } // namespace

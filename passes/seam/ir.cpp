@@ -30,6 +30,12 @@ LLVMTypeRef seam_pointee(LLVMTypeRef pointer)
 
 const char *seam_handle_name(LLVMTypeRef type)
 {
+#if LLVM_VERSION_MAJOR >= 17
+    if (const auto *special = dyn_cast<TargetExtType>(unwrap(type)))
+        return special->getName() == "spirv.Image"     ? "image"
+               : special->getName() == "spirv.Sampler" ? "sampler"
+                                                       : "";
+#endif
     const auto *handle = unwrap(type)->isPointerTy()
                              ? dyn_cast_or_null<StructType>(unwrap(seam_pointee(type)))
                              : nullptr;
@@ -75,7 +81,7 @@ bool seam_constant_string(LLVMValueRef pointer, seam_writer out)
 LLVMValueRef seam_expand_constant(LLVMValueRef expression, LLVMValueRef before)
 {
     Instruction *instruction = unwrap<ConstantExpr>(expression)->getAsInstruction();
-    instruction->insertBefore(unwrap<Instruction>(before));
+    IRBuilder<>(unwrap<Instruction>(before)).Insert(instruction);
     return wrap(instruction);
 }
 
@@ -83,7 +89,10 @@ LLVMValueRef seam_gep_offset(LLVMValueRef gep)
 {
     auto *instruction = unwrap<Instruction>(gep);
     IRBuilder<> builder(instruction);
-    return wrap(EmitGEPOffset(&builder, instruction->getModule()->getDataLayout(), instruction));
+#if LLVM_VERSION_MAJOR < 16
+#define emitGEPOffset EmitGEPOffset
+#endif
+    return wrap(emitGEPOffset(&builder, instruction->getModule()->getDataLayout(), instruction));
 }
 
 LLVMBasicBlockRef seam_split_block(LLVMValueRef instruction)
@@ -111,7 +120,8 @@ void seam_order_blocks(LLVMValueRef function)
 
 void seam_move_before(LLVMValueRef instruction, LLVMValueRef before)
 {
-    unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(before));
+    auto *place = unwrap<Instruction>(before);
+    unwrap<Instruction>(instruction)->moveBefore(*place->getParent(), place->getIterator());
 }
 
 void seam_promote(LLVMValueRef *variables, size_t count)
@@ -171,7 +181,13 @@ void seam_expand_memory_call(LLVMValueRef call)
     if (auto *set = dyn_cast<MemSetInst>(instruction))
         expandMemSetAsLoop(set);
     else if (auto *move = dyn_cast<MemMoveInst>(instruction))
+
+#if LLVM_VERSION_MAJOR >= 17
+        expandMemMoveAsLoop(move, costs);
+#else
         expandMemMoveAsLoop(move);
+#endif
+
     else
         expandMemCpyAsLoop(cast<MemCpyInst>(instruction), costs);
 }

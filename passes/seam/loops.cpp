@@ -4,6 +4,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/MC/TargetRegistry.h> /* for Triple, whose own header has moved */
 
 using namespace llvm;
 
@@ -18,7 +19,7 @@ struct Analyses {
 
     ScalarEvolution &scalarEvolution()
     {
-        static const TargetLibraryInfoImpl noLibrary;
+        static const TargetLibraryInfoImpl noLibrary{Triple()};
         static TargetLibraryInfo library(noLibrary);
         if (!scalars)
             scalars =

@@ -5,9 +5,14 @@
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Passes/PassPlugin.h>
 #include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Support/CommandLine.h>
+
+#if LLVM_VERSION_MAJOR >= 22
+#include <llvm/Plugins/PassPlugin.h>
+#else
+#include <llvm/Passes/PassPlugin.h>
+#endif
 
 using namespace llvm;
 
@@ -39,17 +44,18 @@ PipelineTuningOptions tuningOf(const seam_pipeline_options &options)
     return tuning;
 }
 
-/* PassBuilder learns the pass names only when it expects to print them. */
+/* Before LLVM 19, PassBuilder learns the pass names only when it expects to print them. */
 PassInstrumentationCallbacks *withPassNames(PassInstrumentationCallbacks &hooks)
 {
-    static_cast<cl::opt<bool> *>(cl::getRegisteredOptions().lookup("print-pipeline-passes"))
-        ->setValue(true);
+    if (LLVM_VERSION_MAJOR < 19)
+        seam_default_option("print-pipeline-passes", "true");
     return &hooks;
 }
 
 template <typename Unit> const Unit *unitAs(const Any &unit)
 {
-    return any_isa<const Unit *>(unit) ? any_cast<const Unit *>(unit) : nullptr;
+    const auto *found = any_cast<const Unit *>(&unit);
+    return found ? *found : nullptr;
 }
 
 bool report(Error error, seam_writer out)
@@ -148,9 +154,13 @@ void seam_pipeline_list(seam_pipeline *pipeline, seam_writer out)
 void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module)
 {
     /* Kernels have no C library, so a function named sqrt or printf is not the host's. */
-    TargetLibraryInfoImpl library;
+    TargetLibraryInfoImpl library{Triple()};
     library.disableAllFunctions();
+#if LLVM_VERSION_MAJOR >= 16
+    StandardInstrumentations standard(unwrap(module)->getContext(), false);
+#else
     StandardInstrumentations standard(false);
+#endif
     LoopAnalysisManager loops;
     FunctionAnalysisManager functions;
     CGSCCAnalysisManager cycles;
@@ -165,7 +175,11 @@ void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module)
         });
     pipeline->hooks.registerAfterPassInvalidatedCallback(
         [=](StringRef name, const PreservedAnalyses &kept) { pipeline->didRun(name, kept); });
+#if LLVM_VERSION_MAJOR >= 17
+    standard.registerCallbacks(pipeline->hooks, &modules);
+#else
     standard.registerCallbacks(pipeline->hooks, &functions);
+#endif
     functions.registerPass([&] { return TargetLibraryAnalysis(library); });
     PassBuilder &builder = pipeline->builder;
     builder.registerModuleAnalyses(modules);

@@ -3,6 +3,7 @@
 
 #include "seam/support.h"
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Support/raw_ostream.h>
 
 namespace seam

@@ -20,7 +20,11 @@ const char *seam_llvm_version(void)
 LLVMContextRef seam_new_context(bool opaque_pointers)
 {
     LLVMContextRef context = LLVMContextCreate();
+#if LLVM_VERSION_MAJOR < 17
     LLVMContextSetOpaquePointers(context, opaque_pointers);
+#else
+    (void)opaque_pointers;
+#endif
     return context;
 }
 

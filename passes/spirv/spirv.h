@@ -19,6 +19,8 @@ void spirv_name_loops(LLVMModuleRef module);
 /* loops.c. Turns those names into OpLoopMerge. */
 void spirv_place_loop_merges(clp_buf *words);
 
+/* back_end.c. Steers the module round the faults of LLVM's own SPIR-V writer. */
+void spirv_prepare_for_back_end(LLVMModuleRef module);
 /* repair.c. Mends the other faults of the translator. */
 void spirv_repair(clp_buf *words);
 

@@ -1,6 +1,6 @@
 /* Prepares a module for the translator, runs it, and mends what comes out. */
 #include "metadata.h"
-#include "seam/translator.h"
+#include "seam/spirv.h"
 #include "spirv/spirv.h"
 
 /* Drivers report the names of a kernel's arguments from the names of its parameters. */
@@ -19,6 +19,8 @@ bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *word
     md_set_version(module, "opencl.ocl.version", md_opencl_version(module));
     if (seam_has_debug_output(module))
         seam_keep_only_lines(module); /* see repair.c */
+    if (seam_spirv_writer() == SEAM_BACK_END)
+        spirv_prepare_for_back_end(module);
     spirv_name_loops(module);
     seam_spirv_target translator = {
         .highest_minor = target->minor,

@@ -16,7 +16,7 @@ from typing import Iterator
 
 import corpora
 import piglit
-from runtimes import BUILD, CLPIPE, DOWNLOADS, HOSTS, INTEL, ROOT
+from runtimes import BUILD, CLPIPE, DOWNLOADS, HOSTS, POCL3, ROOT
 from suite import Word, check_all, finish, run
 
 RANGES = [
@@ -46,11 +46,14 @@ def pack_piglit(folder: Path, arch: str) -> None:
     shutil.copy(piglit.TESTER, place / "bin")
     for name in ["libpiglitutil.so.0", "libpiglitutil_cl.so.0"]:
         shutil.copy(corpora.PIGLIT / "lib" / name, place / "lib")
-    for library in re.findall(r"/\S+/lib(?:EGL|GLdispatch)\S+", must("ldd", piglit.TESTER)):
+    needed = must("ldd", corpora.PIGLIT / "lib/libpiglitutil_cl.so.0", piglit.TESTER,
+                  corpora.PIGLIT / "lib/libpiglitutil.so.0")
+    for library in re.findall(r"/\S+/lib(?:EGL|GLdispatch)\S+", needed):
         shutil.copy(library, place / "lib")  # a headless machine may lack these
+    # piglit passes the device's version of OpenCL C, which is 1.2 for both NVIDIA and PoCL.
     with tempfile.TemporaryDirectory() as captured:
         for test in tests:  # with no bundles, each build fails as soon as it is captured
-            piglit.results(INTEL.env(), CLPIPE, "exec", f"--capture={captured}", "--strict",
+            piglit.results(POCL3.env(), CLPIPE, "exec", f"--capture={captured}", "--strict",
                            f"--bundles={captured}", "--", piglit.TESTER, test)
         done = run(CLPIPE, "--strict", "-w", "--profile=portable", f"--arch={arch}", captured,
                    f"--out-dir={folder}/piglit", limit=3600)

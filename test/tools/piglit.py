@@ -38,7 +38,7 @@ def judge(name: str, place: str, ours: dict[str, str], output: str,
         return f"{theirs['']} from source too", ""
     if f"{place} {name}" in EXCEPTIONS.read_text().splitlines():
         return "known exception", ""
-    clues = [line for line in output.splitlines() if re.search(r"rror|clpipe|spy|Expect", line)]
+    clues = [line for line in output.splitlines() if re.search(r"rror|clpipe|spy|Expect|bundle|SPIR", line)]
     return "failed", f"{place} {name}: {worse[0]}: " + " | ".join(clues[:3])
 
 

@@ -46,6 +46,9 @@ def check_all(title: str, check: Callable[[T], Iterable[tuple[str, str]]],
                 counts[outcome if outcome in ("passed", "failed") else "skipped"] += 1
                 if details:
                     print(f"{outcome.upper()}: {details.strip()[:1500]}", flush=True)
+    if len(items) > 5 and not outcomes["passed"]:
+        print("FAILED: nothing passed")
+        counts["failed"] += 1
     print(f"{title}: " + ", ".join(f"{what} {count}" for what, count in outcomes.items()),
           flush=True)
 

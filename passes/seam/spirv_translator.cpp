@@ -1,4 +1,4 @@
-#include "seam/translator.h"
+#include "seam/spirv.h"
 
 #include "seam/stream.hpp"
 
@@ -9,6 +9,11 @@
 #include <sstream>
 
 using namespace llvm;
+
+seam_spirv_tool seam_spirv_writer(void)
+{
+    return SEAM_TRANSLATOR;
+}
 
 bool seam_write_spirv(LLVMModuleRef module, const seam_spirv_target *target, seam_writer out,
                       seam_writer error)

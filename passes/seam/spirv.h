@@ -1,13 +1,17 @@
-/* LLVM IR to SPIR-V and back. The translator ends the process on some inputs. */
-#ifndef SEAM_TRANSLATOR_H
-#define SEAM_TRANSLATOR_H
+/* LLVM IR to SPIR-V and back, by the translator or else by LLVM's own back end, which cannot read.
+ * The build picks one of the spirv_*.cpp files. Either writer ends the process on some inputs. */
+#ifndef SEAM_SPIRV_H
+#define SEAM_SPIRV_H
 
 #include "seam/support.h"
 
 LLVM_C_EXTERN_C_BEGIN
 
+typedef enum { SEAM_NO_WRITER, SEAM_TRANSLATOR, SEAM_BACK_END } seam_spirv_tool;
+seam_spirv_tool seam_spirv_writer(void);
+
 typedef struct {
-    unsigned highest_minor;        /* of SPIR-V 1.x; a lower version is written when it serves */
+    unsigned highest_minor;        /* of SPIR-V 1.x; a lower version may be written */
     const char *const *extensions; /* SPV_* names that may be used */
     size_t extension_count;
 } seam_spirv_target;

@@ -1,0 +1,59 @@
+#include "seam/spirv.h"
+
+#include "seam/stream.hpp"
+
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+seam_spirv_tool seam_spirv_writer(void)
+{
+    return SEAM_BACK_END;
+}
+
+bool seam_write_spirv(LLVMModuleRef module, const seam_spirv_target *target, seam_writer out,
+                      seam_writer error)
+{
+    LLVMInitializeSPIRVTargetInfo();
+    LLVMInitializeSPIRVTarget();
+    LLVMInitializeSPIRVTargetMC();
+    LLVMInitializeSPIRVAsmPrinter();
+    std::string extensions;
+    for (size_t i = 0; i < target->extension_count; i++)
+        extensions += std::string(i ? ",+" : "+") + target->extensions[i];
+    if (!extensions.empty())
+        seam_default_option("spirv-ext", extensions.c_str());
+
+    const std::string triple = "spirv" +
+                               utostr(unwrap(module)->getDataLayout().getPointerSizeInBits()) +
+                               "v1." + utostr(target->highest_minor) + "-unknown-unknown";
+    LLVMTargetRef back_end;
+    LLVMGetTargetFromTriple(triple.c_str(), &back_end, nullptr);
+    LLVMSetTarget(module, triple.c_str());
+    /* At any other level it runs passes of its own, which undo the legalising. */
+    LLVMTargetMachineRef machine =
+        LLVMCreateTargetMachine(back_end, triple.c_str(), "", "", LLVMCodeGenLevelNone,
+                                LLVMRelocDefault, LLVMCodeModelDefault);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    LLVMSetModuleDataLayout(module, layout);
+    LLVMDisposeTargetData(layout);
+
+    char *message = nullptr;
+    LLVMMemoryBufferRef words = nullptr;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &message, &words))
+        seam::WriterStream(error) << message;
+    else
+        out.write(out.user, LLVMGetBufferStart(words), LLVMGetBufferSize(words));
+    LLVMDisposeMessage(message);
+    LLVMDisposeMemoryBuffer(words);
+    LLVMDisposeTargetMachine(machine);
+    return words != nullptr;
+}
+
+LLVMModuleRef seam_read_spirv(LLVMContextRef, const char *, size_t, bool, seam_writer)
+{
+    return nullptr;
+}

@@ -1,0 +1,17 @@
+/* For an LLVM that has neither the translator nor a SPIR-V back end. Callers check first. */
+#include "seam/spirv.h"
+
+seam_spirv_tool seam_spirv_writer(void)
+{
+    return SEAM_NO_WRITER;
+}
+
+bool seam_write_spirv(LLVMModuleRef, const seam_spirv_target *, seam_writer, seam_writer)
+{
+    return false;
+}
+
+LLVMModuleRef seam_read_spirv(LLVMContextRef, const char *, size_t, bool, seam_writer)
+{
+    return nullptr;
+}
