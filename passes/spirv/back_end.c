@@ -1,4 +1,4 @@
-/* Rewrites the calls that LLVM 22's SPIR-V back end turns into invalid instructions. */
+/* Rewrites the calls that LLVM 22's SPIR-V back end turns into invalid or wrong instructions. */
 #include "builtins.h"
 #include "spirv/spirv.h"
 
@@ -33,26 +33,30 @@ static LLVMValueRef fold_signs(LLVMValueRef call, LLVMOpcode opcode)
     return LLVMBuildSelect(b, is_set, ir_int(LLVMTypeOf(call), 1), ir_int(LLVMTypeOf(call), 0), "");
 }
 
-/* SPIR-V has no conversion that keeps the width, but for saturation that changes the sign. */
-static bool converts_nothing(LLVMValueRef call, const builtin_signature *s)
+/* SPIR-V numbers channel orders and types from 0, and OpenCL C from these. */
+static void add_base(LLVMValueRef call, long long base)
 {
-    const char *to = clp_after(s->name, "convert_");
-    return to && LLVMTypeOf(call) == LLVMTypeOf(LLVMGetOperand(call, 0)) &&
-           (!strstr(to, "_sat") ||
-            (*to == 'u') == (strchr("htjm", s->params[0].scalar[0]) != NULL));
+    LLVMValueRef sum = LLVMBuildAdd(ir_before(LLVMGetNextInstruction(call)), call,
+                                    ir_int(LLVMTypeOf(call), base), "");
+    LLVMReplaceAllUsesWith(call, sum);
+    LLVMSetOperand(sum, 0, call);
 }
 
 static void rewrite(LLVMValueRef call, const char *name)
 {
     builtin_signature s;
+    LLVMValueRef made = NULL;
+    bool is_plain = builtin_parse(name, &s) && s.count && s.count == LLVMGetNumArgOperands(call);
     if (clp_equal(name, "printf"))
         point_at_bytes(call);
-    else if (!builtin_parse(name, &s) || !s.count || s.count != LLVMGetNumArgOperands(call))
-        return;
-    else if (clp_has_word("any all", s.name))
-        ir_replace(call, fold_signs(call, clp_equal(s.name, "any") ? LLVMOr : LLVMAnd));
-    else if (converts_nothing(call, &s))
-        ir_replace(call, LLVMGetOperand(call, 0));
+    else if (clp_span_starts(builtin_base_name(name), "get_image_channel_"))
+        add_base(call, strstr(name, "_order") ? 0x10b0 : 0x10d0);
+    else if (is_plain && clp_has_word("any all", s.name))
+        made = fold_signs(call, clp_equal(s.name, "any") ? LLVMOr : LLVMAnd);
+    else if (is_plain && clp_starts_with(s.name, "convert_"))
+        made = spirv_lower_conversion(call, &s);
+    if (made)
+        ir_replace(call, made);
 }
 
 void spirv_prepare_for_back_end(LLVMModuleRef module)

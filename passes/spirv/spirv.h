@@ -2,6 +2,7 @@
 #ifndef PASSES_SPIRV_H
 #define PASSES_SPIRV_H
 
+#include "builtins.h"
 #include "ir.h"
 
 typedef struct {
@@ -21,6 +22,8 @@ void spirv_place_loop_merges(clp_buf *words);
 
 /* back_end.c. Steers the module round the faults of LLVM's own SPIR-V writer. */
 void spirv_prepare_for_back_end(LLVMModuleRef module);
+/* conversions.c. What replaces a call of convert_*, or NULL when the back end does it right. */
+LLVMValueRef spirv_lower_conversion(LLVMValueRef call, const builtin_signature *signature);
 /* repair.c. Mends the other faults of the translator. */
 void spirv_repair(clp_buf *words);
 
