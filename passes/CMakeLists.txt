@@ -25,6 +25,7 @@ add_library(clpipe_passes OBJECT
   legalise/intrinsics.c legalise/legalise.c legalise/limbs.c legalise/pointers.c
   legalise/selects.c legalise/split.c legalise/vectors.c
   nvptx/images.c nvptx/library.c nvptx/machine.c nvptx/printf.c nvptx/retarget.c
-  spirv/back_end.c spirv/conversions.c spirv/loops.c spirv/repair.c spirv/validate.c spirv/write.c)
+  spirv/back_end.c spirv/back_end_repair.c spirv/conversions.c spirv/loops.c
+  spirv/repair.c spirv/validate.c spirv/write.c)
 target_include_directories(clpipe_passes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(clpipe_passes PUBLIC clpipe_seam clpipe_base)

@@ -52,6 +52,7 @@ file(CONFIGURE OUTPUT lit.site.cfg.py CONTENT [[
 config.build = r"@PROJECT_BINARY_DIR@"
 config.llvm_bin = r"@LLVM_BIN_DIR@"
 config.llvm_major = @LLVM_MAJOR@
+config.spirv_writer = "@CLPIPE_SPIRV_WRITER@"
 lit_config.load_config(config, r"@CMAKE_CURRENT_SOURCE_DIR@/lit.cfg.py")
 ]] @ONLY)
 add_test(NAME lit COMMAND Python3::Interpreter ${CLPIPE_LIT} -v --show-unsupported

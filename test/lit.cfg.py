@@ -40,6 +40,7 @@ for program in ["oclgrind", "ptxas", "darktable-cltest", "clblast_test_xgemm"]:
     if shutil.which(program):
         config.available_features.add(program)
 config.available_features.add(f"llvm{config.llvm_major}")
+config.available_features.add(config.spirv_writer)
 config.substitutions += [
     ("%root", str(runtimes.ROOT)),
     ("%build", config.build),

@@ -93,6 +93,7 @@ static exit_status emit_spirv(job *j, const clp_list *features)
         .minor =
             o->spirv_version ? (unsigned)(o->spirv_version[2] - '0') : profile_spirv_version(o),
         .is_exact = o->spirv_version != NULL,
+        .computes_halves = clp_list_has(features, "cl_khr_fp16"),
         .extensions = &extensions,
     };
     bool ok = spirv_write(j->module, &target, &words, &error);

@@ -71,6 +71,11 @@ static void add_code_args(const job *j, clp_list *args)
         clp_list_addf(args, "-O%s", level);
     if (o->no_strict_aliasing || clp_equal(level, "0"))
         clp_list_add(args, "-relaxed-aliasing");
+    /* Errors since Clang 16 and 22, which drivers and the kernels written for them take as
+     * warnings. */
+    if (!clp_list_has(&j->build, "-Werror"))
+        clp_list_split(args, "-Wno-error=incompatible-pointer-types -Wno-error=int-conversion",
+                       " ");
     if (!j->has_names)
         clp_list_add(args, "-discard-value-names");
     if (o->debug && !o->strip) {

@@ -39,7 +39,7 @@ static bool is_unresolved(LLVMValueRef symbol, bool is_for_nvidia)
 {
     return LLVMIsDeclaration(symbol) && LLVMGetFirstUse(symbol) &&
            !builtin_is_known(ir_name(symbol)) &&
-           !(is_for_nvidia && clp_equal(ir_name(symbol), "vprintf"));
+           !(is_for_nvidia && clp_has_word("vprintf __surface_store", ir_name(symbol)));
 }
 
 enum { ON_PATH, CLEARED };

@@ -50,7 +50,7 @@ exit_status stage_retarget(job *j)
     j->context = context;
     if (ok) {
         pass_prune(j->module, &all_kernels);
-        nvptx_mark_kernels(j->module);
+        nvptx_set_attributes(j->module, clp_list_has(&j->build, "-cl-denorms-are-zero"));
     } else {
         fail(STATUS_BAD_INPUT, "%s: %s", j->inputs[0], error.data);
     }

@@ -4,6 +4,7 @@
 
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>
+#include <string.h>
 
 #define TRIPLE "nvptx64-nvidia-nvcl"
 
@@ -48,6 +49,26 @@ LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly)
                                    LLVMCodeModelDefault);
 }
 
+/* LLVM 15 rotates 64 bits with two shifts, and forgets to take the count modulo 64:
+ *     shl.b64 %lhs, VALUE, COUNT;
+ *     sub.u32 %amt2, 64, COUNT;
+ * Each such pair is followed by one that does it right. */
+static void mend_rotations(const char *text, clp_buf *out)
+{
+    static const char second[] = ";\n\tsub.u32 \t%amt2, 64, ";
+    for (const char *at; (at = strstr(text, second));) {
+        const char *count = at + strlen(second), *first = at;
+        int length = (int)strcspn(count, ";");
+        while (first > text && first[-1] != '\n')
+            first--;
+        clp_buf_add(out, text, (size_t)(count - text) + (size_t)length);
+        clp_buf_printf(out, ";\n\tand.b32 \t%%amt2, %.*s, 63;\n%.*s%%amt2%s%%amt2", length, count,
+                       (int)(at - first) - length, first, second);
+        text = count + length;
+    }
+    clp_buf_puts(out, text);
+}
+
 bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *ptx, clp_buf *error)
 {
     char *message = NULL;
@@ -58,7 +79,7 @@ bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *pt
         LLVMDisposeMessage(message);
         return false;
     }
-    clp_buf_add(ptx, LLVMGetBufferStart(text), LLVMGetBufferSize(text));
+    mend_rotations(LLVMGetBufferStart(text), ptx); /* the buffer ends in a NUL */
     LLVMDisposeMemoryBuffer(text);
     return true;
 }

@@ -16,8 +16,8 @@ bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error);
 /* retarget.c. A copy of the module for NVPTX, in `context`. It spoils the original. */
 LLVMModuleRef nvptx_retarget(LLVMModuleRef module, LLVMTargetMachineRef machine,
                              LLVMContextRef context, clp_buf *error);
-/* retarget.c. Tells the back end which functions are kernels. */
-void nvptx_mark_kernels(LLVMModuleRef module);
+/* retarget.c. Makes the attributes of linked functions and calls right for the back end. */
+void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals);
 
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
 

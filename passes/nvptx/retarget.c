@@ -112,6 +112,24 @@ static void rewrite_text(const char *text, clp_buf *out)
     }
 }
 
+void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMValueRef operands[] = {kernel, md_string(context, key), ir_i32(context, (unsigned)value)};
+    LLVMAddNamedMetadataOperand(module, "nvvm.annotations", md_node(context, operands, 3));
+}
+
+/* Newer LLVMs have attributes for this, and their parser makes them from these annotations. */
+static void mark_kernel(LLVMValueRef kernel)
+{
+    static const char *const axes[] = {"reqntidx", "reqntidy", "reqntidz"};
+    LLVMValueRef size = md_of_function(kernel, "reqd_work_group_size");
+    nvptx_annotate(kernel, "kernel", 1);
+    for (unsigned i = 0; i < md_count(size) && i < CLP_COUNT(axes); i++)
+        nvptx_annotate(kernel, axes[i], md_number(size, i));
+}
+
 /* PTX cannot call a kernel. */
 static void inline_kernel_calls(LLVMValueRef kernel)
 {
@@ -126,8 +144,10 @@ LLVMModuleRef nvptx_retarget(LLVMModuleRef module, LLVMTargetMachineRef machine,
 {
     FOR_FUNCTIONS (function, module) {
         replace_casts(function);
-        if (ir_is_kernel(function))
+        if (ir_is_kernel(function)) {
             inline_kernel_calls(function);
+            mark_kernel(function);
+        }
     }
     mark_declarations(module);
     char *text = LLVMGetTargetMachineTriple(machine), *message = NULL;
@@ -153,14 +173,6 @@ LLVMModuleRef nvptx_retarget(LLVMModuleRef module, LLVMTargetMachineRef machine,
     return error->size ? NULL : copy;
 }
 
-void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value)
-{
-    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
-    LLVMContextRef context = LLVMGetModuleContext(module);
-    LLVMValueRef operands[] = {kernel, md_string(context, key), ir_i32(context, (unsigned)value)};
-    LLVMAddNamedMetadataOperand(module, "nvvm.annotations", md_node(context, operands, 3));
-}
-
 /* Clang marks every call of OpenCL C as convergent, which forbids unrolling with a remainder. An
  * intrinsic says for itself whether it is. */
 static void drop_convergence(LLVMValueRef intrinsic)
@@ -173,20 +185,16 @@ static void drop_convergence(LLVMValueRef intrinsic)
     ir_values_free(&calls);
 }
 
-void nvptx_mark_kernels(LLVMModuleRef module)
+void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals)
 {
-    static const char *const axes[] = {"reqntidx", "reqntidy", "reqntidz"};
     FOR_FUNCTIONS (function, module) {
         /* libclc's functions name the oldest GPU, and would not be inlined into ours. */
         LLVMRemoveStringAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
                                          "target-features", 15);
         if (LLVMGetIntrinsicID(function))
             drop_convergence(function);
-        if (!ir_is_kernel(function))
-            continue;
-        LLVMValueRef size = md_of_function(function, "reqd_work_group_size");
-        nvptx_annotate(function, "kernel", 1);
-        for (unsigned i = 0; i < md_count(size) && i < CLP_COUNT(axes); i++)
-            nvptx_annotate(function, axes[i], md_number(size, i));
+        if (flushes_denormals && !LLVMIsDeclaration(function))
+            LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math-f32",
+                                               "preserve-sign,preserve-sign");
     }
 }

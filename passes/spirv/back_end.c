@@ -42,6 +42,44 @@ static void add_base(LLVMValueRef call, long long base)
     LLVMSetOperand(sum, 0, call);
 }
 
+/* It does not know get_image_channel_order. The query of the type stands in, under a name by which
+ * the repair finds it. */
+static void disguise_order_query(LLVMValueRef call, const char *name)
+{
+    clp_buf other = {0};
+    clp_buf_printf(&other, "_Z27get_image_channel_data_type%s",
+                   strstr(name, "_order") + strlen("_order"));
+    LLVMValueRef query = LLVMGetNamedFunction(ir_module_of(call), other.data);
+    if (!query)
+        query = LLVMAddFunction(ir_module_of(call), other.data, LLVMGetCalledFunctionType(call));
+    LLVMSetFunctionCallConv(query, LLVMSPIRFUNCCallConv);
+    LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, query);
+    ir_set_name(call, SPIRV_ORDER_QUERY);
+    clp_buf_free(&other);
+}
+
+/* It wants an exponent for each lane. */
+static LLVMValueRef spread_exponent(LLVMValueRef call, builtin_signature s)
+{
+    LLVMBuilderRef b = ir_before(call);
+    s.params[1].lanes = s.params[0].lanes;
+    LLVMValueRef args[] = {LLVMGetOperand(call, 0),
+                           ir_splat(b, LLVMGetOperand(call, 1), s.params[0].lanes)};
+    return builtin_call(b, &s, LLVMTypeOf(call), args);
+}
+
+/* It takes vloada_half3 for vload_half3, which steps by three halves and not by four. */
+static void step_by_four(LLVMValueRef call)
+{
+    LLVMBuilderRef b = ir_before(call);
+    LLVMValueRef offset = LLVMGetOperand(call, 0);
+    LLVMTypeRef four =
+        LLVMArrayType(LLVMHalfTypeInContext(LLVMGetTypeContext(LLVMTypeOf(call))), 4);
+    LLVMValueRef indexes[] = {offset, LLVMConstNull(LLVMTypeOf(offset))};
+    LLVMSetOperand(call, 1, LLVMBuildGEP2(b, four, LLVMGetOperand(call, 1), indexes, 2, ""));
+    LLVMSetOperand(call, 0, indexes[1]);
+}
+
 static void rewrite(LLVMValueRef call, const char *name)
 {
     builtin_signature s;
@@ -51,20 +89,28 @@ static void rewrite(LLVMValueRef call, const char *name)
         point_at_bytes(call);
     else if (clp_span_starts(builtin_base_name(name), "get_image_channel_"))
         add_base(call, strstr(name, "_order") ? 0x10b0 : 0x10d0);
+    else if (is_plain && clp_equal(s.name, "vloada_half3"))
+        step_by_four(call);
+    else if (is_plain && clp_equal(s.name, "ldexp") && s.params[0].lanes > s.params[1].lanes)
+        made = spread_exponent(call, s);
     else if (is_plain && clp_has_word("any all", s.name))
         made = fold_signs(call, clp_equal(s.name, "any") ? LLVMOr : LLVMAnd);
     else if (is_plain && clp_starts_with(s.name, "convert_"))
         made = spirv_lower_conversion(call, &s);
     if (made)
         ir_replace(call, made);
+    else if (clp_span_is(builtin_base_name(name), "get_image_channel_order"))
+        disguise_order_query(call, name);
 }
 
 void spirv_prepare_for_back_end(LLVMModuleRef module)
 {
-    FOR_FUNCTIONS (function, module) {
-        ir_values calls = LLVMIsDeclaration(function) ? ir_calls_of(function) : (ir_values){0};
-        for (size_t i = 0; i < calls.count; i++)
-            rewrite(calls.items[i], ir_name(function));
-        ir_values_free(&calls);
-    }
+    ir_values calls = {0};
+    FOR_FUNCTIONS (function, module)
+        FOR_BODY (at, function)
+            if (ir_callee(at) && LLVMIsDeclaration(ir_callee(at)))
+                ir_push(&calls, at);
+    for (size_t i = 0; i < calls.count; i++)
+        rewrite(calls.items[i], ir_name(ir_callee(calls.items[i])));
+    ir_values_free(&calls);
 }

@@ -10,6 +10,12 @@ static inline uint32_t words_bound(clp_span module)
     return (uint32_t)clp_get_le(module.data + 12, 4);
 }
 
+static inline void words_set_bound(clp_buf *module, uint32_t bound)
+{
+    for (unsigned i = 0; i < 4; i++)
+        module->data[12 + i] = (char)(bound >> 8 * i & 0xff);
+}
+
 static inline clp_buf words_begin(clp_span module)
 {
     clp_buf out = {0};

@@ -19,7 +19,8 @@ bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *word
     md_set_version(module, "opencl.ocl.version", md_opencl_version(module));
     if (seam_has_debug_output(module))
         seam_keep_only_lines(module); /* see repair.c */
-    if (seam_spirv_writer() == SEAM_BACK_END)
+    bool is_back_end = seam_spirv_writer() == SEAM_BACK_END;
+    if (is_back_end)
         spirv_prepare_for_back_end(module);
     spirv_name_loops(module);
     seam_spirv_target translator = {
@@ -33,5 +34,7 @@ bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *word
         words->data[5] = (char)target->minor;
     spirv_place_loop_merges(words);
     spirv_repair(words);
+    if (is_back_end)
+        spirv_repair_back_end(words, target->computes_halves);
     return true;
 }

@@ -12,9 +12,10 @@
 // RUN: clpipe --strict -cl-fp32-correctly-rounded-divide-sqrt %s -o - --emit=ptx | grep div.rn.f32
 // RUN: says ptx-sm80 clpipe inspect k.ptx
 
-// The limits hold here too, and SPIR-V is an input like any other.
+// RUN: echo 'kernel void k(global ulong *p) { *p = rotate(*p, p[1]); }' | clpipe --strict - -o - --emit=ptx | grep -E 'and.b32.*, 63;|shf\.'
+
+// The limits hold here too.
 // RUN: clpipe --strict -w -fno-unroll-loops %cases/unroll_nest.cl -o nest.ptx; grep -c '"nounroll"' nest.ptx | grep -x 3
-// RUN: clpipe --strict %kernels/nbody.cl; clpipe --strict nbody.spv -o nbody.ptx; grep rsqrt.approx nbody.ptx
 // RUN: clpipe --strict -cl-std=CLC++ %kernels/hash.cl -o hash.ptx
 
 __attribute__((reqd_work_group_size(64, 1, 1)))

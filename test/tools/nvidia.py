@@ -55,7 +55,7 @@ def pack_piglit(folder: Path, arch: str) -> None:
         for test in tests:  # with no bundles, each build fails as soon as it is captured
             piglit.results(POCL3.env(), CLPIPE, "exec", f"--capture={captured}", "--strict",
                            f"--bundles={captured}", "--", piglit.TESTER, test)
-        done = run(CLPIPE, "--strict", "-w", "--profile=portable", f"--arch={arch}", captured,
+        done = run(CLPIPE, "--strict", "--profile=portable", f"--arch={arch}", captured,
                    f"--out-dir={folder}/piglit", limit=3600)
         (folder / "piglit.log").write_text(done.stderr)
 
@@ -111,14 +111,18 @@ def values() -> None:
 
 
 def starts() -> None:
+    def seconds(name: str, rounds: int) -> list[float]:
+        paths = [f"source/{name}.cl", f"ptx/{name}.clb", f"cubin/{name}.clb"]
+        return [statistics.median(float(must(HOSTS / "checksums", "--time", BUILD / path).split()[-1])
+                                  for _ in range(rounds)) for path in paths]
+
+    # Of the others, one has printf and so no cubin, and one spends its time making images.
+    small = set(names_in("test/cases")) - {"unroll_nest", "ptx_missing_builtins", "image_select"}
+    medians = [statistics.median(column) for column in zip(*(seconds(name, 1) for name in small))]
     print("\n| time to first result | source | PTX | cubin | source over cubin |\n" + "|---" * 5 + "|")
-    for name, rounds in [("block_order", 9), ("unroll_nest", 1)]:
-        def seconds(path: str, count: int) -> float:
-            return statistics.median(float(must(HOSTS / "checksums", "--time", BUILD / path).split()[-1])
-                                     for _ in range(count))
-        times = [seconds(f"source/{name}.cl", rounds), seconds(f"ptx/{name}.clb", 3),
-                 seconds(f"cubin/{name}.clb", 9)]
-        print(f"| {name}.cl | " + " | ".join(f"{t * 1e3:.1f} ms" for t in times)
+    for title, times in [(f"median of {len(small)} small cases", medians),
+                         ("unroll_nest.cl", seconds("unroll_nest", 1))]:
+        print(f"| {title} | " + " | ".join(f"{t * 1e3:.1f} ms" for t in times)
               + f" | {times[0] / times[2]:.0f}x |")
 
 

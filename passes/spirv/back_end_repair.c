@@ -1,0 +1,82 @@
+/* Mends what LLVM 22's back end writes wrongly from valid IR. */
+#define SPV_ENABLE_UTILITY_CODE
+#include "spirv/spirv.h"
+#include "spirv/words.h"
+
+#include <stdlib.h>
+
+extern inline void SpvHasResultAndType(SpvOp opcode, bool *has_result, bool *has_type);
+
+typedef struct {
+    uint32_t type;  /* of a value */
+    uint32_t width; /* of an integer type */
+    bool is_order_query;
+} id_facts;
+
+typedef struct {
+    id_facts *ids;
+    uint32_t bound;
+    bool computes_halves;
+    clp_buf out;
+} mender;
+
+static void learn(mender *m, clp_spirv_op op)
+{
+    bool has_result, has_type;
+    SpvHasResultAndType((SpvOp)op.opcode, &has_result, &has_type);
+    if (has_result && has_type)
+        m->ids[clp_spirv_word(op, 2)].type = clp_spirv_word(op, 1);
+    if (op.opcode == SpvOpName)
+        m->ids[clp_spirv_word(op, 1)].is_order_query =
+            clp_starts_with(clp_spirv_string(op, 2), SPIRV_ORDER_QUERY);
+    if (op.opcode == SpvOpTypeInt)
+        m->ids[clp_spirv_word(op, 1)].width = clp_spirv_word(op, 2);
+}
+
+static void put(mender *m, unsigned opcode, size_t count, const uint32_t *operands)
+{
+    words_start(&m->out, opcode, count + 1);
+    clp_buf_add(&m->out, operands, 4 * count);
+}
+
+/* Returns whether it wrote something in the instruction's place. */
+static bool mend(mender *m, clp_spirv_op op)
+{
+    uint32_t w[] = {clp_spirv_word(op, 1), clp_spirv_word(op, 2), clp_spirv_word(op, 3),
+                    clp_spirv_word(op, 4)};
+    if (op.opcode == SpvOpConstantNull && m->ids[w[0]].width) {
+        /* An index into a struct must be an OpConstant. */
+        put(m, SpvOpConstant, m->ids[w[0]].width > 32 ? 4 : 3, (uint32_t[]){w[0], w[1], 0, 0});
+    } else if (op.opcode == SpvOpCapability && w[0] == SpvCapabilityFloat16 &&
+               !m->computes_halves) {
+        /* vload_half needs only the pointer. */
+        put(m, op.opcode, 1, (uint32_t[]){SpvCapabilityFloat16Buffer});
+    } else if (op.opcode == SpvOpDecorate && w[1] == SpvDecorationAlignment && (int32_t)w[2] <= 0) {
+        /* A variable's alignment has been through a signed byte. A page does for any larger one. */
+        put(m, op.opcode, 3, (uint32_t[]){w[0], w[1], w[2] ? -w[2] : 4096});
+    } else if (op.opcode == SpvOpBitwiseAnd && m->ids[w[2]].type != w[0]) {
+        /* A truncation and an extension have become a mask, with no change of width. */
+        put(m, SpvOpUConvert, 3, (uint32_t[]){w[0], m->bound, w[2]});
+        put(m, op.opcode, 4, (uint32_t[]){w[0], w[1], m->bound++, w[3]});
+    } else if (op.opcode == SpvOpImageQueryFormat && m->ids[w[1]].is_order_query) {
+        put(m, SpvOpImageQueryOrder, 3, w);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void spirv_repair_back_end(clp_buf *words, bool computes_halves)
+{
+    clp_span module = clp_buf_span(words);
+    mender m = {clp_zalloc(words_bound(module), sizeof(id_facts)), words_bound(module),
+                computes_halves, words_begin(module)};
+    FOR_WORDS (op, module)
+        learn(&m, op);
+    FOR_WORDS (op, module)
+        if (!mend(&m, op))
+            words_copy(&m.out, op);
+    words_set_bound(&m.out, m.bound);
+    words_finish(words, &m.out);
+    free(m.ids);
+}
