@@ -8,6 +8,9 @@ install(TARGETS clpipe-layer LIBRARY DESTINATION ${CLPIPE_LIB} COMPONENT runtime
 install(DIRECTORY runtime/include/ DESTINATION include COMPONENT runtime)
 if(CLPIPE_COMMAND)
   install(TARGETS clpipe EXPORT clpipe RUNTIME DESTINATION bin COMPONENT runtime)
+  install(FILES ${PROJECT_BINARY_DIR}/clpipe.1 DESTINATION share/man/man1 OPTIONAL COMPONENT runtime)
+  install(FILES ${PROJECT_BINARY_DIR}/clpipe.bash RENAME clpipe
+    DESTINATION share/bash-completion/completions OPTIONAL COMPONENT runtime)
 endif()
 if(CLPIPE_COMPILER)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/${CLPIPE_LIBEXEC}/ DESTINATION ${CLPIPE_LIBEXEC}
@@ -24,3 +27,19 @@ install(EXPORT clpipe FILE clpipe-targets.cmake NAMESPACE clpipe:: DESTINATION $
 install(FILES cmake/clpipe-config.cmake cmake/AddKernels.cmake
   ${PROJECT_BINARY_DIR}/clpipe-config-version.cmake
   DESTINATION ${package_folder} COMPONENT runtime)
+install(FILES LICENSE RENAME copyright DESTINATION share/doc/clpipe-runtime COMPONENT runtime)
+
+# `cpack -G DEB` makes clpipe-runtime, and clpipe, which adds the compiler.
+set(CPACK_PACKAGE_CONTACT "The clpipe developers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME clpipe-runtime)
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, ocl-icd-opencl-dev")
+set(CPACK_DEBIAN_RUNTIME_DESCRIPTION "The library, the layer and the command. They need no LLVM.")
+set(CPACK_DEBIAN_COMPILER_PACKAGE_NAME clpipe)
+set(CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS "clpipe-runtime (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_COMPILER_DESCRIPTION "The compiler, from OpenCL C to SPIR, SPIR-V and PTX.")
+include(CPack)

@@ -26,7 +26,12 @@ exit_status command_devices(const options *o);
 bool find_captured(const options *o, clp_list *names);
 exit_status compile_captured(const options *o, const clp_list *names);
 
-/* help.c. `commands` ends with an entry that has no `run`. */
+/* `commands` ends with an entry that has no `run`. */
+
+/* manual.c. The manual page, or bash's completion. */
+exit_status print_manual(const char *kind, const command *commands);
+/* help.c */
+void put_option_spelling(const option_spec *spec, clp_buf *out);
 exit_status print_help(const command *chosen, const command *commands);
 
 #endif

@@ -21,6 +21,12 @@ static void put_wrapped(const char *text, size_t column, clp_buf *out)
     clp_buf_putc(out, '\n');
 }
 
+void put_option_spelling(const option_spec *spec, clp_buf *out)
+{
+    bool is_apart = spec->value && !strchr(spec->name, '=') && !clp_equal(spec->name, "-W");
+    clp_buf_printf(out, "%s%s%s", spec->name, is_apart ? " " : "", spec->value ? spec->value : "");
+}
+
 static void put_options(unsigned groups, clp_buf *out)
 {
     const char *title = "";
@@ -30,9 +36,8 @@ static void put_options(unsigned groups, clp_buf *out)
         if (!clp_equal(title, option_group_title(spec->group)))
             clp_buf_printf(out, "\n%s:\n", title = option_group_title(spec->group));
         size_t start = out->size;
-        bool is_apart = spec->value && !strchr(spec->name, '=') && !clp_equal(spec->name, "-W");
-        clp_buf_printf(out, "  %s%s%s", spec->name, is_apart ? " " : "",
-                       spec->value ? spec->value : "");
+        clp_buf_puts(out, "  ");
+        put_option_spelling(spec, out);
         put_wrapped(spec->help, out->size - start, out);
     }
 }

@@ -92,6 +92,8 @@ int main(int argc, char **argv)
         options_parse(argv + (argc > 0) + (chosen->name != NULL), chosen->groups, &o);
     if (!status && o.help)
         status = print_help(chosen, COMMANDS);
+    else if (!status && o.manual)
+        status = print_manual(o.manual, COMMANDS);
     else if (!status)
         status = o.version ? print_version() : chosen->run(&o);
     options_free(&o);

@@ -43,6 +43,9 @@ set_target_properties(clpipe_static PROPERTIES EXPORT_NAME runtime)
 add_library(clpipe::runtime ALIAS clpipe_static)
 add_library(clpipe::runtime_shared ALIAS clpipe_shared)
 
+if(NOT is_top_level)
+  return()
+endif()
 add_library(clpipe-layer MODULE
   layer/building.c layer/capture.c layer/compiler.c layer/entry.c layer/kernels.c layer/linking.c
   layer/programs.c layer/queries.c layer/settings.c)

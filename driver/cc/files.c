@@ -7,6 +7,8 @@
 #include <errno.h>
 #include <string.h>
 
+enum { MOST_SOURCE_BYTES = 64 << 20 };
+
 struct source_file {
     source_file *next;
     clp_buf path, raw, text;
@@ -71,6 +73,12 @@ bool job_read_text(job *j, const char *path, bool is_dependency, clp_span *text)
             path += 2;
         if (is_dependency)
             clp_list_add_once(&j->dependencies, path);
+    }
+    if (file->raw.size > MOST_SOURCE_BYTES) {
+        fail(STATUS_BAD_INPUT,
+             "%s has %zu MiB, and a text file may have %d MiB; large tables belong in a buffer",
+             path, file->raw.size >> 20, MOST_SOURCE_BYTES >> 20);
+        return false;
     }
     if (!file->has_text &&
         !(file->has_text = clp_clean_text(clp_buf_span(&file->raw), &file->text)))

@@ -166,6 +166,7 @@ const option_spec OPTION_TABLE[] = {
 #undef GROUP
 #define GROUP GROUP_GENERAL
     OPTION("--help", NULL, FLAG, help, "Print this help"),
+    OPTION("--print-manual=", "KIND", TEXT, manual, NULL), /* for the build */
     OPTION("-h", NULL, FLAG, help, NULL),
     OPTION("--version", NULL, FLAG, version, "Print the versions of clpipe and LLVM"),
 };

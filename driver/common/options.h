@@ -42,7 +42,7 @@ typedef struct {
     const char *tolerance;
     clp_list compare, vary;
     bool loose_maths;
-    const char *flags, *capture, *bundles;
+    const char *manual, *flags, *capture, *bundles;
     bool quiet, json, help, version;
 } options;
 

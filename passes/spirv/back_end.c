@@ -42,22 +42,6 @@ static void add_base(LLVMValueRef call, long long base)
     LLVMSetOperand(sum, 0, call);
 }
 
-/* It does not know get_image_channel_order. The query of the type stands in, under a name by which
- * the repair finds it. */
-static void disguise_order_query(LLVMValueRef call, const char *name)
-{
-    clp_buf other = {0};
-    clp_buf_printf(&other, "_Z27get_image_channel_data_type%s",
-                   strstr(name, "_order") + strlen("_order"));
-    LLVMValueRef query = LLVMGetNamedFunction(ir_module_of(call), other.data);
-    if (!query)
-        query = LLVMAddFunction(ir_module_of(call), other.data, LLVMGetCalledFunctionType(call));
-    LLVMSetFunctionCallConv(query, LLVMSPIRFUNCCallConv);
-    LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, query);
-    ir_set_name(call, SPIRV_ORDER_QUERY);
-    clp_buf_free(&other);
-}
-
 /* It wants an exponent for each lane. */
 static LLVMValueRef spread_exponent(LLVMValueRef call, builtin_signature s)
 {
@@ -99,8 +83,6 @@ static void rewrite(LLVMValueRef call, const char *name)
         made = spirv_lower_conversion(call, &s);
     if (made)
         ir_replace(call, made);
-    else if (clp_span_is(builtin_base_name(name), "get_image_channel_order"))
-        disguise_order_query(call, name);
 }
 
 void spirv_prepare_for_back_end(LLVMModuleRef module)

@@ -28,7 +28,7 @@ static void learn(mender *m, clp_spirv_op op)
         m->ids[clp_spirv_word(op, 2)].type = clp_spirv_word(op, 1);
     if (op.opcode == SpvOpName)
         m->ids[clp_spirv_word(op, 1)].is_order_query =
-            clp_starts_with(clp_spirv_string(op, 2), SPIRV_ORDER_QUERY);
+            clp_starts_with(clp_spirv_string(op, 2), "_Z23get_image_channel_order");
     if (op.opcode == SpvOpTypeInt)
         m->ids[clp_spirv_word(op, 1)].width = clp_spirv_word(op, 2);
 }
@@ -58,8 +58,9 @@ static bool mend(mender *m, clp_spirv_op op)
         /* A truncation and an extension have become a mask, with no change of width. */
         put(m, SpvOpUConvert, 3, (uint32_t[]){w[0], m->bound, w[2]});
         put(m, op.opcode, 4, (uint32_t[]){w[0], w[1], m->bound++, w[3]});
-    } else if (op.opcode == SpvOpImageQueryFormat && m->ids[w[1]].is_order_query) {
-        put(m, SpvOpImageQueryOrder, 3, w);
+    } else if (op.opcode == SpvOpFunctionCall && m->ids[w[2]].is_order_query) {
+        /* It does not know this builtin. */
+        put(m, SpvOpImageQueryOrder, 3, (uint32_t[]){w[0], w[1], w[3]});
     } else {
         return false;
     }

@@ -25,7 +25,6 @@ void spirv_place_loop_merges(clp_buf *words);
 void spirv_prepare_for_back_end(LLVMModuleRef module);
 /* conversions.c. What replaces a call of convert_*, or NULL when the back end does it right. */
 LLVMValueRef spirv_lower_conversion(LLVMValueRef call, const builtin_signature *signature);
-#define SPIRV_ORDER_QUERY "clpipe.order"
 /* back_end_repair.c */
 void spirv_repair_back_end(clp_buf *words, bool computes_halves);
 /* repair.c. Mends the other faults of the translator. */

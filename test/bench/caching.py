@@ -60,8 +60,9 @@ def many_kernels() -> None:
         return float(printed.split()[-1])
 
     for runtime in installed():
-        first = medians(3, lambda: load("checksums-plain", fresh(runtime, "a", HOST_OPTIONS=options)),
-                        lambda: load("checksums", fresh(runtime, "b", HOST_OPTIONS=options)))
+        first = medians(
+            3, lambda: load("checksums-plain", fresh(runtime, "a", HOST_OPTIONS=options)),
+            lambda: load("checksums", fresh(runtime, "b", HOST_OPTIONS=options)))
         env = fresh(runtime, "a", HOST_OPTIONS=options)
         later = medians(7, lambda: load("checksums-plain", env), lambda: load("checksums", env))
         for start, (plain, mine) in [("first", first), ("later", later)]:

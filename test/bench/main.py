@@ -4,12 +4,13 @@ import os
 import sys
 import tempfile
 
+import applications
 import caching
 import compiling
 import running
 
 BENCHMARKS = [compiling.small, compiling.large, compiling.growth, running.unrolling, running.speed,
-              caching.starts, caching.many_kernels]
+              caching.starts, caching.many_kernels, applications.layer, applications.tuning]
 
 
 def main() -> None:

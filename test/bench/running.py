@@ -34,7 +34,8 @@ def speed() -> None:
         for runtime in runtimes:
             output = source.stem + runtime.ending
             must(CLPIPE, "--strict", "-O2", source, "-o", output)
-            lines = must(HOSTS / "references", "cpu", source.stem, source, output, env=runtime.env())
+            lines = must(HOSTS / "references", "cpu", source.stem, source, output,
+                         env=runtime.env())
             theirs, mine = (float(line.split()[-1]) for line in lines.splitlines())
             ratios.append(theirs / mine)
         row(source.stem, *(f"{ratio:.2f}" for ratio in ratios))

@@ -1,15 +1,36 @@
-/* A layer to put below clpipe's. It says when source reaches the driver. */
+/* A layer that says when source passes through it. With $SPY_TIMES, it appends the seconds of each
+ * build to that file instead. */
 #include <CL/cl_layer.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static cl_icd_dispatch below, table;
 
 static cl_program create(cl_context context, cl_uint count, const char **strings,
                          const size_t *lengths, cl_int *err)
 {
-    (void)fprintf(stderr, "spy: the driver got source\n");
+    if (!getenv("SPY_TIMES"))
+        (void)fprintf(stderr, "spy: the driver got source\n");
     return below.clCreateProgramWithSource(context, count, strings, lengths, err);
+}
+
+static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
+                    const char *options, void (*notify)(cl_program, void *), void *user)
+{
+    struct timespec start, end;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    cl_int error = below.clBuildProgram(program, count, devices, options, notify, user);
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    const char *path = getenv("SPY_TIMES");
+    FILE *file = path ? fopen(path, "a") : NULL;
+    if (file) {
+        (void)fprintf(file, "%lde-9\n",
+                      (end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec);
+        (void)fclose(file);
+    }
+    return error;
 }
 
 cl_int clGetLayerInfo(cl_layer_info name, size_t room, void *out, size_t *written)
@@ -30,6 +51,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *own_co
     memcpy(&below, target, *own_count * sizeof(void *));
     table = below;
     table.clCreateProgramWithSource = create;
+    table.clBuildProgram = build;
     *own = &table;
     return CL_SUCCESS;
 }

@@ -42,7 +42,8 @@ class Generator:
 
     def constant(self, kind: str) -> str:
         top = 1 << self.random.randint(1, bits(kind))
-        return f"({kind}){self.pick([0, 1, 2, 3, 7, top - 1, top // 2, self.random.randrange(top)])}UL"
+        value = self.pick([0, 1, 2, 3, 7, top - 1, top // 2, self.random.randrange(top)])
+        return f"({kind}){value}UL"
 
     def place(self) -> tuple[str, str]:
         name, kind = self.pick(self.scalars * 3 + PLACES)
@@ -130,7 +131,8 @@ class Generator:
         self.loops += 1
         i = f"i{self.loops}"
         bound = self.pick(["3", "4", "7", f"(in[id + {self.loops}] & 7)"])
-        hint = self.pick(["", "", "", "#pragma unroll\n", "#pragma unroll 2\n", "#pragma nounroll\n"])
+        hint = self.pick(["", "", "", "#pragma unroll\n", "#pragma unroll 2\n",
+                          "#pragma nounroll\n"])
         self.counters.append(i)
         body = self.block(depth - 1)
         if self.random.random() < 0.5:
@@ -182,7 +184,8 @@ class Generator:
             "local uint shared[64];\nuint id = get_global_id(0), sum = 0;\nfloat f = id;",
             *(f"{kind} {name} = in[id + {256 * i}] * 0x100000001UL;"
               for i, (name, kind) in enumerate(self.scalars)),
-            f"{self.vector_type} v0 = vload{self.lanes}(id % 64, (global const {self.element} *)in);",
+            f"{self.vector_type} v0 = "
+            f"vload{self.lanes}(id % 64, (global const {self.element} *)in);",
             f"{self.vector_type} v1 = v0 * v0 + ({self.element})3;",
             "record r = {id, {1, -2}, {in[id], 4, 5, id}, -7}, s = {0};\noverlay u = {in[id ^ 1]};",
             self.block(3), self.exchange(), self.block(2),

@@ -27,6 +27,7 @@ RANGES = [
     ["--global=1,70000,4", "--local=1,1,2"],
 ]
 FORMS = ["ptx", "cubin"]
+Check = tuple[str, list[Word], list[Word]]  # a program, and the words before and after its path
 
 
 def must(*words: Word) -> str:
@@ -73,7 +74,7 @@ def pack(folder: Path, arch: str) -> None:
         pack_piglit(folder, arch)
 
 
-def same_everywhere(check: tuple[str, list[Word], list[Word]]) -> Iterator[tuple[str, str]]:
+def same_everywhere(check: Check) -> Iterator[tuple[str, str]]:
     """The command prints the same from each bundle as from the driver's own build."""
     name, before, after = check
     outputs = []
@@ -100,28 +101,30 @@ def names_in(folder: str) -> list[str]:
 
 def values() -> None:
     launch: list[Word] = ["k", "--repeat=0", "out:uint:800000"]
-    checks: list[tuple[str, list[Word], list[Word]]] = [
-        *((name, [HOSTS / "references", "test", name], []) for name in names_in("kernels")),
-        *((name, [HOSTS / "checksums"], []) for name in names_in("test/cases")),
-        *(("work_items", [CLPIPE, "run"], [*launch, *sizes]) for sizes in RANGES),
-        ("images", [HOSTS / "images"], []),
-    ]
+    checks: list[Check] = [("images", [HOSTS / "images"], [])]
+    for name in names_in("kernels"):
+        checks.append((name, [HOSTS / "references", "test", name], []))
+    for name in names_in("test/cases"):
+        checks.append((name, [HOSTS / "checksums"], []))
+    for sizes in RANGES:
+        checks.append(("work_items", [CLPIPE, "run"], [*launch, *sizes]))
     check_all("values from PTX and cubins", same_everywhere, checks)
     check_all("printf", prints, FORMS)
 
 
 def starts() -> None:
-    def seconds(name: str, rounds: int) -> list[float]:
+    def seconds(name: str) -> list[float]:
         paths = [f"source/{name}.cl", f"ptx/{name}.clb", f"cubin/{name}.clb"]
-        return [statistics.median(float(must(HOSTS / "checksums", "--time", BUILD / path).split()[-1])
-                                  for _ in range(rounds)) for path in paths]
+        return [float(must(HOSTS / "checksums", "--time", BUILD / path).split()[-1])
+                for path in paths]
 
     # Of the others, one has printf and so no cubin, and one spends its time making images.
     small = set(names_in("test/cases")) - {"unroll_nest", "ptx_missing_builtins", "image_select"}
-    medians = [statistics.median(column) for column in zip(*(seconds(name, 1) for name in small))]
-    print("\n| time to first result | source | PTX | cubin | source over cubin |\n" + "|---" * 5 + "|")
+    medians = [statistics.median(column) for column in zip(*(seconds(name) for name in small))]
+    print("\n| time to first result | source | PTX | cubin | source over cubin |")
+    print("|---" * 5 + "|")
     for title, times in [(f"median of {len(small)} small cases", medians),
-                         ("unroll_nest.cl", seconds("unroll_nest", 1))]:
+                         ("unroll_nest.cl", seconds("unroll_nest"))]:
         print(f"| {title} | " + " | ".join(f"{t * 1e3:.1f} ms" for t in times)
               + f" | {times[0] / times[2]:.0f}x |")
 
@@ -134,14 +137,14 @@ def speed() -> None:
                      *(BUILD / f"{form}/{name}.clb" for form in FORMS))
         theirs, *ours = (float(line.split()[-1]) for line in lines.splitlines())
         table.append([theirs / time for time in ours])
-        print(f"| {name} | {theirs * 1e3:.3f} ms | " + " | ".join(f"{r:.2f}" for r in table[-1]) + " |")
+        print(f"| {name} | {theirs * 1e3:.3f} ms | {table[-1][0]:.2f} | {table[-1][1]:.2f} |")
     print("| geometric mean | | "
           + " | ".join(f"{statistics.geometric_mean(column):.2f}" for column in zip(*table)) + " |")
 
 
 def served(env: dict[str, str], test: Path) -> Iterator[tuple[str, str]]:
-    ours, output = piglit.results(env, CLPIPE, "exec", "-q", "--strict", f"--bundles={BUILD}/piglit",
-                                  "--", piglit.TESTER, test)
+    ours, output = piglit.results(env, CLPIPE, "exec", "-q", "--strict",
+                                  f"--bundles={BUILD}/piglit", "--", piglit.TESTER, test)
     if ours[""] == "pass":
         yield "passed", ""
     else:

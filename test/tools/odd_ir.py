@@ -112,7 +112,8 @@ def kernel(name: str, rules: list[str], width: int, lanes: int, declared: set[st
         return f"call {result} @llvm.{function}.{suffix}({', '.join(arguments)})"
 
     lines = ["%id = call spir_func i64 @_Z13get_global_idj(i32 0)",
-             *load_operands(width, lanes, kind), f"%half = lshr {kind} %b, {splat(min(1, width - 1))}",
+             *load_operands(width, lanes, kind),
+             f"%half = lshr {kind} %b, {splat(min(1, width - 1))}",
              f"%d = or {kind} %half, {splat(1)}", f"%s = and {kind} %b, {splat(shift(-1, width))}",
              "%w0 = add i32 0, 0"]
     for i, rule in enumerate(rules):

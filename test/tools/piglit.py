@@ -38,13 +38,13 @@ def judge(name: str, place: str, ours: dict[str, str], output: str,
         return f"{theirs['']} from source too", ""
     if f"{place} {name}" in EXCEPTIONS.read_text().splitlines():
         return "known exception", ""
-    clues = [line for line in output.splitlines() if re.search(r"rror|clpipe|spy|Expect|bundle|SPIR", line)]
+    clues = re.findall(r".*(?:rror|clpipe|spy|Expect|bundle|SPIR).*", output)
     return "failed", f"{place} {name}: {worse[0]}: " + " | ".join(clues[:3])
 
 
 def through_layer(runtime: Runtime, level: str, test: Path) -> Iterator[tuple[str, str]]:
-    ours, output = results(runtime.env(OPENCL_LAYERS=str(HOSTS / "libspy.so")), CLPIPE, "exec", "-q",
-                           "--strict", f"--flags={level}", "--", TESTER, test)
+    ours, output = results(runtime.env(OPENCL_LAYERS=str(HOSTS / "libspy.so")), CLPIPE, "exec",
+                           "-q", "--strict", f"--flags={level}", "--", TESTER, test)
     if "spy: " in output:
         yield "failed", f"{test.name}: the driver got source"
     elif ours[""] == "pass":

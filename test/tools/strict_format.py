@@ -42,5 +42,6 @@ class StrictShell(lit.formats.FileBasedTest):  # type: ignore[misc]
             ["timeout", "600", "bash", "-c", "\n".join(script)], cwd=folder, text=True,
             errors="replace", stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env={**test.config.environment, "XDG_CACHE_HOME": f"{folder}/xdg", "TMPDIR": folder})
+            env={**test.config.environment, "XDG_CACHE_HOME": f"{folder}/xdg",
+                 "TMPDIR": str(folder)})
         return lit.Test.Result(lit.Test.FAIL if done.returncode else lit.Test.PASS, done.stdout)
