@@ -1,6 +1,7 @@
 /* Rewrites the builtin calls that PoCL 3.1 gets wrong from SPIR, into others that mean the same to
  * every driver. It reaches its library through wrappers, and:
  *  - there are none for the 32-bit atom_* functions or for half_*, which then do not link;
+ *  - its vstorea_half3 writes a fourth half;
  *  - a wrapper passes on garbage for a vector that is wider than the CPU's registers.
  * What cannot be rewritten, runtime/format/bitcode.c finds, and the loader keeps from that driver.
  */
@@ -140,6 +141,18 @@ static LLVMValueRef replace_half(LLVMBuilderRef b, LLVMValueRef call,
     return call_renamed(b, call, *signature, "", name);
 }
 
+/* vstorea_half3 is vstore_half3 at a multiple of four halves. */
+static LLVMValueRef store_three(LLVMBuilderRef b, LLVMValueRef call,
+                                const builtin_signature *signature)
+{
+    LLVMTypeRef half = LLVMHalfTypeInContext(LLVMGetTypeContext(LLVMTypeOf(call)));
+    LLVMValueRef offset = LLVMGetOperand(call, 1);
+    LLVMValueRef first = LLVMBuildShl(b, offset, ir_int(LLVMTypeOf(offset), 2), "");
+    LLVMSetOperand(call, 2, LLVMBuildGEP2(b, half, LLVMGetOperand(call, 2), &first, 1, ""));
+    LLVMSetOperand(call, 1, LLVMConstNull(LLVMTypeOf(offset)));
+    return call_renamed(b, call, *signature, "vstore", signature->name + strlen("vstorea"));
+}
+
 /* What replaces the call, or NULL when it may stay. */
 static LLVMValueRef replacement(LLVMValueRef call, const builtin_signature *signature)
 {
@@ -150,6 +163,8 @@ static LLVMValueRef replacement(LLVMValueRef call, const builtin_signature *sign
         is_wide |= bits_of(LLVMTypeOf(LLVMGetOperand(call, i))) > WIDEST_ARGUMENT;
     if (clp_starts_with(name, "atom_") && ir_int_bits(LLVMTypeOf(call)) == 32)
         return call_renamed(b, call, *signature, "atomic_", name + strlen("atom_"));
+    if (clp_starts_with(name, "vstorea_half3"))
+        return store_three(b, call, signature);
     if (clp_starts_with(name, "half_"))
         return replace_half(b, call, signature);
     if (!is_wide || strstr(name, "_group_"))
