@@ -12,6 +12,10 @@ void pass_delete_unused(LLVMModuleRef module);
 /* prune.c: turns C99 `inline` bodies, which Clang offers only for inlining, into definitions. */
 void pass_keep_inline_bodies(LLVMModuleRef module);
 
+/* named_spaces.c: in calls of the builtins whose names start with `prefix`, replaces the generic
+ * pointer in argument `index` with the one that it was cast from. */
+void pass_named_spaces(LLVMModuleRef module, const char *prefix, unsigned index);
+
 /* strip.c: drops debug data, paths and every name that drivers do not need. */
 void pass_strip(LLVMModuleRef module, bool keep_argument_names);
 

@@ -34,6 +34,9 @@ static bool before_pass(void *user, const seam_pass *pass)
     /* It reports every pragma that was not carried out, which the limits do better. */
     if (clp_equal(pass->name, "transform-warning"))
         return false;
+    /* Its tables hold differences of addresses, which no form can. */
+    if (clp_equal(pass->name, "rel-lookup-table-converter"))
+        return false;
     if (config->may_run && !config->may_run(config->limits.user, pass))
         return false;
     inline_limit_apply(&config->limits, pass);

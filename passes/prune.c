@@ -42,9 +42,10 @@ void pass_prune(LLVMModuleRef module, const clp_list *kept)
     FOR_FUNCTIONS (function, module) {
         if (LLVMIsDeclaration(function))
             continue;
-        /* The kernels that wrap enqueued blocks have reserved names, and live while used. */
-        bool is_block = clp_starts_with(ir_name(function), "__");
-        if (ir_is_kernel(function) && kept->count && !is_block &&
+        /* Clang's own kernels wrap enqueued blocks, and run the constructors of global objects. */
+        bool is_clangs = clp_starts_with(ir_name(function), "__") ||
+                         clp_starts_with(ir_name(function), "_GLOBAL__");
+        if (ir_is_kernel(function) && kept->count && !is_clangs &&
             !clp_list_has(kept, ir_name(function)))
             make_plain_function(function);
         if (!ir_is_kernel(function))

@@ -2,6 +2,8 @@
 #include "metadata.h"
 #include "passes.h"
 
+#include <string.h>
+
 #include <llvm-c/DebugInfo.h>
 
 static bool is_internal(LLVMValueRef global)
@@ -49,7 +51,9 @@ static void rename_struct(LLVMTypeRef type)
 
 static void strip_function(LLVMValueRef function)
 {
-    if (is_internal(function) && !ir_is_kernel(function))
+    /* The translator knows a block by its name. */
+    if (is_internal(function) && !ir_is_kernel(function) &&
+        !strstr(ir_name(function), "_block_invoke"))
         ir_set_name(function, ".f");
     for (LLVMValueRef param = LLVMGetFirstParam(function); param; param = LLVMGetNextParam(param))
         ir_set_name(param, "");

@@ -20,7 +20,7 @@ static bool prepare_source(clp_load *load, clp_buf *why)
                              "it is not source text, SPIR, SPIR-V, a bundle or a known binary");
     clp_buf_puts(&load->source_options, options ? options : "");
     if (clp_flatten(&how, path, clp_buf_span(&clean), &load->source, why) &&
-        (!how.is_open || clp_fail(why, "a macro names a header that is not certain"))) {
+        (!how.is_open || clp_fail(why, "it is not certain which file an #include means"))) {
         clp_key_covers_source(clp_buf_span(&load->source), &load->options, why);
         load->source.failed |= clean.failed;
         clp_buf_free(&clean);

@@ -46,6 +46,12 @@ if(NOT CLPIPE_COMPILER)
   return()
 endif()
 
+# Compiled here for the warnings and the linter. The lit tests build it as a user would.
+add_library(example OBJECT ../examples/embedded/main.c)
+clpipe_add_kernels(example SOURCES ../examples/embedded/squares.cl OPTIONS --emit=spir)
+target_link_libraries(example PRIVATE clpipe::runtime)
+add_dependencies(example clpipe-cc)
+
 file(GLOB lit_folders ${LLVM_BIN_DIR}/../build/utils/lit /usr/lib/llvm-*/build/utils/lit)
 find_program(CLPIPE_LIT NAMES lit.py lit REQUIRED HINTS ${LLVM_BIN_DIR} ${lit_folders})
 file(CONFIGURE OUTPUT lit.site.cfg.py CONTENT [[

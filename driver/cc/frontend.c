@@ -150,8 +150,11 @@ exit_status compile_source(job *j, const char *path, clp_buf *text, LLVMModuleRe
     if (!status && (text ? !seam_preprocess(&frontend, ir_writer(text))
                          : !(*module = seam_compile(&frontend, j->context))))
         status = STATUS_BAD_INPUT;
-    if (!status && module)
+    if (!status && module) {
         pass_keep_inline_bodies(*module);
+        /* Clang gives this one a generic pointer even in a language that has none. */
+        pass_named_spaces(*module, "wait_group_events", 1);
+    }
     clp_list_free(&args);
     return status;
 }

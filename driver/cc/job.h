@@ -64,6 +64,10 @@ exit_status stage_emit_nvidia(job *j);
  * accept both where they are optimised away. */
 exit_status check_program(const job *j);
 
+/* refuse.c. The first is for a linked module, and the second for an optimised one. */
+exit_status refuse_mismatched_calls(const job *j);
+exit_status refuse_unwritable(const job *j);
+
 /* files.c. The bytes of an input, read once. */
 exit_status job_read_input(job *j, const char *path, clp_span *data);
 /* The clean text of a source file or header. False when it is missing or no text. */

@@ -79,12 +79,14 @@ exit_status check_program(const job *j)
         status = fail(STATUS_BAD_INPUT, "%s: '%s' calls itself, and OpenCL has no recursion",
                       j->inputs[0], ir_name(recursive));
     map_free(&states);
-    return status;
+    return status ? status : refuse_unwritable(j);
 }
 
 exit_status stage_link(job *j)
 {
     exit_status status = check_chosen_kernels(j);
+    if (!status && j->input_count > 1)
+        status = refuse_mismatched_calls(j);
     if (status || j->options->object)
         return status;
     pass_prune(j->module, &j->options->kernels);

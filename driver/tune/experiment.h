@@ -12,13 +12,13 @@ typedef enum { UNTRIED, RIGHT, WRONG, CRASHED, TIMED_OUT, FAILED, OUTCOME_COUNT 
 extern const char *const OUTCOME_NAMES[OUTCOME_COUNT];
 
 typedef struct {
-    clp_list flags;    /* after the user's own */
-    size_t local[3];   /* zeros for the default */
-    bool is_reference; /* the driver's own build of the source */
+    clp_list flags;  /* after the user's own */
+    size_t local[3]; /* zeros for the default */
     clp_buf bundle;
-    clp_digest identity; /* of the module and the group size */
     size_t size;
     outcome outcome;
+    bool is_reference;   /* the driver's own build of the source */
+    clp_digest identity; /* of the module and the group size */
     clp_buf note;
     double compile_seconds, build_seconds;
     double seconds, spread; /* the kernel's median, and its interquartile range over that */

@@ -4,11 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each row is an axis, with '|' between its choices. */
-static const char *const PIPELINE_AXES[] = {
+/* Each string is an axis, with '|' between its choices. */
+static const char UNROLLING[] =
     "-mllvm=-unroll-threshold=1000|-mllvm=-unroll-threshold=8000|-fno-unroll-loops|--unroll-"
     "threshold=100|--unroll-threshold=1000|-mllvm=-unroll-count=4|-mllvm=-unroll-runtime "
-    "-mllvm=-unroll-allow-partial",
+    "-mllvm=-unroll-allow-partial";
+static const char *const PIPELINE_AXES[] = {
+    UNROLLING,
     "-O3|-O1|-Os|-O0|--passes=default<O3>,function(scalarizer,instcombine)",
     "--inline-threshold=0|--inline-threshold=50|--inline-threshold=2000",
     "--disable-pass=licm",

@@ -1,5 +1,4 @@
 /* One executable that holds its kernel. */
-#define CL_TARGET_OPENCL_VERSION 120
 #include "squares.h"
 
 #include <clpipe/clpipe.h>

@@ -21,6 +21,8 @@ void spirv_name_loops(LLVMModuleRef module);
 /* loops.c. Turns those names into OpLoopMerge. */
 void spirv_place_loop_merges(clp_buf *words);
 
+/* arguments.c */
+void spirv_fix_arguments(LLVMModuleRef module);
 /* back_end.c. Steers the module round the faults of LLVM's own SPIR-V writer. */
 void spirv_prepare_for_back_end(LLVMModuleRef module);
 /* conversions.c. What replaces a call of convert_*, or NULL when the back end does it right. */

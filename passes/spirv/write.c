@@ -1,5 +1,6 @@
 /* Prepares a module for the translator, runs it, and mends what comes out. */
 #include "metadata.h"
+#include "passes.h"
 #include "seam/spirv.h"
 #include "spirv/spirv.h"
 
@@ -19,6 +20,9 @@ bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *word
     md_set_version(module, "opencl.ocl.version", md_opencl_version(module));
     if (seam_has_debug_output(module))
         seam_keep_only_lines(module); /* see repair.c */
+    /* Intel's CPU runtime 2026 cannot link an atomic instruction on a generic pointer. */
+    pass_named_spaces(module, "atomic_", 0);
+    spirv_fix_arguments(module);
     bool is_back_end = seam_spirv_writer() == SEAM_BACK_END;
     if (is_back_end)
         spirv_prepare_for_back_end(module);

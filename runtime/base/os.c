@@ -32,6 +32,7 @@ static clp_file_info info_of(const struct stat *st)
         .modified = (double)st->st_mtim.tv_sec + (double)st->st_mtim.tv_nsec * 1e-9,
         .is_file = S_ISREG(st->st_mode),
         .is_folder = S_ISDIR(st->st_mode),
+        .is_public = (st->st_mode & S_IWOTH) != 0,
         .is_private = st->st_uid == geteuid() && !(st->st_mode & (S_IWGRP | S_IWOTH)),
     };
 }

@@ -21,6 +21,7 @@ typedef struct {
     double modified;        /* seconds since 1970 */
     bool is_file, is_folder;
     bool is_private; /* owned by this user, and nobody else may write to it */
+    bool is_public;  /* anybody may write to it */
 } clp_file_info;
 
 typedef enum {
@@ -76,9 +77,9 @@ void clp_os_lock(clp_mutex *mutex);
 bool clp_os_try_lock(clp_mutex *mutex);
 void clp_os_unlock(clp_mutex *mutex);
 
-/* Has `handler` called at exit, perhaps twice, while drivers still work. There is one handler,
- * and calls must not overlap. A forked child does not inherit it. */
-void clp_os_before_exit(void (*handler)(void));
+/* Has `handler` called when the main thread exits, while drivers still work. Only that thread can
+ * arrange it; the result says whether it has. There is one handler, and calls must not overlap. */
+bool clp_os_before_exit(void (*handler)(void));
 /* For a preloaded library: the function that it hides, from the search order or else from a loaded
  * library whose name starts with `library`. */
 void *clp_os_next_symbol(const char *library, const char *name);

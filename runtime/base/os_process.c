@@ -111,31 +111,25 @@ clp_buf *clp_os_thread_buffer(void)
 static void (*exit_handler)(void);
 static pid_t exit_handler_owner;
 
-static void call_exit_handler(void)
+static void call_exit_handler(void *unused)
 {
+    (void)unused;
     if (getpid() == exit_handler_owner)
         exit_handler();
 }
 
-static void call_from_main_thread(void *unused)
+/* An atexit handler would be too late, since a driver's destructors run among those. The main
+ * thread's own destructors run before them all. */
+bool clp_os_before_exit(void (*handler)(void))
 {
-    (void)unused;
-    call_exit_handler();
-}
-
-/* A driver's destructors run among the atexit handlers. The main thread's own destructors run
- * before all of those, so that is the first choice. */
-void clp_os_before_exit(void (*handler)(void))
-{
-    static bool is_set_for_main_thread;
-    if (exit_handler_owner != getpid())
-        (void)atexit(call_exit_handler);
-    exit_handler = handler;
-    exit_handler_owner = getpid();
     int (*at_thread_exit)(void (*)(void *), void *, void *);
-    *(void **)&at_thread_exit = dlsym(RTLD_DEFAULT, "__cxa_thread_atexit_impl");
-    if (at_thread_exit && !is_set_for_main_thread && gettid() == getpid())
-        is_set_for_main_thread = at_thread_exit(call_from_main_thread, NULL, &exit_handler) == 0;
+    if (exit_handler_owner != getpid() && gettid() == getpid()) {
+        *(void **)&at_thread_exit = dlsym(RTLD_DEFAULT, "__cxa_thread_atexit_impl");
+        exit_handler = handler;
+        if (at_thread_exit && at_thread_exit(call_exit_handler, NULL, &exit_handler) == 0)
+            exit_handler_owner = getpid();
+    }
+    return exit_handler_owner == getpid();
 }
 
 static int match_library(struct dl_phdr_info *library, size_t size, void *name)

@@ -86,7 +86,7 @@ static bool has_other_include_path(clp_span flat)
 bool clp_key_covers_source(clp_span flat, const clp_list *options, clp_buf *reason)
 {
     static const char *const clocks[] = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
-    static const char *const readers[] = {"-i", "--include", "-X", "-Wp,", "-F", "@"};
+    static const char *const readers[] = {"-i", "-s", "--include", "-X", "-Wp,", "-F", "@"};
     for (size_t i = 0; i < CLP_COUNT(clocks); i++) {
         bool is_used = clp_span_find(flat, clocks[i]) != NULL;
         for (size_t k = 0; k < options->count; k++)

@@ -63,6 +63,9 @@ static bool read_from(const char *folder, bool is_own, const char *key, clp_entr
         clp_buf_truncate(reason, 0);
     if (error && error != ENOENT)
         clp_fail(reason, "cannot read %s: %s", clp_buf_str(&path), strerror(error));
+    clp_file_info parent = {0};
+    if (!error && !is_own && (clp_os_info(folder, &parent) || parent.is_public || info.is_public))
+        error = !clp_fail(reason, "anybody may write to %s", path.data);
     bool found =
         !error && clp_entry_read(clp_buf_span(bytes), entry, reason) &&
         (clp_equal(entry->key, key) || clp_fail(reason, "the cache entry has another key"));

@@ -19,6 +19,9 @@ static bool make_keys(clp_ticket *t, const clp_load *load, clp_span identity)
     clp_buf text = {0};
     clp_key_add(&text, "program", identity);
     clp_key_add_options(&text, &load->options);
+    const char *spelled = load->request.build_options;
+    if (spelled && strpbrk(spelled, "\"\\")) /* drivers differ in how they read quotes */
+        clp_key_add(&text, "spelling", clp_span_of(spelled));
     for (size_t i = 0; i < load->request.spec_constant_count; i++) {
         const clpipe_spec_constant *c = &load->request.spec_constants[i];
         clp_buf_printf(&text, "%u ", c->id);

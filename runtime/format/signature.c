@@ -14,8 +14,8 @@ static void write_line(const char *const *fields, size_t count, clp_buf *out)
 
 void clp_write_kernel(const clp_kernel *kernel, clp_buf *out)
 {
-    const char *fields[] = {"kernel", kernel->name, kernel->group_size};
-    write_line(fields, CLP_COUNT(fields), out);
+    const char *fields[] = {"kernel", kernel->name, kernel->group_size, kernel->attributes};
+    write_line(fields, CLP_COUNT(fields) - !kernel->attributes, out);
 }
 
 void clp_write_argument(const clp_argument *a, clp_buf *out)
@@ -47,7 +47,7 @@ bool clp_signatures_read(const char *text, clp_signatures *out)
         for (size_t i = 0; i < CLP_COUNT(f); i++)
             f[i] = next_field(&line);
         if (clp_equal(f[0], "kernel")) {
-            out->kernels[out->count++] = (clp_kernel){f[1], f[2], &out->arguments[used], 0};
+            out->kernels[out->count++] = (clp_kernel){f[1], f[2], &out->arguments[used], 0, f[3]};
         } else if (clp_equal(f[0], "arg") && out->count) {
             out->arguments[used++] = (clp_argument){f[1], f[2], f[3], f[4], f[5], f[6], f[7]};
             out->kernels[out->count - 1].argument_count++;

@@ -20,6 +20,8 @@ typedef struct {
     const char *group_size; /* a required one, as "X,Y,Z", or empty */
     const clp_argument *arguments;
     size_t argument_count;
+    const char
+        *attributes; /* as the driver spelled them, in a cache entry; NULL is written as none */
 } clp_kernel;
 
 typedef struct {

@@ -17,7 +17,7 @@ static void flatten(layer_job *job, const clp_list *options, clp_buf *flat, clp_
         clp_fail(doubt, "the source is not text");
     else if (clp_flatten(&how, NULL, clp_buf_span(&clean), flat, doubt) &&
              (how.is_open || how.is_ambiguous))
-        clp_fail(doubt, how.is_open ? "a macro names a header that is not certain"
+        clp_fail(doubt, how.is_open ? "it is not certain which file an #include means"
                                     : "a header is in two folders");
     else if (!doubt->size && clp_key_covers_source(clp_buf_span(flat), options, doubt) &&
              clean.failed)
@@ -59,7 +59,8 @@ static void finish(layer_build *b, cl_program program, const char *event, double
                    double start)
 {
     clp_ticket *ticket = &b->ticket;
-    b->saves_later = !ticket->is_hit && ticket->is_usable && clp_policy_freezes(ticket);
+    b->saves_later =
+        !ticket->is_hit && ticket->is_usable && clp_policy_freezes(ticket) && layer_saves_at_exit();
     if (!ticket->is_hit && !b->saves_later && clp_policy_saves(ticket, program, false))
         clp_ticket_save(ticket, program, false);
     double seconds = clp_os_seconds() - start;
@@ -155,6 +156,8 @@ static cl_int build_from_source(layer_job *job, const char *options)
     double start = clp_os_seconds();
     clp_buf identity = {0};
     clp_key_add(&identity, "layer", clp_buf_span(&job->flat));
+    if (options && clp_span_find(clp_buf_span(&job->flat), "__FILE__"))
+        clp_buf_puts(&identity, options); /* for the folders, which `flat` hides */
     clp_span span = clp_buf_span(&identity);
     clp_buf_puts(&b->ticket.why, clp_buf_str(&job->doubt));
     clp_ticket_open(&b->ticket, &job->load, job->doubt.size || identity.failed ? NULL : &span);
@@ -212,7 +215,7 @@ cl_int layer_check_build(layer_program *p, cl_uint count, const cl_device_id *de
     if (!count != !devices || (user && !notify))
         return CL_INVALID_VALUE;
     for (cl_uint i = 0; i < count; i++)
-        if (!layer_has_device(&p->devices, devices[i]))
+        if (!layer_listed_device(p, devices[i]))
             return CL_INVALID_DEVICE;
     return layer_has_kernels(p) || !p->source.size ? CL_INVALID_OPERATION : CL_SUCCESS;
 }
@@ -252,7 +255,11 @@ static cl_int build_program(cl_program handle, cl_uint count, const cl_device_id
     cl_int error = layer_check_build(p, count, devices, notify, user);
     bool has_begun = !error;
     if (has_begun) {
-        clp_buf_add(&wanted, devices, count * sizeof(cl_device_id));
+        for (cl_uint i = 0; i < count; i++) {
+            cl_device_id listed = layer_listed_device(p, devices[i]);
+            if (!layer_has_device(&wanted, listed))
+                clp_buf_add(&wanted, &listed, sizeof(cl_device_id));
+        }
         error = build_for(p, count ? &wanted : &p->devices, options);
     }
     clp_os_unlock(&p->lock);

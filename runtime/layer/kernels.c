@@ -81,7 +81,12 @@ void layer_describe(cl_program program, clp_buf *kernels)
         if (!kernel)
             continue;
         clp_cl->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
-        clp_write_kernel(&(clp_kernel){.name = names.items[i], .group_size = ""}, kernels);
+        clp_buf_truncate(&text, 0);
+        clp_kernel_string(kernel, CL_KERNEL_ATTRIBUTES, &text);
+        clp_write_kernel(&(clp_kernel){.name = names.items[i],
+                                       .group_size = "",
+                                       .attributes = clp_buf_str(&text)},
+                         kernels);
         for (cl_uint index = 0; index < count && describe_argument(kernel, index, kernels);)
             index++;
         clp_cl->clReleaseKernel(kernel);
@@ -112,23 +117,31 @@ static cl_int answer_argument(const clp_argument *a, cl_kernel_arg_info name, si
     }
 }
 
-/* A program cannot be built again while it has kernels, so its build needs no lock here. */
+/* The kernel's recorded signature, in `all`, or NULL. A program cannot be built again while it has
+ * kernels, so its build needs no lock here. */
+static const clp_kernel *find_signature(cl_kernel kernel, clp_signatures *all)
+{
+    const layer_program *p = layer_find_by_kernel(kernel, 0);
+    clp_buf name = {0};
+    *all = (clp_signatures){0};
+    if (p && p->build.built) {
+        clp_kernel_string(kernel, CL_KERNEL_FUNCTION_NAME, &name);
+        clp_signatures_read(clp_buf_str(&p->build.kernels), all);
+    }
+    const clp_kernel *found = clp_signatures_find(all, clp_buf_str(&name));
+    clp_buf_free(&name);
+    return found;
+}
+
 static cl_int get_argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name,
                                 size_t room, void *out, size_t *written)
 {
-    const layer_program *p = layer_find_by_kernel(kernel, 0);
-    clp_signatures all = {0};
-    clp_buf kernel_name = {0};
-    if (p && p->build.built) {
-        clp_kernel_string(kernel, CL_KERNEL_FUNCTION_NAME, &kernel_name);
-        clp_signatures_read(clp_buf_str(&p->build.kernels), &all);
-    }
-    const clp_kernel *found = clp_signatures_find(&all, clp_buf_str(&kernel_name));
+    clp_signatures all;
+    const clp_kernel *found = find_signature(kernel, &all);
     cl_int error = found && index < found->argument_count
                        ? answer_argument(&found->arguments[index], name, room, out, written)
                        : clp_cl->clGetKernelArgInfo(kernel, index, name, room, out, written);
     clp_signatures_free(&all);
-    clp_buf_free(&kernel_name);
     return error;
 }
 
@@ -136,8 +149,16 @@ static cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info name, size_t room
                               size_t *written)
 {
     layer_program *p = name == CL_KERNEL_PROGRAM ? layer_find_by_kernel(kernel, 0) : NULL;
-    return p ? layer_answer(&p, sizeof(cl_program), room, out, written)
-             : clp_cl->clGetKernelInfo(kernel, name, room, out, written);
+    if (p)
+        return layer_answer(&p, sizeof(cl_program), room, out, written);
+    clp_signatures all = {0};
+    const clp_kernel *found = name == CL_KERNEL_ATTRIBUTES ? find_signature(kernel, &all) : NULL;
+    cl_int error =
+        found && *found->attributes
+            ? layer_answer(found->attributes, strlen(found->attributes) + 1, room, out, written)
+            : clp_cl->clGetKernelInfo(kernel, name, room, out, written);
+    clp_signatures_free(&all);
+    return error;
 }
 
 static cl_program executable_of(const layer_program *p)

@@ -75,6 +75,10 @@ cl_uint layer_references(layer_program *p);
 void layer_collect(layer_program *p);
 /* Saves what waits for that, and forgets the build. */
 void layer_reset(layer_program *p);
+/* Whether saving may wait, because it will happen at exit at the latest. */
+bool layer_saves_at_exit(void);
+/* The device, or the ancestor that PoCL lists for a context of sub-devices. NULL for a stranger. */
+cl_device_id layer_listed_device(const layer_program *p, cl_device_id device);
 bool layer_has_device(const clp_buf *devices, cl_device_id device);
 
 /* queries.c. Answers a query as OpenCL does. */

@@ -64,6 +64,16 @@ bool layer_has_device(const clp_buf *devices, cl_device_id device)
     return false;
 }
 
+cl_device_id layer_listed_device(const layer_program *p, cl_device_id device)
+{
+    cl_device_id listed = device;
+    while (listed && !layer_has_device(&p->devices, listed))
+        if (clp_cl->clGetDeviceInfo(listed, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &listed,
+                                    NULL))
+            return NULL;
+    return listed;
+}
+
 static void save_late(layer_program *p)
 {
     layer_build *b = &p->build;
@@ -83,6 +93,14 @@ static void save_all(void)
             clp_os_unlock(&p->lock);
         }
     clp_os_unlock(&lock);
+}
+
+bool layer_saves_at_exit(void)
+{
+    clp_os_lock(&lock);
+    bool is_arranged = clp_os_before_exit(save_all);
+    clp_os_unlock(&lock);
+    return is_arranged;
 }
 
 void layer_reset(layer_program *p)
@@ -137,7 +155,7 @@ layer_program *layer_new(cl_context context, cl_int *err)
                          .devices = devices,
                          .lock = CLP_MUTEX_INIT};
     clp_os_lock(&lock);
-    clp_os_before_exit(save_all);
+
     p->next = programs;
     programs = p;
     clp_os_unlock(&lock);

@@ -101,6 +101,8 @@ static cl_int program_info(layer_program *p, cl_program_info name, reply r)
 static cl_int build_info(layer_program *p, cl_device_id device, cl_program_build_info name, reply r)
 {
     const layer_build *b = &p->build;
+    if (layer_listed_device(p, device))
+        device = layer_listed_device(p, device);
     bool is_own = b->built || b->has_failed, is_built = layer_has_device(&b->devices, device);
     if (!layer_has_device(&p->devices, device) && (is_own || !p->native))
         return CL_INVALID_DEVICE;

@@ -17,17 +17,14 @@ void clp_options_add(clp_list *options, const char *option)
     clp_list_addf(options, "%s%s", option, is_bare ? "=1" : "");
 }
 
-/* Drivers take -DNAME="text" with its quotes, but -I "a b" and "-DNAME=a b" without. So quotes
- * group a word, and go only where they are not part of a macro's value. */
+/* As PoCL and Intel read them: quotes group a word and go, and \" is a quote that stays. */
 static const char *read_option(const char *text, clp_buf *word)
 {
-    bool in_quotes = false, keeps_quotes = false;
+    bool in_quotes = false;
     for (; *text && (in_quotes || !strchr(" \t\r\n", *text)); text++) {
-        if (*text == '"' && !in_quotes)
-            keeps_quotes = strchr(clp_buf_str(word), '=') && clp_starts_with(word->data, "-D");
         bool is_escape = *text == '\\' && (text[1] == '"' || text[1] == ' ');
         in_quotes ^= *text == '"';
-        if (*text != '"' || keeps_quotes)
+        if (*text != '"')
             clp_buf_putc(word, *(text += is_escape));
     }
     return in_quotes ? NULL : text;
@@ -130,10 +127,13 @@ void clp_options_format(const clp_list *options, clp_buf *out)
     out->failed |= options->failed;
     for (size_t i = 0; i < options->count; i++) {
         const char *option = options->items[i];
-        clp_buf_puts(out, out->size ? " " : "");
-        if (strchr(option, ' ') && !strchr(option, '"'))
-            clp_buf_printf(out, "%.2s \"%s\"", option, option + 2);
-        else
-            clp_buf_puts(out, option);
+        const char *quote = strpbrk(option, " \t") ? "\"" : "";
+        size_t head = is_macro(option) && !strchr(option, '(') ? strcspn(option, "= \t") : 1;
+        head += option[head] != '\0';
+        clp_buf_printf(out, "%s%.*s%s%s", out->size ? " " : "", (int)head, option,
+                       *quote && head == 2 ? " " : "", quote);
+        for (option += head; *option; option++)
+            clp_buf_printf(out, "%s%c", *option == '"' ? "\\" : "", *option);
+        clp_buf_puts(out, quote);
     }
 }

@@ -208,12 +208,26 @@ static void note_macro(flattener *f, const clp_directive *d)
             each->is_guard_set = false;
 }
 
+/* Whether the file has an include guard that nothing has defined, so that its body surely counts.
+ */
+static bool has_fresh_guard(flattener *f, const file *source)
+{
+    const char *guard = clp_include_guard(&source->directives);
+    f->steps += guard ? f->macros.count / 16 : 0;
+    for (size_t i = 0; guard && i < f->macros.count; i++) {
+        const char *rest = clp_after(f->macros.items[i], guard);
+        if (rest && !clp_is_identifier_char(*rest))
+            return false;
+    }
+    return guard != NULL;
+}
+
 /* Writes the file's text with its includes replaced. A skipped group skips its #line too, so one
  * follows each later #else and #endif. */
 static bool expand_body(flattener *f, file *source, const char *path, bool is_certain)
 {
     const char *text = clp_buf_str(&source->text);
-    size_t copied = 0, conditions = 0, own = clp_include_guard(&source->directives) != NULL;
+    size_t copied = 0, conditions = 0, own = has_fresh_guard(f, source);
     bool ok = true;
     for (size_t i = 0; ok && i < source->directives.count; i++) {
         const clp_directive *d = &source->directives.items[i];
@@ -224,6 +238,9 @@ static bool expand_body(flattener *f, file *source, const char *path, bool is_ce
         note_macro(f, d);
         if (clp_equal(d->name, "include"))
             resolve(f, path, d, &header);
+        /* A header that is not found may be one for the host, in a group that is skipped. */
+        f->how->is_open |=
+            clp_equal(d->name, "include") && !header.size && is_certain && conditions <= own;
         if (header.size || is_once(d) || (ends_group && copied)) {
             clp_buf_add(f->out, text + copied, (ends_group ? d->end : d->start) - copied);
             copied = d->end;

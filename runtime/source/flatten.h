@@ -17,8 +17,8 @@ typedef struct {
     clp_list *files;   /* optional: gets the path of each header read, once */
     bool hide_folders; /* #line directives give base names only */
 
-    bool used_macro;   /* set when the result holds a header that a macro named */
-    bool is_open;      /* set when an #include of an unknown name stays in the result */
+    bool used_macro; /* set when the result holds a header that a macro named */
+    bool is_open; /* set when the result keeps an #include of an unknown name, or a certain one */
     bool is_ambiguous; /* set when some name matches different files in several folders */
 } clp_flattening;
 

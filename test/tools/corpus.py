@@ -4,6 +4,7 @@ Compiles outside programs with --strict, checks the SPIR-V with spirv-val, and h
 build darktable's.
 """
 
+import shutil
 import sys
 import tempfile
 from functools import partial
@@ -19,7 +20,8 @@ EXTENSIONS = "-cl-ext=+cl_khr_fp16,+cl_amd_media_ops,+cl_amd_media_ops2"
 
 
 def clang_accepts(program: corpora.Program) -> bool:
-    return not run("clang-15", "-x", "cl", "-target", "spir64", "-fsyntax-only", *program.options,
+    clang = next(filter(shutil.which, (f"clang-{version}" for version in range(15, 30))))
+    return not run(clang, "-x", "cl", "-target", "spir64", "-fsyntax-only", *program.options,
                    program.path, cwd=program.path.parent).returncode
 
 

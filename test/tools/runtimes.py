@@ -37,7 +37,10 @@ CPU_RUNTIMES = [POCL3, POCL7, INTEL]
 
 
 def installed(runtimes: list[Runtime] = CPU_RUNTIMES) -> list[Runtime]:
-    """Those that are there. The others are reported, and in CI they are an error."""
+    """Those that are there, of the ones that $CLPIPE_RUNTIMES names. A missing one is reported,
+    and in CI it is an error."""
+    chosen = os.environ.get("CLPIPE_RUNTIMES")
+    runtimes = [runtime for runtime in runtimes if not chosen or runtime.name in chosen.split()]
     for runtime in runtimes:
         if not runtime.icd.exists():
             if os.environ.get("CI"):

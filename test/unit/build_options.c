@@ -35,11 +35,25 @@ TEST(anything_else_must_match)
     assert_false(serves("", "-a-vendors-flag"));
 }
 
+TEST(quotes_survive_a_round_trip)
+{
+    const char *text = "-DA=\"1 + 2\" -DB=\\\"s\\\" -I \"a b\" -w";
+    clp_list options = {0};
+    clp_buf again = {0};
+    assert_true(clp_options_parse(text, &options, &again));
+    assert_string_equal(options.items[0], "-DA=1 + 2");
+    assert_string_equal(options.items[1], "-DB=\"s\"");
+    clp_options_format(&options, &again);
+    assert_string_equal(again.data, text);
+    clp_list_free(&options);
+    clp_buf_free(&again);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spelling_and_order_do_not_matter),
         cmocka_unit_test(warnings_folders_and_permissions_do_not_matter),
-        cmocka_unit_test(anything_else_must_match)};
+        cmocka_unit_test(anything_else_must_match), cmocka_unit_test(quotes_survive_a_round_trip)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

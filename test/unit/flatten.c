@@ -40,7 +40,7 @@ TEST(nested_headers_come_in)
 TEST(a_macro_names_a_header_only_when_that_is_certain)
 {
     put("m.h", "from_m\n");
-    assert_true(flatten("#include NAME\n", "-DNAME=\"m.h\""));
+    assert_true(flatten("#include NAME\n", "-DNAME=\\\"m.h\\\""));
     assert_has(out.data, "from_m");
     assert_true(flatten("#define NAME(x) #x\n#include NAME(m.h)\n", ""));
     assert_true(how.is_open);
@@ -52,6 +52,22 @@ TEST(a_name_in_two_folders_is_ambiguous)
     put("inc/twice.h", "2\n");
     assert_true(flatten("#include \"twice.h\"\n", "-Iinc"));
     assert_true(how.is_ambiguous);
+}
+
+TEST(a_missing_header_is_a_doubt_unless_it_may_be_skipped)
+{
+    assert_true(flatten("#ifdef HOST\n#include <missing.h>\n#endif\n", ""));
+    assert_false(how.is_open);
+    assert_true(flatten("#include <missing.h>\n", ""));
+    assert_true(how.is_open);
+}
+
+TEST(a_guard_that_is_defined_already_hides_what_it_includes)
+{
+    put("outer.h", "#ifndef OUTER\n#define OUTER\n#include \"inner.h\"\n#endif\n");
+    put("inner.h", "#ifndef INNER\n#define INNER\n#endif\n");
+    assert_true(flatten("#include \"outer.h\"\n#include \"inner.h\"\n", "-DOUTER"));
+    assert_null(strstr(out.data, "#error"));
 }
 
 TEST(cycles_end)
@@ -70,6 +86,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nested_headers_come_in),
         cmocka_unit_test(a_macro_names_a_header_only_when_that_is_certain),
-        cmocka_unit_test(a_name_in_two_folders_is_ambiguous), cmocka_unit_test(cycles_end)};
+        cmocka_unit_test(a_name_in_two_folders_is_ambiguous),
+        cmocka_unit_test(a_missing_header_is_a_doubt_unless_it_may_be_skipped),
+        cmocka_unit_test(a_guard_that_is_defined_already_hides_what_it_includes),
+        cmocka_unit_test(cycles_end)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
