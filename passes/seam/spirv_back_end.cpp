@@ -9,6 +9,10 @@
 
 using namespace llvm;
 
+/* Declared here too, so that the linter can read this file beside an LLVM without that target. */
+extern "C" void LLVMInitializeSPIRVTargetInfo(), LLVMInitializeSPIRVTarget(),
+    LLVMInitializeSPIRVTargetMC(), LLVMInitializeSPIRVAsmPrinter();
+
 seam_spirv_tool seam_spirv_writer(void)
 {
     return SEAM_BACK_END;

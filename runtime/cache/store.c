@@ -153,7 +153,7 @@ void clp_store_list(const clp_store *store, clp_listing *listing)
             clp_os_remove(listing->paths.items[i]);
         }
     }
-    if (listing->count)
+    if (listing->items)
         qsort(listing->items, listing->count, sizeof *listing->items, by_last_use);
     clp_list_free(&names);
 }

@@ -65,7 +65,8 @@ static bool compile_object(layer_job *job, cl_uint count, const cl_program *head
     clp_list more = {0};
     clp_buf bitcode = {0};
     bool ok = true;
-    for (cl_uint i = count; ok && i-- > 0;) { /* backwards, since the first of a name wins */
+    for (cl_uint i = headers ? count : 0;
+         ok && i-- > 0;) { /* backwards, since the first of a name wins */
         const layer_program *header = layer_find(headers[i]);
         ok = add_file(job, &s, names[i], header ? clp_buf_span(&header->source) : clp_span_of(""),
                       NULL);
@@ -133,7 +134,7 @@ static cl_int compile_program(cl_program handle, cl_uint count, const cl_device_
 /* Gives the program the objects of all inputs, if each has some. */
 static bool gather_objects(layer_program *p, cl_uint count, const cl_program *inputs)
 {
-    bool has_all = true;
+    bool has_all = inputs != NULL;
     for (cl_uint i = 0; has_all && i < count; i++) {
         layer_program *input = layer_find(inputs[i]);
         if (!(has_all = input != NULL))
