@@ -32,12 +32,12 @@ def application_env(runtime: Runtime, name: str) -> dict[str, str]:
 
 def start(command: list[Word], env: dict[str, str]) -> tuple[float, float]:
     """Seconds for the whole run, and inside clBuildProgram, with no cache of its own."""
-    shutil.rmtree("home", ignore_errors=True)
-    os.mkdir("home")
+    shutil.rmtree("home/cache", ignore_errors=True)
+    os.makedirs("home/cache")
     Path("times").write_text("")
     home = str(Path("home").resolve())
     begin = time.perf_counter()
-    must(*command, env={**env, "HOME": home, "XDG_CACHE_HOME": home, "XDG_CONFIG_HOME": home})
+    must(*command, env={**env, "HOME": home, "XDG_CACHE_HOME": f"{home}/cache"})
     return time.perf_counter() - begin, sum(map(float, Path("times").read_text().split()))
 
 
@@ -53,12 +53,17 @@ def layer() -> None:
         if not shutil.which(command[0]):
             print(f"SKIP: {command[0]} is not installed; scripts/test --full installs it")
             continue
-        for runtime in installed([POCL3, INTEL]):
+        # darktable asks for every binary, which takes PoCL many minutes with or without the layer.
+        for runtime in installed([INTEL] if "darktable" in title else [POCL3, INTEL]):
+            if "darktable" in title:
+                start(["bash", "-c", 'source "$0"; let_darktable_use_cpu',
+                       ROOT / "test/tools/helpers.sh"], application_env(runtime, "setup"))
             runs = [(command, {**application_env(runtime, f"cache{i}"), **mode})
                     for i, mode in enumerate(modes)]
             cold = [start(*run) for run in runs]
-            samples = [[start(*run) for run in runs] for _ in range(3)]
-            warm = [sorted(column)[1] for column in zip(*samples)]
+            samples = [[start(*run) for run in runs]
+                       for _ in range(1 if cold[0][0] > 10 else 3)]
+            warm = [sorted(column)[len(column) // 2] for column in zip(*samples)]
             for name, times in [("cold", cold), ("warm", warm)]:
                 row(title, runtime.title, name,
                     *(f"{span(whole)} ({span(building)})" for whole, building in times))

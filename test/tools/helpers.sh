@@ -73,3 +73,9 @@ same_under_layer() {
         grep -E 'hits [1-9].*fallbacks 0' summary
     done
 }
+
+# darktable turns off a CPU device when it first meets it. This turns it on again.
+let_darktable_use_cpu() {
+    darktable-cltest >/dev/null 2>&1 || true
+    sed -Ei 's/^(cldevice_v[0-9]+_[a-z0-9]+=([^ ]+ ){7})1 /\10 /' "$HOME/.config/darktable/darktablerc"
+}
