@@ -73,20 +73,13 @@ static exit_status set_flags(const char *flags)
 {
     clp_list words = {0};
     clp_buf text = {0};
-    options parsed = {0};
-    exit_status status = clp_split_words(flags, &words)
-                             ? options_parse(words.items, SHAPING_GROUPS, &parsed)
-                             : fail(STATUS_BAD_USAGE, "a quote in --flags is not closed");
-    if (!status && parsed.operands.count)
-        status = fail(STATUS_BAD_USAGE, "--flags takes options, and '%s' is none",
-                      parsed.operands.items[0]);
-    clp_join_words(&parsed.shaping, &text);
+    exit_status status = options_parse_flags("--flags", flags, &words);
+    clp_join_words(&words, &text);
     if (!status)
         setenv("CLPIPE_FLAGS", text.size ? text.data : "-O2", 1);
-    clp_list_add(&parsed.shaping, "--print-pipeline");
+    clp_list_add(&words, "--print-pipeline");
     if (!status)
-        status = compiler_run(&parsed.shaping, &text, NULL);
-    options_free(&parsed);
+        status = compiler_run(&words, &text, NULL);
     clp_list_free(&words);
     clp_buf_free(&text);
     return status;

@@ -36,6 +36,7 @@ if os.path.exists("/usr/lib/python3/dist-packages/pyopencl"):
     config.available_features.add("pyopencl")
 if os.environ.get("CLPIPE_FULL"):
     config.available_features.add("full")
+    config.environment["CLPIPE_FULL"] = "1"
 for program in ["oclgrind", "ptxas", "cpack", "darktable-cltest", "clblast_test_xgemm"]:
     if shutil.which(program):
         config.available_features.add(program)

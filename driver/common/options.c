@@ -201,6 +201,22 @@ exit_status options_parse(char *const *args, unsigned groups, options *o)
     return status;
 }
 
+exit_status options_parse_flags(const char *name, const char *text, clp_list *shaping)
+{
+    clp_list words = {0};
+    options parsed = {0};
+    exit_status status = clp_split_words(text, &words)
+                             ? options_parse(words.items, SHAPING_GROUPS, &parsed)
+                             : fail(STATUS_BAD_USAGE, "a quote in %s is not closed", name);
+    if (!status && parsed.operands.count)
+        status = fail(STATUS_BAD_USAGE, "%s takes options, and '%s' is none", name,
+                      parsed.operands.items[0]);
+    clp_list_extend(shaping, &parsed.shaping);
+    options_free(&parsed);
+    clp_list_free(&words);
+    return status;
+}
+
 void options_free(options *o)
 {
     for (size_t i = 0; i < OPTION_TABLE_SIZE; i++) {

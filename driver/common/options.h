@@ -92,6 +92,8 @@ const char *option_group_title(option_group group);
 
 /* Takes the options of `groups`. What follows "--" is operands. */
 exit_status options_parse(char *const *args, unsigned groups, options *out);
+/* Checks `text`, the value of the option `name`, as compile options, and adds them to `shaping`. */
+exit_status options_parse_flags(const char *name, const char *text, clp_list *shaping);
 void options_free(options *o);
 
 #endif

@@ -4,22 +4,6 @@
 
 #include <stdlib.h>
 
-static exit_status parse_flags(const char *text, clp_list *flags)
-{
-    clp_list words = {0};
-    options parsed = {0};
-    exit_status status = clp_split_words(text, &words)
-                             ? options_parse(words.items, SHAPING_GROUPS, &parsed)
-                             : fail(STATUS_BAD_USAGE, "a quote in --compare is not closed");
-    if (!status && parsed.operands.count)
-        status = fail(STATUS_BAD_USAGE, "--compare takes options, and '%s' is none",
-                      parsed.operands.items[0]);
-    clp_list_extend(flags, &parsed.shaping);
-    options_free(&parsed);
-    clp_list_free(&words);
-    return status;
-}
-
 static void add_row(const char *title, const candidate *c, const candidate *reference, clp_buf *out)
 {
     if (c->size)
@@ -78,7 +62,7 @@ exit_status command_compare(const options *o)
     clp_buf out = {0};
     exit_status status = experiment_open(o, &e);
     for (size_t i = 1; !status && i < count; i++)
-        status = parse_flags(o->compare.items[i - 1], &all[i].flags);
+        status = options_parse_flags("--compare", o->compare.items[i - 1], &all[i].flags);
     if (!status && !(status = measure(&e, all, count))) {
         clp_buf_printf(&out, "device   %s\n%10s %11s %8s %12s %6s %6s  %-9s  flags\n",
                        e.device.data, "compile", "build", "bytes", "kernel", "spread", "speed",

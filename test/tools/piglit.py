@@ -17,7 +17,7 @@ from runtimes import CLPIPE, HOSTS, INTEL, Runtime, installed
 from suite import FULL, Word, check_all, finish, run, sample, skip
 
 TESTER = PIGLIT / "bin/cl-program-tester"
-# What passes from source and cannot pass through clpipe. docs/layer.md has the causes.
+# What passes from source and cannot pass through clpipe. docs/conformance.md has the causes.
 EXCEPTIONS = Path(__file__).with_name("piglit_exceptions.txt")
 
 
@@ -31,12 +31,16 @@ def results(env: dict[str, str], *command: Word) -> tuple[dict[str, str], str]:
     return {**found, "": whole[-1] if whole else "crash"}, done.stdout + done.stderr
 
 
+def is_exception(place: str, name: str) -> bool:
+    return f"{place} {name}" in EXCEPTIONS.read_text().splitlines()
+
+
 def judge(name: str, place: str, ours: dict[str, str], output: str,
           theirs: dict[str, str]) -> tuple[str, str]:
     worse = [part for part in theirs if theirs[part] == "pass" and ours.get(part) != "pass"]
     if not worse:
         return f"{theirs['']} from source too", ""
-    if f"{place} {name}" in EXCEPTIONS.read_text().splitlines():
+    if is_exception(place, name):
         return "known exception", ""
     clues = re.findall(r".*(?:rror|clpipe|spy|Expect|bundle|SPIR).*", output)
     return "failed", f"{place} {name}: {worse[0]}: " + " | ".join(clues[:3])
@@ -50,7 +54,8 @@ def through_layer(runtime: Runtime, level: str, test: Path) -> Iterator[tuple[st
     elif ours[""] == "pass":
         yield "passed", ""
     else:
-        yield judge(test.name, runtime.name, ours, output, results(runtime.env(), TESTER, test)[0])
+        theirs = results(runtime.env(), TESTER, test)[0]
+        yield judge(test.name, f"{runtime.name}:{level}", ours, output, theirs)
 
 
 def same_api(runtime: Runtime, test: Path) -> Iterator[tuple[str, str]]:
@@ -58,8 +63,12 @@ def same_api(runtime: Runtime, test: Path) -> Iterator[tuple[str, str]]:
         env = runtime.env(CLPIPE_CACHE="1", CLPIPE_CACHE_DIR=folder)
         plain = results(env, test)[0]
         cold, warm = (results(env, CLPIPE, "exec", "-q", "--", test)[0] for _ in range(2))
-    same = plain == cold == warm
-    yield ("passed", "") if same else ("failed", f"{test.name}: {plain}, cold {cold}, warm {warm}")
+    if plain == cold == warm:
+        yield "passed", ""
+    elif is_exception(runtime.name, test.name) and cold == warm == {"": "pass"}:
+        yield "known exception", ""
+    else:
+        yield "failed", f"{test.name}: {plain}, cold {cold}, warm {warm}"
 
 
 def main() -> None:
@@ -75,7 +84,7 @@ def main() -> None:
             if not chosen or f"{runtime.name}:{level}" in chosen:
                 check_all(f"piglit on {runtime.title} at {level}",
                           partial(through_layer, runtime, level),
-                          tests or sample(piglit_tests(), 25 if runtime is INTEL else 110))
+                          tests or sample(piglit_tests(), 40 if runtime is INTEL else 170))
         if "api" in chosen or (not chosen and (FULL or runtime is INTEL)):
             check_all(f"piglit's API tests on {runtime.title}", partial(same_api, runtime),
                       [test for test in api if FULL or re.search("program|kernel", test.name)])

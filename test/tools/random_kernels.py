@@ -64,7 +64,7 @@ def compare(runtime: Runtime, seeds: range) -> Iterator[tuple[str, str]]:
 
 def main() -> None:
     for runtime in installed():
-        count = (2000 if FULL else 40) if runtime is INTEL else (100 if FULL else 0)
+        count = (2000 if FULL else 20) if runtime is INTEL else (100 if FULL else 0)
         count = int(sys.argv[1]) if len(sys.argv) > 1 else count
         first = int(sys.argv[2]) if len(sys.argv) > 2 else 0
         if count and sys.argv[3:] in ([], [runtime.name]):

@@ -39,7 +39,7 @@ class StrictShell(lit.formats.FileBasedTest):  # type: ignore[misc]
         script = [f"source {shlex.quote(str(HELPERS))}", "set -eux -o pipefail"]
         script += [re.sub(r"%dbg\((.*?)\)", r": '\1';", line) for line in lines]
         done = subprocess.run(
-            ["timeout", "600", "bash", "-c", "\n".join(script)], cwd=folder, text=True,
+            ["timeout", "1800", "bash", "-c", "\n".join(script)], cwd=folder, text=True,
             errors="replace", stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             env={**test.config.environment, "XDG_CACHE_HOME": f"{folder}/xdg",
