@@ -96,7 +96,8 @@ static void rewrite_text(const char *text, clp_buf *out)
     static const char *const words[][2] = {{" addrspace(2)", " addrspace(4)"},
                                            {" addrspace(4)", ""},
                                            {" spir_func ", " "},
-                                           {" spir_kernel ", " ptx_kernel "}};
+                                           {" spir_kernel ", " ptx_kernel "},
+                                           {" target(\"spirv.Event\")", " ptr"}};
     while (*text) {
         size_t i = 0, length = 1 + strcspn(text + 1, *text == '"' ? "\"" : "\" ");
         while (i < CLP_COUNT(words) && !clp_starts_with(text, words[i][0]))

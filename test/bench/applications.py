@@ -71,7 +71,7 @@ def layer() -> None:
 
 def tuned(runtime: Runtime, source: Path, words: list[str]) -> float:
     Path("best.json").unlink(missing_ok=True)
-    must(CLPIPE, "tune", source, *words, f"--budget={os.environ.get('BENCH_BUDGET', 10)}",
+    must(CLPIPE, "tune", source, *words, f"--budget={os.environ.get('BENCH_BUDGET', 5)}",
          env=runtime.env(POCL_KERNEL_CACHE="1"))
     return float(json.loads(Path("best.json").read_text())["best"]["speed_over_driver"])
 
