@@ -95,7 +95,7 @@ static void rewrite_text(const char *text, clp_buf *out)
 {
     static const char *const words[][2] = {{" addrspace(2)", " addrspace(4)"},
                                            {" addrspace(4)", ""},
-                                           {" spir_func ", " "},
+                                           {" spir_func", ""},
                                            {" spir_kernel ", " ptx_kernel "},
                                            {" target(\"spirv.Event\")", " ptr"}};
     while (*text) {
