@@ -64,6 +64,31 @@ static void step_by_four(LLVMValueRef call)
     LLVMSetOperand(call, 0, indexes[1]);
 }
 
+/* It gives a plain copy a stride of 32 bits, where drivers know only a size_t. */
+static LLVMValueRef copy_with_stride(LLVMValueRef call, const char *name)
+{
+    LLVMValueRef count = LLVMGetOperand(call, 2);
+    LLVMValueRef args[] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), count,
+                           ir_int(LLVMTypeOf(count), 1), LLVMGetOperand(call, 3)};
+    LLVMTypeRef types[CLP_COUNT(args)];
+    for (size_t i = 0; i < CLP_COUNT(args); i++)
+        types[i] = LLVMTypeOf(args[i]);
+    const char *first = name + strlen("_Z21async_work_group_copy"),
+               *event = strstr(name, "9ocl_event");
+    clp_buf strided = {0};
+    clp_buf_printf(&strided, "_Z29async_work_group_strided_copy%.*s%s", (int)(event - first), first,
+                   event - 1);
+    LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(call), types, CLP_COUNT(args), false);
+    LLVMValueRef function = LLVMGetNamedFunction(ir_module_of(call), strided.data);
+    if (!function)
+        function = LLVMAddFunction(ir_module_of(call), strided.data, type);
+    LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
+    LLVMValueRef made = LLVMBuildCall2(ir_before(call), type, function, args, CLP_COUNT(args), "");
+    LLVMSetInstructionCallConv(made, LLVMSPIRFUNCCallConv);
+    clp_buf_free(&strided);
+    return made;
+}
+
 static void rewrite(LLVMValueRef call, const char *name)
 {
     builtin_signature s;
@@ -73,6 +98,8 @@ static void rewrite(LLVMValueRef call, const char *name)
         point_at_bytes(call);
     else if (clp_span_starts(builtin_base_name(name), "get_image_channel_"))
         add_base(call, strstr(name, "_order") ? 0x10b0 : 0x10d0);
+    else if (clp_starts_with(name, "_Z21async_work_group_copy") && strstr(name, "9ocl_event"))
+        made = copy_with_stride(call, name);
     else if (is_plain && clp_equal(s.name, "vloada_half3"))
         step_by_four(call);
     else if (is_plain && clp_equal(s.name, "ldexp") && s.params[0].lanes > s.params[1].lanes)
