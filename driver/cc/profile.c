@@ -15,6 +15,20 @@ static const char PORTABLE[] =
     "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "
     "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics __opencl_c_int64 spirv=2";
 
+/* Part of OpenCL C 2.0 on any device. Newer Clangs hide the builtins unless these are turned on. */
+static const char *const OPENCL_2_FEATURES[] = {
+    "generic_address_space",
+    "program_scope_global_variables",
+    "atomic_order_acq_rel",
+    "atomic_order_seq_cst",
+    "atomic_scope_device",
+    "atomic_scope_all_devices",
+    "work_group_collective_functions",
+    "read_write_images",
+    "pipes",
+    "device_enqueue",
+};
+
 /* Clang refuses OpenCL C 3.0 with only one of a pair. */
 static const char *const TWINS[][2] = {
     {"cl_khr_fp64", "__opencl_c_fp64"},
@@ -135,6 +149,10 @@ exit_status apply_profile(job *j, const char *standard, clp_list *args, clp_buf 
     exit_status status = undefine_extras(j, &words, version, prelude);
     define(prelude, "__OPENCL_VERSION__", number_of(&words, "opencl=", version));
     clp_list_add(args, "-cl-ext=-all");
+    for (size_t i = 0; version == 200 && i < CLP_COUNT(OPENCL_2_FEATURES); i++) {
+        clp_list_addf(args, "-cl-ext=+__opencl_c_%s", OPENCL_2_FEATURES[i]);
+        define(prelude, args->items[args->count - 1] + strlen("-cl-ext=+"), 1);
+    }
     for (size_t i = 0; !status && i < words.count; i++) {
         const char *word = words.items[i], *macro = clp_after(word, "macro=");
         if (macro && is_identifier(macro)) {
