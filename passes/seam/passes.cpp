@@ -4,6 +4,7 @@
 #include "seam/stream.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h> /* for Triple, whose own header has moved */
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>

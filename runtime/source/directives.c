@@ -69,13 +69,27 @@ static void collect(clp_buf *out, int c)
         clp_buf_putc(out, (char)c);
 }
 
+/* Steps over characters that can start no comment, literal or new line. Gives the last one read. */
+static int skip_plain(scanner *s, int last)
+{
+    static const bool is_special[256] = {
+        ['\n'] = true, ['\\'] = true, ['/'] = true, ['"'] = true, ['\''] = true};
+    size_t at = s->at;
+    while (at < s->text.size && !is_special[(unsigned char)s->text.data[at]])
+        last = (unsigned char)s->text.data[at++];
+    s->at = at;
+    return last;
+}
+
 /* Reads on from `c` to the end of the line, into `out` unless that is NULL. */
 static void finish_line(scanner *s, int c, clp_buf *out)
 {
     for (int before = ' '; c != '\n' && c != END; before = c, c = take_code(s)) {
         collect(out, c);
-        if (c != '"' && c != '\'')
+        if (c != '"' && c != '\'') {
+            c = out ? c : skip_plain(s, c);
             continue;
+        }
         s->is_doubtful |= c == '"' && before == 'R';
         for (int inside = 0; inside != c && peek(s) != '\n' && peek(s) != END;) {
             collect(out, inside = take(s));

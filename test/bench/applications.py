@@ -15,11 +15,12 @@ from measure import heading, must, row, span
 from runtimes import BUILD, CLPIPE, DOWNLOADS, HOSTS, INTEL, POCL3, ROOT, Runtime, installed
 from suite import Word
 
-CLBLAST: list[Word] = ["clblast_test_xaxpy", "-q", "-platform", "0", "-device", "0"]
-APPLICATIONS: list[tuple[str, list[Word]]] = [
-    ("PyOpenCL", ["/usr/bin/python3", ROOT / "test/data/pyopencl_app.py"]),
-    ("CLBlast's AXPY test", CLBLAST),
-    ("darktable-cltest", ["darktable-cltest"]),
+# PyOpenCL 2022 does not run on Intel's runtime, and darktable asks for every binary, which takes
+# PoCL many minutes. Both are so without the layer too.
+APPLICATIONS: list[tuple[str, list[Word], list[Runtime]]] = [
+    ("PyOpenCL", ["/usr/bin/python3", ROOT / "test/data/pyopencl_app.py"], [POCL3]),
+    ("CLBlast's AXPY test", ["clblast_test_xaxpy", "-q"], [POCL3, INTEL]),
+    ("darktable-cltest", ["darktable-cltest"], [INTEL]),
 ]
 
 
@@ -49,12 +50,11 @@ def layer() -> None:
     both = f"{BUILD}/lib/libclpipe-layer.so:{spy}"
     modes = [{"OPENCL_LAYERS": spy}, {"OPENCL_LAYERS": both},
              {"OPENCL_LAYERS": both, "CLPIPE_FLAGS": "-O2"}]
-    for title, command in APPLICATIONS:
+    for title, command, runtimes in APPLICATIONS:
         if not shutil.which(command[0]):
             print(f"SKIP: {command[0]} is not installed; scripts/test --full installs it")
             continue
-        # darktable asks for every binary, which takes PoCL many minutes with or without the layer.
-        for runtime in installed([INTEL] if "darktable" in title else [POCL3, INTEL]):
+        for runtime in installed(runtimes):
             if "darktable" in title:
                 start(["bash", "-c", 'source "$0"; let_darktable_use_cpu',
                        ROOT / "test/tools/helpers.sh"], application_env(runtime, "setup"))

@@ -4,7 +4,7 @@ import statistics
 
 from compiling import KERNELS
 from measure import heading, medians, must, row, span
-from runtimes import CLPIPE, HOSTS, ROOT, installed
+from runtimes import CLPIPE, HOSTS, INTEL, ROOT, installed
 from suite import Word
 
 
@@ -19,7 +19,8 @@ def unrolling() -> None:
     for runtime in installed():
         output = "nest" + runtime.ending
         must(CLPIPE, "--strict", "--unroll-threshold=200", source, "-o", output)
-        theirs, mine = medians(1, lambda: first_result(source, runtime.env()),
+        theirs, mine = medians(5 if runtime is INTEL else 1,
+                               lambda: first_result(source, runtime.env()),
                                lambda: first_result(output, runtime.env()))
         row(runtime.title, span(theirs), span(mine), f"{theirs / mine:.0f}x")
 
