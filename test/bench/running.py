@@ -22,7 +22,7 @@ def unrolling() -> None:
         theirs, mine = medians(5 if runtime is INTEL else 1,
                                lambda: first_result(source, runtime.env()),
                                lambda: first_result(output, runtime.env()))
-        row(runtime.title, span(theirs), span(mine), f"{theirs / mine:.0f}x")
+        row(runtime.title, span(theirs), span(mine), f"{theirs / mine:.1f}x")
 
 
 def speed() -> None:
