@@ -72,41 +72,4 @@ else()
 endif()
 message(STATUS "LLVM ${LLVM_VERSION}; SPIR-V writer: ${CLPIPE_SPIRV_WRITER}")
 
-ask_llvm(llvm_core --link-static --libfiles passes irreader linker bitwriter codegen)
-ask_llvm(llvm_rest --link-static --libfiles frontendopenmp option coverage lto windowsdriver nvptx)
-set(can_link_statically OFF)
-if(LLVM_MAJOR EQUAL 15 AND llvm_core AND EXISTS ${LLVM_LIB_DIR}/libclangSema.a)
-  set(can_link_statically ON)
-endif()
-option(CLPIPE_STATIC_LLVM "Link LLVM 15 into clpipe-cc, which then starts much sooner"
-  ${can_link_statically})
-
-if(NOT CLPIPE_STATIC_LLVM)
-  target_link_libraries(clpipe_toolchain INTERFACE clang-cpp LLVM)
-  return()
-endif()
-
-# Loading libLLVM.so takes longer than compiling a small kernel, so clpipe-cc holds LLVM itself.
-# The translator and pass plugins are shared libraries that ask for libLLVM.so, and a second copy
-# of LLVM would clash with ours. So the executable takes that library's soname and symbol version,
-# and exports LLVM: the dynamic linker then finds the library already loaded.
-file(REAL_PATH ${LLVM_LIB_DIR}/libLLVM.so llvm_shared)
-get_filename_component(llvm_soname ${llvm_shared} NAME)
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/llvm.map CONTENT
-  "LLVM_${LLVM_MAJOR} {
-    global: _ZN4llvm*; _ZNK4llvm*; _ZT?N4llvm*; _ZZN4llvm*; _ZGVZN4llvm*; LLVM*;
-    local: *; _ZN4llvm14CreateZ3SolverEv; /* it alone would need libz3 */
-  };\n")
-list(REMOVE_ITEM llvm_rest ${llvm_core})
-target_link_options(clpipe_toolchain INTERFACE -no-pie LINKER:--export-dynamic
-  LINKER:-soname,${llvm_soname} LINKER:--version-script=${PROJECT_BINARY_DIR}/llvm.map
-  LINKER:--gc-sections LINKER:--as-needed)
-target_link_libraries(clpipe_toolchain INTERFACE
-  clangCodeGen clangFrontend clangDriver clangParse clangSerialization clangSema clangAnalysis
-  clangEdit clangASTMatchers clangAST clangLex clangBasic clangSupport
-  -Wl,--whole-archive ${llvm_core} -Wl,--no-whole-archive ${llvm_rest} z tinfo)
-
-find_program(CLPIPE_LLD ld.lld HINTS ${LLVM_BIN_DIR})
-if(CLPIPE_LLD)
-  target_link_options(clpipe_toolchain INTERFACE -fuse-ld=lld -B${LLVM_BIN_DIR})
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/LinkLLVM.cmake)
