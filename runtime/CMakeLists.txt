@@ -18,9 +18,9 @@ target_include_directories(clpipe_base SYSTEM PUBLIC
   ${OpenCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
 target_link_libraries(clpipe_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(clpipe_loader OBJECT 
-  build.c choose.c device.c device_profile.c load.c opencl.c request.c
-  cache/key.c cache/policy.c cache/store.c cache/ticket.c)
+add_library(clpipe_loader OBJECT
+  build.c choose.c device.c device_needs.c device_profile.c load.c opencl.c request.c
+  cache/key.c cache/policy.c cache/probe.c cache/store.c cache/ticket.c)
 target_link_libraries(clpipe_loader PUBLIC clpipe_base)
 
 foreach(kind SHARED STATIC)
@@ -47,8 +47,8 @@ if(NOT is_top_level)
   return()
 endif()
 add_library(clpipe-layer MODULE
-  layer/building.c layer/capture.c layer/compiler.c layer/entry.c layer/kernels.c layer/linking.c
-  layer/programs.c layer/queries.c layer/settings.c)
+  layer/building.c layer/capture.c layer/compiler.c layer/entry.c layer/job.c layer/kernels.c
+  layer/linking.c layer/programs.c layer/queries.c layer/settings.c)
 target_link_libraries(clpipe-layer PRIVATE clpipe_loader clpipe_base)
 target_compile_definitions(clpipe-layer PRIVATE CLPIPE_LIB_TO_LIBEXEC="../${CLPIPE_LIBEXEC}")
 target_link_options(clpipe-layer PRIVATE LINKER:-z,nodelete)

@@ -88,15 +88,15 @@ cl_program clpipe_load(cl_context context, const clpipe_options *options, clpipe
         clp_ticket_log(&ticket, program ? CLP_FORMS[load.form].name : "failed",
                        clp_os_seconds() - start);
     }
-    if (report &&
-        !(*report = program ? make_report(&load, &ticket, clp_os_seconds() - start) : NULL) &&
-        program) {
+    if (report)
+        *report = program ? make_report(&load, &ticket, clp_os_seconds() - start) : NULL;
+    if (program && report && !*report) {
         clp_cl->clReleaseProgram(program);
         program = NULL;
         clp_load_fail(&load, CL_OUT_OF_HOST_MEMORY, "out of memory");
     }
     if (program)
-        clp_saving_remember(program, &load, load.input, &ticket);
+        clp_saving_remember(program, &load, &ticket);
     set_last_error(&load, !program);
     if (err)
         *err = load.error;

@@ -33,7 +33,8 @@ static clp_file_info info_of(const struct stat *st)
         .is_file = S_ISREG(st->st_mode),
         .is_folder = S_ISDIR(st->st_mode),
         .is_public = (st->st_mode & S_IWOTH) != 0,
-        .is_private = st->st_uid == geteuid() && !(st->st_mode & (S_IWGRP | S_IWOTH)),
+        .is_private =
+            S_ISDIR(st->st_mode) && !(st->st_mode & (S_IWGRP | S_IWOTH)) && st->st_uid == geteuid(),
     };
 }
 

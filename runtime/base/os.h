@@ -20,7 +20,7 @@ typedef struct {
     uint64_t device, inode; /* together they name the file, whatever path led to it */
     double modified;        /* seconds since 1970 */
     bool is_file, is_folder;
-    bool is_private; /* owned by this user, and nobody else may write to it */
+    bool is_private; /* a folder of this user, to which nobody else may write */
     bool is_public;  /* anybody may write to it */
 } clp_file_info;
 

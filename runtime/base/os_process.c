@@ -11,11 +11,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static int status_of(int result)
-{
-    return result < 0 ? errno : 0;
-}
-
 static int spawn_and_wait(char *const *argv, const int streams[3], int *status)
 {
     posix_spawn_file_actions_t actions;
@@ -46,12 +41,12 @@ int clp_os_run(char *const *argv, clp_process *process)
     int streams[3] = {-1, -1, -1};
     int error = 0;
     for (int i = 0; i < 3 && !error; i++)
-        if (i == 0 || sinks[i])
-            error = status_of(streams[i] = memfd_create("clpipe", MFD_CLOEXEC));
+        if ((i == 0 || sinks[i]) && (streams[i] = memfd_create("clpipe", MFD_CLOEXEC)) < 0)
+            error = errno;
     if (!error)
         error = clp_os_write_fd(streams[0], process->input);
-    if (!error)
-        error = status_of((int)lseek(streams[0], 0, SEEK_SET));
+    if (!error && lseek(streams[0], 0, SEEK_SET) < 0)
+        error = errno;
     if (!error)
         error = spawn_and_wait(argv, streams, &process->status);
     for (int i = 0; i < 3; i++) {

@@ -1,5 +1,6 @@
 #include "base/strings.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char SPACE[] = " \t\r\n\v\f";
@@ -124,6 +125,12 @@ static const char *read_digits(const char *text, uint64_t *value)
         *value = *value * 10 + digit;
     }
     return text == start ? NULL : text;
+}
+
+unsigned clp_number_after(const char *text, const char *label)
+{
+    const char *at = strstr(text, label);
+    return at ? (unsigned)strtoul(at + strlen(label), NULL, 10) : 0;
 }
 
 bool clp_parse_count(const char *text, uint64_t *value)

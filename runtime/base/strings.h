@@ -28,6 +28,8 @@ void clp_join_words(const clp_list *words, clp_buf *out);
 /* Appends `text` as a C string literal. */
 void clp_quote_c(const char *text, clp_buf *out);
 
+/* The number after the first `label` in `text`, or 0. */
+unsigned clp_number_after(const char *text, const char *label);
 /* Plain decimal digits and nothing else. */
 bool clp_parse_count(const char *text, uint64_t *value);
 /* A count of bytes with an optional K, M or G. */

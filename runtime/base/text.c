@@ -111,11 +111,36 @@ static size_t advance(int *state, const char *at, size_t left)
     return 1;
 }
 
+/* The length of the text up to its last byte past ASCII. */
+static size_t end_of_non_ascii(clp_span text)
+{
+    size_t end = text.size;
+    for (uint64_t word; end >= sizeof word; end -= sizeof word) {
+        memcpy(&word, text.data + end - sizeof word, sizeof word);
+        if (word & 0x8080808080808080U)
+            break;
+    }
+    while (end && (unsigned char)text.data[end - 1] < 0x80)
+        end--;
+    return end;
+}
+
+/* Steps over ASCII that cannot change the state. The text must have other bytes ahead. */
+static size_t skip_plain(const char *text, size_t at)
+{
+    static const bool is_special[0x80] = {
+        ['\n'] = true, ['\\'] = true, ['/'] = true, ['*'] = true, ['"'] = true, ['\''] = true};
+    while ((unsigned char)text[at] < 0x80 && !is_special[(unsigned char)text[at]])
+        at++;
+    return at;
+}
+
 static void clean_characters(clp_span text, clp_buf *out)
 {
     int state = CODE;
     size_t copied = 0;
-    for (size_t i = 0; i < text.size;) {
+    for (size_t i = 0, end = end_of_non_ascii(text); i < end;) {
+        i = skip_plain(text.data, i);
         if ((unsigned char)text.data[i] < 0x80) {
             i += advance(&state, text.data + i, text.size - i);
         } else if (state > BLOCK_COMMENT) {
@@ -147,14 +172,6 @@ static void clean_line_ends(clp_span text, clp_buf *out)
     }
 }
 
-static bool is_ascii(clp_span text)
-{
-    unsigned char all = 0;
-    for (size_t i = 0; i < text.size; i++)
-        all |= (unsigned char)text.data[i];
-    return all < 0x80;
-}
-
 static clp_span trim_end_marks(clp_span text)
 {
     size_t keep = text.size;
@@ -178,12 +195,12 @@ bool clp_clean_text(clp_span raw, clp_buf *out)
     }
     raw = trim_end_marks(raw);
     bool is_text = !raw.size || !memchr(raw.data, '\0', raw.size);
-    if (is_text && is_ascii(raw)) {
-        clean_line_ends(raw, out);
-    } else if (is_text) {
+    if (is_text && raw.size && memchr(raw.data, '\r', raw.size)) {
         clean_line_ends(raw, &lines);
-        clean_characters(clp_buf_span(&lines), out);
+        raw = clp_buf_span(&lines);
     }
+    if (is_text)
+        clean_characters(raw, out);
     out->failed |= decoded.failed || lines.failed;
     clp_buf_free(&decoded);
     clp_buf_free(&lines);

@@ -70,8 +70,7 @@ static void put(record *r)
     clp_os_unlock(&lock);
 }
 
-void clp_saving_remember(cl_program program, const clp_load *load, clp_span input,
-                         clp_ticket *ticket)
+void clp_saving_remember(cl_program program, const clp_load *load, clp_ticket *ticket)
 {
     free_record(take(program, true));
     record *r = clp_zalloc(1, sizeof *r);
@@ -84,7 +83,7 @@ void clp_saving_remember(cl_program program, const clp_load *load, clp_span inpu
     *ticket = (clp_ticket){0};
     if (r->ticket.is_hit && !r->ticket.is_late && clp_policy_freezes(&r->ticket) &&
         !load->request.spec_constant_count) {
-        clp_buf_add(&r->input, input.data, input.size);
+        clp_buf_add(&r->input, load->input.data, load->input.size);
         clp_buf_puts(&r->options, load->request.build_options ? load->request.build_options : "");
     }
     put(r);

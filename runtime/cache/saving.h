@@ -4,9 +4,8 @@
 
 #include "cache/ticket.h"
 
-/* Takes over the ticket. `input` is what a load needs to build the program again. */
-void clp_saving_remember(cl_program program, const clp_load *load, clp_span input,
-                         clp_ticket *ticket);
+/* Takes over the ticket. */
+void clp_saving_remember(cl_program program, const clp_load *load, clp_ticket *ticket);
 cl_int clp_saving_save(cl_program program, clp_buf *error);
 
 #endif

@@ -98,8 +98,6 @@ bool clp_store_prepare(const clp_store *store, clp_buf *reason)
 
 bool clp_store_put(const clp_store *store, const clp_entry *entry, clp_buf *reason)
 {
-    if (!clp_store_prepare(store, reason))
-        return false;
     clp_buf bytes = {0}, path = path_of(store->folder.data, entry->key);
     clp_entry_write(entry, &bytes);
     int error = bytes.failed || path.failed ? ENOMEM : 0;

@@ -22,7 +22,7 @@ bool clp_store_get(const clp_store *store, const char *key, clp_entry *entry, cl
                    clp_buf *reason);
 /* Makes the folder if need be, and says whether an entry could go there. */
 bool clp_store_prepare(const clp_store *store, clp_buf *reason);
-/* Writes the entry, and then drops others that are past the limit. */
+/* After that: writes the entry, and then drops others that are past the limit. */
 bool clp_store_put(const clp_store *store, const clp_entry *entry, clp_buf *reason);
 void clp_store_remove(const clp_store *store, const char *key);
 

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/os.h"
 #include "cache/key.h"
+#include "cache/probe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,7 +63,7 @@ void clp_ticket_free(clp_ticket *t)
     free(t->ids);
     clp_list_free(&t->keys);
     clp_list_free(&t->device_names);
-    clp_buf *texts[] = {&t->why, &t->label, &t->options, &t->log, &t->kernels};
+    clp_buf *texts[] = {&t->why, &t->label, &t->options, &t->log, &t->kernels, &t->probe};
     for (size_t i = 0; i < CLP_COUNT(texts); i++)
         clp_buf_free(texts[i]);
     *t = (clp_ticket){0};
@@ -149,12 +150,22 @@ static bool save_for_device(clp_ticket *t, cl_program program, size_t index, boo
     return saved;
 }
 
+static bool passes_probe(clp_ticket *t, cl_program program, clp_buf *reason)
+{
+    if (t->probe.failed ||
+        (t->probe.size && !clp_probe_passes(clp_buf_span(&t->probe), program, t->ids, t->keys.count,
+                                            t->options.data)))
+        return clp_fail(reason, "it includes a header that only the driver finds");
+    clp_buf_free(&t->probe);
+    return true;
+}
+
 bool clp_ticket_save(clp_ticket *t, cl_program program, bool is_late)
 {
     if (!t->is_usable)
         return false;
     clp_buf reason = {0};
-    bool ok = clp_store_prepare(&t->store, &reason); /* first, since the binary may be costly */
+    bool ok = clp_store_prepare(&t->store, &reason) && passes_probe(t, program, &reason);
     for (size_t i = 0; ok && i < t->keys.count; i++)
         ok = save_for_device(t, program, i, is_late, &reason);
     if (!ok)

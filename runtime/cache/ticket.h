@@ -14,6 +14,7 @@ struct clp_ticket {
     clp_list keys, device_names; /* one for each of `ids` */
     const char *driver;
     clp_buf label, options, log, kernels;
+    clp_buf probe; /* unless empty, it must pass before anything is saved: see probe.h */
     clp_form form;
     size_t image;
     double build_seconds;

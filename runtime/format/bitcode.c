@@ -216,6 +216,8 @@ bool clp_bitcode_needs(clp_span data, clp_list *needs, clp_buf *error)
     if (clp_bitcode_llvm(&info))
         clp_list_addf(needs, "llvm%u", clp_bitcode_llvm(&info));
     clp_list_add(needs, strstr(info.triple, "64") ? "addr64" : "addr32");
+    if (clp_span_find(info.strings, "llvm.global_ctors"))
+        clp_list_add(needs, "constructors");
     add_builtin_needs(info.strings, needs);
     return true;
 }

@@ -20,8 +20,7 @@ typedef struct {
     const char *group_size; /* a required one, as "X,Y,Z", or empty */
     const clp_argument *arguments;
     size_t argument_count;
-    const char
-        *attributes; /* as the driver spelled them, in a cache entry; NULL is written as none */
+    const char *attributes; /* as the driver spelled them, in a cache entry; may be NULL */
 } clp_kernel;
 
 typedef struct {

@@ -38,9 +38,13 @@ const char *clp_spirv_string(clp_spirv_op op, size_t index)
     return op.bytes + 4 * index;
 }
 
-static const char *need_of(uint32_t capability)
+static const char *need_of(clp_spirv_op op)
 {
-    switch (capability) {
+    if (op.opcode == SpvOpExecutionMode && clp_spirv_word(op, 2) == SpvExecutionModeInitializer)
+        return "constructors";
+    if (op.opcode != SpvOpCapability)
+        return NULL;
+    switch (clp_spirv_word(op, 1)) {
     case SpvCapabilityFloat64:
         return "cl_khr_fp64";
     case SpvCapabilityFloat16:
@@ -69,7 +73,7 @@ bool clp_spirv_needs(clp_span data, clp_list *needs, clp_buf *error)
     unsigned last = 0;
     size_t entries = 0, functions = 0;
     for (; op.count; op = clp_spirv_next(op)) {
-        const char *need = op.opcode == SpvOpCapability ? need_of(clp_spirv_word(op, 1)) : NULL;
+        const char *need = need_of(op);
         if (need)
             clp_list_add_once(needs, need);
         if (op.opcode == SpvOpMemoryModel && clp_spirv_word(op, 2) != SpvMemoryModelOpenCL)

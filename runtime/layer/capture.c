@@ -8,35 +8,35 @@
 #include <errno.h>
 #include <string.h>
 
-static clp_buf path_of(const layer_job *job, const char *folder, const char *ending)
+/* Appends the folder and the program's name, with no ending. */
+static void put_stem(const layer_job *job, const char *folder, clp_buf *path)
 {
-    clp_buf text = {0}, path = {0};
+    clp_buf text = {0};
     clp_key_add(&text, "program", clp_buf_span(&job->flat));
     clp_key_add_options(&text, &job->load.options);
-    clp_buf_printf(&path, "%s/%s%s", folder, clp_digest_of(clp_buf_span(&text)).hex, ending);
-    path.failed |= text.failed;
+    clp_buf_printf(path, "%s/%s", folder, clp_digest_of(clp_buf_span(&text)).hex);
+    path->failed |= text.failed;
     clp_buf_free(&text);
-    return path;
 }
 
-static int record(const layer_job *job, const char *ending, const clp_buf *text)
+static int record(const clp_buf *stem, const char *ending, const clp_buf *text)
 {
-    clp_buf path = path_of(job, layer_settings_get()->capture, ending);
-    int error = path.failed || text->failed
+    clp_buf path = {0};
+    clp_buf_printf(&path, "%s%s", clp_buf_str(stem), ending);
+    int error = stem->failed || path.failed || text->failed
                     ? ENOMEM
                     : clp_os_write(path.data, clp_buf_span(text), CLP_WRITE_OUTPUT);
     clp_buf_free(&path);
     return error;
 }
 
-static int record_words(const layer_job *job, const char *ending, clp_list *words)
+static int record_words(const clp_buf *stem, const char *ending, const clp_list *words)
 {
     clp_buf text = {0};
     clp_join_words(words, &text);
     clp_buf_putc(&text, '\n');
-    int error = record(job, ending, &text);
+    int error = record(stem, ending, &text);
     clp_buf_free(&text);
-    clp_list_free(words);
     return error;
 }
 
@@ -52,23 +52,32 @@ void layer_capture(layer_job *job)
         if (!clp_starts_with(job->load.options.items[i], "-I"))
             clp_list_add(&options, job->load.options.items[i]);
     clp_device_compiler_args(&job->load.devices[0], &target);
-    int errors[] = {clp_os_make_folders(folder, false), 0, 0, 0};
-    errors[1] = record(job, ".cl", &job->flat);
-    errors[2] = record_words(job, ".profile", &target);
-    errors[3] = record_words(job, ".options", &options);
-    for (size_t i = 0; i < CLP_COUNT(errors); i++)
-        if (errors[i]) {
-            layer_warn("cannot capture a program in %s: %s", folder, strerror(errors[i]));
-            return;
-        }
-    layer_count("capture", 0);
+    clp_buf stem = {0};
+    put_stem(job, folder, &stem);
+    /* The options go last, since their file is what marks a program as captured. */
+    int error = clp_os_make_folders(folder, false);
+    if (!error)
+        error = record(&stem, ".cl", &job->flat);
+    if (!error)
+        error = record_words(&stem, ".profile", &target);
+    if (!error)
+        error = record_words(&stem, ".options", &options);
+    if (error)
+        layer_warn("cannot capture a program in %s: %s", folder, strerror(error));
+    else
+        layer_count("capture", 0);
+    clp_list_free(&options);
+    clp_list_free(&target);
+    clp_buf_free(&stem);
 }
 
 bool layer_serve_captured(layer_job *job)
 {
     if (job->doubt.size)
         return clp_fail(&job->problem, "no bundle can stand for it: %s\n", job->doubt.data);
-    clp_buf path = path_of(job, layer_settings_get()->bundles, ".clb"), bytes = {0};
+    clp_buf path = {0}, bytes = {0};
+    put_stem(job, layer_settings_get()->bundles, &path);
+    clp_buf_puts(&path, ".clb");
     int error = clp_os_read(clp_buf_str(&path), CLP_MAX_FILE_SIZE, &bytes);
     bool is_bundle = clp_is_bundle(clp_buf_span(&bytes));
     if (!is_bundle)

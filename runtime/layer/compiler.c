@@ -1,10 +1,7 @@
 /* Compiles an application's source with clpipe-cc, for the real device. */
 #include "base/hash.h"
-#include "base/text.h"
-#include "cache/key.h"
 #include "layer/layer.h"
 #include "source/build_options.h"
-#include "source/flatten.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -79,16 +76,13 @@ bool layer_compile(layer_job *job, const clp_list *more, clp_span input, clp_buf
 static bool make_key(layer_job *job, clp_digest *key)
 {
     clp_list args = {0}, options = {0};
-    clp_buf clean = {0}, text = {0}, reason = {0};
+    clp_buf text = {0}, reason = {0};
     clp_file_info compiler = {0};
     bool ok = make_command(job, &args) && !args.failed && !clp_os_info(args.items[0], &compiler);
     clp_list_extend(&options, &job->load.options);
     ok = ok && clp_options_parse(layer_settings_get()->flags, &options, &reason) &&
          !strstr(layer_settings_get()->flags, "--load-pass-plugin");
-    clp_flattening how = {.options = &options};
-    ok = ok && clp_clean_text(clp_buf_span(&job->program->source), &clean) && !clean.failed &&
-         clp_flatten(&how, NULL, clp_buf_span(&clean), &text, &reason) && !how.is_open &&
-         !how.is_ambiguous && clp_key_covers_source(clp_buf_span(&text), &options, &reason);
+    ok = ok && layer_flatten(job, (clp_flattening){.options = &options}, &text, &reason);
     clp_buf_printf(&text, "\n%s %" PRIu64 " %.0f ", CLPIPE_VERSION, compiler.size,
                    compiler.modified * 1e3);
     clp_join_words(&args, &text);
@@ -96,7 +90,6 @@ static bool make_key(layer_job *job, clp_digest *key)
     ok = ok && !text.failed;
     clp_list_free(&args);
     clp_list_free(&options);
-    clp_buf_free(&clean);
     clp_buf_free(&text);
     clp_buf_free(&reason);
     return ok;
@@ -138,7 +131,8 @@ bool layer_serve_compiled(layer_job *job)
                             .log = log->data,
                             .microseconds = (uint64_t)((clp_os_seconds() - start) * 1e6),
                             .data = clp_buf_span(&bytes)};
-        if (is_served && has_key && make_key(job, &again) && clp_equal(key.hex, again.hex))
+        if (is_served && has_key && make_key(job, &again) && clp_equal(key.hex, again.hex) &&
+            clp_store_prepare(&store, &ignored))
             clp_store_put(&store, &entry, &ignored);
         is_served = is_served && layer_serve_bundle(job, entry.data, 0);
     }

@@ -6,11 +6,13 @@
 #include "base/os.h"
 #include "cache/ticket.h"
 #include "format/signature.h"
+#include "source/flatten.h"
 
 /* settings.c: the CLPIPE_* variables of docs/layer.md, read once. */
 typedef struct {
     const char *flags, *capture, *bundles, *summary; /* NULL when unset */
-    bool strict;
+    bool serves; /* with flags or bundles, so that giving the driver the source is a fallback */
+    bool strict; /* no fallback is allowed */
 } layer_settings;
 const layer_settings *layer_settings_get(void);
 /* Adds a line to the summary that `clpipe exec` reads: the event, and the seconds that it saved. */
@@ -21,6 +23,7 @@ void layer_warn(const char *format, ...) CLP_PRINTF(1);
 typedef struct {
     cl_program built; /* from the cache or an image; NULL when `native` is what was built */
     bool has_failed;  /* before the driver was asked */
+    bool is_mixed;    /* devices have different options, and `options` are the last given */
     clp_buf devices;  /* their ids */
     clp_buf options, log;
     clp_buf kernels; /* signatures, where `built` cannot give them */
@@ -101,9 +104,17 @@ typedef struct {
 /* building.c */
 cl_int layer_check_build(layer_program *p, cl_uint count, const cl_device_id *devices,
                          layer_notify notify, void *user);
-/* Close the job even after failure. */
+
+/* job.c. Close the job even after failure. */
 bool layer_job_open(layer_job *job, layer_program *p, const char *options);
 void layer_job_close(layer_job *job);
+/* The source with its headers in place. False when that may not be all that a build reads. */
+bool layer_flatten(const layer_job *job, clp_flattening how, clp_buf *flat, clp_buf *doubt);
+/* Whether the headers are still those in `job->flat`. */
+bool layer_is_unchanged(const layer_job *job);
+/* Counts a success, and saves it now, or after the launches where those add to the binary. */
+void layer_finish(layer_build *b, cl_program program, const char *event, double seconds_saved,
+                  double start);
 /* Makes the job's program stand for the bundle. False with `problem` set. */
 bool layer_serve_bundle(layer_job *job, clp_span bundle, double seconds_saved);
 /* Makes `problem` the program's failure, as --strict asks. */

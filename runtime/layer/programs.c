@@ -155,7 +155,6 @@ layer_program *layer_new(cl_context context, cl_int *err)
                          .devices = devices,
                          .lock = CLP_MUTEX_INIT};
     clp_os_lock(&lock);
-
     p->next = programs;
     programs = p;
     clp_os_unlock(&lock);

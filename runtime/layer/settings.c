@@ -19,9 +19,12 @@ const layer_settings *layer_settings_get(void)
     clp_os_lock(&lock);
     if (!is_read) {
         const char *strict = clp_os_env("CLPIPE_STRICT");
-        settings = (layer_settings){variable("CLPIPE_FLAGS"), variable("CLPIPE_CAPTURE"),
-                                    variable("CLPIPE_BUNDLES"), variable("CLPIPE_SUMMARY"),
-                                    strict && !clp_equal(strict, "0")};
+        settings = (layer_settings){.flags = variable("CLPIPE_FLAGS"),
+                                    .capture = variable("CLPIPE_CAPTURE"),
+                                    .bundles = variable("CLPIPE_BUNDLES"),
+                                    .summary = variable("CLPIPE_SUMMARY")};
+        settings.serves = settings.flags || settings.bundles;
+        settings.strict = settings.serves && strict && !clp_equal(strict, "0");
     }
     is_read = true;
     clp_os_unlock(&lock);

@@ -17,8 +17,7 @@ static bool is_blank(int c)
     return c == ' ' || c == '\t' || c == '\v' || c == '\f';
 }
 
-/* The next character, after any backslash that joins two lines. */
-static int peek(scanner *s)
+static void skip_joined_lines(scanner *s)
 {
     while (s->at < s->text.size && s->text.data[s->at] == '\\') {
         size_t next = s->at + 1;
@@ -29,10 +28,17 @@ static int peek(scanner *s)
         s->at = next + 1;
         s->line++;
     }
+}
+
+/* The next character, after any backslash that joins two lines. */
+static inline int peek(scanner *s)
+{
+    if (s->at < s->text.size && s->text.data[s->at] == '\\')
+        skip_joined_lines(s);
     return s->at < s->text.size ? (unsigned char)s->text.data[s->at] : END;
 }
 
-static int take(scanner *s)
+static inline int take(scanner *s)
 {
     int c = peek(s);
     s->at += c != END;
@@ -45,40 +51,53 @@ static bool take_if(scanner *s, int wanted)
     return peek(s) == wanted && take(s) == wanted;
 }
 
+/* Steps over characters that can start no comment, literal or new line. Gives the last one read. */
+static int skip_plain(scanner *s, int last)
+{
+    static const bool is_special[256] = {
+        ['\n'] = true, ['\\'] = true, ['/'] = true, ['"'] = true, ['\''] = true};
+    const unsigned char *text = (const unsigned char *)s->text.data;
+    size_t at = s->at;
+    while (at < s->text.size && !is_special[text[at]])
+        at++;
+    last = at > s->at ? text[at - 1] : last;
+    s->at = at;
+    return last;
+}
+
+static void skip_line_comment(scanner *s)
+{
+    for (skip_plain(s, 0); peek(s) != '\n' && peek(s) != END; skip_plain(s, 0))
+        take(s);
+}
+
+static void skip_block_comment(scanner *s)
+{
+    int before, c = ' ';
+    do {
+        before = skip_plain(s, c);
+        c = take(s);
+    } while (c != END && !(before == '*' && c == '/'));
+    s->is_doubtful |= c == END;
+}
+
 /* The next character outside literals, with a whole comment as one space. */
-static int take_code(scanner *s)
+static inline int take_code(scanner *s)
 {
     int c = take(s);
-    if (c == '/' && take_if(s, '/')) {
-        while (peek(s) != '\n' && peek(s) != END)
-            take(s);
-        return ' ';
-    }
-    if (c == '/' && take_if(s, '*')) {
-        while ((c = take(s)) != END && !(c == '*' && take_if(s, '/'))) {
-        }
-        s->is_doubtful |= c == END;
-        return ' ';
-    }
-    return c;
+    if (c == '/' && take_if(s, '/'))
+        skip_line_comment(s);
+    else if (c == '/' && take_if(s, '*'))
+        skip_block_comment(s);
+    else
+        return c;
+    return ' ';
 }
 
 static void collect(clp_buf *out, int c)
 {
     if (out)
         clp_buf_putc(out, (char)c);
-}
-
-/* Steps over characters that can start no comment, literal or new line. Gives the last one read. */
-static int skip_plain(scanner *s, int last)
-{
-    static const bool is_special[256] = {
-        ['\n'] = true, ['\\'] = true, ['/'] = true, ['"'] = true, ['\''] = true};
-    size_t at = s->at;
-    while (at < s->text.size && !is_special[(unsigned char)s->text.data[at]])
-        last = (unsigned char)s->text.data[at++];
-    s->at = at;
-    return last;
 }
 
 /* Reads on from `c` to the end of the line, into `out` unless that is NULL. */
@@ -129,6 +148,17 @@ static bool add_directive(scanner *s, size_t start, clp_buf *line, clp_directive
     return true;
 }
 
+/* One that stands for '#' or a backslash. */
+static bool has_trigraph(clp_span text)
+{
+    const char *end = text.data + text.size;
+    for (const char *at = text.data; end - at > 2 && (at = memchr(at, '?', (size_t)(end - at - 2)));
+         at++)
+        if (at[1] == '?' && (at[2] == '=' || at[2] == '/'))
+            return true;
+    return false;
+}
+
 bool clp_find_directives(clp_span text, clp_directives *out)
 {
     scanner s = {.text = text, .line = 1};
@@ -137,6 +167,8 @@ bool clp_find_directives(clp_span text, clp_directives *out)
     *out = (clp_directives){0};
     while (ok && s.at < text.size) {
         size_t start = s.at;
+        while (s.at < text.size && text.data[s.at] == ' ')
+            s.at++;
         int c = take_code(&s);
         while (is_blank(c))
             c = take_code(&s);
@@ -147,7 +179,7 @@ bool clp_find_directives(clp_span text, clp_directives *out)
             finish_line(&s, c, NULL);
         }
     }
-    out->is_doubtful = s.is_doubtful || clp_span_find(text, "?\?=") || clp_span_find(text, "?\?/");
+    out->is_doubtful = s.is_doubtful || has_trigraph(text);
     clp_buf_free(&line);
     return ok;
 }

@@ -12,7 +12,9 @@ enum { MOST_DEPTH = 64, MOST_STEPS = 4000000, MOST_BYTES = 64 << 20 };
 typedef struct file {
     struct file *next;
     clp_file_info info;
-    clp_buf text, guard; /* the guard is made up for a file with #pragma once */
+    clp_span text;
+    clp_buf storage; /* of a header's text */
+    clp_buf guard;   /* made up for a file with #pragma once */
     clp_directives directives;
     bool has_once;
     bool is_guard_set; /* whatever the conditions so far were, its guard is defined by now */
@@ -34,10 +36,10 @@ static bool is_once(const clp_directive *d)
     return clp_equal(d->name, "pragma") && clp_equal(d->rest, "once");
 }
 
-static bool scan(flattener *f, file *source)
+static bool scan(flattener *f, file *source, clp_span text)
 {
-    if (source->text.failed ||
-        !clp_find_directives(clp_buf_span(&source->text), &source->directives))
+    source->text = text;
+    if (source->storage.failed || !clp_find_directives(text, &source->directives))
         return clp_fail(f->reason, "out of memory");
     if (source->directives.is_doubtful)
         return clp_fail(f->reason, "it has a trigraph, a raw string or an open comment");
@@ -94,10 +96,10 @@ static file *open_file(flattener *f, const char *path)
         clp_list_add_once(f->how->files, path);
     if ((error = clp_os_read_regular(path, MOST_BYTES, &raw, &info)))
         clp_fail(f->reason, "cannot read %s: %s", path, strerror(error));
-    else if ((source = add_file(f, &info)) && !clp_clean_text(clp_buf_span(&raw), &source->text))
+    else if ((source = add_file(f, &info)) && !clp_clean_text(clp_buf_span(&raw), &source->storage))
         error = !clp_fail(f->reason, "%s is not text", path);
     clp_buf_free(&raw);
-    return !error && source && scan(f, source) ? source : NULL;
+    return !error && source && scan(f, source, clp_buf_span(&source->storage)) ? source : NULL;
 }
 
 /* Sets `path` to the first match, and notes a later one that is another file. */
@@ -226,7 +228,7 @@ static bool has_fresh_guard(flattener *f, const file *source)
  * follows each later #else and #endif. */
 static bool expand_body(flattener *f, file *source, const char *path, bool is_certain)
 {
-    const char *text = clp_buf_str(&source->text);
+    const char *text = source->text.data;
     size_t copied = 0, conditions = 0, own = has_fresh_guard(f, source);
     bool ok = true;
     for (size_t i = 0; ok && i < source->directives.count; i++) {
@@ -239,8 +241,9 @@ static bool expand_body(flattener *f, file *source, const char *path, bool is_ce
         if (clp_equal(d->name, "include"))
             resolve(f, path, d, &header);
         /* A header that is not found may be one for the host, in a group that is skipped. */
-        f->how->is_open |=
-            clp_equal(d->name, "include") && !header.size && is_certain && conditions <= own;
+        bool is_left = clp_equal(d->name, "include") && !header.size;
+        f->how->has_include |= is_left;
+        f->how->is_open |= is_left && is_certain && conditions <= own;
         if (header.size || is_once(d) || (ends_group && copied)) {
             clp_buf_add(f->out, text + copied, (ends_group ? d->end : d->start) - copied);
             copied = d->end;
@@ -289,14 +292,12 @@ bool clp_flatten(clp_flattening *how, const char *path, clp_span text, clp_buf *
     if (path)
         clp_os_info(path, &info);
     file *root = add_file(&f, &info);
-    if (root)
-        clp_buf_add(&root->text, text.data, text.size);
-    bool ok = root && scan(&f, root) && expand(&f, root, path, true);
+    bool ok = root && scan(&f, root, text) && expand(&f, root, path, true);
     if (ok && (out->failed || f.macros.failed))
         ok = clp_fail(reason, "out of memory");
     for (file *each = f.files, *next; each; each = next) {
         next = each->next;
-        clp_buf_free(&each->text);
+        clp_buf_free(&each->storage);
         clp_buf_free(&each->guard);
         clp_directives_free(&each->directives);
         free(each);

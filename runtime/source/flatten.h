@@ -17,9 +17,11 @@ typedef struct {
     clp_list *files;   /* optional: gets the path of each header read, once */
     bool hide_folders; /* #line directives give base names only */
 
-    bool used_macro; /* set when the result holds a header that a macro named */
-    bool is_open; /* set when the result keeps an #include of an unknown name, or a certain one */
-    bool is_ambiguous; /* set when some name matches different files in several folders */
+    /* What the result turned out to have. */
+    bool used_macro;   /* a header that a macro named */
+    bool has_include;  /* an #include whose file was not found */
+    bool is_open;      /* such an #include that is outside every #if, or of an unknown name */
+    bool is_ambiguous; /* a name that matches different files in several folders */
 } clp_flattening;
 
 /* `text` is clean; `path` may be NULL. False, with the reason, when the result cannot be trusted:

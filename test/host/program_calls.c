@@ -178,6 +178,8 @@ static void build_on_two_devices(void)
     }
     CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL));
     printf("binaries: %d\n", sizes[0] && sizes[1]);
+    if (getenv("CALLS_MIXED"))
+        printf("other options for one: %d\n", clBuildProgram(program, 1, two, "-DN=6", NULL, NULL));
 }
 
 int main(void)

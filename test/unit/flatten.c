@@ -70,6 +70,20 @@ TEST(a_guard_that_is_defined_already_hides_what_it_includes)
     assert_null(strstr(out.data, "#error"));
 }
 
+TEST(comments_end_where_the_compiler_ends_them)
+{
+    static const char *const hidden[] = {"/*/\n#include <no.h>\n*/", "// \\\n#include <no.h>\n",
+                                         "/* * /\n#include <no.h>\n*/"};
+    static const char *const seen[] = {"/**/\n#include <no.h>\n", "/* *\\\n/\n#include <no.h>\n",
+                                       "\"/*\"\n#include <no.h>\n"};
+    for (size_t i = 0; i < CLP_COUNT(hidden); i++) {
+        assert_true(flatten(hidden[i], "") && !how.has_include);
+        assert_true(flatten(seen[i], "") && how.has_include);
+    }
+    assert_false(flatten("?\?=include <no.h>", ""));
+    assert_has(reason.data, "trigraph");
+}
+
 TEST(cycles_end)
 {
     put("guarded.h", "#ifndef G\n#define G\n#include \"guarded.h\"\n#endif\n");
@@ -89,6 +103,7 @@ int main(void)
         cmocka_unit_test(a_name_in_two_folders_is_ambiguous),
         cmocka_unit_test(a_missing_header_is_a_doubt_unless_it_may_be_skipped),
         cmocka_unit_test(a_guard_that_is_defined_already_hides_what_it_includes),
+        cmocka_unit_test(comments_end_where_the_compiler_ends_them),
         cmocka_unit_test(cycles_end)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,141 @@
+/* What every way of building a program shares: its start, its success and its failure. */
+#include "base/text.h"
+#include "cache/key.h"
+#include "layer/layer.h"
+#include "source/build_options.h"
+
+#include <string.h>
+
+/* The driver has its own order of folders, so here a name that is in two of them is a doubt. */
+bool layer_flatten(const layer_job *job, clp_flattening how, clp_buf *flat, clp_buf *doubt)
+{
+    clp_buf clean = {0};
+    bool ok = (clp_clean_text(clp_buf_span(&job->program->source), &clean) ||
+               clp_fail(doubt, "the source is not text")) &&
+              (!clean.failed || clp_fail(doubt, "out of memory")) &&
+              clp_flatten(&how, NULL, clp_buf_span(&clean), flat, doubt) &&
+              (!how.is_open || clp_fail(doubt, "it is not certain which file an #include means")) &&
+              (!how.is_ambiguous || clp_fail(doubt, "a header is in two folders")) &&
+              clp_key_covers_source(clp_buf_span(flat), how.options, doubt);
+    clp_buf_free(&clean);
+    return ok;
+}
+
+static bool flatten_as_built(const layer_job *job, clp_buf *flat, clp_buf *doubt)
+{
+    return layer_flatten(job, (clp_flattening){.options = &job->load.options, .hide_folders = true},
+                         flat, doubt);
+}
+
+bool layer_is_unchanged(const layer_job *job)
+{
+    clp_buf flat = {0}, doubt = {0};
+    bool is_same = flatten_as_built(job, &flat, &doubt) &&
+                   clp_equal(clp_buf_str(&flat), clp_buf_str(&job->flat));
+    clp_buf_free(&flat);
+    clp_buf_free(&doubt);
+    return is_same;
+}
+
+bool layer_job_open(layer_job *job, layer_program *p, const char *options)
+{
+    const char *flags = layer_settings_get()->flags;
+    clpipe_options request = {.struct_size = sizeof request,
+                              .data = "",
+                              .build_options = options,
+                              .devices = layer_ids(&p->build.devices),
+                              .device_count = layer_id_count(&p->build.devices)};
+    *job = (layer_job){.program = p, .error = CL_BUILD_PROGRAM_FAILURE};
+    if (!clp_load_open(&job->load, p->context, &request)) {
+        job->error = job->load.error;
+        return clp_fail(&job->problem, "%s", clp_buf_str(&job->load.steps));
+    }
+    job->load.knows_arguments = true;
+    if (flags && !clp_split_words(flags, &job->flags))
+        return clp_fail(&job->problem, "a quote in CLPIPE_FLAGS is not closed");
+    flatten_as_built(job, &job->flat, &job->doubt);
+    return true;
+}
+
+void layer_job_close(layer_job *job)
+{
+    clp_load_close(&job->load);
+    clp_list_free(&job->flags);
+    clp_buf_free(&job->flat);
+    clp_buf_free(&job->doubt);
+    clp_buf_free(&job->problem);
+}
+
+void layer_finish(layer_build *b, cl_program program, const char *event, double seconds_saved,
+                  double start)
+{
+    clp_ticket *ticket = &b->ticket;
+    b->saves_later =
+        !ticket->is_hit && ticket->is_usable && clp_policy_freezes(ticket) && layer_saves_at_exit();
+    if (!ticket->is_hit && !b->saves_later && clp_policy_saves(ticket, program, false))
+        clp_ticket_save(ticket, program, false);
+    double seconds = clp_os_seconds() - start;
+    if (ticket->is_hit && ticket->build_seconds > seconds)
+        seconds_saved += ticket->build_seconds - seconds;
+    clp_ticket_log(ticket, CLP_FORMS[ticket->form].name, seconds);
+    layer_count(ticket->is_hit ? "hit" : event, seconds_saved);
+}
+
+bool layer_serve_bundle(layer_job *job, clp_span bundle, double seconds_saved)
+{
+    layer_build *b = &job->program->build;
+    clp_list kept = {0};
+    clp_buf options = {0};
+    for (size_t i = 0; i < job->load.options.count; i++)
+        if (clp_option_reaches_back_end(job->load.options.items[i]) &&
+            !clp_equal(job->load.options.items[i], "-cl-opt-disable"))
+            clp_list_add(&kept, job->load.options.items[i]);
+    clp_options_format(&kept, &options);
+    clpipe_options request = job->load.request;
+    request.data = bundle.data;
+    request.size = bundle.size;
+    request.build_options = options.data;
+
+    double start = clp_os_seconds();
+    clp_load load;
+    if (clp_load_open(&load, job->program->context, &request) && clp_load_read(&load)) {
+        load.knows_arguments = true;
+        b->built = clp_load_program(&load, &b->ticket);
+    }
+    if (b->built) {
+        clp_buf_puts(&b->log, clp_buf_str(&load.build_log));
+        if (load.image < load.bundle.count)
+            clp_buf_puts(&b->kernels, load.bundle.images[load.image].kernels);
+        layer_finish(b, b->built, "image", seconds_saved, start);
+    } else {
+        clp_fail(&job->problem, "%s", clp_buf_str(&load.steps));
+        clp_ticket_free(&b->ticket);
+    }
+    clp_load_close(&load);
+    clp_list_free(&kept);
+    clp_buf_free(&options);
+    return b->built != NULL;
+}
+
+cl_int layer_refuse(layer_job *job, cl_int error)
+{
+    layer_build *b = &job->program->build;
+    b->has_failed = true;
+    clp_buf_printf(&b->log, "%s\n", clp_buf_str(&job->problem));
+    layer_count("failure", 0);
+    return error;
+}
+
+void layer_note_fallback(layer_job *job)
+{
+    layer_build *b = &job->program->build;
+    const char *problem = clp_buf_str(&job->problem), *first = strstr(problem, "error: ");
+    first = first ? first + strlen("error: ") : problem;
+    layer_warn("the driver built a program from source, because: %.*s", (int)strcspn(first, "\n"),
+               first);
+    if (!b->built)
+        clp_build_string(job->program->native, layer_ids(&b->devices)[0], CL_PROGRAM_BUILD_LOG,
+                         &b->log);
+    clp_buf_printf(&b->log, "\nclpipe: the driver built this from source, because:\n%s\n", problem);
+    layer_count("fallback", 0);
+}
