@@ -18,15 +18,17 @@ target_include_directories(clpipe_seam PUBLIC .)
 target_link_libraries(clpipe_seam PUBLIC clpipe_toolchain)
 
 add_library(clpipe_passes OBJECT
-  builtins.c diff.c inline_limit.c ir.c loop_hints.c map.c metadata.c named_spaces.c
-  pipeline.c prune.c
+  builtins.c clang_casts.c diff.c inline_limit.c ir.c ir_build.c ir_types.c loop_hints.c map.c
+  metadata.c named_spaces.c pipeline.c prune.c
   spir_builtins.c spir_metadata.c stats.c strip.c unroll_limit.c used_features.c
-  legalise/bit_intrinsics.c legalise/blocks.c legalise/booleans.c legalise/freeze.c
-  legalise/functions.c legalise/globals.c legalise/images.c legalise/integers.c
+  legalise/arguments.c legalise/bit_intrinsics.c legalise/blocks.c legalise/booleans.c
+  legalise/freeze.c legalise/functions.c legalise/globals.c legalise/images.c legalise/integers.c
   legalise/intrinsics.c legalise/legalise.c legalise/limbs.c legalise/pointers.c
   legalise/selects.c legalise/split.c legalise/vectors.c
   nvptx/images.c nvptx/library.c nvptx/machine.c nvptx/printf.c nvptx/retarget.c
-  spirv/arguments.c spirv/back_end.c spirv/back_end_repair.c spirv/conversions.c spirv/loops.c
-  spirv/repair.c spirv/validate.c spirv/write.c)
+  spirv/addresses.c spirv/arguments.c spirv/back_end.c spirv/back_end_memory.c
+  spirv/back_end_repair.c spirv/back_end_sizes.c spirv/composites.c spirv/conversions.c
+  spirv/debug.c spirv/interfaces.c spirv/loops.c spirv/validate.c spirv/version.c
+  spirv/work_items.c spirv/write.c)
 target_include_directories(clpipe_passes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(clpipe_passes PUBLIC clpipe_seam clpipe_base)

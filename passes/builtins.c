@@ -150,25 +150,32 @@ void builtin_mangle(const builtin_signature *signature, clp_buf *name)
         mangle_param(signature->params[i], &known, name);
 }
 
-LLVMValueRef builtin_call(LLVMBuilderRef b, const builtin_signature *signature, LLVMTypeRef result,
-                          LLVMValueRef *args)
+LLVMValueRef builtin_call_mangled(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
+                                  LLVMValueRef *args, unsigned count)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(b)));
     LLVMTypeRef types[BUILTIN_MAX_ARGS];
-    clp_buf name = {0};
-    builtin_mangle(signature, &name);
-    for (unsigned i = 0; i < signature->count; i++)
+    for (unsigned i = 0; i < count; i++)
         types[i] = LLVMTypeOf(args[i]);
-    LLVMTypeRef type = LLVMFunctionType(result, types, signature->count, false);
-    LLVMValueRef function = LLVMGetNamedFunction(module, name.data);
+    LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
     if (!function) {
-        function = LLVMAddFunction(module, name.data, type);
+        function = LLVMAddFunction(module, name, type);
         LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
         ir_add_attribute(function, "nounwind");
     }
-    clp_buf_free(&name);
-    LLVMValueRef call = LLVMBuildCall2(b, type, function, args, signature->count, "");
+    LLVMValueRef call = LLVMBuildCall2(b, type, function, args, count, "");
     LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+    return call;
+}
+
+LLVMValueRef builtin_call(LLVMBuilderRef b, const builtin_signature *signature, LLVMTypeRef result,
+                          LLVMValueRef *args)
+{
+    clp_buf name = {0};
+    builtin_mangle(signature, &name);
+    LLVMValueRef call = builtin_call_mangled(b, name.data, result, args, signature->count);
+    clp_buf_free(&name);
     return call;
 }
 

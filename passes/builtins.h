@@ -31,6 +31,9 @@ void builtin_mangle(const builtin_signature *signature, clp_buf *name);
 /* Calls the builtin, declaring it if need be. */
 LLVMValueRef builtin_call(LLVMBuilderRef b, const builtin_signature *signature, LLVMTypeRef result,
                           LLVMValueRef *args);
+/* The same, for one whose parameters a signature cannot hold. */
+LLVMValueRef builtin_call_mangled(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
+                                  LLVMValueRef *args, unsigned count);
 /* Calls a builtin that reads no memory and returns the type of its first argument. Integers are
  * passed as unsigned if that first argument is one, else as signed. */
 LLVMValueRef builtin_call_pure(LLVMBuilderRef b, const char *name, LLVMValueRef *args,

@@ -19,6 +19,7 @@ typedef struct {
     uint64_t unroll_max_count;        /* copies of a body */
     uint64_t inline_threshold;
     bool no_unrolling;
+    bool explains; /* also says why LLVM itself left a loop rolled, which takes an analysis */
     /* Hears warnings and the reason for each decision. `place` is FILE:LINE:COLUMN, or "". */
     void (*note)(void *user, note_kind kind, const char *place, const char *message);
     void *user;

@@ -41,6 +41,8 @@ bool ir_is_kernel(LLVMValueRef function);
 /* The function that an instruction calls directly, or NULL. */
 LLVMValueRef ir_callee(LLVMValueRef instruction);
 size_t ir_function_size(LLVMValueRef function);
+/* Whether every use only finds an address from the pointer or loads from it. */
+bool ir_is_only_loaded(LLVMValueRef pointer);
 /* A seam_writer that appends to `buf`. */
 seam_writer ir_writer(clp_buf *buf);
 /* Appends "WHAT: <the value as text>" and returns false. */
@@ -50,8 +52,21 @@ bool ir_has_attribute(LLVMValueRef function, const char *name);
 void ir_add_attribute(LLVMValueRef function, const char *name);
 void ir_remove_attribute(LLVMValueRef function, const char *name);
 
+/* Runs passes of LLVM that need no hooks. */
+void ir_run_passes(LLVMModuleRef module, const char *passes);
+/* Deletes unused instructions that have no effect. */
+void ir_sweep(LLVMValueRef function);
+/* Turns the operands that are constant expressions, and that `wanted` accepts, into instructions.
+ */
+void ir_expand_constants(LLVMValueRef instruction, bool (*wanted)(LLVMValueRef expression));
+
+/* ir_types.c */
 bool ir_is_vector(LLVMTypeRef type);
 bool ir_is_pointer(LLVMTypeRef type);
+/* An image or a sampler. */
+bool ir_is_handle(LLVMTypeRef type);
+/* A pointer or a handle, or an array or a struct with one. */
+bool ir_holds_pointer(LLVMTypeRef type);
 /* The element of a vector, or the type itself. */
 LLVMTypeRef ir_scalar(LLVMTypeRef type);
 /* Elements of a vector, or 1. */
@@ -68,7 +83,7 @@ LLVMTypeRef ir_int_like(LLVMTypeRef shape, unsigned bits);
 LLVMValueRef ir_int(LLVMTypeRef type, long long value);
 LLVMValueRef ir_i32(LLVMContextRef context, unsigned value);
 
-/* The one builder, set to insert before `instruction` with its source location. */
+/* ir_build.c. The one builder, set to insert before `instruction` with its source location. */
 LLVMBuilderRef ir_before(LLVMValueRef instruction);
 LLVMBuilderRef ir_at_end(LLVMBasicBlockRef block);
 /* Gives the uses of `instruction` to `value`, unless that is NULL, and deletes it. */
@@ -84,12 +99,5 @@ LLVMValueRef ir_address(LLVMBuilderRef b, LLVMValueRef pointer, unsigned offset,
 /* A part of what `access` loads or stores, with its alignment and volatility. */
 LLVMValueRef ir_load_part(LLVMBuilderRef b, LLVMValueRef access, unsigned offset, LLVMTypeRef type);
 void ir_store_part(LLVMBuilderRef b, LLVMValueRef access, unsigned offset, LLVMValueRef value);
-/* Runs passes of LLVM that need no hooks. */
-void ir_run_passes(LLVMModuleRef module, const char *passes);
-/* Deletes unused instructions that have no effect. */
-void ir_sweep(LLVMValueRef function);
-/* Turns constant expressions that `wanted` accepts into instructions, in `instruction`'s operands.
- */
-void ir_expand_constants(LLVMValueRef instruction, bool (*wanted)(LLVMValueRef expression));
 
 #endif

@@ -16,20 +16,17 @@ static LLVMValueRef source_of_cast(LLVMValueRef value)
 /* The builtin's first generic pointer is argument `index`. */
 static void narrow(LLVMValueRef call, unsigned index, const char *name)
 {
-    LLVMValueRef generic = LLVMGetOperand(call, index), named = source_of_cast(generic),
-                 args[BUILTIN_MAX_ARGS];
-    LLVMTypeRef types[BUILTIN_MAX_ARGS], pointee = seam_pointee(LLVMTypeOf(generic));
+    LLVMValueRef generic = LLVMGetOperand(call, index), named = source_of_cast(generic);
+    LLVMValueRef args[BUILTIN_MAX_ARGS];
+    LLVMTypeRef pointee = seam_pointee(LLVMTypeOf(generic));
     unsigned count = LLVMGetNumArgOperands(call);
     if (!named || count > BUILTIN_MAX_ARGS)
         return;
     unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(named));
     LLVMBuilderRef b = ir_before(call);
-    for (unsigned i = 0; i < count; i++) {
-        args[i] = i != index ? LLVMGetOperand(call, i)
-                  : pointee  ? ir_address(b, named, 0, pointee)
-                             : named;
-        types[i] = LLVMTypeOf(args[i]);
-    }
+    for (unsigned i = 0; i < count; i++)
+        args[i] = LLVMGetOperand(call, i);
+    args[index] = pointee ? ir_address(b, named, 0, pointee) : named;
     const char *at = strstr(name, GENERIC);
     clp_buf renamed = {0};
     clp_buf_printf(&renamed, "%.*sP", (int)(at - name), name);
@@ -37,14 +34,8 @@ static void narrow(LLVMValueRef call, unsigned index, const char *name)
         clp_buf_printf(&renamed, "U3AS%u", space);
     clp_buf_puts(&renamed, at + strlen(GENERIC));
 
-    LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(call), types, count, false);
-    LLVMValueRef function = LLVMGetNamedFunction(ir_module_of(call), renamed.data);
-    if (!function)
-        function = LLVMAddFunction(ir_module_of(call), renamed.data, type);
-    LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
-    seam_copy_function_attributes(function, ir_callee(call));
-    LLVMValueRef made = LLVMBuildCall2(b, type, function, args, count, "");
-    LLVMSetInstructionCallConv(made, LLVMSPIRFUNCCallConv);
+    LLVMValueRef made = builtin_call_mangled(b, renamed.data, LLVMTypeOf(call), args, count);
+    seam_copy_function_attributes(ir_callee(made), ir_callee(call));
     ir_replace(call, made);
     if (LLVMIsAInstruction(generic) && !LLVMGetFirstUse(generic))
         ir_replace(generic, NULL);

@@ -11,6 +11,12 @@ void pass_prune(LLVMModuleRef module, const clp_list *kept);
 void pass_delete_unused(LLVMModuleRef module);
 /* prune.c: turns C99 `inline` bodies, which Clang offers only for inlining, into definitions. */
 void pass_keep_inline_bodies(LLVMModuleRef module);
+/* prune.c: drops the destructors of C++'s global objects, since a device has no exit to run them.
+ */
+void pass_drop_destructors(LLVMModuleRef module);
+
+/* clang_casts.c: mends what Clang has just written. */
+void pass_clang_casts(LLVMModuleRef module);
 
 /* named_spaces.c: in calls of the builtins whose names start with `prefix`, replaces the generic
  * pointer in argument `index` with the one that it was cast from. */

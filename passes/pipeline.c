@@ -37,6 +37,12 @@ static bool before_pass(void *user, const seam_pass *pass)
     /* Its tables hold differences of addresses, which no form can. */
     if (clp_equal(pass->name, "rel-lookup-table-converter"))
         return false;
+    if (clp_has_word("strip strip-nondebug", pass->name)) {
+        config->limits.note(config->limits.user, NOTE_WARNING, "",
+                            "LLVM's strip pass is skipped, since it drops the names by which "
+                            "drivers know images and pipes; --strip does its work");
+        return false;
+    }
     if (config->may_run && !config->may_run(config->limits.user, pass))
         return false;
     inline_limit_apply(&config->limits, pass);
@@ -124,9 +130,9 @@ pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
 {
     pipeline *p = clp_zalloc(1, sizeof *p);
     p->config = config;
-    /* The presets leave vectorising to drivers, which do it across work-items. */
     p->llvm = seam_pipeline_new(
         &(seam_pipeline_options){.machine = config->machine,
+                                 .vectorise = false, /* drivers do it, across work-items */
                                  .user = (void *)config,
                                  .before_pass = before_pass,
                                  .after_pass = config->changed ? after_pass : NULL});

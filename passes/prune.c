@@ -11,9 +11,22 @@ void pass_keep_inline_bodies(LLVMModuleRef module)
             LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
 }
 
+void pass_drop_destructors(LLVMModuleRef module)
+{
+    LLVMValueRef at_exit = LLVMGetNamedFunction(module, "__cxa_atexit");
+    ir_values calls = at_exit ? ir_calls_of(at_exit) : (ir_values){0};
+    for (size_t i = 0; i < calls.count; i++)
+        ir_replace(calls.items[i], LLVMConstNull(LLVMTypeOf(calls.items[i])));
+    ir_values_free(&calls);
+}
+
 void pass_delete_unused(LLVMModuleRef module)
 {
     ir_run_passes(module, "globaldce");
+    /* The optimiser leaves the list empty when it has run them all. */
+    LLVMValueRef constructors = LLVMGetNamedGlobal(module, "llvm.global_ctors");
+    if (constructors && !LLVMGetArrayLength(LLVMGlobalGetValueType(constructors)))
+        LLVMDeleteGlobal(constructors);
 }
 
 static void make_internal(LLVMValueRef global)

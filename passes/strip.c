@@ -2,9 +2,8 @@
 #include "metadata.h"
 #include "passes.h"
 
-#include <string.h>
-
 #include <llvm-c/DebugInfo.h>
+#include <string.h>
 
 static bool is_internal(LLVMValueRef global)
 {

@@ -252,7 +252,7 @@ static void finish_loop(void *user, const seam_loop_tree *tree, seam_loop *loop)
 {
     const limits *limits = user;
     loop_hint hint = loop_hint_of(loop);
-    if (!loop_number(loop, IS_EXPLAINED, 0) && *loop_text(loop, PLACE))
+    if (limits->explains && !loop_number(loop, IS_EXPLAINED, 0) && *loop_text(loop, PLACE))
         explain(limits, tree, loop);
     if (!hint.keep_rolled && hint.has_pragma && has_limit(limits, true))
         keep_rolled(limits, loop,

@@ -1,6 +1,6 @@
 add_executable(clpipe-cc
-  depfile.c describe.c emit.c files.c frontend.c link.c main.c nvidia.c observe.c optimise.c profile.c read.c
-  refuse.c reproduce.c source_image.c stages.c workers.c)
+  check.c depfile.c describe.c emit.c files.c frontend.c link.c main.c nvidia.c observe.c
+  optimise.c profile.c read.c refuse.c reproduce.c source_image.c stages.c workers.c)
 target_link_libraries(clpipe-cc PRIVATE clpipe_common clpipe_passes clpipe_seam clpipe_base)
 set_target_properties(clpipe-cc PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CLPIPE_LIBEXEC})

@@ -2,7 +2,7 @@
 #include "cc/job.h"
 #include "format/sniff.h"
 #include "passes.h"
-#include "seam/spirv.h"
+#include "seam/support.h"
 #include "source/build_options.h"
 #include "spirv/spirv.h"
 
@@ -126,27 +126,6 @@ exit_status stage_emit(job *j)
         emit_spir(j, for_spir, &features);
     if (!status && forms[CLP_SOURCE])
         status = add_source_image(j);
-    clp_list_free(&features);
-    return status;
-}
-
-exit_status stage_describe(job *j)
-{
-    clp_span data;
-    clp_list features = {0};
-    exit_status status = job_read_input(j, j->inputs[0], &data);
-    bool is_readable =
-        status || clp_sniff_form(data) != CLP_SPIRV || seam_spirv_writer() == SEAM_TRANSLATOR;
-    clp_buf error = {0};
-    if (!is_readable && !clp_spirv_needs(data, &features, &error))
-        status = fail(STATUS_BAD_INPUT, "%s: %s", j->inputs[0], error.data);
-    clp_buf_free(&error);
-    if (!status && is_readable && !(status = stage_read(j))) {
-        describe_kernels(j->module, &j->kernels);
-        module_features(j->module, &features);
-    }
-    if (!status)
-        add_binary(j, clp_sniff_form(data), data, &features);
     clp_list_free(&features);
     return status;
 }

@@ -152,8 +152,8 @@ exit_status compile_source(job *j, const char *path, clp_buf *text, LLVMModuleRe
         status = STATUS_BAD_INPUT;
     if (!status && module) {
         pass_keep_inline_bodies(*module);
-        /* Clang gives this one a generic pointer even in a language that has none. */
-        pass_named_spaces(*module, "wait_group_events", 1);
+        pass_drop_destructors(*module);
+        pass_clang_casts(*module);
     }
     clp_list_free(&args);
     return status;

@@ -60,12 +60,12 @@ exit_status stage_emit(job *j);
 /* nvidia.c */
 exit_status stage_retarget(job *j);
 exit_status stage_emit_nvidia(job *j);
-/* link.c. Refuses unresolved symbols and recursion. It runs after the optimiser, because drivers
+
+/* check.c. Refuses unresolved symbols and recursion. It runs after the optimiser, because drivers
  * accept both where they are optimised away. */
 exit_status check_program(const job *j);
 
-/* refuse.c. The first is for a linked module, and the second for an optimised one. */
-exit_status refuse_mismatched_calls(const job *j);
+/* refuse.c. Names what the forms that were asked for cannot hold. */
 exit_status refuse_unwritable(const job *j);
 
 /* files.c. The bytes of an input, read once. */
@@ -95,6 +95,8 @@ pipeline_config pipeline_config_of(const options *o, job *j);
 
 /* describe.c. Appends each kernel's signature, as format/signature.h has it. */
 void describe_kernels(LLVMModuleRef module, clp_buf *out);
+/* describe.c. Adds the input itself as an image, with its signatures and needs. */
+exit_status stage_describe(job *j);
 
 /* source_image.c. The inputs with their headers, if all are source. */
 exit_status add_source_image(job *j);
@@ -102,8 +104,6 @@ exit_status add_source_image(job *j);
 void add_image(job *j, clp_form form, clp_span data, const clp_list *needs);
 /* emit.c. The same. `features` are what the module shows; the bytes tell the rest. */
 void add_binary(job *j, clp_form form, clp_span data, const clp_list *features);
-/* emit.c. Adds the input itself, unchanged. */
-exit_status stage_describe(job *j);
 
 /* depfile.c */
 exit_status write_depfile(const job *j);

@@ -1,7 +1,5 @@
-/* The link stage: keeps what the kernels reach, and checks that this is a whole OpenCL program. */
-#include "builtins.h"
+/* The link stage: keeps what the kernels reach, and checks that the inputs fit together. */
 #include "cc/job.h"
-#include "map.h"
 #include "passes.h"
 
 static exit_status check_chosen_kernels(const job *j)
@@ -16,70 +14,40 @@ static exit_status check_chosen_kernels(const job *j)
     return STATUS_DONE;
 }
 
-static exit_status report_unresolved(const job *j, LLVMValueRef symbol)
+static bool is_same_shape(LLVMTypeRef a, LLVMTypeRef b)
 {
-    clp_buf name = {0}, user = {0};
-    seam_demangle(ir_name(symbol), ir_writer(&name));
-    LLVMValueRef use = LLVMGetUser(LLVMGetFirstUse(symbol));
-    if (LLVMIsAInstruction(use)) {
-        clp_buf_puts(&user, ", used in ");
-        seam_demangle(ir_name(LLVMGetBasicBlockParent(LLVMGetInstructionParent(use))),
-                      ir_writer(&user));
-    }
-    fail(STATUS_BAD_INPUT,
-         "%s: unresolved %s '%s'%s; add the input that defines it, or compile with -c",
-         j->inputs[0], LLVMIsAFunction(symbol) ? "function" : "variable", clp_buf_str(&name),
-         clp_buf_str(&user));
-    clp_buf_free(&name);
-    clp_buf_free(&user);
-    return STATUS_BAD_INPUT;
+    if (ir_is_pointer(a) && ir_is_pointer(b)) /* one struct may have two names after linking */
+        return LLVMGetPointerAddressSpace(a) == LLVMGetPointerAddressSpace(b);
+    return a == b;
 }
 
-static bool is_unresolved(LLVMValueRef symbol, bool is_for_nvidia)
+static bool fits(LLVMValueRef call, LLVMValueRef function)
 {
-    return LLVMIsDeclaration(symbol) && LLVMGetFirstUse(symbol) &&
-           !builtin_is_known(ir_name(symbol)) &&
-           !(is_for_nvidia && clp_has_word("vprintf __surface_store", ir_name(symbol)));
+    LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    unsigned count = LLVMCountParams(function);
+    if (!is_same_shape(LLVMTypeOf(call), LLVMGetReturnType(type)) ||
+        (count != LLVMGetNumArgOperands(call) && !LLVMIsFunctionVarArg(type)))
+        return false;
+    for (unsigned i = 0; i < count && i < LLVMGetNumArgOperands(call); i++)
+        if (!is_same_shape(LLVMTypeOf(LLVMGetOperand(call, i)),
+                           LLVMTypeOf(LLVMGetParam(function, i))))
+            return false;
+    return true;
 }
 
-enum { ON_PATH, CLEARED };
-
-/* A function that `function` reaches and that calls itself, or NULL. */
-static LLVMValueRef find_recursion(LLVMValueRef function, pointer_map *states)
+static exit_status refuse_mismatched_calls(const job *j)
 {
-    size_t state;
-    if (map_get(states, function, &state))
-        return state == ON_PATH ? function : NULL;
-    map_put(states, function, ON_PATH);
-    FOR_BODY (instruction, function) {
-        LLVMValueRef callee = ir_callee(instruction);
-        LLVMValueRef found = callee ? find_recursion(callee, states) : NULL;
-        if (found)
-            return found;
-    }
-    map_put(states, function, CLEARED);
-    return NULL;
-}
-
-exit_status check_program(const job *j)
-{
-    exit_status status = STATUS_DONE;
-    pointer_map states = {0};
-    LLVMValueRef recursive = NULL;
-    FOR_FUNCTIONS (function, j->module) {
-        if (!j->options->object && is_unresolved(function, j->machine))
-            status = report_unresolved(j, function);
-        if (!recursive)
-            recursive = find_recursion(function, &states);
-    }
-    FOR_GLOBALS (global, j->module)
-        if (!j->options->object && is_unresolved(global, false))
-            status = report_unresolved(j, global);
-    if (recursive)
-        status = fail(STATUS_BAD_INPUT, "%s: '%s' calls itself, and OpenCL has no recursion",
-                      j->inputs[0], ir_name(recursive));
-    map_free(&states);
-    return status ? status : refuse_unwritable(j);
+    FOR_FUNCTIONS (caller, j->module)
+        FOR_BODY (at, caller) {
+            LLVMValueRef called = LLVMIsACallInst(at) ? LLVMGetCalledValue(at) : NULL;
+            if (called && LLVMIsAConstantExpr(called))
+                called = LLVMGetOperand(called, 0);
+            if (called && LLVMIsAFunction(called) && !fits(at, called))
+                return fail(STATUS_BAD_INPUT,
+                            "'%s' calls '%s' with other types than its definition has",
+                            ir_name(caller), ir_name(called));
+        }
+    return STATUS_DONE;
 }
 
 exit_status stage_link(job *j)

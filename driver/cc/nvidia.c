@@ -2,6 +2,7 @@
 #include "base/os.h"
 #include "cc/job.h"
 #include "format/signature.h"
+#include "legalise/legalise.h"
 #include "nvptx/nvptx.h"
 #include "passes.h"
 
@@ -41,6 +42,7 @@ exit_status stage_retarget(job *j)
     describe_kernels(j->module, &j->kernels);
     j->machine = nvptx_machine(oldest_architecture(j->options),
                                clp_list_has(&j->build, "-cl-fp32-correctly-rounded-divide-sqrt"));
+    legalise_library_maths(j->module);
     LLVMContextRef context = seam_new_context(true);
     LLVMContextSetDiagnosticHandler(context, LLVMContextGetDiagnosticHandler(j->context), j);
     bool ok = link_library(j, "nvidia.bc", &error) && nvptx_lower_images(j->module, &error) &&
@@ -65,7 +67,7 @@ static void list_unsupported(const job *j, clp_list *names)
     clp_signatures_read(clp_buf_str(&j->kernels), &all);
     FOR_FUNCTIONS (function, j->module) {
         if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function) ||
-            LLVMGetIntrinsicID(function) || clp_equal(ir_name(function), "vprintf"))
+            LLVMGetIntrinsicID(function) || clp_equal(ir_name(function), NVPTX_PRINTF))
             continue;
         clp_buf name = {0};
         seam_demangle(ir_name(function), ir_writer(&name));
@@ -117,7 +119,7 @@ static exit_status assemble(job *j, const char *architecture, clp_span ptx, clp_
 static exit_status add_images(job *j, clp_span ptx)
 {
     const output_plan *plan = j->plan;
-    bool prints = LLVMGetNamedFunction(j->module, "vprintf") != NULL;
+    bool prints = LLVMGetNamedFunction(j->module, NVPTX_PRINTF) != NULL;
     bool has_cubins = plan->forms[CLP_CUBIN] && !prints;
     if (plan->forms[CLP_CUBIN] && prints && plan->wrap == WRAP_NONE)
         return fail(STATUS_BAD_INPUT,

@@ -36,6 +36,7 @@ pipeline_config pipeline_config_of(const options *o, job *j)
                    .unroll_max_count = o->unroll_max_count,
                    .inline_threshold = o->inline_threshold,
                    .no_unrolling = o->no_unrolling,
+                   .explains = o->remarks_missed != NULL,
                    .note = on_note,
                    .user = j},
     };
@@ -72,6 +73,8 @@ exit_status stage_optimise(job *j)
         drop_lines(j->module);
     pass_delete_unused(j->module);
     exit_status status = check_program(j);
+    if (!status)
+        status = refuse_unwritable(j);
     LLVMContextSetDiscardValueNames(j->context, false);
     return status;
 }

@@ -26,7 +26,6 @@ static bool save_input(job *j, const char *input, const char *path)
 
 void save_reproducer(job *j)
 {
-
     clp_buf folder = {0}, text = {0}, path = {0};
     clp_list args = {0};
     bool ok = !clp_os_temporary_folder("clpipe-failure", &folder);

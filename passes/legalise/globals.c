@@ -1,5 +1,6 @@
 /* Tables: passes put their constants, such as a switch's results, in address space 0. That is
- * private memory in OpenCL, where no program-scope variable may live. They move to __constant. */
+ * private memory in OpenCL, where no program-scope variable may live. They move to __constant.
+ * Clang 15 does the same with the guard of a C++ function's static, which moves to __global. */
 #include "legalise/legalise.h"
 
 static bool is_private_table(LLVMValueRef value)
@@ -17,25 +18,23 @@ static bool mentions_table(LLVMValueRef value)
     return is_private_table(value);
 }
 
-/* Whether every use only finds an address in the table or loads from it. */
-static bool is_only_loaded(LLVMValueRef pointer)
+static bool is_guard(LLVMValueRef variable)
 {
-    FOR_USES (use, pointer) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user) ? !is_only_loaded(user)
-                                                                       : !LLVMIsALoadInst(user))
-            return false;
-    }
-    return true;
+    return clp_starts_with(ir_name(variable), "_ZGV") &&
+           LLVMIsAConstantInt(LLVMGetInitializer(variable));
 }
 
-static void redirect_loads(LLVMValueRef old, LLVMValueRef moved)
+static void redirect(LLVMValueRef old, LLVMValueRef moved)
 {
     for (LLVMUseRef use; (use = LLVMGetFirstUse(old));) {
         LLVMValueRef user = LLVMGetUser(use), copy = moved;
         LLVMBuilderRef b = ir_before(user);
         if (LLVMIsALoadInst(user)) {
             LLVMSetOperand(user, 0, ir_address(b, moved, 0, LLVMTypeOf(user)));
+            continue;
+        }
+        if (LLVMIsAStoreInst(user)) {
+            LLVMSetOperand(user, 1, ir_address(b, moved, 0, LLVMTypeOf(LLVMGetOperand(user, 0))));
             continue;
         }
         if (LLVMIsAGetElementPtrInst(user)) {
@@ -47,7 +46,7 @@ static void redirect_loads(LLVMValueRef old, LLVMValueRef moved)
                                          (unsigned)indexes.count, "");
             ir_values_free(&indexes);
         }
-        redirect_loads(user, copy);
+        redirect(user, copy);
         ir_replace(user, NULL);
     }
 }
@@ -76,6 +75,19 @@ static void copy_to_stack(LLVMValueRef table, LLVMValueRef moved)
     }
 }
 
+/* The optimiser may have made it a boolean, which has no place in memory. */
+static void move_guard(LLVMModuleRef module, LLVMValueRef guard)
+{
+    LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetModuleContext(module));
+    LLVMValueRef moved = LLVMAddGlobalInAddressSpace(module, byte, "guard", IR_GLOBAL);
+    LLVMSetInitializer(moved, ir_int(byte, !LLVMIsNull(LLVMGetInitializer(guard))));
+    LLVMSetLinkage(moved, LLVMInternalLinkage);
+    LLVMSetAlignment(moved, 8);
+    seam_drop_dead_constant_users(guard);
+    redirect(guard, moved);
+    LLVMDeleteGlobal(guard);
+}
+
 static bool move_table(LLVMModuleRef module, LLVMValueRef table, clp_buf *error)
 {
     LLVMTypeRef type = LLVMGlobalGetValueType(table);
@@ -85,8 +97,8 @@ static bool move_table(LLVMModuleRef module, LLVMValueRef table, clp_buf *error)
     LLVMSetLinkage(moved, LLVMInternalLinkage);
     LLVMSetAlignment(moved, LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(module), table));
     seam_drop_dead_constant_users(table);
-    if (is_only_loaded(table))
-        redirect_loads(table, moved);
+    if (ir_is_only_loaded(table))
+        redirect(table, moved);
     else if (LLVMIsGlobalConstant(table))
         copy_to_stack(table, moved);
     if (LLVMGetFirstUse(table))
@@ -107,7 +119,10 @@ bool legalise_globals(LLVMModuleRef module, clp_buf *error)
             ir_expand_constants(at, mentions_table);
     bool ok = true;
     for (size_t i = 0; ok && i < tables.count; i++)
-        ok = move_table(module, tables.items[i], error);
+        if (is_guard(tables.items[i]))
+            move_guard(module, tables.items[i]);
+        else
+            ok = move_table(module, tables.items[i], error);
     ir_values_free(&tables);
     return ok;
 }

@@ -10,18 +10,12 @@ typedef struct {
     pointer_map merge_index;
 } choices;
 
-static bool is_handle(LLVMTypeRef type)
-{
-    return clp_starts_with(seam_handle_name(type), "image") ||
-           clp_starts_with(seam_handle_name(type), "sampler");
-}
-
 /* Unoptimised code keeps handles in variables, whose types the translator then gets wrong. */
 static void promote_variables(LLVMValueRef function)
 {
     ir_values variables = {0};
     FOR_INSTRUCTIONS (at, LLVMGetEntryBasicBlock(function))
-        if (LLVMIsAAllocaInst(at) && is_handle(LLVMGetAllocatedType(at)))
+        if (LLVMIsAAllocaInst(at) && ir_is_handle(LLVMGetAllocatedType(at)))
             ir_push(&variables, at);
     seam_promote(variables.items, variables.count);
     ir_values_free(&variables);
@@ -29,7 +23,7 @@ static void promote_variables(LLVMValueRef function)
 
 static bool is_merged_handle(LLVMValueRef value)
 {
-    return (LLVMIsASelectInst(value) || LLVMIsAPHINode(value)) && is_handle(LLVMTypeOf(value));
+    return (LLVMIsASelectInst(value) || LLVMIsAPHINode(value)) && ir_is_handle(LLVMTypeOf(value));
 }
 
 /* The call that makes a sampler from a constant may stand in one branch, so it is made again. */

@@ -243,6 +243,21 @@ static bool lower_calls(LLVMValueRef function, clp_buf *error)
     return true;
 }
 
+void legalise_library_maths(LLVMModuleRef module)
+{
+    static const char *const names[] = {"pow",  "powi",  "exp", "exp2", "exp10", "log",
+                                        "log2", "log10", "sin", "cos",  "tan"};
+    clp_buf ignored = {0}; /* the table has them all */
+    for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
+        next = LLVMGetNextFunction(function);
+        bool is_wanted = false;
+        for (size_t i = 0; LLVMGetIntrinsicID(function) && i < CLP_COUNT(names); i++)
+            is_wanted |= is_named(function, names[i]);
+        if (is_wanted)
+            lower_calls(function, &ignored);
+    }
+}
+
 bool legalise_intrinsics(LLVMModuleRef module, clp_buf *error)
 {
     FOR_FUNCTIONS (function, module)

@@ -5,12 +5,12 @@ static const struct {
     bool (*on_module)(LLVMModuleRef, clp_buf *);
     bool (*on_function)(LLVMValueRef, clp_buf *);
 } STEPS[] = {
-    {.on_module = legalise_functions},  {.on_function = legalise_freeze},
-    {.on_module = legalise_intrinsics}, {.on_function = legalise_vectors},
-    {.on_function = legalise_integers}, {.on_function = legalise_booleans},
-    {.on_module = legalise_globals},    {.on_function = legalise_pointers},
-    {.on_function = legalise_images},   {.on_function = legalise_selects},
-    {.on_function = legalise_blocks},
+    {.on_module = legalise_functions},  {.on_function = legalise_arguments},
+    {.on_function = legalise_freeze},   {.on_module = legalise_intrinsics},
+    {.on_function = legalise_vectors},  {.on_function = legalise_integers},
+    {.on_function = legalise_booleans}, {.on_module = legalise_globals},
+    {.on_function = legalise_pointers}, {.on_function = legalise_images},
+    {.on_function = legalise_selects},  {.on_function = legalise_blocks},
 };
 
 bool legalise(LLVMModuleRef module, clp_buf *error)

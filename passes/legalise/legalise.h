@@ -14,7 +14,11 @@ bool legalise_functions(LLVMModuleRef module, clp_buf *error);
 bool legalise_intrinsics(LLVMModuleRef module, clp_buf *error);
 bool legalise_globals(LLVMModuleRef module, clp_buf *error);
 
+/* intrinsics.c. Only those that a GPU has no exact instruction for become builtins. */
+void legalise_library_maths(LLVMModuleRef module);
+
 /* Steps over one function with a body. */
+bool legalise_arguments(LLVMValueRef function, clp_buf *error);
 bool legalise_freeze(LLVMValueRef function, clp_buf *error);
 bool legalise_vectors(LLVMValueRef function, clp_buf *error);
 bool legalise_integers(LLVMValueRef function, clp_buf *error);

@@ -7,8 +7,9 @@
 static bool is_odd_in_memory(LLVMTypeRef type, bool follows_pointers)
 {
     switch (LLVMGetTypeKind(type)) {
-    case LLVMArrayTypeKind:
-        return is_odd_in_memory(LLVMGetElementType(type), follows_pointers);
+    case LLVMArrayTypeKind: /* one of no length is what `extern T table[]` leaves after linking */
+        return (follows_pointers && !LLVMGetArrayLength(type)) ||
+               is_odd_in_memory(LLVMGetElementType(type), follows_pointers);
     case LLVMStructTypeKind:
         for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
             if (is_odd_in_memory(LLVMStructGetTypeAtIndex(type, i), false))

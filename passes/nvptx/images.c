@@ -11,19 +11,13 @@
 /* The bits of a sampler's constant. */
 enum { NORMALISED = 1, ADDRESSING = 14, LINEAR = 32 };
 
-static bool is_handle(LLVMValueRef value)
-{
-    const char *kind = seam_handle_name(LLVMTypeOf(value));
-    return clp_starts_with(kind, "image") || clp_starts_with(kind, "sampler");
-}
-
 static bool inline_handle_users(LLVMModuleRef module)
 {
     bool has_handles = false;
     FOR_FUNCTIONS (function, module)
         for (LLVMValueRef param = LLVMGetFirstParam(function); param;
              param = LLVMGetNextParam(param))
-            if (is_handle(param) && !LLVMIsDeclaration(function)) {
+            if (ir_is_handle(LLVMTypeOf(param)) && !LLVMIsDeclaration(function)) {
                 ir_remove_attribute(function, "optnone");
                 ir_remove_attribute(function, "noinline");
                 ir_add_attribute(function, "alwaysinline");
@@ -137,7 +131,7 @@ static void lower_call(LLVMValueRef kernel, LLVMValueRef call)
             clp_buf_printf(&text, "%s.%s.b32 $0, [%s];", is_texture ? "txq" : "suq", query,
                            image.data);
             assemble(call, 1, &text);
-        } else if (clp_equal(name, "__surface_store")) {
+        } else if (clp_equal(name, NVPTX_SURFACE_STORE)) {
             clp_buf_printf(&text, "sust.p.2d.v4.b32.trap [%s, {$0, $1}], {$2, $3, $4, $5};",
                            image.data);
             assemble(call, 1, &text);

@@ -4,6 +4,11 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 
+bool nvptx_is_own_function(const char *name)
+{
+    return clp_equal(name, NVPTX_PRINTF) || clp_equal(name, NVPTX_SURFACE_STORE);
+}
+
 bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error)
 {
     LLVMMemoryBufferRef bytes;
@@ -15,7 +20,7 @@ bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error)
         return false;
     }
     if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), bytes, &library))
-        return clp_fail(error, "%s is damaged", path);
+        return clp_fail(error, "%s is damaged, or from a newer LLVM than this clpipe's", path);
     LLVMSetTarget(library, LLVMGetTarget(module));
     LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
     /* The linker takes a function of this linkage only when something calls it. */

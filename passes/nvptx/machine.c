@@ -69,6 +69,19 @@ static void mend_rotations(const char *text, clp_buf *out)
     clp_buf_puts(out, text);
 }
 
+/* Newer LLVMs declare an image or a sampler as CUDA's 64-bit handle, which OpenCL does not pass. */
+static void mend_handles(const char *text, clp_buf *out)
+{
+    static const char handle[] = ".u64 .ptr ";
+    for (const char *at; (at = strstr(text, handle)); text = at + strlen(handle)) {
+        const char *kind = at + strlen(handle);
+        bool is_handle = clp_starts_with(kind, ".texref") || clp_starts_with(kind, ".surfref") ||
+                         clp_starts_with(kind, ".samplerref");
+        clp_buf_add(out, text, (size_t)((is_handle ? at : kind) - text));
+    }
+    clp_buf_puts(out, text);
+}
+
 bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *ptx, clp_buf *error)
 {
     char *message = NULL;
@@ -79,7 +92,10 @@ bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *pt
         LLVMDisposeMessage(message);
         return false;
     }
-    mend_rotations(LLVMGetBufferStart(text), ptx); /* the buffer ends in a NUL */
+    clp_buf halfway = {0};
+    mend_rotations(LLVMGetBufferStart(text), &halfway); /* the buffer ends in a NUL */
+    mend_handles(clp_buf_str(&halfway), ptx);
+    clp_buf_free(&halfway);
     LLVMDisposeMemoryBuffer(text);
     return true;
 }

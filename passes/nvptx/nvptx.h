@@ -10,6 +10,12 @@
 LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly);
 bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *ptx, clp_buf *error);
 
+/* What the driver supplies for printf, and what device/images.cl leaves for images.c to lower. */
+#define NVPTX_PRINTF "vprintf"
+#define NVPTX_SURFACE_STORE "__surface_store"
+
+/* library.c. Whether a declared function is one of those two, which no input need define. */
+bool nvptx_is_own_function(const char *name);
 /* library.c. Links in what the module uses of a bitcode file, which is otherwise left unread. */
 bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error);
 
@@ -19,6 +25,7 @@ LLVMModuleRef nvptx_retarget(LLVMModuleRef module, LLVMTargetMachineRef machine,
 /* retarget.c. Makes the attributes of linked functions and calls right for the back end. */
 void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals);
 
+/* retarget.c. Tells the back end a fact about a kernel. */
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
 
 /* images.c. Before retargeting: lowers what it can of the calls on images and samplers. */

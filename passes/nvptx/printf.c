@@ -86,11 +86,11 @@ static void call_vprintf(lowering *l, LLVMValueRef call)
 
     LLVMTypeRef pointer = LLVMPointerTypeInContext(l->context, 0), result = LLVMTypeOf(call);
     LLVMTypeRef type = LLVMFunctionType(result, (LLVMTypeRef[]){pointer, pointer}, 2, false);
-    LLVMValueRef function = LLVMGetNamedFunction(module, "vprintf");
+    LLVMValueRef function = LLVMGetNamedFunction(module, NVPTX_PRINTF);
     LLVMValueRef args[] = {as_generic(l, format),
                            l->values.count ? store_values(l, call) : LLVMConstNull(pointer)};
     LLVMValueRef count = LLVMBuildCall2(
-        l->b, type, function ? function : LLVMAddFunction(module, "vprintf", type), args, 2, "");
+        l->b, type, function ? function : LLVMAddFunction(module, NVPTX_PRINTF, type), args, 2, "");
     ir_replace(call, LLVMBuildAShr(l->b, count, ir_int(result, 31), "")); /* 0, or -1 for failure */
 }
 

@@ -91,25 +91,42 @@ static void rename_declarations(LLVMModuleRef module)
     }
 }
 
-static void rewrite_text(const char *text, clp_buf *out)
+/* Newer LLVMs give handles types of their own, which were pointers, and which NVPTX does not know.
+ */
+static size_t rewrite_handle_type(const char *text, clp_buf *out)
+{
+    const char *kind = clp_after(text, "target(\"spirv.");
+    if (!kind)
+        return 0;
+    clp_buf_puts(out, clp_starts_with(kind, "Event") ? "ptr" : "ptr addrspace(1)");
+    return strcspn(text, ")") + 1;
+}
+
+static size_t rewrite_word(const char *text, clp_buf *out)
 {
     static const char *const words[][2] = {{" addrspace(2)", " addrspace(4)"},
                                            {" addrspace(4)", ""},
                                            {" spir_func", ""},
-                                           {" spir_kernel ", " ptx_kernel "},
-                                           {" target(\"spirv.Event\")", " ptr"}};
-    while (*text) {
-        size_t i = 0, length = 1 + strcspn(text + 1, *text == '"' ? "\"" : "\" ");
-        while (i < CLP_COUNT(words) && !clp_starts_with(text, words[i][0]))
-            i++;
-        if (i < CLP_COUNT(words)) {
-            length = strlen(words[i][0]);
+                                           {" spir_kernel ", " ptx_kernel "}};
+    for (size_t i = 0; *text == ' ' && i < CLP_COUNT(words); i++)
+        if (clp_starts_with(text, words[i][0])) {
             clp_buf_puts(out, words[i][1]);
-        } else {
-            length += *text == '"' && text[length];
-            clp_buf_add(out, text, length);
+            return strlen(words[i][0]);
         }
-        text += length;
+    return rewrite_handle_type(text, out);
+}
+
+static void rewrite_text(const char *text, clp_buf *out)
+{
+    for (size_t length; *text; text += length) {
+        if ((length = rewrite_word(text, out)))
+            continue;
+        const char *end = *text == '"' ? strchr(text + 1, '"') : NULL;
+        if (end) /* a string stays as it is */
+            length = (size_t)(end - text) + 1;
+        else
+            length = strchr("\" (", *text) ? 1 : strcspn(text, "\" (");
+        clp_buf_add(out, text, length);
     }
 }
 

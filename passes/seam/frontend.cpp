@@ -102,7 +102,6 @@ public:
 #if LLVM_VERSION_MAJOR >= 19
                             bool,
 #endif
-
                             SrcMgr::CharacteristicKind) override
     {
         if (file)

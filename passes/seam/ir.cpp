@@ -28,12 +28,25 @@ LLVMTypeRef seam_pointee(LLVMTypeRef pointer)
     return type->getNumContainedTypes() ? wrap(type->getContainedType(0)) : nullptr;
 }
 
+#if LLVM_VERSION_MAJOR >= 17
+/* An image's numbers are SPIR-V's: dimensions, depth, array, samples, sampled, format, access. */
+static const char *nameOfImage(const TargetExtType &image)
+{
+    static const char *const plain[] = {"image2d_ro_t", "image2d_wo_t", "image2d_rw_t"};
+    const ArrayRef<unsigned> numbers = image.int_params();
+    const bool isPlain2d = numbers.size() == 7 && numbers[0] == 1 && !numbers[1] && !numbers[2] &&
+                           !numbers[3] && numbers[6] < 3;
+    return isPlain2d ? plain[numbers[6]] : "image";
+}
+#endif
+
 const char *seam_handle_name(LLVMTypeRef type)
 {
 #if LLVM_VERSION_MAJOR >= 17
     if (const auto *special = dyn_cast<TargetExtType>(unwrap(type)))
-        return special->getName() == "spirv.Image"     ? "image"
+        return special->getName() == "spirv.Image"     ? nameOfImage(*special)
                : special->getName() == "spirv.Sampler" ? "sampler"
+               : special->getName() == "spirv.Event"   ? "event"
                                                        : "";
 #endif
     const auto *handle = unwrap(type)->isPointerTy()
@@ -76,6 +89,14 @@ bool seam_constant_string(LLVMValueRef pointer, seam_writer out)
     bool found = getConstantStringInfo(unwrap(pointer), text);
     seam::WriterStream(out) << text;
     return found;
+}
+
+LLVMValueRef seam_constant_base(LLVMTargetDataRef layout, LLVMValueRef pointer, long long *offset)
+{
+    int64_t bytes = 0;
+    Value *base = GetPointerBaseWithConstantOffset(unwrap(pointer), bytes, *unwrap(layout));
+    *offset = bytes;
+    return wrap(base);
 }
 
 LLVMValueRef seam_expand_constant(LLVMValueRef expression, LLVMValueRef before)
@@ -181,20 +202,13 @@ void seam_expand_memory_call(LLVMValueRef call)
     if (auto *set = dyn_cast<MemSetInst>(instruction))
         expandMemSetAsLoop(set);
     else if (auto *move = dyn_cast<MemMoveInst>(instruction))
-
 #if LLVM_VERSION_MAJOR >= 17
         expandMemMoveAsLoop(move, costs);
 #else
         expandMemMoveAsLoop(move);
 #endif
-
     else
         expandMemCpyAsLoop(cast<MemCpyInst>(instruction), costs);
-}
-
-void seam_keep_metadata(LLVMValueRef instruction, const unsigned *kinds, size_t count)
-{
-    unwrap<Instruction>(instruction)->dropUnknownNonDebugMetadata({kinds, count});
 }
 
 void seam_erase_named_metadata(LLVMModuleRef module, const char *name)

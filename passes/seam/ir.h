@@ -4,11 +4,14 @@
 
 #include "seam/support.h"
 
+#include <llvm-c/Target.h>
+
 LLVM_C_EXTERN_C_BEGIN
 
 /* What a pointer type points to. NULL for an opaque pointer. */
 LLVMTypeRef seam_pointee(LLVMTypeRef pointer);
-/* What kind of OpenCL handle a type is, starting "image" or "sampler" for those two; else "". */
+/* What kind of OpenCL handle a type is, starting "image", "sampler" or "event" for those.
+ * A plain 2D image is "image2d_ro_t", or the same with "wo" or "rw". */
 const char *seam_handle_name(LLVMTypeRef type);
 /* The constant that leads a switch to its successor `index`, from 1. */
 LLVMValueRef seam_case_value(LLVMValueRef branch, unsigned index);
@@ -21,6 +24,8 @@ void seam_drop_poison_flags(LLVMValueRef instruction);
 unsigned long long seam_constant_bits(LLVMValueRef constant, unsigned first);
 /* Writes the string that a constant pointer leads to. False when it is no such thing. */
 bool seam_constant_string(LLVMValueRef pointer, seam_writer out);
+/* What a constant pointer is made from, through casts and steps, and the bytes that those add. */
+LLVMValueRef seam_constant_base(LLVMTargetDataRef layout, LLVMValueRef pointer, long long *offset);
 /* A new instruction that does what the constant expression does, placed before `before`. */
 LLVMValueRef seam_expand_constant(LLVMValueRef expression, LLVMValueRef before);
 /* Builds the offset in bytes that a getelementptr adds, before it. */
@@ -48,8 +53,6 @@ bool seam_inline_call(LLVMValueRef call);
 /* Builds a loop that does the work of llvm.memset, llvm.memcpy or llvm.memmove, before it. */
 void seam_expand_memory_call(LLVMValueRef call);
 
-/* Drops the instruction's metadata, except its location and the named kinds. */
-void seam_keep_metadata(LLVMValueRef instruction, const unsigned *kinds, size_t count);
 void seam_erase_named_metadata(LLVMModuleRef module, const char *name);
 void seam_erase_module_flag(LLVMModuleRef module, const char *name);
 /* Whether the module has debug data that is meant for output, not just for line tracking. */

@@ -10,6 +10,8 @@
 #include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Support/CommandLine.h>
 
+#include <cstring>
+
 #if LLVM_VERSION_MAJOR >= 22
 #include <llvm/Plugins/PassPlugin.h>
 #else
@@ -138,7 +140,21 @@ void seam_pipeline_register(seam_pipeline *pipeline, const char *name, void (*ru
 
 bool seam_pipeline_parse(seam_pipeline *pipeline, const char *text, seam_writer error)
 {
-    return report(pipeline->builder.parsePassPipeline(pipeline->passes, text), error);
+    std::string passes = text;
+#if LLVM_VERSION_MAJOR >= 18
+    /* Named in text, instcombine aborts where a second round would change more. That is meant for
+     * LLVM's own tests, and the presets turn it off. */
+    const StringRef name = "instcombine";
+    for (size_t at = 0; (at = passes.find(name, at)) != std::string::npos;) {
+        const bool starts = !at || strchr(",(", passes[at - 1]);
+        at += name.size();
+        if (starts && passes[at] == '<')
+            passes.insert(at + 1, "no-verify-fixpoint;");
+        else if (starts && strchr(",)", passes[at]))
+            passes.insert(at, "<no-verify-fixpoint>");
+    }
+#endif
+    return report(pipeline->builder.parsePassPipeline(pipeline->passes, passes), error);
 }
 
 void seam_pipeline_print(seam_pipeline *pipeline, seam_writer out)

@@ -51,6 +51,46 @@ static void guard_dimension(LLVMValueRef call, long long otherwise)
     ir_replace(call, LLVMBuildSelect(b, is_real, inside, constant, ""));
 }
 
+/* SPIR-V compares and exchanges integers only. OpenCL compares the bits, so that does. */
+static void exchange_as_integers(LLVMValueRef call)
+{
+    LLVMTypeRef real = LLVMTypeOf(LLVMGetOperand(call, 2)),
+                bits = ir_int_like(real, ir_scalar_bits(real));
+    const char *letters = ir_scalar_bits(real) == 64 ? "dm" : "fj";
+    LLVMBuilderRef b = ir_before(call);
+    LLVMValueRef args[BUILTIN_MAX_ARGS] = {0};
+    clp_buf name = {0};
+    clp_buf_puts(&name, ir_name(ir_callee(call)));
+    char *letter = strstr(name.data, "_Atomic");
+    unsigned count = LLVMGetNumArgOperands(call);
+    for (unsigned i = 0; i < count; i++) {
+        args[i] = LLVMGetOperand(call, i);
+        if (i < 3 && letter && (letter = strchr(letter, letters[0])))
+            *letter = letters[1];
+    }
+    args[0] = ir_address(b, args[0], 0, bits);
+    args[1] = ir_address(b, args[1], 0, bits);
+    args[2] = LLVMBuildBitCast(b, args[2], bits, "");
+    ir_replace(call, builtin_call_mangled(b, name.data, LLVMTypeOf(call), args, count));
+    clp_buf_free(&name);
+}
+
+static void fix_call(LLVMValueRef call, const char *base)
+{
+    const char *mangled = ir_name(ir_callee(call));
+    if (clp_has_word("get_global_id get_local_id get_group_id get_global_offset", base))
+        guard_dimension(call, 0);
+    else if (clp_has_word("get_global_size get_local_size get_num_groups get_enqueued_local_size",
+                          base))
+        guard_dimension(call, 1);
+    else
+        fix_ordering(call, base, mangled);
+    unsigned count = LLVMGetNumArgOperands(call);
+    if (clp_starts_with(base, "atomic_compare_exchange") && count >= 3 &&
+        count <= BUILTIN_MAX_ARGS && (strstr(mangled, "_Atomicf") || strstr(mangled, "_Atomicd")))
+        exchange_as_integers(call);
+}
+
 void spirv_fix_arguments(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module) {
@@ -61,15 +101,7 @@ void spirv_fix_arguments(LLVMModuleRef module)
                               ? ir_calls_of(function)
                               : (ir_values){0};
         for (size_t i = 0; i < calls.count; i++)
-            if (clp_has_word("get_global_id get_local_id get_group_id get_global_offset",
-                             name.data))
-                guard_dimension(calls.items[i], 0);
-            else if (clp_has_word(
-                         "get_global_size get_local_size get_num_groups get_enqueued_local_size",
-                         name.data))
-                guard_dimension(calls.items[i], 1);
-            else
-                fix_ordering(calls.items[i], name.data, ir_name(function));
+            fix_call(calls.items[i], name.data);
         ir_values_free(&calls);
         clp_buf_free(&name);
     }

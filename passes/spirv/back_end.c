@@ -1,24 +1,26 @@
-/* Rewrites the calls that LLVM 22's SPIR-V back end turns into invalid or wrong instructions. */
+/* Rewrites what LLVM 22's SPIR-V back end turns into invalid or wrong instructions. */
 #include "builtins.h"
+#include "metadata.h"
 #include "spirv/spirv.h"
 
+#include <spirv/unified1/spirv.h>
 #include <string.h>
 
-/* It passes a string as a pointer to the whole array, unless an instruction finds the first byte.
+/* It passes a variable as a pointer to its whole type, unless an instruction finds the first byte.
  * The builder would fold that instruction, so it is built on a stand-in. */
 static void point_at_bytes(LLVMValueRef call)
 {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(call));
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        LLVMValueRef text = LLVMGetOperand(call, i), zero = ir_i32(context, 0);
-        if (!LLVMIsAGlobalVariable(text))
+        LLVMValueRef variable = LLVMGetOperand(call, i), zero = ir_i32(context, 0);
+        if (!LLVMIsAGlobalVariable(variable))
             continue;
         LLVMBuilderRef b = ir_before(call);
-        LLVMValueRef stand_in = LLVMBuildFreeze(b, text, "");
-        LLVMSetOperand(call, i,
-                       LLVMBuildInBoundsGEP2(b, LLVMGlobalGetValueType(text), stand_in,
-                                             (LLVMValueRef[]){zero, zero}, 2, ""));
-        ir_replace(stand_in, text);
+        LLVMValueRef stand_in = LLVMBuildFreeze(b, variable, "");
+        LLVMSetOperand(
+            call, i,
+            LLVMBuildInBoundsGEP2(b, LLVMInt8TypeInContext(context), stand_in, &zero, 1, ""));
+        ir_replace(stand_in, variable);
     }
 }
 
@@ -70,21 +72,13 @@ static LLVMValueRef copy_with_stride(LLVMValueRef call, const char *name)
     LLVMValueRef count = LLVMGetOperand(call, 2);
     LLVMValueRef args[] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), count,
                            ir_int(LLVMTypeOf(count), 1), LLVMGetOperand(call, 3)};
-    LLVMTypeRef types[CLP_COUNT(args)];
-    for (size_t i = 0; i < CLP_COUNT(args); i++)
-        types[i] = LLVMTypeOf(args[i]);
     const char *first = name + strlen("_Z21async_work_group_copy"),
                *event = strstr(name, "9ocl_event");
     clp_buf strided = {0};
     clp_buf_printf(&strided, "_Z29async_work_group_strided_copy%.*s%s", (int)(event - first), first,
                    event - 1);
-    LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(call), types, CLP_COUNT(args), false);
-    LLVMValueRef function = LLVMGetNamedFunction(ir_module_of(call), strided.data);
-    if (!function)
-        function = LLVMAddFunction(ir_module_of(call), strided.data, type);
-    LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
-    LLVMValueRef made = LLVMBuildCall2(ir_before(call), type, function, args, CLP_COUNT(args), "");
-    LLVMSetInstructionCallConv(made, LLVMSPIRFUNCCallConv);
+    LLVMValueRef made = builtin_call_mangled(ir_before(call), strided.data, LLVMTypeOf(call), args,
+                                             CLP_COUNT(args));
     clp_buf_free(&strided);
     return made;
 }
@@ -94,9 +88,9 @@ static void rewrite(LLVMValueRef call, const char *name)
     builtin_signature s;
     LLVMValueRef made = NULL;
     bool is_plain = builtin_parse(name, &s) && s.count && s.count == LLVMGetNumArgOperands(call);
-    if (clp_equal(name, "printf"))
+    if (!LLVMGetIntrinsicID(ir_callee(call)))
         point_at_bytes(call);
-    else if (clp_span_starts(builtin_base_name(name), "get_image_channel_"))
+    if (clp_span_starts(builtin_base_name(name), "get_image_channel_"))
         add_base(call, strstr(name, "_order") ? 0x10b0 : 0x10d0);
     else if (clp_starts_with(name, "_Z21async_work_group_copy") && strstr(name, "9ocl_event"))
         made = copy_with_stride(call, name);
@@ -112,13 +106,63 @@ static void rewrite(LLVMValueRef call, const char *name)
         ir_replace(call, made);
 }
 
+/* It writes LLVM's list of constructors as a variable. SPIR-V marks each as an initialiser. */
+static void mark_constructors(LLVMModuleRef module)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMValueRef list = LLVMGetNamedGlobal(module, "llvm.global_ctors");
+    if (!list)
+        return;
+    LLVMValueRef entries = LLVMGetInitializer(list);
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(entries); i++) {
+        LLVMValueRef mode[] = {LLVMGetOperand(LLVMGetOperand(entries, i), 1),
+                               ir_i32(context, SpvExecutionModeInitializer)};
+        LLVMSetLinkage(mode[0], LLVMExternalLinkage);
+        LLVMAddNamedMetadataOperand(module, "spirv.ExecutionMode", md_node(context, mode, 2));
+    }
+    LLVMDeleteGlobal(list);
+}
+
+/* It aborts on a null event in a phi, and can store one. */
+static void load_null_events(LLVMValueRef function, LLVMValueRef phi)
+{
+    LLVMTypeRef type = LLVMTypeOf(phi);
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef value = LLVMGetIncomingValue(phi, i);
+        if (!clp_starts_with(seam_handle_name(type), "event") || !LLVMIsAConstant(value))
+            continue;
+        LLVMValueRef room = LLVMBuildAlloca(ir_before(ir_first(function)), type, "");
+        LLVMBuilderRef b = ir_before(LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i)));
+        LLVMBuildStore(b, LLVMConstNull(type), room);
+        LLVMSetOperand(phi, i, LLVMBuildLoad2(b, type, room, ""));
+    }
+}
+
+/* A block holds the address of its function, which SPIR-V cannot, and which Clang never reads. */
+static void drop_block_address(LLVMValueRef function)
+{
+    ir_values casts = {0};
+    if (!ir_is_kernel(function) && strstr(ir_name(function), "_block_invoke"))
+        FOR_USES (use, function)
+            if (LLVMIsAConstantExpr(LLVMGetUser(use)))
+                ir_push(&casts, LLVMGetUser(use));
+    for (size_t i = 0; i < casts.count; i++)
+        LLVMReplaceAllUsesWith(casts.items[i], LLVMConstNull(LLVMTypeOf(casts.items[i])));
+    ir_values_free(&casts);
+}
+
 void spirv_prepare_for_back_end(LLVMModuleRef module)
 {
+    mark_constructors(module);
     ir_values calls = {0};
-    FOR_FUNCTIONS (function, module)
+    FOR_FUNCTIONS (function, module) {
+        drop_block_address(function);
         FOR_BODY (at, function)
-            if (ir_callee(at) && LLVMIsDeclaration(ir_callee(at)))
+            if (LLVMIsAPHINode(at))
+                load_null_events(function, at);
+            else if (ir_callee(at) && LLVMIsDeclaration(ir_callee(at)))
                 ir_push(&calls, at);
+    }
     for (size_t i = 0; i < calls.count; i++)
         rewrite(calls.items[i], ir_name(ir_callee(calls.items[i])));
     ir_values_free(&calls);

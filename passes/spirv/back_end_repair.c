@@ -33,34 +33,42 @@ static void learn(mender *m, clp_spirv_op op)
         m->ids[clp_spirv_word(op, 1)].width = clp_spirv_word(op, 2);
 }
 
-static void put(mender *m, unsigned opcode, size_t count, const uint32_t *operands)
+static uint32_t cast_to(mender *m, uint32_t type, uint32_t pointer)
 {
-    words_start(&m->out, opcode, count + 1);
-    clp_buf_add(&m->out, operands, 4 * count);
+    if (m->ids[pointer].type == type)
+        return pointer;
+    words_write(&m->out, SpvOpBitcast, 3, (uint32_t[]){type, m->bound, pointer});
+    return m->bound++;
 }
 
-/* Returns whether it wrote something in the instruction's place. */
+/* Returns whether the instruction goes, having written what takes its place. */
 static bool mend(mender *m, clp_spirv_op op)
 {
     uint32_t w[] = {clp_spirv_word(op, 1), clp_spirv_word(op, 2), clp_spirv_word(op, 3),
                     clp_spirv_word(op, 4)};
+    if (op.opcode == SpvOpExtension)
+        return clp_equal(clp_spirv_string(op, 1), SPIRV_PRINTF_EXTENSION);
     if (op.opcode == SpvOpConstantNull && m->ids[w[0]].width) {
         /* An index into a struct must be an OpConstant. */
-        put(m, SpvOpConstant, m->ids[w[0]].width > 32 ? 4 : 3, (uint32_t[]){w[0], w[1], 0, 0});
+        words_write(&m->out, SpvOpConstant, m->ids[w[0]].width > 32 ? 4 : 3,
+                    (uint32_t[]){w[0], w[1], 0, 0});
+    } else if (op.opcode == SpvOpConstantNull) {
+        /* A null event gains an operand at each further use. */
+        words_write(&m->out, op.opcode, 2, w);
     } else if (op.opcode == SpvOpCapability && w[0] == SpvCapabilityFloat16 &&
                !m->computes_halves) {
         /* vload_half needs only the pointer. */
-        put(m, op.opcode, 1, (uint32_t[]){SpvCapabilityFloat16Buffer});
+        words_write(&m->out, op.opcode, 1, (uint32_t[]){SpvCapabilityFloat16Buffer});
     } else if (op.opcode == SpvOpDecorate && w[1] == SpvDecorationAlignment && (int32_t)w[2] <= 0) {
         /* A variable's alignment has been through a signed byte. A page does for any larger one. */
-        put(m, op.opcode, 3, (uint32_t[]){w[0], w[1], w[2] ? -w[2] : 4096});
-    } else if (op.opcode == SpvOpBitwiseAnd && m->ids[w[2]].type != w[0]) {
-        /* A truncation and an extension have become a mask, with no change of width. */
-        put(m, SpvOpUConvert, 3, (uint32_t[]){w[0], m->bound, w[2]});
-        put(m, op.opcode, 4, (uint32_t[]){w[0], w[1], m->bound++, w[3]});
+        words_write(&m->out, op.opcode, 3, (uint32_t[]){w[0], w[1], w[2] ? -w[2] : 4096});
+    } else if (op.opcode == SpvOpSelect) {
+        /* It may have guessed different types for the two pointers. */
+        uint32_t yes = cast_to(m, w[0], w[3]), no = cast_to(m, w[0], clp_spirv_word(op, 5));
+        words_write(&m->out, op.opcode, 5, (uint32_t[]){w[0], w[1], w[2], yes, no});
     } else if (op.opcode == SpvOpFunctionCall && m->ids[w[2]].is_order_query) {
         /* It does not know this builtin. */
-        put(m, SpvOpImageQueryOrder, 3, (uint32_t[]){w[0], w[1], w[3]});
+        words_write(&m->out, SpvOpImageQueryOrder, 3, (uint32_t[]){w[0], w[1], w[3]});
     } else {
         return false;
     }

@@ -1,4 +1,4 @@
-/* The convert_* builtins as plain instructions. LLVM 22's back end takes unsigned sources for
+/* Conversions that LLVM 22's back end gets wrong. In convert_*, it takes unsigned sources for
  * signed ones, and writes conversions that keep the width, which SPIR-V forbids. */
 #include "builtins.h"
 #include "spirv/spirv.h"
@@ -103,4 +103,20 @@ LLVMValueRef spirv_lower_conversion(LLVMValueRef call, const builtin_signature *
     if (is_nearest)
         return LLVMBuildCast(c.b, c.is_from_signed ? LLVMSIToFP : LLVMUIToFP, value, c.to, "");
     return c.is_from_signed ? NULL : round_unsigned(&c, *s, value);
+}
+
+static bool is_resize(LLVMValueRef value)
+{
+    return LLVMIsATruncInst(value) || LLVMIsAZExtInst(value) || LLVMIsASExtInst(value);
+}
+
+void spirv_part_resizes(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        FOR_BODY (at, function) {
+            LLVMValueRef from = is_resize(at) ? LLVMGetOperand(at, 0) : NULL;
+            if (from && is_resize(from) && ir_int_bits(LLVMTypeOf(from)) > 1)
+                LLVMSetOperand(at, 0,
+                               LLVMBuildAdd(ir_before(at), from, ir_int(LLVMTypeOf(from), 0), ""));
+        }
 }

@@ -39,6 +39,14 @@ static inline void words_start(clp_buf *out, unsigned opcode, size_t count)
     words_put(out, (uint32_t)count << SpvWordCountShift | opcode);
 }
 
+/* A whole instruction. */
+static inline void words_write(clp_buf *out, unsigned opcode, size_t count,
+                               const uint32_t *operands)
+{
+    words_start(out, opcode, count + 1);
+    clp_buf_add(out, operands, 4 * count);
+}
+
 static inline void words_finish(clp_buf *module, clp_buf *out)
 {
     clp_buf_free(module);

@@ -1,4 +1,4 @@
-/* Prepares a module for the translator, runs it, and mends what comes out. */
+/* Prepares a module for the translator or the back end, runs that, and mends what comes out. */
 #include "metadata.h"
 #include "passes.h"
 #include "seam/spirv.h"
@@ -12,33 +12,63 @@ static void name_parameters(LLVMValueRef kernel)
         ir_set_name(LLVMGetParam(kernel, i), md_text(names, i));
 }
 
-bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *words, clp_buf *error)
+static void prepare(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module)
         if (ir_is_kernel(function))
             name_parameters(function);
     md_set_version(module, "opencl.ocl.version", md_opencl_version(module));
     if (seam_has_debug_output(module))
-        seam_keep_only_lines(module); /* see repair.c */
+        seam_keep_only_lines(module); /* see debug.c */
     /* Intel's CPU runtime 2026 cannot link an atomic instruction on a generic pointer. */
     pass_named_spaces(module, "atomic_", 0);
     spirv_fix_arguments(module);
-    bool is_back_end = seam_spirv_writer() == SEAM_BACK_END;
-    if (is_back_end)
+    spirv_mark_addresses(module);
+    if (seam_spirv_writer() == SEAM_BACK_END) {
         spirv_prepare_for_back_end(module);
+        spirv_note_sizes(module);
+        spirv_part_resizes(module);
+    } else {
+        spirv_gather_work_items(module);
+        /* It would verify the whole module after each of its steps. We validate the result. */
+        seam_default_option("spirv-verify-regularize-passes", "false");
+    }
     spirv_name_loops(module);
-    seam_spirv_target translator = {
-        .highest_minor = target->minor,
-        .extensions = (const char *const *)target->extensions->items,
-        .extension_count = target->extensions->count,
-    };
-    if (!seam_write_spirv(module, &translator, ir_writer(words), ir_writer(error)))
-        return false;
+}
+
+static void repair(const spirv_target *target, clp_buf *words)
+{
     if (target->is_exact)
         words->data[5] = (char)target->minor;
     spirv_place_loop_merges(words);
-    spirv_repair(words);
-    if (is_back_end)
+    spirv_drop_debug_instructions(words);
+    spirv_restore_addresses(words);
+    spirv_mend_composites(words);
+    if (seam_spirv_writer() == SEAM_BACK_END) {
         spirv_repair_back_end(words, target->computes_halves);
-    return true;
+        spirv_check_sizes(words);
+    }
+    spirv_list_interfaces(words);
+}
+
+bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *words, clp_buf *error)
+{
+    clp_list extensions = {0};
+    clp_list_extend(&extensions, target->extensions);
+    if (seam_spirv_writer() == SEAM_BACK_END)
+        clp_list_add(&extensions, SPIRV_PRINTF_EXTENSION);
+    bool raises = seam_spirv_writer() != SEAM_BACK_END && target->minor == 4 &&
+                  spirv_can_raise_to_1_4(module);
+    if (raises)
+        clp_list_add(&extensions, SPIRV_WRAP_EXTENSION);
+    seam_spirv_target writer = {raises ? 3 : target->minor, (const char *const *)extensions.items,
+                                extensions.count};
+    prepare(module);
+    bool ok = seam_write_spirv(module, &writer, ir_writer(words), ir_writer(error));
+    if (ok && raises)
+        spirv_raise_to_1_4(words);
+    if (ok)
+        repair(target, words);
+    clp_list_free(&extensions);
+    return ok;
 }

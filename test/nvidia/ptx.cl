@@ -14,6 +14,9 @@
 
 // RUN: echo 'kernel void k(global ulong *p) { *p = rotate(*p, p[1]); }' | clpipe --strict - -o - --emit=ptx | grep -E 'and.b32.*, 63;|shf\.'
 
+// Images and samplers are parameters of their own kinds.
+// RUN: clpipe --strict %S/../data/images.cl -o images.ptx; for kind in tex surf sampler; do grep ".param .${kind}ref copy_f" images.ptx; done
+
 // The limits hold here too.
 // RUN: clpipe --strict -w -fno-unroll-loops %cases/unroll_nest.cl -o nest.ptx; grep -c '"nounroll"' nest.ptx | grep -x 3
 // RUN: clpipe --strict -cl-std=CLC++ %kernels/hash.cl -o hash.ptx

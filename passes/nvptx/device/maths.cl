@@ -36,6 +36,11 @@ EACH_LENGTH(NATIVE_POWR, float)
 EACH_LENGTH(ROTATE, uint)
 EACH_LENGTH(ROTATE, ulong)
 
+// libclc 15 subtracts as signed, and a newer optimiser takes it that this cannot overflow.
+#define ABS_DIFF(T) BUILTIN u##T abs_diff(T x, T y) { return as_u##T(max(x, y)) - as_u##T(min(x, y)); }
+EACH_LENGTH(ABS_DIFF, int)
+EACH_LENGTH(ABS_DIFF, long)
+
 #define MORE_INTEGER(T)                                               \
     BUILTIN T mad_hi(T a, T b, T c) { return mul_hi(a, b) + c; }      \
     BUILTIN T ctz(T x) { return popcount((T)(~x & (x - (T)1))); }
