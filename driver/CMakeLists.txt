@@ -12,8 +12,8 @@ if(CLPIPE_COMMAND)
     local_devices.c main.c manual.c native.c profile.c
     run/arguments.c run/check_arguments.c run/launch.c run/npy.c run/program.c run/run.c
     run/values.c
-    tune/compare.c tune/experiment.c tune/page.c tune/report.c tune/space.c tune/statistics.c
-    tune/trial.c tune/tune.c)
+    tune/compare.c tune/confirm.c tune/experiment.c tune/page.c tune/report.c tune/space.c
+    tune/statistics.c tune/trial.c tune/tune.c)
   target_compile_definitions(clpipe PRIVATE CLPIPE_BIN_TO_LIBEXEC="../${CLPIPE_LIBEXEC}"
     CLPIPE_BIN_TO_LAYER="../${CLPIPE_LIB}/libclpipe-layer.so")
   target_link_libraries(clpipe PRIVATE clpipe_common clpipe_static PkgConfig::jansson m)

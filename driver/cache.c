@@ -112,34 +112,37 @@ static exit_status warm(const options *o, clp_buf *out)
     return status;
 }
 
-exit_status command_cache(const options *o)
+static exit_status look_after(const options *o, clp_buf *out)
 {
     static const struct {
         const char *name;
         exit_status (*run)(const clp_store *, const clp_listing *, clp_buf *);
     } verbs[] = {{"stats", stats}, {"list", list}, {"prune", prune}, {"clear", clear}};
-    const char *verb = o->operands.count ? o->operands.items[0] : "";
+    const char *verb = o->operands.count == 1 ? o->operands.items[0] : "";
     size_t chosen = 0;
     while (chosen < CLP_COUNT(verbs) && !clp_equal(verb, verbs[chosen].name))
         chosen++;
-
+    if (chosen == CLP_COUNT(verbs))
+        return fail(STATUS_BAD_USAGE,
+                    "'clpipe cache' takes one of stats, list, prune, clear and warm FILE");
     clp_store store;
     clp_listing listing;
-    clp_buf out = {0};
-    exit_status status;
     clp_store_open(NULL, &store);
     clp_store_list(&store, &listing);
-    if (clp_equal(verb, "warm"))
-        status = warm(o, &out);
-    else if (chosen == CLP_COUNT(verbs) || o->operands.count > 1)
-        status = fail(STATUS_BAD_USAGE,
-                      "'clpipe cache' takes one of stats, list, prune, clear and warm FILE");
-    else if (!store.folder.size)
-        status = fail(STATUS_BAD_INPUT, "there is no home folder, and CLPIPE_CACHE_DIR is not set");
-    else
-        status = verbs[chosen].run(&store, &listing, &out);
+    exit_status status =
+        store.folder.size
+            ? verbs[chosen].run(&store, &listing, out)
+            : fail(STATUS_BAD_INPUT, "there is no home folder, and CLPIPE_CACHE_DIR is not set");
     clp_listing_free(&listing);
     clp_store_close(&store);
+    return status;
+}
+
+exit_status command_cache(const options *o)
+{
+    clp_buf out = {0};
+    bool is_warming = o->operands.count && clp_equal(o->operands.items[0], "warm");
+    exit_status status = is_warming ? warm(o, &out) : look_after(o, &out);
     exit_status printed = print_and_free(&out);
     return status ? status : printed;
 }

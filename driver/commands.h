@@ -26,9 +26,7 @@ exit_status command_devices(const options *o);
 bool find_captured(const options *o, clp_list *names);
 exit_status compile_captured(const options *o, const clp_list *names);
 
-/* `commands` ends with an entry that has no `run`. */
-
-/* manual.c. The manual page, or bash's completion. */
+/* manual.c. The manual page, or bash's completion. `commands` ends with one that has no `run`. */
 exit_status print_manual(const char *kind, const command *commands);
 /* help.c */
 void put_option_spelling(const option_spec *spec, clp_buf *out);

@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "json.h"
 #include "local_devices.h"
+#include "profile.h"
 
 static void list_forms(const clp_device *device, clp_buf *out)
 {
@@ -61,7 +62,7 @@ exit_status command_devices(const options *o)
         else
             describe(&devices.items[i], i, &out);
     if (o->json && !status)
-        json_finish(json_pack("{si sO}", "format", 1, "devices", array), &out);
+        json_finish(json_pack("{si sO}", "format", PROFILE_FORMAT, "devices", array), &out);
     json_decref(array);
     devices_free(&devices);
     return status ? status : print_and_free(&out);

@@ -4,10 +4,9 @@
 #include "json.h"
 #include "local_devices.h"
 
-static void add_args(const char *words, json_int_t address_bits, clp_list *args)
+static unsigned number_of(const json_t *object, const char *key)
 {
-    clp_list_addf(args, "--profile-words=%s", words);
-    clp_list_add(args, address_bits == 32 ? "-m32" : "-m64");
+    return (unsigned)json_integer_value(json_object_get(object, key));
 }
 
 static exit_status add_from_json(const char *path, const json_t *root, const char *wanted,
@@ -17,6 +16,9 @@ static exit_status add_from_json(const char *path, const json_t *root, const cha
     if (!json_array_size(devices))
         return fail(STATUS_BAD_INPUT,
                     "%s lists no device; a profile is the output of 'clpipe devices --json'", path);
+    if (number_of(root, "format") > PROFILE_FORMAT)
+        return fail(STATUS_BAD_INPUT, "%s has format version %u, and this clpipe reads %d", path,
+                    number_of(root, "format"), PROFILE_FORMAT);
     if (!wanted && json_array_size(devices) > 1)
         warn("%s lists %zu devices, and the first is used; --device picks another", path,
              json_array_size(devices));
@@ -28,11 +30,8 @@ static exit_status add_from_json(const char *path, const json_t *root, const cha
             continue;
         if (!*json_member(device, "profile"))
             return fail(STATUS_BAD_INPUT, "%s: device %zu has no \"profile\"", path, i);
-        add_args(json_member(device, "profile"),
-                 json_integer_value(json_object_get(device, "address_bits")), args);
-        json_int_t sm = json_integer_value(json_object_get(device, "nvidia_sm"));
-        if (sm > 0)
-            clp_list_addf(args, "--arch=sm_%lld", (long long)sm);
+        clp_profile_compiler_args(json_member(device, "profile"), number_of(device, "address_bits"),
+                                  number_of(device, "nvidia_sm"), args);
         return STATUS_DONE;
     }
     return fail(STATUS_BAD_USAGE, "--device=%s matches no device in %s", wanted, path);

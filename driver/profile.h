@@ -5,6 +5,9 @@
 #include "common/options.h"
 #include "device.h"
 
+/* The version of what `clpipe devices --json` writes. */
+enum { PROFILE_FORMAT = 1 };
+
 /* With no --profile, a --device means that device's own. */
 exit_status profile_add_args(const options *o, clp_list *args);
 /* The same for a device that is open already; its profile is the default. */

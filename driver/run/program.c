@@ -17,8 +17,7 @@ exit_status add_device_form(const options *o, const clp_device *device, clp_list
                     clp_buf_str(&device->name));
     if (form == CLP_SOURCE)
         warn("%s loads nothing that clpipe writes, so its driver compiles the source, without "
-             "clpipe's "
-             "pipeline",
+             "clpipe's pipeline",
              clp_buf_str(&device->name));
     clp_list_addf(args, "--emit=%s", CLP_FORMS[form].name);
     return profile_add_device_args(o, device, args);

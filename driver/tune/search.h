@@ -23,6 +23,15 @@ void space_add_rest(space *s, const experiment *e);
 candidate space_candidate(const space *s, const size_t *point);
 void space_free(space *s);
 
+/* confirm.c. Speeds from fresh processes. False when a run fails, or the best does not win one. */
+typedef struct {
+    double over_default, over_driver;
+} confirmation;
+bool confirm_best(const experiment *e, candidate *best, candidate *plain, candidate *reference,
+                  confirmation *out);
+bool confirm_default(const experiment *e, candidate *plain, candidate *reference,
+                     confirmation *out);
+
 /* report.c. The report is JSON, which is also what a search resumes from. */
 json_t *report_candidate(const candidate *c);
 /* The user's compile options and the candidate's, as a response file. */

@@ -6,9 +6,9 @@
 
 /* Each string is an axis, with '|' between its choices. */
 static const char UNROLLING[] =
-    "-mllvm=-unroll-threshold=1000|-mllvm=-unroll-threshold=8000|-fno-unroll-loops|--unroll-"
-    "threshold=100|--unroll-threshold=1000|-mllvm=-unroll-count=4|-mllvm=-unroll-runtime "
-    "-mllvm=-unroll-allow-partial";
+    "-mllvm=-unroll-threshold=1000|-mllvm=-unroll-threshold=8000|-fno-unroll-loops|"
+    "--unroll-threshold=100|--unroll-threshold=1000|-mllvm=-unroll-count=4|"
+    "-mllvm=-unroll-runtime -mllvm=-unroll-allow-partial";
 static const char *const PIPELINE_AXES[] = {
     UNROLLING,
     "-O3|-O1|-Os|-O0|--passes=default<O3>,function(scalarizer,instcombine)",

@@ -9,9 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FORMAT = 1, CONFIRMATIONS = 3 };
+enum { FORMAT = 1 };
 #define TRIAL_SECONDS 0.2
-#define CONFIRMATION_SECONDS 0.6
 
 typedef struct {
     experiment e;
@@ -64,7 +63,9 @@ static clp_digest key_of(const search *s)
     clp_os_read(s->e.path, CLP_MAX_FILE_SIZE, &text);
     clp_buf_add(&text, s->e.range.global, sizeof s->e.range.global);
     clp_buf_add(&text, s->e.range.local, sizeof s->e.range.local);
-    clp_buf_puts(&text, clp_digest_of((clp_span){s->e.expected, s->e.expected_size}).hex);
+    clp_buf_add(&text, s->e.range.offset, sizeof s->e.range.offset);
+    for (size_t i = 0; i < s->e.arguments.count; i++) /* a file's content may have changed */
+        clp_buf_puts(&text, clp_digest_of(clp_buf_span(&s->e.arguments.items[i].initial)).hex);
     clp_join_words(&o->operands, &text);
     clp_join_words(&o->shaping, &text);
     clp_join_words(&o->vary, &text);
@@ -174,42 +175,27 @@ static bool descend(search *s)
     return true;
 }
 
-/* The best of many looks good by luck, so it must win again in each of several fresh processes. */
+/* The winner, with the verdict in the report, or NULL when not even the default ran. */
 static candidate *confirm(search *s)
 {
-    candidate *entrants[] = {&s->best, &s->plain, &s->reference};
-    double gains[2][CONFIRMATIONS] = {0}, own[CONFIRMATIONS] = {0};
-    bool holds = s->has_best;
-    timings t;
-    for (size_t i = 0; i < CONFIRMATIONS; i++) {
-        size_t skipped = !holds;
-        if (!trial_run(&s->e, entrants + skipped, 3 - skipped, CONFIRMATION_SECONDS, &t)) {
-            if (!holds || trial_is_interrupted())
-                return NULL;
-            s->has_best = false;
-            return confirm(s);
-        }
-        own[i] = timings_ratio(&t, 2 - skipped, 1 - skipped);
-        gains[0][i] = timings_ratio(&t, 1, 0);
-        gains[1][i] = timings_ratio(&t, 2 - skipped, 0);
-        holds = holds && timings_beats(&t, 0, 1);
-    }
+    confirmation c;
+    bool holds = s->has_best && confirm_best(&s->e, &s->best, &s->plain, &s->reference, &c);
+    if (!holds && !confirm_default(&s->e, &s->plain, &s->reference, &c))
+        return NULL;
     candidate *winner = holds ? &s->best : &s->plain;
-    double over_default = holds ? quantile(gains[0], CONFIRMATIONS, 0.5) : 1;
-    double over_driver = quantile(holds ? gains[1] : own, CONFIRMATIONS, 0.5);
-    winner->seconds = s->plain.seconds / over_default;
+    winner->seconds = s->plain.seconds / c.over_default;
     json_t *best = report_candidate(winner);
-    json_object_set_new(best, "speed_over_default", json_real(over_default));
-    json_object_set_new(best, "speed_over_driver", json_real(over_driver));
+    json_object_set_new(best, "speed_over_default", json_real(c.over_default));
+    json_object_set_new(best, "speed_over_driver", json_real(c.over_driver));
     json_object_set_new(s->report, "best", best);
     json_object_set_new(
         s->report, "verdict",
         holds ? json_sprintf("The best is %.2fx as fast as the default, and %.2fx as fast as the "
                              "driver's own build.",
-                             over_default, over_driver)
+                             c.over_default, c.over_driver)
               : json_sprintf(
                     "Nothing beat the default, which is %.2fx as fast as the driver's own build.",
-                    over_driver));
+                    c.over_driver));
     return winner;
 }
 
