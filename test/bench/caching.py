@@ -6,7 +6,7 @@ from pathlib import Path
 import corpora
 from measure import heading, medians, must, row, span
 from running import first_result
-from runtimes import HOSTS, INTEL, POCL3, ROOT, Runtime, installed
+from runtimes import CLPIPE, HOSTS, INTEL, POCL3, ROOT, Runtime, installed
 
 SOURCE = ROOT / "test/cases/block_order.cl"
 
@@ -64,6 +64,14 @@ def many_kernels() -> None:
             3, lambda: load("checksums-plain", fresh(runtime, "a", HOST_OPTIONS=options)),
             lambda: load("checksums", fresh(runtime, "b", HOST_OPTIONS=options)))
         env = fresh(runtime, "a", HOST_OPTIONS=options)
-        later = medians(7, lambda: load("checksums-plain", env), lambda: load("checksums", env))
-        for start, (plain, mine) in [("first", first), ("later", later)]:
+        load("checksums", env)
+        later = medians(1 if runtime is INTEL else 151,
+                        lambda: load("checksums-plain", env), lambda: load("checksums", env))
+        rows = [("first", first), ("later", later)]
+        if runtime is not INTEL:
+            must(CLPIPE, "cache", "warm", "-w", f"-I{corpora.DARKTABLE}",
+                 corpora.DARKTABLE / "basic.cl", env=env)
+            rows.append(("later, after `clpipe cache warm`", medians(
+                7, lambda: load("checksums-plain", env), lambda: load("checksums", env))))
+        for start, (plain, mine) in rows:
             row(runtime.title, start, span(plain), span(mine), f"{mine / plain:.2f}x")

@@ -61,11 +61,11 @@ def large() -> None:
         against_chain(title + ", one core", rounds, [p.path for p in programs], programs[0].options)
 
 
-def many_kernels(count: int) -> list[Word]:
+def many_kernels(count: int, *options: str) -> list[Word]:
     text = (ROOT / "kernels/matmul.cl").read_text()
     source = Path(f"many{count}.cl")
     source.write_text("".join(text.replace("void matmul", f"void k{i}") for i in range(count)))
-    return ours(source)
+    return ours(source, options)
 
 
 def growth() -> None:
@@ -75,6 +75,8 @@ def growth() -> None:
         ("blowfish.cl, 200 and 2,000 rounds", ours(blowfish, ["-w", "-DROUNDS=200"]),
          ours(blowfish, ["-w", "-DROUNDS=2000"])),
         ("100 and 1,000 copies of matmul", many_kernels(100), many_kernels(1000)),
+        ("the same, as SPIR-V 1.4", many_kernels(100, "--spirv-version=1.4"),
+         many_kernels(1000, "--spirv-version=1.4")),
     ]:
         short, long = medians(3, lambda: wall(less), lambda: wall(more))
         low, high = peak_mib(less), peak_mib(more)

@@ -4,6 +4,7 @@ Compiles outside programs with --strict, checks the SPIR-V with spirv-val, and h
 build darktable's.
 """
 
+import re
 import shutil
 import sys
 import tempfile
@@ -36,8 +37,8 @@ def compile_levels(levels: list[str], program: corpora.Program) -> Iterator[tupl
                 return
             if not done.returncode:
                 done = run("spirv-val", "--target-env", "opencl2.2", output)
-            if "Capability Int64Atomics is not allowed" in done.stderr:
-                # cl_khr_int64_base_atomics allows it, which spirv-val does not know.
+            if re.search("Capability (Int64Atomics|Float16) is not allowed", done.stderr):
+                # cl_khr_int64_base_atomics and cl_khr_fp16 allow them, which spirv-val ignores.
                 done = run("spirv-val", "--target-env", "spv1.2", output)
             if done.returncode:
                 yield "failed", f"{program.name} at {level}: {done.stderr}"

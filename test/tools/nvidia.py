@@ -63,9 +63,11 @@ def pack_piglit(folder: Path, arch: str) -> None:
 
 def pack(folder: Path, arch: str) -> None:
     for part in ["bin", "lib", "test/bin"]:
-        shutil.copytree(BUILD / part, folder / part, symlinks=True, dirs_exist_ok=True)
+        shutil.rmtree(folder / part, ignore_errors=True)
+        shutil.copytree(BUILD / part, folder / part, symlinks=True)
     for part in ["kernels", "test/cases", "test/data"]:
-        shutil.copytree(ROOT / part, folder / "source", dirs_exist_ok=True)
+        shutil.copytree(ROOT / part, folder / "source", dirs_exist_ok=True,
+                        ignore=shutil.ignore_patterns("enqueue.cl", "format*"))
     sources = sorted((folder / "source").glob("*.cl"))
     for form in FORMS:
         must(CLPIPE, "--strict", "-w", "--bundle", f"--emit={form}", f"--arch={arch}",

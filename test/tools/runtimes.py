@@ -18,6 +18,10 @@ class Runtime:
     title: str
     icd: Path
     ending: str = ""  # of the best form that it loads
+    library: str = ""  # what its .icd file names, where another version could stand there
+
+    def is_installed(self) -> bool:
+        return self.icd.exists() and self.library in self.icd.read_text()
 
     def variables(self) -> dict[str, str]:
         return {"OCL_ICD_VENDORS": str(self.icd), "RUSTICL_ENABLE": "llvmpipe"}
@@ -29,7 +33,7 @@ class Runtime:
 
 
 VENDORS = Path("etc/OpenCL/vendors")
-POCL3 = Runtime("pocl3", "PoCL 3.1", "/" / VENDORS / "pocl.icd", ".bc")
+POCL3 = Runtime("pocl3", "PoCL 3.1", "/" / VENDORS / "pocl.icd", ".bc", "libpocl.so.2.10")
 POCL7 = Runtime("pocl7", "PoCL 7.1", DOWNLOADS / "pocl7" / VENDORS / "pocl.icd", ".spv")
 INTEL = Runtime("intel", "Intel", DOWNLOADS / "intel" / VENDORS / "intel-ocl-cpu.icd", ".spv")
 RUSTICL = Runtime("rusticl", "Rusticl", "/" / VENDORS / "rusticl.icd")
@@ -42,9 +46,9 @@ def installed(runtimes: list[Runtime] = CPU_RUNTIMES) -> list[Runtime]:
     chosen = os.environ.get("CLPIPE_RUNTIMES")
     runtimes = [runtime for runtime in runtimes if not chosen or runtime.name in chosen.split()]
     for runtime in runtimes:
-        if not runtime.icd.exists():
+        if not runtime.is_installed():
             if os.environ.get("CI"):
                 raise SystemExit(f"{runtime.title} is missing, and CI needs it: {runtime.icd}")
-            print(f"SKIP: {runtime.title} is not installed; scripts/test installs it, "
-                  "with micromamba for PoCL 7.1 and Intel")
-    return [runtime for runtime in runtimes if runtime.icd.exists()]
+            print(f"SKIP: {runtime.title} is not installed; scripts/test installs PoCL 3.1 on "
+                  "Debian 12, and PoCL 7.1 and Intel with micromamba")
+    return [runtime for runtime in runtimes if runtime.is_installed()]
