@@ -1,19 +1,12 @@
 /* Mends the casts between address spaces that Clang writes wrongly from valid source. */
 #include "passes.h"
 
-static unsigned space_of(LLVMValueRef pointer)
-{
-    return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
-}
-
 /* Clang 15 to 22 read a constexpr array from a constant copy, which they cast to global. */
 static void copy_to_global(LLVMValueRef table, LLVMValueRef cast)
 {
-    LLVMValueRef copy = LLVMAddGlobalInAddressSpace(
-        LLVMGetGlobalParent(table), LLVMGlobalGetValueType(table), "table", IR_GLOBAL);
-    LLVMSetInitializer(copy, LLVMGetInitializer(table));
+    LLVMValueRef copy =
+        ir_add_variable(LLVMGetGlobalParent(table), "table", IR_GLOBAL, LLVMGetInitializer(table));
     LLVMSetGlobalConstant(copy, true);
-    LLVMSetLinkage(copy, LLVMInternalLinkage);
     LLVMSetAlignment(copy, LLVMGetAlignment(table));
     LLVMReplaceAllUsesWith(cast, LLVMConstPointerCast(copy, LLVMTypeOf(cast)));
 }
@@ -53,22 +46,22 @@ static void mend_downcast(LLVMValueRef cast)
 static void mend_bitcast(LLVMValueRef cast)
 {
     LLVMValueRef source = LLVMGetOperand(cast, 0);
-    if (space_of(cast) == IR_GENERIC && space_of(source) != IR_GENERIC)
+    if (ir_space(cast) == IR_GENERIC && ir_space(source) != IR_GENERIC)
         ir_replace(cast, LLVMBuildPointerCast(ir_before(cast), source, LLVMTypeOf(cast), ""));
-    else if (space_of(cast) == IR_PRIVATE && space_of(source) == IR_GENERIC)
+    else if (ir_space(cast) == IR_PRIVATE && ir_space(source) == IR_GENERIC)
         mend_downcast(cast);
 }
 
 void pass_clang_casts(LLVMModuleRef module)
 {
     FOR_GLOBALS (global, module)
-        if (space_of(global) == IR_CONSTANT && LLVMGetInitializer(global))
+        if (ir_space(global) == IR_CONSTANT && LLVMGetInitializer(global))
             mend_table(global);
     ir_values casts = {0};
     FOR_FUNCTIONS (function, module)
         FOR_BODY (at, function)
             if (LLVMIsABitCastInst(at) && ir_is_pointer(LLVMTypeOf(at)) &&
-                space_of(at) != space_of(LLVMGetOperand(at, 0)))
+                ir_space(at) != ir_space(LLVMGetOperand(at, 0)))
                 ir_push(&casts, at);
     for (size_t i = 0; i < casts.count; i++)
         mend_bitcast(casts.items[i]);

@@ -1,4 +1,4 @@
-/* Walking and editing functions. */
+/* Walking and editing functions and variables. */
 #include "ir.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -129,6 +129,20 @@ void ir_add_attribute(LLVMValueRef function, const char *name)
 void ir_remove_attribute(LLVMValueRef function, const char *name)
 {
     LLVMRemoveEnumAttributeAtIndex(function, WHOLE_FUNCTION, attribute_kind(name));
+}
+
+LLVMAttributeRef ir_param_attribute(LLVMValueRef function, unsigned index, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind(name));
+}
+
+LLVMValueRef ir_add_variable(LLVMModuleRef module, const char *name, unsigned space,
+                             LLVMValueRef start)
+{
+    LLVMValueRef variable = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(start), name, space);
+    LLVMSetInitializer(variable, start);
+    LLVMSetLinkage(variable, LLVMInternalLinkage);
+    return variable;
 }
 
 void ir_run_passes(LLVMModuleRef module, const char *passes)

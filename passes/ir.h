@@ -51,6 +51,12 @@ bool ir_fail(clp_buf *error, const char *what, LLVMValueRef value);
 bool ir_has_attribute(LLVMValueRef function, const char *name);
 void ir_add_attribute(LLVMValueRef function, const char *name);
 void ir_remove_attribute(LLVMValueRef function, const char *name);
+/* That of parameter `index`, from 0, or NULL. */
+LLVMAttributeRef ir_param_attribute(LLVMValueRef function, unsigned index, const char *name);
+
+/* A new internal variable that holds `start` at first. */
+LLVMValueRef ir_add_variable(LLVMModuleRef module, const char *name, unsigned space,
+                             LLVMValueRef start);
 
 /* Runs passes of LLVM that need no hooks. */
 void ir_run_passes(LLVMModuleRef module, const char *passes);
@@ -63,6 +69,8 @@ void ir_expand_constants(LLVMValueRef instruction, bool (*wanted)(LLVMValueRef e
 /* ir_types.c */
 bool ir_is_vector(LLVMTypeRef type);
 bool ir_is_pointer(LLVMTypeRef type);
+/* The address space that a pointer value points into. */
+unsigned ir_space(LLVMValueRef pointer);
 /* An image or a sampler. */
 bool ir_is_handle(LLVMTypeRef type);
 /* A pointer or a handle, or an array or a struct with one. */

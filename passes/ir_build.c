@@ -75,7 +75,7 @@ LLVMValueRef ir_select(LLVMBuilderRef b, LLVMValueRef condition, LLVMValueRef ye
 
 LLVMValueRef ir_address(LLVMBuilderRef b, LLVMValueRef pointer, unsigned offset, LLVMTypeRef type)
 {
-    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    unsigned space = ir_space(pointer);
     if (offset) {
         LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetTypeContext(type));
         LLVMValueRef index = index_for(pointer, offset);

@@ -11,6 +11,11 @@ bool ir_is_pointer(LLVMTypeRef type)
     return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
 }
 
+unsigned ir_space(LLVMValueRef pointer)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
 LLVMTypeRef ir_scalar(LLVMTypeRef type)
 {
     return ir_is_vector(type) ? LLVMGetElementType(type) : type;

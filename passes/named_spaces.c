@@ -22,7 +22,7 @@ static void narrow(LLVMValueRef call, unsigned index, const char *name)
     unsigned count = LLVMGetNumArgOperands(call);
     if (!named || count > BUILTIN_MAX_ARGS)
         return;
-    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(named));
+    unsigned space = ir_space(named);
     LLVMBuilderRef b = ir_before(call);
     for (unsigned i = 0; i < count; i++)
         args[i] = LLVMGetOperand(call, i);
@@ -50,7 +50,7 @@ void pass_named_spaces(LLVMModuleRef module, const char *prefix, unsigned index)
         if (LLVMIsDeclaration(function) && clp_span_starts(builtin_base_name(name), prefix) &&
             strstr(name, GENERIC) && index < LLVMCountParams(function) &&
             ir_is_pointer(LLVMTypeOf(LLVMGetParam(function, index))) &&
-            LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetParam(function, index))) == IR_GENERIC)
+            ir_space(LLVMGetParam(function, index)) == IR_GENERIC)
             FOR_USES (use, function)
                 if (ir_callee(LLVMGetUser(use)) == function)
                     ir_push(&calls, LLVMGetUser(use));

@@ -37,7 +37,7 @@ static void visit(counter *c, LLVMValueRef value)
     map_put(&c->seen, value, 0);
     if (LLVMIsAConstantExpr(value))
         visit_operands(c, value);
-    if (LLVMIsAGlobalVariable(value) && LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == IR_LOCAL)
+    if (LLVMIsAGlobalVariable(value) && ir_space(value) == IR_LOCAL)
         counts[STAT_LOCAL_BYTES] += LLVMABISizeOfType(c->layout, LLVMGlobalGetValueType(value));
     if (!LLVMIsAFunction(value))
         return;

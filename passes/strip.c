@@ -31,7 +31,7 @@ static LLVMValueRef kernel_using(LLVMValueRef value)
  * PoCL 3.1 knows a kernel's local variables by the kernel's name in front. */
 static void rename_variable(LLVMValueRef variable)
 {
-    bool is_local = LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == IR_LOCAL;
+    bool is_local = ir_space(variable) == IR_LOCAL;
     LLVMValueRef kernel = is_local ? kernel_using(variable) : NULL;
     clp_buf name = {0};
     clp_buf_printf(&name, "%s.v", kernel ? ir_name(kernel) : "");

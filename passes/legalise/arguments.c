@@ -2,25 +2,17 @@
  * one copy. So a kernel that may write to it gets a variable of its own. */
 #include "legalise/legalise.h"
 
-#include <string.h>
-
-static LLVMAttributeRef attribute_of(LLVMValueRef function, unsigned index, const char *name)
-{
-    return LLVMGetEnumAttributeAtIndex(function, index + 1,
-                                       LLVMGetEnumAttributeKindForName(name, strlen(name)));
-}
-
 bool legalise_arguments(LLVMValueRef function, clp_buf *error)
 {
     (void)error;
     for (unsigned i = 0; ir_is_kernel(function) && i < LLVMCountParams(function); i++) {
-        LLVMAttributeRef passed = attribute_of(function, i, "byval");
+        LLVMAttributeRef passed = ir_param_attribute(function, i, "byval");
         LLVMValueRef param = LLVMGetParam(function, i);
-        if (!passed || attribute_of(function, i, "readonly") || ir_is_only_loaded(param))
+        if (!passed || ir_param_attribute(function, i, "readonly") || ir_is_only_loaded(param))
             continue;
         LLVMTypeRef type = LLVMGetTypeAttributeValue(passed);
         LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
-        LLVMAttributeRef aligned = attribute_of(function, i, "align");
+        LLVMAttributeRef aligned = ir_param_attribute(function, i, "align");
         unsigned alignment = aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned)
                                      : LLVMABIAlignmentOfType(layout, type);
         LLVMBuilderRef b = ir_before(ir_first(function));

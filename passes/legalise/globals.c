@@ -6,8 +6,7 @@
 static bool is_private_table(LLVMValueRef value)
 {
     return LLVMIsAGlobalVariable(value) && LLVMGetInitializer(value) &&
-           LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == IR_PRIVATE &&
-           !clp_starts_with(ir_name(value), "llvm.");
+           ir_space(value) == IR_PRIVATE && !clp_starts_with(ir_name(value), "llvm.");
 }
 
 static bool mentions_table(LLVMValueRef value)
@@ -79,9 +78,8 @@ static void copy_to_stack(LLVMValueRef table, LLVMValueRef moved)
 static void move_guard(LLVMModuleRef module, LLVMValueRef guard)
 {
     LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetModuleContext(module));
-    LLVMValueRef moved = LLVMAddGlobalInAddressSpace(module, byte, "guard", IR_GLOBAL);
-    LLVMSetInitializer(moved, ir_int(byte, !LLVMIsNull(LLVMGetInitializer(guard))));
-    LLVMSetLinkage(moved, LLVMInternalLinkage);
+    LLVMValueRef start = ir_int(byte, !LLVMIsNull(LLVMGetInitializer(guard)));
+    LLVMValueRef moved = ir_add_variable(module, "guard", IR_GLOBAL, start);
     LLVMSetAlignment(moved, 8);
     seam_drop_dead_constant_users(guard);
     redirect(guard, moved);
@@ -90,11 +88,8 @@ static void move_guard(LLVMModuleRef module, LLVMValueRef guard)
 
 static bool move_table(LLVMModuleRef module, LLVMValueRef table, clp_buf *error)
 {
-    LLVMTypeRef type = LLVMGlobalGetValueType(table);
-    LLVMValueRef moved = LLVMAddGlobalInAddressSpace(module, type, "table", IR_CONSTANT);
-    LLVMSetInitializer(moved, LLVMGetInitializer(table));
+    LLVMValueRef moved = ir_add_variable(module, "table", IR_CONSTANT, LLVMGetInitializer(table));
     LLVMSetGlobalConstant(moved, true);
-    LLVMSetLinkage(moved, LLVMInternalLinkage);
     LLVMSetAlignment(moved, LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(module), table));
     seam_drop_dead_constant_users(table);
     if (ir_is_only_loaded(table))

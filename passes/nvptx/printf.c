@@ -78,11 +78,8 @@ static void call_vprintf(lowering *l, LLVMValueRef call)
     LLVMModuleRef module = ir_module_of(call);
     LLVMValueRef text = LLVMConstStringInContext(l->context, clp_buf_str(&l->format),
                                                  (unsigned)l->format.size, false);
-    LLVMValueRef format =
-        LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(text), "format", CONSTANT_SPACE);
-    LLVMSetInitializer(format, text);
+    LLVMValueRef format = ir_add_variable(module, "format", CONSTANT_SPACE, text);
     LLVMSetGlobalConstant(format, true);
-    LLVMSetLinkage(format, LLVMInternalLinkage);
 
     LLVMTypeRef pointer = LLVMPointerTypeInContext(l->context, 0), result = LLVMTypeOf(call);
     LLVMTypeRef type = LLVMFunctionType(result, (LLVMTypeRef[]){pointer, pointer}, 2, false);

@@ -45,9 +45,7 @@ static void replace_with_zeros(LLVMTargetDataRef layout, LLVMValueRef old)
     LLVMModuleRef module = LLVMGetGlobalParent(old);
     unsigned size = (unsigned)LLVMABISizeOfType(layout, LLVMGlobalGetValueType(old));
     LLVMTypeRef type = LLVMArrayType(LLVMInt8TypeInContext(LLVMGetModuleContext(module)), size);
-    LLVMValueRef zeros =
-        LLVMAddGlobalInAddressSpace(module, type, "", LLVMGetPointerAddressSpace(LLVMTypeOf(old)));
-    LLVMSetInitializer(zeros, LLVMConstNull(type));
+    LLVMValueRef zeros = ir_add_variable(module, "", ir_space(old), LLVMConstNull(type));
     LLVMSetLinkage(zeros, LLVMGetLinkage(old));
     LLVMSetGlobalConstant(zeros, LLVMIsGlobalConstant(old));
     LLVMSetAlignment(zeros, LLVMPreferredAlignmentOfGlobal(layout, old));
