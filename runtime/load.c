@@ -10,10 +10,9 @@
 #include <string.h>
 
 /* Bare source gets its headers here, so the driver compiles exactly what the key covers. Where that
- * cannot be done with certainty, the driver looks for them itself, and the ticket says so. */
-static bool prepare_source(clp_load *load, clp_ticket *ticket)
+ * cannot be done with certainty, the driver looks for them itself, and `why` says so. */
+static bool prepare_source(clp_load *load, clp_buf *why, bool *has_include)
 {
-    clp_buf *why = &ticket->why;
     const char *path = load->request.path, *options = load->request.build_options;
     clp_buf clean = {0};
     clp_flattening how = {.options = &load->options};
@@ -24,8 +23,7 @@ static bool prepare_source(clp_load *load, clp_ticket *ticket)
     if (clp_flatten(&how, path, clp_buf_span(&clean), &load->source, why) &&
         (!how.is_open || clp_fail(why, "it is not certain which file an #include means"))) {
         clp_key_covers_source(clp_buf_span(&load->source), &load->options, why);
-        if (how.has_include)
-            clp_probe_write(clp_buf_span(&load->source), &ticket->probe);
+        *has_include = how.has_include;
         load->source.failed |= clean.failed;
         clp_buf_free(&clean);
     } else {
@@ -67,13 +65,16 @@ static bool is_self_contained(const clp_load *load, clp_span source, clp_ticket 
 cl_program clp_load_program(clp_load *load, clp_ticket *ticket)
 {
     const clp_bundle *bundle = &load->bundle;
-    bool is_ready =
-        !bundle->is_bare || bundle->images[0].form != CLP_SOURCE || prepare_source(load, ticket);
+    bool has_include = false;
+    bool is_ready = !bundle->is_bare || bundle->images[0].form != CLP_SOURCE ||
+                    prepare_source(load, &ticket->why, &has_include);
     clp_ticket_open(ticket, load, is_ready && !ticket->why.size ? &load->input : NULL);
     cl_program program = is_ready ? clp_ticket_find(ticket, load) : NULL;
     double start = clp_os_seconds();
     if (!program && is_ready && (program = clp_load_bundle(load))) {
         clp_ticket_built(ticket, load, clp_buf_str(&load->built_options), clp_os_seconds() - start);
+        if (ticket->is_usable && has_include)
+            clp_probe_write(load->input, &ticket->probe);
         if (ticket->is_usable && load->form == CLP_SOURCE && !bundle->is_bare)
             ticket->is_usable = is_self_contained(load, bundle->images[load->image].data, ticket);
     }
