@@ -1,12 +1,15 @@
 """What the cache saves at a second start, and what it costs at the first."""
 
 import shutil
+import statistics
 from pathlib import Path
 
 import corpora
+from compiling import KERNELS
 from measure import heading, medians, must, row, span
 from running import first_result
 from runtimes import CLPIPE, HOSTS, INTEL, POCL3, ROOT, Runtime, installed
+from suite import run
 
 SOURCE = ROOT / "test/cases/block_order.cl"
 
@@ -75,3 +78,24 @@ def many_kernels() -> None:
                 7, lambda: load("checksums-plain", env), lambda: load("checksums", env))))
         for start, (plain, mine) in rows:
             row(runtime.title, start, span(plain), span(mine), f"{mine / plain:.2f}x")
+
+
+def speed_of_hit(source: Path, env: dict[str, str]) -> float:
+    """Over a copy that differs by a comment, and so is built from source in the same process."""
+    must(HOSTS / "checksums", "--build", source, env=env)
+    Path("copy.cl").write_text(source.read_text() + "// a copy\n")
+    done = run(HOSTS / "references", "cpu", source.stem, "copy.cl", source,
+               env={**env, "CLPIPE_LOG": "1"})
+    if done.returncode or "copy.cl: miss" not in done.stderr or f"{source}: hit" not in done.stderr:
+        raise SystemExit(f"{source} did not run from both a miss and a hit:\n{done.stderr}")
+    built, cached = (float(line.split()[-1]) for line in done.stdout.splitlines())
+    return built / cached
+
+
+def cached_speed() -> None:
+    heading("Speed of kernels/ from the cache, over that from source", "runtime",
+            "geometric mean", "lowest", "highest")
+    for runtime in installed():
+        ratios = [speed_of_hit(source, fresh(runtime, "cache")) for source in KERNELS]
+        figures = [statistics.geometric_mean(ratios), min(ratios), max(ratios)]
+        row(runtime.title, *(f"{figure:.2f}" for figure in figures))

@@ -10,7 +10,8 @@ import compiling
 import running
 
 BENCHMARKS = [compiling.small, compiling.large, compiling.growth, running.unrolling, running.speed,
-              caching.starts, caching.many_kernels, applications.layer, applications.tuning]
+              caching.starts, caching.many_kernels, caching.cached_speed, applications.layer,
+              applications.tuning]
 
 
 def main() -> None:
