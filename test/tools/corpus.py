@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Iterator
 
 import corpora
-from runtimes import CLPIPE, HOSTS, Runtime, installed
-from suite import LEVELS, check_all, finish, run, sample, skip
+from runtimes import CLPIPE, HOSTS, Runtime
+from suite import LEVELS, check_all, finish, run, sample, skip, usable_runtimes
 
 # Clang's SPIR target has every extension, and some of piglit's programs rely on these.
 EXTENSIONS = "-cl-ext=+cl_khr_fp16,+cl_amd_media_ops,+cl_amd_media_ops2"
@@ -69,7 +69,7 @@ def main() -> None:
             check_all(f"{name} at {' '.join(levels)}", partial(compile_levels, levels),
                       sample(programs(), step))
         else:
-            for runtime in installed():
+            for runtime in usable_runtimes():
                 check_all(f"darktable built on {runtime.title}", partial(build_on, runtime),
                           sample(programs(), 12))
     finish()

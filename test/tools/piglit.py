@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Iterator
 
 from corpora import PIGLIT, piglit_tests
-from runtimes import CLPIPE, HOSTS, INTEL, Runtime, installed
-from suite import FULL, Word, check_all, finish, run, sample, skip
+from runtimes import CLPIPE, HOSTS, INTEL, Runtime
+from suite import FULL, Word, check_all, finish, run, sample, skip, usable_runtimes
 
 TESTER = PIGLIT / "bin/cl-program-tester"
 # What passes from source and cannot pass through clpipe. docs/conformance.md has the causes.
@@ -79,7 +79,7 @@ def main() -> None:
     parts = [word for word in sys.argv[1:] if word not in chosen]
     tests = [test for test in piglit_tests() if any(part in str(test) for part in parts)]
     api = sorted(PIGLIT.glob("bin/cl-api-*"))
-    for runtime in installed():
+    for runtime in usable_runtimes():
         for level in ["-O2", "-O0", "-O3"] if runtime is INTEL and (FULL or chosen) else ["-O2"]:
             if not chosen or f"{runtime.name}:{level}" in chosen:
                 check_all(f"piglit on {runtime.title} at {level}",

@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Callable, Iterable, Optional, Sequence, TypeVar, Union
 
+from runtimes import CLPIPE, POCL3, Runtime, installed
+
 T = TypeVar("T")
 Word = Union[str, Path]
 FULL = bool(os.environ.get("CLPIPE_FULL"))
@@ -33,6 +35,16 @@ def run(*words: Word, env: Optional[dict[str, str]] = None, cwd: Optional[Path] 
 def skip(why: str) -> None:
     print(f"SKIP: {why}")
     counts["skipped"] += 1
+
+
+def usable_runtimes() -> list[Runtime]:
+    """The installed ones that can load what this build writes."""
+    runtimes = installed()
+    llvm = int(run(CLPIPE, "--version").stdout.split("Clang ")[1].split(".")[0])
+    if POCL3 in runtimes and llvm > 15:
+        skip(f"{POCL3.title} loads only SPIR, and cannot read bitcode of LLVM {llvm}")
+        runtimes.remove(POCL3)
+    return runtimes
 
 
 def check_all(title: str, check: Callable[[T], Iterable[tuple[str, str]]],
