@@ -1,6 +1,5 @@
-add_executable(clpipe-cc
-  check.c depfile.c describe.c emit.c files.c frontend.c link.c main.c nvidia.c observe.c
-  optimise.c profile.c read.c refuse.c reproduce.c source_image.c stages.c workers.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(clpipe-cc ${sources})
 target_link_libraries(clpipe-cc PRIVATE clpipe_common clpipe_passes clpipe_seam clpipe_base)
 set_target_properties(clpipe-cc PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CLPIPE_LIBEXEC})
