@@ -32,6 +32,9 @@ for runtime in runtimes.installed(runtimes.CPU_RUNTIMES + [runtimes.RUSTICL]):
     config.available_features.add(runtime.name)
     words = [f"{name}={shlex.quote(value)}" for name, value in runtime.variables().items()]
     config.substitutions.append(("%use_" + runtime.name, "export " + " ".join(words)))
+if runtimes.has_ocloc():
+    config.available_features.add("ocloc")
+    config.environment["ocloc"] = str(runtimes.OCLOC)
 if os.path.exists("/usr/lib/python3/dist-packages/pyopencl"):
     config.available_features.add("pyopencl")
 if os.environ.get("CLPIPE_FULL"):

@@ -1,7 +1,7 @@
-"""corpus.py [darktable|piglit|hashcat|drivers]...
+"""corpus.py [darktable|piglit|hashcat|drivers|ocloc-darktable|ocloc-random]...
 
 Compiles outside programs with --strict, checks the SPIR-V with spirv-val, and has the drivers
-build darktable's.
+build darktable's. Intel's GPU compiler, ocloc, builds darktable's and random kernels.
 """
 
 import re
@@ -13,11 +13,13 @@ from pathlib import Path
 from typing import Iterator
 
 import corpora
-from runtimes import CLPIPE, HOSTS, Runtime
-from suite import LEVELS, check_all, finish, run, sample, skip, usable_runtimes
+import generator
+from runtimes import CLPIPE, HOSTS, OCLOC, Runtime, has_ocloc
+from suite import FULL, LEVELS, check_all, finish, run, sample, skip, usable_runtimes
 
 # Clang's SPIR target has every extension, and some of piglit's programs rely on these.
 EXTENSIONS = "-cl-ext=+cl_khr_fp16,+cl_amd_media_ops,+cl_amd_media_ops2"
+BATCH = 10  # random kernels in one program, to spread the cost of starting ocloc
 
 
 def clang_accepts(program: corpora.Program) -> bool:
@@ -55,16 +57,67 @@ def build_on(runtime: Runtime, program: corpora.Program) -> Iterator[tuple[str, 
     yield ("failed", f"{program.name}: {done.stderr}") if done.returncode else ("passed", "")
 
 
+def ocloc_fault(path: Path, *words: str) -> str:
+    """Empty when Intel's GPU compiler builds the file."""
+    with tempfile.TemporaryDirectory() as folder:
+        done = run(OCLOC, "compile", "-device", "skl", "-file", path, *words, cwd=Path(folder))
+    return f"ocloc gave status {done.returncode}: {done.stdout}" if done.returncode else ""
+
+
+def build_with_ocloc(level: str, program: corpora.Program) -> tuple[str, str]:
+    """Where ocloc builds the source, it must build our SPIR-V."""
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "out.spv")
+        done = run(CLPIPE, "--strict", level, *program.options, program.path, "-o", output)
+        fault = done.stderr if done.returncode else ocloc_fault(output, "-spirv_input")
+    if not fault:
+        return "passed", ""
+    options = " ".join(word for word in program.options if not word.startswith("-cl-ext="))
+    is_ours = done.returncode or not ocloc_fault(program.path, "-options", options)
+    return "failed" if is_ours else "fails from source too", f"{program.name} at {level}: {fault}"
+
+
+def build_random(level: str, seeds: range) -> list[tuple[str, str]]:
+    """An outcome for each kernel. Those of a program that does not build are tried alone."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "random.cl")
+        source.write_text(generator.program(seeds))
+        name = f"seeds {seeds[0]} to {seeds[-1]}"
+        whole = build_with_ocloc(level, corpora.Program(name, source, ["-w"]))
+    if whole[0] == "passed" or len(seeds) == 1:
+        return [whole] * len(seeds)
+    alone = [build_random(level, range(seed, seed + 1))[0] for seed in seeds]
+    if whole[0] == "failed" and all(outcome != "failed" for outcome, _ in alone):
+        alone.append(whole)
+    return alone
+
+
+def check_with_ocloc(name: str) -> None:
+    if not has_ocloc():
+        skip(f"{name}: {OCLOC} is missing; scripts/test downloads it on Debian 12")
+    elif name == "ocloc-random":
+        # The programs take the levels in turn, from -O2.
+        firsts = range(0, 300 if FULL else BATCH, BATCH)
+        check_all("random kernels built by ocloc",
+                  lambda first: build_random(LEVELS[(2 + first // BATCH) % len(LEVELS)],
+                                             range(first, first + BATCH)), firsts)
+    else:
+        check_all("darktable built by ocloc", lambda program: [build_with_ocloc("-O2", program)],
+                  sample(corpora.darktable(), 12))
+
+
 def main() -> None:
     parts = {
         "darktable": (corpora.DARKTABLE, corpora.darktable, LEVELS, 3),
         "piglit": (corpora.PIGLIT, corpora.piglit, LEVELS, 12),
         "hashcat": (corpora.HASHCAT, corpora.hashcat, ["-O2"], 40),
     }
-    for name in sys.argv[1:] or [*parts, "drivers"]:
+    for name in sys.argv[1:] or [*parts, "drivers", "ocloc-darktable", "ocloc-random"]:
         folder, programs, levels, step = parts.get(name, parts["darktable"])
-        if not folder.exists():
+        if name != "ocloc-random" and not folder.exists():
             skip(f"{name}: {folder} is missing; scripts/test downloads it")
+        elif name.startswith("ocloc-"):
+            check_with_ocloc(name)
         elif name in parts:
             check_all(f"{name} at {' '.join(levels)}", partial(compile_levels, levels),
                       sample(programs(), step))

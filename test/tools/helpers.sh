@@ -21,6 +21,13 @@ valid() {
     for module in "$@"; do spirv-val --target-env opencl2.2 "$module"; done
 }
 
+# gpu_builds FILE...: Intel's GPU compiler builds each SPIR-V module. Needs the feature `ocloc`.
+gpu_builds() {
+    for module in "$@"; do
+        says 'Build succeeded' "$ocloc" compile -device skl -spirv_input -file "$module" -out_dir gpu
+    done
+}
+
 # agree FILE...: run as cases, all files give the checksums of the first.
 agree() {
     checksums "$1" | cut -d' ' -f2- >expected

@@ -1,6 +1,7 @@
 """The OpenCL runtimes that the tests and benchmarks use, and where the build is."""
 
 import os
+import platform
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ BUILD = Path(os.environ.get("CLPIPE_BUILD", ROOT / "build")).resolve()
 DOWNLOADS = Path(os.environ.get("CLPIPE_DOWNLOADS", ROOT / "build" / "downloads"))
 CLPIPE = BUILD / "bin" / "clpipe"
 HOSTS = BUILD / "test" / "bin"
+OCLOC = DOWNLOADS / "ocloc" / "bin" / "ocloc"
 
 
 @dataclass(frozen=True)
@@ -52,3 +54,11 @@ def installed(runtimes: list[Runtime] = CPU_RUNTIMES) -> list[Runtime]:
             print(f"SKIP: {runtime.title} is not installed; scripts/test installs PoCL 3.1 on "
                   "Debian 12, and PoCL 7.1 and Intel with micromamba")
     return [runtime for runtime in runtimes if runtime.is_installed()]
+
+
+def has_ocloc() -> bool:
+    """Whether Intel's GPU compiler is there. Only Debian 12 has it, and there CI needs it."""
+    if not OCLOC.exists() and os.environ.get("CI") and platform.machine() == "x86_64":
+        if platform.freedesktop_os_release().get("VERSION_CODENAME") == "bookworm":
+            raise SystemExit(f"Intel's GPU compiler is missing, and CI needs it: {OCLOC}")
+    return OCLOC.exists()
