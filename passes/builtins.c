@@ -10,16 +10,21 @@ static const char *const NAMES[] = {
 };
 
 /* What Clang itself emits calls to, for samplers, pipes, generic pointers and enqueued blocks. */
-static const char *const PLAIN_PREFIXES[] = {
-    "llvm.",        "__translate_sampler_initializer",
-    "__to_",        "__enqueue_kernel",
-    "__get_",       "__read_pipe",
-    "__write_pipe", "__reserve_",
-    "__commit_",    "__work_group_",
-    "__sub_group_", "__spirv_",
-};
+static const char UNMANGLED[] =
+    "printf __translate_sampler_initializer __to_global __to_local __to_private "
+    "__enqueue_kernel_basic __enqueue_kernel_basic_events __enqueue_kernel_varargs "
+    "__enqueue_kernel_events_varargs __get_kernel_work_group_size_impl "
+    "__get_kernel_preferred_work_group_size_multiple_impl "
+    "__get_kernel_max_sub_group_size_for_ndrange_impl "
+    "__get_kernel_sub_group_count_for_ndrange_impl __get_pipe_num_packets_ro "
+    "__get_pipe_num_packets_wo __get_pipe_max_packets_ro __get_pipe_max_packets_wo __read_pipe_2 "
+    "__read_pipe_4 __write_pipe_2 __write_pipe_4 __reserve_read_pipe __reserve_write_pipe "
+    "__commit_read_pipe __commit_write_pipe __work_group_reserve_read_pipe "
+    "__work_group_reserve_write_pipe __work_group_commit_read_pipe __work_group_commit_write_pipe "
+    "__sub_group_reserve_read_pipe __sub_group_reserve_write_pipe __sub_group_commit_read_pipe "
+    "__sub_group_commit_write_pipe";
 
-clp_span builtin_base_name(const char *mangled)
+clp_span mangled_base_name(const char *mangled)
 {
     const char *digits = clp_after(mangled, "_Z");
     char *name = NULL;
@@ -35,14 +40,18 @@ static int compare_name(const void *key, const void *entry)
     return order ? order : -(other[name->size] != '\0');
 }
 
+clp_span builtin_base_name(const char *mangled)
+{
+    clp_span base = mangled_base_name(mangled);
+    bool is_builtin = clp_span_starts(base, "__spirv_") ||
+                      bsearch(&base, NAMES, CLP_COUNT(NAMES), sizeof *NAMES, compare_name);
+    return is_builtin ? base : clp_span_of("");
+}
+
 bool builtin_is_known(const char *name)
 {
-    for (size_t i = 0; i < CLP_COUNT(PLAIN_PREFIXES); i++)
-        if (clp_starts_with(name, PLAIN_PREFIXES[i]))
-            return true;
-    clp_span base = builtin_base_name(name);
-    return clp_equal(name, "printf") || clp_span_starts(base, "__spirv_") ||
-           bsearch(&base, NAMES, CLP_COUNT(NAMES), sizeof *NAMES, compare_name);
+    return builtin_base_name(name).size || clp_starts_with(name, "llvm.") ||
+           clp_starts_with(name, "__spirv_") || (*name && clp_has_word(UNMANGLED, name));
 }
 
 /* A mangled name spells a compound type once, and then refers to it by number. */

@@ -7,6 +7,8 @@
 enum { BUILTIN_MAX_ARGS = 6 };
 
 /* The name inside a mangled one: "clz" for _Z3clzj. Empty when `mangled` is not mangled so. */
+clp_span mangled_base_name(const char *mangled);
+/* The same, and empty too unless that is the name of a builtin. */
 clp_span builtin_base_name(const char *mangled);
 /* Whether a driver supplies the function of this name. */
 bool builtin_is_known(const char *name);

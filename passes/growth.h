@@ -27,6 +27,8 @@ typedef struct {
 
 /* unroll_limit.c. Before the pipeline: records where each loop is, since debug data may then go. */
 void unroll_limit_start(LLVMModuleRef module);
+/* Lets LLVM unroll as far as the limits allow, where that is further than `level` would go. */
+void unroll_limit_raise(const limits *limits, const char *level);
 /* Whether an unrolling pass may run. Any other pass may. */
 bool unroll_limit_allows(const limits *limits, const seam_pass *pass);
 /* After the pipeline: marks the loops that the driver must leave rolled. */

@@ -42,9 +42,14 @@ LLVMValueRef ir_next(LLVMValueRef instruction)
     return next ? next : first_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
 }
 
+LLVMValueRef ir_function_of(LLVMValueRef instruction)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
 LLVMModuleRef ir_module_of(LLVMValueRef instruction)
 {
-    return LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction)));
+    return LLVMGetGlobalParent(ir_function_of(instruction));
 }
 
 const char *ir_name(LLVMValueRef value)
@@ -114,21 +119,23 @@ static unsigned attribute_kind(const char *name)
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
-bool ir_has_attribute(LLVMValueRef function, const char *name)
+bool ir_has_attribute(LLVMValueRef owner, const char *name)
 {
-    return LLVMGetEnumAttributeAtIndex(function, WHOLE_FUNCTION, attribute_kind(name)) != NULL;
+    return (LLVMIsAFunction(owner) ? LLVMGetEnumAttributeAtIndex : LLVMGetCallSiteEnumAttribute)(
+               owner, WHOLE_FUNCTION, attribute_kind(name)) != NULL;
 }
 
-void ir_add_attribute(LLVMValueRef function, const char *name)
+void ir_add_attribute(LLVMValueRef owner, const char *name)
 {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-    LLVMAddAttributeAtIndex(function, WHOLE_FUNCTION,
-                            LLVMCreateEnumAttribute(context, attribute_kind(name), 0));
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(owner));
+    (LLVMIsAFunction(owner) ? LLVMAddAttributeAtIndex : LLVMAddCallSiteAttribute)(
+        owner, WHOLE_FUNCTION, LLVMCreateEnumAttribute(context, attribute_kind(name), 0));
 }
 
-void ir_remove_attribute(LLVMValueRef function, const char *name)
+void ir_remove_attribute(LLVMValueRef owner, const char *name)
 {
-    LLVMRemoveEnumAttributeAtIndex(function, WHOLE_FUNCTION, attribute_kind(name));
+    (LLVMIsAFunction(owner) ? LLVMRemoveEnumAttributeAtIndex : LLVMRemoveCallSiteEnumAttribute)(
+        owner, WHOLE_FUNCTION, attribute_kind(name));
 }
 
 LLVMAttributeRef ir_param_attribute(LLVMValueRef function, unsigned index, const char *name)

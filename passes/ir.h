@@ -34,6 +34,7 @@ ir_values ir_calls_of(LLVMValueRef function);
 
 LLVMValueRef ir_first(LLVMValueRef function);
 LLVMValueRef ir_next(LLVMValueRef instruction);
+LLVMValueRef ir_function_of(LLVMValueRef instruction);
 LLVMModuleRef ir_module_of(LLVMValueRef instruction);
 const char *ir_name(LLVMValueRef value);
 void ir_set_name(LLVMValueRef value, const char *name);
@@ -48,9 +49,10 @@ seam_writer ir_writer(clp_buf *buf);
 /* Appends "WHAT: <the value as text>" and returns false. */
 bool ir_fail(clp_buf *error, const char *what, LLVMValueRef value);
 
-bool ir_has_attribute(LLVMValueRef function, const char *name);
-void ir_add_attribute(LLVMValueRef function, const char *name);
-void ir_remove_attribute(LLVMValueRef function, const char *name);
+/* `owner` is a function or a call. */
+bool ir_has_attribute(LLVMValueRef owner, const char *name);
+void ir_add_attribute(LLVMValueRef owner, const char *name);
+void ir_remove_attribute(LLVMValueRef owner, const char *name);
 /* That of parameter `index`, from 0, or NULL. */
 LLVMAttributeRef ir_param_attribute(LLVMValueRef function, unsigned index, const char *name);
 

@@ -15,6 +15,9 @@ void pass_keep_inline_bodies(LLVMModuleRef module);
  */
 void pass_drop_destructors(LLVMModuleRef module);
 
+/* clang_printf.c: gives printf its own name in C++ too. */
+void pass_unmangle_printf(LLVMModuleRef module);
+
 /* clang_casts.c: mends what Clang has just written. */
 void pass_clang_casts(LLVMModuleRef module);
 

@@ -1,6 +1,7 @@
 #include "pipeline.h"
 
 #include "base/suggest.h"
+#include "convergence.h"
 #include "legalise/legalise.h"
 
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 struct pipeline {
     const pipeline_config *config;
     seam_pipeline *llvm;
+    LLVMModuleRef guarded; /* the module in hand, if it has collective calls */
 };
 
 static void run_legalise(LLVMModuleRef module)
@@ -28,7 +30,8 @@ static const struct {
 
 static bool before_pass(void *user, const seam_pass *pass)
 {
-    const pipeline_config *config = user;
+    const pipeline *p = user;
+    const pipeline_config *config = p->config;
     if (clp_list_has(config->disabled, pass->name))
         return false;
     /* It reports every pragma that was not carried out, which the limits do better. */
@@ -46,13 +49,25 @@ static bool before_pass(void *user, const seam_pass *pass)
     if (config->may_run && !config->may_run(config->limits.user, pass))
         return false;
     inline_limit_apply(&config->limits, pass);
-    return unroll_limit_allows(&config->limits, pass);
+    if (!unroll_limit_allows(&config->limits, pass))
+        return false;
+    if (!p->guarded || convergence_guard(pass))
+        return true;
+    clp_buf why = {0};
+    clp_buf_printf(&why, "%s is skipped where there are barriers or group functions, since it could "
+                   "change which work-items meet at them", pass->name);
+    config->limits.note(config->limits.user, NOTE_WARNING, "", why.data);
+    clp_buf_free(&why);
+    return false;
 }
 
-static void after_pass(void *user, const char *name)
+static void after_pass(void *user, const char *name, bool may_have_changed)
 {
-    const pipeline_config *config = user;
-    config->changed(config->limits.user, name);
+    const pipeline *p = user;
+    if (p->guarded)
+        convergence_release(p->guarded);
+    if (may_have_changed && p->config->changed)
+        p->config->changed(p->config->limits.user, name);
 }
 
 void pipeline_list(pipeline *p, clp_buf *out)
@@ -133,9 +148,9 @@ pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
     p->llvm = seam_pipeline_new(
         &(seam_pipeline_options){.machine = config->machine,
                                  .vectorise = false, /* drivers do it, across work-items */
-                                 .user = (void *)config,
+                                 .user = p,
                                  .before_pass = before_pass,
-                                 .after_pass = config->changed ? after_pass : NULL});
+                                 .after_pass = after_pass});
     for (size_t i = 0; i < CLP_COUNT(OWN_PASSES); i++)
         seam_pipeline_register(p->llvm, OWN_PASSES[i].name, OWN_PASSES[i].run);
     bool ok = true;
@@ -160,7 +175,11 @@ void pipeline_print(pipeline *p, clp_buf *out)
 
 void pipeline_run(pipeline *p, LLVMModuleRef module)
 {
-    seam_pipeline_run(p->llvm, module);
+    p->guarded = convergence_mark(module, p->config->has_imports) ? module : NULL;
+    unroll_limit_raise(&p->config->limits, p->config->level);
+    seam_pipeline_run(p->llvm, module, p->guarded != NULL);
+    if (p->guarded)
+        convergence_finish(module);
     unroll_limit_finish(&p->config->limits, module);
     inline_limit_finish(&p->config->limits, module);
 }

@@ -9,6 +9,7 @@ typedef struct {
     const char *passes; /* in opt's syntax, or NULL for the level's preset */
     const clp_list *disabled, *plugins;
     limits limits;
+    bool has_imports; /* the module is an object, whose declarations others will define */
     LLVMTargetMachineRef machine; /* NULL for SPIR */
 
     /* Optional. They get `limits.user`. */

@@ -6,6 +6,7 @@
  * What cannot be rewritten, runtime/format/bitcode.c finds, and the loader keeps from that driver.
  */
 #include "builtins.h"
+#include "own_functions.h"
 #include "passes.h"
 
 #include <stdio.h>
@@ -192,7 +193,7 @@ static bool rewrite_calls(LLVMValueRef function)
 /* The loader judges by names alone, and must not take the program's own overloads for builtins. */
 static void demangle_helper(LLVMValueRef function)
 {
-    clp_span base = builtin_base_name(ir_name(function));
+    clp_span base = mangled_base_name(own_function_name(ir_name(function)));
     clp_buf name = {0};
     clp_buf_printf(&name, "%.*s.overload", (int)base.size, base.data);
     if (base.size && LLVMGetLinkage(function) == LLVMInternalLinkage)

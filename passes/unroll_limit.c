@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <llvm-c/DebugInfo.h>
+#include <stdio.h>
 #include <string.h>
 
 #define PLACE LOOP_NOTE "place"
@@ -199,6 +200,26 @@ static void plan_function(const limits *limits, const seam_loop_tree *tree)
         plan_nest(&(planner){limits, .is_last_chance = true}, tree, nest);
 }
 
+/* LLVM weighs some instructions as several, so it gets room to spare, and the limit decides. */
+static void raise_threshold(const char *option, uint64_t own, uint64_t limit)
+{
+    char value[24];
+    if (limit == NO_LIMIT || limit <= own)
+        return;
+    (void)snprintf(value, sizeof value, "%" PRIu64, limit < INT32_MAX / 2 ? 2 * limit : INT32_MAX);
+    seam_default_option(option, value);
+}
+
+void unroll_limit_raise(const limits *limits, const char *level)
+{
+    enum { FOR_SIZE = 0, USUAL = 150, AT_O3 = 300, FOR_PRAGMAS = 16384 }; /* LLVM's own */
+    uint64_t own = strchr("sz", *level) ? FOR_SIZE : *level == '3' ? AT_O3 : USUAL;
+    bool is_separate = limits->pragma_unroll_threshold != NO_LIMIT;
+    raise_threshold("unroll-threshold", own, limits->unroll_threshold);
+    raise_threshold("pragma-unroll-threshold", FOR_PRAGMAS,
+                    is_separate ? limits->pragma_unroll_threshold : limits->unroll_threshold);
+}
+
 bool unroll_limit_allows(const limits *limits, const seam_pass *pass)
 {
     if (clp_equal(pass->name, "loop-unroll-full") && pass->loop)
@@ -241,9 +262,9 @@ static void explain(const limits *limits, const seam_loop_tree *tree, const seam
              "loop left rolled: a pragma says so, or it is unrolled in part already");
     else if (exact)
         note(limits, NOTE_MISSED, loop,
-             "loop left rolled: LLVM did not find %u copies of %zu instructions worth it; -mllvm "
-             "-unroll-threshold moves that",
-             trips, seam_loop_size(loop));
+             "loop left rolled: LLVM did not find %u copies of %zu instructions worth it; "
+             "--unroll-threshold=%" PRIu64 " would allow them",
+             trips, seam_loop_size(loop), nest_size(loop) + times(seam_loop_size(loop), trips));
     else
         note(limits, NOTE_MISSED, loop, "loop left rolled: its trip count is not a constant");
 }

@@ -3,6 +3,7 @@
 
 #include "base/os.h"
 #include "cc/observe.h"
+#include "own_functions.h"
 #include "passes.h"
 
 #include <string.h>
@@ -144,6 +145,7 @@ exit_status compile_source(job *j, const char *path, clp_buf *text, LLVMModuleRe
         .user = j,
         .read_file = read_file,
         .included = j->plan->forms[CLP_SOURCE] ? note_inclusion : NULL,
+        .declared = own_function_claim,
         .always_track_lines = observe_has_remarks(o),
         .wants_kernel = is_whole_program ? wants_kernel : NULL,
     };
@@ -151,6 +153,7 @@ exit_status compile_source(job *j, const char *path, clp_buf *text, LLVMModuleRe
                          : !(*module = seam_compile(&frontend, j->context))))
         status = STATUS_BAD_INPUT;
     if (!status && module) {
+        pass_unmangle_printf(*module);
         pass_keep_inline_bodies(*module);
         pass_drop_destructors(*module);
         pass_clang_casts(*module);

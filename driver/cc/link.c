@@ -1,5 +1,6 @@
 /* The link stage: keeps what the kernels reach, and checks that the inputs fit together. */
 #include "cc/job.h"
+#include "own_functions.h"
 #include "passes.h"
 
 static exit_status check_chosen_kernels(const job *j)
@@ -52,11 +53,13 @@ static exit_status refuse_mismatched_calls(const job *j)
 
 exit_status stage_link(job *j)
 {
+    own_functions_claim_defined(j->module);
     exit_status status = check_chosen_kernels(j);
     if (!status && j->input_count > 1)
         status = refuse_mismatched_calls(j);
     if (status || j->options->object)
         return status;
+    own_functions_release_undefined(j->module);
     pass_prune(j->module, &j->options->kernels);
     FOR_FUNCTIONS (function, j->module)
         if (ir_is_kernel(function))

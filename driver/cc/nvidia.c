@@ -76,7 +76,7 @@ static void list_unsupported(const job *j, clp_list *names)
     }
     for (const clp_kernel *k = all.kernels; k < all.kernels + all.count; k++)
         for (const clp_argument *a = k->arguments; a < k->arguments + k->argument_count; a++)
-            if ((clp_starts_with(a->base_type, "image") &&
+            if ((clp_argument_is_image(a) &&
                  (!clp_equal(a->base_type, "image2d_t") || clp_equal(a->access, "read_write"))) ||
                 clp_equal(a->base_type, "queue_t") || clp_has_word(a->qualifiers, "pipe"))
                 clp_list_add_once(names,

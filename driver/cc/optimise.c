@@ -31,6 +31,7 @@ pipeline_config pipeline_config_of(const options *o, job *j)
         .disabled = is_fallback ? &none : &o->disabled,
         .plugins = is_fallback ? &none : &o->plugins,
         .machine = j ? j->machine : NULL,
+        .has_imports = o->object,
         .limits = {.unroll_threshold = o->unroll_threshold,
                    .pragma_unroll_threshold = o->pragma_unroll_threshold,
                    .unroll_max_count = o->unroll_max_count,

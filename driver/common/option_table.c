@@ -75,9 +75,9 @@ const option_spec OPTION_TABLE[] = {
     OPTION("--load-pass-plugin=", "LIB", LIST, plugins, "Load an LLVM pass plugin"),
     OPTION("-mllvm", "OPTION", LIST, llvm, "Set one of LLVM's own options"),
     OPTION("--unroll-threshold=", "N", COUNT, unroll_threshold,
-           "Let unrolling grow no loop nest past about N instructions, pragmas included, and mark "
-           "the loops left rolled so that the driver leaves them too. LLVM's own -mllvm "
-           "-unroll-threshold is only a hint for one loop at a time, which pragmas bypass"),
+           "Unroll loops until a nest has about N instructions, and never further, pragmas "
+           "included. The levels' own thresholds are 150, 300 at -O3, and 0 at -Os and -Oz. Loops "
+           "left rolled are marked so that the driver leaves them too"),
     OPTION("--pragma-unroll-threshold=", "N", COUNT, pragma_unroll_threshold,
            "A separate limit for loops with a pragma"),
     OPTION("--unroll-max-count=", "N", COUNT, unroll_max_count,

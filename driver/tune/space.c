@@ -6,8 +6,8 @@
 
 /* Each string is an axis, with '|' between its choices. */
 static const char UNROLLING[] =
-    "-mllvm=-unroll-threshold=1000|-mllvm=-unroll-threshold=8000|-fno-unroll-loops|"
-    "--unroll-threshold=100|--unroll-threshold=1000|-mllvm=-unroll-count=4|"
+    "--unroll-threshold=1000|--unroll-threshold=8000|-fno-unroll-loops|"
+    "--unroll-threshold=100|-mllvm=-unroll-count=4|"
     "-mllvm=-unroll-runtime -mllvm=-unroll-allow-partial";
 static const char *const PIPELINE_AXES[] = {
     UNROLLING,

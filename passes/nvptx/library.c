@@ -1,5 +1,6 @@
 /* Links bitcode libraries. */
 #include "nvptx/nvptx.h"
+#include "own_functions.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
@@ -23,6 +24,7 @@ bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error)
         return clp_fail(error, "%s is damaged, or from a newer LLVM than this clpipe's", path);
     LLVMSetTarget(library, LLVMGetTarget(module));
     LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
+    own_functions_release_all(library);
     /* The linker takes a function of this linkage only when something calls it. */
     FOR_FUNCTIONS (function, library)
         if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)

@@ -1,5 +1,6 @@
 #include "seam/frontend.h"
 
+#include "seam/overloads.hpp"
 #include "seam/reach.hpp"
 #include "seam/stream.hpp"
 
@@ -12,6 +13,7 @@
 #include <clang/Frontend/TextDiagnosticBuffer.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/SemaConsumer.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -116,7 +118,7 @@ private:
 
 /* Holds back code generation until the whole file is parsed, when it is known what kernels reach.
  * Clang would otherwise emit every function that is not static. */
-class DeferredCodeGen : public ASTConsumer
+class DeferredCodeGen : public SemaConsumer
 {
 public:
     DeferredCodeGen(const seam_frontend &frontend, CompilerInstance &compiler,
@@ -125,8 +127,12 @@ public:
     {
     }
 
+    void InitializeSema(Sema &sema) override { overloads.start(sema); }
+    ASTMutationListener *GetASTMutationListener() override { return &overloads; }
+
     bool HandleTopLevelDecl(DeclGroupRef group) override
     {
+        overloads.hide();
         for (Decl *decl : group) {
             declarations.push_back(decl);
             steps.emplace_back([this, decl] {
@@ -167,10 +173,24 @@ public:
         for (const auto &step : steps)
             step();
         generator->HandleTranslationUnit(ast);
+        if (frontend.declared && generator->GetModule())
+            reportDeclared();
         result = std::unique_ptr<llvm::Module>(generator->ReleaseModule()).release();
     }
 
 private:
+    void reportDeclared()
+    {
+        for (llvm::Function &function : *generator->GetModule()) {
+            const Decl *decl = generator->GetDeclForMangledName(function.getName());
+            decl = decl ? decl->getMostRecentDecl() : nullptr;
+            if (!function.isDeclaration() ||
+                (decl && !decl->isImplicit() &&
+                 !compiler.getSourceManager().isInSystemHeader(decl->getLocation())))
+                frontend.declared(llvm::wrap(&function));
+        }
+    }
+
     void findReach()
     {
         for (const Decl *decl : declarations) {
@@ -191,6 +211,7 @@ private:
     std::vector<const Decl *> declarations;
     std::vector<std::function<void()>> steps;
     std::unique_ptr<CodeGenerator> generator;
+    seam::BuiltinOverloads overloads;
     seam::Reach reach;
     bool selective = false;
 };

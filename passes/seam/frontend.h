@@ -17,6 +17,9 @@ typedef struct {
     void (*included)(void *user, const char *includer, unsigned line, const char *path);
     /* Optional. Only the kernels that it accepts, and what they reach, get code. */
     bool (*wants_kernel)(void *user, const char *name);
+    /* Optional. Hears of each function of the module that the source declares, outside Clang's
+     * headers. */
+    void (*declared)(LLVMValueRef function);
     /* Instructions get source lines when a loop has an unroll hint, or always if this is set. */
     bool always_track_lines;
 } seam_frontend;

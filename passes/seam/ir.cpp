@@ -183,6 +183,11 @@ void seam_mark_pure(LLVMValueRef value)
     unwrap<Function>(value)->setWillReturn();
 }
 
+bool seam_only_reads(LLVMValueRef function)
+{
+    return unwrap<Function>(function)->onlyReadsMemory();
+}
+
 void seam_copy_function_attributes(LLVMValueRef to, LLVMValueRef from)
 {
     for (const Attribute &attribute : unwrap<Function>(from)->getAttributes().getFnAttrs())

@@ -1,6 +1,8 @@
 #include "seam/loops.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/IteratedDominanceFrontier.h>
+#include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
@@ -140,4 +142,19 @@ void seam_loop_replace(seam_loop *loop, const char *prefix, LLVMMetadataRef prop
 LLVMMetadataRef seam_loop_location(const seam_loop *loop)
 {
     return wrap(loopOf(loop).getStartLoc().get());
+}
+
+void seam_each_controlling_block(LLVMValueRef *blocks, size_t count,
+                                 void (*visit)(LLVMBasicBlockRef))
+{
+    SmallPtrSet<BasicBlock *, 16> controlled;
+    for (size_t i = 0; i < count; i++)
+        controlled.insert(unwrap<BasicBlock>(blocks[i]));
+    PostDominatorTree tree(*unwrap<BasicBlock>(blocks[0])->getParent());
+    ReverseIDFCalculator frontier(tree);
+    SmallVector<BasicBlock *, 16> controlling;
+    frontier.setDefiningBlocks(controlled);
+    frontier.calculate(controlling);
+    for (BasicBlock *block : controlling)
+        visit(wrap(block));
 }

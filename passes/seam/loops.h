@@ -33,6 +33,10 @@ void seam_loop_replace(seam_loop *loop, const char *prefix, LLVMMetadataRef prop
 /* The debug location of the loop's start, or NULL. */
 LLVMMetadataRef seam_loop_location(const seam_loop *loop);
 
+/* Visits each block whose branch decides, however indirectly, whether one of `blocks` runs. */
+void seam_each_controlling_block(LLVMValueRef *blocks, size_t count,
+                                 void (*visit)(LLVMBasicBlockRef));
+
 LLVM_C_EXTERN_C_END
 
 #endif

@@ -3,12 +3,14 @@
 #include "seam/loops.hpp"
 #include "seam/stream.hpp"
 
+#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h> /* for Triple, whose own header has moved */
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Target/TargetMachine.h>
 
 #include <cstring>
 
@@ -92,14 +94,25 @@ struct seam_pipeline {
         if (loop)
             function = loop->getHeader()->getParent();
         SmallString<64> name(nameOf(className));
-        seam_pass pass{name.c_str(), wrap(function), wrap(loop), &unit, this};
+        seam_pass pass{name.c_str(), wrap(function), wrap(loop), name == className, &unit, this};
         return options.before_pass(options.user, &pass);
     }
 
     void didRun(StringRef className, const PreservedAnalyses &preserved)
     {
-        if (options.after_pass && !preserved.areAllPreserved())
-            options.after_pass(options.user, nameOf(className).str().c_str());
+        if (options.after_pass)
+            options.after_pass(options.user, SmallString<64>(nameOf(className)).c_str(),
+                               !preserved.areAllPreserved());
+    }
+
+    /* The default alias analyses but GlobalsAA, which in LLVM 15 looks past a barrier intrinsic. */
+    AAManager aliasesWithoutGlobals()
+    {
+        AAManager aliases;
+        cantFail(builder.parseAAPipeline(aliases, "basic-aa,scoped-noalias-aa,tbaa"));
+        if (options.machine)
+            reinterpret_cast<TargetMachine *>(options.machine)->registerDefaultAliasAnalyses(aliases);
+        return aliases;
     }
 
     seam_pipeline_options options;
@@ -169,7 +182,7 @@ void seam_pipeline_list(seam_pipeline *pipeline, seam_writer out)
     pipeline->builder.printPassNames(stream);
 }
 
-void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module)
+void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module, bool shares_variables)
 {
     /* Kernels have no C library, so a function named sqrt or printf is not the host's. */
     TargetLibraryInfoImpl library{Triple()};
@@ -200,6 +213,8 @@ void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module)
 #endif
     functions.registerPass([&] { return TargetLibraryAnalysis(library); });
     PassBuilder &builder = pipeline->builder;
+    if (shares_variables)
+        functions.registerPass([&] { return pipeline->aliasesWithoutGlobals(); });
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(cycles);
     builder.registerFunctionAnalyses(functions);

@@ -15,6 +15,7 @@ typedef struct {
     const char *name;      /* as --passes spells it, or its class when it has no such name */
     LLVMValueRef function; /* NULL for a pass over the module or a cycle of calls */
     seam_loop *loop;       /* NULL unless it is a loop pass */
+    bool is_plugin;        /* it has no such name */
     const void *unit;      /* private to the seam */
     seam_pipeline *pipeline;
 } seam_pass;
@@ -23,10 +24,11 @@ typedef struct {
     LLVMTargetMachineRef machine; /* NULL for a target with no cost model */
     bool vectorise;               /* whether presets run the loop and SLP vectorisers */
     void *user;
-    /* Optional. Returns whether the pass may run. It may edit attributes and loop metadata. */
+    /* Optional. Returns whether the pass may run. It may edit attributes and loop metadata, and add
+     * calls that touch no memory. */
     bool (*before_pass)(void *user, const seam_pass *pass);
-    /* Optional. Hears of each pass that may have changed something. */
-    void (*after_pass)(void *user, const char *name);
+    /* Optional. Hears of each pass that has run, and whether it may have changed something. */
+    void (*after_pass)(void *user, const char *name, bool may_have_changed);
 } seam_pipeline_options;
 
 seam_pipeline *seam_pipeline_new(const seam_pipeline_options *options);
@@ -39,7 +41,8 @@ bool seam_pipeline_parse(seam_pipeline *pipeline, const char *text, seam_writer 
 void seam_pipeline_print(seam_pipeline *pipeline, seam_writer out);
 /* LLVM's pass names: a heading that ends in a colon, then its passes, indented, one a line. */
 void seam_pipeline_list(seam_pipeline *pipeline, seam_writer out);
-void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module);
+/* With `shares_variables`, a call may change any variable, even one whose address it cannot know. */
+void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module, bool shares_variables);
 
 /* The loops of `pass->function`, valid until the hook returns. */
 const seam_loop_tree *seam_pass_loops(const seam_pass *pass);

@@ -2,6 +2,7 @@
 #include "metadata.h"
 #include "passes.h"
 #include "seam/spirv.h"
+#include "spirv/names.h"
 #include "spirv/spirv.h"
 
 /* Drivers report the names of a kernel's arguments from the names of its parameters. */
@@ -34,12 +35,14 @@ static void prepare(LLVMModuleRef module)
         seam_default_option("spirv-verify-regularize-passes", "false");
     }
     spirv_name_loops(module);
+    spirv_hide_names(module);
 }
 
 static void repair(const spirv_target *target, clp_buf *words)
 {
     if (target->is_exact)
         words->data[5] = (char)target->minor;
+    spirv_restore_names(words);
     spirv_place_loop_merges(words);
     spirv_drop_debug_instructions(words);
     spirv_restore_addresses(words);

@@ -72,6 +72,14 @@ void clp_signatures_free(clp_signatures *signatures)
     *signatures = (clp_signatures){0};
 }
 
+bool clp_argument_is_image(const clp_argument *argument)
+{
+    return clp_has_word("image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t "
+                        "image2d_depth_t image2d_array_depth_t image2d_msaa_t image2d_array_msaa_t "
+                        "image2d_msaa_depth_t image2d_array_msaa_depth_t image3d_t",
+                        argument->base_type);
+}
+
 void clp_format_argument(const clp_argument *a, clp_buf *out)
 {
     if (strchr(a->type, '*'))

@@ -38,6 +38,9 @@ bool clp_signatures_read(const char *text, clp_signatures *out);
 const clp_kernel *clp_signatures_find(const clp_signatures *signatures, const char *name);
 void clp_signatures_free(clp_signatures *signatures);
 
+/* Whether the argument is an image, of whatever kind. */
+bool clp_argument_is_image(const clp_argument *argument);
+
 /* Spells the argument as in source: "global const float* x". */
 void clp_format_argument(const clp_argument *argument, clp_buf *out);
 /* And the kernel: "saxpy(float a, global float* y)". */

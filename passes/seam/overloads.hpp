@@ -1,0 +1,40 @@
+#ifndef SEAM_OVERLOADS_HPP
+#define SEAM_OVERLOADS_HPP
+
+#include <clang/AST/ASTMutationListener.h>
+#include <clang/AST/DeclarationName.h>
+#include <llvm/ADT/MapVector.h>
+
+#include <vector>
+
+namespace clang
+{
+class Sema;
+} // namespace clang
+
+namespace seam
+{
+
+/* Clang declares a builtin on demand only when the name means nothing else, so one overload of the
+ * program's would hide all of the builtin's. This puts those beside it, as opencl-c.h has them. */
+class BuiltinOverloads : public clang::ASTMutationListener
+{
+public:
+    void start(clang::Sema &analysis) { sema = &analysis; }
+    void AddedVisibleDecl(const clang::DeclContext *context, const clang::Decl *decl) override;
+    /* Between the declarations of an OpenCL C file the builtins are out of sight, so that a static
+     * function may have the signature of one. */
+    void hide();
+
+private:
+    void add(const clang::NamedDecl &own, const clang::FunctionDecl &function);
+    void show();
+
+    clang::Sema *sema = nullptr;
+    llvm::MapVector<clang::DeclarationName, std::vector<clang::FunctionDecl *>> builtins;
+    bool shown = false;
+};
+
+} // namespace seam
+
+#endif
