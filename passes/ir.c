@@ -152,6 +152,34 @@ LLVMValueRef ir_add_variable(LLVMModuleRef module, const char *name, unsigned sp
     return variable;
 }
 
+void ir_retype_variable(LLVMValueRef old, LLVMValueRef start)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(old);
+    LLVMValueRef variable = ir_add_variable(module, "", ir_space(old), start);
+    LLVMSetLinkage(variable, LLVMGetLinkage(old));
+    LLVMSetGlobalConstant(variable, LLVMIsGlobalConstant(old));
+    LLVMSetAlignment(variable,
+                     LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(module), old));
+    clp_buf name = {0};
+    clp_buf_puts(&name, ir_name(old));
+    LLVMReplaceAllUsesWith(old, LLVMConstPointerCast(variable, LLVMTypeOf(old)));
+    LLVMDeleteGlobal(old);
+    ir_set_name(variable, clp_buf_str(&name));
+    clp_buf_free(&name);
+}
+
+bool ir_inline_everywhere(LLVMValueRef function)
+{
+    ir_values calls = ir_calls_of(function);
+    for (size_t i = 0; i < calls.count; i++)
+        seam_inline_call(calls.items[i]);
+    ir_values_free(&calls);
+    if (LLVMGetFirstUse(function) || LLVMGetLinkage(function) == LLVMExternalLinkage)
+        return false;
+    LLVMDeleteFunction(function);
+    return true;
+}
+
 void ir_run_passes(LLVMModuleRef module, const char *passes)
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();

@@ -60,6 +60,11 @@ LLVMAttributeRef ir_param_attribute(LLVMValueRef function, unsigned index, const
 LLVMValueRef ir_add_variable(LLVMModuleRef module, const char *name, unsigned space,
                              LLVMValueRef start);
 
+/* Puts a variable that holds `start`, which may be of another type, in the place of `old`. */
+void ir_retype_variable(LLVMValueRef old, LLVMValueRef start);
+/* Inlines each call. Returns whether that left the function unneeded, and then it is deleted. */
+bool ir_inline_everywhere(LLVMValueRef function);
+
 /* Runs passes of LLVM that need no hooks. */
 void ir_run_passes(LLVMModuleRef module, const char *passes);
 /* Deletes unused instructions that have no effect. */

@@ -8,6 +8,7 @@
 #include "builtins.h"
 #include "own_functions.h"
 #include "passes.h"
+#include "spir_printf.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -203,6 +204,7 @@ static void demangle_helper(LLVMValueRef function)
 
 void pass_spir_builtins(LLVMModuleRef module)
 {
+    pass_spir_printf(module);
     for (bool changed = true; changed;) {
         changed = false;
         FOR_FUNCTIONS (function, module)

@@ -4,7 +4,10 @@
 #include "passes.h"
 #include "seam/support.h"
 #include "source/build_options.h"
+#include "spirv/limits.h"
 #include "spirv/spirv.h"
+
+#include <string.h>
 
 /* clpipe's own options that shaped the code. Those that hold paths stay out. */
 static void describe_flags(const job *j, clp_buf *out)
@@ -83,48 +86,88 @@ static void emit_spir(job *j, LLVMModuleRef module, const clp_list *features)
     clp_buf_free(&bytes);
 }
 
-static exit_status emit_spirv(job *j, const clp_list *features)
+/* Sets the target's version. False, with the reason, when the user or the device rules it out. */
+static bool choose_version(const options *o, unsigned needed, spirv_target *target, clp_buf *reason)
 {
-    const options *o = j->options;
-    clp_list extensions = {0};
-    clp_buf words = {0}, text = {0}, error = {0};
-    profile_spirv_extensions(o, &extensions);
-    spirv_target target = {
-        .minor =
-            o->spirv_version ? (unsigned)(o->spirv_version[2] - '0') : profile_spirv_version(o),
-        .is_exact = o->spirv_version != NULL,
-        .computes_halves = clp_list_has(features, "cl_khr_fp16"),
-        .extensions = &extensions,
-    };
-    bool ok = spirv_write(j->module, &target, &words, &error);
-    if (ok && o->save_temps)
-        job_save_temp(j, ".6-emit.spv", clp_buf_span(&words));
-    ok = ok && spirv_validate(clp_buf_span(&words), &error);
-    if (ok && j->plan->wrap != WRAP_TEXT)
-        add_binary(j, CLP_SPIRV, clp_buf_span(&words), features);
-    else if (ok && (ok = spirv_disassemble(clp_buf_span(&words), &text, &error)))
+    bool is_limit;
+    target->minor = profile_spirv_version(o, &is_limit);
+    target->is_exact = o->spirv_version != NULL;
+    if (target->is_exact)
+        target->minor = (unsigned)(o->spirv_version[2] - '0');
+    if (needed > target->minor && (target->is_exact || is_limit)) {
+        clp_buf_printf(reason, " needs SPIR-V 1.%u, and %s 1.%u; give --spirv-version=1.%u", needed,
+                       target->is_exact ? "--spirv-version asks for" : "the device takes up to",
+                       target->minor, needed);
+        return false;
+    }
+    target->minor = needed > target->minor ? needed : target->minor;
+    return true;
+}
+
+static exit_status fail_spirv(const job *j, const clp_buf *error)
+{
+    return fail(STATUS_INTERNAL, "%s: no valid SPIR-V came out: %.600s", j->inputs[0],
+                clp_buf_str(error));
+}
+
+static exit_status add_spirv(job *j, clp_span words, const clp_list *features)
+{
+    clp_buf text = {0}, error = {0};
+    exit_status status = STATUS_DONE;
+    if (j->options->save_temps)
+        job_save_temp(j, ".6-emit.spv", words);
+    if (!spirv_validate(words, &error))
+        status = spirv_only_passes_limits(words)
+                     ? leave_out(j, FORM(CLP_SPIRV), "the program passes a limit of SPIR-V: %.*s",
+                                 (int)strcspn(error.data, "\n"), error.data)
+                     : fail_spirv(j, &error);
+    else if (j->plan->wrap != WRAP_TEXT)
+        add_binary(j, CLP_SPIRV, words, features);
+    else if (spirv_disassemble(words, &text, &error))
         add_image(j, CLP_SPIRV, clp_buf_span(&text), features);
-    if (!ok)
-        fail(STATUS_INTERNAL, "%s: no valid SPIR-V came out: %s", j->inputs[0],
-             clp_buf_str(&error));
-    clp_list_free(&extensions);
-    clp_buf_free(&words);
+    else
+        status = fail_spirv(j, &error);
     clp_buf_free(&text);
     clp_buf_free(&error);
-    return ok ? STATUS_DONE : STATUS_INTERNAL;
+    return status;
+}
+
+static exit_status emit_spirv(job *j, const clp_list *features)
+{
+    clp_list extensions = {0};
+    clp_buf words = {0}, cause = {0}, error = {0};
+    profile_spirv_extensions(j->options, &extensions);
+    spirv_target target = {.computes_halves = clp_list_has(features, "cl_khr_fp16"),
+                           .extensions = &extensions};
+    unsigned needed = spirv_needed_minor(j->module, &cause);
+    exit_status status;
+    if (!choose_version(j->options, needed, &target, &cause)) {
+        status = leave_out(j, FORM(CLP_SPIRV), "%s", cause.data);
+    } else if (!spirv_fit_limits(j->module, &error)) {
+        status = leave_out(j, FORM(CLP_SPIRV), "%s", error.data);
+    } else if (!spirv_write(j->module, &target, &words, &error)) {
+        status = fail_spirv(j, &error);
+    } else {
+        spirv_claim_minor(&words, needed);
+        status = add_spirv(j, clp_buf_span(&words), features);
+    }
+    clp_list_free(&extensions);
+    clp_buf_free(&words);
+    clp_buf_free(&cause);
+    clp_buf_free(&error);
+    return status;
 }
 
 exit_status stage_emit(job *j)
 {
-    const bool *forms = j->plan->forms;
+    bool has_spirv = job_writes(j, FORM(CLP_SPIRV)), has_spir = job_writes(j, FORM(CLP_SPIR));
     clp_list features = {0};
     module_features(j->module, &features);
-    LLVMModuleRef for_spir =
-        forms[CLP_SPIRV] && forms[CLP_SPIR] ? LLVMCloneModule(j->module) : j->module;
-    exit_status status = forms[CLP_SPIRV] ? emit_spirv(j, &features) : STATUS_DONE;
-    if (!status && forms[CLP_SPIR])
+    LLVMModuleRef for_spir = has_spirv && has_spir ? LLVMCloneModule(j->module) : j->module;
+    exit_status status = has_spirv ? emit_spirv(j, &features) : STATUS_DONE;
+    if (!status && has_spir)
         emit_spir(j, for_spir, &features);
-    if (!status && forms[CLP_SOURCE])
+    if (!status && job_writes(j, FORM(CLP_SOURCE)))
         status = add_source_image(j);
     clp_list_free(&features);
     return status;

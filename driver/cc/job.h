@@ -42,7 +42,8 @@ typedef struct {
     /* Names of values cost time, and only a person needs them. LLVM may be told to make none only
      * while the module has none. */
     bool has_names;
-    clp_buf kernels; /* their signatures */
+    clp_buf kernels;                  /* their signatures */
+    bool is_left_out[CLP_FORM_COUNT]; /* of a bundle, because the form cannot hold the program */
 } job;
 
 /* stages.c */
@@ -65,8 +66,20 @@ exit_status stage_emit_nvidia(job *j);
  * accept both where they are optimised away. */
 exit_status check_program(const job *j);
 
-/* refuse.c. Names what the forms that were asked for cannot hold. */
-exit_status refuse_unwritable(const job *j);
+/* forms.c. A set of forms has the bit FORM(form) for each. */
+#define FORM(form) (1U << (form))
+enum {
+    PORTABLE_FORMS = FORM(CLP_SPIRV) | FORM(CLP_SPIR),
+    NVIDIA_FORMS = FORM(CLP_PTX) | FORM(CLP_CUBIN),
+};
+/* Whether one of these forms was asked for, and has not been left out. */
+bool job_writes(const job *j, unsigned forms);
+/* Says that these forms cannot hold the program, and why. A bundle that has other forms goes on
+ * without them, unless --strict is given. Anything else fails. */
+exit_status leave_out(job *j, unsigned forms, const char *format, ...) CLP_PRINTF(3);
+
+/* refuse.c. Leaves out each form that cannot hold what the optimised module has. */
+exit_status refuse_unwritable(job *j);
 
 /* files.c. The bytes of an input, read once. */
 exit_status job_read_input(job *j, const char *path, clp_span *data);
@@ -87,8 +100,9 @@ exit_status compile_source(job *j, const char *path, clp_buf *text, LLVMModuleRe
 exit_status apply_profile(job *j, const char *standard, clp_list *args, clp_buf *prelude);
 /* The SPIR-V extensions that the options and the profile's extensions allow. */
 void profile_spirv_extensions(const options *o, clp_list *extensions);
-/* The highest minor version of SPIR-V that may be written unasked. */
-unsigned profile_spirv_version(const options *o);
+/* The highest minor version of SPIR-V that may be written unasked. `is_limit` is set when that is
+ * all the device takes; otherwise a program that needs more may have it. */
+unsigned profile_spirv_version(const options *o, bool *is_limit);
 
 /* optimise.c. The pipeline that the options ask for; `j` may be NULL. */
 pipeline_config pipeline_config_of(const options *o, job *j);

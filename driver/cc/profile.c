@@ -6,6 +6,7 @@
 #include "cc/job.h"
 #include "source/directives.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +14,7 @@ static const char PORTABLE[] =
     "images cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_3d_image_writes "
     "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
     "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "
-    "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics __opencl_c_int64 spirv=2";
+    "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics __opencl_c_int64";
 
 /* Part of OpenCL C 2.0 on any device. Newer Clangs hide the builtins unless these are turned on. */
 static const char *const OPENCL_2_FEATURES[] = {
@@ -191,10 +192,11 @@ void profile_spirv_extensions(const options *o, clp_list *extensions)
     clp_list_free(&words);
 }
 
-unsigned profile_spirv_version(const options *o)
+unsigned profile_spirv_version(const options *o, bool *is_limit)
 {
     clp_list words = profile_of(o, "");
-    unsigned minor = number_of(&words, "spirv=", 2);
+    unsigned minor = number_of(&words, "spirv=", UINT_MAX);
     clp_list_free(&words);
-    return minor < 4 ? minor : 4;
+    *is_limit = minor != UINT_MAX;
+    return !*is_limit ? 2 : minor < 4 ? minor : 4;
 }

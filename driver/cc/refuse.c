@@ -15,27 +15,37 @@ static bool has_empty_array(LLVMTypeRef type)
     return false;
 }
 
-static bool writes_spirv(const job *j)
+static const char *unwritable_in_both(LLVMValueRef at)
 {
-    return !j->machine && j->plan->forms[CLP_SPIRV];
+    bool is_assembly = LLVMIsACallInst(at) && LLVMIsAInlineAsm(LLVMGetCalledValue(at));
+    return is_assembly ? "inline assembly, which SPIR and SPIR-V lack" : NULL;
 }
 
-static const char *unwritable_instruction(const job *j, LLVMValueRef at)
+static const char *unwritable_in_spirv(LLVMValueRef at)
 {
-    if (!j->machine && LLVMIsACallInst(at) && LLVMIsAInlineAsm(LLVMGetCalledValue(at)))
-        return "inline assembly, which SPIR and SPIR-V lack";
     const char *callee = ir_callee(at) ? ir_name(ir_callee(at)) : "";
-    if (writes_spirv(j) && seam_spirv_writer() == SEAM_BACK_END &&
+    if (seam_spirv_writer() == SEAM_BACK_END &&
         (clp_starts_with(callee, "__enqueue_kernel") || clp_starts_with(callee, "__get_kernel_")))
         return "a block to enqueue, which LLVM's own SPIR-V back end cannot write; build clpipe "
                "with the SPIR-V translator, or use --emit=spir,source";
     LLVMTypeRef stepped = LLVMIsAGetElementPtrInst(at) && ir_is_pointer(LLVMTypeOf(at))
                               ? seam_pointee(LLVMTypeOf(LLVMGetOperand(at, 0)))
                               : NULL;
-    if (writes_spirv(j) && stepped && LLVMGetTypeKind(stepped) == LLVMStructTypeKind &&
-        has_empty_array(stepped))
+    if (stepped && LLVMGetTypeKind(stepped) == LLVMStructTypeKind && has_empty_array(stepped))
         return "an array of no size, which SPIR-V lacks; give it a size, or write SPIR";
     return NULL;
+}
+
+static exit_status refuse_instructions(job *j, unsigned forms,
+                                       const char *(*unwritable)(LLVMValueRef))
+{
+    if (!job_writes(j, forms))
+        return STATUS_DONE;
+    FOR_FUNCTIONS (function, j->module)
+        FOR_BODY (at, function)
+            if (unwritable(at))
+                return leave_out(j, forms, "'%s' has %s", ir_name(function), unwritable(at));
+    return STATUS_DONE;
 }
 
 enum { ON_PATH, CLEARED };
@@ -48,7 +58,7 @@ static const char *unwritable_constant(const job *j, LLVMValueRef value, pointer
         return NULL;
     if (map_get(states, value, &state))
         return state == ON_PATH ? "addresses that lead back to it in its initialiser" : NULL;
-    if (writes_spirv(j) && LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMPtrToInt)
+    if (!j->machine && LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMPtrToInt)
         return "an address as an integer in its initialiser";
     const char *found = NULL;
     map_put(states, value, ON_PATH);
@@ -58,38 +68,43 @@ static const char *unwritable_constant(const job *j, LLVMValueRef value, pointer
     return found;
 }
 
-static exit_status refuse_variables(const job *j)
+static exit_status refuse_variables(job *j, unsigned forms)
 {
     pointer_map states = {0};
     exit_status status = STATUS_DONE;
     FOR_GLOBALS (global, j->module) {
-        if (status || clp_starts_with(ir_name(global), "llvm."))
+        if (!job_writes(j, forms) || clp_starts_with(ir_name(global), "llvm."))
             continue;
-        const char *what = writes_spirv(j) && has_empty_array(LLVMGlobalGetValueType(global))
+        const char *what = !j->machine && has_empty_array(LLVMGlobalGetValueType(global))
                                ? "an array of no size"
                                : unwritable_constant(j, global, &states);
         if (what)
-            status = fail(STATUS_BAD_INPUT,
-                          "%s: '%s' has %s, which clpipe cannot write as %s; --emit=spir,source "
-                          "can hold it",
-                          j->inputs[0], ir_name(global), what, j->machine ? "PTX" : "SPIR-V");
+            status = leave_out(j, forms,
+                               "'%s' has %s, which clpipe cannot write as %s; --emit=spir,source "
+                               "can hold it",
+                               ir_name(global), what, j->machine ? "PTX" : "SPIR-V");
     }
     map_free(&states);
     return status;
 }
 
-exit_status refuse_unwritable(const job *j)
+static exit_status refuse_for_nvidia(job *j)
 {
-    if (j->machine && LLVMGetNamedGlobal(j->module, "llvm.global_ctors"))
-        return fail(STATUS_BAD_INPUT,
-                    "%s: not supported for NVIDIA: constructors of global objects", j->inputs[0]);
-    if (j->machine && LLVMGetFirstGlobalAlias(j->module))
-        return fail(STATUS_BAD_INPUT, "%s: not supported for NVIDIA: the alias '%s'", j->inputs[0],
-                    ir_name(LLVMGetFirstGlobalAlias(j->module)));
-    FOR_FUNCTIONS (function, j->module)
-        FOR_BODY (at, function)
-            if (unwritable_instruction(j, at))
-                return fail(STATUS_BAD_INPUT, "%s: '%s' has %s", j->inputs[0], ir_name(function),
-                            unwritable_instruction(j, at));
-    return j->machine || writes_spirv(j) ? refuse_variables(j) : STATUS_DONE;
+    if (LLVMGetNamedGlobal(j->module, "llvm.global_ctors"))
+        return leave_out(j, NVIDIA_FORMS,
+                         "not supported for NVIDIA: constructors of global objects");
+    if (LLVMGetFirstGlobalAlias(j->module))
+        return leave_out(j, NVIDIA_FORMS, "not supported for NVIDIA: the alias '%s'",
+                         ir_name(LLVMGetFirstGlobalAlias(j->module)));
+    return refuse_variables(j, NVIDIA_FORMS);
+}
+
+exit_status refuse_unwritable(job *j)
+{
+    if (j->machine)
+        return refuse_for_nvidia(j);
+    exit_status status = refuse_instructions(j, PORTABLE_FORMS, unwritable_in_both);
+    if (!status)
+        status = refuse_instructions(j, FORM(CLP_SPIRV), unwritable_in_spirv);
+    return status ? status : refuse_variables(j, FORM(CLP_SPIRV));
 }

@@ -18,14 +18,16 @@ const char *job_level(const job *j)
 
 static exit_status stage_legalise(job *j)
 {
+    if (!job_writes(j, PORTABLE_FORMS))
+        return STATUS_DONE;
     bool was_optimised = !clp_equal(job_level(j), "0") || (j->options->passes && !j->is_fallback);
     clp_buf error = {0};
     char *problem = NULL;
     exit_status status = STATUS_DONE;
     j->progress->may_fall_back = was_optimised;
     if (!legalise(j->module, &error))
-        status = fail(was_optimised ? STATUS_INTERNAL : STATUS_BAD_INPUT, "%s: %s", j->inputs[0],
-                      error.data);
+        status = was_optimised ? fail(STATUS_INTERNAL, "%s: %s", j->inputs[0], error.data)
+                               : leave_out(j, PORTABLE_FORMS, "%s", error.data);
     else if (LLVMVerifyModule(j->module, LLVMReturnStatusAction, &problem))
         status =
             fail(STATUS_INTERNAL, "%s: the passes left invalid IR: %.500s", j->inputs[0], problem);
@@ -92,14 +94,15 @@ static void save_module(const job *j, size_t number, const char *name)
     clp_buf_free(&ending);
 }
 
-static exit_status run_stages(job *j, const stage *stages)
+/* Stops early once every one of `forms` is left out. */
+static exit_status run_stages(job *j, const stage *stages, unsigned forms)
 {
     const options *o = j->options;
     exit_status status = STATUS_DONE;
     double total = 0;
     if (o->time_report)
         say("%s:\n", j->inputs[0]);
-    for (const stage *s = stages; !status && s->name; s++) {
+    for (const stage *s = stages; !status && s->name && job_writes(j, forms); s++) {
         (void)snprintf(j->progress->stage, sizeof j->progress->stage, "%s", s->name);
         if (o->verbose)
             inform("%s: stage %s", j->inputs[0], s->name);
@@ -161,25 +164,31 @@ static exit_status preprocess(job *j, clp_buf *text)
 }
 
 /* The last module is left to the end of the process. */
-static exit_status compile_variant(job *j, const stage *stages)
+static exit_status compile_variant(job *j, const stage *stages, unsigned forms)
 {
+    if (!job_writes(j, forms))
+        return STATUS_DONE;
     if (j->context)
         LLVMContextDispose(j->context);
     j->context = NULL;
     exit_status status = start_variant(j);
-    return status ? status : run_stages(j, stages);
+    return status ? status : run_stages(j, stages, forms);
 }
 
 static exit_status compile_variants(job *j)
 {
-    const bool *forms = j->plan->forms;
     size_t count = j->options->variants.count ? j->options->variants.count : 1;
     exit_status status = STATUS_DONE;
     for (j->variant = 0; !status && j->variant < count; j->variant++) {
-        if (forms[CLP_PTX] || forms[CLP_CUBIN])
-            status = compile_variant(j, COMPILE_FOR_NVIDIA);
-        if (!status && (forms[CLP_SPIRV] || forms[CLP_SPIR] || forms[CLP_SOURCE]))
-            status = compile_variant(j, j->options->describe ? DESCRIBE : COMPILE);
+        size_t images = j->bundle.count;
+        memset(j->is_left_out, 0, sizeof j->is_left_out);
+        status = compile_variant(j, COMPILE_FOR_NVIDIA, NVIDIA_FORMS);
+        if (!status)
+            status = compile_variant(j, j->options->describe ? DESCRIBE : COMPILE,
+                                     PORTABLE_FORMS | FORM(CLP_SOURCE));
+        if (!status && j->bundle.count == images)
+            status = fail(STATUS_BAD_INPUT, "%s: no form is left that can hold the program",
+                          j->inputs[0]);
     }
     return status;
 }

@@ -19,6 +19,16 @@ static LLVMValueRef narrow(LLVMBuilderRef b, LLVMValueRef value)
     return LLVMBuildICmp(b, LLVMIntNE, low, ir_int(type, 0), "");
 }
 
+/* Intel's GPU compiler 1.0.12504 crashes on OpLogicalNotEqual of vectors. */
+static LLVMValueRef differ(LLVMBuilderRef b, LLVMValueRef left, LLVMValueRef right)
+{
+    LLVMTypeRef type = LLVMTypeOf(left);
+    if (!ir_is_vector(type))
+        return LLVMBuildXor(b, left, right, "");
+    LLVMValueRef opposite = LLVMBuildSelect(b, right, ir_int(type, 0), ir_int(type, 1), "");
+    return LLVMBuildSelect(b, left, opposite, right, "");
+}
+
 /* What takes the place of an instruction that gives booleans, or NULL when it may stay. */
 static LLVMValueRef lower_result(LLVMValueRef at)
 {
@@ -26,9 +36,11 @@ static LLVMValueRef lower_result(LLVMValueRef at)
     LLVMTypeRef type = LLVMTypeOf(at);
     LLVMBuilderRef b = ir_before(at);
     switch (opcode) {
+    case LLVMXor:
+        return ir_is_vector(type) ? differ(b, LLVMGetOperand(at, 0), LLVMGetOperand(at, 1)) : NULL;
     case LLVMAdd:
     case LLVMSub:
-        return LLVMBuildXor(b, LLVMGetOperand(at, 0), LLVMGetOperand(at, 1), "");
+        return differ(b, LLVMGetOperand(at, 0), LLVMGetOperand(at, 1));
     case LLVMMul:
         return LLVMBuildAnd(b, LLVMGetOperand(at, 0), LLVMGetOperand(at, 1), "");
     case LLVMUDiv: /* the only defined divisor is 1, and the only defined shift is 0 */

@@ -15,19 +15,6 @@ static bool has_odd_signature(LLVMValueRef function)
     return is_odd(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
 }
 
-static bool inline_everywhere(LLVMValueRef function, clp_buf *error)
-{
-    ir_values calls = ir_calls_of(function);
-    for (size_t i = 0; i < calls.count; i++)
-        seam_inline_call(calls.items[i]);
-    ir_values_free(&calls);
-    if (LLVMGetFirstUse(function) || LLVMGetLinkage(function) == LLVMExternalLinkage)
-        return clp_fail(error, "the signature of '%s' has a type that OpenCL lacks",
-                        ir_name(function));
-    LLVMDeleteFunction(function);
-    return true;
-}
-
 static void set_convention(LLVMValueRef function)
 {
     if (!ir_is_kernel(function))
@@ -44,9 +31,9 @@ bool legalise_functions(LLVMModuleRef module, clp_buf *error)
         if (LLVMGetIntrinsicID(function))
             continue;
         set_convention(function);
-        if (!LLVMIsDeclaration(function) && has_odd_signature(function) &&
-            !inline_everywhere(function, error))
-            return false;
+        if (!LLVMIsDeclaration(function) && has_odd_signature(function) && !ir_inline_everywhere(function))
+            return clp_fail(error, "the signature of '%s' has a type that OpenCL lacks",
+                            ir_name(function));
     }
     return true;
 }

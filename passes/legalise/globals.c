@@ -23,6 +23,20 @@ static bool is_guard(LLVMValueRef variable)
            LLVMIsAConstantInt(LLVMGetInitializer(variable));
 }
 
+/* Clang does not mark the table as constant that it copies to a C++ member array. */
+static bool is_only_read(LLVMValueRef pointer)
+{
+    FOR_USES (use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool is_address = LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user) ||
+                          LLVMIsAAddrSpaceCastInst(user);
+        bool is_copied = LLVMIsAMemCpyInst(user) && LLVMGetOperand(user, 0) != pointer;
+        if (is_address ? !is_only_read(user) : !is_copied && !LLVMIsALoadInst(user))
+            return false;
+    }
+    return true;
+}
+
 static void redirect(LLVMValueRef old, LLVMValueRef moved)
 {
     for (LLVMUseRef use; (use = LLVMGetFirstUse(old));) {
@@ -94,7 +108,7 @@ static bool move_table(LLVMModuleRef module, LLVMValueRef table, clp_buf *error)
     seam_drop_dead_constant_users(table);
     if (ir_is_only_loaded(table))
         redirect(table, moved);
-    else if (LLVMIsGlobalConstant(table))
+    else if (LLVMIsGlobalConstant(table) || is_only_read(table))
         copy_to_stack(table, moved);
     if (LLVMGetFirstUse(table))
         return clp_fail(error, "the variable '%s' is in no OpenCL address space", ir_name(table));

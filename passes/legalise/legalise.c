@@ -9,8 +9,9 @@ static const struct {
     {.on_function = legalise_freeze},   {.on_module = legalise_intrinsics},
     {.on_function = legalise_vectors},  {.on_function = legalise_integers},
     {.on_function = legalise_booleans}, {.on_module = legalise_globals},
-    {.on_function = legalise_pointers}, {.on_function = legalise_images},
-    {.on_function = legalise_selects},  {.on_function = legalise_blocks},
+    {.on_function = legalise_pointers}, {.on_module = legalise_samplers},
+    {.on_function = legalise_images},   {.on_function = legalise_selects},
+    {.on_function = legalise_blocks},
 };
 
 bool legalise(LLVMModuleRef module, clp_buf *error)

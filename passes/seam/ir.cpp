@@ -14,6 +14,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -83,6 +84,17 @@ unsigned long long seam_constant_bits(LLVMValueRef constant, unsigned first)
     return value.lshr(first).zextOrTrunc(64).getZExtValue();
 }
 
+bool seam_may_equal(LLVMValueRef integer, unsigned long long value)
+{
+    const auto *instruction = dyn_cast<Instruction>(unwrap(integer));
+    if (!instruction)
+        return true;
+    const KnownBits known =
+        computeKnownBits(instruction, instruction->getModule()->getDataLayout());
+    const APInt bits = APInt(64, value).zextOrTrunc(known.getBitWidth());
+    return known.One.isSubsetOf(bits) && !known.Zero.intersects(bits);
+}
+
 bool seam_constant_string(LLVMValueRef pointer, seam_writer out)
 {
     StringRef text;
@@ -125,6 +137,30 @@ LLVMBasicBlockRef seam_split_block(LLVMValueRef instruction)
 LLVMBasicBlockRef seam_split_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
 {
     return wrap(SplitBlockPredecessors(unwrap(to), {unwrap(from)}, ""));
+}
+
+void seam_move_cases(LLVMValueRef branch, unsigned count)
+{
+    auto *first = unwrap<SwitchInst>(branch);
+    BasicBlock *from = first->getParent();
+    BasicBlock *rest = BasicBlock::Create(from->getContext(), "", from->getParent());
+    SwitchInst *second =
+        IRBuilder<>(rest).CreateSwitch(first->getCondition(), first->getDefaultDest(), count);
+    first->setDefaultDest(rest);
+    first->setMetadata(LLVMContext::MD_prof, nullptr);
+    while (count--) {
+        const auto last = std::prev(first->case_end());
+        second->addCase(last->getCaseValue(), last->getCaseSuccessor());
+        first->removeCase(last);
+    }
+    rest->replaceSuccessorsPhiUsesWith(from, rest);
+}
+
+void seam_group_predecessors(LLVMBasicBlockRef block, unsigned count)
+{
+    const auto &phi = cast<PHINode>(unwrap(block)->front());
+    const std::vector<BasicBlock *> group(phi.block_end() - count, phi.block_end());
+    SplitBlockPredecessors(unwrap(block), group, "");
 }
 
 void seam_order_blocks(LLVMValueRef function)

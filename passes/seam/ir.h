@@ -22,6 +22,8 @@ void seam_copy_flags(LLVMValueRef to, LLVMValueRef from);
 void seam_drop_poison_flags(LLVMValueRef instruction);
 /* 64 bits of an integer constant of any width, from bit `first`. */
 unsigned long long seam_constant_bits(LLVMValueRef constant, unsigned first);
+/* False when what is known of an integer's bits rules that value out. */
+bool seam_may_equal(LLVMValueRef integer, unsigned long long value);
 /* Writes the string that a constant pointer leads to. False when it is no such thing. */
 bool seam_constant_string(LLVMValueRef pointer, seam_writer out);
 /* What a constant pointer is made from, through casts and steps, and the bytes that those add. */
@@ -35,6 +37,11 @@ LLVMValueRef seam_gep_offset(LLVMValueRef gep);
 LLVMBasicBlockRef seam_split_block(LLVMValueRef instruction);
 /* Routes every edge from `from` to `to` through one new block. */
 LLVMBasicBlockRef seam_split_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+/* Moves the last `count` cases of a switch to a new one, which becomes its default. A block with a
+ * phi must be the target of one edge of the switch at most. */
+void seam_move_cases(LLVMValueRef branch, unsigned count);
+/* Routes `count` of the edges to a block with a phi through one new block. */
+void seam_group_predecessors(LLVMBasicBlockRef block, unsigned count);
 /* Deletes unreachable blocks, and puts the rest in an order where dominators come first. */
 void seam_order_blocks(LLVMValueRef function);
 void seam_move_before(LLVMValueRef instruction, LLVMValueRef before);

@@ -45,16 +45,7 @@ static void replace_with_zeros(LLVMTargetDataRef layout, LLVMValueRef old)
     LLVMModuleRef module = LLVMGetGlobalParent(old);
     unsigned size = (unsigned)LLVMABISizeOfType(layout, LLVMGlobalGetValueType(old));
     LLVMTypeRef type = LLVMArrayType(LLVMInt8TypeInContext(LLVMGetModuleContext(module)), size);
-    LLVMValueRef zeros = ir_add_variable(module, "", ir_space(old), LLVMConstNull(type));
-    LLVMSetLinkage(zeros, LLVMGetLinkage(old));
-    LLVMSetGlobalConstant(zeros, LLVMIsGlobalConstant(old));
-    LLVMSetAlignment(zeros, LLVMPreferredAlignmentOfGlobal(layout, old));
-    clp_buf name = {0};
-    clp_buf_puts(&name, ir_name(old));
-    LLVMReplaceAllUsesWith(old, zeros);
-    LLVMDeleteGlobal(old);
-    ir_set_name(zeros, name.data);
-    clp_buf_free(&name);
+    ir_retype_variable(old, LLVMConstNull(type));
 }
 
 void spirv_mark_addresses(LLVMModuleRef module)

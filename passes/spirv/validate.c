@@ -1,5 +1,6 @@
 /* SPIRV-Tools: validation and disassembly. */
 #include "format/spirv.h"
+#include "spirv/limits.h"
 #include "spirv/spirv.h"
 
 #include <spirv-tools/libspirv.h>
@@ -63,8 +64,10 @@ static bool check_capabilities(clp_span words, clp_buf *error)
 static bool finish(spv_context context, spv_result_t result, spv_diagnostic diagnostic,
                    clp_buf *error)
 {
+    /* A message quotes the instruction, which may have thousands of operands. */
     if (result != SPV_SUCCESS)
-        clp_buf_puts(error, diagnostic ? diagnostic->error : "SPIRV-Tools gave no reason");
+        clp_buf_printf(error, "%.500s",
+                       diagnostic ? diagnostic->error : "SPIRV-Tools gave no reason");
     while (error->size && error->data[error->size - 1] == '\n')
         clp_buf_truncate(error, error->size - 1);
     spvDiagnosticDestroy(diagnostic);
@@ -72,13 +75,18 @@ static bool finish(spv_context context, spv_result_t result, spv_diagnostic diag
     return result == SPV_SUCCESS;
 }
 
-static bool validate(clp_span words, bool names_ids, clp_buf *error)
+typedef enum { PLAIN, WITH_NAMES, WITHOUT_LIMITS } validation;
+
+static bool validate(clp_span words, validation kind, clp_buf *error)
 {
     spv_context context = spvContextCreate(environment_of(words));
     spv_validator_options options = spvValidatorOptionsCreate();
     spv_const_binary_t binary = {(const uint32_t *)(const void *)words.data, words.size / 4};
     spv_diagnostic diagnostic = NULL;
-    spvValidatorOptionsSetFriendlyNames(options, names_ids);
+    spvValidatorOptionsSetFriendlyNames(options, kind == WITH_NAMES);
+    for (unsigned limit = 0; kind == WITHOUT_LIMITS && limit <= spv_validator_limit_max_id_bound;
+         limit++)
+        spvValidatorOptionsSetUniversalLimit(options, (spv_validator_limit)limit, INT32_MAX);
     spv_result_t result = spvValidateWithOptions(context, options, &binary, &diagnostic);
     spvValidatorOptionsDestroy(options);
     return finish(context, result, diagnostic, error);
@@ -88,9 +96,17 @@ bool spirv_validate(clp_span words, clp_buf *error)
 {
     /* Naming the ids takes a pass of its own, which only a message needs. */
     clp_buf plain = {0};
-    bool valid = validate(words, false, &plain) || validate(words, true, error);
+    bool valid = validate(words, PLAIN, &plain) || validate(words, WITH_NAMES, error);
     clp_buf_free(&plain);
     return valid && check_capabilities(words, error);
+}
+
+bool spirv_only_passes_limits(clp_span words)
+{
+    clp_buf ignored = {0};
+    bool valid = check_capabilities(words, &ignored) && validate(words, WITHOUT_LIMITS, &ignored);
+    clp_buf_free(&ignored);
+    return valid;
 }
 
 bool spirv_disassemble(clp_span words, clp_buf *text, clp_buf *error)

@@ -86,3 +86,14 @@ let_darktable_use_cpu() {
     darktable-cltest >/dev/null 2>&1 || true
     sed -Ei 's/^(cldevice_v[0-9]+_[a-z0-9]+=([^ ]+ ){7})1 /\10 /' "$HOME/.config/darktable/darktablerc"
 }
+
+# large SHAPE SIZE: writes SHAPE.cl, a case in which one thing is that large.
+large() {
+    python3 "$tests/tools/large.py" "$1" "$2" >"$1.cl"
+}
+
+# agree_at_levels SOURCE ENDING FLAG...: in that form, each level gives the checksums of the source.
+agree_at_levels() {
+    for level in 0 1 2 3 s z; do clpipe --strict -O$level "${@:3}" "$1" -o "level$level$2"; done
+    agree "$1" level?"$2"
+}
