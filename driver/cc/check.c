@@ -1,6 +1,7 @@
 /* Whether the optimised module is a whole OpenCL program. */
 #include "builtins.h"
 #include "cc/job.h"
+#include "link/spec_constants.h"
 #include "map.h"
 #include "nvptx/nvptx.h"
 
@@ -25,7 +26,7 @@ static exit_status report_unresolved(const job *j, LLVMValueRef symbol)
 
 static bool is_unresolved(LLVMValueRef symbol, bool is_for_nvidia)
 {
-    return LLVMIsDeclaration(symbol) && LLVMGetFirstUse(symbol) &&
+    return LLVMIsDeclaration(symbol) && LLVMGetFirstUse(symbol) && !spec_is_function(symbol) &&
            !builtin_is_known(ir_name(symbol)) &&
            !(is_for_nvidia && nvptx_is_own_function(ir_name(symbol)));
 }

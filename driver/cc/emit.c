@@ -1,6 +1,7 @@
 /* The emit stage: the legalised module becomes an image of each form that was asked for. */
 #include "cc/job.h"
 #include "format/sniff.h"
+#include "link/spec_constants.h"
 #include "passes.h"
 #include "seam/support.h"
 #include "source/build_options.h"
@@ -72,8 +73,10 @@ void add_binary(job *j, clp_form form, clp_span data, const clp_list *features)
 static void emit_spir(job *j, LLVMModuleRef module, const clp_list *features)
 {
     clp_buf bytes = {0};
-    if (!j->options->object)
+    if (!j->options->object) {
+        spec_take_defaults(module);
         pass_spir_builtins(module);
+    }
     pass_write_spir_metadata(module, features, &j->build);
     if (j->plan->wrap == WRAP_TEXT) {
         char *text = LLVMPrintModuleToString(module);
@@ -138,7 +141,8 @@ static exit_status emit_spirv(job *j, const clp_list *features)
     clp_buf words = {0}, cause = {0}, error = {0};
     profile_spirv_extensions(j->options, &extensions);
     spirv_target target = {.computes_halves = clp_list_has(features, "cl_khr_fp16"),
-                           .extensions = &extensions};
+                           .extensions = &extensions,
+.object_options = j->options->object ? &j->build : NULL};
     unsigned needed = spirv_needed_minor(j->module, &cause);
     exit_status status;
     if (!choose_version(j->options, needed, &target, &cause)) {

@@ -3,6 +3,7 @@
 #include "cc/job.h"
 #include "format/signature.h"
 #include "legalise/legalise.h"
+#include "link/spec_constants.h"
 #include "nvptx/nvptx.h"
 #include "passes.h"
 
@@ -42,6 +43,7 @@ exit_status stage_retarget(job *j)
     describe_kernels(j->module, &j->kernels);
     j->machine = nvptx_machine(oldest_architecture(j->options),
                                clp_list_has(&j->build, "-cl-fp32-correctly-rounded-divide-sqrt"));
+    spec_take_defaults(j->module);
     legalise_library_maths(j->module);
     LLVMContextRef context = seam_new_context(true);
     LLVMContextSetDiagnosticHandler(context, LLVMContextGetDiagnosticHandler(j->context), j);

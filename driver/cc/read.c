@@ -1,7 +1,9 @@
 /* The read stage: each input becomes a module, and the modules become one. */
+#include "cc/link.h"
 #include "cc/observe.h"
 #include "format/sniff.h"
 #include "format/spirv.h"
+#include "link/spec_constants.h"
 #include "passes.h"
 #include "seam/spirv.h"
 #include "spirv/spirv.h"
@@ -32,7 +34,8 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *user)
     LLVMDisposeMessage(text);
 }
 
-static bool read_spirv(job *j, clp_span data, LLVMModuleRef *module, clp_buf *error)
+static bool read_spirv(job *j, const char *path, clp_span data, LLVMModuleRef *module,
+                       clp_list *build, clp_buf *error)
 {
     clp_list needs = {0};
     bool is_whole = clp_spirv_needs(data, &needs, error);
@@ -47,13 +50,15 @@ static bool read_spirv(job *j, clp_span data, LLVMModuleRef *module, clp_buf *er
     if (!j->options->describe && !spirv_validate(data, error))
         return false;
     clp_buf_truncate(error, 0);
-    bool is_opencl2 = false;
-    FOR_WORDS (op, data)
-        is_opencl2 |=
-            (op.opcode == SpvOpSource && clp_spirv_word(op, 2) >= 200000 &&
-             clp_spirv_word(op, 2) < 300000) ||
-            (op.opcode == SpvOpCapability && clp_spirv_word(op, 1) == SpvCapabilityGenericPointer);
-    *module = seam_read_spirv(j->context, data.data, data.size, is_opencl2, ir_writer(error));
+    clp_buf lifted = {0};
+    clp_list notes = {0};
+    if (!j->options->describe)
+        spec_lift(data, &lifted, &notes);
+    for (size_t i = 0; i < notes.count; i++)
+        job_tell_once(j, path, "note", notes.items[i]);
+    *module = link_read_spirv(j->context, lifted.size ? clp_buf_span(&lifted) : data, build, error);
+    clp_list_free(&notes);
+    clp_buf_free(&lifted);
     return *module != NULL;
 }
 
@@ -91,12 +96,12 @@ static bool read_bitcode(job *j, const char *path, clp_span data, LLVMModuleRef 
 }
 
 static bool read_any_ir(job *j, const char *path, clp_span data, LLVMModuleRef *module,
-                        clp_buf *error)
+                        clp_list *build, clp_buf *error)
 {
     clp_form form = clp_sniff_form(data);
     const char *ending = clp_path_ending(path);
     if (form == CLP_SPIRV)
-        return read_spirv(j, data, module, error);
+        return read_spirv(j, path, data, module, build, error);
     if (form == CLP_SPIR)
         return read_bitcode(j, path, data, module, error);
     if (clp_is_bundle(data))
@@ -133,16 +138,28 @@ static bool adopt_target(job *j, LLVMModuleRef module, clp_buf *error)
     return true;
 }
 
-static exit_status read_ir(job *j, const char *path, clp_span data, LLVMModuleRef *module)
+static void adopt_metadata(const job *j, LLVMModuleRef module, clp_list *build)
+{
+    link_read_options(module, build);
+    pass_read_spir_metadata(module);
+    spec_adopt(module);
+    if (clp_list_has(build, "-cl-opt-disable") && !clp_list_has(&j->build, "-cl-opt-disable"))
+        FOR_FUNCTIONS (function, module)
+            link_keep_unoptimised(function);
+}
+
+/* Adds the options that the input was compiled with to `build`. */
+static exit_status read_ir(job *j, const char *path, clp_span data, LLVMModuleRef *module,
+                           clp_list *build)
 {
     clp_buf error = {0};
     char *problem = NULL;
     j->progress->input_can_crash = true;
-    bool ok = read_any_ir(j, path, data, module, &error) && adopt_target(j, *module, &error);
+    bool ok = read_any_ir(j, path, data, module, build, &error) && adopt_target(j, *module, &error);
     if (ok && LLVMVerifyModule(*module, LLVMReturnStatusAction, &problem))
         ok = clp_fail(&error, "the IR is invalid: %.*s", (int)strcspn(problem, "\n"), problem);
     if (ok)
-        pass_read_spir_metadata(*module);
+        adopt_metadata(j, *module, build);
     else
         fail(STATUS_BAD_INPUT, "%s: %s", path, clp_buf_str(&error));
     j->progress->input_can_crash = false;
@@ -151,19 +168,26 @@ static exit_status read_ir(job *j, const char *path, clp_span data, LLVMModuleRe
     return ok ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
-static exit_status read_one(job *j, const char *path)
+static exit_status read_one(job *j, const char *path, job_inputs *inputs)
 {
+    clp_list build = {0};
     clp_span data;
     LLVMModuleRef module = NULL;
     exit_status status = job_read_input(j, path, &data);
     if (!status && job_is_source(j, path, data)) {
         j->address_bits = j->address_bits ? j->address_bits : 64;
+        inputs->has_source = true;
+        clp_list_extend(&build, &j->build);
         status = compile_source(j, path, NULL, &module);
         LLVMContextSetDiscardValueNames(j->context, false); /* text IR cannot be read without */
     } else if (!status) {
         j->has_names = true;
-        status = read_ir(j, path, data, &module);
+        inputs->has_ir = true;
+        status = read_ir(j, path, data, &module, &build);
     }
+    if (!status)
+        link_options_add(&inputs->options, path, module, &build);
+    clp_list_free(&build);
     if (status)
         return status;
     const char *name = clp_path_base(path);
@@ -185,7 +209,11 @@ exit_status stage_read(job *j)
     j->has_names = j->options->debug || j->options->save_temps || j->options->print_changed;
     LLVMContextSetDiagnosticHandler(j->context, on_diagnostic, j);
     exit_status status = STATUS_DONE;
+    job_inputs inputs = {0};
     for (size_t i = 0; !status && i < j->input_count; i++)
-        status = read_one(j, j->inputs[i]);
+        status = read_one(j, j->inputs[i], &inputs);
+    if (!status && inputs.has_ir)
+        job_merge_options(j, &inputs);
+    link_options_free(&inputs.options);
     return status;
 }

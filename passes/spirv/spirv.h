@@ -10,6 +10,7 @@ typedef struct {
     bool is_exact;  /* write that version even where a lower one serves */
     bool computes_halves;
     const clp_list *extensions;
+    const clp_list *object_options; /* the build options of an object; NULL for a whole program */
 } spirv_target;
 
 /* write.c. Leaves `module` unfit for other use. The result is not validated yet. */

@@ -1,4 +1,6 @@
 /* Prepares a module for the translator or the back end, runs that, and mends what comes out. */
+#include "link/link.h"
+#include "link/spec_constants.h"
 #include "metadata.h"
 #include "passes.h"
 #include "seam/spirv.h"
@@ -24,6 +26,7 @@ static void prepare(LLVMModuleRef module)
     /* Intel's CPU runtime 2026 cannot link an atomic instruction on a generic pointer. */
     pass_named_spaces(module, "atomic_", 0);
     spirv_fix_arguments(module);
+    spec_prepare_for_writer(module);
     spirv_mark_addresses(module);
     if (seam_spirv_writer() == SEAM_BACK_END) {
         spirv_prepare_for_back_end(module);
@@ -52,6 +55,7 @@ static void repair(const spirv_target *target, clp_buf *words)
         spirv_check_sizes(words);
     }
     spirv_list_interfaces(words);
+    spec_merge_copies(words);
 }
 
 bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *words, clp_buf *error)
@@ -66,12 +70,18 @@ bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *word
         clp_list_add(&extensions, SPIRV_WRAP_EXTENSION);
     seam_spirv_target writer = {raises ? 3 : target->minor, (const char *const *)extensions.items,
                                 extensions.count};
+    clp_list notes = {0};
+    if (target->object_options)
+        link_take_notes(module, target->object_options, &notes);
     prepare(module);
     bool ok = seam_write_spirv(module, &writer, ir_writer(words), ir_writer(error));
     if (ok && raises)
         spirv_raise_to_1_4(words);
     if (ok)
         repair(target, words);
+    if (ok && notes.count)
+        link_write_notes(&notes, words);
+    clp_list_free(&notes);
     clp_list_free(&extensions);
     return ok;
 }

@@ -1,0 +1,19 @@
+/* Fast-math flags, which LLVM-C has only from LLVM 18. */
+#ifndef SEAM_MATHS_H
+#define SEAM_MATHS_H
+
+#include "seam/support.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+typedef struct {
+    bool no_nans, no_infinities, no_signed_zeros, approximations;
+    bool rewrites; /* reassociation and reciprocals */
+} seam_maths;
+
+/* Adds to the instruction's flags, if it is of a kind that has them. */
+void seam_allow_maths(LLVMValueRef instruction, const seam_maths *allowed);
+
+LLVM_C_EXTERN_C_END
+
+#endif
