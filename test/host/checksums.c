@@ -1,16 +1,29 @@
 /* checksums [--build | --time] FILE...
  *
  * Runs each kernel of each file as a case, and prints "FILE KERNEL CHECKSUM". --build only counts
- * the kernels. --time adds the seconds from the start of the load to its end and to the result. */
+ * the kernels. --time adds the seconds from the start of the load to its end and to the result.
+ * With $HOST_LAUNCH_SECONDS, SIGPROF ends the process when a launch takes that much CPU time. */
 #include "host.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 
 static int by_name(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* The limit is on CPU time, so that a busy machine does not look like a hang. */
+static uint32_t run_limited(const host *h, cl_kernel kernel)
+{
+    const char *seconds = getenv("HOST_LAUNCH_SECONDS");
+    struct itimerval limit = {.it_value.tv_sec = seconds ? strtol(seconds, NULL, 10) : 0};
+    CHECK(setitimer(ITIMER_PROF, &limit, NULL));
+    uint32_t sum = host_run_case(h, kernel);
+    CHECK(setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL));
+    return sum;
 }
 
 static void run_file(const host *h, const char *path, const char *mode)
@@ -30,10 +43,11 @@ static void run_file(const host *h, const char *path, const char *mode)
     }
     for (size_t i = 0; i < count; i++) {
         cl_kernel kernel = host_kernel(program, names[i]);
-        printf("%s %s %08x", path, names[i], host_run_case(h, kernel));
+        printf("%s %s %08x", path, names[i], run_limited(h, kernel));
         if (strcmp(mode, "--time") == 0)
             printf(" %.6f %.6f", loaded - start, host_seconds() - start);
         printf("\n");
+        (void)fflush(stdout);
         clReleaseKernel(kernel);
     }
     clReleaseProgram(program);

@@ -1,201 +1,163 @@
-"""generator.py SEED: prints a random kernel that has no undefined behaviour.
+"""generator.py SEED: prints a random program that has no races and no undefined behaviour.
 
-Signed arithmetic either goes through unsigned types or has operands too small to overflow. Divisors
-are positive, indexes are masked, floats stay finite and use only exactly rounded operations, and
-every work-item reaches every barrier.
+Its kernels are launched as test/cases/README.md says, and are compiled with FLAGS.
 """
 
 import random
 import sys
-from typing import Callable
+from dataclasses import dataclass
 
-BITS = {"char": 8, "short": 16, "int": 32, "long": 64}
-INTEGERS = [sign + name for name in BITS for sign in ("", "u")]
-PRELUDE = """#pragma OPENCL FP_CONTRACT OFF
-typedef struct { uchar tag; short pair[2]; uint words[4]; long wide; } record;
-typedef union { ulong whole; uint words[2]; ushort halves[4]; uchar bytes[8]; } overlay;
-"""
-PLACES = [("r.tag", "uchar"), ("r.pair[{} & 1]", "short"), ("r.words[{} & 3]", "uint"),
-          ("r.wide", "long"), ("s.words[{} & 3]", "uint"), ("s.wide", "long"),
-          ("u.whole", "ulong"), ("u.words[{} & 1]", "uint"), ("u.halves[{} & 3]", "ushort"),
-          ("u.bytes[{} & 7]", "uchar")]
+from generator_groups import REGIONS, Group
+from generator_values import TYPES, Arithmetic, Dice, Work
+
+LANGUAGE = "-cl-std=CL2.0"
+FLAGS = [LANGUAGE, "--spirv-version=1.3",
+         "-cl-ext=+cl_khr_subgroups,+cl_khr_subgroup_ballot,+cl_khr_subgroup_shuffle,"
+         "+cl_khr_subgroup_non_uniform_arithmetic"]
+# So many seeds in a row have the same overloads, so that they can share a program.
+BATCH = 10
+PRELUDE = ("#pragma OPENCL FP_CONTRACT OFF\n" + TYPES + REGIONS
+           + "typedef struct { uint word; ushort pair[2]; float real; } notice;\n")
+BUFFERS = "global uint *out, global const uint *in"
+IDS = ("uint id = get_global_id(0), lid = get_local_id(0), group = get_group_id(0);\n"
+       "bool lead = lid == 0;")
 
 
-def bits(kind: str) -> int:
-    return BITS[kind.lstrip("u")]
+@dataclass(frozen=True)
+class Definition:
+    """What may go in any file of a program, since every file declares it."""
+    declaration: str
+    text: str
 
 
-class Generator:
-    def __init__(self, seed: int) -> None:
+def function(head: str, *body: str, before: str = "") -> Definition:
+    return Definition(f"{head};", "\n".join(filter(None, [before, head + " {", *body, "}"])))
+
+
+# Each has a call to it. The first five add a signature to a builtin's name, the next four replace
+# a builtin, and the last only begin as builtins do.
+OVERLOADS = [
+    ("float max(float a, int b)", "a > b ? a + 1 : b", "(uint)max((float)(x & 255), 77)"),
+    ("uint min(uint a, uint b, uint c)", "min(min(a, b), c)", "min(x, y, x ^ y)"),
+    ("uint clz(notice n)", "clz(n.word) + 1", "clz((notice){x})"),
+    ("uint hadd(global const uint *p)", "p != 0", "hadd((global const uint *)0)"),
+    ("uint barrier(uint a, uint b)", "a - b", "barrier(x, y)"),
+    ("uint rotate(uint a, uint n)", "a >> (n & 31) | a << (-n & 31)", "rotate(x, y)"),
+    ("uint mul_hi(uint a, uint b)", "(a >> 16) * (b >> 16)", "mul_hi(x, y)"),
+    ("uint popcount(uint a)", "a % 33", "popcount(x)"),
+    ("float fdim(float a, float b)", "a + b", "(uint)fdim((float)(x & 63), 9.0f)"),
+    ("uint atomic_mix(uint a)", "a * 5", "atomic_mix(x)"),
+    ("uint work_group_size(uint a)", "a + 64", "work_group_size(y)"),
+    ("uint convert_colour(uint a)", "a >> 8", "convert_colour(x)"),
+    ("uint read_image_row(uint a)", "a ^ 9", "read_image_row(y)"),
+    ("uint vload_pair(uint a, uint b)", "a + 2 * b", "vload_pair(x, y)"),
+]
+
+
+def overloads(seed: int, is_wanted: bool) -> list[Definition]:
+    """The overloads of a seed's batch, and the function `overloads`, which calls them."""
+    dice = random.Random(f"overloads {seed // BATCH}")
+    chosen = dice.sample(OVERLOADS, 4) if is_wanted and seed // BATCH % 3 == 1 else []
+    hints = ["", "", "__attribute__((noinline)) "]
+    return [*(function(f"{dice.choice(hints)}__attribute__((overloadable)) {head}",
+                       f"return {result};") for head, result, _ in chosen),
+            function("uint overloads(uint x, uint y)",
+                     f"return {' + '.join(['(x ^ y)', *(call for _, _, call in chosen)])};")]
+
+
+class Kernel:
+    """The kernel kSEED with what it calls, less the statements whose numbers are `omitted`."""
+
+    def __init__(self, seed: int, omitted: frozenset[int] = frozenset()) -> None:
         self.seed = seed
-        self.random = random.Random(seed)
-        self.pick = self.random.choice
-        self.scalars = [(f"a{i}", self.pick(INTEGERS)) for i in range(5)]
-        self.lanes = self.pick([2, 3, 4, 4, 8, 16])
-        self.element = self.pick(["uchar", "ushort", "uint", "ulong"])
-        self.vector_type = f"{self.element}{self.lanes}"
-        self.counters: list[str] = []
-        self.loops = 0
+        self.dice = Dice(seed)
+        self.dice.omitted = omitted
+        self.has_sub_groups = self.chance(0.2)
+        self.definitions: list[Definition] = []
+        self.statics: list[str] = []
+        self.write_kernel()
 
-    def one_of(self, *makers: Callable[[], str]) -> str:
-        return self.pick(makers)()
+    def chance(self, share: float) -> bool:
+        return self.dice.random() < share
 
-    def constant(self, kind: str) -> str:
-        top = 1 << self.random.randint(1, bits(kind))
-        value = self.pick([0, 1, 2, 3, 7, top - 1, top // 2, self.random.randrange(top)])
-        return f"({kind}){value}UL"
+    def add_helper(self, head: str, *body: str) -> None:
+        hint = self.dice.choice(["", "", "__attribute__((noinline)) "])
+        if self.chance(0.4):
+            self.statics.append(function(f"static {hint}{head}", *body).text)
+        else:
+            self.definitions.append(function(hint + head, *body))
 
-    def place(self) -> tuple[str, str]:
-        name, kind = self.pick(self.scalars * 3 + PLACES)
-        index = self.pick([*self.counters, self.pick(self.scalars)[0], "0", "1", "3"])
-        return name.format(index), kind
+    def group_helper(self) -> str:
+        """Adds a function with barriers in it, and gives a call."""
+        name, group = f"together{self.seed}", Group(Work(self.dice), self.has_sub_groups)
+        leave = self.dice.choice(["", f"if ({group.uniform_test()}) return sum + 1;"])
+        self.add_helper(f"uint {name}({BUFFERS}, local uint *shared, local notice *board, "
+                        "uint sum, uint same)", IDS, leave,
+                        group.statement(self.dice.randint(0, 1)), "return sum ^ same;")
+        return f"sum += {name}(out, in, shared, board, sum, same);"
 
-    def lane(self) -> str:
-        return f"v{self.pick('01')}.s{self.random.randrange(self.lanes):x}"
+    def record_helper(self) -> str:
+        name = f"mix{self.seed}"
+        self.add_helper(
+            f"uint {name}(record *r, uint x)",
+            f"for (int i = 0; i < {self.dice.choice('234')}; i++) r->words[i] += x >> r->words[i];",
+            "return r->words[x & 3] + r->tag++;")
+        return name
 
-    def leaf(self, kind: str) -> str:
-        return f"({kind})" + self.one_of(
-            lambda: self.place()[0], lambda: self.place()[0], self.lane,
-            lambda: self.constant(kind), lambda: self.pick(self.counters or ["id"]),
-            lambda: f"in[{self.pick([*self.counters, 'a0', 'id'])} & 4095]")
+    def struct_call(self) -> str:
+        """Passes and returns a struct by value."""
+        name = f"turned{self.seed}"
+        self.add_helper(f"notice {name}(notice n, char by)",
+                        "return (notice){n.word + by, {n.pair[1], n.pair[0]}, n.real * 0.5f};")
+        return (f"{{\nnotice n = {name}((notice){{sum, {{id, 7}}, lid}}, (char)(lid - 30));\n"
+                "sum ^= n.word + n.pair[1] + (uint)n.real;\n}")
 
-    def integer(self, kind: str, depth: int) -> str:
-        if depth <= 0:
-            return self.leaf(kind)
-        a, b = (self.integer(kind, depth - self.pick([1, 1, 2])) for _ in range(2))
-        wide, width = ("ulong", 64) if bits(kind) == 64 else ("uint", 32)
-        turn = self.random.randrange(1, width)
-        return f"({kind})(" + self.one_of(
-            lambda: f"({wide}){a} {self.pick('+-*')} ({wide}){b}",
-            lambda: f"({wide}){a} {self.pick('+-*')} ({wide}){b}",
-            lambda: f"(short){a} {self.pick('+-*')} (char){b}",
-            lambda: f"{a} {self.pick('&|^')} {b}",
-            lambda: f"{a} {self.pick('/%')} (({b} & 63) + 1)",
-            lambda: f"{a} >> {b}", lambda: f"({wide}){a} << {b}",
-            lambda: f"({wide}){a} << {turn} | ({wide}){self.pick([a, b])} >> {width - turn}",
-            lambda: f"{self.condition(depth - 1)} ? {a} : {b}",
-            lambda: self.pick([f"{a} > {b} ? ({wide}){a} - ({wide}){b} : 0",
-                               f"({wide}){a} + ({wide}){b} < ({wide}){a}",
-                               f"(ushort){a} >> 8 | (ushort){a} << 8"]),
-            lambda: f"{self.pick(['min', 'max', 'rotate', 'mul_hi', 'hadd'])}({a}, {b})",
-            lambda: f"{self.pick(['clz', 'popcount', '~', '!'])}({a})",
-            lambda: self.integer(self.pick(INTEGERS), depth),
-            lambda: f"(int)clamp({self.real(min(depth, 2))}, -1e9f, 1e9f)") + ")"
+    def table_lookup(self) -> str:
+        table = f"constant uint table{self.seed}[4]"
+        words = ", ".join(str(self.dice.randrange(9999)) for _ in range(4))
+        self.definitions.append(Definition(f"extern {table};", f"{table} = {{{words}}};"))
+        return f"sum += table{self.seed}[sum & 3];"
 
-    def real(self, depth: int) -> str:
-        if depth <= 0:
-            return self.one_of(lambda: "f", lambda: f"{self.random.randint(-99, 99) / 8}f",
-                               lambda: f"(float){self.leaf('short')}")
-        a, b = self.real(depth - 1), self.real(depth - 1)
-        return self.one_of(lambda: f"({a} {self.pick('+-*')} {b})",
-                           lambda: f"{self.pick(['fmin', 'fmax'])}({a}, {b})",
-                           lambda: f"{self.pick(['fabs', 'floor', '-'])}(({a}) + 0.5f)",
-                           lambda: f"({self.condition(0)} ? {a} : {b})")
+    def kernel_call(self) -> str:
+        name, work = f"k{self.seed}_called", Work(self.dice)
+        self.definitions.append(function(f"kernel void {name}({BUFFERS})", IDS, "uint sum = id;",
+                                         work.step(), "out[OWN + id] += sum;"))
+        return f"{name}(out, in);"
 
-    def vector(self, depth: int) -> str:
-        if depth <= 0:
-            swizzle = "".join(f"{self.random.randrange(self.lanes):x}" for _ in range(self.lanes))
-            return self.pick(["v0", "v1", f"v{self.pick('01')}.s{swizzle}",
-                              f"({self.vector_type})({self.leaf(self.element)})"])
-        a, b = self.vector(depth - 1), self.vector(depth - 1)
-        other = self.pick(["uchar", "ushort", "uint"])
-        return self.one_of(
-            lambda: f"({a} {self.pick(['+', '-', '*', '^', '&', '>>', '<<'])} {b})",
-            lambda: f"({a} {self.pick(['+', '-', '*', '^', '|'])} {b})",
-            lambda: f"(v0 < {a} ? {b} : v1)", lambda: f"({self.condition(0)} ? {a} : {b})",
-            lambda: f"{self.pick(['min', 'max'])}({a}, {b})",
-            lambda: f"convert_{self.vector_type}(convert_{other}{self.lanes}({a}))")
+    def write_kernel(self) -> None:
+        dice = self.dice
+        work = Arithmetic(dice, self.record_helper()) if self.chance(0.25) else Work(dice)
+        group = Group(work, self.has_sub_groups)
+        if isinstance(work, Arithmetic):
+            parts = [work.block(3), group.statement(0)]
+        else:
+            group.calls = [self.group_helper()] if self.chance(0.3) else []
+            parts = [group.statement(dice.randint(0, 2)), work.step(),
+                     dice.optional(group.calls[0]) if group.calls else group.statement(0)]
+        parts += [dice.optional(make()) for make in
+                  (self.struct_call, self.table_lookup, self.kernel_call) if self.chance(0.2)]
+        dice.shuffle(parts)
+        results = [f"sum = sum * 31 + (uint)((ulong)({value}) * 0x100000001UL >> 32);"
+                   for value in work.results()]
+        self.definitions.append(function(
+            f"kernel void k{self.seed}({BUFFERS})",
+            "local uint shared[64];\nlocal notice boards[1];\nlocal notice *board = boards;", IDS,
+            "uint sum = in[id], same = in[group + 300];", work.declarations(), *parts, *results,
+            "out[RESULTS + id] = sum + same;", before="\n".join(self.statics)))
 
-    def condition(self, depth: int) -> str:
-        kind, test = self.pick(INTEGERS), self.pick(["<", "<=", "==", "!=", ">"])
-        plain = f"({self.integer(kind, depth)} {test} {self.integer(kind, depth)})"
-        if depth <= 0:
-            return self.pick([plain, f"({self.leaf(kind)} & {self.pick('1248')})"])
-        return self.one_of(
-            lambda: plain, lambda: f"({plain} {self.pick(['&&', '||'])} {self.condition(0)})",
-            lambda: f"({self.real(1)} {test} {self.real(0)})",
-            lambda: f"{self.pick(['any', 'all'])}({self.vector(0)} {test} {self.vector(0)})")
 
-    def assignment(self) -> str:
-        place, kind = self.place()
-        return self.one_of(
-            lambda: f"{place} = {self.integer(kind, 3)};",
-            lambda: f"{place} ^= {self.integer(kind, 2)};",
-            lambda: f"sum += {self.integer('uint', 2)};",
-            lambda: f"f = clamp({self.real(2)}, -3e4f, 3e4f);",
-            lambda: f"v{self.pick('01')} += {self.vector(2)};",
-            lambda: f"{self.lane()} = {self.integer(self.element, 2)};",
-            lambda: self.pick(["s = r;", "r = s;", f"sum ^= helper{self.seed}(&r, sum);"]))
-
-    def loop(self, depth: int) -> str:
-        self.loops += 1
-        i = f"i{self.loops}"
-        bound = self.pick(["3", "4", "7", f"(in[id + {self.loops}] & 7)"])
-        hint = self.pick(["", "", "", "#pragma unroll\n", "#pragma unroll 2\n",
-                          "#pragma nounroll\n"])
-        self.counters.append(i)
-        body = self.block(depth - 1)
-        if self.random.random() < 0.5:
-            leave = self.pick(["break", "continue"])
-            body += f"\nif {'(' + self.condition(1) + ')'} {leave};\n{self.assignment()}"
-        self.counters.pop()
-        return self.pick([
-            f"{hint}for (int {i} = 0; {i} < {bound}; {i}++) {{\n{body}\n}}",
-            f"{hint}for (uchar {i} = {bound}; {i} > 0; {i}--) {{\n{body}\n}}",
-            f"uint {i} = 0;\n{hint}do {{\n{body}\n}} while (++{i} < {bound});",
-            f"for (uint {i} = 0; {i} < (sum & 15) && {i} < 9; {i}++) a0 ^= {i} * {i};",
-            f"for (uint {i} = 0; {i} < (in[id] & 31); {i}++) sum += {i} * {self.pick([i, '3'])};"])
-
-    def switch(self, depth: int) -> str:
-        mask, target = self.pick([3, 7, 15]), self.pick(self.scalars)
-        is_table = self.random.random() < 0.4
-        arms = [f"case {label}: " + (f"{target[0]} = {self.constant(target[1])}; break;" if is_table
-                                     else f"{{\n{self.block(depth - 2)}\n}} "
-                                     + self.pick(["break;", "break;", ""]))
-                for label in self.random.sample(range(mask + 1), 4 if is_table else 3)]
-        return f"switch ({self.integer('uint', 1)} & {mask}) {{\n" + "\n".join(arms) + "\n}"
-
-    def statement(self, depth: int) -> str:
-        if depth <= 0:
-            return self.assignment()
-        return self.one_of(
-            self.assignment, lambda: self.loop(depth), lambda: self.switch(depth),
-            lambda: f"if ({self.condition(1)}) {{\n{self.block(depth - 1)}\n}} else {{\n"
-                    f"{self.block(depth - 2)}\n}}")
-
-    def block(self, depth: int) -> str:
-        return "\n".join(self.statement(depth) for _ in range(self.random.randint(1, 2)))
-
-    def exchange(self) -> str:
-        fence = "barrier(CLK_LOCAL_MEM_FENCE);"
-        step = (f"shared[id & 63] = {self.integer('uint', 1)};\n{fence}\n"
-                f"sum += shared[{self.integer('uint', 1)} & 63];\n{fence}")
-        return self.pick(["", step, f"for (int turn = 0; turn < 2; turn++) {{\n{step}\n}}"])
-
-    def kernel(self) -> str:
-        results = ["sum", "(int)(f * 64)", "u.whole", "r.tag", "r.wide", "r.pair[0] ^ r.pair[1]",
-                   "r.words[id & 3]", "s.words[id & 3] ^ s.wide", *(n for n, _ in self.scalars),
-                   " ^ ".join(f"v{v}.s{lane:x}" for v in "01" for lane in range(self.lanes))]
-        return "\n".join([
-            f"uint helper{self.seed}(record *r, uint x) {{",
-            f"for (int i = 0; i < {self.pick('234')}; i++) r->words[i] += x >> r->words[i];",
-            "return r->words[x & 3] + r->tag++;\n}",
-            f"kernel void k{self.seed}(global uint *out, global const uint *in) {{",
-            "local uint shared[64];\nuint id = get_global_id(0), sum = 0;\nfloat f = id;",
-            *(f"{kind} {name} = in[id + {256 * i}] * 0x100000001UL;"
-              for i, (name, kind) in enumerate(self.scalars)),
-            f"{self.vector_type} v0 = "
-            f"vload{self.lanes}(id % 64, (global const {self.element} *)in);",
-            f"{self.vector_type} v1 = v0 * v0 + ({self.element})3;",
-            "record r = {id, {1, -2}, {in[id], 4, 5, id}, -7}, s = {0};\noverlay u = {in[id ^ 1]};",
-            self.block(3), self.exchange(), self.block(2),
-            *(f"out[id * 16 + {i}] = (ulong)({value}) % 4294967291UL;"
-              for i, value in enumerate(results)),
-            "}\n"])
+def files(kernels: list[Kernel], count: int = 1, with_overloads: bool = True) -> list[str]:
+    """A program of these kernels, in `count` files. A definition's name alone picks its file."""
+    definitions = overloads(kernels[0].seed, with_overloads)
+    definitions += [definition for kernel in kernels for definition in kernel.definitions]
+    texts = [PRELUDE + "".join(each.declaration + "\n" for each in definitions)] * count
+    for each in definitions:
+        texts[random.Random(each.declaration).randrange(count)] += each.text + "\n"
+    return texts
 
 
 def program(seeds: range) -> str:
-    return PRELUDE + "\n".join(Generator(seed).kernel() for seed in seeds)
+    return files([Kernel(seed) for seed in seeds])[0]
 
 
 if __name__ == "__main__":
