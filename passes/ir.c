@@ -152,7 +152,7 @@ LLVMValueRef ir_add_variable(LLVMModuleRef module, const char *name, unsigned sp
     return variable;
 }
 
-void ir_retype_variable(LLVMValueRef old, LLVMValueRef start)
+LLVMValueRef ir_retype_variable(LLVMValueRef old, LLVMValueRef start)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(old);
     LLVMValueRef variable = ir_add_variable(module, "", ir_space(old), start);
@@ -166,6 +166,7 @@ void ir_retype_variable(LLVMValueRef old, LLVMValueRef start)
     LLVMDeleteGlobal(old);
     ir_set_name(variable, clp_buf_str(&name));
     clp_buf_free(&name);
+    return variable;
 }
 
 bool ir_inline_everywhere(LLVMValueRef function)

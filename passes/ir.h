@@ -61,7 +61,7 @@ LLVMValueRef ir_add_variable(LLVMModuleRef module, const char *name, unsigned sp
                              LLVMValueRef start);
 
 /* Puts a variable that holds `start`, which may be of another type, in the place of `old`. */
-void ir_retype_variable(LLVMValueRef old, LLVMValueRef start);
+LLVMValueRef ir_retype_variable(LLVMValueRef old, LLVMValueRef start);
 /* Inlines each call. Returns whether that left the function unneeded, and then it is deleted. */
 bool ir_inline_everywhere(LLVMValueRef function);
 

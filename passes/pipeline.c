@@ -54,8 +54,10 @@ static bool before_pass(void *user, const seam_pass *pass)
     if (!p->guarded || convergence_guard(pass))
         return true;
     clp_buf why = {0};
-    clp_buf_printf(&why, "%s is skipped where there are barriers or group functions, since it could "
-                   "change which work-items meet at them", pass->name);
+    clp_buf_printf(&why,
+                   "%s is skipped where there are barriers or group functions, since it could "
+                   "change which work-items meet at them",
+                   pass->name);
     config->limits.note(config->limits.user, NOTE_WARNING, "", why.data);
     clp_buf_free(&why);
     return false;

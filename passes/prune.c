@@ -3,6 +3,7 @@
 #include "passes.h"
 
 #include <llvm-c/Comdat.h>
+#include <string.h>
 
 void pass_keep_inline_bodies(LLVMModuleRef module)
 {
@@ -50,15 +51,20 @@ static void make_plain_function(LLVMValueRef kernel)
             LLVMSetInstructionCallConv(LLVMGetUser(use), LLVMSPIRFUNCCallConv);
 }
 
+/* Clang's own kernels wrap enqueued blocks, and run the constructors of global objects. */
+static bool is_clangs_kernel(LLVMValueRef kernel)
+{
+    const char *name = ir_name(kernel), *block = strstr(name, "_block_invoke");
+    return clp_starts_with(name, "_GLOBAL__sub_I_") ||
+           (clp_starts_with(name, "__") && block && strstr(block, "_kernel"));
+}
+
 void pass_prune(LLVMModuleRef module, const clp_list *kept)
 {
     FOR_FUNCTIONS (function, module) {
         if (LLVMIsDeclaration(function))
             continue;
-        /* Clang's own kernels wrap enqueued blocks, and run the constructors of global objects. */
-        bool is_clangs = clp_starts_with(ir_name(function), "__") ||
-                         clp_starts_with(ir_name(function), "_GLOBAL__");
-        if (ir_is_kernel(function) && kept->count && !is_clangs &&
+        if (ir_is_kernel(function) && kept->count && !is_clangs_kernel(function) &&
             !clp_list_has(kept, ir_name(function)))
             make_plain_function(function);
         if (!ir_is_kernel(function))

@@ -212,8 +212,8 @@ static void raise_threshold(const char *option, uint64_t own, uint64_t limit)
 
 void unroll_limit_raise(const limits *limits, const char *level)
 {
-    enum { FOR_SIZE = 0, USUAL = 150, AT_O3 = 300, FOR_PRAGMAS = 16384 }; /* LLVM's own */
-    uint64_t own = strchr("sz", *level) ? FOR_SIZE : *level == '3' ? AT_O3 : USUAL;
+    enum { NONE = 0, USUAL = 150, AT_O3 = 300, FOR_PRAGMAS = 16384 }; /* LLVM's own */
+    uint64_t own = strchr("1sz", *level) ? NONE : *level == '3' ? AT_O3 : USUAL;
     bool is_separate = limits->pragma_unroll_threshold != NO_LIMIT;
     raise_threshold("unroll-threshold", own, limits->unroll_threshold);
     raise_threshold("pragma-unroll-threshold", FOR_PRAGMAS,

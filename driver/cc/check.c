@@ -4,16 +4,16 @@
 #include "link/spec_constants.h"
 #include "map.h"
 #include "nvptx/nvptx.h"
+#include "own_functions.h"
 
 static exit_status report_unresolved(const job *j, LLVMValueRef symbol)
 {
     clp_buf name = {0}, user = {0};
-    seam_demangle(ir_name(symbol), ir_writer(&name));
+    seam_demangle(own_function_name(ir_name(symbol)), ir_writer(&name));
     LLVMValueRef use = LLVMGetUser(LLVMGetFirstUse(symbol));
     if (LLVMIsAInstruction(use)) {
         clp_buf_puts(&user, ", used in ");
-        seam_demangle(ir_name(LLVMGetBasicBlockParent(LLVMGetInstructionParent(use))),
-                      ir_writer(&user));
+        seam_demangle(own_function_name(ir_name(ir_function_of(use))), ir_writer(&user));
     }
     fail(STATUS_BAD_INPUT,
          "%s: unresolved %s '%s'%s; add the input that defines it, or compile with -c",
@@ -66,7 +66,7 @@ exit_status check_program(const job *j)
             status = report_unresolved(j, global);
     if (recursive)
         status = fail(STATUS_BAD_INPUT, "%s: '%s' calls itself, and OpenCL has no recursion",
-                      j->inputs[0], ir_name(recursive));
+                      j->inputs[0], own_function_name(ir_name(recursive)));
     map_free(&states);
     return status;
 }

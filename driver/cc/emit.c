@@ -142,7 +142,7 @@ static exit_status emit_spirv(job *j, const clp_list *features)
     profile_spirv_extensions(j->options, &extensions);
     spirv_target target = {.computes_halves = clp_list_has(features, "cl_khr_fp16"),
                            .extensions = &extensions,
-.object_options = j->options->object ? &j->build : NULL};
+                           .object_options = j->options->object ? &j->build : NULL};
     unsigned needed = spirv_needed_minor(j->module, &cause);
     exit_status status;
     if (!choose_version(j->options, needed, &target, &cause)) {

@@ -70,6 +70,9 @@ static void add_code_args(const job *j, clp_list *args)
         clp_list_split(args, "-O1 -U__OPTIMIZE__ -disable-lifetime-markers", " ");
     else
         clp_list_addf(args, "-O%s", level);
+    /* At -O1, Clang would mark every loop as one that must stay rolled. */
+    if (clp_equal(level, "1") && o->unroll_threshold != NO_LIMIT)
+        clp_list_add(args, "-funroll-loops");
     if (o->no_strict_aliasing || clp_equal(level, "0"))
         clp_list_add(args, "-relaxed-aliasing");
     /* Errors since Clang 16 and 22, which drivers and the kernels written for them take as

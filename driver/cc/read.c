@@ -143,6 +143,7 @@ static void adopt_metadata(const job *j, LLVMModuleRef module, clp_list *build)
     link_read_options(module, build);
     pass_read_spir_metadata(module);
     spec_adopt(module);
+    link_match_source(module);
     if (clp_list_has(build, "-cl-opt-disable") && !clp_list_has(&j->build, "-cl-opt-disable"))
         FOR_FUNCTIONS (function, module)
             link_keep_unoptimised(function);

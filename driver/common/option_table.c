@@ -75,9 +75,7 @@ const option_spec OPTION_TABLE[] = {
     OPTION("--load-pass-plugin=", "LIB", LIST, plugins, "Load an LLVM pass plugin"),
     OPTION("-mllvm", "OPTION", LIST, llvm, "Set one of LLVM's own options"),
     OPTION("--unroll-threshold=", "N", COUNT, unroll_threshold,
-           "Unroll loops until a nest has about N instructions, and never further, pragmas "
-           "included. The levels' own thresholds are 150, 300 at -O3, and 0 at -Os and -Oz. Loops "
-           "left rolled are marked so that the driver leaves them too"),
+           "Unroll loops until a nest has about N instructions, and never further, pragmas included. The levels' own thresholds are 150 at -O2, 300 at -O3, and 0 elsewhere. Loops left rolled are marked so that the driver leaves them too. LLVM's own -mllvm -unroll-threshold is only a hint, which pragmas bypass"),
     OPTION("--pragma-unroll-threshold=", "N", COUNT, pragma_unroll_threshold,
            "A separate limit for loops with a pragma"),
     OPTION("--unroll-max-count=", "N", COUNT, unroll_max_count,

@@ -27,8 +27,8 @@ static bool is_same_scalar(const scalar_type *a, const scalar_type *b)
 static const char *mismatch(const argument *given, const clp_argument *declared)
 {
     bool is_pointer = !clp_equal(declared->space, "private");
-    if (clp_argument_is_image(declared) ||
-        clp_equal(declared->base_type, "sampler_t") || clp_has_word(declared->qualifiers, "pipe"))
+    if (clp_argument_is_image(declared) || clp_equal(declared->base_type, "sampler_t") ||
+        clp_has_word(declared->qualifiers, "pipe"))
         return "an image, sampler or pipe, which 'clpipe run' cannot make";
     if (!is_pointer && given->kind != ARG_VALUE)
         return "TYPE=VALUE";

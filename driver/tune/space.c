@@ -5,10 +5,9 @@
 #include <string.h>
 
 /* Each string is an axis, with '|' between its choices. */
-static const char UNROLLING[] =
-    "--unroll-threshold=1000|--unroll-threshold=8000|-fno-unroll-loops|"
-    "--unroll-threshold=100|-mllvm=-unroll-count=4|"
-    "-mllvm=-unroll-runtime -mllvm=-unroll-allow-partial";
+static const char UNROLLING[] = "--unroll-threshold=1000|--unroll-threshold=8000|-fno-unroll-loops|"
+                                "--unroll-threshold=100|-mllvm=-unroll-count=4|"
+                                "-mllvm=-unroll-runtime -mllvm=-unroll-allow-partial";
 static const char *const PIPELINE_AXES[] = {
     UNROLLING,
     "-O3|-O1|-Os|-O0|--passes=default<O3>,function(scalarizer,instcombine)",

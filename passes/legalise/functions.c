@@ -31,7 +31,8 @@ bool legalise_functions(LLVMModuleRef module, clp_buf *error)
         if (LLVMGetIntrinsicID(function))
             continue;
         set_convention(function);
-        if (!LLVMIsDeclaration(function) && has_odd_signature(function) && !ir_inline_everywhere(function))
+        if (!LLVMIsDeclaration(function) && has_odd_signature(function) &&
+            !ir_inline_everywhere(function))
             return clp_fail(error, "the signature of '%s' has a type that OpenCL lacks",
                             ir_name(function));
     }

@@ -1,5 +1,6 @@
 /* Images and samplers: a call must name its own, yet the optimiser merges two calls into one on a
  * select or phi of them. The choice becomes a number, and the call a switch over that number. */
+#include "convergence.h"
 #include "legalise/legalise.h"
 #include "map.h"
 
@@ -24,6 +25,24 @@ static void promote_variables(LLVMValueRef function)
 static bool is_merged_handle(LLVMValueRef value)
 {
     return (LLVMIsASelectInst(value) || LLVMIsAPHINode(value)) && ir_is_handle(LLVMTypeOf(value));
+}
+
+static bool takes_merged_handle(LLVMValueRef call)
+{
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (is_merged_handle(LLVMGetOperand(call, i)))
+            return true;
+    return false;
+}
+
+/* A function with a barrier in it cannot be called from several arms of a switch, so the choice
+ * moves into its body. False when there is no such call. */
+static bool inline_a_collective_call(LLVMValueRef function)
+{
+    FOR_BODY (at, function)
+        if (convergence_is_collective(at) && takes_merged_handle(at) && seam_inline_call(at))
+            return true;
+    return false;
 }
 
 /* The call that makes a sampler from a constant may stand in one branch, so it is made again. */
@@ -122,7 +141,9 @@ static bool rewrite_a_use(choices *c, LLVMValueRef merge)
 bool legalise_images(LLVMValueRef function, clp_buf *error)
 {
     choices c = {0};
-    promote_variables(function);
+    do
+        promote_variables(function);
+    while (inline_a_collective_call(function));
     FOR_BODY (at, function)
         if (is_merged_handle(at)) {
             seam_order_blocks(function);

@@ -62,6 +62,16 @@ static LLVMValueRef function_behind(LLVMValueRef called)
     return LLVMIsAFunction(called);
 }
 
+void link_match_source(LLVMModuleRef module)
+{
+    LLVMAttributeRef attribute =
+        LLVMCreateStringAttribute(LLVMGetModuleContext(module), "no-builtins", 11, "", 0);
+    FOR_FUNCTIONS (function, module)
+        if (!LLVMIsDeclaration(function))
+            LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                                    attribute);
+}
+
 bool link_bind_calls(LLVMModuleRef module, clp_buf *error)
 {
     FOR_FUNCTIONS (caller, module)

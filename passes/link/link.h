@@ -7,6 +7,9 @@
 /* calls.c. Makes each call a direct one, with the convention and the pointer types of the function
  * that the link has found for it. False when the types differ in more than that. */
 bool link_bind_calls(LLVMModuleRef module, clp_buf *error);
+/* calls.c. Gives IR from elsewhere the attribute that our -fno-builtin gives source. Without it,
+ * nothing from source is inlined there. */
+void link_match_source(LLVMModuleRef module);
 
 /* arrays.c. SPIR-V has no array without a size, so `extern T name[]` becomes `extern T name`. */
 void link_import_arrays_as_elements(LLVMModuleRef module);

@@ -1,9 +1,9 @@
 /* A note is an OpString of words: "clpipe.note", its kind, a symbol's name, and the values.
  * Objects are stored, so a kind never changes its meaning, and an unknown one is passed over. */
 #include "link/link.h"
-#include "link/operands.h"
 #include "metadata.h"
 #include "seam/maths.h"
+#include "spirv/operands.h"
 #include "spirv/words.h"
 
 #include <string.h>

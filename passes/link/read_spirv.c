@@ -30,6 +30,9 @@ static uint32_t value_at(const module_facts *facts, clp_spirv_op op, size_t inde
 /* Whether a builtin of OpenCL C 1.2 says all that the instruction does. */
 static bool fits_opencl1(const module_facts *facts, clp_spirv_op op)
 {
+    if (op.opcode == SpvOpCapability)
+        return clp_spirv_word(op, 1) != SpvCapabilityDeviceEnqueue &&
+               clp_spirv_word(op, 1) != SpvCapabilityPipes;
     if (op.opcode == SpvOpControlBarrier)
         return value_at(facts, op, 1) == SpvScopeWorkgroup &&
                value_at(facts, op, 2) == SpvScopeWorkgroup &&

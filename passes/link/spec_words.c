@@ -1,7 +1,7 @@
 /* Specialisation constants in SPIR-V's own words. Each function that uses one computes it at its
  * start: a scalar by a call, and what is derived from scalars by ordinary instructions. */
-#include "link/operands.h"
 #include "link/spec_constants.h"
+#include "spirv/operands.h"
 #include "spirv/words.h"
 
 #include <stdlib.h>
@@ -259,11 +259,15 @@ static void compute(rewriter *r, id_facts *facts)
 }
 
 /* Copies a function's body from its first label on, and returns its OpFunctionEnd. */
-static clp_spirv_op put_body(rewriter *r, clp_spirv_op label)
+static clp_spirv_op put_body(rewriter *r, clp_span module, clp_spirv_op label)
 {
     clp_spirv_op op = label;
     words_copy(&r->out, label);
+    bool is_first = !r->first_local;
     r->first_local = r->bound;
+    if (is_first) /* the translator would drop the getter of an unused constant */
+        FOR_WORDS (any, module)
+            compute(r, settable(r, any));
     /* The translator does not mind that the variables then come later. */
     for (; op.opcode != SpvOpFunctionEnd; op = clp_spirv_next(op))
         for (size_t i = 1; i < op.count; i++)
@@ -291,7 +295,7 @@ void spec_lift(clp_span module, clp_buf *out, clp_list *messages)
             declare_getters(&r, module);
         has_getters |= op.opcode == SpvOpFunction;
         if (op.opcode == SpvOpLabel)
-            op = put_body(&r, op);
+            op = put_body(&r, module, op);
         words_copy(&r.out, op);
     }
     finish(&r, out);

@@ -111,7 +111,8 @@ struct seam_pipeline {
         AAManager aliases;
         cantFail(builder.parseAAPipeline(aliases, "basic-aa,scoped-noalias-aa,tbaa"));
         if (options.machine)
-            reinterpret_cast<TargetMachine *>(options.machine)->registerDefaultAliasAnalyses(aliases);
+            reinterpret_cast<TargetMachine *>(options.machine)
+                ->registerDefaultAliasAnalyses(aliases);
         return aliases;
     }
 

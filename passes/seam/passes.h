@@ -41,7 +41,8 @@ bool seam_pipeline_parse(seam_pipeline *pipeline, const char *text, seam_writer 
 void seam_pipeline_print(seam_pipeline *pipeline, seam_writer out);
 /* LLVM's pass names: a heading that ends in a colon, then its passes, indented, one a line. */
 void seam_pipeline_list(seam_pipeline *pipeline, seam_writer out);
-/* With `shares_variables`, a call may change any variable, even one whose address it cannot know. */
+/* With `shares_variables`, a call may change any variable, even one whose address it cannot know.
+ */
 void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module, bool shares_variables);
 
 /* The loops of `pass->function`, valid until the hook returns. */

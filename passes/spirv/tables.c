@@ -81,9 +81,9 @@ static bool needs_splitting(LLVMValueRef constant)
 }
 
 /* A step into a struct names its type, and one with too many members must not stay. */
-static void step_by_bytes(LLVMTargetDataRef layout, LLVMValueRef step)
+static void step_by_bytes(LLVMValueRef variable, LLVMValueRef step)
 {
-    LLVMValueRef variable = LLVMGetOperand(step, 0);
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(variable));
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(step));
     LLVMTypeRef byte = LLVMInt8TypeInContext(context), type = LLVMTypeOf(step);
     LLVMValueRef bytes = LLVMConstPointerCast(variable, LLVMPointerType(byte, ir_space(variable)));
@@ -103,17 +103,17 @@ static void step_by_bytes(LLVMTargetDataRef layout, LLVMValueRef step)
         LLVMReplaceAllUsesWith(step, same);
 }
 
-static void forget_members(LLVMValueRef variable)
+static void forget_members(LLVMValueRef variable, LLVMTypeRef old_pointer)
 {
     ir_values steps = {0};
-    FOR_USES (use, variable) {
+    FOR_USES (use, LLVMConstPointerCast(variable, old_pointer)) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAGetElementPtrInst(user) ||
             (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr))
             ir_push(&steps, user);
     }
     for (size_t i = 0; i < steps.count; i++)
-        step_by_bytes(LLVMGetModuleDataLayout(LLVMGetGlobalParent(variable)), steps.items[i]);
+        step_by_bytes(variable, steps.items[i]);
     ir_values_free(&steps);
 }
 
@@ -123,8 +123,10 @@ void spirv_split_tables(LLVMModuleRef module)
         next = LLVMGetNextGlobal(global);
         if (!LLVMGetInitializer(global) || !needs_splitting(LLVMGetInitializer(global)))
             continue;
-        if (is_struct(LLVMGlobalGetValueType(global)))
-            forget_members(global);
-        ir_retype_variable(global, split(LLVMGetInitializer(global)));
+        bool has_members = is_struct(LLVMGlobalGetValueType(global));
+        LLVMTypeRef pointer = LLVMTypeOf(global);
+        LLVMValueRef variable = ir_retype_variable(global, split(LLVMGetInitializer(global)));
+        if (has_members)
+            forget_members(variable, pointer);
     }
 }

@@ -55,6 +55,7 @@ static void repair(const spirv_target *target, clp_buf *words)
         spirv_check_sizes(words);
     }
     spirv_list_interfaces(words);
+    spirv_merge_samplers(words);
     spec_merge_copies(words);
 }
 

@@ -83,7 +83,7 @@ def build_random(level: str, seeds: range) -> list[tuple[str, str]]:
         source = Path(folder, "random.cl")
         source.write_text(generator.program(seeds))
         name = f"seeds {seeds[0]} to {seeds[-1]}"
-        whole = build_with_ocloc(level, corpora.Program(name, source, ["-w"]))
+        whole = build_with_ocloc(level, corpora.Program(name, source, ["-w", *generator.FLAGS]))
     if whole[0] == "passed" or len(seeds) == 1:
         return [whole] * len(seeds)
     alone = [build_random(level, range(seed, seed + 1))[0] for seed in seeds]

@@ -97,3 +97,11 @@ agree_at_levels() {
     for level in 0 1 2 3 s z; do clpipe --strict -O$level "${@:3}" "$1" -o "level$level$2"; done
     agree "$1" level?"$2"
 }
+
+# gives_at_levels SUM ENDING ARG...: in that form, the kernel k has that checksum at each level.
+gives_at_levels() {
+    for level in 0 1 2 3 s z; do
+        clpipe --strict -O$level "${@:3}" -o "level$level$2"
+        says "k $1" checksums "level$level$2"
+    done
+}

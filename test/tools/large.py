@@ -55,9 +55,9 @@ def kernel_parameters(size: int) -> str:
 
 
 def switch(size: int) -> str:
-    return f"""{KERNEL} {{ {START} uint r = 1;
-        switch (x % {size + 99} * 37) {{ {each("case {i} * 37: r = {v}; break;", size, " ")} }}
-        out[g] = r; }}"""
+    return f"""uint pick(uint x) {{ uint r = 1;
+        switch (x) {{ {each("case {i} * 37: r = {v}; break;", size, " ")} }} return r; }}
+        {KERNEL} {{ {START} out[g] = pick(x); }}"""
 
 
 def members(size: int) -> str:

@@ -6,7 +6,7 @@
 
 typedef enum {
     OPERAND_OTHER,
-    OPERAND_VALUE,    /* an id that the instruction uses, but for that of its type */
+    OPERAND_VALUE,    /* an id that the instruction uses */
     OPERAND_ORDERING, /* the id of a scope or of memory semantics */
 } operand_kind;
 

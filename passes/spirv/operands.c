@@ -1,4 +1,4 @@
-#include "link/operands.h"
+#include "spirv/operands.h"
 
 /* The header of SPIRV-Tools 2023.1 defines this variable in every C file that includes it. */
 #define kDefaultMaxIdBound operands_default_bound
@@ -10,7 +10,7 @@ static spv_result_t classify(void *user, const spv_parsed_instruction_t *instruc
     unsigned char **kinds = user;
     for (size_t i = 0; i < instruction->num_operands; i++) {
         const spv_parsed_operand_t *operand = &instruction->operands[i];
-        if (operand->type == SPV_OPERAND_TYPE_ID)
+        if (operand->type == SPV_OPERAND_TYPE_ID || operand->type == SPV_OPERAND_TYPE_TYPE_ID)
             (*kinds)[operand->offset] = OPERAND_VALUE;
         else if (operand->type == SPV_OPERAND_TYPE_SCOPE_ID ||
                  operand->type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID)
