@@ -35,8 +35,9 @@ for runtime in runtimes.installed(runtimes.CPU_RUNTIMES + [runtimes.RUSTICL]):
 if runtimes.has_ocloc():
     config.available_features.add("ocloc")
     config.environment["ocloc"] = str(runtimes.OCLOC)
-if os.path.exists("/usr/lib/python3/dist-packages/pyopencl"):
-    config.available_features.add("pyopencl")
+for package in ["pyopencl", "pyFAI"]:
+    if os.path.exists(f"/usr/lib/python3/dist-packages/{package}"):
+        config.available_features.add(package)
 if os.environ.get("CLPIPE_FULL"):
     config.available_features.add("full")
     config.environment["CLPIPE_FULL"] = "1"
