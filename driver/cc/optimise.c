@@ -1,6 +1,5 @@
 /* The optimise stage: runs the pipeline, and prints what the limits have to say. */
 #include "cc/observe.h"
-#include "legalise/legalise.h"
 #include "passes.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -58,7 +57,6 @@ exit_status stage_optimise(job *j)
     clp_buf error = {0};
     pipeline_config config = pipeline_config_of(j->options, j);
     unroll_limit_start(j->module);
-    legalise_keep_samplers_apart(j->module);
     if (!observe_has_remarks(j->options))
         drop_lines(j->module);
     observe_start(j, &config);

@@ -15,9 +15,6 @@ bool legalise_intrinsics(LLVMModuleRef module, clp_buf *error);
 bool legalise_globals(LLVMModuleRef module, clp_buf *error);
 bool legalise_samplers(LLVMModuleRef module, clp_buf *error);
 
-/* samplers.c. Before the optimiser: each sampler stays a constant of its own. */
-void legalise_keep_samplers_apart(LLVMModuleRef module);
-
 /* intrinsics.c. Only those that a GPU has no exact instruction for become builtins. */
 void legalise_library_maths(LLVMModuleRef module);
 

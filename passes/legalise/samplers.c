@@ -1,26 +1,44 @@
 /* A sampler is made by a call that takes a constant. An optimiser may merge two such calls into one
  * on a chosen number, which no driver has to understand. */
 #include "legalise/legalise.h"
+#include "map.h"
 
 #define MAKE_SAMPLER "__translate_sampler_initializer"
 
 /* The fields of the number: normalised coordinates in bit 0, then addressing, then the filter. */
 enum { ADDRESSING = 0xe, LAST_ADDRESSING = 8, END_OF_FILTERS = 0x30 };
 
-void legalise_keep_samplers_apart(LLVMModuleRef module)
+/* Follows selects and phis to their constants. Of any other value, only some bits may be known. */
+static bool may_be(LLVMValueRef number, unsigned bits, pointer_map *seen)
 {
-    LLVMValueRef maker = LLVMGetNamedFunction(module, MAKE_SAMPLER);
-    if (maker)
-        ir_add_attribute(maker, "nomerge");
+    if (LLVMIsAConstantInt(number))
+        return seam_constant_bits(number, 0) == bits;
+    if (LLVMIsUndef(number) || map_get(seen, number, NULL))
+        return false;
+    if (!LLVMIsASelectInst(number) && !LLVMIsAPHINode(number))
+        return seam_may_equal(number, bits);
+    map_put(seen, number, 0);
+    for (int i = LLVMIsASelectInst(number) ? 1 : 0; i < LLVMGetNumOperands(number); i++)
+        if (may_be(LLVMGetOperand(number, (unsigned)i), bits, seen))
+            return true;
+    return false;
 }
 
-/* For IR that another optimiser has had: a choice among the samplers that the number can be. */
+static bool is_possible(LLVMValueRef number, unsigned bits)
+{
+    pointer_map seen = {0};
+    bool result = (bits & ADDRESSING) <= LAST_ADDRESSING && may_be(number, bits, &seen);
+    map_free(&seen);
+    return result;
+}
+
+/* A choice among the samplers that the number can be. */
 static LLVMValueRef choose_among_constants(LLVMValueRef call)
 {
     LLVMValueRef number = LLVMGetOperand(call, 0), chosen = NULL;
     LLVMBuilderRef b = ir_before(call);
     for (unsigned bits = 0; bits < END_OF_FILTERS; bits++) {
-        if ((bits & ADDRESSING) > LAST_ADDRESSING || !seam_may_equal(number, bits))
+        if (!is_possible(number, bits))
             continue;
         LLVMValueRef constant = ir_int(LLVMTypeOf(number), bits), made = LLVMInstructionClone(call);
         LLVMSetOperand(made, 0, constant);
