@@ -1,9 +1,9 @@
 /* clpipe, the command. It calls OpenCL and so must never load LLVM: clpipe-cc does the compiling.
  */
-#include "base/os.h"
 #include "base/suggest.h"
-#include "commands.h"
-#include "compiler.h"
+#include "commands/commands.h"
+#include "common/compiler.h"
+#include "os/os.h"
 
 #include <string.h>
 

@@ -8,24 +8,21 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 # What the compiler shares with the library. It does not call OpenCL.
-add_library(clpipe_base OBJECT
-  base/buffer.c base/hash.c base/os.c base/os_process.c base/strings.c base/suggest.c base/text.c
-  format/bitcode.c format/bundle.c format/entry.c format/native.c format/records.c
-  format/nvidia.c format/signature.c format/sniff.c format/spirv.c
-  source/build_options.c source/directives.c source/flatten.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c format/*.c os/*.c source/*.c)
+add_library(clpipe_base OBJECT ${sources})
 target_include_directories(clpipe_base PUBLIC . include)
 target_include_directories(clpipe_base SYSTEM PUBLIC
   ${OpenCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
 target_link_libraries(clpipe_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(clpipe_loader OBJECT
-  build.c choose.c device.c device_needs.c device_profile.c load.c opencl.c request.c
-  cache/key.c cache/policy.c cache/probe.c cache/store.c cache/ticket.c)
+file(GLOB sources CONFIGURE_DEPENDS cache/*.c device/*.c load/*.c)
+add_library(clpipe_loader OBJECT ${sources})
 target_link_libraries(clpipe_loader PUBLIC clpipe_base)
 
+file(GLOB sources CONFIGURE_DEPENDS api/*.c)
 foreach(kind SHARED STATIC)
   string(TOLOWER clpipe_${kind} library)
-  add_library(${library} ${kind} api.c cache/saving.c opencl_loader.c
+  add_library(${library} ${kind} ${sources}
     $<TARGET_OBJECTS:clpipe_base> $<TARGET_OBJECTS:clpipe_loader>)
   target_include_directories(${library} PRIVATE . PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${OpenCL_INCLUDE_DIR}>
@@ -46,9 +43,8 @@ add_library(clpipe::runtime_shared ALIAS clpipe_shared)
 if(NOT is_top_level)
   return()
 endif()
-add_library(clpipe-layer MODULE
-  layer/building.c layer/capture.c layer/compiler.c layer/entry.c layer/job.c layer/kernels.c
-  layer/linking.c layer/programs.c layer/queries.c layer/settings.c)
+file(GLOB sources CONFIGURE_DEPENDS layer/*.c)
+add_library(clpipe-layer MODULE ${sources})
 target_link_libraries(clpipe-layer PRIVATE clpipe_loader clpipe_base)
 target_compile_definitions(clpipe-layer PRIVATE CLPIPE_LIB_TO_LIBEXEC="../${CLPIPE_LIBEXEC}")
 target_link_options(clpipe-layer PRIVATE LINKER:-z,nodelete)

@@ -17,7 +17,7 @@ if(CLPIPE_LIBCLC)
 else()
   message(WARNING "libclc was not found, so this clpipe will not write PTX or cubins")
 endif()
-set(folder ${PROJECT_SOURCE_DIR}/passes/nvptx/device)
+set(folder ${PROJECT_SOURCE_DIR}/passes/targets/nvptx/device)
 set(sources ${folder}/images.cl ${folder}/maths.cl ${folder}/memory.cl ${folder}/work_items.cl)
 add_custom_command(OUTPUT ${libexec}/nvidia.bc
   COMMAND clpipe-cc --strict -c -O1 --strip -o ${libexec}/nvidia.bc ${sources}

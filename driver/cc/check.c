@@ -1,10 +1,10 @@
 /* Whether the optimised module is a whole OpenCL program. */
-#include "builtins.h"
 #include "cc/job.h"
+#include "ir/builtins.h"
+#include "ir/map.h"
 #include "link/spec_constants.h"
-#include "map.h"
-#include "nvptx/nvptx.h"
-#include "own_functions.h"
+#include "source/own_functions.h"
+#include "targets/nvptx/nvptx.h"
 
 static exit_status report_unresolved(const job *j, LLVMValueRef symbol)
 {

@@ -2,8 +2,8 @@
 #include "cc/job.h"
 #include "format/signature.h"
 #include "format/sniff.h"
-#include "metadata.h"
-#include "passes.h"
+#include "ir/metadata.h"
+#include "ir/used_features.h"
 #include "seam/spirv.h"
 
 #include <inttypes.h>

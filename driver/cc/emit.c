@@ -1,12 +1,13 @@
 /* The emit stage: the legalised module becomes an image of each form that was asked for. */
 #include "cc/job.h"
 #include "format/sniff.h"
+#include "ir/used_features.h"
 #include "link/spec_constants.h"
-#include "passes.h"
 #include "seam/support.h"
 #include "source/build_options.h"
-#include "spirv/limits.h"
-#include "spirv/spirv.h"
+#include "targets/spir/spir.h"
+#include "targets/spirv/limits.h"
+#include "targets/spirv/spirv.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The files that a job reads. Each is read once, so every stage and variant sees the same bytes. */
-#include "base/os.h"
 #include "base/text.h"
 #include "cc/job.h"
 #include "format/sniff.h"
+#include "os/os.h"
 
 #include <errno.h>
 #include <string.h>

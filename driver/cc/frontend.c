@@ -1,10 +1,11 @@
 /* Tells Clang how to compile one source file. */
 #include "seam/frontend.h"
 
-#include "base/os.h"
 #include "cc/observe.h"
-#include "own_functions.h"
-#include "passes.h"
+#include "optimise/prune.h"
+#include "os/os.h"
+#include "source/clang.h"
+#include "source/own_functions.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -2,8 +2,8 @@
 #ifndef CC_JOB_H
 #define CC_JOB_H
 
-#include "common/output.h"
-#include "pipeline.h"
+#include "optimise/pipeline.h"
+#include "options/output.h"
 
 /* Shared with the parent, which reads it when the job has ended, however that came about. */
 typedef struct {

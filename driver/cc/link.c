@@ -2,9 +2,9 @@
 #include "cc/link.h"
 
 #include "link/spec_constants.h"
-#include "own_functions.h"
-#include "passes.h"
+#include "optimise/prune.h"
 #include "source/build_options.h"
+#include "source/own_functions.h"
 
 void job_tell_once(job *j, const char *place, const char *kind, const char *text)
 {

@@ -1,7 +1,7 @@
 /* clpipe-cc, the compiler process. `clpipe` starts it with checked options and a resolved profile.
  */
-#include "base/os.h"
 #include "cc/observe.h"
+#include "os/os.h"
 #include "seam/spirv.h"
 
 #include <inttypes.h>

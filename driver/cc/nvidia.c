@@ -1,11 +1,11 @@
 /* The stages that only NVIDIA's forms have: retargeting, and writing PTX and cubins. */
-#include "base/os.h"
 #include "cc/job.h"
 #include "format/signature.h"
 #include "legalise/legalise.h"
 #include "link/spec_constants.h"
-#include "nvptx/nvptx.h"
-#include "passes.h"
+#include "optimise/prune.h"
+#include "os/os.h"
+#include "targets/nvptx/nvptx.h"
 
 #include <errno.h>
 #include <stdlib.h>

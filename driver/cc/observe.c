@@ -1,7 +1,7 @@
 #include "cc/observe.h"
 
-#include "diff.h"
-#include "stats.h"
+#include "optimise/diff.h"
+#include "optimise/stats.h"
 
 #include <inttypes.h>
 #include <regex.h>

@@ -1,6 +1,6 @@
 /* The optimise stage: runs the pipeline, and prints what the limits have to say. */
 #include "cc/observe.h"
-#include "passes.h"
+#include "optimise/prune.h"
 
 #include <llvm-c/DebugInfo.h>
 

@@ -4,9 +4,9 @@
 #include "format/sniff.h"
 #include "format/spirv.h"
 #include "link/spec_constants.h"
-#include "passes.h"
 #include "seam/spirv.h"
-#include "spirv/spirv.h"
+#include "targets/spir/spir.h"
+#include "targets/spirv/spirv.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/IRReader.h>

@@ -1,6 +1,6 @@
 /* What Clang and the linker accept, and a form cannot hold. */
 #include "cc/job.h"
-#include "map.h"
+#include "ir/map.h"
 #include "seam/spirv.h"
 
 static bool has_empty_array(LLVMTypeRef type)

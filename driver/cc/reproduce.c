@@ -1,7 +1,7 @@
 /* After an internal failure: a folder with the inputs and a response file that repeats the job. */
-#include "base/os.h"
 #include "base/text.h"
 #include "cc/job.h"
+#include "os/os.h"
 #include "source/flatten.h"
 
 #include <stdlib.h>

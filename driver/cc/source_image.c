@@ -1,7 +1,7 @@
 /* A bundle's source image: each input with its headers in place, so that it needs no file. */
-#include "base/os.h"
 #include "base/text.h"
 #include "cc/job.h"
+#include "os/os.h"
 #include "source/flatten.h"
 
 #include <stdlib.h>

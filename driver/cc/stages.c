@@ -1,8 +1,8 @@
 /* The way of a job: the stages, once for each variant, and then the output. */
-#include "base/os.h"
 #include "cc/job.h"
 #include "legalise/legalise.h"
-#include "passes.h"
+#include "optimise/strip.h"
+#include "os/os.h"
 #include "source/build_options.h"
 
 #include <llvm-c/Analysis.h>

@@ -1,7 +1,7 @@
 /* Forks a process for each job. The parent has LLVM loaded already, so a job starts at once, and
  * whatever befalls it, the parent is there to say what happened. */
-#include "base/os.h"
 #include "cc/job.h"
+#include "os/os.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* `clpipe run --compare`: one table of builds, beside the driver's own. */
-#include "commands.h"
+#include "commands/commands.h"
 #include "tune/experiment.h"
 
 #include <stdlib.h>

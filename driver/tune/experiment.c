@@ -1,10 +1,10 @@
 /* What every trial of a kernel shares: the device, the arguments and the reference. */
 #include "tune/experiment.h"
 
-#include "base/os.h"
-#include "compiler.h"
+#include "common/compiler.h"
 #include "format/sniff.h"
-#include "run/program.h"
+#include "launch/program.h"
+#include "os/os.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #define TUNE_EXPERIMENT_H
 
 #include "base/hash.h"
-#include "run/launch.h"
+#include "launch/launch.h"
 
 enum { MOST_ROUNDS = 101, MOST_ENTRANTS = 17 };
 

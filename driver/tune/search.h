@@ -2,7 +2,7 @@
 #ifndef TUNE_SEARCH_H
 #define TUNE_SEARCH_H
 
-#include "json.h"
+#include "devices/json.h"
 #include "tune/experiment.h"
 
 /* Choices of which a candidate has one. Each is words of options, and the first is the default. */

@@ -1,5 +1,5 @@
 /* One process that builds, checks and times a few candidates. */
-#include "base/os.h"
+#include "os/os.h"
 #include "source/build_options.h"
 #include "tune/experiment.h"
 

@@ -1,7 +1,7 @@
 /* `clpipe tune`. It changes one choice at a time and keeps each change that helps, until none does.
  */
-#include "base/os.h"
-#include "commands.h"
+#include "commands/commands.h"
+#include "os/os.h"
 #include "tune/search.h"
 
 #include <signal.h>

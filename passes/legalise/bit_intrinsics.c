@@ -1,5 +1,5 @@
 /* The integer intrinsics, as plain instructions. Drivers match these shapes again. */
-#include "builtins.h"
+#include "ir/builtins.h"
 #include "legalise/intrinsics.h"
 
 static LLVMValueRef with(const intrinsic_call *c, LLVMOpcode opcode, LLVMValueRef a, long long b)

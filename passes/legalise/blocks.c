@@ -1,7 +1,7 @@
 /* The shape of a function: SPIR-V wants each block after its dominator, each predecessor once in
  * a phi, and every variable at the top of the first block. */
+#include "ir/map.h"
 #include "legalise/legalise.h"
-#include "map.h"
 
 static void merge_repeated_edges(LLVMBasicBlockRef block)
 {

@@ -1,8 +1,8 @@
 /* Images and samplers: a call must name its own, yet the optimiser merges two calls into one on a
  * select or phi of them. The choice becomes a number, and the call a switch over that number. */
-#include "convergence.h"
+#include "ir/map.h"
 #include "legalise/legalise.h"
-#include "map.h"
+#include "optimise/convergence.h"
 
 typedef struct {
     ir_values handles; /* what can be chosen, by number */

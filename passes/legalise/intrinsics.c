@@ -2,7 +2,7 @@
  * debug records remain. */
 #include "legalise/intrinsics.h"
 
-#include "builtins.h"
+#include "ir/builtins.h"
 #include "legalise/legalise.h"
 
 #include <string.h>

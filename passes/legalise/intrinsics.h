@@ -2,7 +2,7 @@
 #ifndef PASSES_INTRINSICS_H
 #define PASSES_INTRINSICS_H
 
-#include "ir.h"
+#include "ir/ir.h"
 
 typedef struct {
     LLVMBuilderRef b; /* inserts before the call */

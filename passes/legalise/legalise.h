@@ -5,7 +5,7 @@
 #ifndef PASSES_LEGALISE_H
 #define PASSES_LEGALISE_H
 
-#include "ir.h"
+#include "ir/ir.h"
 
 bool legalise(LLVMModuleRef module, clp_buf *error);
 

@@ -1,7 +1,7 @@
 /* A sampler is made by a call that takes a constant. An optimiser may merge two such calls into one
  * on a chosen number, which no driver has to understand. */
+#include "ir/map.h"
 #include "legalise/legalise.h"
-#include "map.h"
 
 #define MAKE_SAMPLER "__translate_sampler_initializer"
 

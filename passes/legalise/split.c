@@ -1,7 +1,7 @@
 #include "legalise/split.h"
 
+#include "ir/map.h"
 #include "legalise/legalise.h"
-#include "map.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 #ifndef PASSES_SPLIT_H
 #define PASSES_SPLIT_H
 
-#include "ir.h"
+#include "ir/ir.h"
 
 typedef struct splitter splitter;
 

@@ -2,7 +2,7 @@
 #ifndef PASSES_LINK_H
 #define PASSES_LINK_H
 
-#include "ir.h"
+#include "ir/ir.h"
 
 /* calls.c. Makes each call a direct one, with the convention and the pointer types of the function
  * that the link has found for it. False when the types differ in more than that. */

@@ -1,10 +1,10 @@
 /* A note is an OpString of words: "clpipe.note", its kind, a symbol's name, and the values.
  * Objects are stored, so a kind never changes its meaning, and an unknown one is passed over. */
+#include "ir/metadata.h"
 #include "link/link.h"
-#include "metadata.h"
 #include "seam/maths.h"
-#include "spirv/operands.h"
-#include "spirv/words.h"
+#include "targets/spirv/operands.h"
+#include "targets/spirv/words.h"
 
 #include <string.h>
 

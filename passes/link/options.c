@@ -1,7 +1,7 @@
 /* A driver takes one set of options for a whole program, and each object comes with its own. What
  * an option did to an object's instructions stays there. This decides what the driver is told. */
+#include "ir/metadata.h"
 #include "link/link.h"
-#include "metadata.h"
 
 #include <stdlib.h>
 

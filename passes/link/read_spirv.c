@@ -1,8 +1,8 @@
 /* SPIR-V back to IR: the translator, and what it would lose. */
-#include "builtins.h"
+#include "ir/builtins.h"
 #include "link/link.h"
 #include "seam/spirv.h"
-#include "spirv/words.h"
+#include "targets/spirv/words.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "link/spec_constants.h"
 
-#include "builtins.h"
-#include "metadata.h"
+#include "ir/builtins.h"
+#include "ir/metadata.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #ifndef PASSES_SPEC_CONSTANTS_H
 #define PASSES_SPEC_CONSTANTS_H
 
-#include "ir.h"
+#include "ir/ir.h"
 
 typedef struct {
     uint32_t id;

@@ -1,8 +1,8 @@
 #include "cache/key.h"
 
 #include "base/hash.h"
-#include "base/os.h"
 #include "base/strings.h"
+#include "os/os.h"
 #include "source/build_options.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* When saving pays, for each driver. docs/cache.md has the reasons. */
-#include "base/os.h"
 #include "cache/ticket.h"
+#include "os/os.h"
 
 enum { MOST_POCL_KERNELS = 2 };
 

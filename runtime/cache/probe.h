@@ -5,7 +5,7 @@
 #ifndef CLP_PROBE_H
 #define CLP_PROBE_H
 
-#include "opencl.h"
+#include "device/opencl.h"
 
 /* Writes the probe for flattened source, or nothing when that has no #include left. */
 void clp_probe_write(clp_span flat, clp_buf *probe);

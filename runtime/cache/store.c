@@ -1,7 +1,7 @@
 #include "cache/store.h"
 
-#include "base/os.h"
 #include "base/strings.h"
+#include "os/os.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "cache/ticket.h"
 
 #include "base/hash.h"
-#include "base/os.h"
 #include "cache/key.h"
 #include "cache/probe.h"
+#include "os/os.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define CLP_TICKET_H
 
 #include "cache/store.h"
-#include "load.h"
+#include "load/load.h"
 
 /* It owns all that it points to, so that it can outlive the load. */
 struct clp_ticket {

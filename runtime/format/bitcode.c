@@ -182,7 +182,7 @@ static unsigned vector_bits(clp_span names, const char *at)
                                            : 8);
 }
 
-/* The builtins that PoCL cannot run from SPIR: see passes/spir_builtins.c. */
+/* The builtins that PoCL cannot run from SPIR: see passes/targets/spir/builtins.c. */
 static void add_builtin_needs(clp_span names, clp_list *needs)
 {
     static const char *const missing[][2] = {

@@ -3,9 +3,9 @@
 #ifndef CLP_LAYER_H
 #define CLP_LAYER_H
 
-#include "base/os.h"
 #include "cache/ticket.h"
 #include "format/signature.h"
+#include "os/os.h"
 #include "source/flatten.h"
 
 /* settings.c: the CLPIPE_* variables of docs/layer.md, read once. */

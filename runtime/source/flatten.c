@@ -1,7 +1,7 @@
 #include "source/flatten.h"
 
-#include "base/os.h"
 #include "base/text.h"
+#include "os/os.h"
 #include "source/directives.h"
 
 #include <stdlib.h>

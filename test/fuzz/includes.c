@@ -1,7 +1,7 @@
 /* Source text and its includes. What follows the first byte 1 is the header h.h. */
-#include "base/os.h"
 #include "base/text.h"
 #include "fuzz.h"
+#include "os/os.h"
 #include "source/flatten.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,5 @@
 #include "format/bundle.h"
-#include "base/os.h"
+#include "os/os.h"
 #include "unit.h"
 
 static clp_buf write_sample(void)

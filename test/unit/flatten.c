@@ -1,6 +1,6 @@
 #include "source/flatten.h"
-#include "base/os.h"
 #include "base/strings.h"
+#include "os/os.h"
 #include "source/build_options.h"
 #include "unit.h"
 

@@ -1,0 +1,57 @@
+/* `clpipe INPUT...` and `clpipe passes`: settles the profile, and leaves the rest to clpipe-cc. */
+#include "commands/commands.h"
+#include "commands/native.h"
+#include "common/compiler.h"
+#include "devices/profile.h"
+#include "options/output.h"
+
+static exit_status check_usage(const options *o)
+{
+    if (o->output && o->out_dir)
+        return fail(STATUS_BAD_USAGE, "-o names one output and --out-dir many; give only one");
+    if (o->out_dir && o->operands.count > 1 && (o->depfile || o->dep_targets.count || o->symbol))
+        return fail(STATUS_BAD_USAGE,
+                    "-MF, -MT and --symbol name one output's; with --out-dir use -MD");
+    if (o->language && !clp_has_word("cl clcpp ir", o->language))
+        return fail(STATUS_BAD_USAGE, "-x %s: the kinds are cl, clcpp and ir", o->language);
+    if (o->object && o->kernels.count)
+        return fail(STATUS_BAD_USAGE, "-c keeps every function; give --kernel when linking");
+    return STATUS_DONE;
+}
+
+exit_status command_compile(const options *o)
+{
+    output_plan plan;
+    clp_list args = {0};
+    exit_status status = check_usage(o);
+    if (!status && find_captured(o, &args)) {
+        status = compile_captured(o, &args);
+        clp_list_free(&args);
+        return status;
+    }
+    if (!status)
+        status = output_plan_of(o, &plan);
+    if (!status && plan.forms[CLP_NATIVE] && !o->preprocess && !o->print_pipeline)
+        return compile_native(o, &plan);
+    if (!status)
+        status = profile_add_args(o, &args);
+    clp_list_extend(&args, &o->shaping);
+    clp_list_extend(&args, &o->placing);
+    clp_list_add(&args, "--");
+    clp_list_extend(&args, &o->operands);
+    if (!status)
+        status = compiler_exec(&args);
+    clp_list_free(&args);
+    return status;
+}
+
+exit_status command_passes(const options *o)
+{
+    if (o->operands.count)
+        return fail(STATUS_BAD_USAGE, "'clpipe passes' takes no operand");
+    clp_list args = {0};
+    clp_list_add(&args, "--list-passes");
+    exit_status status = compiler_exec(&args);
+    clp_list_free(&args);
+    return status;
+}

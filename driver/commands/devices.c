@@ -1,0 +1,69 @@
+/* `clpipe devices`. Its JSON is also the profile that --profile reads. */
+#include "commands/commands.h"
+#include "devices/json.h"
+#include "devices/local_devices.h"
+#include "devices/profile.h"
+
+static void list_forms(const clp_device *device, clp_buf *out)
+{
+    for (clp_form form = 0; form < CLP_FORM_COUNT; form++)
+        if (clp_device_takes(device, form))
+            clp_buf_printf(out, "%s%s", out->size ? " " : "", CLP_FORMS[form].name);
+}
+
+static json_t *device_json(const clp_device *d)
+{
+    clp_buf forms = {0}, profile = {0};
+    list_forms(d, &forms);
+    clp_device_profile(d, &profile);
+    json_t *object = json_pack(
+        "{so so so so so so si si sb so so so so}", "name", json_text(clp_buf_str(&d->name)),
+        "vendor", json_text(clp_buf_str(&d->vendor)), "version",
+        json_text(clp_buf_str(&d->version)), "driver_version",
+        json_text(clp_buf_str(&d->driver_version)), "platform",
+        json_text(clp_buf_str(&d->platform_name)), "platform_version",
+        json_text(clp_buf_str(&d->platform_version)), "address_bits", (int)d->address_bits,
+        "nvidia_sm", (int)d->sm, "images", (int)d->has_images, "loads", json_words(forms.data),
+        "il_versions", json_words(clp_buf_str(&d->il_versions)), "extensions",
+        json_words(clp_buf_str(&d->extensions)), "profile", json_text(profile.data));
+    clp_buf_free(&forms);
+    clp_buf_free(&profile);
+    return object;
+}
+
+static void describe(const clp_device *d, size_t index, clp_buf *out)
+{
+    clp_buf_printf(out, "%zu: %s\n   platform  %s, %s\n   driver    %s, %u-bit\n   loads     ",
+                   index, clp_buf_str(&d->name), clp_buf_str(&d->platform_name),
+                   clp_buf_str(&d->platform_version), clp_buf_str(&d->driver_version),
+                   d->address_bits);
+    if (clp_device_takes(d, CLP_PTX))
+        clp_buf_printf(out, "cubin (sm_%u), PTX, ", d->sm);
+    if (clp_device_takes(d, CLP_SPIRV))
+        clp_buf_printf(out, "SPIR-V (up to 1.%d), ", clp_device_spirv(d));
+    if (clp_device_takes(d, CLP_SPIR) && d->llvm)
+        clp_buf_printf(out, "SPIR (up to LLVM %u), ", d->llvm);
+    else if (clp_device_takes(d, CLP_SPIR))
+        clp_buf_puts(out, "SPIR, ");
+    clp_buf_puts(out, "its own binaries, source\n");
+}
+
+exit_status command_devices(const options *o)
+{
+    if (o->operands.count)
+        return fail(STATUS_BAD_USAGE, "'clpipe devices' takes no operand");
+    device_list devices;
+    clp_buf out = {0};
+    exit_status status = devices_find(&devices);
+    json_t *array = json_array();
+    for (size_t i = 0; i < devices.count; i++)
+        if (o->json)
+            json_array_append_new(array, device_json(&devices.items[i]));
+        else
+            describe(&devices.items[i], i, &out);
+    if (o->json && !status)
+        json_finish(json_pack("{si sO}", "format", PROFILE_FORMAT, "devices", array), &out);
+    json_decref(array);
+    devices_free(&devices);
+    return status ? status : print_and_free(&out);
+}

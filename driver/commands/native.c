@@ -1,0 +1,156 @@
+#include "commands/native.h"
+
+#include "common/compiler.h"
+#include "devices/local_devices.h"
+#include "devices/profile.h"
+#include "launch/program.h"
+#include "os/os.h"
+
+#include <string.h>
+
+/* The options that place the output, less those that this file carries out itself. */
+static void add_placing(const options *o, const char *output, clp_list *args)
+{
+    for (size_t i = 0; i < o->placing.count; i++)
+        if (clp_starts_with(o->placing.items[i], "-x") ||
+            clp_starts_with(o->placing.items[i], "--variant="))
+            clp_list_add(args, o->placing.items[i]);
+    if (!o->write_deps && !o->depfile)
+        return;
+    if (o->depfile)
+        clp_list_addf(args, "-MF%s", o->depfile);
+    else
+        clp_list_addf(args, "-MF%.*s.d", (int)(clp_path_ending(output) - output), output);
+    clp_list_addf(args, "--depfile-output=%s", output);
+    for (size_t i = 0; i < o->dep_targets.count; i++)
+        clp_list_addf(args, "-MT%s", o->dep_targets.items[i]);
+    if (o->absolute_deps)
+        clp_list_add(args, "--absolute-deps");
+    if (o->phony_deps)
+        clp_list_add(args, "-MP");
+}
+
+/* Compiles to a bundle of these forms in memory, and adds its images to `out`. */
+static exit_status add_compiled(const options *o, clp_list *args, const clp_list *inputs,
+                                const char *output, clp_bundle *out, clp_span *bytes)
+{
+    clp_buf data = {0}, error = {0};
+    clp_list_extend(args, &o->shaping);
+    add_placing(o, output, args);
+    clp_list_split(args, "--bundle -o- --", " ");
+    clp_list_extend(args, inputs);
+    exit_status status = compiler_run(args, &data, NULL);
+    clp_bundle read = {0};
+    *bytes = clp_bundle_keep(out, clp_buf_span(&data));
+    if (!status && !clp_bundle_read(*bytes, &read, &error))
+        status = fail(STATUS_INTERNAL, "the compiler's output: %s", error.data);
+    for (size_t i = 0; i < read.count; i++)
+        clp_bundle_add(out, &read.images[i]);
+    clp_bundle_free(&read);
+    clp_buf_free(&data);
+    clp_buf_free(&error);
+    return status;
+}
+
+/* Replaces a portable image, one of `bundle_bytes`, with the device's build of it. */
+static exit_status make_native(const device_session *s, clp_span bundle_bytes, clp_bundle *out,
+                               size_t index)
+{
+    clp_image *image = &out->images[index];
+    clpipe_options load = CLPIPE_OPTIONS_INIT;
+    load.data = bundle_bytes.data;
+    load.size = bundle_bytes.size;
+    load.build_options = image->options;
+    load.cache = CLPIPE_CACHE_OFF;
+    cl_program program = clpipe_load(s->context, &load, NULL, NULL);
+    if (!program)
+        return fail(STATUS_BAD_INPUT, "%s", clpipe_last_error());
+    clp_buf binary = {0};
+    exit_status status = check_cl(clp_program_binary(program, s->device->id, &binary),
+                                  "asking the driver for its binary");
+    image->form = CLP_NATIVE;
+    image->needs = "";
+    image->data = clp_bundle_keep(out, clp_buf_span(&binary));
+    image->target = clp_bundle_keep(out, clp_buf_span(&s->device->identity)).data;
+    clp_buf_free(&binary);
+    clReleaseProgram(program);
+    return status;
+}
+
+static exit_status add_device(const options *o, const char *name, const clp_list *inputs,
+                              const char *output, clp_bundle *out)
+{
+    device_session s;
+    clp_list args = {0};
+    clp_span bytes = {0};
+    size_t first = out->count;
+    exit_status status = session_open(name, &s);
+    if (!status)
+        status = add_device_form(o, s.device, &args);
+    if (!status)
+        status = add_compiled(o, &args, inputs, output, out, &bytes);
+    for (size_t i = first; !status && i < out->count; i++)
+        status = make_native(&s, bytes, out, i);
+    clp_list_free(&args);
+    session_close(&s);
+    return status;
+}
+
+/* The other forms are for other machines, so --device does not narrow their profile. */
+static exit_status add_portable(const options *o, const output_plan *plan, const clp_list *inputs,
+                                const char *output, clp_bundle *out)
+{
+    clp_list args = {0};
+    clp_span bytes;
+    for (clp_form form = CLP_NATIVE + 1; form < CLP_FORM_COUNT; form++)
+        if (plan->forms[form])
+            clp_list_addf(&args, "--emit=%s", CLP_FORMS[form].name);
+    bool is_wanted = args.count != 0;
+    exit_status status = is_wanted && o->profile ? profile_add_args(o, &args) : STATUS_DONE;
+    if (is_wanted && !status)
+        status = add_compiled(o, &args, inputs, output, out, &bytes);
+    clp_list_free(&args);
+    return status;
+}
+
+static exit_status compile_program(const options *o, const output_plan *plan,
+                                   const clp_list *inputs)
+{
+    clp_bundle bundle = {0};
+    clp_buf output = {0};
+    clp_list names = {0};
+    output_path(o, plan, inputs->items[0], &output);
+    clp_list_split(&names, o->device ? o->device : "0", ",");
+    exit_status status = STATUS_DONE;
+    if (plan->wrap == WRAP_NONE && names.count != 1)
+        status =
+            fail(STATUS_BAD_USAGE, "a .bin file holds one device's binary; write a bundle (.clb)");
+    for (size_t i = 0; !status && i < names.count; i++)
+        status = add_device(o, names.items[i], inputs, output.data, &bundle);
+    if (!status)
+        status = add_portable(o, plan, inputs, output.data, &bundle);
+    if (!status && plan->wrap == WRAP_NONE && bundle.count)
+        status = write_output(output.data, bundle.images[0].data);
+    else if (!status)
+        status = output_write_bundle(o, plan, &bundle, output.data);
+    clp_list_free(&names);
+    clp_buf_free(&output);
+    clp_bundle_free(&bundle);
+    return status;
+}
+
+exit_status compile_native(const options *o, const output_plan *plan)
+{
+    if (!o->operands.count || clp_list_has(&o->operands, "-"))
+        return fail(STATUS_BAD_USAGE,
+                    "--emit=native needs input files, since it compiles them more than once");
+    if (!o->out_dir)
+        return compile_program(o, plan, &o->operands);
+    int error = clp_os_make_folders(o->out_dir, false);
+    exit_status status =
+        error ? fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", o->out_dir, strerror(error))
+              : STATUS_DONE;
+    for (size_t i = 0; !status && i < o->operands.count; i++)
+        status = compile_program(o, plan, &(clp_list){.items = &o->operands.items[i], .count = 1});
+    return status;
+}

@@ -1,0 +1,160 @@
+/* `clpipe run`: one kernel on one device, with its results and times. */
+#include "commands/commands.h"
+#include "launch/launch.h"
+#include "launch/program.h"
+#include "os/os.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const options *options;
+    device_session session;
+    launch_range range;
+    argument_list arguments;
+    device_program program;
+    launcher launcher;
+    clp_buf out;
+} run_state;
+
+/* sum * 31 + word, over the 32-bit words. */
+static uint32_t checksum(clp_span data)
+{
+    uint32_t sum = 0;
+    for (size_t at = 0; at < data.size; at += 4)
+        sum = sum * 31 +
+              (uint32_t)clp_get_le(data.data + at, data.size - at < 4 ? data.size - at : 4);
+    return sum;
+}
+
+static exit_status save(const char *path, const argument *a, clp_span data)
+{
+    clp_buf file = {0};
+    if (clp_equal(clp_path_ending(path), ".npy"))
+        npy_write(a->type, data, &file);
+    exit_status status = write_output(path, file.size ? clp_buf_span(&file) : data);
+    clp_buf_free(&file);
+    return status;
+}
+
+static exit_status show_output(run_state *r, size_t index)
+{
+    const argument *a = &r->arguments.items[index];
+    const scalar_type *scalar = a->type.scalar;
+    const char *known = r->program.signature ? r->program.signature->arguments[index].name : "";
+    clp_buf data = {0}, name = {0}, path = {0};
+    if (*known && !strchr(known, '/'))
+        clp_buf_puts(&name, known);
+    else
+        clp_buf_printf(&name, "arg%zu", index + 1);
+    exit_status status = launcher_read(&r->launcher, index, &data);
+    size_t count = a->size / scalar->size;
+    clp_buf_printf(&r->out, "%-8s", name.data);
+    for (size_t i = 0; i < count && i < r->options->print; i++) {
+        clp_buf_putc(&r->out, ' ');
+        scalar_format(scalar, data.data + i * scalar->size, &r->out);
+    }
+    clp_buf_printf(&r->out, "%s (%zu %s, checksum %08" PRIx32 ")\n",
+                   count > r->options->print ? " ..." : "", count, scalar->name,
+                   checksum(clp_buf_span(&data)));
+    if (!status && a->save_to)
+        status = save(a->save_to, a, clp_buf_span(&data));
+    if (!status && r->options->save) {
+        clp_os_make_folders(r->options->save, false); /* a failure shows in the write */
+        clp_buf_printf(&path, "%s/%s.npy", r->options->save, name.data);
+        status = save(path.data, a, clp_buf_span(&data));
+    }
+    clp_buf_free(&data);
+    clp_buf_free(&name);
+    clp_buf_free(&path);
+    return status;
+}
+
+static exit_status launch_and_time(run_state *r)
+{
+    size_t repeat = (size_t)r->options->repeat;
+    double *times = clp_zalloc(repeat + 1, sizeof *times), start = clp_os_seconds();
+    exit_status status = launcher_run(&r->launcher, r->program.kernel, &r->range, &times[0]);
+    double first = clp_os_seconds() - start;
+    for (size_t i = 0; !status && i < repeat; i++)
+        status = launcher_run(&r->launcher, r->program.kernel, &r->range, &times[i]);
+    const clp_device *device = r->session.device;
+    clp_buf_printf(&r->out, "device   %s (%s %s)\n", clp_buf_str(&device->name),
+                   clp_buf_str(&device->platform_name), clp_buf_str(&device->driver_version));
+    if (r->program.compile_seconds > 0)
+        clp_buf_printf(&r->out, "compile  %.1f ms\n", r->program.compile_seconds * 1e3);
+    clp_buf_printf(&r->out, "load     %.1f ms, from %s%s\nlaunch   %.1f ms the first time\n",
+                   r->program.report->seconds * 1e3, r->program.report->form,
+                   r->program.report->cache_hit ? ", cached" : "", first * 1e3);
+    if (repeat)
+        clp_buf_printf(&r->out, "kernel   %.4f ms, the median of %zu\n",
+                       quantile(times, repeat, 0.5) * 1e3, repeat);
+    free(times);
+    return status;
+}
+
+static void on_crash(int signal)
+{
+    (void)signal;
+    static const char text[] = "clpipe: error: the kernel or its driver crashed; is each buffer "
+                               "large enough for --global?\n";
+    _exit(write(STDERR_FILENO, text, sizeof text - 1) < 0 ? STATUS_INTERNAL : STATUS_BAD_INPUT);
+}
+
+static exit_status prepare(run_state *r)
+{
+    const options *o = r->options;
+    char *const *operands = o->operands.items;
+    cl_ulong largest = 0;
+    exit_status status = range_parse(o, &r->range);
+    if (!status)
+        status = session_open(o->device, &r->session);
+    if (status)
+        return status;
+    clGetDeviceInfo(r->session.device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest,
+                    NULL);
+    status = arguments_parse(operands + 2, o->operands.count - 2, largest, &r->arguments);
+    if (!status)
+        status = program_prepare(o, r->session.device, operands[0], &r->program);
+    if (!status)
+        status = program_build(&r->session, operands[0], operands[1], &r->program);
+    if (!status && clp_equal(r->program.report->form, "source") && o->strict)
+        status = fail(STATUS_BAD_INPUT,
+                      "only the source in %s suits the device, and --strict rules that out",
+                      operands[0]);
+    if (!status && r->program.signature)
+        status = arguments_check(&r->arguments, r->program.signature);
+    if (!status)
+        status = range_fit(&r->range, r->program.signature);
+    return status ? status : launcher_open(&r->session, &r->arguments, &r->launcher);
+}
+
+exit_status command_run(const options *o)
+{
+    if (o->operands.count < 2)
+        return fail(STATUS_BAD_USAGE,
+                    "'clpipe run' needs a file and a kernel's name; see 'clpipe run --help'");
+    if (o->compare.count)
+        return command_compare(o);
+    run_state r = {.options = o};
+    exit_status status = prepare(&r);
+    /* A CPU driver runs the kernel inside this process. */
+    (void)signal(SIGSEGV, on_crash);
+    (void)signal(SIGBUS, on_crash);
+    if (!status)
+        status = launch_and_time(&r);
+    for (size_t i = 0; !status && i < r.arguments.count; i++)
+        if (argument_is_output(&r.arguments.items[i]))
+            status = show_output(&r, i);
+    if (!status)
+        status = write_output("-", clp_buf_span(&r.out));
+    clp_buf_free(&r.out);
+    launcher_close(&r.launcher);
+    program_free(&r.program);
+    arguments_free(&r.arguments);
+    session_close(&r.session);
+    return status;
+}

@@ -1,0 +1,79 @@
+#include "devices/profile.h"
+
+#include "base/text.h"
+#include "devices/json.h"
+#include "devices/local_devices.h"
+
+static unsigned number_of(const json_t *object, const char *key)
+{
+    return (unsigned)json_integer_value(json_object_get(object, key));
+}
+
+static exit_status add_from_json(const char *path, const json_t *root, const char *wanted,
+                                 clp_list *args)
+{
+    const json_t *devices = json_object_get(root, "devices");
+    if (!json_array_size(devices))
+        return fail(STATUS_BAD_INPUT,
+                    "%s lists no device; a profile is the output of 'clpipe devices --json'", path);
+    if (number_of(root, "format") > PROFILE_FORMAT)
+        return fail(STATUS_BAD_INPUT, "%s has format version %u, and this clpipe reads %d", path,
+                    number_of(root, "format"), PROFILE_FORMAT);
+    if (!wanted && json_array_size(devices) > 1)
+        warn("%s lists %zu devices, and the first is used; --device picks another", path,
+             json_array_size(devices));
+    for (size_t i = 0; i < json_array_size(devices); i++) {
+        const json_t *device = json_array_get(devices, i);
+        if (!device_matches(wanted, i, json_member(device, "name"),
+                            json_member(device, "platform")) &&
+            !device_matches(wanted, i, "", json_member(device, "platform_version")))
+            continue;
+        if (!*json_member(device, "profile"))
+            return fail(STATUS_BAD_INPUT, "%s: device %zu has no \"profile\"", path, i);
+        clp_profile_compiler_args(json_member(device, "profile"), number_of(device, "address_bits"),
+                                  number_of(device, "nvidia_sm"), args);
+        return STATUS_DONE;
+    }
+    return fail(STATUS_BAD_USAGE, "--device=%s matches no device in %s", wanted, path);
+}
+
+static exit_status add_from_file(const char *path, const char *wanted, clp_list *args)
+{
+    clp_buf raw = {0}, text = {0};
+    json_error_t error;
+    json_t *root = NULL;
+    exit_status status = read_input(path, &raw);
+    clp_clean_text(clp_buf_span(&raw), &text);
+    if (!status && !(root = json_loadb(clp_buf_str(&text), text.size, 0, &error)))
+        status = fail(STATUS_BAD_INPUT, "%s:%d: the profile is not JSON: %s", path, error.line,
+                      error.text);
+    if (!status)
+        status = add_from_json(path, root, wanted, args);
+    json_decref(root);
+    clp_buf_free(&raw);
+    clp_buf_free(&text);
+    return status;
+}
+
+exit_status profile_add_device_args(const options *o, const clp_device *device, clp_list *args)
+{
+    if (o->profile)
+        return clp_equal(o->profile, "portable") ? STATUS_DONE
+                                                 : add_from_file(o->profile, NULL, args);
+    clp_device_compiler_args(device, args);
+    return STATUS_DONE;
+}
+
+exit_status profile_add_args(const options *o, clp_list *args)
+{
+    if (o->profile && !clp_equal(o->profile, "portable"))
+        return add_from_file(o->profile, o->device, args);
+    if (o->profile || !o->device)
+        return STATUS_DONE;
+    device_session session;
+    exit_status status = session_open(o->device, &session);
+    if (!status)
+        status = profile_add_device_args(o, session.device, args);
+    session_close(&session);
+    return status;
+}

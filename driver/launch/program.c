@@ -1,0 +1,146 @@
+#include "launch/program.h"
+
+#include "base/suggest.h"
+#include "common/compiler.h"
+#include "devices/profile.h"
+#include "format/sniff.h"
+#include "os/os.h"
+#include "source/build_options.h"
+
+exit_status add_device_form(const options *o, const clp_device *device, clp_list *args)
+{
+    clp_form form = clp_device_best_form(device);
+    if (form == CLP_SOURCE && o->strict)
+        return fail(STATUS_BAD_INPUT,
+                    "%s loads nothing that clpipe writes, and --strict rules out the "
+                    "driver's own compiler",
+                    clp_buf_str(&device->name));
+    if (form == CLP_SOURCE)
+        warn("%s loads nothing that clpipe writes, so its driver compiles the source, without "
+             "clpipe's pipeline",
+             clp_buf_str(&device->name));
+    clp_list_addf(args, "--emit=%s", CLP_FORMS[form].name);
+    return profile_add_device_args(o, device, args);
+}
+
+/* Options that ask for other code than the file has. */
+static bool has_code_options(const options *o)
+{
+    for (size_t i = 0; i < o->shaping.count; i++)
+        if (!clp_has_word("--strict -v -w", o->shaping.items[i]))
+            return true;
+    return false;
+}
+
+static exit_status compile(const options *o, const clp_device *device, const char *path,
+                           clp_form form, device_program *p)
+{
+    clp_list args = {0};
+    exit_status status = add_device_form(o, device, &args);
+    if (form != CLP_SOURCE && form != clp_device_best_form(device) && !status)
+        inform("%s is %s, and is converted to %s for %s", path, CLP_FORMS[form].title,
+               CLP_FORMS[clp_device_best_form(device)].title, clp_buf_str(&device->name));
+    if (form != CLP_SOURCE && !has_code_options(o))
+        clp_list_add(&args, "-O0"); /* converted, and not optimised again */
+    clp_list_extend(&args, &o->shaping);
+    clp_list_split(&args, "--bundle -o- --", " ");
+    clp_list_add(&args, path);
+    double start = clp_os_seconds();
+    if (!status)
+        status = compiler_run(&args, &p->bytes, NULL);
+    p->compile_seconds = clp_os_seconds() - start;
+    clp_list_free(&args);
+    return status;
+}
+
+/* A bundle or a device binary goes to the library as it is, with the build options. */
+static exit_status use_as_it_is(const options *o, const char *path, device_program *p)
+{
+    for (size_t i = 0; i < o->shaping.count; i++) {
+        const char *option = o->shaping.items[i];
+        if (!clp_has_word("--strict -v", option) && !clp_starts_with(option, "-D") &&
+            !clp_list_has(&o->build, option))
+            return fail(STATUS_BAD_USAGE, "%s is compiled already, so %s cannot apply", path,
+                        option);
+    }
+    clp_options_format(&o->build, &p->options_text);
+    return STATUS_DONE;
+}
+
+exit_status program_prepare(const options *o, const clp_device *device, const char *path,
+                            device_program *p)
+{
+    *p = (device_program){0};
+    exit_status status = clp_equal(path, "-") ? STATUS_DONE : read_input(path, &p->bytes);
+    if (status)
+        return status;
+    clp_form form = clp_sniff_form(clp_buf_span(&p->bytes));
+    bool is_unfit = form != CLP_SOURCE && clp_device_best_form(device) == CLP_SOURCE;
+    if (clp_is_bundle(clp_buf_span(&p->bytes)) || form < CLP_SPIRV || is_unfit ||
+        !compiler_is_installed())
+        return use_as_it_is(o, path, p);
+    clp_buf_truncate(&p->bytes, 0);
+    if (form != CLP_SOURCE && clp_device_takes(device, form) && !has_code_options(o))
+        return compiler_describe(path, &p->bytes);
+    return compile(o, device, path, form, p);
+}
+
+static exit_status no_such_kernel(const device_program *p, const char *path, const char *name)
+{
+    clp_buf all = {0}, text = {0};
+    clp_list names = {0};
+    clp_suggestion nearest = {.typed = name};
+    clp_program_string(p->program, CL_PROGRAM_KERNEL_NAMES, &all);
+    clp_list_split(&names, clp_buf_str(&all), ";");
+    for (size_t i = 0; i < names.count; i++)
+        clp_suggest(&nearest, names.items[i]);
+    clp_list_join(&names, ", ", &text);
+    if (nearest.best)
+        fail(STATUS_BAD_USAGE, "%s has no kernel '%s'; did you mean '%s'?", path, name,
+             nearest.best);
+    else
+        fail(STATUS_BAD_USAGE, "%s has no kernel '%s'; it has %s", path, name,
+             text.size ? text.data : "none");
+    clp_list_free(&names);
+    clp_buf_free(&all);
+    clp_buf_free(&text);
+    return STATUS_BAD_USAGE;
+}
+
+exit_status program_build(const device_session *s, const char *path, const char *name,
+                          device_program *p)
+{
+    clpipe_options load = CLPIPE_OPTIONS_INIT;
+    load.data = clp_buf_str(&p->bytes);
+    load.size = p->bytes.size;
+    load.build_options = clp_buf_str(&p->options_text);
+    if (!(p->program = clpipe_load(s->context, &load, &p->report, NULL))) {
+        const char *rest = clp_after(clpipe_last_error(), "cannot load the program");
+        return fail(STATUS_BAD_INPUT, "cannot load %s%s", path, rest ? rest : "");
+    }
+    cl_int error;
+    p->kernel = clCreateKernel(p->program, name, &error);
+    if (error == CL_INVALID_KERNEL_NAME)
+        return no_such_kernel(p, path, name);
+    clp_bundle bundle;
+    clp_buf ignored = {0}; /* the library has read the same bytes */
+    if (clp_bundle_read(clp_buf_span(&p->bytes), &bundle, &ignored))
+        clp_signatures_read(bundle.images[p->report->image].kernels, &p->signatures);
+    p->signature = clp_signatures_find(&p->signatures, name);
+    clp_bundle_free(&bundle);
+    clp_buf_free(&ignored);
+    return check_cl(error, "clCreateKernel");
+}
+
+void program_free(device_program *p)
+{
+    if (p->kernel)
+        clReleaseKernel(p->kernel);
+    if (p->program)
+        clReleaseProgram(p->program);
+    clpipe_report_free(p->report);
+    clp_signatures_free(&p->signatures);
+    clp_buf_free(&p->bytes);
+    clp_buf_free(&p->options_text);
+    *p = (device_program){0};
+}

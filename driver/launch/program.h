@@ -1,0 +1,34 @@
+/* From a file of any form to a built kernel on one device. */
+#ifndef RUN_PROGRAM_H
+#define RUN_PROGRAM_H
+
+#include "devices/local_devices.h"
+#include "format/signature.h"
+#include "options/options.h"
+
+#include <clpipe/clpipe.h>
+
+typedef struct {
+    clp_buf bytes; /* what the library loads: a bundle, or a bare device binary */
+    clp_buf options_text;
+    double compile_seconds; /* 0 when nothing was compiled */
+
+    cl_program program;
+    cl_kernel kernel;
+    clpipe_report *report;
+    clp_signatures signatures;
+    const clp_kernel *signature; /* NULL when the file does not say */
+} device_program;
+
+/* Adds clpipe-cc's arguments for the device's profile and the best form that it loads. */
+exit_status add_device_form(const options *o, const clp_device *device, clp_list *args);
+
+/* Compiles or converts the file if the device or the options call for that. */
+exit_status program_prepare(const options *o, const clp_device *device, const char *path,
+                            device_program *p);
+/* Builds what was prepared, and finds the kernel. */
+exit_status program_build(const device_session *session, const char *path, const char *kernel,
+                          device_program *p);
+void program_free(device_program *p);
+
+#endif

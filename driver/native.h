@@ -1,9 +1,0 @@
-/* --emit=native: a local driver's own binary, which only this process may ask it for. */
-#ifndef DRIVER_NATIVE_H
-#define DRIVER_NATIVE_H
-
-#include "common/output.h"
-
-exit_status compile_native(const options *o, const output_plan *plan);
-
-#endif

@@ -1,0 +1,231 @@
+#include "options/options.h"
+
+#include "base/suggest.h"
+#include "base/text.h"
+#include "source/build_options.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_RESPONSE_FILES = 100 };
+
+static exit_status expand(char *const *args, clp_list *words, unsigned *files_left)
+{
+    exit_status status = STATUS_DONE;
+    for (; !status && args && *args; args++) {
+        const char *path = clp_after(*args, "@");
+        if (!path || clp_list_has(words, "--")) {
+            clp_list_add(words, *args);
+            continue;
+        }
+        if (!(*files_left)--)
+            return fail(STATUS_BAD_USAGE, "more than %d response files: does %s name itself?",
+                        MOST_RESPONSE_FILES, path);
+        clp_buf raw = {0}, text = {0};
+        clp_list inner = {0};
+        status = read_input(path, &raw);
+        if (!status && !clp_clean_text(clp_buf_span(&raw), &text))
+            status = fail(STATUS_BAD_USAGE, "the response file %s is not text", path);
+        if (!status && !clp_split_words(clp_buf_str(&text), &inner))
+            status = fail(STATUS_BAD_USAGE, "a quote in the response file %s is not closed", path);
+        if (!status)
+            status = expand(inner.items, words, files_left);
+        clp_list_free(&inner);
+        clp_buf_free(&text);
+        clp_buf_free(&raw);
+    }
+    return status;
+}
+
+/* Whether `word` is this option. Sets `*value` to what is joined on, or NULL. */
+static bool matches(const option_spec *spec, const char *word, const char **value)
+{
+    size_t length = strcspn(spec->name, "=");
+    *value = NULL;
+    if (strncmp(word, spec->name, length) != 0)
+        return false;
+    const char *rest = word + length;
+    if (!*rest)
+        return true;
+    /* -include and -mllvm are long enough for an '=', which is how they are passed on. */
+    bool is_short = length <= 3 && !spec->name[length];
+    *value = is_short ? rest : clp_after(rest, "=");
+    return spec->value && *value;
+}
+
+static exit_status refuse(const char *word, unsigned groups)
+{
+    clp_buf typed = {0};
+    clp_buf_add(&typed, word, strcspn(word, "=") + (strchr(word, '=') != NULL));
+    clp_suggestion nearest = {.typed = typed.data};
+    const char *value;
+    bool belongs_elsewhere = false;
+    for (size_t i = 0; i < OPTION_TABLE_SIZE; i++) {
+        belongs_elsewhere |= matches(&OPTION_TABLE[i], word, &value);
+        if (OPTION_TABLE[i].group & groups && OPTION_TABLE[i].help)
+            clp_suggest(&nearest, OPTION_TABLE[i].name);
+    }
+    clp_buf_free(&typed);
+    if (belongs_elsewhere)
+        return fail(STATUS_BAD_USAGE, "the option '%s' does not go with this command", word);
+    if (nearest.best)
+        return fail(STATUS_BAD_USAGE, "unknown option '%s'; did you mean '%s'?", word,
+                    nearest.best);
+    return fail(STATUS_BAD_USAGE, "unknown option '%s'; --help lists them", word);
+}
+
+static exit_status store_build_option(const option_spec *spec, const char *value, clp_list *build)
+{
+    static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2",    "CL2.0",
+                                            "CL3.0", "CLC++", "CLC++1.0", "CLC++2021"};
+    if (clp_equal(spec->name, "-cl-std=")) {
+        size_t i = 0;
+        while (i < CLP_COUNT(standards) && strcasecmp(value, standards[i]) != 0)
+            i++;
+        if (i == CLP_COUNT(standards))
+            return fail(STATUS_BAD_USAGE, "-cl-std=%s: the versions are %s", value, spec->help);
+        value = standards[i];
+    }
+    clp_buf option = {0};
+    clp_buf_printf(&option, "%s%s", spec->name, value);
+    clp_options_add(build, option.data);
+    clp_buf_free(&option);
+    return STATUS_DONE;
+}
+
+static void add_each_once(clp_list *list, const char *values)
+{
+    clp_list each = {0};
+    clp_list_split(&each, values, ",");
+    for (size_t i = 0; i < each.count; i++) {
+        for (size_t k = list->count; k-- > 0;)
+            if (clp_equal(list->items[k], each.items[i]))
+                clp_list_remove(list, k);
+        clp_list_add(list, each.items[i]);
+    }
+    clp_list_free(&each);
+}
+
+static exit_status store(const option_spec *spec, const char *value, options *o)
+{
+    void *field = (char *)o + spec->offset;
+    switch (spec->kind) {
+    case OPTION_FLAG:
+        *(bool *)field = true;
+        break;
+    case OPTION_CHOICE:
+    case OPTION_TEXT:
+        *(const char **)field = spec->kind == OPTION_TEXT ? value : spec->name + 2;
+        break;
+    case OPTION_LIST:
+        clp_list_add(field, value);
+        break;
+    case OPTION_COMMAS:
+        add_each_once(field, value);
+        break;
+    case OPTION_COUNT:
+        if (!clp_parse_count(value, field) || *(uint64_t *)field > INT32_MAX)
+            return fail(STATUS_BAD_USAGE, "%s%s: expected a whole number from 0 to %d", spec->name,
+                        value, INT32_MAX);
+        break;
+    case OPTION_SIZE:
+        if (!clp_parse_size(value, field))
+            return fail(STATUS_BAD_USAGE, "%s%s: expected a size such as 500M or 4G", spec->name,
+                        value);
+        break;
+    case OPTION_BUILD:
+        return store_build_option(spec, value, field);
+    }
+    return STATUS_DONE;
+}
+
+/* Parses the option at `*index`, and leaves that at its last word. */
+static exit_status parse_option(options *o, size_t *index, unsigned groups)
+{
+    const char *word = o->words.items[*index], *value = NULL;
+    const option_spec *spec = OPTION_TABLE, *end = OPTION_TABLE + OPTION_TABLE_SIZE;
+    while (spec < end && !(spec->group & groups && matches(spec, word, &value)))
+        spec++;
+    if (spec == end)
+        return refuse(word, groups);
+    if (spec->value && !value)
+        value = o->words.items[++*index];
+    bool may_be_empty = spec->offset == offsetof(options, passes) ||
+                        spec->offset == offsetof(options, variants) ||
+                        spec->offset == offsetof(options, compare);
+    if (spec->value && (!value || (!*value && !may_be_empty)))
+        return fail(STATUS_BAD_USAGE, "%s needs a value: %s", word, spec->value);
+    value = value ? value : "";
+    bool needs_sign = *value && strlen(spec->name) > 3 && !strchr(spec->name, '=');
+    if (spec->group & (SHAPING_GROUPS | GROUP_OUTPUT))
+        clp_list_addf(spec->group == GROUP_OUTPUT ? &o->placing : &o->shaping, "%s%s%s", spec->name,
+                      needs_sign ? "=" : "", value);
+    return store(spec, value, o);
+}
+
+exit_status options_parse(char *const *args, unsigned groups, options *o)
+{
+    *o = (options){0};
+    for (size_t i = 0; i < OPTION_TABLE_SIZE; i++)
+        if (OPTION_TABLE[i].kind == OPTION_COUNT || OPTION_TABLE[i].kind == OPTION_SIZE)
+            *(uint64_t *)(void *)((char *)o + OPTION_TABLE[i].offset) = UNSET;
+    o->time_limit = 600;
+    o->memory_limit = 8ULL << 30;
+    o->repeat = 5;
+    o->print = 8;
+    o->budget = 60;
+
+    unsigned files_left = MOST_RESPONSE_FILES;
+    exit_status status = expand(args, &o->words, &files_left);
+    bool only_operands = false;
+    for (size_t i = 0; !status && i < o->words.count; i++) {
+        const char *word = o->words.items[i];
+        if (only_operands || word[0] != '-' || !word[1]) {
+            clp_list_add(&o->operands, word);
+            only_operands |= groups == GROUP_EXEC; /* the rest is the program's */
+        } else if (clp_equal(word, "--"))
+            only_operands = true;
+        else
+            status = parse_option(o, &i, groups | GROUP_GENERAL);
+    }
+    for (size_t i = 0; !status && i < o->arches.count; i++) {
+        const char *digits = clp_after(o->arches.items[i], "sm_");
+        uint64_t sm;
+        if (!digits || !clp_parse_count(digits, &sm) || sm < 50 || sm > 255)
+            return fail(STATUS_BAD_USAGE, "--arch=%s: expected sm_50 or later, such as sm_90",
+                        o->arches.items[i]);
+    }
+    if (!status && o->spirv_version && !clp_has_word("1.0 1.1 1.2 1.3 1.4", o->spirv_version))
+        return fail(STATUS_BAD_USAGE, "--spirv-version=%s: the versions are 1.0 to 1.4",
+                    o->spirv_version);
+    return status;
+}
+
+exit_status options_parse_flags(const char *name, const char *text, clp_list *shaping)
+{
+    clp_list words = {0};
+    options parsed = {0};
+    exit_status status = clp_split_words(text, &words)
+                             ? options_parse(words.items, SHAPING_GROUPS, &parsed)
+                             : fail(STATUS_BAD_USAGE, "a quote in %s is not closed", name);
+    if (!status && parsed.operands.count)
+        status = fail(STATUS_BAD_USAGE, "%s takes options, and '%s' is none", name,
+                      parsed.operands.items[0]);
+    clp_list_extend(shaping, &parsed.shaping);
+    options_free(&parsed);
+    clp_list_free(&words);
+    return status;
+}
+
+void options_free(options *o)
+{
+    for (size_t i = 0; i < OPTION_TABLE_SIZE; i++) {
+        option_kind kind = OPTION_TABLE[i].kind;
+        if (kind == OPTION_LIST || kind == OPTION_COMMAS || kind == OPTION_BUILD)
+            clp_list_free((clp_list *)(void *)((char *)o + OPTION_TABLE[i].offset));
+    }
+    clp_list_free(&o->operands);
+    clp_list_free(&o->words);
+    clp_list_free(&o->shaping);
+    clp_list_free(&o->placing);
+}

@@ -1,0 +1,90 @@
+#include "ir/metadata.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+unsigned md_kind(LLVMContextRef context, const char *name)
+{
+    return LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
+}
+
+LLVMValueRef md_of_function(LLVMValueRef function, const char *name)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMValueRef node = NULL;
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == md_kind(context, name))
+            node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    return node;
+}
+
+ir_values md_of_module(LLVMModuleRef module, const char *name)
+{
+    ir_values nodes = {.count = LLVMGetNamedMetadataNumOperands(module, name)};
+    if (clp_reserve(&nodes.items, &nodes.capacity, nodes.count, sizeof(LLVMValueRef)))
+        LLVMGetNamedMetadataOperands(module, name, nodes.items);
+    return nodes;
+}
+
+unsigned md_count(LLVMValueRef node)
+{
+    return node && LLVMIsAMDNode(node) ? LLVMGetMDNodeNumOperands(node) : 0;
+}
+
+LLVMValueRef md_operand(LLVMValueRef node, unsigned index)
+{
+    return index < md_count(node) ? LLVMGetOperand(node, index) : NULL;
+}
+
+const char *md_text(LLVMValueRef node, unsigned index)
+{
+    LLVMValueRef operand = md_operand(node, index);
+    unsigned length = 0;
+    const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
+    return length ? text : ""; /* LLVM keeps a NUL after each string */
+}
+
+uint64_t md_number(LLVMValueRef node, unsigned index)
+{
+    LLVMValueRef operand = md_operand(node, index);
+    return operand && LLVMIsAConstantInt(operand) ? seam_constant_bits(operand, 0) : 0;
+}
+
+LLVMValueRef md_string(LLVMContextRef context, const char *text)
+{
+    return LLVMMetadataAsValue(context, LLVMMDStringInContext2(context, text, strlen(text)));
+}
+
+LLVMValueRef md_node(LLVMContextRef context, LLVMValueRef *operands, size_t count)
+{
+    LLVMMetadataRef *items = clp_zalloc(count, sizeof(LLVMMetadataRef));
+    for (size_t i = 0; i < count; i++)
+        items[i] = operands[i] ? LLVMValueAsMetadata(operands[i]) : NULL;
+    LLVMValueRef node = LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, items, count));
+    free(items);
+    return node;
+}
+
+unsigned md_opencl_version(LLVMModuleRef module)
+{
+    ir_values versions = md_of_module(module, "opencl.ocl.version");
+    uint64_t highest = 0;
+    for (size_t i = 0; i < versions.count; i++) {
+        uint64_t version =
+            md_number(versions.items[i], 0) * 100 + md_number(versions.items[i], 1) * 10;
+        highest = version > highest ? version : highest;
+    }
+    ir_values_free(&versions);
+    return highest ? (unsigned)highest : 120;
+}
+
+void md_set_version(LLVMModuleRef module, const char *name, unsigned version)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMValueRef numbers[] = {ir_i32(context, version / 100), ir_i32(context, version / 10 % 10)};
+    seam_erase_named_metadata(module, name);
+    LLVMAddNamedMetadataOperand(module, name, md_node(context, numbers, 2));
+}

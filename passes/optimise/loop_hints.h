@@ -1,0 +1,32 @@
+/* What a loop's metadata asks of an unroller, and clpipe's own notes there. */
+#ifndef PASSES_LOOP_HINTS_H
+#define PASSES_LOOP_HINTS_H
+
+#include "ir/ir.h"
+#include "seam/loops.h"
+
+/* The prefix of every note of ours. None reaches the output. */
+#define LOOP_NOTE "clpipe.loop."
+
+typedef struct {
+    bool keep_rolled;
+    bool has_pragma; /* asks for unrolling */
+    uint64_t count;  /* the copies that it asks for, or 0 for all */
+} loop_hint;
+
+loop_hint loop_hint_of(const seam_loop *loop);
+/* Replaces the loop's unroll hints. A count of 1 keeps it rolled. */
+void loop_set_unroll_count(seam_loop *loop, uint64_t count);
+
+uint64_t loop_number(const seam_loop *loop, const char *name, uint64_t fallback);
+void loop_set_number(seam_loop *loop, const char *name, uint64_t value);
+const char *loop_text(const seam_loop *loop, const char *name);
+void loop_set_text(seam_loop *loop, const char *name, const char *text);
+
+typedef void loop_visitor(void *user, const seam_loop_tree *tree, seam_loop *loop);
+/* Visits the loops inside `parent`, or all of them for NULL, inner ones first. */
+void loop_visit(const seam_loop_tree *tree, const seam_loop *parent, loop_visitor *visit,
+                void *user);
+void loop_visit_function(LLVMValueRef function, loop_visitor *visit, void *user);
+
+#endif

@@ -1,0 +1,187 @@
+#include "optimise/pipeline.h"
+
+#include "base/suggest.h"
+#include "legalise/legalise.h"
+#include "optimise/convergence.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct pipeline {
+    const pipeline_config *config;
+    seam_pipeline *llvm;
+    LLVMModuleRef guarded; /* the module in hand, if it has collective calls */
+};
+
+static void run_legalise(LLVMModuleRef module)
+{
+    clp_buf ignored = {0}; /* what fails here fails again, and is reported, in the final run */
+    legalise(module, &ignored);
+    clp_buf_free(&ignored);
+}
+
+static const struct {
+    const char *name;
+    void (*run)(LLVMModuleRef);
+    const char *help;
+} OWN_PASSES[] = {
+    {"clpipe-legalise", run_legalise, "rewrite what OpenCL forbids; always runs last as well"},
+};
+
+static bool before_pass(void *user, const seam_pass *pass)
+{
+    const pipeline *p = user;
+    const pipeline_config *config = p->config;
+    if (clp_list_has(config->disabled, pass->name))
+        return false;
+    /* It reports every pragma that was not carried out, which the limits do better. */
+    if (clp_equal(pass->name, "transform-warning"))
+        return false;
+    /* Its tables hold differences of addresses, which no form can. */
+    if (clp_equal(pass->name, "rel-lookup-table-converter"))
+        return false;
+    if (clp_has_word("strip strip-nondebug", pass->name)) {
+        config->limits.note(config->limits.user, NOTE_WARNING, "",
+                            "LLVM's strip pass is skipped, since it drops the names by which "
+                            "drivers know images and pipes; --strip does its work");
+        return false;
+    }
+    if (config->may_run && !config->may_run(config->limits.user, pass))
+        return false;
+    inline_limit_apply(&config->limits, pass);
+    if (!unroll_limit_allows(&config->limits, pass))
+        return false;
+    if (!p->guarded || convergence_guard(pass))
+        return true;
+    clp_buf why = {0};
+    clp_buf_printf(&why,
+                   "%s is skipped where there are barriers or group functions, since it could "
+                   "change which work-items meet at them",
+                   pass->name);
+    config->limits.note(config->limits.user, NOTE_WARNING, "", why.data);
+    clp_buf_free(&why);
+    return false;
+}
+
+static void after_pass(void *user, const char *name, bool may_have_changed)
+{
+    const pipeline *p = user;
+    if (p->guarded)
+        convergence_release(p->guarded);
+    if (may_have_changed && p->config->changed)
+        p->config->changed(p->config->limits.user, name);
+}
+
+void pipeline_list(pipeline *p, clp_buf *out)
+{
+    clp_buf_puts(out, "Presets:\n");
+    for (const char *level = "0123sz"; *level; level++)
+        clp_buf_printf(out, "  default<O%c>\n", *level);
+    clp_buf_puts(out, "clpipe's passes:\n");
+    for (size_t i = 0; i < CLP_COUNT(OWN_PASSES); i++)
+        clp_buf_printf(out, "  %s  (%s)\n", OWN_PASSES[i].name, OWN_PASSES[i].help);
+    seam_pipeline_list(p->llvm, ir_writer(out));
+}
+
+/* Adds the nearest known name to `error`, and returns whether `name` is itself known. */
+static bool suggest_pass(pipeline *p, const char *name, clp_buf *error)
+{
+    clp_buf listing = {0};
+    clp_list lines = {0};
+    clp_suggestion nearest = {.typed = name};
+    pipeline_list(p, &listing);
+    clp_list_split(&lines, clp_buf_str(&listing), "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        char *known = lines.items[i];
+        if (known[0] == ' ') {
+            known[2 + strcspn(known + 2, "< ")] = '\0';
+            clp_suggest(&nearest, known + 2);
+        }
+    }
+    bool is_known = nearest.best && clp_equal(nearest.best, name);
+    if (nearest.best && !is_known)
+        clp_buf_printf(error, "; did you mean '%s'?", nearest.best);
+    clp_list_free(&lines);
+    clp_buf_free(&listing);
+    return is_known;
+}
+
+static bool parse_passes(pipeline *p, clp_buf *error)
+{
+    clp_buf text = {0};
+    if (p->config->passes)
+        clp_buf_puts(&text, p->config->passes);
+    else
+        clp_buf_printf(&text, "default<O%s>", p->config->level);
+    /* A CPU driver optimises again, and ptxas less so. So what the last unrolling exposes is
+     * cleaned up. */
+    if (p->config->machine && !p->config->passes && !clp_equal(p->config->level, "0"))
+        clp_buf_puts(&text, ",function(sroa,early-cse<memssa>,instcombine)");
+    bool parsed = !text.size || seam_pipeline_parse(p->llvm, text.data, ir_writer(error));
+    clp_buf_free(&text);
+    if (parsed)
+        return true;
+    /* LLVM's message quotes the name that it did not know. */
+    clp_list pieces = {0};
+    clp_list_split(&pieces, clp_buf_str(error), "'");
+    if (pieces.count > 1)
+        suggest_pass(p, pieces.items[1], error);
+    clp_list_free(&pieces);
+    return clp_fail(error, " ('clpipe passes' lists what --passes takes)");
+}
+
+static bool check_disabled(pipeline *p, clp_buf *error)
+{
+    const clp_list *names = p->config->disabled;
+    for (size_t i = 0; i < names->count; i++) {
+        clp_buf_printf(error, "--disable-pass: unknown pass '%s'", names->items[i]);
+        /* A plugin's passes are in no list, and go by their class names. */
+        if (!suggest_pass(p, names->items[i], error) && !p->config->plugins->count)
+            return false;
+        clp_buf_truncate(error, 0);
+    }
+    return true;
+}
+
+pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
+{
+    pipeline *p = clp_zalloc(1, sizeof *p);
+    p->config = config;
+    p->llvm = seam_pipeline_new(
+        &(seam_pipeline_options){.machine = config->machine,
+                                 .vectorise = false, /* drivers do it, across work-items */
+                                 .user = p,
+                                 .before_pass = before_pass,
+                                 .after_pass = after_pass});
+    for (size_t i = 0; i < CLP_COUNT(OWN_PASSES); i++)
+        seam_pipeline_register(p->llvm, OWN_PASSES[i].name, OWN_PASSES[i].run);
+    bool ok = true;
+    for (size_t i = 0; ok && i < config->plugins->count; i++)
+        ok = seam_pipeline_load_plugin(p->llvm, config->plugins->items[i], ir_writer(error));
+    if (ok && parse_passes(p, error) && check_disabled(p, error))
+        return p;
+    pipeline_free(p);
+    return NULL;
+}
+
+void pipeline_free(pipeline *p)
+{
+    seam_pipeline_free(p->llvm);
+    free(p);
+}
+
+void pipeline_print(pipeline *p, clp_buf *out)
+{
+    seam_pipeline_print(p->llvm, ir_writer(out));
+}
+
+void pipeline_run(pipeline *p, LLVMModuleRef module)
+{
+    p->guarded = convergence_mark(module, p->config->has_imports) ? module : NULL;
+    unroll_limit_raise(&p->config->limits, p->config->level);
+    seam_pipeline_run(p->llvm, module, p->guarded != NULL);
+    if (p->guarded)
+        convergence_finish(module);
+    unroll_limit_finish(&p->config->limits, module);
+    inline_limit_finish(&p->config->limits, module);
+}

@@ -1,0 +1,33 @@
+/* Links bitcode libraries. */
+#include "source/own_functions.h"
+#include "targets/nvptx/nvptx.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
+
+bool nvptx_is_own_function(const char *name)
+{
+    return clp_equal(name, NVPTX_PRINTF) || clp_equal(name, NVPTX_SURFACE_STORE);
+}
+
+bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error)
+{
+    LLVMMemoryBufferRef bytes;
+    LLVMModuleRef library;
+    char *message = NULL;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &message)) {
+        clp_fail(error, "cannot read %s: %s; clpipe needs libclc when it is built", path, message);
+        LLVMDisposeMessage(message);
+        return false;
+    }
+    if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), bytes, &library))
+        return clp_fail(error, "%s is damaged, or from a newer LLVM than this clpipe's", path);
+    LLVMSetTarget(library, LLVMGetTarget(module));
+    LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
+    own_functions_release_all(library);
+    /* The linker takes a function of this linkage only when something calls it. */
+    FOR_FUNCTIONS (function, library)
+        if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
+            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    return !LLVMLinkModules2(module, library) || clp_fail(error, "%s does not link", path);
+}

@@ -1,0 +1,62 @@
+/* Pointers in constant arrays and structs. Translator 15 puts a variable there as it is, though an
+ * address is no constant until it is cast. LLVM 22's back end may put an integer 0 for null. */
+#include "targets/spirv/spirv.h"
+#include "targets/spirv/words.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    clp_spirv_op *definitions; /* of types, constants and variables, by id */
+    uint32_t bound;
+    clp_buf out;
+} rewriter;
+
+/* The constant that can stand for `value` as a member of that type. */
+static uint32_t member_for(rewriter *r, uint32_t type, uint32_t value)
+{
+    unsigned kind = r->definitions[value].opcode;
+    if (r->definitions[type].opcode != SpvOpTypePointer)
+        return value;
+    if (kind == SpvOpVariable)
+        words_write(&r->out, SpvOpSpecConstantOp, 4,
+                    (uint32_t[]){type, r->bound, SpvOpBitcast, value});
+    else if (kind == SpvOpConstant || kind == SpvOpConstantNull)
+        words_write(&r->out, SpvOpConstantNull, 2, (uint32_t[]){type, r->bound});
+    else
+        return value;
+    return r->bound++;
+}
+
+static void put_composite(rewriter *r, clp_spirv_op op)
+{
+    clp_spirv_op type = r->definitions[clp_spirv_word(op, 1)];
+    clp_buf made = {0};
+    clp_buf_add(&made, op.bytes, 3 * sizeof(uint32_t));
+    for (size_t i = 3; i < op.count; i++) {
+        uint32_t member = clp_spirv_word(type, type.opcode == SpvOpTypeStruct ? i - 1 : 2);
+        words_put(&made, member_for(r, member, clp_spirv_word(op, i)));
+    }
+    clp_buf_add(&r->out, made.data, made.size);
+    clp_buf_free(&made);
+}
+
+void spirv_mend_composites(clp_buf *words)
+{
+    clp_span module = clp_buf_span(words);
+    rewriter r = {clp_zalloc(words_bound(module), sizeof(clp_spirv_op)), words_bound(module),
+                  words_begin(module)};
+    FOR_WORDS (op, module) {
+        if (op.opcode >= SpvOpTypeVoid && op.opcode <= SpvOpTypePointer)
+            r.definitions[clp_spirv_word(op, 1)] = op;
+        else if (op.opcode == SpvOpVariable || op.opcode == SpvOpConstant ||
+                 op.opcode == SpvOpConstantNull)
+            r.definitions[clp_spirv_word(op, 2)] = op;
+        if (op.opcode == SpvOpConstantComposite || op.opcode == SpvOpSpecConstantComposite)
+            put_composite(&r, op);
+        else
+            words_copy(&r.out, op);
+    }
+    words_set_bound(&r.out, r.bound);
+    words_finish(words, &r.out);
+    free(r.definitions);
+}

@@ -1,0 +1,46 @@
+/* What OpenCL has that SPIR-V 1.0 lacks. Neither writer reports that: they write a module that is
+ * invalid, or end the process. */
+#include "ir/builtins.h"
+#include "ir/metadata.h"
+#include "targets/spirv/limits.h"
+
+/* How the functions of the cl_khr_subgroup_* extensions begin. They came with SPIR-V 1.3. */
+static const char *const NON_UNIFORM[] = {
+    "sub_group_elect",       "sub_group_non_uniform_",   "sub_group_broadcast_first",
+    "sub_group_ballot",      "sub_group_inverse_ballot", "sub_group_shuffle",
+    "sub_group_clustered_",  "sub_group_rotate",         "get_sub_group_eq_mask",
+    "get_sub_group_ge_mask", "get_sub_group_gt_mask",    "get_sub_group_le_mask",
+    "get_sub_group_lt_mask", "__spirv_GroupNonUniform",
+};
+
+static bool is_non_uniform(LLVMValueRef function)
+{
+    if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function))
+        return false;
+    for (size_t i = 0; i < CLP_COUNT(NON_UNIFORM); i++)
+        if (clp_span_starts(builtin_base_name(ir_name(function)), NON_UNIFORM[i]))
+            return true;
+    return false;
+}
+
+unsigned spirv_needed_minor(LLVMModuleRef module, clp_buf *cause)
+{
+    FOR_FUNCTIONS (function, module)
+        if (is_non_uniform(function)) {
+            clp_span name = builtin_base_name(ir_name(function));
+            clp_buf_add(cause, name.data, name.size);
+            return 3;
+        }
+    FOR_FUNCTIONS (function, module)
+        if (ir_is_kernel(function) && md_of_function(function, "intel_reqd_sub_group_size")) {
+            clp_buf_printf(cause, "the required sub-group size of '%.200s'", ir_name(function));
+            return 1;
+        }
+    return 0;
+}
+
+void spirv_claim_minor(clp_buf *words, unsigned minor)
+{
+    if ((unsigned char)words->data[5] < minor)
+        words->data[5] = (char)minor;
+}

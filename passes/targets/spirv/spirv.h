@@ -1,0 +1,64 @@
+/* SPIR-V from a legalised module: the translator's output, repaired and validated. */
+#ifndef PASSES_SPIRV_H
+#define PASSES_SPIRV_H
+
+#include "ir/builtins.h"
+#include "ir/ir.h"
+
+typedef struct {
+    unsigned minor; /* of SPIR-V 1.x: the highest allowed */
+    bool is_exact;  /* write that version even where a lower one serves */
+    bool computes_halves;
+    const clp_list *extensions;
+    const clp_list *object_options; /* the build options of an object; NULL for a whole program */
+} spirv_target;
+
+/* write.c. Leaves `module` unfit for other use. The result is not validated yet. */
+bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *words, clp_buf *error);
+
+/* loops.c. The translator misplaces OpLoopMerge, so it never sees an unroll hint. This moves each
+ * hint into the names of the loop's blocks, which come out as OpName. */
+void spirv_name_loops(LLVMModuleRef module);
+/* loops.c. Turns those names into OpLoopMerge. */
+void spirv_place_loop_merges(clp_buf *words);
+
+/* addresses.c. Before and after the writer. */
+void spirv_mark_addresses(LLVMModuleRef module);
+void spirv_restore_addresses(clp_buf *words);
+
+/* arguments.c */
+void spirv_fix_arguments(LLVMModuleRef module);
+/* work_items.c */
+void spirv_gather_work_items(LLVMModuleRef module);
+/* back_end.c. Steers the module round the faults of LLVM's own SPIR-V writer. */
+void spirv_prepare_for_back_end(LLVMModuleRef module);
+/* back_end_memory.c and back_end_sizes.c. A size and an alignment follow this in a name. */
+#define SPIRV_SIZE_NOTE " clpipe.size "
+void spirv_note_sizes(LLVMModuleRef module);
+void spirv_check_sizes(clp_buf *words);
+/* conversions.c. What replaces a call of convert_*, or NULL when the back end does it right. */
+LLVMValueRef spirv_lower_conversion(LLVMValueRef call, const builtin_signature *signature);
+/* conversions.c. The back end merges two changes of width in a row as if every integer had 64 bits.
+ * This puts an addition of zero between them, so it comes after all that builds such changes. */
+void spirv_part_resizes(LLVMModuleRef module);
+/* back_end_repair.c. The back end asks for this extension wrongly, for a printf outside its last
+ * function. So it is allowed, and then dropped. */
+#define SPIRV_PRINTF_EXTENSION "SPV_EXT_relaxed_printf_string_address_space"
+void spirv_repair_back_end(clp_buf *words, bool computes_halves);
+/* composites.c */
+void spirv_mend_composites(clp_buf *words);
+void spirv_merge_samplers(clp_buf *words);
+/* debug.c */
+void spirv_drop_debug_instructions(clp_buf *words);
+/* version.c. A faster way to SPIR-V 1.4: the translator writes 1.3 with this extension. */
+#define SPIRV_WRAP_EXTENSION "SPV_KHR_no_integer_wrap_decoration"
+bool spirv_can_raise_to_1_4(LLVMModuleRef module);
+void spirv_raise_to_1_4(clp_buf *words);
+/* interfaces.c */
+void spirv_list_interfaces(clp_buf *words);
+
+/* validate.c. Checks the module against OpenCL's environment. */
+bool spirv_validate(clp_span words, clp_buf *error);
+bool spirv_disassemble(clp_span words, clp_buf *text, clp_buf *error);
+
+#endif

@@ -1,0 +1,139 @@
+#include "api/saving.h"
+
+#include "base/hash.h"
+#include "cache/key.h"
+#include "os/os.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PROGRAMS = 4096 };
+
+/* OpenCL does not say when a program is released, and holding a reference would keep its context
+ * alive. So a record may outlive its program, and the fingerprint tells whether the address now
+ * belongs to another. */
+typedef struct record {
+    struct record *next;
+    cl_program program;
+    clp_digest fingerprint;
+    cl_context context;
+    clp_ticket ticket;
+    clp_buf input, options; /* kept only where the program itself cannot give a newer binary */
+} record;
+
+static clp_mutex lock = CLP_MUTEX_INIT;
+static record *records; /* the newest first */
+
+static clp_digest fingerprint_of(cl_program program, const clp_ticket *ticket)
+{
+    clp_buf text = {0};
+    clp_program_string(program, CL_PROGRAM_KERNEL_NAMES, &text);
+    if (ticket->form == CLP_SOURCE && !ticket->is_hit)
+        clp_program_string(program, CL_PROGRAM_SOURCE, &text);
+    if (ticket->ids)
+        clp_build_string(program, ticket->ids[0], CL_PROGRAM_BUILD_OPTIONS, &text);
+    clp_digest digest = clp_digest_of(clp_buf_span(&text));
+    clp_buf_free(&text);
+    return digest;
+}
+
+static void free_record(record *r)
+{
+    if (!r)
+        return;
+    clp_ticket_free(&r->ticket);
+    clp_buf_free(&r->input);
+    clp_buf_free(&r->options);
+    free(r);
+}
+
+/* Unlinks the program's record. With `or_oldest`, a full list gives up its last instead. */
+static record *take(cl_program program, bool or_oldest)
+{
+    clp_os_lock(&lock);
+    record **at = &records;
+    for (size_t seen = 1; *at && (*at)->program != program && !(or_oldest && seen >= MOST_PROGRAMS);
+         seen++)
+        at = &(*at)->next;
+    record *found = *at;
+    if (found)
+        *at = found->next;
+    clp_os_unlock(&lock);
+    return found;
+}
+
+static void put(record *r)
+{
+    clp_os_lock(&lock);
+    r->next = records;
+    records = r;
+    clp_os_unlock(&lock);
+}
+
+void clp_saving_remember(cl_program program, const clp_load *load, clp_ticket *ticket)
+{
+    free_record(take(program, true));
+    record *r = clp_zalloc(1, sizeof *r);
+    if (!r)
+        return;
+    *r = (record){.program = program,
+                  .fingerprint = fingerprint_of(program, ticket),
+                  .context = load->context,
+                  .ticket = *ticket};
+    *ticket = (clp_ticket){0};
+    if (r->ticket.is_hit && !r->ticket.is_late && clp_policy_freezes(&r->ticket) &&
+        !load->request.spec_constant_count) {
+        clp_buf_add(&r->input, load->input.data, load->input.size);
+        clp_buf_puts(&r->options, load->request.build_options ? load->request.build_options : "");
+    }
+    put(r);
+}
+
+/* The program came from an early binary, which is all that it will ever give. A fresh build finds
+ * what the launches compiled, if the driver keeps that. If not, the next start must build anew. */
+static bool save_through_twin(record *r)
+{
+    clp_ticket *t = &r->ticket;
+    if (!clp_policy_shares_launches()) {
+        for (size_t i = 0; i < t->keys.count; i++)
+            clp_store_remove(&t->store, t->keys.items[i]);
+        return true;
+    }
+    clpipe_options again = {.struct_size = sizeof again,
+                            .data = r->input.data,
+                            .size = r->input.size,
+                            .build_options = r->options.data,
+                            .devices = t->ids,
+                            .device_count = t->keys.count,
+                            .cache = CLPIPE_CACHE_OFF};
+    cl_program twin = clpipe_load(r->context, &again, NULL, NULL);
+    bool saved =
+        twin ? clp_ticket_save(t, twin, true) : clp_fail(&t->why, "; it does not build again");
+    if (twin)
+        clp_cl->clReleaseProgram(twin);
+    return saved;
+}
+
+static bool save(record *r)
+{
+    clp_ticket *t = &r->ticket;
+    if (!t->is_usable || (t->is_hit && t->is_late))
+        return true;
+    clp_buf_truncate(&t->why, 0);
+    return r->input.size ? save_through_twin(r) : clp_ticket_save(t, r->program, true);
+}
+
+cl_int clp_saving_save(cl_program program, clp_buf *error)
+{
+    record *r = program ? take(program, false) : NULL;
+    if (!r || !clp_equal(r->fingerprint.hex, fingerprint_of(program, &r->ticket).hex)) {
+        free_record(r);
+        clp_fail(error, "cannot save the program: it is not as clpipe loaded it");
+        return CL_INVALID_PROGRAM;
+    }
+    bool saved = save(r);
+    if (!saved)
+        clp_fail(error, "%s%s", clp_buf_str(&r->ticket.label), clp_buf_str(&r->ticket.why));
+    put(r);
+    return saved ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+}

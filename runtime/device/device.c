@@ -1,0 +1,127 @@
+#include "device/device.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void query_features(clp_device *device)
+{
+    size_t size = 0;
+    if (device->opencl < 300) {
+        if (device->opencl >= 200)
+            clp_buf_puts(&device->extensions, " __opencl_c_generic_address_space __opencl_c_pipes "
+                                              "__opencl_c_device_enqueue");
+        return;
+    }
+    if (clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_OPENCL_C_FEATURES, 0, NULL, &size))
+        return;
+    cl_name_version *features = clp_zalloc(size, 1);
+    device->extensions.failed |= !features;
+    if (features &&
+        !clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_OPENCL_C_FEATURES, size, features, NULL))
+        for (size_t i = 0; i < size / sizeof *features; i++)
+            clp_buf_printf(&device->extensions, " %.*s", CL_NAME_VERSION_MAX_NAME_SIZE,
+                           features[i].name);
+    free(features);
+}
+
+static const char *driver_of(const clp_device *device)
+{
+    static const char *const names[][2] = {{"Portable Computing Language", "pocl"},
+                                           {"Intel", "intel"},
+                                           {"NVIDIA", "nvidia"},
+                                           {"AMD Accelerated", "amd"},
+                                           {"rusticl", "mesa"},
+                                           {"Clover", "mesa"}};
+    for (size_t i = 0; i < CLP_COUNT(names); i++)
+        if (clp_starts_with(clp_buf_str(&device->platform_name), names[i][0]))
+            return names[i][1];
+    return "";
+}
+
+static unsigned query_uint(const clp_device *device, cl_device_info what)
+{
+    cl_uint value = 0;
+    return clp_cl->clGetDeviceInfo(device->id, what, sizeof value, &value, NULL) ? 0 : value;
+}
+
+static void query_strings(clp_device *d)
+{
+    clp_device_string(d->id, CL_DEVICE_NAME, &d->name);
+    clp_device_string(d->id, CL_DEVICE_VENDOR, &d->vendor);
+    clp_device_string(d->id, CL_DEVICE_VERSION, &d->version);
+    clp_device_string(d->id, CL_DRIVER_VERSION, &d->driver_version);
+    clp_device_string(d->id, CL_DEVICE_EXTENSIONS, &d->extensions);
+    clp_platform_string(d->platform, CL_PLATFORM_NAME, &d->platform_name);
+    clp_platform_string(d->platform, CL_PLATFORM_VERSION, &d->platform_version);
+    clp_buf_printf(&d->identity, "%s; %s; %s; %s; %s", clp_buf_str(&d->name),
+                   clp_buf_str(&d->driver_version), clp_buf_str(&d->version),
+                   clp_buf_str(&d->platform_name), clp_buf_str(&d->platform_version));
+}
+
+cl_int clp_device_query(cl_device_id id, clp_device *d)
+{
+    *d = (clp_device){.id = id, .driver = ""};
+    cl_int error =
+        clp_cl->clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &d->platform, NULL);
+    if (error)
+        return error;
+    query_strings(d);
+    const char *version = clp_buf_str(&d->version);
+    d->opencl = clp_number_after(version, "OpenCL ") * 100 + clp_number_after(version, ".") * 10;
+    d->driver = driver_of(d);
+    d->llvm = clp_number_after(clp_buf_str(&d->platform_version), "LLVM ");
+    d->address_bits = query_uint(d, CL_DEVICE_ADDRESS_BITS);
+    d->vector_bits = 32 * query_uint(d, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    d->has_images = query_uint(d, CL_DEVICE_IMAGE_SUPPORT);
+    if (d->opencl >= 210 || clp_has_word(clp_buf_str(&d->extensions), "cl_khr_il_program"))
+        clp_device_string(id, CL_DEVICE_IL_VERSION, &d->il_versions);
+    if (clp_equal(d->driver, "nvidia"))
+        d->sm = query_uint(d, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) * 10 +
+                query_uint(d, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+    query_features(d);
+    bool failed = d->name.failed || d->version.failed || d->driver_version.failed ||
+                  d->platform_name.failed || d->platform_version.failed || d->extensions.failed ||
+                  d->il_versions.failed || d->identity.failed;
+    return failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+}
+
+void clp_device_free(clp_device *d)
+{
+    clp_buf *texts[] = {&d->name,           &d->vendor,        &d->version,
+                        &d->driver_version, &d->platform_name, &d->platform_version,
+                        &d->extensions,     &d->il_versions,   &d->identity};
+    for (size_t i = 0; i < CLP_COUNT(texts); i++)
+        clp_buf_free(texts[i]);
+}
+
+int clp_device_spirv(const clp_device *device)
+{
+    int highest = -1;
+    for (const char *at = clp_buf_str(&device->il_versions); (at = strstr(at, "SPIR-V_1.")); at++)
+        if ((int)clp_number_after(at, ".") > highest)
+            highest = (int)clp_number_after(at, ".");
+    return highest;
+}
+
+bool clp_device_takes(const clp_device *device, clp_form form)
+{
+    switch (form) {
+    case CLP_SPIRV:
+        return clp_device_spirv(device) >= 0;
+    case CLP_SPIR:
+        return clp_has_word(clp_buf_str(&device->extensions), "cl_khr_spir");
+    case CLP_PTX:
+    case CLP_CUBIN:
+        return device->sm != 0;
+    default:
+        return true;
+    }
+}
+
+clp_form clp_device_best_form(const clp_device *device)
+{
+    clp_form form = CLP_PTX;
+    while (!clp_device_takes(device, form))
+        form++;
+    return form;
+}

@@ -1,0 +1,36 @@
+/* A device as the words that clpipe-cc takes for a profile: see driver/cc/profile.c. */
+#include "device/device.h"
+
+void clp_device_profile(const clp_device *device, clp_buf *words)
+{
+    clp_buf profile = {0};
+    clp_device_string(device->id, CL_DEVICE_PROFILE, &profile);
+    clp_list names = {0};
+    clp_list_split(&names, clp_buf_str(&device->extensions), " ");
+    clp_list_join(&names, " ", words);
+    clp_buf_printf(words, "%s opencl=%u", device->has_images ? " images" : "", device->opencl);
+    if (clp_device_spirv(device) >= 0)
+        clp_buf_printf(words, " spirv=%d", clp_device_spirv(device));
+    if (clp_equal(clp_buf_str(&profile), "EMBEDDED_PROFILE"))
+        clp_buf_puts(words, " macro=__EMBEDDED_PROFILE__");
+    clp_list_free(&names);
+    clp_buf_free(&profile);
+}
+
+void clp_profile_compiler_args(const char *words, unsigned address_bits, unsigned sm,
+                               clp_list *args)
+{
+    clp_list_addf(args, "--profile-words=%s", words);
+    clp_list_add(args, address_bits == 32 ? "-m32" : "-m64");
+    if (sm)
+        clp_list_addf(args, "--arch=sm_%u", sm);
+}
+
+void clp_device_compiler_args(const clp_device *device, clp_list *args)
+{
+    clp_buf words = {0};
+    clp_device_profile(device, &words);
+    clp_profile_compiler_args(clp_buf_str(&words), device->address_bits, device->sm, args);
+    args->failed |= words.failed;
+    clp_buf_free(&words);
+}

@@ -1,0 +1,132 @@
+/* Hands one image to the driver and builds it. */
+#include "load/load.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static cl_program create_from_binaries(clp_load *load, const clp_span *data)
+{
+    size_t *sizes = clp_zalloc(load->device_count, sizeof *sizes);
+    const unsigned char **binaries = clp_zalloc(load->device_count, sizeof *binaries);
+    cl_program program = NULL;
+    load->error = CL_OUT_OF_HOST_MEMORY;
+    if (sizes && binaries) {
+        for (size_t i = 0; i < load->device_count; i++) {
+            sizes[i] = data[i].size;
+            binaries[i] = (const unsigned char *)data[i].data;
+        }
+        program = clp_cl->clCreateProgramWithBinary(load->context, (cl_uint)load->device_count,
+                                                    load->ids, sizes, binaries, NULL, &load->error);
+    }
+    free(sizes);
+    free(binaries);
+    return program;
+}
+
+static cl_program create_from_il(clp_load *load, clp_span il)
+{
+    const clp_device *device = &load->devices[0];
+    clCreateProgramWithILKHR_fn create =
+        device->opencl >= 210 ? clp_cl->clCreateProgramWithIL : NULL;
+    if (!create) {
+        void *address = clp_cl->clGetExtensionFunctionAddressForPlatform(
+            device->platform, "clCreateProgramWithILKHR");
+        memcpy(&create, &address, sizeof create);
+    }
+    load->error = CL_INVALID_OPERATION;
+    cl_program program = create ? create(load->context, il.data, il.size, &load->error) : NULL;
+    for (size_t i = 0; program && !load->error && i < load->request.spec_constant_count; i++) {
+        const clpipe_spec_constant *c = &load->request.spec_constants[i];
+        load->error =
+            device->opencl >= 220 && clp_cl->clSetProgramSpecializationConstant
+                ? clp_cl->clSetProgramSpecializationConstant(program, c->id, c->size, c->value)
+                : CL_INVALID_OPERATION;
+    }
+    return program;
+}
+
+static cl_program create_from_source(clp_load *load, clp_span text)
+{
+    text = text.size ? text : clp_span_of("\n"); /* a length of 0 would mean "look for a NUL" */
+    return clp_cl->clCreateProgramWithSource(load->context, 1, &text.data, &text.size,
+                                             &load->error);
+}
+
+static void collect_log(clp_load *load, cl_program program)
+{
+    for (size_t i = 0; program && i < load->device_count && !load->build_log.size; i++)
+        clp_build_string(program, load->ids[i], CL_PROGRAM_BUILD_LOG, &load->build_log);
+}
+
+/* Source of several translation units is compiled apart and linked. */
+static cl_program link_units(clp_load *load, clp_span text, const char *options)
+{
+    cl_uint devices = (cl_uint)load->device_count;
+    cl_program *units = NULL, program = NULL;
+    size_t count = 0, capacity = 0;
+    load->error = CL_SUCCESS;
+    for (size_t at = 0, length; !load->error && at < text.size; at += length + 1) {
+        length = strnlen(text.data + at, text.size - at);
+        if (!clp_reserve(&units, &capacity, count + 1, sizeof(cl_program)))
+            load->error = CL_OUT_OF_HOST_MEMORY;
+        else if ((units[count] = create_from_source(load, (clp_span){text.data + at, length})))
+            load->error = clp_cl->clCompileProgram(units[count++], devices, load->ids, options, 0,
+                                                   NULL, NULL, NULL, NULL);
+    }
+    if (!load->error)
+        program = clp_cl->clLinkProgram(load->context, devices, load->ids, "", (cl_uint)count,
+                                        units, NULL, NULL, &load->error);
+    else if (count)
+        collect_log(load, units[count - 1]);
+    while (count)
+        clp_cl->clReleaseProgram(units[--count]);
+    free(units);
+    return program;
+}
+
+static cl_program create_and_build(clp_load *load, const clp_attempt *attempt)
+{
+    clp_span first = attempt->data[0];
+    if (attempt->form == CLP_SOURCE && memchr(first.data, '\0', first.size))
+        return link_units(load, first, attempt->options);
+    cl_program program;
+    if (attempt->form == CLP_SOURCE)
+        program = create_from_source(load, first);
+    else if (attempt->form == CLP_SPIRV)
+        program = create_from_il(load, first);
+    else
+        program = create_from_binaries(load, attempt->data);
+    if (program && !load->error)
+        load->error = clp_cl->clBuildProgram(program, (cl_uint)load->device_count, load->ids,
+                                             attempt->options, NULL, NULL);
+    return program;
+}
+
+static bool has_kernels(cl_program program)
+{
+    size_t count = 0; /* an OpenCL 1.1 driver cannot say */
+    return clp_cl->clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL) ||
+           count;
+}
+
+cl_program clp_build(clp_load *load, const clp_attempt *attempt)
+{
+    const char *title = CLP_FORMS[attempt->form].title;
+    clp_buf_truncate(&load->build_log, 0);
+    cl_program program = create_and_build(load, attempt);
+    collect_log(load, program);
+    if (!program || load->error) {
+        load->error = load->error ? load->error : CL_INVALID_PROGRAM;
+        clp_load_note(load, "%s: the driver gave %s (%d)%s%s", title, clp_error_name(load->error),
+                      load->error, load->build_log.size ? ", with this log:\n" : "",
+                      clp_buf_str(&load->build_log));
+    } else if (attempt->expects_kernels && !has_kernels(program)) {
+        load->error = CL_INVALID_BINARY;
+        clp_load_note(load, "%s: the driver built it, but found no kernels", title);
+    } else {
+        return program;
+    }
+    if (program)
+        clp_cl->clReleaseProgram(program);
+    return NULL;
+}

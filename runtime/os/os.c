@@ -1,0 +1,296 @@
+/* The system calls for files, variables and clocks. */
+#include "os/os.h"
+
+#include "base/strings.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <link.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static int status_of(int result)
+{
+    return result < 0 ? errno : 0;
+}
+
+static clp_file_info info_of(const struct stat *st)
+{
+    return (clp_file_info){
+        .size = (uint64_t)st->st_size,
+        .device = st->st_dev,
+        .inode = st->st_ino,
+        .modified = (double)st->st_mtim.tv_sec + (double)st->st_mtim.tv_nsec * 1e-9,
+        .is_file = S_ISREG(st->st_mode),
+        .is_folder = S_ISDIR(st->st_mode),
+        .is_public = (st->st_mode & S_IWOTH) != 0,
+        .is_private =
+            S_ISDIR(st->st_mode) && !(st->st_mode & (S_IWGRP | S_IWOTH)) && st->st_uid == geteuid(),
+    };
+}
+
+int clp_os_info(const char *path, clp_file_info *info)
+{
+    struct stat st = {0};
+    int error = status_of(stat(path, &st));
+    *info = info_of(&st);
+    return error;
+}
+
+static int read_all(int fd, const clp_file_info *info, size_t limit, clp_buf *out)
+{
+    size_t start = out->size;
+    if (info->is_file && info->size > limit)
+        return EFBIG;
+    /* One byte more than a file's size, so that its second read meets the end. */
+    for (size_t goal = info->is_file ? info->size + 1 : 1 << 16;;) {
+        size_t done = out->size - start;
+        if (done > limit)
+            return EFBIG;
+        if (done == goal)
+            goal *= 2;
+        char *room = clp_buf_grow(out, goal - done);
+        if (!room)
+            return ENOMEM;
+        ssize_t got = read(fd, room, goal - done);
+        int error = got < 0 ? errno : 0;
+        clp_buf_truncate(out, start + done + (got > 0 ? (size_t)got : 0));
+        if (got <= 0 && error != EINTR)
+            return error;
+    }
+}
+
+int clp_os_read_fd(int fd, size_t limit, clp_buf *out)
+{
+    struct stat st;
+    if (fstat(fd, &st) < 0)
+        return errno;
+    clp_file_info info = info_of(&st);
+    return read_all(fd, &info, limit, out);
+}
+
+int clp_os_read(const char *path, size_t limit, clp_buf *out)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return errno;
+    int error = clp_os_read_fd(fd, limit, out);
+    close(fd);
+    return error;
+}
+
+int clp_os_read_regular(const char *path, size_t limit, clp_buf *out, clp_file_info *info)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return errno;
+    struct stat st = {0};
+    int error = status_of(fstat(fd, &st));
+    *info = info_of(&st);
+    if (!error && !info->is_file)
+        error = info->is_folder ? EISDIR : EINVAL;
+    if (!error)
+        error = read_all(fd, info, limit, out);
+    close(fd);
+    return error;
+}
+
+int clp_os_write_fd(int fd, clp_span data)
+{
+    while (data.size) {
+        ssize_t done = write(fd, data.data, data.size);
+        if (done < 0 && errno != EINTR)
+            return errno;
+        if (done > 0)
+            data = (clp_span){data.data + done, data.size - (size_t)done};
+    }
+    return 0;
+}
+
+static int write_and_close(int fd, clp_span data)
+{
+    if (fd < 0)
+        return errno;
+    int error = clp_os_write_fd(fd, data);
+    int closed = status_of(close(fd));
+    return error ? error : closed;
+}
+
+static int replace_file(const char *path, clp_span data, mode_t mode)
+{
+    static atomic_uint serial;
+    clp_span folder = clp_path_folder(path);
+    clp_buf temporary = {0};
+    /* The time tells apart equal process ids on hosts or containers that share the folder. */
+    clp_buf_printf(&temporary, "%.*s/" CLP_TEMPORARY_PREFIX "%ld-%u-%.0f.tmp", (int)folder.size,
+                   folder.data, (long)getpid(), atomic_fetch_add(&serial, 1), clp_os_date() * 1e6);
+    int error = ENOMEM;
+    if (!temporary.failed) {
+        int fd = open(temporary.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        error = write_and_close(fd, data);
+        if (!error)
+            error = status_of(rename(temporary.data, path));
+        if (error && fd >= 0)
+            unlink(temporary.data);
+    }
+    clp_buf_free(&temporary);
+    return error;
+}
+
+/* Writing past the limit would end the application with SIGXFSZ. */
+static bool fits_file_limit(size_t size)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
+}
+
+int clp_os_write(const char *path, clp_span data, clp_write_mode mode)
+{
+    if (mode == CLP_WRITE_PRIVATE)
+        return fits_file_limit(data.size) ? replace_file(path, data, 0600) : EFBIG;
+    clp_file_info info;
+    if (clp_os_info(path, &info) != 0)
+        return replace_file(path, data, 0666);
+    if (!info.is_file)
+        return write_and_close(open(path, O_WRONLY | O_CLOEXEC), data);
+    clp_buf target = {0};
+    int error = clp_os_can_write(path);
+    if (!error)
+        error = clp_os_real_path(path, &target);
+    if (!error)
+        error = replace_file(clp_buf_str(&target), data, 0666);
+    clp_buf_free(&target);
+    return error;
+}
+
+int clp_os_can_write(const char *path)
+{
+    return status_of(access(path, W_OK));
+}
+
+int clp_os_remove(const char *path)
+{
+    return status_of(remove(path));
+}
+
+int clp_os_append(const char *path, clp_span data)
+{
+    return write_and_close(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), data);
+}
+
+int clp_os_temporary_folder(const char *name, clp_buf *path)
+{
+    const char *parent = clp_os_env("TMPDIR");
+    clp_buf_printf(path, "%s/%s-XXXXXX", parent ? parent : "/tmp", name);
+    if (path->failed)
+        return ENOMEM;
+    return mkdtemp(path->data) ? 0 : errno;
+}
+
+static int remove_entry(const char *path, const struct stat *st, int kind, struct FTW *place)
+{
+    (void)st, (void)kind, (void)place;
+    return remove(path);
+}
+
+int clp_os_remove_tree(const char *path)
+{
+    return status_of(nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS));
+}
+
+int clp_os_touch(const char *path)
+{
+    return status_of(utimensat(AT_FDCWD, path, NULL, 0));
+}
+
+int clp_os_make_folders(const char *path, bool is_private)
+{
+    char *copy = strdup(path);
+    if (!copy)
+        return ENOMEM;
+    mode_t mode = is_private ? 0700 : 0777;
+    for (char *slash = copy; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(copy, mode); /* a parent that cannot be made shows in the last step */
+        *slash = '/';
+    }
+    int error = status_of(mkdir(copy, mode));
+    free(copy);
+    clp_file_info info;
+    if (error == EEXIST)
+        error = clp_os_info(path, &info) == 0 && info.is_folder ? 0 : ENOTDIR;
+    return error;
+}
+
+int clp_os_list(const char *folder, clp_list *names)
+{
+    DIR *stream = opendir(folder);
+    if (!stream)
+        return errno;
+    for (const struct dirent *entry; (entry = readdir(stream));)
+        if (!clp_equal(entry->d_name, ".") && !clp_equal(entry->d_name, ".."))
+            clp_list_add(names, entry->d_name);
+    closedir(stream);
+    return names->failed ? ENOMEM : 0;
+}
+
+int clp_os_real_path(const char *path, clp_buf *out)
+{
+    char *real = realpath(path, NULL);
+    if (!real)
+        return errno;
+    clp_buf_puts(out, real);
+    free(real);
+    return out->failed ? ENOMEM : 0;
+}
+
+int clp_os_own_folder(clp_buf *out)
+{
+    static const char anchor;
+    Dl_info symbol;
+    struct link_map *object = NULL;
+    bool in_library =
+        dladdr1(&anchor, &symbol, (void **)&object, RTLD_DL_LINKMAP) && object && object->l_name[0];
+    int error = clp_os_real_path(in_library ? object->l_name : "/proc/self/exe", out);
+    if (!error)
+        clp_buf_truncate(out, clp_path_folder(clp_buf_str(out)).size);
+    return error;
+}
+
+const char *clp_os_env(const char *name)
+{
+    const char *value = secure_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+char *const *clp_os_environment(void)
+{
+    static char *const none[] = {NULL};
+    return environ ? environ : none;
+}
+
+static double read_clock(clockid_t clock)
+{
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double clp_os_seconds(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double clp_os_date(void)
+{
+    return read_clock(CLOCK_REALTIME);
+}
