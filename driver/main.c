@@ -28,13 +28,13 @@ static const command COMMANDS[] = {
      "  TYPE=VALUE[,VALUE...]                              a scalar or a vector\n\n"
      "Example:\n"
      "  clpipe run saxpy.cl saxpy --global=1024 float=2 in:float:1024=iota inout:float:1024=1\n",
-     SHAPING_GROUPS | GROUP_DEVICE | GROUP_LAUNCH | GROUP_RUN, command_run},
+     CODE_GROUPS | GROUP_DEVICE | GROUP_LAUNCH | GROUP_RUN, command_run},
     {"tune", "FILE KERNEL --global=N[,N,N] [options] ARG...",
      "Search for the flags that make a kernel fastest",
      "The ARGs are those of 'clpipe run --help'. Without --local, group sizes are tried too.\n\n"
      "Example:\n"
      "  clpipe tune hash.cl hash --global=65536 in:uint:1048576=random out:uint:65536\n",
-     SHAPING_GROUPS | GROUP_DEVICE | GROUP_LAUNCH | GROUP_TUNE, command_tune},
+     CODE_GROUPS | GROUP_DEVICE | GROUP_LAUNCH | GROUP_TUNE, command_tune},
     {"inspect", "FILE [--json]", "Show a file's images, kernels and needs", "",
      GROUP_JSON | GROUP_INSPECT, command_inspect},
     {"devices", "[--json]", "List the devices and the forms that each loads", "", GROUP_JSON,

@@ -19,10 +19,10 @@ static void describe_flags(const job *j, clp_buf *out)
                                         "-g",        "-cl-ext=",        "--kernel=", "--spirv-"};
     clp_list flags = {0};
     clp_list_addf(&flags, "-O%s", job_level(j));
-    for (size_t i = 0; !j->is_fallback && i < j->options->shaping.count; i++)
+    for (size_t i = 0; !j->is_fallback && i < j->options->code_flags.count; i++)
         for (size_t k = 0; k < CLP_COUNT(shown); k++)
-            if (clp_starts_with(j->options->shaping.items[i], shown[k]))
-                clp_list_add(&flags, j->options->shaping.items[i]);
+            if (clp_starts_with(j->options->code_flags.items[i], shown[k]))
+                clp_list_add(&flags, j->options->code_flags.items[i]);
     clp_join_words(&flags, out);
     clp_list_free(&flags);
 }

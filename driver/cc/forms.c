@@ -4,7 +4,7 @@
 bool job_writes(const job *j, unsigned forms)
 {
     for (unsigned form = 0; form < CLP_FORM_COUNT; form++)
-        if (forms & FORM(form) && j->plan->forms[form] && !j->is_left_out[form])
+        if (forms & FORM(form) && (j->plan->forms & CLP_FORM_BIT(form)) && !j->is_left_out[form])
             return true;
     return false;
 }

@@ -148,7 +148,7 @@ exit_status compile_source(job *j, const char *path, clp_buf *text, LLVMModuleRe
         .arg_count = args.count,
         .user = j,
         .read_file = read_file,
-        .included = j->plan->forms[CLP_SOURCE] ? note_inclusion : NULL,
+        .included = (j->plan->forms & CLP_FORM_BIT(CLP_SOURCE)) ? note_inclusion : NULL,
         .declared = own_function_claim,
         .always_track_lines = observe_has_remarks(o),
         .wants_kernel = is_whole_program ? wants_kernel : NULL,

@@ -52,12 +52,13 @@ static exit_status check_chosen_kernels(const job *j)
 /* Checks the specialisation constants, and says what becomes of them outside SPIR-V. */
 static bool review_spec_constants(job *j, clp_buf *error)
 {
-    const bool *forms = j->plan->forms;
+    clp_form_set forms = j->plan->forms;
     clp_list ids = {0};
     clp_buf text = {0};
     bool ok = spec_list_ids(j->module, &ids, error);
     if (ok && ids.count && !j->options->object &&
-        (forms[CLP_SPIR] || forms[CLP_PTX] || forms[CLP_CUBIN])) {
+        ((forms & CLP_FORM_BIT(CLP_SPIR)) || (forms & CLP_FORM_BIT(CLP_PTX)) ||
+         (forms & CLP_FORM_BIT(CLP_CUBIN)))) {
         clp_buf_puts(&text, "outside SPIR-V, specialisation constants take their defaults: id ");
         clp_list_join(&ids, ", ", &text);
         job_tell_once(j, j->inputs[0], "note", text.data);
@@ -83,12 +84,13 @@ exit_status stage_link(job *j)
     exit_status status = check_chosen_kernels(j);
     if (!status)
         status = join_inputs(j);
-    if (!status && j->options->object && j->plan->forms[CLP_SPIRV])
+    if (!status && j->options->object && (j->plan->forms & CLP_FORM_BIT(CLP_SPIRV)))
         link_import_arrays_as_elements(j->module);
     if (status || j->options->object)
         return status;
     own_functions_release_undefined(j->module);
-    if (!j->plan->forms[CLP_SPIRV]) /* early, so that the optimiser can use the values */
+    if (!(j->plan->forms &
+          CLP_FORM_BIT(CLP_SPIRV))) /* early, so that the optimiser can use the values */
         spec_take_defaults(j->module);
     pass_prune(j->module, &j->options->kernels);
     FOR_FUNCTIONS (function, j->module)

@@ -139,17 +139,17 @@ static exit_status run(const options *o)
         return status;
     if (!o->operands.count)
         return fail(STATUS_BAD_USAGE, "no input; --help shows how to use clpipe");
-    if (plan.forms[CLP_SPIRV] && !o->preprocess && !o->describe &&
+    if ((plan.forms & CLP_FORM_BIT(CLP_SPIRV)) && !o->preprocess && !o->describe &&
         seam_spirv_writer() == SEAM_NO_WRITER) {
-        if (!plan.is_default || !plan.forms[CLP_SPIR])
+        if (!plan.is_default || !(plan.forms & CLP_FORM_BIT(CLP_SPIR)))
             return fail(STATUS_BAD_USAGE,
                         "this clpipe cannot write SPIR-V: with LLVM %s that needs the SPIR-V "
                         "translator's library. -o k.bc writes SPIR",
                         seam_llvm_version());
         warn("this clpipe cannot write SPIR-V, so the bundle has none");
-        plan.forms[CLP_SPIRV] = false;
+        plan.forms &= ~CLP_FORM_BIT(CLP_SPIRV);
     }
-    if (plan.forms[CLP_CUBIN] && !o->arches.count)
+    if ((plan.forms & CLP_FORM_BIT(CLP_CUBIN)) && !o->arches.count)
         return fail(STATUS_BAD_USAGE,
                     "a cubin is for one kind of GPU: name it with --arch=sm_NN or --device");
     return compile(o, &plan);

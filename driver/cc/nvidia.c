@@ -122,13 +122,13 @@ static exit_status add_images(job *j, clp_span ptx)
 {
     const output_plan *plan = j->plan;
     bool prints = LLVMGetNamedFunction(j->module, NVPTX_PRINTF) != NULL;
-    bool has_cubins = plan->forms[CLP_CUBIN] && !prints;
-    if (plan->forms[CLP_CUBIN] && prints && plan->wrap == WRAP_NONE)
+    bool has_cubins = (plan->forms & CLP_FORM_BIT(CLP_CUBIN)) && !prints;
+    if ((plan->forms & CLP_FORM_BIT(CLP_CUBIN)) && prints && plan->wrap == WRAP_NONE)
         return fail(STATUS_BAD_INPUT,
                     "%s uses printf, and a cubin that does so crashes the application; write PTX "
                     "or a bundle",
                     j->inputs[0]);
-    if (plan->forms[CLP_CUBIN] && prints)
+    if ((plan->forms & CLP_FORM_BIT(CLP_CUBIN)) && prints)
         warn("%s uses printf, so the bundle has PTX and no cubin", j->inputs[0]);
     exit_status status = STATUS_DONE;
     for (size_t i = 0; has_cubins && !status && i < j->options->arches.count; i++) {
@@ -137,7 +137,7 @@ static exit_status add_images(job *j, clp_span ptx)
             add_binary(j, CLP_CUBIN, clp_buf_span(&cubin), &(clp_list){0});
         clp_buf_free(&cubin);
     }
-    if (plan->forms[CLP_PTX] || !has_cubins)
+    if ((plan->forms & CLP_FORM_BIT(CLP_PTX)) || !has_cubins)
         add_binary(j, CLP_PTX, ptx, &(clp_list){0});
     return status;
 }
@@ -149,7 +149,7 @@ exit_status stage_emit_nvidia(job *j)
     exit_status status = STATUS_DONE;
     list_unsupported(j, &unsupported);
     clp_list_join(&unsupported, ", ", &text);
-    if (unsupported.count && j->plan->forms[CLP_SOURCE] && !j->options->strict)
+    if (unsupported.count && (j->plan->forms & CLP_FORM_BIT(CLP_SOURCE)) && !j->options->strict)
         warn("%s: NVIDIA will get the source, since its other forms lack %s", j->inputs[0],
              text.data);
     else if (unsupported.count)

@@ -29,7 +29,7 @@ void save_reproducer(job *j)
     clp_buf folder = {0}, text = {0}, path = {0};
     clp_list args = {0};
     bool ok = !clp_os_temporary_folder("clpipe-failure", &folder);
-    clp_list_extend(&args, &j->options->shaping);
+    clp_list_extend(&args, &j->options->code_flags);
     clp_list_add(&args, j->is_fallback ? "-O0" : "--strict");
     clp_list_addf(&args, "-o%s/out%s", folder.data, j->plan->ending);
     for (size_t i = 0; ok && i < j->input_count; i++) {

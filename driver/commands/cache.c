@@ -98,7 +98,7 @@ static exit_status warm(const options *o, clp_buf *out)
 {
     if (o->operands.count < 2)
         return fail(STATUS_BAD_USAGE, "'clpipe cache warm' needs a file");
-    if (o->shaping.count != o->build.count || o->profile)
+    if (o->code_flags.count != o->build.count || o->profile)
         return fail(STATUS_BAD_USAGE,
                     "'clpipe cache warm' takes only clBuildProgram's options and --device");
     device_session session;

@@ -17,7 +17,7 @@ static exit_status compile_one(const options *o, const clp_list *target, const c
         clp_list_extend(&args, target);
     }
     clp_list_addf(&args, "@%s/%.*s.options", folder, (int)name.size, name.data);
-    clp_list_extend(&args, &o->shaping);
+    clp_list_extend(&args, &o->code_flags);
     for (size_t i = 0; i < o->emit.count; i++)
         clp_list_addf(&args, "--emit=%s", o->emit.items[i]);
     bool is_nvidia = o->arches.count || clp_span_find(clp_buf_span(&profile), "--arch=");

@@ -31,12 +31,12 @@ exit_status command_compile(const options *o)
     }
     if (!status)
         status = output_plan_of(o, &plan);
-    if (!status && plan.forms[CLP_NATIVE] && !o->preprocess && !o->print_pipeline)
+    if (!status && (plan.forms & CLP_FORM_BIT(CLP_NATIVE)) && !o->preprocess && !o->print_pipeline)
         return compile_native(o, &plan);
     if (!status)
         status = profile_add_args(o, &args);
-    clp_list_extend(&args, &o->shaping);
-    clp_list_extend(&args, &o->placing);
+    clp_list_extend(&args, &o->code_flags);
+    clp_list_extend(&args, &o->output_flags);
     clp_list_add(&args, "--");
     clp_list_extend(&args, &o->operands);
     if (!status)

@@ -54,7 +54,7 @@ exit_status print_help(const command *chosen, const command *commands)
         put_wrapped(c->summary, strlen("  clpipe ") + strlen(c->name), &out);
     }
     /* The options that shape the code are listed once, under compiling. */
-    unsigned borrowed = chosen->name ? chosen->groups & SHAPING_GROUPS : 0;
+    unsigned borrowed = chosen->name ? chosen->groups & CODE_GROUPS : 0;
     put_options((chosen->groups | GROUP_GENERAL) & ~borrowed, &out);
     if (borrowed == GROUP_SOURCE)
         clp_buf_puts(&out, "\nIt also takes the build options of 'clpipe --help'.\n");

@@ -18,7 +18,7 @@ static void put_roff(const char *text, clp_buf *out)
 static void put_command(const command *c, clp_buf *out)
 {
     clp_buf text = {0};
-    unsigned groups = c->name ? c->groups & ~(unsigned)SHAPING_GROUPS : c->groups | GROUP_GENERAL;
+    unsigned groups = c->name ? c->groups & ~(unsigned)CODE_GROUPS : c->groups | GROUP_GENERAL;
     clp_buf_printf(&text, "clpipe %s%s%s", c->name ? c->name : "", c->name ? " " : "", c->usage);
     clp_buf_puts(out, ".SS\n");
     put_roff(text.data, out);

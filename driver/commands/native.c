@@ -9,12 +9,12 @@
 #include <string.h>
 
 /* The options that place the output, less those that this file carries out itself. */
-static void add_placing(const options *o, const char *output, clp_list *args)
+static void add_output_flags(const options *o, const char *output, clp_list *args)
 {
-    for (size_t i = 0; i < o->placing.count; i++)
-        if (clp_starts_with(o->placing.items[i], "-x") ||
-            clp_starts_with(o->placing.items[i], "--variant="))
-            clp_list_add(args, o->placing.items[i]);
+    for (size_t i = 0; i < o->output_flags.count; i++)
+        if (clp_starts_with(o->output_flags.items[i], "-x") ||
+            clp_starts_with(o->output_flags.items[i], "--variant="))
+            clp_list_add(args, o->output_flags.items[i]);
     if (!o->write_deps && !o->depfile)
         return;
     if (o->depfile)
@@ -35,8 +35,8 @@ static exit_status add_compiled(const options *o, clp_list *args, const clp_list
                                 const char *output, clp_bundle *out, clp_span *bytes)
 {
     clp_buf data = {0}, error = {0};
-    clp_list_extend(args, &o->shaping);
-    add_placing(o, output, args);
+    clp_list_extend(args, &o->code_flags);
+    add_output_flags(o, output, args);
     clp_list_split(args, "--bundle -o- --", " ");
     clp_list_extend(args, inputs);
     exit_status status = compiler_run(args, &data, NULL);
@@ -103,7 +103,7 @@ static exit_status add_portable(const options *o, const output_plan *plan, const
     clp_list args = {0};
     clp_span bytes;
     for (clp_form form = CLP_NATIVE + 1; form < CLP_FORM_COUNT; form++)
-        if (plan->forms[form])
+        if (plan->forms & CLP_FORM_BIT(form))
             clp_list_addf(&args, "--emit=%s", CLP_FORMS[form].name);
     bool is_wanted = args.count != 0;
     exit_status status = is_wanted && o->profile ? profile_add_args(o, &args) : STATUS_DONE;

@@ -26,8 +26,8 @@ exit_status add_device_form(const options *o, const clp_device *device, clp_list
 /* Options that ask for other code than the file has. */
 static bool has_code_options(const options *o)
 {
-    for (size_t i = 0; i < o->shaping.count; i++)
-        if (!clp_has_word("--strict -v -w", o->shaping.items[i]))
+    for (size_t i = 0; i < o->code_flags.count; i++)
+        if (!clp_has_word("--strict -v -w", o->code_flags.items[i]))
             return true;
     return false;
 }
@@ -42,7 +42,7 @@ static exit_status compile(const options *o, const clp_device *device, const cha
                CLP_FORMS[clp_device_best_form(device)].title, clp_buf_str(&device->name));
     if (form != CLP_SOURCE && !has_code_options(o))
         clp_list_add(&args, "-O0"); /* converted, and not optimised again */
-    clp_list_extend(&args, &o->shaping);
+    clp_list_extend(&args, &o->code_flags);
     clp_list_split(&args, "--bundle -o- --", " ");
     clp_list_add(&args, path);
     double start = clp_os_seconds();
@@ -56,8 +56,8 @@ static exit_status compile(const options *o, const clp_device *device, const cha
 /* A bundle or a device binary goes to the library as it is, with the build options. */
 static exit_status use_as_it_is(const options *o, const char *path, device_program *p)
 {
-    for (size_t i = 0; i < o->shaping.count; i++) {
-        const char *option = o->shaping.items[i];
+    for (size_t i = 0; i < o->code_flags.count; i++) {
+        const char *option = o->code_flags.items[i];
         if (!clp_has_word("--strict -v", option) && !clp_starts_with(option, "-D") &&
             !clp_list_has(&o->build, option))
             return fail(STATUS_BAD_USAGE, "%s is compiled already, so %s cannot apply", path,

@@ -157,9 +157,9 @@ static exit_status parse_option(options *o, size_t *index, unsigned groups)
         return fail(STATUS_BAD_USAGE, "%s needs a value: %s", word, spec->value);
     value = value ? value : "";
     bool needs_sign = *value && strlen(spec->name) > 3 && !strchr(spec->name, '=');
-    if (spec->group & (SHAPING_GROUPS | GROUP_OUTPUT))
-        clp_list_addf(spec->group == GROUP_OUTPUT ? &o->placing : &o->shaping, "%s%s%s", spec->name,
-                      needs_sign ? "=" : "", value);
+    if (spec->group & (CODE_GROUPS | GROUP_OUTPUT))
+        clp_list_addf(spec->group == GROUP_OUTPUT ? &o->output_flags : &o->code_flags, "%s%s%s",
+                      spec->name, needs_sign ? "=" : "", value);
     return store(spec, value, o);
 }
 
@@ -201,17 +201,17 @@ exit_status options_parse(char *const *args, unsigned groups, options *o)
     return status;
 }
 
-exit_status options_parse_flags(const char *name, const char *text, clp_list *shaping)
+exit_status options_parse_flags(const char *name, const char *text, clp_list *code_flags)
 {
     clp_list words = {0};
     options parsed = {0};
     exit_status status = clp_split_words(text, &words)
-                             ? options_parse(words.items, SHAPING_GROUPS, &parsed)
+                             ? options_parse(words.items, CODE_GROUPS, &parsed)
                              : fail(STATUS_BAD_USAGE, "a quote in %s is not closed", name);
     if (!status && parsed.operands.count)
         status = fail(STATUS_BAD_USAGE, "%s takes options, and '%s' is none", name,
                       parsed.operands.items[0]);
-    clp_list_extend(shaping, &parsed.shaping);
+    clp_list_extend(code_flags, &parsed.code_flags);
     options_free(&parsed);
     clp_list_free(&words);
     return status;
@@ -226,6 +226,6 @@ void options_free(options *o)
     }
     clp_list_free(&o->operands);
     clp_list_free(&o->words);
-    clp_list_free(&o->shaping);
-    clp_list_free(&o->placing);
+    clp_list_free(&o->code_flags);
+    clp_list_free(&o->output_flags);
 }

@@ -8,10 +8,10 @@
 
 /* Strings are NULL and numbers UNSET until given, but for the defaults in options_parse. */
 typedef struct {
-    clp_list operands; /* what is not an option */
-    clp_list words;    /* the command line with response files expanded; strings point into it */
-    clp_list shaping;  /* the options of the groups in SHAPING_GROUPS, one word each */
-    clp_list placing;  /* those of GROUP_OUTPUT */
+    clp_list operands;   /* what is not an option */
+    clp_list words;      /* the command line with response files expanded; strings point into it */
+    clp_list code_flags; /* the options of the groups in CODE_GROUPS, one word each */
+    clp_list output_flags; /* those of GROUP_OUTPUT */
 
     const char *output, *out_dir, *language, *depfile, *depfile_output, *symbol;
     clp_list emit, dep_targets;
@@ -60,8 +60,8 @@ typedef enum {
     GROUP_RUN = 1 << 10,
     GROUP_TUNE = 1 << 11,
     GROUP_GENERAL = 1 << 15,
-    SHAPING_GROUPS = GROUP_SOURCE | GROUP_PIPELINE | GROUP_TARGET | GROUP_JOB,
-    COMPILE_GROUPS = GROUP_OUTPUT | SHAPING_GROUPS | GROUP_DEVICE,
+    CODE_GROUPS = GROUP_SOURCE | GROUP_PIPELINE | GROUP_TARGET | GROUP_JOB,
+    COMPILE_GROUPS = GROUP_OUTPUT | CODE_GROUPS | GROUP_DEVICE,
 } option_group;
 
 typedef enum {
@@ -92,8 +92,9 @@ const char *option_group_title(option_group group);
 
 /* Takes the options of `groups`. What follows "--" is operands. */
 exit_status options_parse(char *const *args, unsigned groups, options *out);
-/* Checks `text`, the value of the option `name`, as compile options, and adds them to `shaping`. */
-exit_status options_parse_flags(const char *name, const char *text, clp_list *shaping);
+/* Checks `text`, the value of the option `name`, as compile options, and adds them to `code_flags`.
+ */
+exit_status options_parse_flags(const char *name, const char *text, clp_list *code_flags);
 void options_free(options *o);
 
 #endif

@@ -26,8 +26,9 @@ static exit_status read_emit(const options *o, output_plan *plan, size_t *count,
             return fail(STATUS_BAD_USAGE,
                         "--emit=%s: the forms are spirv, spir, llvm, ptx, cubin, native and source",
                         name);
-        *count += !plan->forms[form];
-        plan->forms[ *last = form] = true;
+        *count += !(plan->forms & CLP_FORM_BIT(form));
+        plan->forms |= CLP_FORM_BIT(form);
+        *last = form;
     }
     return STATUS_DONE;
 }
@@ -81,11 +82,11 @@ exit_status output_plan_of(const options *o, output_plan *plan)
     plan->wrap = chosen->wrap;
     plan->ending = o->preprocess ? ".i" : chosen->ending;
     if (chosen->form != ANY_FORM)
-        plan->forms[chosen->form] = true;
+        plan->forms |= CLP_FORM_BIT(chosen->form);
     else if (!count)
-        plan->forms[CLP_SPIRV] = plan->forms[CLP_SPIR] = plan->forms[CLP_SOURCE] = true;
+        plan->forms = CLP_FORM_BIT(CLP_SPIRV) | CLP_FORM_BIT(CLP_SPIR) | CLP_FORM_BIT(CLP_SOURCE);
     if (!count && chosen->form == ANY_FORM && o->arches.count && !o->describe)
-        plan->forms[CLP_PTX] = true;
+        plan->forms |= CLP_FORM_BIT(CLP_PTX);
     return STATUS_DONE;
 }
 

@@ -14,7 +14,7 @@ typedef enum {
 } output_wrap;
 
 typedef struct {
-    bool forms[CLP_FORM_COUNT];
+    clp_form_set forms;
     bool is_default; /* nobody named the forms, so one that cannot be made is left out */
     output_wrap wrap;
     const char *ending;

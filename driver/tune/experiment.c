@@ -147,7 +147,7 @@ bool experiment_compile(experiment *e, candidate *c)
     clp_list args = {0};
     clp_buf messages = {0};
     clp_list_extend(&args, &e->target);
-    clp_list_extend(&args, &e->options->shaping);
+    clp_list_extend(&args, &e->options->code_flags);
     clp_list_extend(&args, &c->flags);
     if (isfinite(e->time_limit))
         clp_list_addf(&args, "--time-limit=%.0f", ceil(e->time_limit));

@@ -22,7 +22,7 @@ void report_flags(const options *o, const candidate *c, clp_buf *out)
     clp_list all = {0};
     if (!o->level)
         clp_list_add(&all, "-O2");
-    clp_list_extend(&all, &o->shaping);
+    clp_list_extend(&all, &o->code_flags);
     clp_list_extend(&all, &c->flags);
     clp_join_words(&all, out);
     clp_buf_putc(out, '\n');

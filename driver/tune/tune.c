@@ -67,7 +67,7 @@ static clp_digest key_of(const search *s)
     for (size_t i = 0; i < s->e.arguments.count; i++) /* a file's content may have changed */
         clp_buf_puts(&text, clp_digest_of(clp_buf_span(&s->e.arguments.items[i].initial)).hex);
     clp_join_words(&o->operands, &text);
-    clp_join_words(&o->shaping, &text);
+    clp_join_words(&o->code_flags, &text);
     clp_join_words(&o->vary, &text);
     clp_digest key = clp_digest_of(clp_buf_span(&text));
     clp_buf_free(&text);

@@ -15,6 +15,10 @@ typedef enum {
     CLP_FORM_COUNT
 } clp_form;
 
+/* A set of forms. */
+typedef unsigned clp_form_set;
+#define CLP_FORM_BIT(form) (1U << (form))
+
 typedef struct {
     const char *name;   /* in bundles and in --emit */
     const char *title;  /* in messages */
