@@ -1,5 +1,4 @@
-/* Depfiles, in the syntax that Make and Ninja share. */
-#include "cc/job.h"
+#include "cc/depfile.h"
 
 #include <limits.h>
 #include <string.h>
@@ -28,9 +27,8 @@ static void put_dependency(const job *j, const char *path, clp_buf *out)
     put_name(path, out);
 }
 
-static void format_rules(const job *j, clp_buf *text)
+static void format_rules(const job *j, const clp_list *files, clp_buf *text)
 {
-    const clp_list *files = &j->dependencies;
     clp_list_join(&j->options->dep_targets, " ", text); /* as written, like a compiler's -MT */
     if (!text->size)
         put_name(j->options->depfile_output ? j->options->depfile_output : j->output, text);
@@ -46,17 +44,17 @@ static void format_rules(const job *j, clp_buf *text)
     }
 }
 
-exit_status write_depfile(const job *j)
+exit_status write_depfile(const job *j, const clp_list *files)
 {
     const options *o = j->options;
     if (!o->write_deps && !o->depfile)
         return STATUS_DONE;
-    for (size_t i = 0; i <= j->dependencies.count; i++)
-        if (strpbrk(i ? j->dependencies.items[i - 1] : j->output, "\r\n"))
+    for (size_t i = 0; i <= files->count; i++)
+        if (strpbrk(i ? files->items[i - 1] : j->output, "\r\n"))
             return fail(STATUS_BAD_INPUT,
                         "a depfile cannot name a file with a line break in its name");
     clp_buf text = {0}, path = {0};
-    format_rules(j, &text);
+    format_rules(j, files, &text);
     if (o->depfile)
         clp_buf_puts(&path, o->depfile);
     else

@@ -1,78 +1,95 @@
-/* The files that a job reads. Each is read once, so every stage and variant sees the same bytes. */
+#include "cc/files.h"
+
 #include "base/text.h"
-#include "cc/job.h"
 #include "format/sniff.h"
 #include "os/os.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MOST_SOURCE_BYTES = 64 << 20 };
 
-struct source_file {
-    source_file *next;
+typedef struct source_file {
+    struct source_file *next;
     clp_buf path, raw, text;
     bool has_text;
-};
+} source_file;
 
-static source_file *find_file(const job *j, const char *path)
+static source_file *find_file(const source_files *files, const char *path)
 {
-    source_file *file = j->files;
+    source_file *file = files->first;
     while (file && !clp_equal(file->path.data, path))
         file = file->next;
     return file;
 }
 
-static source_file *add_file(job *j, const char *path, clp_buf raw)
+static source_file *add_file(source_files *files, const char *path, clp_buf raw)
 {
     source_file *file = clp_zalloc(1, sizeof *file);
-    *file = (source_file){.next = j->files, .raw = raw};
+    *file = (source_file){.next = files->first, .raw = raw};
     clp_buf_puts(&file->path, path);
-    return j->files = file;
+    return files->first = file;
 }
 
-void job_add_text(job *j, const char *path, clp_span text)
+void files_add_text(source_files *files, const char *path, clp_span text)
 {
     clp_buf raw = {0};
     clp_buf_add(&raw, text.data, text.size);
-    add_file(j, path, raw);
+    add_file(files, path, raw);
 }
 
-exit_status job_read_input(job *j, const char *path, clp_span *data)
+exit_status files_read_input(source_files *files, const char *path, clp_span *data)
 {
-    if (clp_equal(path, "-")) {
-        *data = j->standard_input;
-        return STATUS_DONE;
-    }
-    const source_file *file = find_file(j, path);
+    const source_file *file = find_file(files, path);
     clp_buf raw = {0};
     exit_status status = file ? STATUS_DONE : read_input(path, &raw);
     if (status) {
         clp_buf_free(&raw);
         return status;
     }
-    clp_list_add_once(&j->dependencies, path);
-    *data = clp_buf_span(&(file ? file : add_file(j, path, raw))->raw);
+    if (!clp_equal(path, "-"))
+        clp_list_add_once(&files->dependencies, path);
+    *data = clp_buf_span(&(file ? file : add_file(files, path, raw))->raw);
     return STATUS_DONE;
 }
 
-bool job_read_text(job *j, const char *path, bool is_dependency, clp_span *text)
+static const char *without_dots(const char *path)
 {
-    source_file *file = find_file(j, path);
+    while (clp_starts_with(path, "./"))
+        path += 2;
+    return path;
+}
+
+static int load(source_files *files, const char *path, source_file **file)
+{
+    clp_buf raw = {0};
+    int error = clp_os_read(path, CLP_MAX_FILE_SIZE, &raw);
+    if (error)
+        clp_buf_free(&raw);
+    *file = error ? NULL : add_file(files, path, raw);
+    return error;
+}
+
+void files_preload(source_files *files, const char *path)
+{
+    source_file *file;
+    if (!find_file(files, path) && !load(files, path, &file))
+        clp_list_add_once(&files->dependencies, without_dots(path));
+}
+
+bool files_read_text(source_files *files, const char *path, bool is_dependency, clp_span *text)
+{
+    source_file *file = find_file(files, path);
     if (!file) {
-        clp_buf raw = {0};
-        int error = clp_os_read(path, CLP_MAX_FILE_SIZE, &raw);
+        int error = load(files, path, &file);
         if (error && error != ENOENT && error != ENOTDIR && error != EISDIR)
             warn("cannot read %s: %s", path, strerror(error));
-        if (error) {
-            clp_buf_free(&raw);
+        if (error)
             return false;
-        }
-        file = add_file(j, path, raw);
-        while (clp_starts_with(path, "./"))
-            path += 2;
         if (is_dependency)
-            clp_list_add_once(&j->dependencies, path);
+            clp_list_add_once(&files->dependencies, without_dots(path));
     }
     if (file->raw.size > MOST_SOURCE_BYTES) {
         fail(STATUS_BAD_INPUT,
@@ -87,10 +104,23 @@ bool job_read_text(job *j, const char *path, bool is_dependency, clp_span *text)
     return file->has_text;
 }
 
-bool job_is_source(const job *j, const char *path, clp_span data)
+void files_free(source_files *files)
 {
-    if (j->options->language)
-        return !clp_equal(j->options->language, "ir") && clp_sniff_form(data) == CLP_SOURCE;
+    for (source_file *file = files->first, *next; file; file = next) {
+        next = file->next;
+        clp_buf_free(&file->path);
+        clp_buf_free(&file->raw);
+        clp_buf_free(&file->text);
+        free(file);
+    }
+    clp_list_free(&files->dependencies);
+    files->first = NULL;
+}
+
+bool files_is_source(const options *o, const char *path, clp_span data)
+{
+    if (o->language)
+        return !clp_equal(o->language, "ir") && clp_sniff_form(data) == CLP_SOURCE;
     bool looks_like_ir = clp_span_starts(data, "; ModuleID") || clp_span_starts(data, "target ") ||
                          clp_span_starts(data, "source_filename");
     static const char *const endings[] = {".ll", ".bc", ".spv", ".spir", ".spvasm", ".clb"};
@@ -99,7 +129,7 @@ bool job_is_source(const job *j, const char *path, clp_span data)
     return !looks_like_ir && !clp_is_bundle(data) && clp_sniff_form(data) == CLP_SOURCE;
 }
 
-const char *job_header_folder(void)
+const char *files_header_folder(void)
 {
     static clp_buf folder;
     if (!folder.size && clp_os_own_folder(&folder) == 0)

@@ -1,14 +1,14 @@
 /* clpipe-cc, the compiler process. `clpipe` starts it with checked options and a resolved profile.
  */
-#include "cc/observe.h"
+#include "cc/scheduler.h"
+#include "cc/stages/observe.h"
+#include "cc/stages/optimise.h"
 #include "os/os.h"
-#include "seam/spirv.h"
 
 #include <inttypes.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static exit_status set_llvm_options(const options *o)
 {
@@ -36,7 +36,7 @@ static exit_status check_pipeline(const options *o)
         !o->list_passes)
         return STATUS_DONE;
     clp_buf text = {0};
-    pipeline_config config = pipeline_config_of(o, NULL);
+    pipeline_config config = pipeline_config_of(o, false);
     pipeline *p = pipeline_new(&config, &text);
     if (!p) {
         fail(STATUS_BAD_USAGE, "%s", clp_buf_str(&text));
@@ -60,7 +60,7 @@ static exit_status check_output(const job *j)
     if (clp_equal(j->output, "-")) {
         bool is_binary = !j->options->preprocess && j->plan->wrap != WRAP_TEXT &&
                          !clp_equal(j->plan->ending, ".ptx");
-        return is_binary && isatty(STDOUT_FILENO)
+        return is_binary && clp_os_is_terminal(CLP_STANDARD_OUTPUT)
                    ? fail(STATUS_BAD_USAGE,
                           "will not write binary data to a terminal; -S gives text")
                    : STATUS_DONE;
@@ -91,8 +91,8 @@ static exit_status compile(const options *o, const output_plan *plan)
     size_t count = o->out_dir ? o->operands.count : 1;
     job *jobs = clp_zalloc(count, sizeof *jobs);
     clp_list outputs = {0};
-    clp_buf input = {0}, path = {0};
-    exit_status status = clp_list_has(&o->operands, "-") ? read_input("-", &input) : STATUS_DONE;
+    clp_buf path = {0};
+    exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < count; i++) {
         clp_buf_truncate(&path, 0);
         output_path(o, plan, o->operands.items[i], &path);
@@ -101,7 +101,6 @@ static exit_status compile(const options *o, const output_plan *plan)
                         .plan = plan,
                         .inputs = &o->operands.items[i],
                         .input_count = o->out_dir ? 1 : o->operands.count,
-                        .standard_input = clp_buf_span(&input),
                         .output = outputs.items[i]};
         status = check_output(&jobs[i]);
     }
@@ -114,9 +113,28 @@ static exit_status compile(const options *o, const output_plan *plan)
     if (!status)
         status = run_jobs(jobs, count);
     clp_list_free(&outputs);
-    clp_buf_free(&input);
     clp_buf_free(&path);
     free(jobs);
+    return status;
+}
+
+/* A form that this build cannot write is left out of a bundle, unless the user named it. */
+static exit_status check_target(const target *t, const options *o, output_plan *plan)
+{
+    target_code code = {.options = job_target_options(o, plan), .forms = plan->forms & t->forms};
+    target_status result = code.forms ? t->check(&code) : TARGET_DONE;
+    exit_status status =
+        result ? fail(status_of_target(result), "%s", code.error.data) : STATUS_DONE;
+    for (clp_form form = 0; form < CLP_FORM_COUNT; form++) {
+        const char *reason = code.refusals[form].data;
+        if (!status && reason && plan->is_default && code.options.is_bundled)
+            warn("the bundle has no %s: %s", CLP_FORMS[form].title, reason);
+        else if (!status && reason)
+            status = fail(STATUS_BAD_USAGE, "%s", reason);
+        plan->forms &= reason ? ~CLP_FORM_BIT(form) : ~0U;
+        clp_buf_free(&code.refusals[form]);
+    }
+    clp_buf_free(&code.error);
     return status;
 }
 
@@ -139,20 +157,9 @@ static exit_status run(const options *o)
         return status;
     if (!o->operands.count)
         return fail(STATUS_BAD_USAGE, "no input; --help shows how to use clpipe");
-    if ((plan.forms & CLP_FORM_BIT(CLP_SPIRV)) && !o->preprocess && !o->describe &&
-        seam_spirv_writer() == SEAM_NO_WRITER) {
-        if (!plan.is_default || !(plan.forms & CLP_FORM_BIT(CLP_SPIR)))
-            return fail(STATUS_BAD_USAGE,
-                        "this clpipe cannot write SPIR-V: with LLVM %s that needs the SPIR-V "
-                        "translator's library. -o k.bc writes SPIR",
-                        seam_llvm_version());
-        warn("this clpipe cannot write SPIR-V, so the bundle has none");
-        plan.forms &= ~CLP_FORM_BIT(CLP_SPIRV);
-    }
-    if ((plan.forms & CLP_FORM_BIT(CLP_CUBIN)) && !o->arches.count)
-        return fail(STATUS_BAD_USAGE,
-                    "a cubin is for one kind of GPU: name it with --arch=sm_NN or --device");
-    return compile(o, &plan);
+    for (size_t i = 0; !status && !o->preprocess && !o->describe && i < TARGET_COUNT; i++)
+        status = check_target(TARGETS[i], o, &plan);
+    return status ? status : compile(o, &plan);
 }
 
 int main(int argc, char **argv)
@@ -162,10 +169,11 @@ int main(int argc, char **argv)
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TOP_PAD, 4 << 20);
     message_start();
+    clp_os_ignore_broken_pipes();
     options o;
     exit_status status = options_parse(argv + (argc > 0), COMPILE_GROUPS, &o);
     if (!status)
         status = run(&o);
     seam_flush();
-    _exit((int)status); /* LLVM's destructors would take longer than a small job */
+    _Exit((int)status); /* LLVM's destructors would take longer than a small job */
 }

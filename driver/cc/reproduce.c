@@ -1,6 +1,6 @@
-/* After an internal failure: a folder with the inputs and a response file that repeats the job. */
+#include "cc/reproduce.h"
+
 #include "base/text.h"
-#include "cc/job.h"
 #include "os/os.h"
 #include "source/flatten.h"
 
@@ -10,11 +10,11 @@
 static bool save_input(job *j, const char *input, const char *path)
 {
     clp_span data;
-    if (job_read_input(j, input, &data))
+    if (files_read_input(&j->files, input, &data))
         return false;
     clp_buf text = {0}, flat = {0}, reason = {0};
     clp_flattening how = {.options = &j->options->build};
-    if (job_is_source(j, input, data) && clp_clean_text(data, &text) &&
+    if (files_is_source(j->options, input, data) && clp_clean_text(data, &text) &&
         clp_flatten(&how, input, clp_buf_span(&text), &flat, &reason))
         data = clp_buf_span(&flat);
     bool ok = !write_output(path, data);
@@ -24,13 +24,13 @@ static bool save_input(job *j, const char *input, const char *path)
     return ok;
 }
 
-void save_reproducer(job *j)
+void save_reproducer(job *j, bool was_fallback)
 {
     clp_buf folder = {0}, text = {0}, path = {0};
     clp_list args = {0};
     bool ok = !clp_os_temporary_folder("clpipe-failure", &folder);
     clp_list_extend(&args, &j->options->code_flags);
-    clp_list_add(&args, j->is_fallback ? "-O0" : "--strict");
+    clp_list_add(&args, was_fallback ? "-O0" : "--strict");
     clp_list_addf(&args, "-o%s/out%s", folder.data, j->plan->ending);
     for (size_t i = 0; ok && i < j->input_count; i++) {
         clp_list_addf(&args, "%s/%zu-%s", folder.data, i, clp_path_base(j->inputs[i]));

@@ -113,8 +113,8 @@ static bool parse_passes(pipeline *p, clp_buf *error)
         clp_buf_puts(&text, p->config->passes);
     else
         clp_buf_printf(&text, "default<O%s>", p->config->level);
-    /* A CPU driver optimises again, and ptxas less so. So what the last unrolling exposes is
-     * cleaned up. */
+    /* A CPU driver optimises again, and a GPU's assembler less so. So what the last unrolling
+     * exposes is cleaned up. */
     if (p->config->machine && !p->config->passes && !clp_equal(p->config->level, "0"))
         clp_buf_puts(&text, ",function(sroa,early-cse<memssa>,instcombine)");
     bool parsed = !text.size || seam_pipeline_parse(p->llvm, text.data, ir_writer(error));

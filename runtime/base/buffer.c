@@ -192,6 +192,14 @@ bool clp_list_has(const clp_list *list, const char *text)
     return false;
 }
 
+const char *clp_list_value(const clp_list *list, const char *prefix)
+{
+    for (size_t i = list->count; i-- > 0;)
+        if (strncmp(list->items[i], prefix, strlen(prefix)) == 0)
+            return list->items[i] + strlen(prefix);
+    return NULL;
+}
+
 void clp_list_remove(clp_list *list, size_t index)
 {
     free(list->items[index]);

@@ -64,6 +64,8 @@ void clp_list_extend(clp_list *list, const clp_list *more);
 void clp_list_split(clp_list *list, const char *text, const char *separators);
 void clp_list_join(const clp_list *list, const char *separator, clp_buf *out);
 bool clp_list_has(const clp_list *list, const char *text);
+/* What follows `prefix` in the last item that starts with it, or NULL. */
+const char *clp_list_value(const clp_list *list, const char *prefix);
 void clp_list_remove(clp_list *list, size_t index);
 void clp_list_sort(clp_list *list);
 void clp_list_free(clp_list *list);

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <link.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -293,4 +294,14 @@ double clp_os_seconds(void)
 double clp_os_date(void)
 {
     return read_clock(CLOCK_REALTIME);
+}
+
+bool clp_os_is_terminal(clp_stream stream)
+{
+    return isatty((int)stream);
+}
+
+void clp_os_ignore_broken_pipes(void)
+{
+    (void)signal(SIGPIPE, SIG_IGN);
 }

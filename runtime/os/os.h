@@ -52,6 +52,11 @@ int clp_os_real_path(const char *path, clp_buf *out);
 /* The folder of the executable or shared library that holds this code. */
 int clp_os_own_folder(clp_buf *out);
 
+typedef enum { CLP_STANDARD_INPUT, CLP_STANDARD_OUTPUT, CLP_STANDARD_ERROR } clp_stream;
+bool clp_os_is_terminal(clp_stream stream);
+/* For a command: a write that nobody reads then fails, and does not end the process. */
+void clp_os_ignore_broken_pipes(void);
+
 /* NULL when unset or empty. */
 const char *clp_os_env(const char *name);
 /* NAME=VALUE strings, ending in NULL. */

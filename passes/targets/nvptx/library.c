@@ -5,11 +5,6 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 
-bool nvptx_is_own_function(const char *name)
-{
-    return clp_equal(name, NVPTX_PRINTF) || clp_equal(name, NVPTX_SURFACE_STORE);
-}
-
 bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error)
 {
     LLVMMemoryBufferRef bytes;

@@ -14,8 +14,10 @@ bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *pt
 #define NVPTX_PRINTF "vprintf"
 #define NVPTX_SURFACE_STORE "__surface_store"
 
-/* library.c. Whether a declared function is one of those two, which no input need define. */
-bool nvptx_is_own_function(const char *name);
+/* ptxas.c. Runs that program for one architecture, such as "sm_90". */
+bool nvptx_assemble(const char *ptxas, const char *architecture, clp_span ptx, clp_buf *cubin,
+                    clp_buf *error);
+
 /* library.c. Links in what the module uses of a bitcode file, which is otherwise left unread. */
 bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error);
 

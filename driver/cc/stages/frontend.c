@@ -1,14 +1,15 @@
-/* Tells Clang how to compile one source file. */
-#include "seam/frontend.h"
+#include "cc/stages/frontend.h"
 
-#include "cc/observe.h"
+#include "cc/stages/observe.h"
+#include "cc/stages/profile.h"
+#include "cc/stages/stages.h"
 #include "optimise/prune.h"
 #include "os/os.h"
+#include "seam/frontend.h"
 #include "source/clang.h"
 #include "source/own_functions.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static const char PRELUDE[] = "/<clpipe profile>";
 static const char STANDARD_INPUT[] = "<stdin>";
@@ -31,17 +32,18 @@ static const char *const FIXED_ARGS[] = {
 
 static bool use_colour;
 
-void compile_source_prepare(void)
+void frontend_prepare(void)
 {
     const char *terminal = clp_os_env("TERM");
-    use_colour = isatty(STDERR_FILENO) && terminal && !clp_equal(terminal, "dumb") &&
-                 !clp_os_env("NO_COLOR");
+    use_colour = clp_os_is_terminal(CLP_STANDARD_ERROR) && terminal &&
+                 !clp_equal(terminal, "dumb") && !clp_os_env("NO_COLOR");
 }
 
 static bool read_file(void *user, const char *path, const char **text, size_t *size)
 {
     clp_span found;
-    if (!job_read_text(user, path, !clp_starts_with(path, job_header_folder()), &found))
+    if (!files_read_text(&((unit *)user)->files, path,
+                         !clp_starts_with(path, files_header_folder()), &found))
         return false;
     *text = found.data;
     *size = found.size;
@@ -50,21 +52,21 @@ static bool read_file(void *user, const char *path, const char **text, size_t *s
 
 static void note_inclusion(void *user, const char *includer, unsigned line, const char *path)
 {
-    job *j = user;
-    clp_list_addf(&j->inclusions, "%u:%s", line, includer);
-    clp_list_add(&j->inclusions, path);
+    unit *u = user;
+    clp_list_addf(&u->inclusions, "%u:%s", line, includer);
+    clp_list_add(&u->inclusions, path);
 }
 
 static bool wants_kernel(void *user, const char *name)
 {
-    const clp_list *chosen = &((const job *)user)->options->kernels;
+    const clp_list *chosen = &((const unit *)user)->options->kernels;
     return !chosen->count || clp_list_has(chosen, name);
 }
 
-static void add_code_args(const job *j, clp_list *args)
+static void add_code_args(const unit *u, clp_list *args)
 {
-    const options *o = j->options;
-    const char *level = job_level(j);
+    const options *o = u->options;
+    const char *level = unit_level(u->options, u->request.is_fallback);
     /* At its own -O0, Clang drops C99 inline bodies and marks every function noinline and optnone,
      * which would bind the driver. No pass of Clang's runs at any level. */
     if (clp_equal(level, "0"))
@@ -78,43 +80,39 @@ static void add_code_args(const job *j, clp_list *args)
         clp_list_add(args, "-relaxed-aliasing");
     /* Errors since Clang 16 and 22, which drivers and the kernels written for them take as
      * warnings. */
-    if (!clp_list_has(&j->build, "-Werror"))
+    if (!clp_list_has(&u->build, "-Werror"))
         clp_list_split(args, "-Wno-error=incompatible-pointer-types -Wno-error=int-conversion",
                        " ");
-    if (!j->has_names)
+    if (!u->has_names)
         clp_list_add(args, "-discard-value-names");
     if (o->debug && !o->strip) {
         clp_list_split(args, "-debug-info-kind=limited -dwarf-version=4", " ");
-        clp_list_addf(args, "-fdebug-prefix-map=%s=clpipe", job_header_folder());
+        clp_list_addf(args, "-fdebug-prefix-map=%s=clpipe", files_header_folder());
     }
-    for (size_t i = 0; i < j->build.count; i++) /* these three are for the driver alone */
+    for (size_t i = 0; i < u->build.count; i++) /* these three are for the driver alone */
         if (!clp_has_word("-cl-opt-disable -cl-denorms-are-zero -cl-no-subgroup-ifp",
-                          j->build.items[i]))
-            clp_list_add(args, j->build.items[i]);
+                          u->build.items[i]))
+            clp_list_add(args, u->build.items[i]);
 }
 
-static exit_status make_args(job *j, const char *path, clp_list *args)
+static exit_status make_args(unit *u, const char *path, clp_list *args)
 {
-    const char *standard = "";
-    for (size_t i = 0; i < j->build.count; i++)
-        if (clp_starts_with(j->build.items[i], "-cl-std="))
-            standard = j->build.items[i] + strlen("-cl-std=");
-    clp_list_add(args, "-triple");
-    clp_list_add(args, j->address_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
+    const char *standard = clp_list_value(&u->build, "-cl-std=");
+    u->request.target->add_clang_args(&u->code.options, args);
     for (size_t i = 0; i < CLP_COUNT(FIXED_ARGS); i++)
         clp_list_add(args, clp_equal(FIXED_ARGS[i], "cl") && strchr(standard, '+') ? "clcpp"
                                                                                    : FIXED_ARGS[i]);
     if (use_colour)
         clp_list_add(args, "-fcolor-diagnostics");
-    add_code_args(j, args);
+    add_code_args(u, args);
     clp_buf prelude = {0};
-    exit_status status = apply_profile(j, standard, args, &prelude);
-    job_add_text(j, PRELUDE, clp_buf_span(&prelude));
+    exit_status status = profile_apply(&u->profile, standard, &u->files, args, &prelude);
+    files_add_text(&u->files, PRELUDE, clp_buf_span(&prelude));
     clp_buf_free(&prelude);
-    clp_list_addf(args, "-isystem%s", job_header_folder());
+    clp_list_addf(args, "-isystem%s", files_header_folder());
     clp_list_addf(args, "-include%s", PRELUDE);
-    for (size_t i = 0; i < j->options->includes.count; i++)
-        clp_list_addf(args, "-include%s", j->options->includes.items[i]);
+    for (size_t i = 0; i < u->options->includes.count; i++)
+        clp_list_addf(args, "-include%s", u->options->includes.items[i]);
     clp_list_add(args, "-I."); /* drivers look in the current folder too */
     clp_list_add(args, "-main-file-name");
     clp_list_add(args, clp_path_base(path));
@@ -130,31 +128,32 @@ static void show_args(const clp_list *args)
     clp_buf_free(&text);
 }
 
-exit_status compile_source(job *j, const char *path, clp_buf *text, LLVMModuleRef *module)
+/* Preprocesses into `text` if that is not NULL, else compiles into `module`. */
+static exit_status run_clang(unit *u, const char *path, clp_buf *text, LLVMModuleRef *module)
 {
-    const options *o = j->options;
-    if (clp_equal(path, "-"))
-        job_add_text(j, path = STANDARD_INPUT, j->standard_input);
+    const options *o = u->options;
     clp_span source;
-    if (!job_read_text(j, path, true, &source))
+    if (clp_equal(path, "-") && !files_read_input(&u->files, path, &source))
+        files_add_text(&u->files, path = STANDARD_INPUT, source);
+    if (!files_read_text(&u->files, path, true, &source))
         return STATUS_BAD_INPUT;
     clp_list args = {0};
-    exit_status status = make_args(j, path, &args);
+    exit_status status = make_args(u, path, &args);
     if (o->verbose)
         show_args(&args);
-    bool is_whole_program = j->input_count == 1 && !o->object;
+    bool is_whole_program = u->request.job->input_count == 1 && !o->object;
     seam_frontend frontend = {
         .args = (const char *const *)args.items,
         .arg_count = args.count,
-        .user = j,
+        .user = u,
         .read_file = read_file,
-        .included = (j->plan->forms & CLP_FORM_BIT(CLP_SOURCE)) ? note_inclusion : NULL,
+        .included = u->request.forms & CLP_FORM_BIT(CLP_SOURCE) ? note_inclusion : NULL,
         .declared = own_function_claim,
         .always_track_lines = observe_has_remarks(o),
         .wants_kernel = is_whole_program ? wants_kernel : NULL,
     };
     if (!status && (text ? !seam_preprocess(&frontend, ir_writer(text))
-                         : !(*module = seam_compile(&frontend, j->context))))
+                         : !(*module = seam_compile(&frontend, u->context))))
         status = STATUS_BAD_INPUT;
     if (!status && module) {
         pass_unmangle_printf(*module);
@@ -163,5 +162,21 @@ exit_status compile_source(job *j, const char *path, clp_buf *text, LLVMModuleRe
         pass_clang_casts(*module);
     }
     clp_list_free(&args);
+    return status;
+}
+
+exit_status frontend_compile(unit *u, const char *path, LLVMModuleRef *module)
+{
+    return run_clang(u, path, NULL, module);
+}
+
+exit_status stage_preprocess(unit *u)
+{
+    clp_buf text = {0};
+    exit_status status = STATUS_DONE;
+    for (size_t i = 0; !status && i < u->request.job->input_count; i++)
+        status = run_clang(u, u->request.job->inputs[i], &text, NULL);
+    clp_bundle_add(&u->result->bundle,
+                   &(clp_image){.form = CLP_SOURCE, .data = clp_buf_span(&text)});
     return status;
 }

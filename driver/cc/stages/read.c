@@ -1,10 +1,13 @@
 /* The read stage: each input becomes a module, and the modules become one. */
-#include "cc/link.h"
-#include "cc/observe.h"
+#include "cc/stages/frontend.h"
+#include "cc/stages/observe.h"
+#include "cc/stages/stages.h"
 #include "format/sniff.h"
 #include "format/spirv.h"
+#include "link/link.h"
 #include "link/spec_constants.h"
 #include "seam/spirv.h"
+#include "source/build_options.h"
 #include "targets/spir/spir.h"
 #include "targets/spirv/spirv.h"
 
@@ -19,22 +22,22 @@
 
 static void on_diagnostic(LLVMDiagnosticInfoRef info, void *user)
 {
-    job *j = user;
+    unit *u = user;
     clp_buf remark = {0};
     bool is_missed;
     const char *pass = seam_remark(info, &is_missed, ir_writer(&remark));
     if (pass)
-        observe_remark(j, is_missed ? NOTE_MISSED : NOTE_PASSED, pass, remark.data);
+        observe_remark(u, is_missed ? NOTE_MISSED : NOTE_PASSED, pass, remark.data);
     clp_buf_free(&remark);
     char *text = LLVMGetDiagInfoDescription(info);
     if (LLVMGetDiagInfoSeverity(info) == LLVMDSError)
         fail(STATUS_BAD_INPUT, "%s", text);
-    else if (LLVMGetDiagInfoSeverity(info) == LLVMDSWarning && !clp_list_has(&j->build, "-w"))
+    else if (LLVMGetDiagInfoSeverity(info) == LLVMDSWarning && !clp_list_has(&u->build, "-w"))
         warn("%s", text);
     LLVMDisposeMessage(text);
 }
 
-static bool read_spirv(job *j, const char *path, clp_span data, LLVMModuleRef *module,
+static bool read_spirv(unit *u, const char *path, clp_span data, LLVMModuleRef *module,
                        clp_list *build, clp_buf *error)
 {
     clp_list needs = {0};
@@ -47,27 +50,28 @@ static bool read_spirv(job *j, const char *path, clp_span data, LLVMModuleRef *m
                                "SPIR-V translator; give it the source or SPIR");
     /* The translator trusts its input. What is invalid can still be described. */
     clp_buf_puts(error, "the SPIR-V is invalid: ");
-    if (!j->options->describe && !spirv_validate(data, error))
+    if (!u->options->describe && !spirv_validate(data, error))
         return false;
     clp_buf_truncate(error, 0);
     clp_buf lifted = {0};
     clp_list notes = {0};
-    if (!j->options->describe)
+    if (!u->options->describe)
         spec_lift(data, &lifted, &notes);
     for (size_t i = 0; i < notes.count; i++)
-        job_tell_once(j, path, "note", notes.items[i]);
-    *module = link_read_spirv(j->context, lifted.size ? clp_buf_span(&lifted) : data, build, error);
+        unit_tell(u, path, "note", notes.items[i]);
+    *module = link_read_spirv(u->context, lifted.size ? clp_buf_span(&lifted) : data, build, error);
     clp_list_free(&notes);
     clp_buf_free(&lifted);
     return *module != NULL;
 }
 
-static bool parse_ir(job *j, const char *path, clp_span data, LLVMModuleRef *module, clp_buf *error)
+static bool parse_ir(unit *u, const char *path, clp_span data, LLVMModuleRef *module,
+                     clp_buf *error)
 {
     char *message = NULL;
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRange(data.data, data.size, path, true);
-    bool ok = !LLVMParseIRInContext(j->context, buffer, module, &message);
+    bool ok = !LLVMParseIRInContext(u->context, buffer, module, &message);
     if (!ok) {
         const char *rest = clp_after(message, path);
         rest = rest ? rest + strspn(rest, ": ") : message;
@@ -77,7 +81,7 @@ static bool parse_ir(job *j, const char *path, clp_span data, LLVMModuleRef *mod
     return ok;
 }
 
-static bool read_bitcode(job *j, const char *path, clp_span data, LLVMModuleRef *module,
+static bool read_bitcode(unit *u, const char *path, clp_span data, LLVMModuleRef *module,
                          clp_buf *error)
 {
     clp_bitcode info;
@@ -89,21 +93,21 @@ static bool read_bitcode(job *j, const char *path, clp_span data, LLVMModuleRef 
                         "give it the source or SPIR-V",
                         clp_bitcode_llvm(&info), seam_llvm_version());
     clp_buf_puts(error, "the bitcode cannot be read: ");
-    if (!parse_ir(j, path, data, module, error))
+    if (!parse_ir(u, path, data, module, error))
         return false;
     clp_buf_truncate(error, 0);
     return true;
 }
 
-static bool read_any_ir(job *j, const char *path, clp_span data, LLVMModuleRef *module,
+static bool read_any_ir(unit *u, const char *path, clp_span data, LLVMModuleRef *module,
                         clp_list *build, clp_buf *error)
 {
     clp_form form = clp_sniff_form(data);
     const char *ending = clp_path_ending(path);
     if (form == CLP_SPIRV)
-        return read_spirv(j, path, data, module, build, error);
+        return read_spirv(u, path, data, module, build, error);
     if (form == CLP_SPIR)
-        return read_bitcode(j, path, data, module, error);
+        return read_bitcode(u, path, data, module, error);
     if (clp_is_bundle(data))
         return clp_fail(error,
                         "a bundle is no input; 'clpipe inspect --extract=DIR' gives its images");
@@ -113,12 +117,12 @@ static bool read_any_ir(job *j, const char *path, clp_span data, LLVMModuleRef *
     if (clp_has_word(".bc .spir .spv .spvasm .clb", ending))
         return clp_fail(error, "the file is %s",
                         data.size ? "not source, LLVM IR or binary SPIR-V" : "empty");
-    if (!clp_equal(path, "-") && !job_read_text(j, path, true, &data))
+    if (!clp_equal(path, "-") && !files_read_text(&u->files, path, true, &data))
         return clp_fail(error, "it is not LLVM IR");
-    return parse_ir(j, path, data, module, error);
+    return parse_ir(u, path, data, module, error);
 }
 
-static bool adopt_target(job *j, LLVMModuleRef module, clp_buf *error)
+static bool adopt_target(unit *u, LLVMModuleRef module, clp_buf *error)
 {
     const char *triple = LLVMGetTarget(module);
     if (*triple && !clp_starts_with(triple, "spir"))
@@ -128,63 +132,93 @@ static bool adopt_target(job *j, LLVMModuleRef module, clp_buf *error)
                         triple);
     unsigned bits = strstr(triple, "64") ? 64 : 32;
     if (!*triple)
-        bits = j->address_bits ? j->address_bits : 64;
-    if (j->address_bits && bits != j->address_bits)
+        bits = u->code.options.address_bits ? u->code.options.address_bits : 64;
+    if (u->code.options.address_bits && bits != u->code.options.address_bits)
         return clp_fail(error, "it has %u-bit addresses, and the program %u-bit ones", bits,
-                        j->address_bits);
-    j->address_bits = bits;
+                        u->code.options.address_bits);
+    u->code.options.address_bits = bits;
     LLVMSetTarget(module, bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
     LLVMSetDataLayout(module, bits == 32 ? "e-p:32:32-" VECTOR_LAYOUT : "e-" VECTOR_LAYOUT);
     return true;
 }
 
-static void adopt_metadata(const job *j, LLVMModuleRef module, clp_list *build)
+static void adopt_metadata(const unit *u, LLVMModuleRef module, clp_list *build)
 {
     link_read_options(module, build);
     pass_read_spir_metadata(module);
     spec_adopt(module);
     link_match_source(module);
-    if (clp_list_has(build, "-cl-opt-disable") && !clp_list_has(&j->build, "-cl-opt-disable"))
+    if (clp_list_has(build, "-cl-opt-disable") && !clp_list_has(&u->build, "-cl-opt-disable"))
         FOR_FUNCTIONS (function, module)
             link_keep_unoptimised(function);
 }
 
 /* Adds the options that the input was compiled with to `build`. */
-static exit_status read_ir(job *j, const char *path, clp_span data, LLVMModuleRef *module,
+static exit_status read_ir(unit *u, const char *path, clp_span data, LLVMModuleRef *module,
                            clp_list *build)
 {
     clp_buf error = {0};
     char *problem = NULL;
-    j->progress->input_can_crash = true;
-    bool ok = read_any_ir(j, path, data, module, build, &error) && adopt_target(j, *module, &error);
+    u->progress->input_can_crash = true;
+    bool ok = read_any_ir(u, path, data, module, build, &error) && adopt_target(u, *module, &error);
     if (ok && LLVMVerifyModule(*module, LLVMReturnStatusAction, &problem))
         ok = clp_fail(&error, "the IR is invalid: %.*s", (int)strcspn(problem, "\n"), problem);
     if (ok)
-        adopt_metadata(j, *module, build);
-    else
+        adopt_metadata(u, *module, build);
+    if (ok && u->request.target->retarget)
+        ok = u->request.target->retarget(&u->code.options, module, &error);
+    if (!ok)
         fail(STATUS_BAD_INPUT, "%s: %s", path, clp_buf_str(&error));
-    j->progress->input_can_crash = false;
+    u->progress->input_can_crash = false;
     LLVMDisposeMessage(problem);
     clp_buf_free(&error);
     return ok ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
-static exit_status read_one(job *j, const char *path, job_inputs *inputs)
+typedef struct {
+    link_options options;
+    bool has_source, has_ir;
+} inputs_seen;
+
+/* Makes the build options those of the program that the inputs form together.
+ * With source among the inputs, the command's -cl-* options are for that source, which has had its
+ * say. With none, they can only be meant for the whole program. */
+static void merge_options(unit *u, const inputs_seen *inputs)
+{
+    clp_list merged = {0}, kept = {0}, warnings = {0};
+    link_options_merge(&inputs->options, &merged, &warnings);
+    for (size_t i = 0; i < u->build.count; i++) {
+        const char *option = u->build.items[i];
+        if (!clp_starts_with(option, "-cl-") || clp_equal(option, "-cl-opt-disable") ||
+            (!inputs->has_source && clp_list_has(&u->options->build, option)))
+            clp_list_add(&kept, option);
+    }
+    clp_list_free(&u->build);
+    clp_options_merge(&merged, &kept, &u->build);
+    for (size_t i = 0; i < warnings.count; i++)
+        unit_tell(u, "clpipe", "warning", warnings.items[i]);
+    clp_list_free(&merged);
+    clp_list_free(&kept);
+    clp_list_free(&warnings);
+}
+
+static exit_status read_one(unit *u, const char *path, inputs_seen *inputs)
 {
     clp_list build = {0};
     clp_span data;
     LLVMModuleRef module = NULL;
-    exit_status status = job_read_input(j, path, &data);
-    if (!status && job_is_source(j, path, data)) {
-        j->address_bits = j->address_bits ? j->address_bits : 64;
+    exit_status status = files_read_input(&u->files, path, &data);
+    if (!status && files_is_source(u->options, path, data)) {
+        u->code.options.address_bits =
+            u->code.options.address_bits ? u->code.options.address_bits : 64;
         inputs->has_source = true;
-        clp_list_extend(&build, &j->build);
-        status = compile_source(j, path, NULL, &module);
-        LLVMContextSetDiscardValueNames(j->context, false); /* text IR cannot be read without */
+        clp_list_extend(&build, &u->build);
+        status = frontend_compile(u, path, &module);
+        LLVMContextSetDiscardValueNames(u->context, false); /* text IR cannot be read without */
     } else if (!status) {
-        j->has_names = true;
+        u->has_names = true;
         inputs->has_ir = true;
-        status = read_ir(j, path, data, &module, &build);
+        status = read_ir(u, path, data, &module, &build);
     }
     if (!status)
         link_options_add(&inputs->options, path, module, &build);
@@ -193,28 +227,24 @@ static exit_status read_one(job *j, const char *path, job_inputs *inputs)
         return status;
     const char *name = clp_path_base(path);
     LLVMSetModuleIdentifier(module, name, strlen(name));
-    if (!j->module)
-        j->module = module;
-    else if (LLVMLinkModules2(j->module, module))
+    if (!u->code.module)
+        u->code.module = module;
+    else if (LLVMLinkModules2(u->code.module, module))
         return fail(STATUS_BAD_INPUT, "%s does not link with the inputs before it", path);
     return STATUS_DONE;
 }
 
-exit_status stage_read(job *j)
+exit_status stage_read(unit *u)
 {
-    const char *bits = j->options->address_bits;
-    j->address_bits = bits ? (unsigned)strtoul(bits, NULL, 10) : 0;
-    j->context = seam_new_context(false);
-    j->machine = NULL;
-    j->module = NULL;
-    j->has_names = j->options->debug || j->options->save_temps || j->options->print_changed;
-    LLVMContextSetDiagnosticHandler(j->context, on_diagnostic, j);
+    u->context = seam_new_context(u->request.target->needs_opaque_pointers);
+    u->has_names = u->options->debug || u->options->save_temps || u->options->print_changed;
+    LLVMContextSetDiagnosticHandler(u->context, on_diagnostic, u);
     exit_status status = STATUS_DONE;
-    job_inputs inputs = {0};
-    for (size_t i = 0; !status && i < j->input_count; i++)
-        status = read_one(j, j->inputs[i], &inputs);
+    inputs_seen inputs = {0};
+    for (size_t i = 0; !status && i < u->request.job->input_count; i++)
+        status = read_one(u, u->request.job->inputs[i], &inputs);
     if (!status && inputs.has_ir)
-        job_merge_options(j, &inputs);
+        merge_options(u, &inputs);
     link_options_free(&inputs.options);
     return status;
 }

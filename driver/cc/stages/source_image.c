@@ -1,6 +1,6 @@
 /* A bundle's source image: each input with its headers in place, so that it needs no file. */
 #include "base/text.h"
-#include "cc/job.h"
+#include "cc/stages/stages.h"
 #include "os/os.h"
 #include "source/flatten.h"
 
@@ -35,14 +35,14 @@ static const char *resolve(void *user, const char *includer, unsigned line)
     return found;
 }
 
-static bool add_unit(job *j, const char *path, clp_flattening *how, clp_buf *out, clp_buf *reason)
+static bool add_unit(unit *u, const char *path, clp_flattening *how, clp_buf *out, clp_buf *reason)
 {
     clp_span data;
-    if (job_read_input(j, path, &data) || !job_is_source(j, path, data))
+    if (files_read_input(&u->files, path, &data) || !files_is_source(u->options, path, data))
         return clp_fail(reason, "%s is not source", path);
     clp_buf forced = {0}, text = {0};
-    for (size_t i = 0; i < j->options->includes.count; i++)
-        clp_buf_printf(&forced, "#include \"%s\"\n", j->options->includes.items[i]);
+    for (size_t i = 0; i < u->options->includes.count; i++)
+        clp_buf_printf(&forced, "#include \"%s\"\n", u->options->includes.items[i]);
     clp_clean_text(data, &text);
     bool ok =
         (!forced.size || clp_flatten(how, NULL, clp_buf_span(&forced), out, reason)) &&
@@ -52,20 +52,20 @@ static bool add_unit(job *j, const char *path, clp_flattening *how, clp_buf *out
     return ok;
 }
 
-exit_status add_source_image(job *j)
+exit_status stage_source_image(unit *u)
 {
-    resolver r = {.inclusions = &j->inclusions};
-    clp_flattening how = {.options = &j->build,
+    resolver r = {.inclusions = &u->inclusions};
+    clp_flattening how = {.options = &u->build,
                           .resolve = resolve,
                           .user = &r,
                           .hide_folders = true,
-                          .files = &j->dependencies};
+                          .files = &u->files.dependencies};
     clp_buf units = {0}, reason = {0};
     clp_list needs = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < j->input_count; i++) {
+    for (size_t i = 0; ok && i < u->request.job->input_count; i++) {
         clp_buf_add(&units, "", i > 0);
-        ok = add_unit(j, j->inputs[i], &how, &units, &reason);
+        ok = add_unit(u, u->request.job->inputs[i], &how, &units, &reason);
     }
     if (ok && r.is_ambiguous)
         ok = clp_fail(&reason, "one #include names several files through a macro");
@@ -73,15 +73,14 @@ exit_status add_source_image(job *j)
     if (how.used_macro)
         clp_list_add(&needs, "same-options");
     if (ok)
-        add_image(j, CLP_SOURCE, clp_buf_span(&units), &needs);
-    else if (j->plan->is_default)
-        warn("%s: the bundle has no source image: %s", j->inputs[0], reason.data);
+        add_image(u, CLP_SOURCE, clp_buf_span(&units), &needs);
+    else if (u->request.job->plan->is_default)
+        warn("%s: the bundle has no source image: %s", u->name, reason.data);
     else
-        fail(STATUS_BAD_INPUT, "%s: the source cannot go in a bundle: %s", j->inputs[0],
-             reason.data);
-    clp_list_free(&j->inclusions);
+        fail(STATUS_BAD_INPUT, "%s: the source cannot go in a bundle: %s", u->name, reason.data);
+    clp_list_free(&u->inclusions);
     clp_list_free(&needs);
     clp_buf_free(&units);
     clp_buf_free(&reason);
-    return ok || j->plan->is_default ? STATUS_DONE : STATUS_BAD_INPUT;
+    return ok || u->request.job->plan->is_default ? STATUS_DONE : STATUS_BAD_INPUT;
 }

@@ -1,12 +1,11 @@
 /* Whether the optimised module is a whole OpenCL program. */
-#include "cc/job.h"
+#include "cc/stages/stages.h"
 #include "ir/builtins.h"
 #include "ir/map.h"
 #include "link/spec_constants.h"
 #include "source/own_functions.h"
-#include "targets/nvptx/nvptx.h"
 
-static exit_status report_unresolved(const job *j, LLVMValueRef symbol)
+static exit_status report_unresolved(const unit *u, LLVMValueRef symbol)
 {
     clp_buf name = {0}, user = {0};
     seam_demangle(own_function_name(ir_name(symbol)), ir_writer(&name));
@@ -16,19 +15,17 @@ static exit_status report_unresolved(const job *j, LLVMValueRef symbol)
         seam_demangle(own_function_name(ir_name(ir_function_of(use))), ir_writer(&user));
     }
     fail(STATUS_BAD_INPUT,
-         "%s: unresolved %s '%s'%s; add the input that defines it, or compile with -c",
-         j->inputs[0], LLVMIsAFunction(symbol) ? "function" : "variable", clp_buf_str(&name),
-         clp_buf_str(&user));
+         "%s: unresolved %s '%s'%s; add the input that defines it, or compile with -c", u->name,
+         LLVMIsAFunction(symbol) ? "function" : "variable", clp_buf_str(&name), clp_buf_str(&user));
     clp_buf_free(&name);
     clp_buf_free(&user);
     return STATUS_BAD_INPUT;
 }
 
-static bool is_unresolved(LLVMValueRef symbol, bool is_for_nvidia)
+static bool is_unresolved(LLVMValueRef symbol, const target *t)
 {
     return LLVMIsDeclaration(symbol) && LLVMGetFirstUse(symbol) && !spec_is_function(symbol) &&
-           !builtin_is_known(ir_name(symbol)) &&
-           !(is_for_nvidia && nvptx_is_own_function(ir_name(symbol)));
+           !builtin_is_known(ir_name(symbol)) && !clp_has_word(t->own_functions, ir_name(symbol));
 }
 
 enum { ON_PATH, CLEARED };
@@ -50,23 +47,23 @@ static LLVMValueRef find_recursion(LLVMValueRef function, pointer_map *states)
     return NULL;
 }
 
-exit_status check_program(const job *j)
+exit_status check_program(const unit *u)
 {
     exit_status status = STATUS_DONE;
     pointer_map states = {0};
     LLVMValueRef recursive = NULL;
-    FOR_FUNCTIONS (function, j->module) {
-        if (!j->options->object && is_unresolved(function, j->machine))
-            status = report_unresolved(j, function);
+    FOR_FUNCTIONS (function, u->code.module) {
+        if (!u->options->object && is_unresolved(function, u->request.target))
+            status = report_unresolved(u, function);
         if (!recursive)
             recursive = find_recursion(function, &states);
     }
-    FOR_GLOBALS (global, j->module)
-        if (!j->options->object && is_unresolved(global, false))
-            status = report_unresolved(j, global);
+    FOR_GLOBALS (global, u->code.module)
+        if (!u->options->object && is_unresolved(global, u->request.target))
+            status = report_unresolved(u, global);
     if (recursive)
         status = fail(STATUS_BAD_INPUT, "%s: '%s' calls itself, and OpenCL has no recursion",
-                      j->inputs[0], own_function_name(ir_name(recursive)));
+                      u->name, own_function_name(ir_name(recursive)));
     map_free(&states);
     return status;
 }

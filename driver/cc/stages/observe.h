@@ -2,16 +2,17 @@
 #ifndef CC_OBSERVE_H
 #define CC_OBSERVE_H
 
-#include "cc/job.h"
+#include "cc/unit.h"
+#include "optimise/pipeline.h"
 
 /* Checks the patterns of -Rpass, and tells LLVM. Once, before any job. */
 exit_status observe_prepare(const options *o);
 bool observe_has_remarks(const options *o);
 /* Prints the remark if a pattern asks for that pass, unless it was given already. */
-void observe_remark(job *j, note_kind kind, const char *pass, const char *text);
+void observe_remark(unit *u, note_kind kind, const char *pass, const char *text);
 
 /* Around the pipeline. The first sets the hooks in `config`. */
-void observe_start(job *j, pipeline_config *config);
-void observe_finish(job *j);
+void observe_start(unit *u, pipeline_config *config);
+void observe_finish(unit *u);
 
 #endif

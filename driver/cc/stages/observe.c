@@ -1,4 +1,4 @@
-#include "cc/observe.h"
+#include "cc/stages/observe.h"
 
 #include "optimise/diff.h"
 #include "optimise/stats.h"
@@ -7,7 +7,7 @@
 #include <regex.h>
 #include <stdlib.h>
 
-/* A job has a process of its own, so its state can be that of the process. */
+/* A unit has a process of its own, so its state can be that of the process. */
 static struct {
     regex_t passed, missed;
     uint64_t passes;
@@ -43,22 +43,22 @@ bool observe_has_remarks(const options *o)
     return o->remarks_passed || o->remarks_missed;
 }
 
-void observe_remark(job *j, note_kind kind, const char *pass, const char *text)
+void observe_remark(unit *u, note_kind kind, const char *pass, const char *text)
 {
     bool is_missed = kind == NOTE_MISSED;
-    if (!(is_missed ? j->options->remarks_missed : j->options->remarks_passed) ||
+    if (!(is_missed ? u->options->remarks_missed : u->options->remarks_passed) ||
         regexec(is_missed ? &seen.missed : &seen.passed, pass, 0, NULL, 0) ||
-        clp_list_has(&j->warnings, text))
+        clp_list_has(&u->told, text))
         return;
-    clp_list_add(&j->warnings, text);
+    clp_list_add(&u->told, text);
     say("%s [-Rpass%s=%s]\n", text, is_missed ? "-missed" : "", pass);
 }
 
 static bool bisect(void *user, const seam_pass *pass)
 {
-    const job *j = user;
-    bool runs = ++seen.passes <= j->options->bisect_limit;
-    if (runs || seen.passes == j->options->bisect_limit + 1)
+    const unit *u = user;
+    bool runs = ++seen.passes <= u->options->bisect_limit;
+    if (runs || seen.passes == u->options->bisect_limit + 1)
         say("%s pass %" PRIu64 ": %s on %s\n", runs ? "running" : "stopping before", seen.passes,
             pass->name, pass->function ? ir_name(pass->function) : "the module");
     return runs;
@@ -66,8 +66,8 @@ static bool bisect(void *user, const seam_pass *pass)
 
 static void show_change(void *user, const char *pass)
 {
-    const job *j = user;
-    char *text = LLVMPrintModuleToString(j->module);
+    const unit *u = user;
+    char *text = LLVMPrintModuleToString(u->code.module);
     clp_buf lines = {0};
     diff_lines(seen.text, text, &lines);
     if (lines.size)
@@ -77,29 +77,29 @@ static void show_change(void *user, const char *pass)
     clp_buf_free(&lines);
 }
 
-void observe_start(job *j, pipeline_config *config)
+void observe_start(unit *u, pipeline_config *config)
 {
     seen.passes = 0;
-    if (j->options->bisect_limit != UNSET)
+    if (u->options->bisect_limit != UNSET)
         config->may_run = bisect;
-    if (j->options->print_changed) {
+    if (u->options->print_changed) {
         config->changed = show_change;
-        seen.text = LLVMPrintModuleToString(j->module);
+        seen.text = LLVMPrintModuleToString(u->code.module);
     }
-    FOR_FUNCTIONS (function, j->module)
-        if (j->options->stats && ir_is_kernel(function)) {
+    FOR_FUNCTIONS (function, u->code.module)
+        if (u->options->stats && ir_is_kernel(function)) {
             clp_reserve(&seen.before, &seen.capacity, seen.kernels.count + 1, sizeof *seen.before);
             seen.before[seen.kernels.count] = stats_of(function);
             clp_list_add(&seen.kernels, ir_name(function));
         }
 }
 
-void observe_finish(job *j)
+void observe_finish(unit *u)
 {
     static const char *const titles[] = {"instructions", "loops", "memory accesses",
                                          "private bytes", "local bytes"};
     for (size_t k = 0; k < seen.kernels.count; k++) {
-        LLVMValueRef kernel = LLVMGetNamedFunction(j->module, seen.kernels.items[k]);
+        LLVMValueRef kernel = LLVMGetNamedFunction(u->code.module, seen.kernels.items[k]);
         kernel_stats after = kernel ? stats_of(kernel) : (kernel_stats){0};
         say("%-20s %9s %9s\n", seen.kernels.items[k], "before", "after");
         for (size_t i = 0; i < STAT_COUNT; i++)

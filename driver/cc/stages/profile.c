@@ -1,12 +1,7 @@
-/* What the code may assume: Clang's SPIR target claims every extension and defines none of a
- * driver's macros, and a profile puts both right.
- *
- * A profile is words: extensions and features by name, "images", "opencl=300" for the device's
- * version, "spirv=4" for its highest minor version of SPIR-V, and "macro=NAME". */
-#include "cc/job.h"
+#include "cc/stages/profile.h"
+
 #include "source/directives.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,7 +26,7 @@ static const char *const OPENCL_2_FEATURES[] = {
 };
 
 /* Clang refuses OpenCL C 3.0 with only one of a pair. */
-static const char *const TWINS[][2] = {
+static const char *const PAIRS[][2] = {
     {"cl_khr_fp64", "__opencl_c_fp64"},
     {"cl_khr_3d_image_writes", "__opencl_c_3d_image_writes"},
     {"images", "__opencl_c_images"},
@@ -47,39 +42,13 @@ static void set_word(clp_list *words, const char *name, bool is_on)
         clp_list_add(words, name);
 }
 
-static void set_with_twin(clp_list *words, const char *name, bool is_on)
+static void set_with_partner(clp_list *words, const char *name, bool is_on)
 {
     set_word(words, name, is_on);
-    for (size_t i = 0; i < CLP_COUNT(TWINS); i++)
+    for (size_t i = 0; i < CLP_COUNT(PAIRS); i++)
         for (size_t side = 0; side < 2; side++)
-            if (clp_equal(name, TWINS[i][side]))
-                set_word(words, TWINS[i][!side], is_on);
-}
-
-static clp_list profile_of(const options *o, const char *implied)
-{
-    clp_list given = {0}, words = {0};
-    clp_list_split(&given, o->profile_words ? o->profile_words : PORTABLE, " ");
-    clp_list_split(&given, o->profile_words ? "" : implied, " ");
-    clp_list_extend(&given, &o->extensions);
-    for (size_t i = 0; i < given.count; i++) {
-        const char *word = given.items[i];
-        set_with_twin(&words, word + (*word == '+' || *word == '-'), *word != '-');
-    }
-    if (!clp_list_has(&words, "images")) {
-        set_with_twin(&words, "cl_khr_3d_image_writes", false);
-        set_word(&words, "__opencl_c_read_write_images", false);
-    }
-    clp_list_free(&given);
-    return words;
-}
-
-static unsigned number_of(const clp_list *words, const char *key, unsigned fallback)
-{
-    for (size_t i = 0; i < words->count; i++)
-        if (clp_starts_with(words->items[i], key))
-            return (unsigned)strtoul(words->items[i] + strlen(key), NULL, 10);
-    return fallback;
+            if (clp_equal(name, PAIRS[i][side]))
+                set_word(words, PAIRS[i][!side], is_on);
 }
 
 /* "CL1.2" as 120. C++ for OpenCL 1.0 is built on OpenCL C 2.0, and 2021 on 3.0. */
@@ -90,6 +59,30 @@ static unsigned version_of(const char *standard)
     return (unsigned)(standard[2] - '0') * 100 + (unsigned)(standard[4] - '0') * 10;
 }
 
+clp_list profile_words(const options *o, const char *standard)
+{
+    /* C++ cannot do without `this`, which is a generic pointer. */
+    const char *implied =
+        strchr(standard, '+')
+            ? "__opencl_c_generic_address_space __opencl_c_program_scope_global_variables"
+        : version_of(standard) == 200 ? "cl_khr_depth_images"
+                                      : "";
+    clp_list given = {0}, words = {0};
+    clp_list_split(&given, o->profile_words ? o->profile_words : PORTABLE, " ");
+    clp_list_split(&given, o->profile_words ? "" : implied, " ");
+    clp_list_extend(&given, &o->extensions);
+    for (size_t i = 0; i < given.count; i++) {
+        const char *word = given.items[i];
+        set_with_partner(&words, word + (*word == '+' || *word == '-'), *word != '-');
+    }
+    if (!clp_list_has(&words, "images")) {
+        set_with_partner(&words, "cl_khr_3d_image_writes", false);
+        set_word(&words, "__opencl_c_read_write_images", false);
+    }
+    clp_list_free(&given);
+    return words;
+}
+
 static bool is_feature(const char *name)
 {
     return clp_starts_with(name, "__opencl_c_");
@@ -97,15 +90,15 @@ static bool is_feature(const char *name)
 
 /* Clang's header defines more extension macros for SPIR, whatever -cl-ext says. Before OpenCL C
  * 3.0 it also defines the features that the language version implies, and those stay. */
-static exit_status undefine_extras(job *j, const clp_list *words, unsigned version,
+static exit_status undefine_extras(source_files *files, const clp_list *words, unsigned version,
                                    clp_buf *prelude)
 {
     clp_buf path = {0};
     clp_span text;
     clp_directives header = {0};
-    clp_buf_printf(&path, "%s/opencl-c-base.h", job_header_folder());
+    clp_buf_printf(&path, "%s/opencl-c-base.h", files_header_folder());
     exit_status status = STATUS_DONE;
-    if (!job_read_text(j, path.data, false, &text))
+    if (!files_read_text(files, path.data, false, &text))
         status = fail(STATUS_BAD_INPUT, "%s is missing; install clpipe again", path.data);
     else if (version >= 200 && !clp_list_has(words, "all"))
         clp_find_directives(text, &header);
@@ -137,25 +130,22 @@ static bool is_identifier(const char *word)
     return !*word;
 }
 
-exit_status apply_profile(job *j, const char *standard, clp_list *args, clp_buf *prelude)
+exit_status profile_apply(const clp_list *words, const char *standard, source_files *files,
+                          clp_list *args, clp_buf *prelude)
 {
     unsigned version = version_of(standard);
-    /* C++ cannot do without `this`, which is a generic pointer. */
-    clp_list words =
-        profile_of(j->options, strchr(standard, '+') ? "__opencl_c_generic_address_space "
-                                                       "__opencl_c_program_scope_global_variables"
-                               : version == 200      ? "cl_khr_depth_images"
-                                                     : "");
+    const char *device_version = clp_list_value(words, "opencl=");
     clp_buf_puts(prelude, "#pragma clang system_header\n#undef __IMAGE_SUPPORT__\n");
-    exit_status status = undefine_extras(j, &words, version, prelude);
-    define(prelude, "__OPENCL_VERSION__", number_of(&words, "opencl=", version));
+    exit_status status = undefine_extras(files, words, version, prelude);
+    define(prelude, "__OPENCL_VERSION__",
+           device_version ? (unsigned)strtoul(device_version, NULL, 10) : version);
     clp_list_add(args, "-cl-ext=-all");
     for (size_t i = 0; version == 200 && i < CLP_COUNT(OPENCL_2_FEATURES); i++) {
         clp_list_addf(args, "-cl-ext=+__opencl_c_%s", OPENCL_2_FEATURES[i]);
         define(prelude, args->items[args->count - 1] + strlen("-cl-ext=+"), 1);
     }
-    for (size_t i = 0; !status && i < words.count; i++) {
-        const char *word = words.items[i], *macro = clp_after(word, "macro=");
+    for (size_t i = 0; !status && i < words->count; i++) {
+        const char *word = words->items[i], *macro = clp_after(word, "macro=");
         if (macro && is_identifier(macro)) {
             define(prelude, macro, 1);
         } else if (clp_equal(word, "images")) {
@@ -170,33 +160,5 @@ exit_status apply_profile(job *j, const char *standard, clp_list *args, clp_buf 
                           "-cl-ext: '%s' is not the name of an extension or a feature", word);
         }
     }
-    clp_list_free(&words);
     return status;
-}
-
-void profile_spirv_extensions(const options *o, clp_list *extensions)
-{
-    static const char *const needed[][2] = {
-        {"cl_intel_subgroups", "SPV_INTEL_subgroups"},
-        {"cl_khr_extended_bit_ops", "SPV_KHR_bit_instructions"},
-        {"cl_khr_integer_dot_product", "SPV_KHR_integer_dot_product"},
-        {"cl_khr_subgroup_rotate", "SPV_KHR_subgroup_rotate"},
-        {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float_add"},
-        {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float_min_max"},
-    };
-    clp_list words = profile_of(o, "");
-    clp_list_extend(extensions, &o->spirv_extensions);
-    for (size_t i = 0; i < CLP_COUNT(needed); i++)
-        if (clp_list_has(&words, needed[i][0]))
-            clp_list_add(extensions, needed[i][1]);
-    clp_list_free(&words);
-}
-
-unsigned profile_spirv_version(const options *o, bool *is_limit)
-{
-    clp_list words = profile_of(o, "");
-    unsigned minor = number_of(&words, "spirv=", UINT_MAX);
-    clp_list_free(&words);
-    *is_limit = minor != UINT_MAX;
-    return !*is_limit ? 2 : minor < 4 ? minor : 4;
 }

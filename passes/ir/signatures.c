@@ -1,10 +1,7 @@
-/* Kernels' signatures, from the metadata that Clang and the SPIR-V reader attach. */
-#include "cc/job.h"
+#include "ir/signatures.h"
+
 #include "format/signature.h"
-#include "format/sniff.h"
 #include "ir/metadata.h"
-#include "ir/used_features.h"
-#include "seam/spirv.h"
 
 #include <inttypes.h>
 
@@ -55,35 +52,4 @@ void describe_kernels(LLVMModuleRef module, clp_buf *out)
         for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
             describe_argument(kernel, i, out);
     }
-}
-
-/* With no translator to read it, SPIR-V gives its needs but not its kernels. */
-static exit_status read_needs(const job *j, clp_span spirv, clp_list *needs)
-{
-    clp_buf error = {0};
-    exit_status status = clp_spirv_needs(spirv, needs, &error)
-                             ? STATUS_DONE
-                             : fail(STATUS_BAD_INPUT, "%s: %s", j->inputs[0], error.data);
-    clp_buf_free(&error);
-    return status;
-}
-
-exit_status stage_describe(job *j)
-{
-    clp_span data;
-    clp_list features = {0};
-    exit_status status = job_read_input(j, j->inputs[0], &data);
-    if (status)
-        return status;
-    clp_form form = clp_sniff_form(data);
-    if (form == CLP_SPIRV && seam_spirv_writer() != SEAM_TRANSLATOR) {
-        status = read_needs(j, data, &features);
-    } else if (!(status = stage_read(j))) {
-        describe_kernels(j->module, &j->kernels);
-        module_features(j->module, &features);
-    }
-    if (!status)
-        add_binary(j, form, data, &features);
-    clp_list_free(&features);
-    return status;
 }

@@ -1,0 +1,53 @@
+#include "cc/job.h"
+
+target_options job_target_options(const options *o, const output_plan *plan)
+{
+    return (target_options){
+        .build = &o->build,
+        .flags = &o->code_flags,
+        .arches = &o->arches,
+        .address_bits = o->address_bits ? clp_number_after(o->address_bits, "") : 0,
+        .is_object = o->object,
+        .wants_text = plan->wrap == WRAP_TEXT,
+        .is_bundled = plan->wrap != WRAP_TEXT && plan->wrap != WRAP_NONE,
+    };
+}
+
+/* A file that is included first may be a pipe, which only one unit could read. */
+exit_status job_read_inputs(job *j)
+{
+    clp_span data;
+    exit_status status = STATUS_DONE;
+    for (size_t i = 0; !status && i < j->input_count; i++)
+        status = files_read_input(&j->files, j->inputs[i], &data);
+    for (size_t i = 0; !status && i < j->options->includes.count; i++)
+        files_preload(&j->files, j->options->includes.items[i]);
+    return status;
+}
+
+/* The source goes with the last target that is used, since Clang must say what it includes. */
+static size_t last_target(clp_form_set forms)
+{
+    for (size_t i = TARGET_COUNT; i-- > 0;)
+        if (TARGETS[i]->forms & forms)
+            return i;
+    return TARGET_COUNT - 1;
+}
+
+unit_request *job_units(const job *j, size_t *count)
+{
+    const options *o = j->options;
+    bool is_single = o->preprocess || o->describe;
+    size_t variants = o->variants.count && !is_single ? o->variants.count : 1;
+    size_t last = last_target(j->plan->forms);
+    unit_request *units = clp_zalloc(variants * TARGET_COUNT, sizeof *units);
+    *count = 0;
+    for (size_t variant = 0; variant < variants; variant++)
+        for (size_t i = is_single ? last : 0; i <= last; i++) {
+            clp_form_set forms = TARGETS[i]->forms | (i == last ? CLP_FORM_BIT(CLP_SOURCE) : 0);
+            if (forms & j->plan->forms)
+                units[(*count)++] =
+                    (unit_request){j, variant, TARGETS[i], forms & j->plan->forms, false};
+        }
+    return units;
+}

@@ -1,0 +1,147 @@
+#include "cc/scheduler.h"
+
+#include "cc/finish.h"
+#include "cc/stages/frontend.h"
+#include "os/os.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A job that has begun. Its tasks start in order, and none starts after one has failed. */
+typedef struct {
+    job *job;
+    unit_task *tasks;
+    size_t count, started, running;
+    bool has_failed;
+} job_state;
+
+/* What a child is doing. */
+typedef struct {
+    job_state *state;
+    unit_task *task;
+} assignment;
+
+typedef struct {
+    job_state *jobs;
+    size_t job_count, begun, ended, failed;
+    clp_child *children;
+    assignment *assignments;
+    size_t size;
+    exit_status worst;
+} pool;
+
+static void end_job(pool *p, job_state *state, exit_status status)
+{
+    p->worst = status > p->worst ? status : p->worst;
+    p->failed += status != STATUS_DONE;
+    p->ended++;
+    for (size_t i = 0; i < state->count; i++) {
+        clp_buf_free(&state->tasks[i].messages);
+        clp_buf_free(&state->tasks[i].result);
+    }
+    free(state->tasks);
+    files_free(&state->job->files);
+}
+
+static void begin_job(pool *p, job_state *state)
+{
+    exit_status status = job_read_inputs(state->job);
+    if (status) {
+        end_job(p, state, status);
+        return;
+    }
+    unit_request *units = job_units(state->job, &state->count);
+    state->tasks = clp_zalloc(state->count, sizeof *state->tasks);
+    for (size_t i = 0; i < state->count; i++)
+        state->tasks[i].request = units[i];
+    free(units);
+}
+
+static bool has_tasks_left(const job_state *state)
+{
+    return !state->has_failed && state->started < state->count;
+}
+
+/* NULL when every task has started. */
+static job_state *next_job(pool *p)
+{
+    while (!p->begun || !has_tasks_left(&p->jobs[p->begun - 1])) {
+        if (p->begun == p->job_count)
+            return NULL;
+        begin_job(p, &p->jobs[p->begun++]);
+    }
+    return &p->jobs[p->begun - 1];
+}
+
+/* Does nothing while the child still runs. */
+static void settle(pool *p, size_t index)
+{
+    job_state *state = p->assignments[index].state;
+    if (p->children[index].state != CLP_CHILD_IDLE)
+        return;
+    state->has_failed |= p->assignments[index].task->status != STATUS_DONE;
+    if (!--state->running && !has_tasks_left(state))
+        end_job(p, state, finish_job(state->job, state->tasks, state->started));
+}
+
+static void start_tasks(pool *p)
+{
+    job_state *state;
+    for (size_t i = 0; i < p->size; i++)
+        while (p->children[i].state == CLP_CHILD_IDLE && (state = next_job(p))) {
+            p->assignments[i] = (assignment){state, &state->tasks[state->started++]};
+            state->running++;
+            worker_start(p->assignments[i].task, &p->children[i]);
+            settle(p, i);
+        }
+}
+
+static int wait_for_one(pool *p)
+{
+    bool shows_progress = p->job_count > 1 && clp_os_is_terminal(CLP_STANDARD_ERROR);
+    if (shows_progress)
+        say("[%zu/%zu] compiling", p->ended, p->job_count);
+    clp_child *child;
+    int error = clp_child_wait(p->children, p->size, &child);
+    if (shows_progress)
+        say("\r\033[K");
+    if (error)
+        return error == EINTR ? 0 : error;
+    size_t index = (size_t)(child - p->children);
+    worker_finish(p->assignments[index].task, child);
+    settle(p, index);
+    return 0;
+}
+
+static size_t pool_size(const options *o, size_t jobs)
+{
+    size_t most = jobs * TARGET_COUNT * (o->variants.count + 1);
+    size_t wanted = o->jobs == UNSET || !o->jobs ? clp_os_cores() : o->jobs;
+    return wanted < most ? wanted : most;
+}
+
+exit_status run_jobs(job *jobs, size_t count)
+{
+    pool p = {.job_count = count, .size = pool_size(jobs->options, count)};
+    p.jobs = clp_zalloc(count, sizeof *p.jobs);
+    p.children = clp_zalloc(p.size, sizeof *p.children);
+    p.assignments = clp_zalloc(p.size, sizeof *p.assignments);
+    for (size_t i = 0; i < count; i++)
+        p.jobs[i].job = &jobs[i];
+    clp_child_prepare();
+    frontend_prepare();
+    int error = 0;
+    for (start_tasks(&p); !error && p.ended < count; start_tasks(&p))
+        error = wait_for_one(&p);
+    if (error)
+        p.worst = fail(STATUS_INTERNAL, "cannot wait for a job: %s", strerror(error));
+    else if (p.failed && count > 1)
+        fail(p.worst, "%zu of %zu inputs failed", p.failed, count);
+    for (size_t i = 0; i < p.size; i++)
+        clp_child_free(&p.children[i]);
+    free(p.assignments);
+    free(p.children);
+    free(p.jobs);
+    return p.worst;
+}

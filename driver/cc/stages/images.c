@@ -1,0 +1,66 @@
+/* Gives an image what a bundle records of it. */
+#include "cc/stages/stages.h"
+#include "format/sniff.h"
+#include "source/build_options.h"
+
+/* clpipe's own options that shaped the code. Those that hold paths stay out. */
+static void describe_flags(const unit *u, clp_buf *out)
+{
+    static const char *const shown[] = {"--passes=", "--disable-pass=", "-mllvm",    "--unroll-",
+                                        "--pragma-", "-fno-",           "--inline-", "--strip",
+                                        "-g",        "-cl-ext=",        "--kernel=", "--spirv-"};
+    clp_list flags = {0};
+    clp_list_addf(&flags, "-O%s", unit_level(u->options, u->request.is_fallback));
+    for (size_t i = 0; !u->request.is_fallback && i < u->options->code_flags.count; i++)
+        for (size_t k = 0; k < CLP_COUNT(shown); k++)
+            if (clp_starts_with(u->options->code_flags.items[i], shown[k]))
+                clp_list_add(&flags, u->options->code_flags.items[i]);
+    clp_join_words(&flags, out);
+    clp_list_free(&flags);
+}
+
+static const char *keep(unit *u, clp_buf *text)
+{
+    const char *kept = clp_bundle_keep(&u->result->bundle, clp_buf_span(text)).data;
+    clp_buf_truncate(text, 0);
+    return kept;
+}
+
+static void list_needs(const unit *u, clp_form form, clp_span data, const clp_list *features,
+                       clp_buf *out)
+{
+    clp_list needs = {0};
+    clp_buf ignored = {0}; /* the data is whole: we wrote it, or have read it */
+    if (!u->code.options.wants_text)
+        clp_sniff_needs(form, data, &needs, &ignored);
+    for (size_t i = 0; i < features->count; i++)
+        clp_list_add_once(&needs, features->items[i]);
+    clp_list_join(&needs, " ", out);
+    clp_list_free(&needs);
+    clp_buf_free(&ignored);
+}
+
+void add_image(unit *u, clp_form form, clp_span data, const clp_list *features)
+{
+    clp_image image = {.form = form, .data = clp_bundle_keep(&u->result->bundle, data)};
+    clp_buf text = {0};
+    clp_list recorded = {0};
+    list_needs(u, form, data, features, &text);
+    image.needs = keep(u, &text);
+    image.kernels = clp_bundle_keep(&u->result->bundle, clp_buf_span(&u->kernels)).data;
+    if (!u->options->describe) {
+        for (size_t i = 0; i < u->build.count; i++)
+            if (clp_option_shapes_code(u->build.items[i]))
+                clp_list_add(&recorded, u->build.items[i]);
+        clp_options_format(&recorded, &text);
+        image.options = keep(u, &text);
+        if (form != CLP_SOURCE)
+            describe_flags(u, &text);
+        image.flags = keep(u, &text);
+        clp_buf_printf(&text, "clpipe %s, LLVM %s", CLPIPE_VERSION, seam_llvm_version());
+        image.producer = keep(u, &text);
+    }
+    clp_bundle_add(&u->result->bundle, &image);
+    clp_list_free(&recorded);
+    clp_buf_free(&text);
+}

@@ -1,0 +1,17 @@
+/* What the code may assume: Clang's targets claim extensions of their own choice and define none of
+ * a driver's macros, and a profile puts both right.
+ *
+ * A profile is words: extensions and features by name, "images", "opencl=300" for the device's
+ * version, "spirv=4" for its highest minor version of SPIR-V, and "macro=NAME". */
+#ifndef CC_PROFILE_H
+#define CC_PROFILE_H
+
+#include "cc/files.h"
+
+/* The words for these options, and for this value of -cl-std. */
+clp_list profile_words(const options *o, const char *standard);
+/* Adds Clang's arguments, and the text to include first. */
+exit_status profile_apply(const clp_list *words, const char *standard, source_files *files,
+                          clp_list *args, clp_buf *prelude);
+
+#endif

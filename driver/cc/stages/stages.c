@@ -1,0 +1,163 @@
+#include "cc/stages/stages.h"
+
+#include "cc/stages/profile.h"
+#include "ir/signatures.h"
+#include "optimise/strip.h"
+#include "os/os.h"
+#include "source/build_options.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+/* Signatures are taken first, since this step may change the types of the arguments. */
+static exit_status stage_builtins(unit *u)
+{
+    describe_kernels(u->code.module, &u->kernels);
+    u->code.kernels = clp_buf_str(&u->kernels);
+    return unit_run_step(u, u->request.target->add_builtins);
+}
+
+static exit_status stage_strip(unit *u)
+{
+    if (!u->code.kernels)
+        describe_kernels(u->code.module, &u->kernels);
+    if (u->options->strip)
+        pass_strip(u->code.module, clp_list_has(&u->build, "-cl-kernel-arg-info"));
+    return STATUS_DONE;
+}
+
+static bool has_builtins(const unit *u)
+{
+    return u->request.target->add_builtins;
+}
+
+/* A target that has refused all its forms may have left the module half done. */
+static bool has_whole_module(const unit *u)
+{
+    return u->code.forms || !u->code.kernels;
+}
+
+static bool needs_legalising(const unit *u)
+{
+    return u->code.forms && u->request.target->legalise;
+}
+
+static bool has_forms(const unit *u)
+{
+    return u->code.forms;
+}
+
+static bool has_source(const unit *u)
+{
+    return u->request.forms & CLP_FORM_BIT(CLP_SOURCE);
+}
+
+typedef struct {
+    const char *name;
+    exit_status (*run)(unit *u);
+    bool (*applies)(const unit *u); /* NULL for always */
+    bool changes_module;
+} stage;
+
+static const stage COMPILE[] = {
+    {"read", stage_read, NULL, true},
+    {"link", stage_link, NULL, true},
+    {"builtins", stage_builtins, has_builtins, true},
+    {"optimise", stage_optimise, has_whole_module, true},
+    {"legalise", stage_legalise, needs_legalising, true},
+    {"strip", stage_strip, has_whole_module, true},
+    {"emit", stage_emit, has_forms, false},
+    {"source", stage_source_image, has_source, false},
+    {0},
+};
+static const stage PREPROCESS[] = {{"read", stage_preprocess, NULL, false}, {0}};
+static const stage DESCRIBE[] = {{"describe", stage_describe, NULL, false}, {0}};
+
+static void save_module(const unit *u, size_t number, const char *name)
+{
+    const target *t = u->request.target;
+    clp_buf ending = {0};
+    char *text = LLVMPrintModuleToString(u->code.module);
+    clp_buf_printf(&ending, ".%zu-%s%s%s.ll", number, t->vendor ? t->name : "",
+                   t->vendor ? "-" : "", name);
+    unit_save_temp(u, ending.data, clp_span_of(text));
+    LLVMDisposeMessage(text);
+    clp_buf_free(&ending);
+}
+
+static exit_status run_stages(unit *u, const stage *stages)
+{
+    const options *o = u->options;
+    exit_status status = STATUS_DONE;
+    double total = 0;
+    size_t saved = 0;
+    if (o->time_report)
+        say("%s:\n", u->name);
+    for (const stage *s = stages; !status && s->name; s++) {
+        if (s->applies && !s->applies(u))
+            continue;
+        (void)snprintf(u->progress->stage, sizeof u->progress->stage, "%s", s->name);
+        if (o->verbose)
+            inform("%s: stage %s", u->name, s->name);
+        double start = clp_os_seconds();
+        status = s->run(u);
+        double took = clp_os_seconds() - start;
+        total += took;
+        if (o->time_report)
+            say("  %-9s %9.2f ms\n", s->name, took * 1e3);
+        if (!status && o->save_temps && s->changes_module)
+            save_module(u, ++saved, s->name);
+    }
+    if (o->time_report)
+        say("  %-9s %9.2f ms\n", "total", total * 1e3);
+    return status;
+}
+
+/* The default language, then the command's options, then the variant's. */
+static exit_status merge_build_options(unit *u)
+{
+    const options *o = u->options;
+    const char *text = o->variants.count ? o->variants.items[u->request.variant] : "";
+    clp_list own = {0}, standard = {0}, common = {0};
+    clp_buf error = {0};
+    exit_status status = STATUS_DONE;
+    if (!clp_options_parse(text, &own, &error))
+        status = fail(STATUS_BAD_USAGE, "--variant=%s: %s", text, error.data);
+    for (size_t i = 0; !status && i < own.count; i++)
+        if (!clp_starts_with(own.items[i], "-D") && !clp_starts_with(own.items[i], "-U"))
+            status = fail(STATUS_BAD_USAGE, "--variant=%s: a variant takes only -D and -U options",
+                          text);
+    bool is_cpp = o->language ? clp_equal(o->language, "clcpp")
+                              : strcasecmp(clp_path_ending(u->name), ".clcpp") == 0;
+    clp_list_add(&standard, is_cpp ? "-cl-std=CLC++" : "-cl-std=CL1.2");
+    clp_options_merge(&standard, &o->build, &common);
+    clp_options_merge(&common, &own, &u->build);
+    clp_list_free(&own);
+    clp_list_free(&standard);
+    clp_list_free(&common);
+    clp_buf_free(&error);
+    return status;
+}
+
+exit_status stages_run(const unit_request *request, unit_progress *progress, unit_result *result)
+{
+    const job *j = request->job;
+    const options *o = j->options;
+    unit u = {.request = *request,
+              .options = o,
+              .name = j->inputs[0],
+              .progress = progress,
+              .files = j->files,
+              .result = result};
+    exit_status status = merge_build_options(&u);
+    if (status)
+        return status;
+    u.profile = profile_words(o, clp_list_value(&u.build, "-cl-std="));
+    u.code = (target_code){.options = job_target_options(o, j->plan),
+                           .forms = request->forms & request->target->forms};
+    u.code.options.build = &u.build;
+    u.code.options.profile = &u.profile;
+    status = run_stages(&u, o->preprocess ? PREPROCESS : o->describe ? DESCRIBE : COMPILE);
+    result->dependencies = u.files.dependencies;
+    return status;
+}

@@ -1,0 +1,10 @@
+/* Kernels' signatures, from the metadata that Clang and the SPIR-V reader attach. */
+#ifndef PASSES_SIGNATURES_H
+#define PASSES_SIGNATURES_H
+
+#include "ir/ir.h"
+
+/* Appends each kernel's signature, as format/signature.h has it. */
+void describe_kernels(LLVMModuleRef module, clp_buf *out);
+
+#endif

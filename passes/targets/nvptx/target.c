@@ -1,0 +1,164 @@
+/* NVIDIA's GPUs: PTX from LLVM's back end, and cubins from ptxas. */
+#include "targets/target.h"
+
+#include "format/signature.h"
+#include "legalise/legalise.h"
+#include "link/spec_constants.h"
+#include "optimise/prune.h"
+#include "os/os.h"
+#include "targets/nvptx/nvptx.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PTX = CLP_FORM_BIT(CLP_PTX), CUBIN = CLP_FORM_BIT(CLP_CUBIN), OLDEST_SM = 50 };
+
+static target_status check(target_code *code)
+{
+    if (code->forms & CUBIN && !code->options.arches->count)
+        return target_fail(code, TARGET_BAD_USAGE,
+                           "a cubin is for one kind of GPU: name it with --arch=sm_NN or --device");
+    if (code->options.address_bits == 32)
+        return target_fail(code, TARGET_BAD_USAGE,
+                           "NVIDIA's forms have 64-bit addresses, so -m32 cannot apply");
+    return TARGET_DONE;
+}
+
+static void add_clang_args(const target_options *o, clp_list *args)
+{
+    (void)o;
+    clp_list_split(args, "-triple spir64-unknown-unknown", " ");
+}
+
+static unsigned oldest_architecture(const clp_list *arches)
+{
+    unsigned oldest = 0;
+    for (size_t i = 0; i < arches->count; i++) {
+        unsigned sm = clp_number_after(arches->items[i], "sm_");
+        oldest = !oldest || sm < oldest ? sm : oldest;
+    }
+    return oldest ? oldest : OLDEST_SM;
+}
+
+static bool link_library(target_code *code, const char *name)
+{
+    clp_buf path = {0};
+    clp_os_own_folder(&path);
+    clp_buf_printf(&path, "/%s", name);
+    bool ok = nvptx_link_library(code->module, path.data, &code->error);
+    clp_buf_free(&path);
+    return ok;
+}
+
+/* Our library comes first, so that it takes the place of libclc's functions. */
+static target_status add_builtins(target_code *code)
+{
+    static const clp_list all_kernels;
+    const target_options *o = &code->options;
+    if (check(code))
+        return TARGET_BAD_USAGE;
+    code->machine = nvptx_machine(oldest_architecture(o->arches),
+                                  clp_list_has(o->build, "-cl-fp32-correctly-rounded-divide-sqrt"));
+    legalise_library_maths(code->module);
+    LLVMContextRef old = LLVMGetModuleContext(code->module), context = seam_new_context(true);
+    LLVMContextSetDiagnosticHandler(context, LLVMContextGetDiagnosticHandler(old),
+                                    LLVMContextGetDiagnosticContext(old));
+    if (!link_library(code, "nvidia.bc") || !nvptx_lower_images(code->module, &code->error) ||
+        !(code->module = nvptx_retarget(code->module, code->machine, context, &code->error)) ||
+        !link_library(code, "libclc.bc") || !nvptx_lower_printf(code->module, &code->error))
+        return TARGET_BAD_INPUT;
+    pass_prune(code->module, &all_kernels);
+    nvptx_set_attributes(code->module, clp_list_has(o->build, "-cl-denorms-are-zero"));
+    return TARGET_DONE;
+}
+
+/* What the optimised module still needs and NVIDIA's forms cannot give it. */
+static void list_unsupported(const target_code *code, clp_list *names)
+{
+    clp_signatures all;
+    clp_signatures_read(code->kernels, &all);
+    FOR_FUNCTIONS (function, code->module) {
+        if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function) ||
+            LLVMGetIntrinsicID(function) || clp_equal(ir_name(function), NVPTX_PRINTF))
+            continue;
+        clp_buf name = {0};
+        seam_demangle(ir_name(function), ir_writer(&name));
+        clp_list_add_once(names, name.data);
+        clp_buf_free(&name);
+    }
+    for (const clp_kernel *k = all.kernels; k < all.kernels + all.count; k++)
+        for (const clp_argument *a = k->arguments; a < k->arguments + k->argument_count; a++)
+            if ((clp_argument_is_image(a) &&
+                 (!clp_equal(a->base_type, "image2d_t") || clp_equal(a->access, "read_write"))) ||
+                clp_equal(a->base_type, "queue_t") || clp_has_word(a->qualifiers, "pipe"))
+                clp_list_add_once(names,
+                                  clp_has_word(a->qualifiers, "pipe") ? "pipe" : a->base_type);
+    clp_signatures_free(&all);
+}
+
+static target_status refuse(target_code *code)
+{
+    clp_list lacking = {0};
+    clp_buf text = {0};
+    if (LLVMGetNamedGlobal(code->module, "llvm.global_ctors"))
+        clp_list_add(&lacking, "constructors of global objects");
+    if (LLVMGetFirstGlobalAlias(code->module))
+        clp_list_addf(&lacking, "the alias '%s'", ir_name(LLVMGetFirstGlobalAlias(code->module)));
+    list_unsupported(code, &lacking);
+    clp_list_join(&lacking, ", ", &text);
+    if (lacking.count)
+        target_refuse(code, PTX | CUBIN, "not supported for NVIDIA: %s", text.data);
+    target_check_variables(code, PTX | CUBIN, "PTX", NULL);
+    clp_list_free(&lacking);
+    clp_buf_free(&text);
+    return TARGET_DONE;
+}
+
+static target_status add_cubins(target_code *code, clp_span ptx)
+{
+    const char *ptxas = clp_list_value(code->options.flags, "--ptxas=");
+    bool ok = true;
+    for (size_t i = 0; ok && i < code->options.arches->count; i++) {
+        clp_buf cubin = {0};
+        if ((ok = nvptx_assemble(ptxas ? ptxas : "ptxas", code->options.arches->items[i], ptx,
+                                 &cubin, &code->error)))
+            target_add_image(code, CLP_CUBIN, &cubin, NULL);
+        clp_buf_free(&cubin);
+    }
+    return ok ? TARGET_DONE : TARGET_BAD_INPUT;
+}
+
+static target_status write_forms(target_code *code)
+{
+    if (code->forms & CUBIN && LLVMGetNamedFunction(code->module, NVPTX_PRINTF)) {
+        if (!code->options.is_bundled)
+            return target_fail(code, TARGET_BAD_INPUT,
+                               "it uses printf, and a cubin that does so crashes the application; "
+                               "write PTX or a bundle");
+        clp_list_add(&code->warnings, "uses printf, so the bundle has PTX and no cubin");
+        code->forms = PTX;
+    }
+    clp_buf ptx = {0}, error = {0};
+    target_status status = TARGET_DONE;
+    if (!nvptx_write(code->machine, code->module, &ptx, &error))
+        status = target_fail(code, TARGET_BUG, "no PTX came out: %s", error.data);
+    else if (code->forms & CUBIN)
+        status = add_cubins(code, clp_buf_span(&ptx));
+    if (!status && code->forms & PTX)
+        target_add_image(code, CLP_PTX, &ptx, NULL);
+    clp_buf_free(&ptx);
+    clp_buf_free(&error);
+    return status;
+}
+
+const target NVPTX_TARGET = {
+    .name = "nvptx",
+    .vendor = "NVIDIA",
+    .forms = PTX | CUBIN,
+    .own_functions = NVPTX_PRINTF " " NVPTX_SURFACE_STORE,
+    .check = check,
+    .add_clang_args = add_clang_args,
+    .add_builtins = add_builtins,
+    .refuse = refuse,
+    .write = write_forms,
+};

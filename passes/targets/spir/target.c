@@ -1,0 +1,82 @@
+/* The portable target: one legalised module, written as SPIR-V and as SPIR. */
+#include "targets/target.h"
+
+#include "ir/used_features.h"
+#include "legalise/legalise.h"
+#include "link/spec_constants.h"
+#include "seam/spirv.h"
+#include "targets/spir/spir.h"
+#include "targets/spirv/form.h"
+
+enum { SPIRV = CLP_FORM_BIT(CLP_SPIRV), SPIR = CLP_FORM_BIT(CLP_SPIR) };
+
+static target_status check(target_code *code)
+{
+    if (seam_spirv_writer() == SEAM_NO_WRITER)
+        target_refuse(code, SPIRV,
+                      "this clpipe cannot write SPIR-V: with LLVM %s that needs the SPIR-V "
+                      "translator's library. -o k.bc writes SPIR",
+                      seam_llvm_version());
+    return TARGET_DONE;
+}
+
+static void add_clang_args(const target_options *o, clp_list *args)
+{
+    clp_list_add(args, "-triple");
+    clp_list_add(args, o->address_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
+}
+
+static const char *assembly_fault(LLVMValueRef at)
+{
+    bool is_assembly = LLVMIsACallInst(at) && LLVMIsAInlineAsm(LLVMGetCalledValue(at));
+    return is_assembly ? "inline assembly, which SPIR and SPIR-V lack" : NULL;
+}
+
+static target_status refuse(target_code *code)
+{
+    target_check_instructions(code, SPIRV | SPIR, assembly_fault);
+    spirv_form_refuse(code);
+    return TARGET_DONE;
+}
+
+static void write_spir(target_code *code, LLVMModuleRef module, const clp_list *features)
+{
+    clp_buf bytes = {0};
+    if (!code->options.is_object) {
+        spec_take_defaults(module);
+        pass_spir_builtins(module);
+    }
+    pass_write_spir_metadata(module, features, code->options.build);
+    if (code->options.wants_text) {
+        char *text = LLVMPrintModuleToString(module);
+        clp_buf_puts(&bytes, text);
+        LLVMDisposeMessage(text);
+    } else {
+        seam_write_bitcode(module, ir_writer(&bytes));
+    }
+    target_add_image(code, CLP_SPIR, &bytes, features);
+}
+
+static target_status write_forms(target_code *code)
+{
+    clp_list features = {0};
+    module_features(code->module, &features);
+    LLVMModuleRef for_spir =
+        code->forms == (SPIRV | SPIR) ? LLVMCloneModule(code->module) : code->module;
+    target_status status = code->forms & SPIRV ? spirv_form_write(code, &features) : TARGET_DONE;
+    if (!status && code->forms & SPIR)
+        write_spir(code, for_spir, &features);
+    clp_list_free(&features);
+    return status;
+}
+
+const target SPIR_TARGET = {
+    .name = "spir",
+    .forms = SPIRV | SPIR,
+    .own_functions = "",
+    .check = check,
+    .add_clang_args = add_clang_args,
+    .refuse = refuse,
+    .legalise = legalise,
+    .write = write_forms,
+};

@@ -1,0 +1,245 @@
+/* The streams are files in memory, which unlike pipes can neither fill up nor raise SIGPIPE. */
+#include "os/child.h"
+
+#include "os/os.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* The first three are the standard streams. The lifeline is a pipe that closes when the child ends.
+ */
+enum { INPUT, OUTPUT, ERRORS, RESULT, LIFELINE, FILE_COUNT };
+
+/* Clang recurses over expressions. The kernel leaves 128 MiB free below the stack. */
+enum { STACK_SIZE = 100 << 20 };
+
+typedef struct clp_child_handles {
+    pid_t pid;
+    int files[FILE_COUNT];
+    double deadline;    /* or 0. The parent keeps the time, since a driver may take over signals */
+    size_t shared_size; /* the byte after it says that the function has returned */
+} handles;
+
+static int open_files(const clp_child_request *request, int *files)
+{
+    const bool is_wanted[] = {request->input, request->captures_output, request->captures_errors,
+                              request->function};
+    for (size_t i = 0; i < CLP_COUNT(is_wanted); i++)
+        if (is_wanted[i] && (files[i] = memfd_create("clpipe", MFD_CLOEXEC)) < 0)
+            return errno;
+    int error = request->input ? clp_os_write_fd(files[INPUT], *request->input) : 0;
+    return !error && request->input && lseek(files[INPUT], 0, SEEK_SET) < 0 ? errno : error;
+}
+
+static int spawn(char *const *argv, handles *h)
+{
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error)
+        return error;
+    for (int i = INPUT; i <= ERRORS && !error; i++)
+        if (h->files[i] >= 0)
+            error = posix_spawn_file_actions_adddup2(&actions, h->files[i], i);
+    if (!error)
+        error = posix_spawnp(&h->pid, argv[0], &actions, NULL, argv, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+static void set_limit(int resource, uint64_t value)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) == 0 && value <= limit.rlim_max) {
+        limit.rlim_cur = value;
+        setrlimit(resource, &limit);
+    }
+}
+
+static _Noreturn void be_the_child(const clp_child_request *request, const clp_child *child)
+{
+    const int *files = child->handles->files;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (int i = INPUT; i <= ERRORS; i++)
+        if (files[i] >= 0)
+            dup2(files[i], i);
+    set_limit(RLIMIT_CORE, 0);
+    set_limit(RLIMIT_STACK, STACK_SIZE);
+    if (request->memory_limit)
+        set_limit(RLIMIT_DATA, request->memory_limit);
+    clp_buf result = {0};
+    int code = request->function(request->user, child->shared, &result);
+    ((char *)child->shared)[request->shared_size] =
+        clp_os_write_fd(files[RESULT], clp_buf_span(&result)) == 0 ? 1 : 0;
+    _exit(code);
+}
+
+static int fork_for(const clp_child_request *request, clp_child *child)
+{
+    handles *h = child->handles;
+    int ends[2];
+    void *shared = mmap(NULL, request->shared_size + 1, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return errno;
+    child->shared = shared;
+    h->shared_size = request->shared_size;
+    h->deadline = request->time_limit > 0 ? clp_os_seconds() + request->time_limit : 0;
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return errno;
+    h->files[LIFELINE] = ends[0];
+    if ((h->pid = fork()) == 0)
+        be_the_child(request, child);
+    int error = h->pid < 0 ? errno : 0;
+    close(ends[1]);
+    return error;
+}
+
+int clp_child_start(const clp_child_request *request, clp_child *child)
+{
+    *child = (clp_child){.handles = clp_zalloc(1, sizeof(handles))};
+    if (!child->handles)
+        return ENOMEM;
+    for (size_t i = 0; i < FILE_COUNT; i++)
+        child->handles->files[i] = -1;
+    int error = open_files(request, child->handles->files);
+    if (!error)
+        error = request->function ? fork_for(request, child) : spawn(request->argv, child->handles);
+    if (error)
+        clp_child_free(child);
+    else
+        child->state = CLP_CHILD_RUNNING;
+    return error;
+}
+
+static int reap(clp_child *child)
+{
+    const handles *h = child->handles;
+    int status = 0;
+    /* ECHILD: the application reaps its children itself. */
+    if (waitpid(h->pid, &status, 0) < 0 && errno != ECHILD)
+        return errno;
+    bool has_returned = !child->shared || ((const char *)child->shared)[h->shared_size];
+    child->state = WIFSIGNALED(status) ? CLP_CHILD_SIGNALLED
+                   : has_returned      ? CLP_CHILD_DONE
+                                       : CLP_CHILD_EXITED;
+    child->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+    return 0;
+}
+
+static void stop(clp_child *child)
+{
+    clp_child_signal(child, SIGKILL);
+    while (reap(child) == EINTR) {
+    }
+}
+
+static int read_back(clp_child *child)
+{
+    clp_buf *const sinks[] = {
+        [OUTPUT] = &child->output, [ERRORS] = &child->errors, [RESULT] = &child->result};
+    int error = 0;
+    for (int i = OUTPUT; i <= RESULT && !error; i++) {
+        int file = child->handles->files[i];
+        if (file >= 0)
+            error = lseek(file, 0, SEEK_SET) < 0
+                        ? errno
+                        : clp_os_read_fd(file, CLP_MAX_FILE_SIZE, sinks[i]);
+    }
+    return error;
+}
+
+/* Sets `*ended` to a child that has ended or is overdue. */
+static int watch(clp_child *children, size_t count, struct pollfd *lifelines, clp_child **ended,
+                 bool *is_overdue)
+{
+    enum { LONGEST_WAIT = 3600 };
+    double wait = LONGEST_WAIT, now = clp_os_seconds();
+    for (size_t i = 0; i < count; i++) {
+        const handles *h = children[i].state == CLP_CHILD_RUNNING ? children[i].handles : NULL;
+        lifelines[i] = (struct pollfd){.fd = h ? h->files[LIFELINE] : -1};
+        if (h && lifelines[i].fd < 0) {
+            *ended = &children[i];
+            return 0;
+        }
+        if (h && h->deadline > 0 && h->deadline - now < wait) {
+            wait = h->deadline > now ? h->deadline - now : 0;
+            *ended = &children[i];
+        }
+    }
+    int ready = poll(lifelines, count, (int)(wait * 1e3) + 1);
+    for (size_t i = count; ready > 0 && i-- > 0;)
+        if (lifelines[i].revents)
+            *ended = &children[i];
+    *is_overdue = ready == 0;
+    return ready < 0 ? errno : 0;
+}
+
+int clp_child_wait(clp_child *children, size_t count, clp_child **ended)
+{
+    struct pollfd *lifelines = clp_zalloc(count, sizeof *lifelines);
+    bool is_overdue = false;
+    int error = lifelines ? 0 : ENOMEM;
+    for (*ended = NULL; !error && !*ended;)
+        error = watch(children, count, lifelines, ended, &is_overdue);
+    free(lifelines);
+    if (error || (!is_overdue && (error = reap(*ended))))
+        return error;
+    if (is_overdue) {
+        stop(*ended);
+        (*ended)->state = CLP_CHILD_TIMED_OUT;
+    }
+    return read_back(*ended);
+}
+
+int clp_child_run(const clp_child_request *request, clp_child *child)
+{
+    clp_child *ended;
+    int error = clp_child_start(request, child);
+    if (!error)
+        while ((error = clp_child_wait(child, 1, &ended)) == EINTR) {
+        }
+    return error;
+}
+
+void clp_child_signal(const clp_child *child, int signal)
+{
+    if (child->state == CLP_CHILD_RUNNING)
+        kill(child->handles->pid, signal);
+}
+
+void clp_child_free(clp_child *child)
+{
+    if (child->state == CLP_CHILD_RUNNING)
+        stop(child);
+    for (size_t i = 0; child->handles && i < FILE_COUNT; i++)
+        if (child->handles->files[i] >= 0)
+            close(child->handles->files[i]);
+    if (child->handles && child->shared)
+        munmap(child->shared, child->handles->shared_size + 1);
+    free(child->handles);
+    clp_buf_free(&child->output);
+    clp_buf_free(&child->errors);
+    clp_buf_free(&child->result);
+    *child = (clp_child){0};
+}
+
+void clp_child_prepare(void)
+{
+    (void)signal(SIGCHLD, SIG_DFL);
+}
+
+size_t clp_os_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+}
