@@ -4,7 +4,7 @@
 #define PASSES_TARGET_H
 
 #include "format/bundle.h"
-#include "ir/ir.h"
+#include "ir/named_pass.h"
 
 #include <llvm-c/TargetMachine.h>
 
@@ -59,6 +59,8 @@ typedef struct {
     bool needs_opaque_pointers;
     /* Declared functions that its back end or its driver supplies, with spaces between. */
     const char *own_functions;
+    /* Optional. The passes that its steps run, so that --passes can also run each alone. */
+    const named_pass *passes;
 
     /* Before any job. It may refuse the options, or a form that this build cannot write. */
     target_step *check;

@@ -1,0 +1,23 @@
+#include "ir/named_pass.h"
+
+bool named_pass_run(const named_pass *pass, LLVMModuleRef module, clp_buf *error)
+{
+    if (pass->run) {
+        pass->run(module);
+        return true;
+    }
+    if (pass->try_module)
+        return pass->try_module(module, error);
+    FOR_FUNCTIONS (function, module)
+        if (!LLVMIsDeclaration(function) && !pass->try_function(function, error))
+            return false;
+    return true;
+}
+
+bool named_pass_run_all(const named_pass *table, LLVMModuleRef module, clp_buf *error)
+{
+    for (const named_pass *pass = table; pass->name; pass++)
+        if (!named_pass_run(pass, module, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,20 @@
+/* One of clpipe's own passes, as --passes takes it and `clpipe passes` lists it. */
+#ifndef PASSES_NAMED_PASS_H
+#define PASSES_NAMED_PASS_H
+
+#include "ir/ir.h"
+
+/* A row has one of the three functions. Those that can fail append the reason to `error` and
+ * return false. A table ends with a row of zeros. */
+typedef struct {
+    const char *name, *help;
+    void (*run)(LLVMModuleRef module);
+    bool (*try_module)(LLVMModuleRef module, clp_buf *error);
+    bool (*try_function)(LLVMValueRef function, clp_buf *error); /* each one with a body */
+} named_pass;
+
+bool named_pass_run(const named_pass *pass, LLVMModuleRef module, clp_buf *error);
+/* Runs a table in order, up to the first pass that fails. */
+bool named_pass_run_all(const named_pass *table, LLVMModuleRef module, clp_buf *error);
+
+#endif
