@@ -8,18 +8,17 @@ set_target_properties(clpipe-cc PROPERTIES
 configure_file(${CLANG_HEADER_DIR}/opencl-c-base.h
   ${PROJECT_BINARY_DIR}/${CLPIPE_LIBEXEC}/include/opencl-c-base.h COPYONLY)
 
-# NVIDIA's forms need libclc, and our own device library, which clpipe-cc compiles.
+# A target with a folder device/ has a library of builtins, which clpipe-cc compiles.
 set(libexec ${PROJECT_BINARY_DIR}/${CLPIPE_LIBEXEC})
-find_file(CLPIPE_LIBCLC nvptx64--nvidiacl.bc HINTS ${LLVM_LIB_DIR}
-  PATH_SUFFIXES clc lib/clc share/clc)
-if(CLPIPE_LIBCLC)
-  configure_file(${CLPIPE_LIBCLC} ${libexec}/libclc.bc COPYONLY)
-else()
-  message(WARNING "libclc was not found, so this clpipe will not write PTX or cubins")
-endif()
-set(folder ${PROJECT_SOURCE_DIR}/passes/targets/nvptx/device)
-set(sources ${folder}/images.cl ${folder}/maths.cl ${folder}/memory.cl ${folder}/work_items.cl)
-add_custom_command(OUTPUT ${libexec}/nvidia.bc
-  COMMAND clpipe-cc --strict -c -O1 --strip -o ${libexec}/nvidia.bc ${sources}
-  DEPENDS clpipe-cc ${sources} ${folder}/device.h VERBATIM)
-add_custom_target(device_library ALL DEPENDS ${libexec}/nvidia.bc)
+file(GLOB folders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/passes/targets/*/device)
+foreach(folder ${folders})
+  cmake_path(GET folder PARENT_PATH target)
+  cmake_path(GET target FILENAME name)
+  include(${target}/Libraries.cmake OPTIONAL)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cl)
+  file(GLOB headers CONFIGURE_DEPENDS ${folder}/*.h)
+  add_custom_command(OUTPUT ${libexec}/${name}.bc
+    COMMAND clpipe-cc --library-for=${name} -c -O1 --strip -o ${libexec}/${name}.bc ${sources}
+    DEPENDS clpipe-cc ${sources} ${headers} VERBATIM)
+  add_custom_target(${name}_library ALL DEPENDS ${libexec}/${name}.bc)
+endforeach()

@@ -26,10 +26,11 @@ exit_status job_read_inputs(job *j)
 }
 
 /* The source goes with the last target that is used, since Clang must say what it includes. */
-static size_t last_target(clp_form_set forms)
+static size_t last_target(const job *j)
 {
+    const char *named = j->options->library_for;
     for (size_t i = TARGET_COUNT; i-- > 0;)
-        if (TARGETS[i]->forms & forms)
+        if (named ? clp_equal(TARGETS[i]->name, named) : (TARGETS[i]->forms & j->plan->forms) != 0)
             return i;
     return TARGET_COUNT - 1;
 }
@@ -37,15 +38,15 @@ static size_t last_target(clp_form_set forms)
 unit_request *job_units(const job *j, size_t *count)
 {
     const options *o = j->options;
-    bool is_single = o->preprocess || o->describe;
+    bool is_single = o->preprocess || o->describe || o->library_for;
     size_t variants = o->variants.count && !is_single ? o->variants.count : 1;
-    size_t last = last_target(j->plan->forms);
+    size_t last = last_target(j);
     unit_request *units = clp_zalloc(variants * TARGET_COUNT, sizeof *units);
     *count = 0;
     for (size_t variant = 0; variant < variants; variant++)
         for (size_t i = is_single ? last : 0; i <= last; i++) {
             clp_form_set forms = TARGETS[i]->forms | (i == last ? CLP_FORM_BIT(CLP_SOURCE) : 0);
-            if (forms & j->plan->forms)
+            if (is_single || forms & j->plan->forms)
                 units[(*count)++] =
                     (unit_request){j, variant, TARGETS[i], forms & j->plan->forms, false};
         }

@@ -28,7 +28,10 @@ typedef struct {
     /* Names of values cost time, and only a person needs them. LLVM may be told to make none only
      * while the module has none. */
     bool has_names;
-    clp_buf kernels;        /* their signatures */
+    clp_buf kernels; /* their signatures */
+    /* The unit's target, or SPIR where an input is IR. All inputs must pass arguments alike, so
+     * source that links with IR is compiled to SPIR too, and retargeted with it. */
+    const target *read_as;
     LLVMContextRef context; /* that the inputs are read into */
     target_code code;
     clp_form_set refused;

@@ -34,6 +34,7 @@ const option_spec OPTION_TABLE[] = {
     OPTION("--bundle", NULL, FLAG, bundle, NULL),
     OPTION("--depfile-output=", "FILE", TEXT, depfile_output, NULL),
     OPTION("--describe", NULL, FLAG, describe, NULL),
+    OPTION("--library-for=", "TARGET", TEXT, library_for, NULL),
     OPTION("--list-passes", NULL, FLAG, list_passes, NULL),
 #undef GROUP
 #define GROUP GROUP_SOURCE

@@ -12,7 +12,8 @@ static const char *text_of(LLVMValueRef kernel, const char *node, unsigned index
 
 static void describe_argument(LLVMValueRef kernel, unsigned index, clp_buf *out)
 {
-    static const char *const spaces[] = {"private", "global", "constant", "local"};
+    /* No argument is generic, and the GPUs' own targets give constant that number. */
+    static const char *const spaces[] = {"private", "global", "constant", "local", "constant"};
     LLVMValueRef param = LLVMGetParam(kernel, index);
     LLVMTypeRef type = LLVMTypeOf(param);
     unsigned space = ir_is_pointer(type) ? LLVMGetPointerAddressSpace(type) : IR_PRIVATE;

@@ -47,16 +47,18 @@ static void mend_downcast(LLVMValueRef cast)
 static void mend_bitcast(LLVMValueRef cast)
 {
     LLVMValueRef source = LLVMGetOperand(cast, 0);
-    if (ir_space(cast) == IR_GENERIC && ir_space(source) != IR_GENERIC)
-        ir_replace(cast, LLVMBuildPointerCast(ir_before(cast), source, LLVMTypeOf(cast), ""));
-    else if (ir_space(cast) == IR_PRIVATE && ir_space(source) == IR_GENERIC)
+    if (ir_space(cast) == IR_PRIVATE && ir_space(source) == IR_GENERIC)
         mend_downcast(cast);
+    else
+        ir_replace(cast, LLVMBuildPointerCast(ir_before(cast), source, LLVMTypeOf(cast), ""));
 }
 
 void pass_clang_casts(LLVMModuleRef module)
 {
+    /* No variable is generic, and the GPUs' own targets give constant that number. */
     FOR_GLOBALS (global, module)
-        if (ir_space(global) == IR_CONSTANT && LLVMGetInitializer(global))
+        if ((ir_space(global) == IR_CONSTANT || ir_space(global) == IR_GENERIC) &&
+            LLVMGetInitializer(global))
             mend_table(global);
     ir_values casts = {0};
     FOR_FUNCTIONS (function, module)

@@ -66,8 +66,8 @@ typedef struct {
     target_step *check;
     /* Adds the triple and whatever else Clang needs to compile source for it. */
     void (*add_clang_args)(const target_options *options, clp_list *args);
-    /* Optional. Gives a SPIR module its own types and triple. */
-    bool (*retarget)(const target_options *options, LLVMModuleRef *module, clp_buf *error);
+    /* Gives a SPIR module the target's types and names. NULL for SPIR itself. */
+    bool (*retarget)(LLVMModuleRef *module, clp_buf *error);
     /* Optional. After the link: sets `machine`, and links its libraries of builtins. */
     target_step *add_builtins;
     /* After the optimiser: refuses the forms that cannot hold the module. */
@@ -81,6 +81,8 @@ typedef struct {
 /* targets.c. In the order of their images in a bundle; the last one also holds the source. */
 extern const target *const TARGETS[];
 extern const size_t TARGET_COUNT;
+/* The target that IR inputs are for. */
+extern const target SPIR_TARGET;
 
 /* For the targets' own use. */
 

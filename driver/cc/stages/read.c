@@ -165,9 +165,7 @@ static exit_status read_ir(unit *u, const char *path, clp_span data, LLVMModuleR
         ok = clp_fail(&error, "the IR is invalid: %.*s", (int)strcspn(problem, "\n"), problem);
     if (ok)
         adopt_metadata(u, *module, build);
-    if (ok && u->request.target->retarget)
-        ok = u->request.target->retarget(&u->code.options, module, &error);
-    if (!ok)
+    else
         fail(STATUS_BAD_INPUT, "%s: %s", path, clp_buf_str(&error));
     u->progress->input_can_crash = false;
     LLVMDisposeMessage(problem);
@@ -236,7 +234,7 @@ static exit_status read_one(unit *u, const char *path, inputs_seen *inputs)
 
 exit_status stage_read(unit *u)
 {
-    u->context = seam_new_context(u->request.target->needs_opaque_pointers);
+    u->context = seam_new_context(u->read_as->needs_opaque_pointers);
     u->has_names = u->options->debug || u->options->save_temps || u->options->print_changed;
     LLVMContextSetDiagnosticHandler(u->context, on_diagnostic, u);
     exit_status status = STATUS_DONE;

@@ -9,7 +9,16 @@
 #include <stdio.h>
 #include <strings.h>
 
-/* Signatures are taken first, since this step may change the types of the arguments. */
+static exit_status stage_retarget(unit *u)
+{
+    clp_buf error = {0};
+    if (!u->request.target->retarget(&u->code.module, &error))
+        target_refuse(&u->code, u->code.forms, "%s", error.data);
+    clp_buf_free(&error);
+    return unit_report(u, TARGET_DONE);
+}
+
+/* Signatures are taken first, since this step may change the arguments. */
 static exit_status stage_builtins(unit *u)
 {
     describe_kernels(u->code.module, &u->kernels);
@@ -24,6 +33,21 @@ static exit_status stage_strip(unit *u)
     if (u->options->strip)
         pass_strip(u->code.module, clp_list_has(&u->build, "-cl-kernel-arg-info"));
     return STATUS_DONE;
+}
+
+/* A target's library of builtins, which the build makes with --library-for. */
+static exit_status stage_library(unit *u)
+{
+    clp_buf bytes = {0};
+    seam_write_bitcode(u->code.module, ir_writer(&bytes));
+    clp_bundle_add(&u->result->bundle,
+                   &(clp_image){.form = CLP_SPIR, .data = clp_buf_span(&bytes)});
+    return STATUS_DONE;
+}
+
+static bool needs_retargeting(const unit *u)
+{
+    return u->read_as != u->request.target;
 }
 
 static bool has_builtins(const unit *u)
@@ -62,12 +86,20 @@ typedef struct {
 static const stage COMPILE[] = {
     {"read", stage_read, NULL, true},
     {"link", stage_link, NULL, true},
+    {"retarget", stage_retarget, needs_retargeting, true},
     {"builtins", stage_builtins, has_builtins, true},
     {"optimise", stage_optimise, has_whole_module, true},
     {"legalise", stage_legalise, needs_legalising, true},
     {"strip", stage_strip, has_whole_module, true},
     {"emit", stage_emit, has_forms, false},
     {"source", stage_source_image, has_source, false},
+    {0},
+};
+static const stage LIBRARY[] = {
+    {"read", stage_read, NULL, true},
+    {"optimise", stage_optimise, NULL, true},
+    {"strip", stage_strip, NULL, true},
+    {"emit", stage_library, NULL, false},
     {0},
 };
 static const stage PREPROCESS[] = {{"read", stage_preprocess, NULL, false}, {0}};
@@ -139,6 +171,22 @@ static exit_status merge_build_options(unit *u)
     return status;
 }
 
+static const target *target_for_reading(unit *u)
+{
+    const job *j = u->request.job;
+    clp_span data;
+    for (size_t i = 0; i < j->input_count; i++)
+        if (!files_read_input(&u->files, j->inputs[i], &data) &&
+            !files_is_source(u->options, j->inputs[i], data))
+            return &SPIR_TARGET;
+    return u->request.target;
+}
+
+static const stage *stages_for(const options *o)
+{
+    return o->preprocess ? PREPROCESS : o->describe ? DESCRIBE : o->library_for ? LIBRARY : COMPILE;
+}
+
 exit_status stages_run(const unit_request *request, unit_progress *progress, unit_result *result)
 {
     const job *j = request->job;
@@ -152,12 +200,13 @@ exit_status stages_run(const unit_request *request, unit_progress *progress, uni
     exit_status status = merge_build_options(&u);
     if (status)
         return status;
+    u.read_as = target_for_reading(&u);
     u.profile = profile_words(o, clp_list_value(&u.build, "-cl-std="));
     u.code = (target_code){.options = job_target_options(o, j->plan),
                            .forms = request->forms & request->target->forms};
     u.code.options.build = &u.build;
     u.code.options.profile = &u.profile;
-    status = run_stages(&u, o->preprocess ? PREPROCESS : o->describe ? DESCRIBE : COMPILE);
+    status = run_stages(&u, stages_for(o));
     result->dependencies = u.files.dependencies;
     return status;
 }

@@ -1,9 +1,10 @@
 /* 2D images and samplers. In this driver's PTX they are not values: an instruction names the
  * kernel's parameter, or a sampler of the module. So whatever handles one is inlined into its
  * kernel, and each builtin becomes inline assembly that holds those names. */
+#include "format/signature.h"
 #include "ir/builtins.h"
+#include "ir/map.h"
 #include "ir/metadata.h"
-#include "legalise/legalise.h"
 #include "targets/nvptx/nvptx.h"
 
 #include <string.h>
@@ -11,21 +12,40 @@
 /* The bits of a sampler's constant. */
 enum { NORMALISED = 1, ADDRESSING = 14, LINEAR = 32 };
 
-static bool inline_handle_users(LLVMModuleRef module)
+static bool is_image_builtin(LLVMValueRef function)
 {
-    bool has_handles = false;
+    return LLVMIsDeclaration(function) &&
+           (clp_equal(ir_name(function), NVPTX_SURFACE_STORE) ||
+            (builtin_is_known(ir_name(function)) && strstr(ir_name(function), "ocl_image")));
+}
+
+static void inline_callers(LLVMValueRef function, pointer_map *seen)
+{
+    ir_values calls = ir_calls_of(function);
+    for (size_t i = 0; i < calls.count; i++) {
+        LLVMValueRef caller = ir_function_of(calls.items[i]);
+        ir_remove_attribute(calls.items[i], "noinline");
+        if (map_get(seen, caller, NULL))
+            continue;
+        map_put(seen, caller, 0);
+        ir_remove_attribute(caller, "optnone");
+        ir_remove_attribute(caller, "noinline");
+        if (!ir_is_kernel(caller))
+            ir_add_attribute(caller, "alwaysinline");
+        inline_callers(caller, seen);
+    }
+    ir_values_free(&calls);
+}
+
+static void inline_image_users(LLVMModuleRef module)
+{
+    pointer_map seen = {0};
     FOR_FUNCTIONS (function, module)
-        for (LLVMValueRef param = LLVMGetFirstParam(function); param;
-             param = LLVMGetNextParam(param))
-            if (ir_is_handle(LLVMTypeOf(param)) && !LLVMIsDeclaration(function)) {
-                ir_remove_attribute(function, "optnone");
-                ir_remove_attribute(function, "noinline");
-                ir_add_attribute(function, "alwaysinline");
-                has_handles = true;
-            }
-    if (has_handles)
+        if (is_image_builtin(function))
+            inline_callers(function, &seen);
+    if (seen.count)
         ir_run_passes(module, "always-inline,function(sroa)");
-    return has_handles;
+    map_free(&seen);
 }
 
 static void name_constant_sampler(LLVMModuleRef module, unsigned bits, clp_buf *out)
@@ -119,14 +139,13 @@ static void lower_read(LLVMValueRef kernel, LLVMValueRef call, const char *image
 /* What this leaves alone is reported as unsupported. */
 static void lower_call(LLVMValueRef kernel, LLVMValueRef call)
 {
-    const char *name = ir_name(ir_callee(call)),
-               *kind = seam_handle_name(LLVMTypeOf(LLVMGetOperand(call, 0)));
-    bool is_texture = clp_starts_with(kind, "image2d_ro");
+    const char *name = ir_name(ir_callee(call));
+    bool is_texture = strstr(name, "ocl_image2d_ro");
+    bool is_surface = strstr(name, "ocl_image2d_wo") || clp_equal(name, NVPTX_SURFACE_STORE);
     clp_buf image = {0}, text = {0}, base = {0};
     clp_buf_add(&base, builtin_base_name(name).data, builtin_base_name(name).size);
     const char *query = clp_after(clp_buf_str(&base), "get_image_");
-    if ((is_texture || clp_starts_with(kind, "image2d_wo")) &&
-        name_handle(kernel, LLVMGetOperand(call, 0), &image)) {
+    if ((is_texture || is_surface) && name_handle(kernel, LLVMGetOperand(call, 0), &image)) {
         if (query && clp_has_word("width height channel_order channel_data_type", query)) {
             clp_buf_printf(&text, "%s.%s.b32 $0, [%s];", is_texture ? "txq" : "suq", query,
                            image.data);
@@ -147,33 +166,34 @@ static void lower_call(LLVMValueRef kernel, LLVMValueRef call)
 static void mark_parameters(LLVMValueRef kernel)
 {
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
-        const char *kind = seam_handle_name(LLVMTypeOf(LLVMGetParam(kernel, i)));
-        if (clp_starts_with(kind, "sampler"))
+        clp_argument argument = {.base_type =
+                                     md_text(md_of_function(kernel, "kernel_arg_base_type"), i)};
+        const char *access = md_text(md_of_function(kernel, "kernel_arg_access_qual"), i);
+        if (clp_equal(argument.base_type, "sampler_t"))
             nvptx_annotate(kernel, "sampler", i);
-        else if (clp_starts_with(kind, "image"))
-            nvptx_annotate(kernel, strstr(kind, "_ro") ? "rdoimage" : "wroimage", i);
+        else if (clp_argument_is_image(&argument))
+            nvptx_annotate(kernel, clp_equal(access, "read_only") ? "rdoimage" : "wroimage", i);
     }
 }
 
 bool nvptx_lower_images(LLVMModuleRef module, clp_buf *error)
 {
-    if (!inline_handle_users(module))
-        return true;
+    (void)error;
+    inline_image_users(module);
     FOR_FUNCTIONS (kernel, module) {
         if (!ir_is_kernel(kernel))
             continue;
-        if (!legalise_images(kernel, error))
-            return false;
         mark_parameters(kernel);
         for (LLVMValueRef at = ir_first(kernel), next; at; at = next) {
             next = ir_next(at);
-            if (ir_callee(at) && LLVMGetNumArgOperands(at))
+            if (ir_callee(at) && is_image_builtin(ir_callee(at)))
                 lower_call(kernel, at);
         }
     }
     LLVMValueRef maker = LLVMGetNamedFunction(module, "__translate_sampler_initializer");
-    if (maker)
-        seam_mark_pure(maker);
+    if (!maker)
+        return true;
+    seam_mark_pure(maker);
     FOR_FUNCTIONS (function, module)
         ir_sweep(function);
     return true;

@@ -6,14 +6,29 @@
 #include <stdio.h>
 #include <string.h>
 
-#define TRIPLE "nvptx64-nvidia-nvcl"
-
 /* Each with the first version of PTX that has it. Newer GPUs run the PTX of older ones. */
 static const struct {
     unsigned sm;
     const char *ptx;
 } ARCHITECTURES[] = {{86, "+ptx71"}, {80, "+ptx70"}, {75, "+ptx63"},
                      {70, "+ptx63"}, {60, "+ptx63"}, {50, "+ptx63"}};
+
+static size_t architecture_for(unsigned sm)
+{
+    size_t i = 0;
+    while (i + 1 < CLP_COUNT(ARCHITECTURES) && ARCHITECTURES[i].sm > sm)
+        i++;
+    return i;
+}
+
+/* The driver's own compiler does not define __CUDA_ARCH__, by which programs know CUDA. */
+void nvptx_add_clang_args(unsigned sm, clp_list *args)
+{
+    clp_list_split(args, "-triple " NVPTX_TRIPLE " -U__CUDA_ARCH__ -target-cpu", " ");
+    clp_list_addf(args, "sm_%u", ARCHITECTURES[architecture_for(sm)].sm);
+    clp_list_add(args, "-target-feature");
+    clp_list_add(args, ARCHITECTURES[architecture_for(sm)].ptx);
+}
 
 static void start(bool rounds_exactly)
 {
@@ -36,15 +51,13 @@ static void start(bool rounds_exactly)
 
 LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly)
 {
-    size_t i = 0;
+    size_t i = architecture_for(sm);
     char name[16];
     LLVMTargetRef target;
     start(rounds_exactly);
-    while (i + 1 < CLP_COUNT(ARCHITECTURES) && ARCHITECTURES[i].sm > sm)
-        i++;
     (void)snprintf(name, sizeof name, "sm_%u", ARCHITECTURES[i].sm);
-    LLVMGetTargetFromTriple(TRIPLE, &target, NULL);
-    return LLVMCreateTargetMachine(target, TRIPLE, name, ARCHITECTURES[i].ptx,
+    LLVMGetTargetFromTriple(NVPTX_TRIPLE, &target, NULL);
+    return LLVMCreateTargetMachine(target, NVPTX_TRIPLE, name, ARCHITECTURES[i].ptx,
                                    LLVMCodeGenLevelAggressive, LLVMRelocDefault,
                                    LLVMCodeModelDefault);
 }

@@ -1,4 +1,4 @@
-/* From a SPIR module to PTX that NVIDIA's OpenCL driver loads. */
+/* From a module to PTX that NVIDIA's OpenCL driver loads. */
 #ifndef PASSES_NVPTX_H
 #define PASSES_NVPTX_H
 
@@ -6,7 +6,12 @@
 
 #include <llvm-c/TargetMachine.h>
 
-/* machine.c. For the newest architecture that LLVM knows and that is no newer than `sm`. */
+#define NVPTX_TRIPLE "nvptx64-nvidia-nvcl"
+enum { NVPTX_CONSTANT = 4 }; /* the address space */
+
+/* machine.c. These two are for the newest architecture that LLVM knows and that is no newer than
+ * `sm`. */
+void nvptx_add_clang_args(unsigned sm, clp_list *args);
 LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly);
 bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *ptx, clp_buf *error);
 
@@ -21,16 +26,17 @@ bool nvptx_assemble(const char *ptxas, const char *architecture, clp_span ptx, c
 /* library.c. Links in what the module uses of a bitcode file, which is otherwise left unread. */
 bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error);
 
-/* retarget.c. A copy of the module for NVPTX, in `context`. It spoils the original. */
-LLVMModuleRef nvptx_retarget(LLVMModuleRef module, LLVMTargetMachineRef machine,
-                             LLVMContextRef context, clp_buf *error);
-/* retarget.c. Makes the attributes of linked functions and calls right for the back end. */
-void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals);
+/* retarget.c. Gives a SPIR module NVPTX's types and names. That may replace the module. */
+bool nvptx_retarget(LLVMModuleRef *module, clp_buf *error);
 
-/* retarget.c. Tells the back end a fact about a kernel. */
+/* functions.c. Sets the calling conventions, and what kernels require. */
+bool nvptx_mark_kernels(LLVMModuleRef module, clp_buf *error);
+/* functions.c. Makes the attributes of linked functions and calls right for the back end. */
+void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals);
+/* functions.c. Tells the back end a fact about a kernel. */
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
 
-/* images.c. Before retargeting: lowers what it can of the calls on images and samplers. */
+/* images.c. Lowers what it can of the calls on images and samplers. */
 bool nvptx_lower_images(LLVMModuleRef module, clp_buf *error);
 
 /* printf.c. Turns each printf into the driver's vprintf. It needs constant formats. */

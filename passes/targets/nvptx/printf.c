@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CONSTANT_SPACE = 4 };
-
 typedef struct {
     LLVMBuilderRef b;
     LLVMContextRef context;
@@ -78,7 +76,7 @@ static void call_vprintf(lowering *l, LLVMValueRef call)
     LLVMModuleRef module = ir_module_of(call);
     LLVMValueRef text = LLVMConstStringInContext(l->context, clp_buf_str(&l->format),
                                                  (unsigned)l->format.size, false);
-    LLVMValueRef format = ir_add_variable(module, "format", CONSTANT_SPACE, text);
+    LLVMValueRef format = ir_add_variable(module, "format", NVPTX_CONSTANT, text);
     LLVMSetGlobalConstant(format, true);
 
     LLVMTypeRef pointer = LLVMPointerTypeInContext(l->context, 0), result = LLVMTypeOf(call);

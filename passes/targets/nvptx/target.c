@@ -3,7 +3,6 @@
 
 #include "format/signature.h"
 #include "legalise/legalise.h"
-#include "link/spec_constants.h"
 #include "optimise/prune.h"
 #include "os/os.h"
 #include "targets/nvptx/nvptx.h"
@@ -24,12 +23,6 @@ static target_status check(target_code *code)
     return TARGET_DONE;
 }
 
-static void add_clang_args(const target_options *o, clp_list *args)
-{
-    (void)o;
-    clp_list_split(args, "-triple spir64-unknown-unknown", " ");
-}
-
 static unsigned oldest_architecture(const clp_list *arches)
 {
     unsigned oldest = 0;
@@ -38,6 +31,22 @@ static unsigned oldest_architecture(const clp_list *arches)
         oldest = !oldest || sm < oldest ? sm : oldest;
     }
     return oldest ? oldest : OLDEST_SM;
+}
+
+static void add_clang_args(const target_options *o, clp_list *args)
+{
+    nvptx_add_clang_args(oldest_architecture(o->arches), args);
+}
+
+static void set_machine(target_code *code)
+{
+    const target_options *o = &code->options;
+    code->machine = nvptx_machine(oldest_architecture(o->arches),
+                                  clp_list_has(o->build, "-cl-fp32-correctly-rounded-divide-sqrt"));
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(code->machine);
+    LLVMSetTarget(code->module, NVPTX_TRIPLE);
+    LLVMSetModuleDataLayout(code->module, layout);
+    LLVMDisposeTargetData(layout);
 }
 
 static bool link_library(target_code *code, const char *name)
@@ -54,21 +63,17 @@ static bool link_library(target_code *code, const char *name)
 static target_status add_builtins(target_code *code)
 {
     static const clp_list all_kernels;
-    const target_options *o = &code->options;
-    if (check(code))
+    if (check(code)) /* an input may have 32-bit addresses */
         return TARGET_BAD_USAGE;
-    code->machine = nvptx_machine(oldest_architecture(o->arches),
-                                  clp_list_has(o->build, "-cl-fp32-correctly-rounded-divide-sqrt"));
-    legalise_library_maths(code->module);
-    LLVMContextRef old = LLVMGetModuleContext(code->module), context = seam_new_context(true);
-    LLVMContextSetDiagnosticHandler(context, LLVMContextGetDiagnosticHandler(old),
-                                    LLVMContextGetDiagnosticContext(old));
-    if (!link_library(code, "nvidia.bc") || !nvptx_lower_images(code->module, &code->error) ||
-        !(code->module = nvptx_retarget(code->module, code->machine, context, &code->error)) ||
-        !link_library(code, "libclc.bc") || !nvptx_lower_printf(code->module, &code->error))
+    set_machine(code);
+    LLVMModuleRef module = code->module;
+    legalise_library_maths(module);
+    if (!nvptx_mark_kernels(module, &code->error) || !link_library(code, "nvptx.bc") ||
+        !nvptx_lower_images(module, &code->error) || !link_library(code, "libclc.bc") ||
+        !nvptx_lower_printf(module, &code->error))
         return TARGET_BAD_INPUT;
-    pass_prune(code->module, &all_kernels);
-    nvptx_set_attributes(code->module, clp_list_has(o->build, "-cl-denorms-are-zero"));
+    pass_prune(module, &all_kernels);
+    nvptx_set_attributes(module, clp_list_has(code->options.build, "-cl-denorms-are-zero"));
     return TARGET_DONE;
 }
 
@@ -155,9 +160,11 @@ const target NVPTX_TARGET = {
     .name = "nvptx",
     .vendor = "NVIDIA",
     .forms = PTX | CUBIN,
+    .needs_opaque_pointers = true,
     .own_functions = NVPTX_PRINTF " " NVPTX_SURFACE_STORE,
     .check = check,
     .add_clang_args = add_clang_args,
+    .retarget = nvptx_retarget,
     .add_builtins = add_builtins,
     .refuse = refuse,
     .write = write_forms,

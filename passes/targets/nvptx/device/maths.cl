@@ -10,21 +10,17 @@
     BUILTIN T##3 f(T##3 x) { return (T##3)(f(x.xy), f(x.z)); }
 #define EACH_LENGTH(macro, T) macro(T) macro(T##2) macro(T##3) macro(T##4) macro(T##8) macro(T##16)
 
-PURE float __llvm_nvvm_rsqrt_approx_f(float), __llvm_nvvm_sqrt_approx_f(float);
-PURE float __llvm_nvvm_sin_approx_f(float), __llvm_nvvm_cos_approx_f(float);
-PURE float __llvm_nvvm_ex2_approx_f(float), __llvm_nvvm_lg2_approx_f(float);
-
 // rsqrt.approx is within the 2 ulp that OpenCL allows.
-UNARY(float, rsqrt, __llvm_nvvm_rsqrt_approx_f(x))
-UNARY(float, native_rsqrt, __llvm_nvvm_rsqrt_approx_f(x))
-UNARY(float, native_sqrt, __llvm_nvvm_sqrt_approx_f(x))
-UNARY(float, native_sin, __llvm_nvvm_sin_approx_f(x))
-UNARY(float, native_cos, __llvm_nvvm_cos_approx_f(x))
+UNARY(float, rsqrt, __nvvm_rsqrt_approx_f(x))
+UNARY(float, native_rsqrt, __nvvm_rsqrt_approx_f(x))
+UNARY(float, native_sqrt, __nvvm_sqrt_approx_f(x))
+UNARY(float, native_sin, __nvvm_sin_approx_f(x))
+UNARY(float, native_cos, __nvvm_cos_approx_f(x))
 UNARY(float, native_tan, native_sin(x) / native_cos(x))
-UNARY(float, native_exp2, __llvm_nvvm_ex2_approx_f(x))
+UNARY(float, native_exp2, __nvvm_ex2_approx_f(x))
 UNARY(float, native_exp, native_exp2(x * M_LOG2E_F))
 UNARY(float, native_exp10, native_exp2(x * (M_LN10_F / M_LN2_F)))
-UNARY(float, native_log2, __llvm_nvvm_lg2_approx_f(x))
+UNARY(float, native_log2, __nvvm_lg2_approx_f(x))
 UNARY(float, native_log, native_log2(x) * M_LN2_F)
 UNARY(float, native_log10, native_log2(x) * (M_LN2_F / M_LN10_F))
 

@@ -1,15 +1,13 @@
 // Fences, and the 64-bit atomics that libclc lacks.
 #include "device.h"
 
-void __llvm_nvvm_membar_cta(void), __llvm_nvvm_membar_gl(void);
-
 // libclc's fences hold only within a group, and programs rely on a global one holding between them.
 BUILTIN void mem_fence(cl_mem_fence_flags flags)
 {
     if (flags & CLK_GLOBAL_MEM_FENCE)
-        __llvm_nvvm_membar_gl();
+        __nvvm_membar_gl();
     else
-        __llvm_nvvm_membar_cta();
+        __nvvm_membar_cta();
 }
 BUILTIN void read_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
 BUILTIN void write_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }

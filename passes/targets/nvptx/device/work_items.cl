@@ -3,12 +3,14 @@
 // groups in 6 to 8, and the dimensions in 9. libclc reads none of them.
 #include "device.h"
 
-#define REGISTER(name) __llvm_nvvm_read_ptx_sreg_##name
+#define REGISTER(name) __nvvm_read_ptx_sreg_##name
+#define ENVREG(n) PURE uint REGISTER(envreg##n)(void) __asm("llvm.nvvm.read.ptx.sreg.envreg" #n);
+ENVREG(0) ENVREG(1) ENVREG(2) ENVREG(3) ENVREG(4) ENVREG(5) ENVREG(6) ENVREG(7) ENVREG(8) ENVREG(9)
+
 #define BY_DIMENSION(function, x, y, z, otherwise)                                   \
-    PURE uint REGISTER(x)(void), REGISTER(y)(void), REGISTER(z)(void);               \
     __attribute__((always_inline)) static size_t function(uint d)                    \
     {                                                                                \
-        return d == 0 ? REGISTER(x)() : d == 1 ? REGISTER(y)() : d == 2 ? REGISTER(z)() : otherwise; \
+        return (uint)(d == 0 ? REGISTER(x)() : d == 1 ? REGISTER(y)() : d == 2 ? REGISTER(z)() : otherwise); \
     }
 
 BY_DIMENSION(thread, tid_x, tid_y, tid_z, 0)
@@ -17,7 +19,6 @@ BY_DIMENSION(block, ctaid_x, ctaid_y, ctaid_z, 0)
 BY_DIMENSION(first_group, envreg0, envreg1, envreg2, 0)
 BY_DIMENSION(first_id, envreg3, envreg4, envreg5, 0)
 BY_DIMENSION(groups, envreg6, envreg7, envreg8, 1)
-PURE uint REGISTER(envreg9)(void);
 
 BUILTIN uint get_work_dim(void) { return REGISTER(envreg9)(); }
 BUILTIN size_t get_local_id(uint d) { return thread(d); }

@@ -1,0 +1,185 @@
+#include "seam/retype.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Intrinsics.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/ValueMapper.h>
+
+using namespace llvm;
+
+namespace
+{
+
+/* A value cannot change its type, so each global gets a successor, and the code is mapped. */
+class SpaceMapper : public ValueMapTypeRemapper, public ValueMaterializer
+{
+public:
+    SpaceMapper(Module &module, const seam_space_map &map) : module(module), map(map) {}
+
+    void run()
+    {
+        std::vector<GlobalValue *> olds;
+        for (GlobalValue &old : module.global_values())
+            olds.push_back(&old);
+        for (GlobalValue *old : olds)
+            values[old] = successorOf(*old);
+        for (GlobalValue *old : olds)
+            moveContents(*old, cast<GlobalValue>(*values[old]));
+        values.clear();
+        for (GlobalValue *old : olds)
+            old->dropAllReferences();
+        for (GlobalValue *old : olds) {
+            old->removeDeadConstantUsers();
+            old->eraseFromParent();
+        }
+        for (Function &function : make_early_inc_range(module))
+            if (auto renamed = Intrinsic::remangleIntrinsicFunction(&function)) {
+                function.replaceAllUsesWith(*renamed);
+                function.eraseFromParent();
+            }
+    }
+
+    Type *remapType(Type *type) override
+    {
+        Type *known = types.lookup(type);
+        if (known)
+            return known;
+        Type *made = makeType(type);
+        types[type] = made;
+        return made;
+    }
+
+    /* A constant cast between two spaces that have become one. */
+    Value *materialize(Value *value) override
+    {
+        auto *cast = dyn_cast<ConstantExpr>(value);
+        if (!cast || cast->getOpcode() != Instruction::AddrSpaceCast ||
+            remapType(cast->getType()) != remapType(cast->getOperand(0)->getType()))
+            return nullptr;
+        return mapped(cast->getOperand(0));
+    }
+
+private:
+    unsigned spaceFor(unsigned old) const { return old < map.space_count ? map.spaces[old] : old; }
+
+    Constant *mapped(Constant *constant) { return MapValue(constant, values, FLAGS, this, this); }
+
+    Type *makeType(Type *type)
+    {
+        LLVMContext &context = type->getContext();
+        if (type->isPointerTy())
+            return PointerType::get(context, spaceFor(type->getPointerAddressSpace()));
+#if LLVM_VERSION_MAJOR >= 17
+        if (const auto *handle = dyn_cast<TargetExtType>(type))
+            return PointerType::get(context, handle->getName() == "spirv.Event" ? map.event_space
+                                             : handle->getName() == "spirv.Sampler"
+                                                 ? map.sampler_space
+                                                 : map.image_space);
+#endif
+        SmallVector<Type *> parts;
+        for (Type *part : type->subtypes())
+            parts.push_back(remapType(part));
+        if (type->subtypes().equals(parts))
+            return type;
+        if (const auto *function = dyn_cast<FunctionType>(type))
+            return FunctionType::get(parts[0], ArrayRef<Type *>(parts).drop_front(),
+                                     function->isVarArg());
+        if (const auto *record = dyn_cast<StructType>(type))
+            return StructType::get(context, parts, record->isPacked());
+        if (const auto *vector = dyn_cast<VectorType>(type))
+            return VectorType::get(parts[0], vector->getElementCount());
+        return ArrayType::get(parts[0], type->getArrayNumElements());
+    }
+
+    GlobalValue *successorOf(GlobalValue &old)
+    {
+        Type *type = remapType(old.getValueType());
+        const unsigned space = spaceFor(old.getAddressSpace());
+        GlobalValue *made = nullptr;
+        if (const auto *function = dyn_cast<Function>(&old)) {
+            auto *next = Function::Create(cast<FunctionType>(type), old.getLinkage(), "", module);
+            next->copyAttributesFrom(function);
+            next->copyMetadata(function, 0);
+            made = next;
+        } else if (const auto *variable = dyn_cast<GlobalVariable>(&old)) {
+            auto *next = new GlobalVariable(module, type, variable->isConstant(), old.getLinkage(),
+                                            nullptr, "", nullptr, old.getThreadLocalMode(), space);
+            next->copyAttributesFrom(variable);
+            made = next;
+        } else {
+            made = GlobalAlias::create(type, space, old.getLinkage(), "", &module);
+        }
+        made->takeName(&old);
+        return made;
+    }
+
+    void moveContents(GlobalValue &old, GlobalValue &made)
+    {
+        if (auto *function = dyn_cast<Function>(&old))
+            moveBody(*function, cast<Function>(made));
+        else if (auto *alias = dyn_cast<GlobalAlias>(&old))
+            cast<GlobalAlias>(made).setAliasee(mapped(alias->getAliasee()));
+        else if (!old.isDeclaration())
+            cast<GlobalVariable>(made).setInitializer(
+                mapped(cast<GlobalVariable>(old).getInitializer()));
+    }
+
+    void moveBody(Function &old, Function &made)
+    {
+        for (Argument &param : old.args()) {
+            values[&param] = made.getArg(param.getArgNo());
+            made.getArg(param.getArgNo())->takeName(&param);
+            for (const auto kind : {Attribute::ByVal, Attribute::StructRet})
+                if (param.hasAttribute(kind))
+                    made.addParamAttr(
+                        param.getArgNo(),
+                        Attribute::get(made.getContext(), kind,
+                                       remapType(param.getAttribute(kind).getValueAsType())));
+        }
+        for (BasicBlock &block : make_early_inc_range(old)) {
+            block.removeFromParent();
+            block.insertInto(&made);
+        }
+        for (Instruction &instruction : instructions(made))
+            RemapInstruction(&instruction, values, FLAGS, this, this);
+        for (Instruction &cast : make_early_inc_range(instructions(made)))
+            if (isa<AddrSpaceCastInst>(cast) && cast.getType() == cast.getOperand(0)->getType()) {
+                cast.replaceAllUsesWith(cast.getOperand(0));
+                cast.eraseFromParent();
+            }
+    }
+
+    static constexpr auto FLAGS = RemapFlags(RF_NoModuleLevelChanges + RF_IgnoreMissingLocals);
+    Module &module;
+    const seam_space_map &map;
+    ValueToValueMapTy values;
+    DenseMap<Type *, Type *> types;
+};
+
+} // namespace
+
+LLVMModuleRef seam_with_opaque_pointers(LLVMModuleRef module)
+{
+#if LLVM_VERSION_MAJOR < 17
+    /* Only the bitcode reader can make that change. */
+    SmallString<0> bytes;
+    raw_svector_ostream stream(bytes);
+    WriteBitcodeToFile(*unwrap(module), stream);
+    LLVMContextRef old = LLVMGetModuleContext(module), context = seam_new_context(true);
+    LLVMContextSetDiagnosticHandler(context, LLVMContextGetDiagnosticHandler(old),
+                                    LLVMContextGetDiagnosticContext(old));
+    const MemoryBufferRef buffer(bytes, unwrap(module)->getModuleIdentifier());
+    return wrap(cantFail(parseBitcodeFile(buffer, *unwrap(context))).release());
+#else
+    return module;
+#endif
+}
+
+void seam_map_spaces(LLVMModuleRef module, const seam_space_map *map)
+{
+    SpaceMapper(*unwrap(module), *map).run();
+}

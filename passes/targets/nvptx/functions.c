@@ -1,0 +1,73 @@
+/* Gives functions the conventions and attributes that the back end expects. */
+#include "ir/metadata.h"
+#include "targets/nvptx/nvptx.h"
+
+#include <inttypes.h>
+
+static const LLVMAttributeIndex WHOLE_FUNCTION = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
+
+void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMValueRef operands[] = {kernel, md_string(context, key), ir_i32(context, (unsigned)value)};
+    LLVMAddNamedMetadataOperand(module, "nvvm.annotations", md_node(context, operands, 3));
+}
+
+/* Older LLVMs read the annotations, and newer ones the attribute. */
+static void require_group_size(LLVMValueRef kernel)
+{
+    static const char *const axes[] = {"reqntidx", "reqntidy", "reqntidz"};
+    LLVMValueRef size = md_of_function(kernel, "reqd_work_group_size");
+    clp_buf text = {0};
+    for (unsigned i = 0; i < md_count(size) && i < CLP_COUNT(axes); i++) {
+        nvptx_annotate(kernel, axes[i], md_number(size, i));
+        clp_buf_printf(&text, "%s%" PRIu64, i ? "," : "", md_number(size, i));
+    }
+    if (text.size)
+        LLVMAddTargetDependentFunctionAttr(kernel, "nvvm.reqntid", text.data);
+    clp_buf_free(&text);
+}
+
+bool nvptx_mark_kernels(LLVMModuleRef module, clp_buf *error)
+{
+    (void)error;
+    seam_erase_named_metadata(module, "nvvm.annotations"); /* they name kernels that are gone */
+    FOR_FUNCTIONS (function, module) {
+        bool is_kernel = ir_is_kernel(function);
+        LLVMSetFunctionCallConv(function, is_kernel ? LLVMPTXKernelCallConv : LLVMCCallConv);
+        ir_values calls = ir_calls_of(function);
+        for (size_t i = 0; i < calls.count; i++)
+            LLVMSetInstructionCallConv(calls.items[i], LLVMCCallConv);
+        for (size_t i = 0; is_kernel && i < calls.count; i++) /* PTX cannot call a kernel */
+            seam_inline_call(calls.items[i]);
+        ir_values_free(&calls);
+        if (is_kernel)
+            require_group_size(function);
+    }
+    return true;
+}
+
+/* Clang marks every call of OpenCL C as convergent, which forbids unrolling with a remainder. An
+ * intrinsic says for itself whether it is. */
+static void drop_convergence(LLVMValueRef intrinsic)
+{
+    ir_values calls = ir_calls_of(intrinsic);
+    for (size_t i = 0; i < calls.count; i++)
+        ir_remove_attribute(calls.items[i], "convergent");
+    ir_values_free(&calls);
+}
+
+void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals)
+{
+    FOR_FUNCTIONS (function, module) {
+        /* A library's functions name the oldest GPU, and would not be inlined into ours. */
+        LLVMRemoveStringAttributeAtIndex(function, WHOLE_FUNCTION, "target-features", 15);
+        LLVMRemoveStringAttributeAtIndex(function, WHOLE_FUNCTION, "target-cpu", 10);
+        if (LLVMGetIntrinsicID(function))
+            drop_convergence(function);
+        if (flushes_denormals && !LLVMIsDeclaration(function))
+            LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math-f32",
+                                               "preserve-sign,preserve-sign");
+    }
+}
