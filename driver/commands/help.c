@@ -30,7 +30,7 @@ void put_option_spelling(const option_spec *spec, clp_buf *out)
 static void put_options(unsigned groups, clp_buf *out)
 {
     const char *title = "";
-    for (const option_spec *spec = OPTION_TABLE; spec < OPTION_TABLE + OPTION_TABLE_SIZE; spec++) {
+    for (const option_spec *spec = option_table(); spec->name; spec++) {
         if (!spec->help || !(spec->group & groups))
             continue;
         if (!clp_equal(title, option_group_title(spec->group)))

@@ -23,7 +23,7 @@ static void put_command(const command *c, clp_buf *out)
     clp_buf_puts(out, ".SS\n");
     put_roff(text.data, out);
     put_roff(c->summary, out);
-    for (const option_spec *spec = OPTION_TABLE; spec < OPTION_TABLE + OPTION_TABLE_SIZE; spec++) {
+    for (const option_spec *spec = option_table(); spec->name; spec++) {
         if (!spec->help || !(spec->group & groups))
             continue;
         clp_buf_truncate(&text, 0);
@@ -48,8 +48,7 @@ static void put_completion(const command *commands, clp_buf *out)
     clp_buf_puts(out, "'\n    case ${COMP_WORDS[1]} in\n");
     while (c-- > commands) {
         clp_buf_printf(out, "    %s) options='", c->name ? c->name : "*");
-        for (const option_spec *spec = OPTION_TABLE; spec < OPTION_TABLE + OPTION_TABLE_SIZE;
-             spec++)
+        for (const option_spec *spec = option_table(); spec->name; spec++)
             if (spec->help && spec->group & (c->groups | GROUP_GENERAL))
                 clp_buf_printf(out, " %s", spec->name);
         clp_buf_puts(out, "' ;;\n");

@@ -1,11 +1,14 @@
 #include "options/options.h"
 
+#include "source/option_table.h"
+
 #define AT(field) offsetof(options, field)
 
 /* clang-format off */
 #define GROUP GROUP_OUTPUT
 #define OPTION(name, value, kind, field, help) {name, value, OPTION_##kind, GROUP, AT(field), help}
-const option_spec OPTION_TABLE[] = {
+#define FORWARDED(name, value, help) {name, value, OPTION_FORWARDED, GROUP, 0, help}
+static const option_spec OPTIONS[] = {
     OPTION("-o", "FILE", TEXT, output,
            "Write FILE, or standard output for -. The ending picks the form: .spv, .spvasm, .bc or "
            ".spir (SPIR), .ll (SPIR as text), .ptx, .cubin, .clb (bundle), .c or .h (embedded "
@@ -38,27 +41,8 @@ const option_spec OPTION_TABLE[] = {
     OPTION("--list-passes", NULL, FLAG, list_passes, NULL),
 #undef GROUP
 #define GROUP GROUP_SOURCE
-    OPTION("-D", "NAME[=VALUE]", BUILD, build, "Define a macro"),
-    OPTION("-U", "NAME", BUILD, build, "Undefine a macro"),
-    OPTION("-I", "DIR", BUILD, build, "Look for headers in DIR"),
+    OPTION("", NULL, BUILD, build, NULL), /* stands for the rows of source/option_table.c */
     OPTION("-include", "FILE", LIST, includes, "Include FILE first"),
-    OPTION("-w", NULL, BUILD, build, "Give no warnings"),
-    OPTION("-W", "WARNING", BUILD, build, "Set one of Clang's warnings; -Werror makes all errors"),
-    OPTION("-cl-std=", "VERSION", BUILD, build,
-           "CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL3.0, CLC++ or CLC++2021"),
-    OPTION("-cl-opt-disable", NULL, BUILD, build, "The same as -O0, and the driver is told so too"),
-    OPTION("-cl-mad-enable", NULL, BUILD, build, "Allow a less exact a * b + c"),
-    OPTION("-cl-no-signed-zeros", NULL, BUILD, build, "Ignore the sign of zero"),
-    OPTION("-cl-unsafe-math-optimizations", NULL, BUILD, build, "Allow rewrites that change results"),
-    OPTION("-cl-finite-math-only", NULL, BUILD, build, "Assume no NaN and no infinity"),
-    OPTION("-cl-fast-relaxed-math", NULL, BUILD, build, "All four of the above"),
-    OPTION("-cl-denorms-are-zero", NULL, BUILD, build, "Let the driver flush denormals"),
-    OPTION("-cl-single-precision-constant", NULL, BUILD, build, "Read 1.0 as a float"),
-    OPTION("-cl-fp32-correctly-rounded-divide-sqrt", NULL, BUILD, build, "Round / and sqrt exactly"),
-    OPTION("-cl-kernel-arg-info", NULL, BUILD, build, "Keep argument names even with --strip"),
-    OPTION("-cl-uniform-work-group-size", NULL, BUILD, build, "Assume whole work-groups"),
-    OPTION("-cl-no-subgroup-ifp", NULL, BUILD, build, NULL),
-    OPTION("-cl-strict-aliasing", NULL, BUILD, build, NULL),
     OPTION("-fno-strict-aliasing", NULL, FLAG, no_strict_aliasing,
            "Let pointers of different types alias"),
     OPTION("--kernel=", "NAME", COMMAS, kernels, "Keep only these kernels; may be repeated"),
@@ -95,10 +79,10 @@ const option_spec OPTION_TABLE[] = {
     OPTION("-m64", NULL, CHOICE, address_bits, "Use 64-bit addresses; the default"),
     OPTION("--spirv-version=", "1.N", TEXT, spirv_version,
            "Write this version, 1.0 to 1.4. The default is the lowest that serves"),
-    OPTION("--spirv-ext=", "NAME", COMMAS, spirv_extensions, "Allow a SPIR-V extension"),
+    FORWARDED("--spirv-ext=", "NAME", "Allow a SPIR-V extension"),
     OPTION("--arch=", "sm_NN", COMMAS, arches,
            "NVIDIA architectures. Each gets a cubin, and the PTX is for the oldest"),
-    OPTION("--ptxas=", "PATH", TEXT, ptxas, "NVIDIA's assembler. The default is ptxas on PATH"),
+    FORWARDED("--ptxas=", "PATH", "NVIDIA's assembler. The default is ptxas on PATH"),
     OPTION("--profile-words=", "WORDS", TEXT, profile_words, NULL),
 #undef GROUP
 #define GROUP GROUP_DEVICE
@@ -171,7 +155,33 @@ const option_spec OPTION_TABLE[] = {
 };
 /* clang-format on */
 
-const size_t OPTION_TABLE_SIZE = CLP_COUNT(OPTION_TABLE);
+static option_spec *add_build_options(option_spec *end, option_spec spec)
+{
+    for (size_t i = 0; i < CLP_BUILD_OPTION_COUNT; i++) {
+        const clp_build_option *row = &CLP_BUILD_OPTIONS[i];
+        spec.name = row->name;
+        spec.value = row->value;
+        spec.help = row->help;
+        if (row->use == CLP_GOES_TO_CLANG || row->use == CLP_IS_RECORDED)
+            *end++ = spec;
+    }
+    return end;
+}
+
+const option_spec *option_table(void)
+{
+    static option_spec *table;
+    if (table)
+        return table;
+    option_spec *end = table =
+        clp_zalloc(CLP_COUNT(OPTIONS) + CLP_BUILD_OPTION_COUNT, sizeof *table);
+    for (size_t i = 0; i < CLP_COUNT(OPTIONS); i++)
+        if (OPTIONS[i].kind == OPTION_BUILD)
+            end = add_build_options(end, OPTIONS[i]);
+        else
+            *end++ = OPTIONS[i];
+    return table;
+}
 
 const char *option_group_title(option_group group)
 {

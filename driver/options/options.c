@@ -60,10 +60,10 @@ static exit_status refuse(const char *word, unsigned groups)
     clp_suggestion nearest = {.typed = typed.data};
     const char *value;
     bool belongs_elsewhere = false;
-    for (size_t i = 0; i < OPTION_TABLE_SIZE; i++) {
-        belongs_elsewhere |= matches(&OPTION_TABLE[i], word, &value);
-        if (OPTION_TABLE[i].group & groups && OPTION_TABLE[i].help)
-            clp_suggest(&nearest, OPTION_TABLE[i].name);
+    for (const option_spec *spec = option_table(); spec->name; spec++) {
+        belongs_elsewhere |= matches(spec, word, &value);
+        if (spec->group & groups && spec->help)
+            clp_suggest(&nearest, spec->name);
     }
     clp_buf_free(&typed);
     if (belongs_elsewhere)
@@ -76,21 +76,21 @@ static exit_status refuse(const char *word, unsigned groups)
 
 static exit_status store_build_option(const option_spec *spec, const char *value, clp_list *build)
 {
-    static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2",    "CL2.0",
-                                            "CL3.0", "CLC++", "CLC++1.0", "CLC++2021"};
-    if (clp_equal(spec->name, "-cl-std=")) {
-        size_t i = 0;
-        while (i < CLP_COUNT(standards) && strcasecmp(value, standards[i]) != 0)
-            i++;
-        if (i == CLP_COUNT(standards))
-            return fail(STATUS_BAD_USAGE, "-cl-std=%s: the versions are %s", value, spec->help);
-        value = standards[i];
-    }
+    const char *allowed = clp_option_find(spec->name)->choices;
+    clp_list choices = {0};
     clp_buf option = {0};
+    clp_list_split(&choices, allowed ? allowed : "", " ");
+    for (size_t i = 0; i < choices.count; i++)
+        if (strcasecmp(value, choices.items[i]) == 0)
+            value = choices.items[i];
+    exit_status status = STATUS_DONE;
+    if (allowed && !clp_list_has(&choices, value))
+        status = fail(STATUS_BAD_USAGE, "%s%s: the versions are %s", spec->name, value, spec->help);
     clp_buf_printf(&option, "%s%s", spec->name, value);
     clp_options_add(build, option.data);
     clp_buf_free(&option);
-    return STATUS_DONE;
+    clp_list_free(&choices);
+    return status;
 }
 
 static void add_each_once(clp_list *list, const char *values)
@@ -135,6 +135,8 @@ static exit_status store(const option_spec *spec, const char *value, options *o)
         break;
     case OPTION_BUILD:
         return store_build_option(spec, value, field);
+    case OPTION_FORWARDED:
+        break;
     }
     return STATUS_DONE;
 }
@@ -143,10 +145,10 @@ static exit_status store(const option_spec *spec, const char *value, options *o)
 static exit_status parse_option(options *o, size_t *index, unsigned groups)
 {
     const char *word = o->words.items[*index], *value = NULL;
-    const option_spec *spec = OPTION_TABLE, *end = OPTION_TABLE + OPTION_TABLE_SIZE;
-    while (spec < end && !(spec->group & groups && matches(spec, word, &value)))
+    const option_spec *spec = option_table();
+    while (spec->name && !(spec->group & groups && matches(spec, word, &value)))
         spec++;
-    if (spec == end)
+    if (!spec->name)
         return refuse(word, groups);
     if (spec->value && !value)
         value = o->words.items[++*index];
@@ -166,9 +168,9 @@ static exit_status parse_option(options *o, size_t *index, unsigned groups)
 exit_status options_parse(char *const *args, unsigned groups, options *o)
 {
     *o = (options){0};
-    for (size_t i = 0; i < OPTION_TABLE_SIZE; i++)
-        if (OPTION_TABLE[i].kind == OPTION_COUNT || OPTION_TABLE[i].kind == OPTION_SIZE)
-            *(uint64_t *)(void *)((char *)o + OPTION_TABLE[i].offset) = UNSET;
+    for (const option_spec *spec = option_table(); spec->name; spec++)
+        if (spec->kind == OPTION_COUNT || spec->kind == OPTION_SIZE)
+            *(uint64_t *)(void *)((char *)o + spec->offset) = UNSET;
     o->time_limit = 600;
     o->memory_limit = 8ULL << 30;
     o->repeat = 5;
@@ -219,10 +221,10 @@ exit_status options_parse_flags(const char *name, const char *text, clp_list *co
 
 void options_free(options *o)
 {
-    for (size_t i = 0; i < OPTION_TABLE_SIZE; i++) {
-        option_kind kind = OPTION_TABLE[i].kind;
+    for (const option_spec *spec = option_table(); spec->name; spec++) {
+        option_kind kind = spec->kind;
         if (kind == OPTION_LIST || kind == OPTION_COMMAS || kind == OPTION_BUILD)
-            clp_list_free((clp_list *)(void *)((char *)o + OPTION_TABLE[i].offset));
+            clp_list_free((clp_list *)(void *)((char *)o + spec->offset));
     }
     clp_list_free(&o->operands);
     clp_list_free(&o->words);

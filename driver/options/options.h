@@ -29,8 +29,7 @@ typedef struct {
     bool no_unrolling, strip, debug;
 
     const char *profile, *device, *spirv_version, *address_bits, *profile_words;
-    clp_list extensions, spirv_extensions, arches;
-    const char *ptxas;
+    clp_list extensions, arches;
 
     bool strict, verbose, save_temps, time_report, print_pipeline, list_passes;
     uint64_t time_limit, memory_limit, bisect_limit;
@@ -65,14 +64,15 @@ typedef enum {
 } option_group;
 
 typedef enum {
-    OPTION_FLAG,   /* bool */
-    OPTION_CHOICE, /* const char *: what follows the name's first two characters */
-    OPTION_TEXT,   /* const char * */
-    OPTION_LIST,   /* clp_list, a value each time */
-    OPTION_COMMAS, /* clp_list, split at commas */
-    OPTION_COUNT,  /* uint64_t */
-    OPTION_SIZE,   /* uint64_t, with K, M or G */
-    OPTION_BUILD,  /* the whole option goes to `build` */
+    OPTION_FLAG,      /* bool */
+    OPTION_CHOICE,    /* const char *: what follows the name's first two characters */
+    OPTION_TEXT,      /* const char * */
+    OPTION_LIST,      /* clp_list, a value each time */
+    OPTION_COMMAS,    /* clp_list, split at commas */
+    OPTION_COUNT,     /* uint64_t */
+    OPTION_SIZE,      /* uint64_t, with K, M or G */
+    OPTION_BUILD,     /* the whole option goes to `build` */
+    OPTION_FORWARDED, /* no field: a target reads it from `code_flags` */
 } option_kind;
 
 typedef struct {
@@ -85,8 +85,8 @@ typedef struct {
     const char *help; /* NULL hides the option */
 } option_spec;
 
-extern const option_spec OPTION_TABLE[];
-extern const size_t OPTION_TABLE_SIZE;
+/* Every option, with the build options of source/option_table.h. The last row has no name. */
+const option_spec *option_table(void);
 /* The heading of a group in --help. */
 const char *option_group_title(option_group group);
 

@@ -3,6 +3,7 @@
 #include "ir/metadata.h"
 #include "link/link.h"
 #include "seam/maths.h"
+#include "source/option_table.h"
 #include "targets/spirv/operands.h"
 #include "targets/spirv/words.h"
 
@@ -105,7 +106,7 @@ void link_take_notes(LLVMModuleRef module, const clp_list *options, clp_list *no
 {
     clp_list values = {0};
     for (size_t i = 0; i < options->count; i++)
-        if (clp_starts_with(options->items[i], "-cl-"))
+        if (clp_option_find(options->items[i])->link != CLP_LINK_NEVER)
             clp_list_add(&values, options->items[i]);
     add_note(notes, "options", "", &values);
     FOR_FUNCTIONS (function, module)

@@ -2,37 +2,9 @@
  * an option did to an object's instructions stays there. This decides what the driver is told. */
 #include "ir/metadata.h"
 #include "link/link.h"
+#include "source/option_table.h"
 
 #include <stdlib.h>
-
-#define UNIFORM "-cl-uniform-work-group-size"
-
-/* Whose word counts, and how many must give it. */
-typedef enum { ANY_INPUT, ALL_INPUTS, ALL_WITH_REALS, ALL_WITH_KERNELS } quorum;
-
-typedef struct {
-    const char *name;
-    quorum quorum;
-    const char *implied_by;
-    const char *if_lost; /* set where a program can tell that the driver was not told */
-} option_rule;
-
-static const option_rule RULES[] = {
-    {"-cl-fp32-correctly-rounded-divide-sqrt", ANY_INPUT, "", NULL},
-    {"-cl-kernel-arg-info", ANY_INPUT, "", NULL},
-    {"-cl-opt-disable", ALL_INPUTS, "", NULL},
-    {"-cl-no-subgroup-ifp", ALL_INPUTS, "", NULL},
-    {"-cl-strict-aliasing", ALL_INPUTS, "", NULL},
-    {"-cl-single-precision-constant", ALL_INPUTS, "", NULL},
-    {"-cl-fast-relaxed-math", ALL_WITH_REALS, "", NULL},
-    {"-cl-finite-math-only", ALL_WITH_REALS, "-cl-fast-relaxed-math", NULL},
-    {"-cl-unsafe-math-optimizations", ALL_WITH_REALS, "-cl-fast-relaxed-math", NULL},
-    {"-cl-no-signed-zeros", ALL_WITH_REALS, "-cl-fast-relaxed-math -cl-unsafe-math-optimizations",
-     NULL},
-    {"-cl-mad-enable", ALL_WITH_REALS, "-cl-fast-relaxed-math -cl-unsafe-math-optimizations", NULL},
-    {"-cl-denorms-are-zero", ALL_WITH_REALS, "", "the whole program keeps denormals"},
-    {UNIFORM, ALL_WITH_KERNELS, "", "the driver may allow work-groups that are not whole"},
-};
 
 typedef struct link_input {
     const char *name;
@@ -86,35 +58,34 @@ void link_options_add(link_options *all, const char *name, LLVMModuleRef module,
     all->inputs[all->count++] = input;
 }
 
-static bool has_say(const link_input *input, quorum quorum)
+/* Whether the option is lost when this input does not allow it. */
+static bool has_say(const link_input *input, const clp_build_option *rule)
 {
-    return quorum == ALL_WITH_REALS     ? input->has_reals
-           : quorum == ALL_WITH_KERNELS ? input->has_kernels
-                                        : quorum == ALL_INPUTS;
+    return rule->link == CLP_LINK_IF_ALL_WITH_REALS     ? input->has_reals
+           : rule->link == CLP_LINK_IF_ALL_WITH_KERNELS ? input->has_kernels
+                                                        : rule->link == CLP_LINK_IF_ALL;
 }
 
-static bool allows(const link_input *input, const option_rule *rule)
+static bool allows(const link_input *input, const clp_build_option *rule)
 {
-    for (size_t i = 0; i < input->options.count; i++)
+    for (size_t i = 0; rule->implied_by && i < input->options.count; i++)
         if (clp_has_word(rule->implied_by, input->options.items[i]))
             return true;
-    /* Before OpenCL C 2.0, work-groups are always whole. */
-    return clp_list_has(&input->options, rule->name) ||
-           (clp_equal(rule->name, UNIFORM) && input->version < 200);
+    return clp_list_has(&input->options, rule->name) || input->version < rule->implied_below;
 }
 
-static void merge_option(const link_options *all, const option_rule *rule, unsigned version,
+static void merge_option(const link_options *all, const clp_build_option *rule, unsigned version,
                          clp_list *merged, clp_list *warnings)
 {
     const link_input *asker = NULL, *objector = NULL;
     bool is_asked = false;
     for (const link_input *input = all->inputs; input < all->inputs + all->count; input++) {
         bool asks = clp_list_has(&input->options, rule->name);
-        is_asked |= asks || (clp_equal(rule->name, UNIFORM) && input->has_kernels &&
-                             input->version < 200 && version >= 200);
-        if (asks && has_say(input, rule->quorum))
+        is_asked |= asks || (has_say(input, rule) && input->version < rule->implied_below &&
+                             version >= rule->implied_below);
+        if (asks && has_say(input, rule))
             asker = input;
-        if (has_say(input, rule->quorum) && !allows(input, rule))
+        if (has_say(input, rule) && !allows(input, rule))
             objector = input;
     }
     if (is_asked && !objector)
@@ -140,9 +111,13 @@ void link_options_merge(const link_options *all, clp_list *merged, clp_list *war
     for (size_t i = 1; i < all->count; i++)
         if (all->inputs[i].version > newest->version)
             newest = &all->inputs[i];
-    add_standard(newest, merged);
-    for (size_t i = 0; i < CLP_COUNT(RULES); i++)
-        merge_option(all, &RULES[i], newest->version, merged, warnings);
+    for (size_t i = 0; i < CLP_BUILD_OPTION_COUNT; i++) {
+        const clp_build_option *rule = &CLP_BUILD_OPTIONS[i];
+        if (rule->link == CLP_LINK_NEWEST)
+            add_standard(newest, merged);
+        else if (rule->link != CLP_LINK_NEVER)
+            merge_option(all, rule, newest->version, merged, warnings);
+    }
 }
 
 void link_options_free(link_options *all)

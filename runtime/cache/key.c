@@ -38,11 +38,11 @@ void clp_key_add_options(clp_buf *text, const clp_list *options)
     clp_list sorted = {0}, ordered = {0};
     for (size_t i = 0; i < options->count; i++) {
         const char *option = options->items[i];
-        if (clp_starts_with(option, "-D") || clp_starts_with(option, "-U") ||
-            clp_option_reaches_back_end(option)) {
+        const clp_build_option *row = clp_option_find(option);
+        if (row->role == CLP_SETS_MACRO || (row->passed_with && !row->value)) {
             if (clp_option_is_final(options, i))
                 clp_list_add(&sorted, option);
-        } else if (!clp_starts_with(option, "-I")) {
+        } else if (row->role != CLP_NAMES_FOLDER) {
             clp_list_add(&ordered, option);
         }
     }
@@ -86,7 +86,6 @@ static bool has_other_include_path(clp_span flat)
 bool clp_key_covers_source(clp_span flat, const clp_list *options, clp_buf *reason)
 {
     static const char *const clocks[] = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
-    static const char *const readers[] = {"-i", "-s", "--include", "-X", "-Wp,", "-F", "@"};
     for (size_t i = 0; i < CLP_COUNT(clocks); i++) {
         bool is_used = clp_span_find(flat, clocks[i]) != NULL;
         for (size_t k = 0; k < options->count; k++)
@@ -95,7 +94,7 @@ bool clp_key_covers_source(clp_span flat, const clp_list *options, clp_buf *reas
             return clp_fail(reason, "it uses %s", clocks[i]);
     }
     for (size_t i = 0; i < options->count; i++)
-        if (has_prefix(options->items[i], readers, CLP_COUNT(readers)))
+        if (clp_option_find(options->items[i])->may_read_files)
             return clp_fail(reason, "the option %s may read files", options->items[i]);
     return !has_other_include_path(flat) || clp_fail(reason, "CPATH or C_INCLUDE_PATH is set");
 }

@@ -18,6 +18,7 @@ typedef enum {
 /* A set of forms. */
 typedef unsigned clp_form_set;
 #define CLP_FORM_BIT(form) (1U << (form))
+#define CLP_ALL_FORMS (CLP_FORM_BIT(CLP_FORM_COUNT) - 1)
 
 typedef struct {
     const char *name;   /* in bundles and in --emit */

@@ -49,7 +49,7 @@ void layer_capture(layer_job *job)
     }
     clp_list options = {0}, target = {0};
     for (size_t i = 0; i < job->load.options.count; i++)
-        if (!clp_starts_with(job->load.options.items[i], "-I"))
+        if (clp_option_find(job->load.options.items[i])->role != CLP_NAMES_FOLDER)
             clp_list_add(&options, job->load.options.items[i]);
     clp_device_compiler_args(&job->load.devices[0], &target);
     clp_buf stem = {0};

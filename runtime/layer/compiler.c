@@ -25,10 +25,7 @@ static bool add_options(layer_job *job, clp_list *args)
 {
     for (size_t i = 0; i < job->load.options.count; i++) {
         const char *option = job->load.options.items[i];
-        bool is_known = (option[0] == '-' && option[1] && strchr("DUIW", option[1])) ||
-                        clp_has_word("-w -g", option) ||
-                        (clp_starts_with(option, "-cl-") && !clp_starts_with(option, "-cl-ext"));
-        if (!is_known) {
+        if (clp_option_find(option)->use == CLP_IS_REFUSED) {
             job->error = CL_INVALID_BUILD_OPTIONS;
             return clp_fail(&job->problem, "clpipe does not know the option %s", option);
         }

@@ -87,8 +87,7 @@ bool layer_serve_bundle(layer_job *job, clp_span bundle, double seconds_saved)
     clp_list kept = {0};
     clp_buf options = {0};
     for (size_t i = 0; i < job->load.options.count; i++)
-        if (clp_option_reaches_back_end(job->load.options.items[i]) &&
-            !clp_equal(job->load.options.items[i], "-cl-opt-disable"))
+        if (clp_option_suits_any_image(job->load.options.items[i]))
             clp_list_add(&kept, job->load.options.items[i]);
     clp_options_format(&kept, &options);
     clpipe_options request = job->load.request;

@@ -71,7 +71,7 @@ static void format_options(const clp_load *load, const clp_image *image, clp_buf
     clp_options_parse(image->options, &built, &ignored); /* choose() has checked them */
     clp_options_merge(&built, &load->options, &all);
     for (size_t i = all.count; image->form != CLP_SOURCE && i-- > 0;)
-        if (!clp_option_reaches_back_end(all.items[i]))
+        if (!(clp_option_find(all.items[i])->passed_with & CLP_FORM_BIT(image->form)))
             clp_list_remove(&all, i);
     if (image->form == CLP_SPIR)
         clp_buf_puts(out, CLP_SPIR_OPTIONS);

@@ -2,15 +2,6 @@
 
 #include <string.h>
 
-/* They allow the compiler something, and code compiled without them is still right. */
-static const char PERMISSIONS[] =
-    "-cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only "
-    "-cl-fast-relaxed-math -cl-denorms-are-zero -cl-strict-aliasing -cl-uniform-work-group-size "
-    "-cl-no-subgroup-ifp";
-
-/* They ask the driver for something that it can do with any image. */
-static const char REQUESTS[] = "-cl-fp32-correctly-rounded-divide-sqrt -cl-kernel-arg-info";
-
 void clp_options_add(clp_list *options, const char *option)
 {
     bool is_bare = clp_starts_with(option, "-D") && !strchr(option, '=');
@@ -30,12 +21,20 @@ static const char *read_option(const char *text, clp_buf *word)
     return in_quotes ? NULL : text;
 }
 
+/* A macro or a folder may be the next word. */
+static bool lacks_value(const char *word)
+{
+    const clp_build_option *row = clp_option_find(word);
+    return (row->role == CLP_SETS_MACRO || row->role == CLP_NAMES_FOLDER) &&
+           clp_equal(word, row->name);
+}
+
 bool clp_options_parse(const char *text, clp_list *options, clp_buf *error)
 {
     clp_buf word = {0};
     for (text = text ? text : ""; text && *(text += strspn(text, " \t\r\n"));) {
         text = read_option(text, &word);
-        if (word.size && !clp_has_word("-D -U -I", word.data)) {
+        if (word.size && !lacks_value(word.data)) {
             clp_options_add(options, word.data);
             clp_buf_truncate(&word, 0);
         }
@@ -53,23 +52,24 @@ bool clp_options_parse(const char *text, clp_list *options, clp_buf *error)
 
 static bool is_macro(const char *option)
 {
-    return clp_starts_with(option, "-D") || clp_starts_with(option, "-U");
+    return clp_option_find(option)->role == CLP_SETS_MACRO;
 }
 
-/* Whether both options set the same thing, so that the later one wins. */
-static bool same_subject(const char *a, const char *b)
+/* Whether `other` sets the same thing as `option`, whose row this is, so that the later wins. */
+static bool same_subject(const clp_build_option *row, const char *option, const char *other)
 {
-    if (is_macro(a) && is_macro(b)) {
-        size_t length = strcspn(a + 2, "=(");
-        return length == strcspn(b + 2, "=(") && memcmp(a + 2, b + 2, length) == 0;
-    }
-    return clp_equal(a, b) || (clp_starts_with(a, "-cl-std=") && clp_starts_with(b, "-cl-std="));
+    if (row->role != CLP_SETS_MACRO)
+        return row->choices ? clp_starts_with(other, row->name) : clp_equal(option, other);
+    size_t end = strcspn(option, "=(");
+    return end == strcspn(other, "=(") && memcmp(option + 2, other + 2, end - 2) == 0 &&
+           is_macro(other);
 }
 
 static const char *last_on_subject(const clp_list *options, const char *option)
 {
+    const clp_build_option *row = clp_option_find(option);
     for (size_t i = options->count; i-- > 0;)
-        if (same_subject(options->items[i], option))
+        if (same_subject(row, option, options->items[i]))
             return options->items[i];
     return NULL;
 }
@@ -81,14 +81,19 @@ bool clp_option_is_final(const clp_list *options, size_t index)
 
 bool clp_option_shapes_code(const char *option)
 {
-    return !clp_starts_with(option, "-I") && !clp_starts_with(option, "-W") &&
-           !clp_equal(option, "-w");
+    clp_option_role role = clp_option_find(option)->role;
+    return role != CLP_NAMES_FOLDER && role != CLP_SETS_WARNINGS;
+}
+
+bool clp_option_suits_any_image(const char *option)
+{
+    clp_option_role role = clp_option_find(option)->role;
+    return role == CLP_PERMITS || role == CLP_DEMANDS;
 }
 
 static bool is_honoured(const char *option, const clp_list *built)
 {
-    if (!clp_option_shapes_code(option) || clp_has_word(PERMISSIONS, option) ||
-        clp_has_word(REQUESTS, option))
+    if (!clp_option_shapes_code(option) || clp_option_suits_any_image(option))
         return true;
     const char *set = last_on_subject(built, option);
     if (set)
@@ -114,12 +119,6 @@ void clp_options_merge(const clp_list *built, const clp_list *wanted, clp_list *
         if (!last_on_subject(wanted, built->items[i]))
             clp_list_add(out, built->items[i]);
     clp_list_extend(out, wanted);
-}
-
-bool clp_option_reaches_back_end(const char *option)
-{
-    return clp_has_word(PERMISSIONS, option) || clp_has_word(REQUESTS, option) ||
-           clp_equal(option, "-cl-opt-disable");
 }
 
 void clp_options_format(const clp_list *options, clp_buf *out)

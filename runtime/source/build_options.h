@@ -2,7 +2,7 @@
 #ifndef CLP_BUILD_OPTIONS_H
 #define CLP_BUILD_OPTIONS_H
 
-#include "base/strings.h"
+#include "source/option_table.h"
 
 /* One word an option, with values joined on and a bare -DNAME as -DNAME=1. `text` may be NULL. */
 bool clp_options_parse(const char *text, clp_list *options, clp_buf *error);
@@ -11,6 +11,8 @@ void clp_options_add(clp_list *options, const char *option);
 
 /* Whether the option can change the meaning of a program, so that an image must record it. */
 bool clp_option_shapes_code(const char *option);
+/* Whether an image honours the option, whatever it was compiled with. */
+bool clp_option_suits_any_image(const char *option);
 /* Whether no later option overrides the one at `index`. */
 bool clp_option_is_final(const clp_list *options, size_t index);
 /* The first wanted option that an image built with `built` does not honour, or NULL. */
@@ -18,8 +20,6 @@ const char *clp_options_unmet(const clp_list *wanted, const clp_list *built);
 
 /* Adds `built` and then `wanted`, less what `wanted` overrides. */
 void clp_options_merge(const clp_list *built, const clp_list *wanted, clp_list *out);
-/* Whether a driver acts on the option when it builds an image that is already compiled. */
-bool clp_option_reaches_back_end(const char *option);
 /* Spells options for clBuildProgram. */
 void clp_options_format(const clp_list *options, clp_buf *out);
 

@@ -49,10 +49,19 @@ TEST(quotes_survive_a_round_trip)
     clp_buf_free(&again);
 }
 
+TEST(no_row_hides_another)
+{
+    for (size_t i = 0; i < CLP_BUILD_OPTION_COUNT; i++)
+        assert_ptr_equal(clp_option_find(CLP_BUILD_OPTIONS[i].name), &CLP_BUILD_OPTIONS[i]);
+    assert_true(clp_option_find("-Wp,-include,a.h")->may_read_files);
+    assert_false(clp_option_find("-Werror")->may_read_files);
+    assert_int_equal(clp_option_find("-cl-mad-enabled")->use, CLP_IS_REFUSED);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(spelling_and_order_do_not_matter),
+        cmocka_unit_test(no_row_hides_another), cmocka_unit_test(spelling_and_order_do_not_matter),
         cmocka_unit_test(warnings_folders_and_permissions_do_not_matter),
         cmocka_unit_test(anything_else_must_match), cmocka_unit_test(quotes_survive_a_round_trip)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,6 +7,7 @@
 #include "os/os.h"
 #include "seam/frontend.h"
 #include "source/clang.h"
+#include "source/option_table.h"
 #include "source/own_functions.h"
 
 #include <string.h>
@@ -89,9 +90,8 @@ static void add_code_args(const unit *u, clp_list *args)
         clp_list_split(args, "-debug-info-kind=limited -dwarf-version=4", " ");
         clp_list_addf(args, "-fdebug-prefix-map=%s=clpipe", files_header_folder());
     }
-    for (size_t i = 0; i < u->build.count; i++) /* these three are for the driver alone */
-        if (!clp_has_word("-cl-opt-disable -cl-denorms-are-zero -cl-no-subgroup-ifp",
-                          u->build.items[i]))
+    for (size_t i = 0; i < u->build.count; i++)
+        if (clp_option_find(u->build.items[i])->use == CLP_GOES_TO_CLANG)
             clp_list_add(args, u->build.items[i]);
 }
 

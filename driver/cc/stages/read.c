@@ -187,7 +187,8 @@ static void merge_options(unit *u, const inputs_seen *inputs)
     link_options_merge(&inputs->options, &merged, &warnings);
     for (size_t i = 0; i < u->build.count; i++) {
         const char *option = u->build.items[i];
-        if (!clp_starts_with(option, "-cl-") || clp_equal(option, "-cl-opt-disable") ||
+        const clp_build_option *row = clp_option_find(option);
+        if (row->link == CLP_LINK_NEVER || row->covers_link ||
             (!inputs->has_source && clp_list_has(&u->options->build, option)))
             clp_list_add(&kept, option);
     }

@@ -156,7 +156,7 @@ static exit_status merge_build_options(unit *u)
     if (!clp_options_parse(text, &own, &error))
         status = fail(STATUS_BAD_USAGE, "--variant=%s: %s", text, error.data);
     for (size_t i = 0; !status && i < own.count; i++)
-        if (!clp_starts_with(own.items[i], "-D") && !clp_starts_with(own.items[i], "-U"))
+        if (clp_option_find(own.items[i])->role != CLP_SETS_MACRO)
             status = fail(STATUS_BAD_USAGE, "--variant=%s: a variant takes only -D and -U options",
                           text);
     bool is_cpp = o->language ? clp_equal(o->language, "clcpp")
