@@ -19,6 +19,8 @@ static const option_spec OPTIONS[] = {
     OPTION("-S", NULL, FLAG, text, "Write SPIR-V or SPIR as text"),
     OPTION("-c", NULL, FLAG, object, "Leave imports open and keep every function, for a later link"),
     OPTION("-E", NULL, FLAG, preprocess, "Only preprocess"),
+    OPTION("--stop-after=", "STAGE", TEXT, stop_after,
+           "Print the LLVM IR after read, link, builtins, optimise, legalise or strip, and stop"),
     OPTION("-x", "KIND", TEXT, language,
            "Read the inputs as cl, clcpp or ir. The default goes by their content and ending"),
     OPTION("--out-dir=", "DIR", TEXT, out_dir, "Compile each input as a program of its own, into DIR"),

@@ -13,7 +13,8 @@ typedef struct {
     clp_list code_flags; /* the options of the groups in CODE_GROUPS, one word each */
     clp_list output_flags; /* those of GROUP_OUTPUT */
 
-    const char *output, *out_dir, *language, *depfile, *depfile_output, *symbol, *library_for;
+    const char *output, *stop_after, *out_dir, *language, *depfile, *depfile_output, *symbol,
+        *library_for;
     clp_list emit, dep_targets;
     bool text, object, preprocess, write_deps, phony_deps, absolute_deps, bundle, describe;
 

@@ -79,8 +79,12 @@ exit_status output_plan_of(const options *o, output_plan *plan)
     if (o->object && (chosen->form == ANY_FORM || chosen->form < CLP_SPIRV))
         return fail(STATUS_BAD_USAGE, "-c writes SPIR or SPIR-V to link later, not a %s file",
                     chosen->ending);
-    plan->wrap = chosen->wrap;
-    plan->ending = o->preprocess ? ".i" : chosen->ending;
+    if (o->stop_after && (chosen->form == ANY_FORM ||
+                          (chosen == named_ending(o->output) && !clp_equal(chosen->ending, ".ll"))))
+        return fail(STATUS_BAD_USAGE, "--stop-after writes one module as LLVM IR, not a %s file",
+                    chosen->ending);
+    plan->wrap = o->stop_after ? WRAP_TEXT : chosen->wrap;
+    plan->ending = o->preprocess ? ".i" : o->stop_after ? ".ll" : chosen->ending;
     if (chosen->form != ANY_FORM)
         plan->forms |= CLP_FORM_BIT(chosen->form);
     else if (!count)
@@ -95,7 +99,7 @@ void output_path(const options *o, const output_plan *plan, const char *input, c
     clp_span stem = clp_equal(input, "-") ? clp_span_of("a") : clp_path_stem(input);
     if (o->output)
         clp_buf_puts(path, o->output);
-    else if (o->preprocess && !o->out_dir)
+    else if ((o->preprocess || o->stop_after) && !o->out_dir)
         clp_buf_puts(path, "-");
     else
         clp_buf_printf(path, "%s%s%.*s%s", o->out_dir ? o->out_dir : "", o->out_dir ? "/" : "",

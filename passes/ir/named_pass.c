@@ -6,6 +6,8 @@ bool named_pass_run(const named_pass *pass, LLVMModuleRef module, clp_buf *error
         pass->run(module);
         return true;
     }
+    if (pass->steps)
+        return named_pass_run_all(pass->steps, module, error);
     if (pass->try_module)
         return pass->try_module(module, error);
     FOR_FUNCTIONS (function, module)
@@ -17,7 +19,7 @@ bool named_pass_run(const named_pass *pass, LLVMModuleRef module, clp_buf *error
 bool named_pass_run_all(const named_pass *table, LLVMModuleRef module, clp_buf *error)
 {
     for (const named_pass *pass = table; pass->name; pass++)
-        if (!named_pass_run(pass, module, error))
+        if ((!pass->is_needed || pass->is_needed()) && !named_pass_run(pass, module, error))
             return false;
     return true;
 }

@@ -59,8 +59,8 @@ static LLVMValueRef lower_result(LLVMValueRef at)
     case LLVMPtrToInt:
         return narrow(b,
                       LLVMBuildCast(b, opcode, LLVMGetOperand(at, 0), ir_int_like(type, 32), ""));
-    case LLVMLoad:
-        return narrow(b, ir_load_part(b, at, 0, ir_int_like(type, 8)));
+    case LLVMLoad: /* in memory a vector is packed bits, which vectors.c unpacks */
+        return ir_is_vector(type) ? NULL : narrow(b, ir_load_part(b, at, 0, ir_int_like(type, 8)));
     default:
         return NULL;
     }
@@ -117,7 +117,8 @@ bool legalise_booleans(LLVMValueRef function, clp_buf *error)
         LLVMValueRef lowered = is_boolean(at) ? lower_result(at) : NULL;
         if (!lowered && takes_boolean)
             lowered = lower_operand(at);
-        if (!lowered && takes_boolean && LLVMIsAStoreInst(at)) {
+        if (!lowered && takes_boolean && LLVMIsAStoreInst(at) &&
+            !ir_is_vector(LLVMTypeOf(LLVMGetOperand(at, 0)))) {
             LLVMBuilderRef b = ir_before(at);
             ir_store_part(b, at, 0, widen(b, LLVMGetOperand(at, 0), 8, false));
             ir_replace(at, NULL);

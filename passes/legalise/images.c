@@ -66,7 +66,7 @@ static LLVMValueRef number_of(choices *c, LLVMValueRef value)
     return ir_i32(context, (unsigned)index);
 }
 
-/* Gives each merge a twin on numbers. Phis may form cycles, so operands are filled in last. */
+/* Repeats each merge on numbers. Phis may form cycles, so operands are filled in last. */
 static void build_numbers(choices *c)
 {
     for (size_t i = 0; i < c->merges.count; i++) {

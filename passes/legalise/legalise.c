@@ -1,28 +1,32 @@
 #include "legalise/legalise.h"
 
-/* Each step may emit what a later one removes, but never what an earlier one does. */
-static const struct {
-    bool (*on_module)(LLVMModuleRef, clp_buf *);
-    bool (*on_function)(LLVMValueRef, clp_buf *);
-} STEPS[] = {
-    {.on_module = legalise_functions},  {.on_function = legalise_arguments},
-    {.on_function = legalise_freeze},   {.on_module = legalise_intrinsics},
-    {.on_function = legalise_vectors},  {.on_function = legalise_integers},
-    {.on_function = legalise_booleans}, {.on_module = legalise_globals},
-    {.on_function = legalise_pointers}, {.on_module = legalise_samplers},
-    {.on_function = legalise_images},   {.on_function = legalise_selects},
-    {.on_function = legalise_blocks},
+/* Each pass may emit what a later one removes, but never what an earlier one does. */
+const named_pass LEGALISE_PASSES[] = {
+    {"legalise-functions", "set calling conventions, and inline functions with odd signatures",
+     .try_module = legalise_functions},
+    {"legalise-arguments", "copy a struct argument that its kernel writes to",
+     .try_function = legalise_arguments},
+    {"legalise-freeze", "drop freeze, and the flags that made it necessary",
+     .try_function = legalise_freeze},
+    {"legalise-intrinsics", "turn intrinsics into instructions and builtins",
+     .try_module = legalise_intrinsics},
+    {"legalise-vectors", "split vectors of odd lengths", .try_function = legalise_vectors},
+    {"legalise-integers", "split integers of odd widths", .try_function = legalise_integers},
+    {"legalise-booleans", "keep booleans out of arithmetic and memory",
+     .try_function = legalise_booleans},
+    {"legalise-globals", "move tables out of private memory", .try_module = legalise_globals},
+    {"legalise-pointers", "turn odd types in memory into bytes", .try_function = legalise_pointers},
+    {"legalise-samplers", "make each sampler from a constant", .try_module = legalise_samplers},
+    {"legalise-images", "turn a choice of images or samplers into a choice of calls",
+     .try_function = legalise_images},
+    {"legalise-selects", "select vectors by lane, and aggregates by member",
+     .try_function = legalise_selects},
+    {"legalise-blocks", "order blocks, merge repeated edges, and put variables first",
+     .try_function = legalise_blocks},
+    {0},
 };
 
 bool legalise(LLVMModuleRef module, clp_buf *error)
 {
-    for (size_t i = 0; i < CLP_COUNT(STEPS); i++) {
-        if (STEPS[i].on_module && !STEPS[i].on_module(module, error))
-            return false;
-        FOR_FUNCTIONS (function, module)
-            if (STEPS[i].on_function && !LLVMIsDeclaration(function) &&
-                !STEPS[i].on_function(function, error))
-                return false;
-    }
-    return true;
+    return named_pass_run_all(LEGALISE_PASSES, module, error);
 }

@@ -5,8 +5,10 @@
 #ifndef PASSES_LEGALISE_H
 #define PASSES_LEGALISE_H
 
-#include "ir/ir.h"
+#include "ir/named_pass.h"
 
+extern const named_pass LEGALISE_PASSES[];
+/* Runs them all. */
 bool legalise(LLVMModuleRef module, clp_buf *error);
 
 /* Steps over the module. */

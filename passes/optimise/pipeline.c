@@ -2,7 +2,9 @@
 
 #include "base/suggest.h"
 #include "legalise/legalise.h"
+#include "link/link.h"
 #include "optimise/convergence.h"
+#include "source/clang.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,28 +13,38 @@ struct pipeline {
     const pipeline_config *config;
     seam_pipeline *llvm;
     LLVMModuleRef guarded; /* the module in hand, if it has collective calls */
+    clp_buf failure;       /* of one of clpipe's passes, after which none runs */
 };
 
-static void run_legalise(LLVMModuleRef module)
+/* Those that belong to no target. */
+static const named_pass OWN_PASSES[] = {
+    {"clpipe-mend-clang", "run the clang- passes below, as on each source", .steps = CLANG_PASSES},
+    {"link-arrays", "import an array of no size as its first element",
+     .run = link_import_arrays_as_elements},
+    {"clpipe-legalise", "run the legalise- passes below; always runs last as well",
+     .steps = LEGALISE_PASSES},
+    {0},
+};
+
+static void run_own(void *user, const char *name, const void *pass, LLVMModuleRef module)
 {
-    clp_buf ignored = {0}; /* what fails here fails again, and is reported, in the final run */
-    legalise(module, &ignored);
-    clp_buf_free(&ignored);
+    pipeline *p = user;
+    clp_buf text = {0};
+    if (!pass) {
+        clp_buf_printf(&text, "%s is skipped for %s, since it is another target's pass", name,
+                       p->config->target->name);
+        p->config->limits.note(p->config->limits.user, NOTE_WARNING, "", text.data);
+    } else if (!named_pass_run(pass, module, &text)) {
+        clp_buf_printf(&p->failure, "%s: %s", name, clp_buf_str(&text));
+    }
+    clp_buf_free(&text);
 }
-
-static const struct {
-    const char *name;
-    void (*run)(LLVMModuleRef);
-    const char *help;
-} OWN_PASSES[] = {
-    {"clpipe-legalise", run_legalise, "rewrite what OpenCL forbids; always runs last as well"},
-};
 
 static bool before_pass(void *user, const seam_pass *pass)
 {
     const pipeline *p = user;
     const pipeline_config *config = p->config;
-    if (clp_list_has(config->disabled, pass->name))
+    if (p->failure.size || clp_list_has(config->disabled, pass->name))
         return false;
     /* It reports every pragma that was not carried out, which the limits do better. */
     if (clp_equal(pass->name, "transform-warning"))
@@ -72,14 +84,23 @@ static void after_pass(void *user, const char *name, bool may_have_changed)
         p->config->changed(p->config->limits.user, name);
 }
 
+static void list_table(const named_pass *table, clp_buf *out)
+{
+    for (const named_pass *pass = table; pass && pass->name; pass++) {
+        clp_buf_printf(out, "  %-22s (%s)\n", pass->name, pass->help);
+        list_table(pass->steps, out);
+    }
+}
+
 void pipeline_list(pipeline *p, clp_buf *out)
 {
     clp_buf_puts(out, "Presets:\n");
     for (const char *level = "0123sz"; *level; level++)
         clp_buf_printf(out, "  default<O%c>\n", *level);
     clp_buf_puts(out, "clpipe's passes:\n");
-    for (size_t i = 0; i < CLP_COUNT(OWN_PASSES); i++)
-        clp_buf_printf(out, "  %s  (%s)\n", OWN_PASSES[i].name, OWN_PASSES[i].help);
+    list_table(OWN_PASSES, out);
+    for (size_t i = 0; i < TARGET_COUNT; i++)
+        list_table(TARGETS[i]->passes, out);
     seam_pipeline_list(p->llvm, ir_writer(out));
 }
 
@@ -143,6 +164,25 @@ static bool check_disabled(pipeline *p, clp_buf *error)
     return true;
 }
 
+/* False when --passes names one that needs a stop, and there is none. */
+static bool register_table(pipeline *p, const named_pass *table, bool is_skipped, clp_buf *error)
+{
+    clp_list named = {0};
+    clp_list_split(&named, p->config->passes ? p->config->passes : "", ",()");
+    bool ok = true;
+    for (const named_pass *pass = table; ok && pass && pass->name; pass++) {
+        seam_pipeline_register(p->llvm, pass->name, is_skipped ? NULL : pass);
+        if (pass->needs_stop && !p->config->is_last && clp_list_has(&named, pass->name))
+            ok = clp_fail(error,
+                          "%s is right only in its own place; --stop-after=optimise shows its work",
+                          pass->name);
+        else
+            ok = register_table(p, pass->steps, is_skipped, error);
+    }
+    clp_list_free(&named);
+    return ok;
+}
+
 pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
 {
     pipeline *p = clp_zalloc(1, sizeof *p);
@@ -152,10 +192,11 @@ pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
                                  .vectorise = false, /* drivers do it, across work-items */
                                  .user = p,
                                  .before_pass = before_pass,
-                                 .after_pass = after_pass});
-    for (size_t i = 0; i < CLP_COUNT(OWN_PASSES); i++)
-        seam_pipeline_register(p->llvm, OWN_PASSES[i].name, OWN_PASSES[i].run);
-    bool ok = true;
+                                 .after_pass = after_pass,
+                                 .run_own = run_own});
+    bool ok = register_table(p, OWN_PASSES, false, error);
+    for (size_t i = 0; ok && i < TARGET_COUNT; i++)
+        ok = register_table(p, TARGETS[i]->passes, TARGETS[i] != config->target, error);
     for (size_t i = 0; ok && i < config->plugins->count; i++)
         ok = seam_pipeline_load_plugin(p->llvm, config->plugins->items[i], ir_writer(error));
     if (ok && parse_passes(p, error) && check_disabled(p, error))
@@ -167,6 +208,7 @@ pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
 void pipeline_free(pipeline *p)
 {
     seam_pipeline_free(p->llvm);
+    clp_buf_free(&p->failure);
     free(p);
 }
 
@@ -175,13 +217,16 @@ void pipeline_print(pipeline *p, clp_buf *out)
     seam_pipeline_print(p->llvm, ir_writer(out));
 }
 
-void pipeline_run(pipeline *p, LLVMModuleRef module)
+bool pipeline_run(pipeline *p, LLVMModuleRef module, clp_buf *error)
 {
     p->guarded = convergence_mark(module, p->config->has_imports) ? module : NULL;
     unroll_limit_raise(&p->config->limits, p->config->level);
     seam_pipeline_run(p->llvm, module, p->guarded != NULL);
+    if (p->failure.size)
+        return clp_fail(error, "%s", p->failure.data);
     if (p->guarded)
         convergence_finish(module);
     unroll_limit_finish(&p->config->limits, module);
     inline_limit_finish(&p->config->limits, module);
+    return true;
 }

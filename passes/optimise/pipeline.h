@@ -3,13 +3,16 @@
 #define PASSES_PIPELINE_H
 
 #include "optimise/growth.h"
+#include "targets/target.h"
 
 typedef struct {
     const char *level;  /* "0" to "3", "s" or "z" */
     const char *passes; /* in opt's syntax, or NULL for the level's preset */
     const clp_list *disabled, *plugins;
     limits limits;
-    bool has_imports; /* the module is an object, whose declarations others will define */
+    bool has_imports;     /* the module is an object, whose declarations others will define */
+    bool is_last;         /* nothing runs after it: --stop-after=optimise */
+    const target *target; /* the module's; the passes of the others are skipped */
     LLVMTargetMachineRef machine; /* NULL for SPIR */
 
     /* Optional. They get `limits.user`. */
@@ -27,6 +30,7 @@ void pipeline_free(pipeline *p);
 void pipeline_print(pipeline *p, clp_buf *out);
 /* Appends what `clpipe passes` shows. */
 void pipeline_list(pipeline *p, clp_buf *out);
-void pipeline_run(pipeline *p, LLVMModuleRef module);
+/* False when one of clpipe's passes fails, which leaves `module` unfit for use. */
+bool pipeline_run(pipeline *p, LLVMModuleRef module, clp_buf *error);
 
 #endif

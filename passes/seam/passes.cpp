@@ -25,20 +25,20 @@ using namespace llvm;
 namespace
 {
 
-struct CallbackPass : PassInfoMixin<CallbackPass> {
-    CallbackPass(const char *label, void (*callback)(LLVMModuleRef))
-        : label(label), callback(callback)
+/* LLVM's hooks know a pass only by its class. So this one is "required", which keeps them from
+ * asking whether it may run, and asks under its own name. */
+struct OwnPass : PassInfoMixin<OwnPass> {
+    OwnPass(seam_pipeline *pipeline, const char *label, const void *pass)
+        : pipeline(pipeline), label(label), pass(pass)
     {
     }
-    PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const
-    {
-        callback(wrap(&module));
-        return PreservedAnalyses::none();
-    }
+    static bool isRequired() { return true; }
+    PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const;
     void printPipeline(raw_ostream &out, function_ref<StringRef(StringRef)>) const { out << label; }
 
+    seam_pipeline *pipeline;
     const char *label;
-    void (*callback)(LLVMModuleRef);
+    const void *pass;
 };
 
 PipelineTuningOptions tuningOf(const seam_pipeline_options &options)
@@ -83,6 +83,8 @@ struct seam_pipeline {
 
     StringRef nameOf(StringRef className)
     {
+        if (className == OwnPass::name())
+            return lastOwnPass;
         StringRef name = hooks.getPassNameForClassName(className);
         return name.empty() ? className : name;
     }
@@ -122,7 +124,18 @@ struct seam_pipeline {
     ModulePassManager passes;
     FunctionAnalysisManager *analyses = nullptr;
     std::unique_ptr<seam_loop_tree> tree;
+    StringRef lastOwnPass;
 };
+
+PreservedAnalyses OwnPass::run(Module &module, ModuleAnalysisManager &) const
+{
+    pipeline->lastOwnPass = label;
+    if (pipeline->options.before_pass &&
+        !pipeline->mayRun(label, Any(static_cast<const Module *>(&module))))
+        return PreservedAnalyses::all();
+    pipeline->options.run_own(pipeline->options.user, label, pass, wrap(&module));
+    return PreservedAnalyses::none();
+}
 
 seam_pipeline *seam_pipeline_new(const seam_pipeline_options *options)
 {
@@ -142,12 +155,12 @@ bool seam_pipeline_load_plugin(seam_pipeline *pipeline, const char *path, seam_w
     return report(plugin.takeError(), error);
 }
 
-void seam_pipeline_register(seam_pipeline *pipeline, const char *name, void (*run)(LLVMModuleRef))
+void seam_pipeline_register(seam_pipeline *pipeline, const char *name, const void *pass)
 {
     pipeline->builder.registerPipelineParsingCallback(
         [=](StringRef text, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
             if (text == name)
-                passes.addPass(CallbackPass(name, run));
+                passes.addPass(OwnPass(pipeline, name, pass));
             return text == name;
         });
 }

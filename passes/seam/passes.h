@@ -29,13 +29,15 @@ typedef struct {
     bool (*before_pass)(void *user, const seam_pass *pass);
     /* Optional. Hears of each pass that has run, and whether it may have changed something. */
     void (*after_pass)(void *user, const char *name, bool may_have_changed);
+    /* Runs a registered pass. */
+    void (*run_own)(void *user, const char *name, const void *pass, LLVMModuleRef module);
 } seam_pipeline_options;
 
 seam_pipeline *seam_pipeline_new(const seam_pipeline_options *options);
 void seam_pipeline_free(seam_pipeline *pipeline);
 bool seam_pipeline_load_plugin(seam_pipeline *pipeline, const char *path, seam_writer error);
-/* Makes `name` a module pass that calls `run`. */
-void seam_pipeline_register(seam_pipeline *pipeline, const char *name, void (*run)(LLVMModuleRef));
+/* Makes `name` a module pass that hands `pass` to `run_own`. Both must outlive the pipeline. */
+void seam_pipeline_register(seam_pipeline *pipeline, const char *name, const void *pass);
 /* Appends passes written in opt's syntax. */
 bool seam_pipeline_parse(seam_pipeline *pipeline, const char *text, seam_writer error);
 void seam_pipeline_print(seam_pipeline *pipeline, seam_writer out);

@@ -2,12 +2,12 @@
 #ifndef PASSES_CLANG_H
 #define PASSES_CLANG_H
 
-#include "ir/ir.h"
+#include "ir/named_pass.h"
 
-/* clang_printf.c. Gives printf its own name in C++ too. */
-void pass_unmangle_printf(LLVMModuleRef module);
+/* clang.c. They run in this order on each source. */
+extern const named_pass CLANG_PASSES[];
 
-/* clang_casts.c. Mends what Clang has just written. */
+/* clang_casts.c */
 void pass_clang_casts(LLVMModuleRef module);
 
 #endif

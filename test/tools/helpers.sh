@@ -105,3 +105,11 @@ gives_at_levels() {
         says "k $1" checksums "level$level$2"
     done
 }
+
+# check_pass PASS FILE FILECHECK-FLAG...: the IR meets its CHECK lines after that pass, and not before.
+check_pass() {
+    clpipe --strict -c --stop-after=optimise --passes="$1" "$2" -o after.ll
+    FileCheck "${@:2}" --input-file=after.ll
+    clpipe --strict -c --stop-after=optimise --passes= "$2" -o before.ll
+    fails 1 'error: ' FileCheck "${@:2}" --input-file=before.ll
+}

@@ -3,7 +3,6 @@
 #include "cc/stages/observe.h"
 #include "cc/stages/profile.h"
 #include "cc/stages/stages.h"
-#include "optimise/prune.h"
 #include "os/os.h"
 #include "seam/frontend.h"
 #include "source/clang.h"
@@ -155,12 +154,10 @@ static exit_status run_clang(unit *u, const char *path, clp_buf *text, LLVMModul
     if (!status && (text ? !seam_preprocess(&frontend, ir_writer(text))
                          : !(*module = seam_compile(&frontend, u->context))))
         status = STATUS_BAD_INPUT;
-    if (!status && module) {
-        pass_unmangle_printf(*module);
-        pass_keep_inline_bodies(*module);
-        pass_drop_destructors(*module);
-        pass_clang_casts(*module);
-    }
+    clp_buf problem = {0};
+    if (!status && module && !named_pass_run_all(CLANG_PASSES, *module, &problem))
+        status = fail(STATUS_BAD_INPUT, "%s: %s", path, clp_buf_str(&problem));
+    clp_buf_free(&problem);
     clp_list_free(&args);
     return status;
 }

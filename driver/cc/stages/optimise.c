@@ -32,6 +32,7 @@ pipeline_config pipeline_config_of(const options *o, bool is_fallback)
         .disabled = is_fallback ? &none : &o->disabled,
         .plugins = is_fallback ? &none : &o->plugins,
         .has_imports = o->object,
+        .is_last = o->stop_after && clp_equal(o->stop_after, "optimise"),
         .limits = {.unroll_threshold = o->unroll_threshold,
                    .pragma_unroll_threshold = o->pragma_unroll_threshold,
                    .unroll_max_count = o->unroll_max_count,
@@ -51,31 +52,39 @@ static void drop_lines(LLVMModuleRef module)
     seam_erase_module_flag(module, "Debug Info Version");
 }
 
-exit_status stage_optimise(unit *u)
+static exit_status run_pipeline(unit *u)
 {
     clp_buf error = {0};
     pipeline_config config = pipeline_config_of(u->options, u->request.is_fallback);
-    LLVMContextRef context = LLVMGetModuleContext(u->code.module);
+    config.target = u->request.target;
     config.machine = u->code.machine;
     config.limits.user = u;
+    observe_start(u, &config);
+    pipeline *p = pipeline_new(&config, &error);
+    exit_status status = p ? STATUS_DONE : fail(STATUS_BAD_USAGE, "%s", clp_buf_str(&error));
+    if (p && !pipeline_run(p, u->code.module, &error))
+        status = fail(STATUS_BAD_INPUT, "%s: %s", u->name, clp_buf_str(&error));
+    if (p)
+        pipeline_free(p);
+    clp_buf_free(&error);
+    return status;
+}
+
+exit_status stage_optimise(unit *u)
+{
+    LLVMContextRef context = LLVMGetModuleContext(u->code.module);
     unroll_limit_start(u->code.module);
     if (!observe_has_remarks(u->options))
         drop_lines(u->code.module);
-    observe_start(u, &config);
-    pipeline *p = pipeline_new(&config, &error);
-    if (!p) {
-        fail(STATUS_BAD_USAGE, "%s", clp_buf_str(&error));
-        clp_buf_free(&error);
-        return STATUS_BAD_USAGE;
-    }
     LLVMContextSetDiscardValueNames(context, !u->has_names);
-    pipeline_run(p, u->code.module);
-    pipeline_free(p);
+    exit_status status = run_pipeline(u);
+    if (status)
+        return status;
     observe_finish(u);
     if (observe_has_remarks(u->options))
         drop_lines(u->code.module);
     pass_delete_unused(u->code.module);
-    exit_status status = check_program(u);
+    status = check_program(u);
     if (!status)
         status = unit_run_step(u, u->request.target->refuse);
     LLVMContextSetDiscardValueNames(context, false);

@@ -236,7 +236,8 @@ static exit_status read_one(unit *u, const char *path, inputs_seen *inputs)
 exit_status stage_read(unit *u)
 {
     u->context = seam_new_context(u->read_as->needs_opaque_pointers);
-    u->has_names = u->options->debug || u->options->save_temps || u->options->print_changed;
+    u->has_names = u->options->debug || u->options->save_temps || u->options->stop_after ||
+                   u->options->print_changed;
     LLVMContextSetDiagnosticHandler(u->context, on_diagnostic, u);
     exit_status status = STATUS_DONE;
     inputs_seen inputs = {0};

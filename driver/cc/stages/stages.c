@@ -117,6 +117,30 @@ static void save_module(const unit *u, size_t number, const char *name)
     clp_buf_free(&ending);
 }
 
+static bool is_stop(const options *o, const stage *s)
+{
+    return o->stop_after && s->changes_module && clp_equal(o->stop_after, s->name);
+}
+
+static exit_status check_stop(const options *o)
+{
+    for (const stage *s = COMPILE; s->name; s++)
+        if (!o->stop_after || is_stop(o, s))
+            return STATUS_DONE;
+    return fail(STATUS_BAD_USAGE, "--stop-after=%s: no such stage; --help lists them",
+                o->stop_after);
+}
+
+/* After --stop-after, the module's text takes the place of the image. */
+static void add_module_text(unit *u)
+{
+    char *text = LLVMPrintModuleToString(u->code.module);
+    clp_image image = {.form = CLP_SPIR,
+                       .data = clp_bundle_keep(&u->result->bundle, clp_span_of(text))};
+    clp_bundle_add(&u->result->bundle, &image);
+    LLVMDisposeMessage(text);
+}
+
 static exit_status run_stages(unit *u, const stage *stages)
 {
     const options *o = u->options;
@@ -125,7 +149,9 @@ static exit_status run_stages(unit *u, const stage *stages)
     size_t saved = 0;
     if (o->time_report)
         say("%s:\n", u->name);
-    for (const stage *s = stages; !status && s->name; s++) {
+    bool has_stopped = false;
+    for (const stage *s = stages; !status && !has_stopped && s->name; s++) {
+        has_stopped = is_stop(o, s);
         if (s->applies && !s->applies(u))
             continue;
         (void)snprintf(u->progress->stage, sizeof u->progress->stage, "%s", s->name);
@@ -140,6 +166,8 @@ static exit_status run_stages(unit *u, const stage *stages)
         if (!status && o->save_temps && s->changes_module)
             save_module(u, ++saved, s->name);
     }
+    if (!status && has_stopped)
+        add_module_text(u);
     if (o->time_report)
         say("  %-9s %9.2f ms\n", "total", total * 1e3);
     return status;
@@ -197,7 +225,9 @@ exit_status stages_run(const unit_request *request, unit_progress *progress, uni
               .progress = progress,
               .files = j->files,
               .result = result};
-    exit_status status = merge_build_options(&u);
+    exit_status status = check_stop(o);
+    if (!status)
+        status = merge_build_options(&u);
     if (status)
         return status;
     u.read_as = target_for_reading(&u);

@@ -7,7 +7,6 @@
  */
 #include "ir/builtins.h"
 #include "source/own_functions.h"
-#include "targets/spir/printf.h"
 #include "targets/spir/spir.h"
 
 #include <stdio.h>
@@ -204,7 +203,6 @@ static void demangle_helper(LLVMValueRef function)
 
 void pass_spir_builtins(LLVMModuleRef module)
 {
-    pass_spir_printf(module);
     for (bool changed = true; changed;) {
         changed = false;
         FOR_FUNCTIONS (function, module)

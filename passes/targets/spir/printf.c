@@ -1,6 +1,6 @@
 /* From SPIR, PoCL 3.1's printf reads a vector of 32 bits or fewer from the wrong place. Such a
  * vector is passed with elements of 32 bits, and the format says so, which prints the same. */
-#include "targets/spir/printf.h"
+#include "targets/spir/spir.h"
 
 #include <string.h>
 

@@ -7,8 +7,28 @@
 #include "seam/spirv.h"
 #include "targets/spir/spir.h"
 #include "targets/spirv/form.h"
+#include "targets/spirv/limits.h"
+#include "targets/spirv/spirv.h"
 
 enum { SPIRV = CLP_FORM_BIT(CLP_SPIRV), SPIR = CLP_FORM_BIT(CLP_SPIR) };
+
+/* They run in this order before a whole program is written as SPIR. */
+static const named_pass SPIR_PASSES[] = {
+    {"spir-spec-constants", "give specialisation constants their defaults",
+     .run = spec_take_defaults},
+    {"spir-printf", "widen the small vectors that printf gets", .run = pass_spir_printf},
+    {"spir-builtins", "replace the builtins that drivers get wrong from SPIR",
+     .run = pass_spir_builtins},
+    {0},
+};
+
+static const named_pass PASSES[] = {
+    {"spir-prepare", "run the spir- passes below, as before writing SPIR", .steps = SPIR_PASSES},
+    {"spirv-limits", "keep within SPIR-V's limits on sizes", .try_module = spirv_fit_limits},
+    {"spirv-prepare", "run those below that this build's SPIR-V writer needs",
+     .steps = SPIRV_PASSES, .needs_stop = true},
+    {0},
+};
 
 static target_status check(target_code *code)
 {
@@ -39,13 +59,11 @@ static target_status refuse(target_code *code)
     return TARGET_DONE;
 }
 
-static void write_spir(target_code *code, LLVMModuleRef module, const clp_list *features)
+static target_status write_spir(target_code *code, LLVMModuleRef module, const clp_list *features)
 {
     clp_buf bytes = {0};
-    if (!code->options.is_object) {
-        spec_take_defaults(module);
-        pass_spir_builtins(module);
-    }
+    if (!code->options.is_object && !named_pass_run_all(SPIR_PASSES, module, &code->error))
+        return TARGET_BAD_INPUT;
     pass_write_spir_metadata(module, features, code->options.build);
     if (code->options.wants_text) {
         char *text = LLVMPrintModuleToString(module);
@@ -55,6 +73,7 @@ static void write_spir(target_code *code, LLVMModuleRef module, const clp_list *
         seam_write_bitcode(module, ir_writer(&bytes));
     }
     target_add_image(code, CLP_SPIR, &bytes, features);
+    return TARGET_DONE;
 }
 
 static target_status write_forms(target_code *code)
@@ -65,7 +84,7 @@ static target_status write_forms(target_code *code)
         code->forms == (SPIRV | SPIR) ? LLVMCloneModule(code->module) : code->module;
     target_status status = code->forms & SPIRV ? spirv_form_write(code, &features) : TARGET_DONE;
     if (!status && code->forms & SPIR)
-        write_spir(code, for_spir, &features);
+        status = write_spir(code, for_spir, &features);
     clp_list_free(&features);
     return status;
 }
@@ -74,6 +93,7 @@ const target SPIR_TARGET = {
     .name = "spir",
     .forms = SPIRV | SPIR,
     .own_functions = "",
+    .passes = PASSES,
     .check = check,
     .add_clang_args = add_clang_args,
     .refuse = refuse,

@@ -3,7 +3,7 @@
 #define PASSES_SPIRV_H
 
 #include "ir/builtins.h"
-#include "ir/ir.h"
+#include "ir/named_pass.h"
 
 typedef struct {
     unsigned minor; /* of SPIR-V 1.x: the highest allowed */
@@ -13,6 +13,8 @@ typedef struct {
     const clp_list *object_options; /* the build options of an object; NULL for a whole program */
 } spirv_target;
 
+/* write.c. They run in this order just before the writer. */
+extern const named_pass SPIRV_PASSES[];
 /* write.c. Leaves `module` unfit for other use. The result is not validated yet. */
 bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *words, clp_buf *error);
 

@@ -15,7 +15,7 @@ static void name_parameters(LLVMValueRef kernel)
         ir_set_name(LLVMGetParam(kernel, i), md_text(names, i));
 }
 
-static void prepare(LLVMModuleRef module)
+static void prepare_metadata(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module)
         if (ir_is_kernel(function))
@@ -23,23 +23,49 @@ static void prepare(LLVMModuleRef module)
     md_set_version(module, "opencl.ocl.version", md_opencl_version(module));
     if (seam_has_debug_output(module))
         seam_keep_only_lines(module); /* see debug.c */
-    /* Intel's CPU runtime 2026 cannot link an atomic instruction on a generic pointer. */
-    pass_named_spaces(module, "atomic_", 0);
-    spirv_fix_arguments(module);
-    spec_prepare_for_writer(module);
-    spirv_mark_addresses(module);
-    if (seam_spirv_writer() == SEAM_BACK_END) {
-        spirv_prepare_for_back_end(module);
-        spirv_note_sizes(module);
-        spirv_part_resizes(module);
-    } else {
-        spirv_gather_work_items(module);
-        /* It would verify the whole module after each of its steps. We validate the result. */
-        seam_default_option("spirv-verify-regularize-passes", "false");
-    }
-    spirv_name_loops(module);
-    spirv_hide_names(module);
 }
+
+/* Intel's CPU runtime 2026 cannot link an atomic instruction on a generic pointer. */
+static void name_atomic_spaces(LLVMModuleRef module)
+{
+    pass_named_spaces(module, "atomic_", 0);
+}
+
+static bool uses_back_end(void)
+{
+    return seam_spirv_writer() == SEAM_BACK_END;
+}
+
+static bool uses_translator(void)
+{
+    return seam_spirv_writer() == SEAM_TRANSLATOR;
+}
+
+const named_pass SPIRV_PASSES[] = {
+    {"spirv-metadata", "name kernels' parameters, and keep only lines of debug data",
+     .run = prepare_metadata},
+    {"spirv-atomics", "give atomics the pointer that a generic one came from",
+     .run = name_atomic_spaces},
+    {"spirv-arguments", "make orders, scopes and dimensions what SPIR-V can say",
+     .run = spirv_fix_arguments},
+    {"spirv-spec-constants", "turn specialisation constants into the writer's calls",
+     .run = spec_prepare_for_writer, .needs_stop = true},
+    {"spirv-addresses", "mark the addresses in initialisers", .run = spirv_mark_addresses,
+     .needs_stop = true},
+    {"spirv-back-end", "steer round the faults of LLVM's back end",
+     .run = spirv_prepare_for_back_end, .is_needed = uses_back_end, .needs_stop = true},
+    {"spirv-sizes", "note the sizes of variables and steps in their names", .run = spirv_note_sizes,
+     .is_needed = uses_back_end, .needs_stop = true},
+    {"spirv-resizes", "part two changes of width in a row", .run = spirv_part_resizes,
+     .is_needed = uses_back_end},
+    {"spirv-work-items", "in a large module, call each work-item function from one place",
+     .run = spirv_gather_work_items, .is_needed = uses_translator},
+    {"spirv-loops", "move unroll hints into the names of blocks", .run = spirv_name_loops,
+     .needs_stop = true},
+    {"spirv-names", "hide the mangled names that are no builtins", .run = spirv_hide_names,
+     .needs_stop = true},
+    {0},
+};
 
 static void repair(const spirv_target *target, clp_buf *words)
 {
@@ -50,7 +76,7 @@ static void repair(const spirv_target *target, clp_buf *words)
     spirv_drop_debug_instructions(words);
     spirv_restore_addresses(words);
     spirv_mend_composites(words);
-    if (seam_spirv_writer() == SEAM_BACK_END) {
+    if (uses_back_end()) {
         spirv_repair_back_end(words, target->computes_halves);
         spirv_check_sizes(words);
     }
@@ -63,10 +89,9 @@ bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *word
 {
     clp_list extensions = {0};
     clp_list_extend(&extensions, target->extensions);
-    if (seam_spirv_writer() == SEAM_BACK_END)
+    if (uses_back_end())
         clp_list_add(&extensions, SPIRV_PRINTF_EXTENSION);
-    bool raises = seam_spirv_writer() != SEAM_BACK_END && target->minor == 4 &&
-                  spirv_can_raise_to_1_4(module);
+    bool raises = uses_translator() && target->minor == 4 && spirv_can_raise_to_1_4(module);
     if (raises)
         clp_list_add(&extensions, SPIRV_WRAP_EXTENSION);
     seam_spirv_target writer = {raises ? 3 : target->minor, (const char *const *)extensions.items,
@@ -74,8 +99,11 @@ bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *word
     clp_list notes = {0};
     if (target->object_options)
         link_take_notes(module, target->object_options, &notes);
-    prepare(module);
-    bool ok = seam_write_spirv(module, &writer, ir_writer(words), ir_writer(error));
+    /* It would verify the whole module after each of its steps. We validate the result. */
+    if (uses_translator())
+        seam_default_option("spirv-verify-regularize-passes", "false");
+    bool ok = named_pass_run_all(SPIRV_PASSES, module, error) &&
+              seam_write_spirv(module, &writer, ir_writer(words), ir_writer(error));
     if (ok && raises)
         spirv_raise_to_1_4(words);
     if (ok)
