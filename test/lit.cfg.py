@@ -25,6 +25,7 @@ config.environment["ASAN_OPTIONS"] = (
     "detect_leaks=0:alloc_dealloc_mismatch=0:verify_asan_link_order=0")
 config.environment["PATH"] = os.pathsep.join([
     str(runtimes.CLPIPE.parent), hosts, os.environ["PATH"], config.llvm_bin])
+config.environment["lit"] = os.path.abspath(sys.argv[0])
 config.environment["CLPIPE_BUILD"] = config.build
 config.environment["CLPIPE_DOWNLOADS"] = str(runtimes.DOWNLOADS)
 

@@ -3,7 +3,8 @@ tests=$(dirname "${BASH_SOURCE[0]}")/..
 
 # fails STATUS TEXT COMMAND...: the command ends with that status, and its messages have that text.
 fails() {
-    local wanted=$1 text=$2 status=0
+    local - wanted=$1 text=$2 status=0
+    set +x # the trace of a function would count as its messages
     shift 2
     "$@" >messages 2>&1 || status=$?
     [ "$status" = "$wanted" ] && grep -qF -- "$text" messages && return
@@ -17,7 +18,21 @@ says() {
     fails 0 "$@"
 }
 
+# not COMMAND...: the command says no. An error, such as grep's over a missing file, is not a no.
+not() {
+    local wanted=1 status=0
+    [ "$1" != ls ] || wanted=2
+    "$@" || status=$?
+    [ "$status" = "$wanted" ]
+}
+
+# occurs COUNT GREP-ARG...: exactly that many lines match, and at least one.
+occurs() {
+    grep -c "${@:2}" | grep -x "$1"
+}
+
 valid() {
+    test $# -gt 0
     for module in "$@"; do spirv-val --target-env opencl2.2 "$module"; done
 }
 
@@ -28,11 +43,17 @@ gpu_builds() {
     done
 }
 
+# gives EXPECTED FILE: run as a case, the file gives the checksums that are listed in EXPECTED.
+gives() {
+    test -s "$1"
+    checksums "$2" | cut -d' ' -f2- | diff "$1" -
+}
+
 # agree FILE...: run as cases, all files give the checksums of the first.
 agree() {
+    test $# -gt 1
     checksums "$1" | cut -d' ' -f2- >expected
-    test -s expected
-    for file in "${@:2}"; do checksums "$file" | cut -d' ' -f2- | diff expected -; done
+    for file in "${@:2}"; do gives expected "$file"; done
 }
 
 # check_kernels ENDING: kernels/ gives the reference values in that form, with and without the library.
@@ -65,9 +86,15 @@ loads_as() {
     grep -q "k $2" messages
 }
 
+# loads_then_hits WHAT SUM FILE: as loads_as, and the next load is a hit.
+loads_then_hits() {
+    loads_as "$@"
+    loads_as hit "${@:2}"
+}
+
 # sum_of FILE: the checksum from the driver's own build, with no library in between.
 sum_of() {
-    checksums-plain "$1" | cut -d' ' -f3
+    checksums-plain "$1" | cut -d' ' -f3 | grep .
 }
 
 # same_under_layer: program_calls prints the same with the layer as without, and a warm run hits.
