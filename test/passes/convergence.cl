@@ -1,22 +1,28 @@
 // Work-items meet where the source has them meet, in every pipeline and form.
-// RUN: for level in 1 2 3 s z; do clpipe --strict -cl-std=CL2.0 -cl-ext=+cl_khr_subgroups -O$level %s -o k.ll; FileCheck %s <k.ll; done
+// RUN: for level in 1 2 3 s z; do
+// RUN:   clpipe --strict -cl-std=CL2.0 -cl-ext=+cl_khr_subgroups -O$level %s -o k.ll
+// RUN:   FileCheck %s <k.ll
+// RUN: done
 // RUN: clpipe --strict -cl-std=CL2.0 -cl-ext=+cl_khr_subgroups %s -o k.ll --passes='default<O3>,function(simplifycfg<hoist-common-insts;sink-common-insts;no-keep-loops>,jump-threading,gvn-sink,gvn-hoist,newgvn)' 2>warnings
 // RUN: FileCheck %s <k.ll
 // RUN: grep 'gvn-sink is skipped where there are barriers' warnings
 // RUN: not grep -e clpipe.pin -e peeled k.ll
 
 // Each loop stays one loop, or two stay two.
-// RUN: for level in 1 2 3 s z; do clpipe --strict -O$level --stats %cases/barrier_threaded_loop.cl 2>stats; grep -E 'loops +1 +1$' stats; done
+// RUN: for level in 1 2 3 s z; do
+// RUN:   clpipe --strict -O$level --stats %cases/barrier_threaded_loop.cl 2>stats
+// RUN:   grep -E 'loops +1 +1$' stats
+// RUN: done
 // RUN: clpipe --strict -DNEST --stats %s 2>stats
 // RUN: grep -E 'loops +2 +2$' stats
 
 // An object's imports may hold a barrier.
 // RUN: clpipe --strict -DIMPORT -c %s -o k.ll
-// RUN: grep -c 'call .*@elsewhere' k.ll | grep -x 2
+// RUN: occurs 2 'call .*@elsewhere' k.ll
 
 // Calls that are not collective are still merged.
 // RUN: clpipe --strict -DPLAIN %s -o k.ll
-// RUN: grep -c 'call .*atomic_inc' k.ll | grep -x 1
+// RUN: occurs 1 'call .*atomic_inc' k.ll
 // RUN: not grep nomerge k.ll
 
 // On NVIDIA a barrier is an intrinsic, and a function with one still changes local memory.

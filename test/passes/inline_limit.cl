@@ -1,6 +1,7 @@
 // LLVM inlines a function with one caller whatever its size; the limit does not.
 // RUN: clpipe --strict %s -o - -S | not grep 'OpFunctionCall %uint'
-// RUN: clpipe --strict --inline-threshold=15 %s -o k.spv; valid k.spv; spirv-dis k.spv | FileCheck %s
+// RUN: clpipe --strict --inline-threshold=15 %s -o k.spv; valid k.spv
+// RUN: spirv-dis k.spv | FileCheck %s
 // CHECK: %large = OpFunction %uint {{.*}}DontInline
 // CHECK-NOT: OpFunctionCall %uint %small
 // CHECK: OpFunctionCall %uint %large

@@ -1,5 +1,7 @@
 // Above the level's own threshold, --unroll-threshold asks for more unrolling, up to itself.
-// RUN: copies() { clpipe --strict %s -o k.ll "${@:2}"; grep -c -- -1640531535 k.ll | grep -x $1; }
+// RUN: copies() {
+// RUN:   clpipe --strict %s -o k.ll "${@:2}"; occurs $1 -- -1640531535 k.ll
+// RUN: }
 // RUN: copies 1
 // RUN: for level in 1 2 3 s z; do copies 256 -O$level --unroll-threshold=5000; done
 // RUN: copies 256 --unroll-threshold=5000 --passes='sroa,loop(loop-rotate,indvars),loop-unroll'
