@@ -13,6 +13,7 @@ struct pipeline {
     const pipeline_config *config;
     seam_pipeline *llvm;
     LLVMModuleRef guarded; /* the module in hand, if it has collective calls */
+    clp_list named;        /* the words of --passes */
     clp_buf failure;       /* of one of clpipe's passes, after which none runs */
 };
 
@@ -65,6 +66,8 @@ static bool before_pass(void *user, const seam_pass *pass)
         return false;
     if (!p->guarded || convergence_guard(pass))
         return true;
+    if (!clp_list_has(&p->named, pass->name)) /* newer LLVMs have chr in -O3 */
+        return false;
     clp_buf why = {0};
     clp_buf_printf(&why,
                    "%s is skipped where there are barriers or group functions, since it could "
@@ -167,19 +170,16 @@ static bool check_disabled(pipeline *p, clp_buf *error)
 /* False when --passes names one that needs a stop, and there is none. */
 static bool register_table(pipeline *p, const named_pass *table, bool is_skipped, clp_buf *error)
 {
-    clp_list named = {0};
-    clp_list_split(&named, p->config->passes ? p->config->passes : "", ",()");
     bool ok = true;
     for (const named_pass *pass = table; ok && pass && pass->name; pass++) {
         seam_pipeline_register(p->llvm, pass->name, is_skipped ? NULL : pass);
-        if (pass->needs_stop && !p->config->is_last && clp_list_has(&named, pass->name))
+        if (pass->needs_stop && !p->config->is_last && clp_list_has(&p->named, pass->name))
             ok = clp_fail(error,
                           "%s is right only in its own place; --stop-after=optimise shows its work",
                           pass->name);
         else
             ok = register_table(p, pass->steps, is_skipped, error);
     }
-    clp_list_free(&named);
     return ok;
 }
 
@@ -187,6 +187,7 @@ pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
 {
     pipeline *p = clp_zalloc(1, sizeof *p);
     p->config = config;
+    clp_list_split(&p->named, config->passes ? config->passes : "", ",()<>");
     p->llvm = seam_pipeline_new(
         &(seam_pipeline_options){.machine = config->machine,
                                  .vectorise = false, /* drivers do it, across work-items */
@@ -208,6 +209,7 @@ pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
 void pipeline_free(pipeline *p)
 {
     seam_pipeline_free(p->llvm);
+    clp_list_free(&p->named);
     clp_buf_free(&p->failure);
     free(p);
 }

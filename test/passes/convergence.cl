@@ -1,11 +1,13 @@
 // Work-items meet where the source has them meet, in every pipeline and form.
 // RUN: for level in 1 2 3 s z; do
-// RUN:   clpipe --strict -cl-std=CL2.0 -cl-ext=+cl_khr_subgroups -O$level %s -o k.ll
+// RUN:   clpipe --strict -cl-std=CL2.0 -cl-ext=+cl_khr_subgroups -O$level %s -o k.ll 2>warnings
+// RUN:   not grep skipped warnings
 // RUN:   FileCheck %s <k.ll
 // RUN: done
-// RUN: clpipe --strict -cl-std=CL2.0 -cl-ext=+cl_khr_subgroups %s -o k.ll --passes='default<O3>,function(simplifycfg<hoist-common-insts;sink-common-insts;no-keep-loops>,jump-threading,gvn-sink,gvn-hoist,newgvn)' 2>warnings
+// RUN: clpipe --strict -cl-std=CL2.0 -cl-ext=+cl_khr_subgroups %s -o k.ll --passes='default<O3>,function(simplifycfg<hoist-common-insts;sink-common-insts;no-keep-loops>,jump-threading,gvn-sink,gvn-hoist,newgvn,irce)' 2>warnings
 // RUN: FileCheck %s <k.ll
 // RUN: grep 'gvn-sink is skipped where there are barriers' warnings
+// RUN: grep 'irce is skipped' warnings
 // RUN: not grep -e clpipe.pin -e peeled k.ll
 
 // Each loop stays one loop, or two stay two.
@@ -18,7 +20,7 @@
 
 // An object's imports may hold a barrier.
 // RUN: clpipe --strict -DIMPORT -c %s -o k.ll
-// RUN: occurs 2 'call .*@elsewhere' k.ll
+// RUN: sed -n '/^define.*@k(/,/^}/p' k.ll | occurs 2 'call .*@elsewhere'
 
 // Calls that are not collective are still merged.
 // RUN: clpipe --strict -DPLAIN %s -o k.ll

@@ -9,6 +9,7 @@
 static void on_note(void *user, note_kind kind, const char *place, const char *message)
 {
     unit *u = user;
+    const char *key = *place ? place : message; /* inlining makes many loops of one */
     place = *place ? place : u->name;
     if (kind != NOTE_WARNING) {
         clp_buf text = {0};
@@ -17,9 +18,9 @@ static void on_note(void *user, note_kind kind, const char *place, const char *m
         clp_buf_free(&text);
         return;
     }
-    if (clp_list_has(&u->build, "-w") || clp_list_has(&u->told, place))
+    if (clp_list_has(&u->build, "-w") || clp_list_has(&u->told, key))
         return;
-    clp_list_add(&u->told, place); /* inlining makes many loops of one */
+    clp_list_add(&u->told, key);
     say("%s: warning: %s\n", place, message);
 }
 

@@ -1,5 +1,6 @@
 #include "targets/spirv/form.h"
 
+#include "ir/builtins.h"
 #include "seam/spirv.h"
 #include "targets/spirv/limits.h"
 #include "targets/spirv/spirv.h"
@@ -21,6 +22,13 @@ static bool has_empty_array(LLVMTypeRef type)
     return false;
 }
 
+/* Older Clangs write an image as a pointer to a named struct, which opaque pointers forget. */
+static bool lacks_handle_types(LLVMValueRef call, const char *callee)
+{
+    return LLVMGetNumArgOperands(call) && strstr(callee, "ocl_image") && builtin_is_known(callee) &&
+           ir_is_pointer(LLVMTypeOf(LLVMGetOperand(call, 0)));
+}
+
 static const char *instruction_fault(LLVMValueRef at)
 {
     const char *callee = ir_callee(at) ? ir_name(ir_callee(at)) : "";
@@ -28,6 +36,10 @@ static const char *instruction_fault(LLVMValueRef at)
         (clp_starts_with(callee, "__enqueue_kernel") || clp_starts_with(callee, "__get_kernel_")))
         return "a block to enqueue, which LLVM's own SPIR-V back end cannot write; build clpipe "
                "with the SPIR-V translator, or use --emit=spir,source";
+    if (seam_spirv_writer() == SEAM_BACK_END && *callee && lacks_handle_types(at, callee))
+        return "an image or sampler that is a plain pointer, as in IR from Clang 16 or older, "
+               "which "
+               "LLVM's own SPIR-V back end cannot write; give clpipe the source";
     LLVMTypeRef stepped = LLVMIsAGetElementPtrInst(at) && ir_is_pointer(LLVMTypeOf(at))
                               ? seam_pointee(LLVMTypeOf(LLVMGetOperand(at, 0)))
                               : NULL;
