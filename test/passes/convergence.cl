@@ -24,7 +24,7 @@
 
 // Calls that are not collective are still merged.
 // RUN: clpipe --strict -DPLAIN %s -o k.ll
-// RUN: occurs 1 'call .*atomic_inc' k.ll
+// RUN: occurs 1 'call .*@bump' k.ll
 // RUN: not grep nomerge k.ll
 
 // On NVIDIA a barrier is an intrinsic, and a function with one still changes local memory.
@@ -51,9 +51,11 @@ kernel void k(global uint *p)
     if (p[get_global_id(0)]) { p[1] = 1; elsewhere(); } else { p[2]++; elsewhere(); }
 }
 #elif defined PLAIN
+__attribute__((noinline)) void bump(global uint *p) { p[*p]++; }
 kernel void k(global uint *p)
 {
-    if (p[get_global_id(0)]) { p[1] = 1; atomic_inc(p); } else { p[2]++; atomic_inc(p); }
+    if (p[get_global_id(0)]) { p[1] = 1; bump(p); } else { p[2]++; bump(p); }
+    atomic_inc(p);
 }
 #elif defined SHARED
 // PTX-LABEL: .entry k
