@@ -9,10 +9,17 @@ if(CLPIPE_COMMAND)
   pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
   file(GLOB sources CONFIGURE_DEPENDS commands/*.c devices/*.c launch/*.c tune/*.c)
   add_executable(clpipe main.c common/compiler.c ${sources})
-  target_compile_definitions(clpipe PRIVATE CLPIPE_BIN_TO_LIBEXEC="../${CLPIPE_LIBEXEC}"
+  target_compile_definitions(clpipe PRIVATE
     CLPIPE_BIN_TO_LAYER="../${CLPIPE_LIB}/libclpipe-layer.so")
+  target_include_directories(clpipe PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(clpipe PRIVATE clpipe_common clpipe_static PkgConfig::jansson m)
   add_executable(clpipe::clpipe ALIAS clpipe)
+
+  # The tuner's page, as the bytes of a C array.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tune/page.html)
+  file(READ tune/page.html page HEX)
+  string(REGEX REPLACE ".." "'\\\\x\\0'," page "${page}")
+  file(CONFIGURE OUTPUT page.html.inc CONTENT "@page@\n" @ONLY)
 
   if(NOT CMAKE_CROSSCOMPILING)
     add_custom_command(TARGET clpipe POST_BUILD

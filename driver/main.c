@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "commands/commands.h"
 #include "common/compiler.h"
+#include "compile/report.h"
 #include "os/os.h"
 
 #include <string.h>
@@ -54,12 +55,9 @@ static const command COMMANDS[] = {
 static exit_status print_version(void)
 {
     clp_buf text = {0};
-    clp_list args = {0};
     clp_buf_printf(&text, "clpipe %s\n", CLPIPE_VERSION);
-    clp_list_add(&args, "--version");
-    if (compiler_is_installed())
-        compiler_run(&args, &text, NULL);
-    clp_list_free(&args);
+    if (clp_compiler_is_installed())
+        compiler_run((clp_compile_request){.goal = CLP_PRINT_VERSION}, &text);
     return print_and_free(&text);
 }
 
@@ -78,7 +76,8 @@ static const char *mistyped_command(const char *word)
 int main(int argc, char **argv)
 {
     message_start();
-    const char *first = argc > 1 ? argv[1] : "-";
+    char **args = clp_report_begin(argv);
+    const char *first = argc > 1 && *args ? *args : "-";
     const command *chosen = COMMANDS;
     for (const command *c = COMMANDS + 1; c->run; c++)
         if (clp_equal(first, c->name))
@@ -88,8 +87,7 @@ int main(int argc, char **argv)
         return fail(STATUS_BAD_USAGE, "'%s' is no file or command; did you mean 'clpipe %s'?",
                     first, meant);
     options o;
-    exit_status status =
-        options_parse(argv + (argc > 0) + (chosen->name != NULL), chosen->groups, &o);
+    exit_status status = options_parse(args + (chosen->name != NULL), chosen->groups, &o);
     if (!status && o.help)
         status = print_help(chosen, COMMANDS);
     else if (!status && o.manual)
@@ -97,5 +95,6 @@ int main(int argc, char **argv)
     else if (!status)
         status = o.version ? print_version() : chosen->run(&o);
     options_free(&o);
+    clp_report_end((int)status);
     return (int)status;
 }

@@ -7,17 +7,26 @@ find_path(SPIRV_HEADERS_INCLUDE_DIR spirv/unified1/spirv.h REQUIRED)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
+# Each system has a folder in os/.
+if(WIN32)
+  set(system windows)
+else()
+  set(system posix)
+endif()
+
 # What the compiler shares with the library. It does not call OpenCL.
-file(GLOB sources CONFIGURE_DEPENDS base/*.c format/*.c os/*.c source/*.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c compile/report.c format/*.c os/${system}/*.c
+  source/*.c)
 add_library(clpipe_base OBJECT ${sources})
 target_include_directories(clpipe_base PUBLIC . include)
 target_include_directories(clpipe_base SYSTEM PUBLIC
   ${OpenCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
 target_link_libraries(clpipe_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
-file(GLOB sources CONFIGURE_DEPENDS cache/*.c device/*.c load/*.c)
+file(GLOB sources CONFIGURE_DEPENDS cache/*.c compile/compile.c device/*.c load/*.c)
 add_library(clpipe_loader OBJECT ${sources})
 target_link_libraries(clpipe_loader PUBLIC clpipe_base)
+target_compile_definitions(clpipe_loader PRIVATE CLPIPE_LIBEXEC="${CLPIPE_LIBEXEC}")
 
 file(GLOB sources CONFIGURE_DEPENDS api/*.c)
 foreach(kind SHARED STATIC)
@@ -46,5 +55,4 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS layer/*.c)
 add_library(clpipe-layer MODULE ${sources})
 target_link_libraries(clpipe-layer PRIVATE clpipe_loader clpipe_base)
-target_compile_definitions(clpipe-layer PRIVATE CLPIPE_LIB_TO_LIBEXEC="../${CLPIPE_LIBEXEC}")
 target_link_options(clpipe-layer PRIVATE LINKER:-z,nodelete)

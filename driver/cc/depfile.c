@@ -1,8 +1,8 @@
 #include "cc/depfile.h"
 
-#include <limits.h>
+#include "os/os.h"
+
 #include <string.h>
-#include <unistd.h>
 
 static void put_name(const char *path, clp_buf *out)
 {
@@ -19,12 +19,13 @@ static void put_name(const char *path, clp_buf *out)
 
 static void put_dependency(const job *j, const char *path, clp_buf *out)
 {
-    char folder[PATH_MAX];
-    if (j->options->absolute_deps && *path != '/' && getcwd(folder, sizeof folder)) {
-        put_name(folder, out);
+    clp_buf folder = {0};
+    if (j->options->absolute_deps && !clp_os_is_absolute(path) && !clp_os_real_path(".", &folder)) {
+        put_name(folder.data, out);
         clp_buf_putc(out, '/');
     }
     put_name(path, out);
+    clp_buf_free(&folder);
 }
 
 static void format_rules(const job *j, const clp_list *files, clp_buf *text)

@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_SOURCE_BYTES = 64 << 20 };
 
@@ -125,7 +124,7 @@ bool files_is_source(const options *o, const char *path, clp_span data)
                          clp_span_starts(data, "source_filename");
     static const char *const endings[] = {".ll", ".bc", ".spv", ".spir", ".spvasm", ".clb"};
     for (size_t i = 0; i < CLP_COUNT(endings); i++)
-        looks_like_ir |= strcasecmp(clp_path_ending(path), endings[i]) == 0;
+        looks_like_ir |= clp_os_equal_ignoring_case(clp_path_ending(path), endings[i]);
     return !looks_like_ir && !clp_is_bundle(data) && clp_sniff_form(data) == CLP_SOURCE;
 }
 

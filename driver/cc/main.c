@@ -3,7 +3,9 @@
 #include "cc/scheduler.h"
 #include "cc/stages/observe.h"
 #include "cc/stages/optimise.h"
+#include "compile/report.h"
 #include "os/os.h"
+#include "os/signals.h"
 
 #include <inttypes.h>
 #include <malloc.h>
@@ -164,6 +166,7 @@ static exit_status run(const options *o)
 
 int main(int argc, char **argv)
 {
+    (void)argc;
     /* LLVM allocates and frees in bursts; giving memory back only means faulting it in again. */
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -171,9 +174,10 @@ int main(int argc, char **argv)
     message_start();
     clp_os_ignore_broken_pipes();
     options o;
-    exit_status status = options_parse(argv + (argc > 0), COMPILE_GROUPS, &o);
+    exit_status status = options_parse(clp_report_begin(argv), COMPILE_GROUPS, &o);
     if (!status)
         status = run(&o);
     seam_flush();
+    clp_report_end((int)status);
     _Exit((int)status); /* LLVM's destructors would take longer than a small job */
 }

@@ -65,7 +65,7 @@ static exit_status explain(const job *j, const clp_child *child, clp_buf *out)
             p->stage, j->options->memory_limit >> 20, advice_for(p->stage));
     else {
         clp_buf_printf(out, "internal failure in the %s stage: %s\n", p->stage,
-                       child->state == CLP_CHILD_SIGNALLED ? strsignal(child->code)
+                       child->state == CLP_CHILD_SIGNALLED ? clp_child_signal_name(child->code)
                                                            : "a library ended the process");
         return STATUS_INTERNAL;
     }

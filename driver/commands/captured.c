@@ -1,36 +1,54 @@
 /* Compiles a folder that `clpipe exec --capture` wrote: NAME.cl, with NAME.options and
  * NAME.profile as response files, becomes NAME.clb. */
+#include "base/text.h"
 #include "commands/commands.h"
 #include "common/compiler.h"
 #include "devices/profile.h"
+#include "options/output.h"
 #include "os/os.h"
 
-static exit_status compile_one(const options *o, const clp_list *target, const char *folder,
+/* Reads the words of NAME.ENDING. */
+static exit_status read_words(const char *stem, const char *ending, clp_list *words)
+{
+    clp_buf path = {0}, raw = {0}, text = {0};
+    clp_buf_printf(&path, "%s%s", stem, ending);
+    exit_status status = read_input(path.data, &raw);
+    if (!status &&
+        !(clp_clean_text(clp_buf_span(&raw), &text) && clp_split_words(clp_buf_str(&text), words)))
+        status =
+            fail(STATUS_BAD_USAGE, "%s is not text, or a quote in it is not closed", path.data);
+    clp_buf_free(&path);
+    clp_buf_free(&raw);
+    clp_buf_free(&text);
+    return status;
+}
+
+/* `target` is NULL for the device that the program was captured on. */
+static exit_status compile_one(const options *o, const clp_list *target, clp_form_set forms,
                                clp_span name)
 {
-    clp_list args = {0};
-    clp_buf output = {0}, profile = {0};
-    clp_list_addf(&args, "@%s/%.*s.profile", folder, (int)name.size, name.data);
-    exit_status status = read_input(args.items[0] + 1, &profile);
-    if (o->profile || o->device) {
-        clp_list_remove(&args, 0);
-        clp_list_extend(&args, target);
-    }
-    clp_list_addf(&args, "@%s/%.*s.options", folder, (int)name.size, name.data);
-    clp_list_extend(&args, &o->code_flags);
-    for (size_t i = 0; i < o->emit.count; i++)
-        clp_list_addf(&args, "--emit=%s", o->emit.items[i]);
-    bool is_nvidia = o->arches.count || clp_span_find(clp_buf_span(&profile), "--arch=");
-    if (!o->emit.count)
-        clp_list_add(&args, is_nvidia ? "--emit=ptx" : "--emit=spirv,spir");
-    clp_list_addf(&args, "-o%s/%.*s.clb", o->out_dir, (int)name.size, name.data);
-    clp_list_add(&args, "--");
-    clp_list_addf(&args, "%s/%.*s.cl", folder, (int)name.size, name.data);
+    clp_list paths = {0}, profile = {0}, build_options = {0};
+    clp_list_addf(&paths, "%s/%.*s", o->operands.items[0], (int)name.size, name.data);
+    clp_list_addf(&paths, "%s.cl", paths.items[0]);
+    clp_list_addf(&paths, "%s/%.*s.clb", o->out_dir, (int)name.size, name.data);
+    exit_status status = read_words(paths.items[0], ".profile", &profile);
     if (!status)
-        status = compiler_run(&args, &output, NULL);
-    clp_list_free(&args);
-    clp_buf_free(&output);
-    clp_buf_free(&profile);
+        status = read_words(paths.items[0], ".options", &build_options);
+    if (!forms)
+        forms = o->arches.count || clp_list_value(&profile, "--arch=")
+                    ? CLP_FORM_BIT(CLP_PTX)
+                    : CLP_FORM_BIT(CLP_SPIRV) | CLP_FORM_BIT(CLP_SPIR);
+    if (!status)
+        status = compiler_run((clp_compile_request){.inputs = CLP_LIST_OF(paths.items[1]),
+                                                    .profile = target ? target : &profile,
+                                                    .forms = forms,
+                                                    .build_options = &build_options,
+                                                    .flags = &o->code_flags,
+                                                    .output = paths.items[2]},
+                              NULL);
+    clp_list_free(&paths);
+    clp_list_free(&profile);
+    clp_list_free(&build_options);
     return status;
 }
 
@@ -43,10 +61,16 @@ exit_status compile_captured(const options *o, const clp_list *names)
             "%s holds captured programs, which need --out-dir, and a form other than native",
             folder);
     clp_list target = {0};
-    exit_status status = profile_add_args(o, &target), worst = status;
+    output_plan plan;
+    exit_status status = output_plan_of(o, &plan);
+    if (!status)
+        status = profile_add_args(o, &target);
+    exit_status worst = status;
     clp_os_make_folders(o->out_dir, false); /* a failure shows in the first write */
     for (size_t i = 0; !status && i < names->count; i++) {
-        exit_status one = compile_one(o, &target, folder, clp_path_stem(names->items[i]));
+        exit_status one =
+            compile_one(o, o->profile || o->device ? &target : NULL,
+                        plan.is_default ? 0 : plan.forms, clp_path_stem(names->items[i]));
         worst = one > worst ? one : worst;
     }
     clp_list_free(&target);

@@ -22,26 +22,27 @@ static exit_status check_usage(const options *o)
 exit_status command_compile(const options *o)
 {
     output_plan plan;
-    clp_list args = {0};
+    clp_list captured = {0}, profile = {0};
     exit_status status = check_usage(o);
-    if (!status && find_captured(o, &args)) {
-        status = compile_captured(o, &args);
-        clp_list_free(&args);
+    if (!status && find_captured(o, &captured)) {
+        status = compile_captured(o, &captured);
+        clp_list_free(&captured);
         return status;
     }
     if (!status)
         status = output_plan_of(o, &plan);
     if (!status && (plan.forms & CLP_FORM_BIT(CLP_NATIVE)) && !o->preprocess && !o->print_pipeline)
         return compile_native(o, &plan);
+    clp_list flags = {0};
+    clp_list_extend(&flags, &o->code_flags);
+    clp_list_extend(&flags, &o->output_flags);
     if (!status)
-        status = profile_add_args(o, &args);
-    clp_list_extend(&args, &o->code_flags);
-    clp_list_extend(&args, &o->output_flags);
-    clp_list_add(&args, "--");
-    clp_list_extend(&args, &o->operands);
+        status = profile_add_args(o, &profile);
     if (!status)
-        status = compiler_exec(&args);
-    clp_list_free(&args);
+        status = compiler_exec((clp_compile_request){
+            .goal = CLP_MAKE_FILES, .inputs = &o->operands, .profile = &profile, .flags = &flags});
+    clp_list_free(&profile);
+    clp_list_free(&flags);
     return status;
 }
 
@@ -49,9 +50,5 @@ exit_status command_passes(const options *o)
 {
     if (o->operands.count)
         return fail(STATUS_BAD_USAGE, "'clpipe passes' takes no operand");
-    clp_list args = {0};
-    clp_list_add(&args, "--list-passes");
-    exit_status status = compiler_exec(&args);
-    clp_list_free(&args);
-    return status;
+    return compiler_exec((clp_compile_request){.goal = CLP_PRINT_PASSES});
 }

@@ -2,25 +2,10 @@
 #include "commands/commands.h"
 #include "common/compiler.h"
 #include "os/os.h"
+#include "os/signals.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-static volatile sig_atomic_t child;
-
-/* A terminal signals the whole group itself. */
-static void pass_on(int signal, siginfo_t *info, void *context)
-{
-    (void)context;
-    if (info->si_code <= 0 && child > 0)
-        kill(child, signal);
-}
 
 static void append_variable(const char *name, const char *value)
 {
@@ -28,7 +13,7 @@ static void append_variable(const char *name, const char *value)
     clp_buf text = {0};
     clp_buf_printf(&text, "%s%s%s", old ? old : "", old ? ":" : "", value);
     if (!old || !strstr(old, value))
-        setenv(name, text.data, 1);
+        clp_os_set_env(name, text.data);
     clp_buf_free(&text);
 }
 
@@ -62,7 +47,7 @@ static exit_status set_folder(const char *variable, const char *folder, bool is_
     clp_buf real = {0};
     int error = is_made ? clp_os_make_folders(folder, false) : 0;
     if (!error && !(error = clp_os_real_path(folder, &real)))
-        setenv(variable, real.data, 1);
+        clp_os_set_env(variable, real.data);
     clp_buf_free(&real);
     return error ? fail(STATUS_BAD_INPUT, "cannot use the folder %s: %s", folder, strerror(error))
                  : STATUS_DONE;
@@ -76,29 +61,13 @@ static exit_status set_flags(const char *flags)
     exit_status status = options_parse_flags("--flags", flags, &words);
     clp_join_words(&words, &text);
     if (!status)
-        setenv("CLPIPE_FLAGS", text.size ? text.data : "-O2", 1);
-    clp_list_add(&words, "--print-pipeline");
+        clp_os_set_env("CLPIPE_FLAGS", text.size ? text.data : "-O2");
     if (!status)
-        status = compiler_run(&words, &text, NULL);
+        status =
+            compiler_run((clp_compile_request){.goal = CLP_PRINT_PIPELINE, .flags = &words}, NULL);
     clp_list_free(&words);
     clp_buf_free(&text);
     return status;
-}
-
-static int run(char *const *argv, int *wait_status)
-{
-    static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
-    struct sigaction forward = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART}, old;
-    for (size_t i = 0; i < CLP_COUNT(signals); i++)
-        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(signals[i], &forward, NULL);
-    (void)signal(SIGCHLD, SIG_DFL);
-    pid_t pid;
-    int error = posix_spawnp(&pid, argv[0], NULL, NULL, argv, environ);
-    child = error ? 0 : pid;
-    while (!error && waitpid(pid, wait_status, 0) < 0)
-        error = errno == EINTR ? 0 : errno;
-    return error;
 }
 
 static size_t count_of(const clp_list *lines, const char *event)
@@ -133,17 +102,6 @@ static void summarise(const options *o, const char *path)
     clp_buf_free(&text);
 }
 
-/* Ends as the program did. */
-static _Noreturn void leave(int wait_status)
-{
-    if (WIFSIGNALED(wait_status)) {
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        (void)signal(WTERMSIG(wait_status), SIG_DFL);
-        (void)raise(WTERMSIG(wait_status));
-    }
-    exit(WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status));
-}
-
 exit_status command_exec(const options *o)
 {
     if (!o->operands.count)
@@ -157,22 +115,27 @@ exit_status command_exec(const options *o)
     if (status || (status = set_layer()))
         return status;
     if (o->strict)
-        setenv("CLPIPE_STRICT", "1", 1);
+        clp_os_set_env("CLPIPE_STRICT", "1");
 
     clp_buf folder = {0}, summary = {0};
-    int error = clp_os_temporary_folder("clpipe", &folder), wait_status = 0;
+    int error = clp_os_temporary_folder("clpipe", &folder);
     if (error)
         return fail(STATUS_BAD_INPUT, "cannot make a temporary folder: %s", strerror(error));
     clp_buf_printf(&summary, "%s/summary", folder.data);
-    setenv("CLPIPE_SUMMARY", summary.data, 1);
-    if ((error = run(o->operands.items, &wait_status)))
+    clp_os_set_env("CLPIPE_SUMMARY", summary.data);
+    static clp_child program;
+    clp_child_prepare();
+    clp_os_forward_signals(&program);
+    if ((error = clp_child_run(&(clp_child_request){.argv = o->operands.items}, &program)))
         fail(STATUS_BAD_INPUT, "cannot run %s: %s", o->operands.items[0], strerror(error));
     else
         summarise(o, summary.data);
     clp_os_remove_tree(folder.data);
     clp_buf_free(&folder);
     clp_buf_free(&summary);
-    if (!error)
-        leave(wait_status);
-    return STATUS_BAD_INPUT;
+    if (error)
+        return STATUS_BAD_INPUT;
+    if (program.state == CLP_CHILD_SIGNALLED)
+        clp_os_end_by_signal(program.code);
+    exit(program.code);
 }

@@ -111,7 +111,7 @@ exit_status command_inspect(const options *o)
     clp_bundle bundle = {0};
     exit_status status = read_input(path, &data);
     if (!status && !clp_is_bundle(clp_buf_span(&data)) &&
-        clp_sniff_form(clp_buf_span(&data)) >= CLP_SPIRV && compiler_is_installed()) {
+        clp_sniff_form(clp_buf_span(&data)) >= CLP_SPIRV && clp_compiler_is_installed()) {
         clp_buf_truncate(&data, 0);
         status = compiler_describe(path, &data);
     }

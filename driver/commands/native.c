@@ -30,16 +30,17 @@ static void add_output_flags(const options *o, const char *output, clp_list *arg
         clp_list_add(args, "-MP");
 }
 
-/* Compiles to a bundle of these forms in memory, and adds its images to `out`. */
-static exit_status add_compiled(const options *o, clp_list *args, const clp_list *inputs,
-                                const char *output, clp_bundle *out, clp_span *bytes)
+/* Compiles to a bundle in memory, and adds its images to `out`. */
+static exit_status add_compiled(const options *o, clp_compile_request request, const char *output,
+                                clp_bundle *out, clp_span *bytes)
 {
     clp_buf data = {0}, error = {0};
-    clp_list_extend(args, &o->code_flags);
-    add_output_flags(o, output, args);
-    clp_list_split(args, "--bundle -o- --", " ");
-    clp_list_extend(args, inputs);
-    exit_status status = compiler_run(args, &data, NULL);
+    clp_list flags = {0};
+    clp_list_extend(&flags, &o->code_flags);
+    add_output_flags(o, output, &flags);
+    request.flags = &flags;
+    exit_status status = compiler_run(request, &data);
+    clp_list_free(&flags);
     clp_bundle read = {0};
     *bytes = clp_bundle_keep(out, clp_buf_span(&data));
     if (!status && !clp_bundle_read(*bytes, &read, &error))
@@ -81,17 +82,18 @@ static exit_status add_device(const options *o, const char *name, const clp_list
                               const char *output, clp_bundle *out)
 {
     device_session s;
-    clp_list args = {0};
+    clp_list profile = {0};
+    clp_compile_request request = {.inputs = inputs, .profile = &profile};
     clp_span bytes = {0};
     size_t first = out->count;
     exit_status status = session_open(name, &s);
     if (!status)
-        status = add_device_form(o, s.device, &args);
+        status = choose_for_device(o, s.device, &request.forms, &profile);
     if (!status)
-        status = add_compiled(o, &args, inputs, output, out, &bytes);
+        status = add_compiled(o, request, output, out, &bytes);
     for (size_t i = first; !status && i < out->count; i++)
         status = make_native(&s, bytes, out, i);
-    clp_list_free(&args);
+    clp_list_free(&profile);
     session_close(&s);
     return status;
 }
@@ -100,16 +102,14 @@ static exit_status add_device(const options *o, const char *name, const clp_list
 static exit_status add_portable(const options *o, const output_plan *plan, const clp_list *inputs,
                                 const char *output, clp_bundle *out)
 {
-    clp_list args = {0};
+    clp_list profile = {0};
     clp_span bytes;
-    for (clp_form form = CLP_NATIVE + 1; form < CLP_FORM_COUNT; form++)
-        if (plan->forms & CLP_FORM_BIT(form))
-            clp_list_addf(&args, "--emit=%s", CLP_FORMS[form].name);
-    bool is_wanted = args.count != 0;
-    exit_status status = is_wanted && o->profile ? profile_add_args(o, &args) : STATUS_DONE;
-    if (is_wanted && !status)
-        status = add_compiled(o, &args, inputs, output, out, &bytes);
-    clp_list_free(&args);
+    clp_compile_request request = {
+        .inputs = inputs, .profile = &profile, .forms = plan->forms & ~CLP_FORM_BIT(CLP_NATIVE)};
+    exit_status status = request.forms && o->profile ? profile_add_args(o, &profile) : STATUS_DONE;
+    if (request.forms && !status)
+        status = add_compiled(o, request, output, out, &bytes);
+    clp_list_free(&profile);
     return status;
 }
 
@@ -151,6 +151,6 @@ exit_status compile_native(const options *o, const output_plan *plan)
         error ? fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", o->out_dir, strerror(error))
               : STATUS_DONE;
     for (size_t i = 0; !status && i < o->operands.count; i++)
-        status = compile_program(o, plan, &(clp_list){.items = &o->operands.items[i], .count = 1});
+        status = compile_program(o, plan, CLP_LIST_OF(o->operands.items[i]));
     return status;
 }

@@ -3,12 +3,11 @@
 #include "launch/launch.h"
 #include "launch/program.h"
 #include "os/os.h"
+#include "os/signals.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     const options *options;
@@ -96,14 +95,6 @@ static exit_status launch_and_time(run_state *r)
     return status;
 }
 
-static void on_crash(int signal)
-{
-    (void)signal;
-    static const char text[] = "clpipe: error: the kernel or its driver crashed; is each buffer "
-                               "large enough for --global?\n";
-    _exit(write(STDERR_FILENO, text, sizeof text - 1) < 0 ? STATUS_INTERNAL : STATUS_BAD_INPUT);
-}
-
 static exit_status prepare(run_state *r)
 {
     const options *o = r->options;
@@ -142,8 +133,9 @@ exit_status command_run(const options *o)
     run_state r = {.options = o};
     exit_status status = prepare(&r);
     /* A CPU driver runs the kernel inside this process. */
-    (void)signal(SIGSEGV, on_crash);
-    (void)signal(SIGBUS, on_crash);
+    clp_os_catch_crash("clpipe: error: the kernel or its driver crashed; is each buffer large "
+                       "enough for --global?\n",
+                       STATUS_BAD_INPUT);
     if (!status)
         status = launch_and_time(&r);
     for (size_t i = 0; !status && i < r.arguments.count; i++)

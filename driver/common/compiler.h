@@ -1,15 +1,14 @@
-/* Starts clpipe-cc, which lies at a fixed place relative to this program. */
+/* The compile call as the commands use it: the log goes to standard error. */
 #ifndef DRIVER_COMPILER_H
 #define DRIVER_COMPILER_H
 
 #include "common/message.h"
+#include "compile/compile.h"
 
-bool compiler_is_installed(void);
 /* Replaces this process. Returns only when that fails. */
-exit_status compiler_exec(const clp_list *args);
-/* Runs it and collects its standard output. `messages` may be NULL, to let them through. */
-exit_status compiler_run(const clp_list *args, clp_buf *output, clp_buf *messages);
-
+exit_status compiler_exec(clp_compile_request request);
+/* Appends the output to `bytes`, unless that is NULL. */
+exit_status compiler_run(clp_compile_request request, clp_buf *bytes);
 /* Wraps a file, unchanged, in a bundle that has its signatures and needs. */
 exit_status compiler_describe(const char *path, clp_buf *bundle);
 

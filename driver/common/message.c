@@ -1,15 +1,18 @@
 #include "common/message.h"
 
+#include "compile/report.h"
 #include "os/os.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+void (*message_on_error)(const char *text) = clp_report_error;
 
 static void out_of_memory(void)
 {
-    clp_os_write_fd(STDERR_FILENO, clp_span_of("clpipe: error: out of memory\n"));
-    _exit(STATUS_INTERNAL);
+    clp_os_write_stream(CLP_STANDARD_ERROR, clp_span_of("clpipe: error: out of memory\n"));
+    _Exit(STATUS_INTERNAL);
 }
 
 void message_start(void)
@@ -25,7 +28,7 @@ static void print(const char *label, const char *format, va_list args)
         clp_buf_printf(&line, "clpipe: %s: ", label);
     clp_buf_vprintf(&line, format, args);
     clp_buf_puts(&line, label ? "\n" : "");
-    clp_os_write_fd(STDERR_FILENO, clp_buf_span(&line));
+    clp_os_write_stream(CLP_STANDARD_ERROR, clp_buf_span(&line));
     clp_buf_free(&line);
 }
 
@@ -37,7 +40,14 @@ static void print(const char *label, const char *format, va_list args)
 
 exit_status fail(exit_status status, const char *format, ...)
 {
-    PRINT("error", format);
+    clp_buf text = {0};
+    va_list args;
+    va_start(args, format);
+    clp_buf_vprintf(&text, format, args);
+    va_end(args);
+    say("clpipe: error: %s\n", clp_buf_str(&text));
+    message_on_error(clp_buf_str(&text));
+    clp_buf_free(&text);
     return status;
 }
 
@@ -58,7 +68,7 @@ void say(const char *format, ...)
 
 exit_status read_input(const char *path, clp_buf *out)
 {
-    int error = clp_equal(path, "-") ? clp_os_read_fd(STDIN_FILENO, CLP_MAX_FILE_SIZE, out)
+    int error = clp_equal(path, "-") ? clp_os_read_input(CLP_MAX_FILE_SIZE, out)
                                      : clp_os_read(path, CLP_MAX_FILE_SIZE, out);
     if (error == EFBIG)
         return fail(STATUS_BAD_INPUT, "cannot read %s: inputs are limited to 1 GiB", path);
@@ -69,7 +79,7 @@ exit_status read_input(const char *path, clp_buf *out)
 exit_status write_output(const char *path, clp_span data)
 {
     bool is_stream = clp_equal(path, "-");
-    int error = is_stream ? clp_os_write_fd(STDOUT_FILENO, data)
+    int error = is_stream ? clp_os_write_stream(CLP_STANDARD_OUTPUT, data)
                           : clp_os_write(path, data, CLP_WRITE_OUTPUT);
     return error ? fail(STATUS_BAD_INPUT, "cannot write %s: %s",
                         is_stream ? "standard output" : path, strerror(error))

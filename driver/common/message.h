@@ -13,6 +13,8 @@ typedef enum {
 
 /* Makes running out of memory end the process, so that commands need not check allocations. */
 void message_start(void);
+/* Gets the text of each error. The default reports it to the program that asked for a compile. */
+extern void (*message_on_error)(const char *text);
 /* Prints "clpipe: error: ..." and returns `status`. */
 exit_status fail(exit_status status, const char *format, ...) CLP_PRINTF(2);
 void warn(const char *format, ...) CLP_PRINTF(1);

@@ -60,9 +60,9 @@ static exit_status load(argument *a, const char *path)
     clp_buf file = {0}, error = {0};
     exit_status status = read_input(path, &file);
     clp_span data = clp_buf_span(&file);
-    if (!status && (npy_is(data) ? !npy_read(data, a->type.scalar, &data, &error)
-                                 : clp_equal(clp_path_ending(path), ".npy") &&
-                                       !clp_fail(&error, "it is not a NumPy file")))
+    if (!status && !npy_is(data) && clp_equal(clp_path_ending(path), ".npy"))
+        status = fail(STATUS_BAD_INPUT, "%s: it is not a NumPy file", path);
+    if (!status && npy_is(data) && !npy_read(data, a->type.scalar, &data, &error))
         status = fail(STATUS_BAD_INPUT, "%s: %s", path, error.data);
     if (!status && (!data.size || data.size % value_size || (a->size && a->size != data.size)))
         status = fail(STATUS_BAD_INPUT, "%s has %zu bytes of data, and '%s' needs %s%zu", path,

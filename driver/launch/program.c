@@ -7,7 +7,8 @@
 #include "os/os.h"
 #include "source/build_options.h"
 
-exit_status add_device_form(const options *o, const clp_device *device, clp_list *args)
+exit_status choose_for_device(const options *o, const clp_device *device, clp_form_set *forms,
+                              clp_list *profile)
 {
     clp_form form = clp_device_best_form(device);
     if (form == CLP_SOURCE && o->strict)
@@ -19,8 +20,8 @@ exit_status add_device_form(const options *o, const clp_device *device, clp_list
         warn("%s loads nothing that clpipe writes, so its driver compiles the source, without "
              "clpipe's pipeline",
              clp_buf_str(&device->name));
-    clp_list_addf(args, "--emit=%s", CLP_FORMS[form].name);
-    return profile_add_device_args(o, device, args);
+    *forms = CLP_FORM_BIT(form);
+    return profile_add_device_args(o, device, profile);
 }
 
 /* Options that ask for other code than the file has. */
@@ -35,21 +36,22 @@ static bool has_code_options(const options *o)
 static exit_status compile(const options *o, const clp_device *device, const char *path,
                            clp_form form, device_program *p)
 {
-    clp_list args = {0};
-    exit_status status = add_device_form(o, device, &args);
+    clp_list profile = {0}, flags = {0};
+    clp_compile_request request = {
+        .inputs = CLP_LIST_OF(path), .profile = &profile, .flags = &flags};
+    exit_status status = choose_for_device(o, device, &request.forms, &profile);
     if (form != CLP_SOURCE && form != clp_device_best_form(device) && !status)
         inform("%s is %s, and is converted to %s for %s", path, CLP_FORMS[form].title,
                CLP_FORMS[clp_device_best_form(device)].title, clp_buf_str(&device->name));
     if (form != CLP_SOURCE && !has_code_options(o))
-        clp_list_add(&args, "-O0"); /* converted, and not optimised again */
-    clp_list_extend(&args, &o->code_flags);
-    clp_list_split(&args, "--bundle -o- --", " ");
-    clp_list_add(&args, path);
+        clp_list_add(&flags, "-O0"); /* converted, and not optimised again */
+    clp_list_extend(&flags, &o->code_flags);
     double start = clp_os_seconds();
     if (!status)
-        status = compiler_run(&args, &p->bytes, NULL);
+        status = compiler_run(request, &p->bytes);
     p->compile_seconds = clp_os_seconds() - start;
-    clp_list_free(&args);
+    clp_list_free(&profile);
+    clp_list_free(&flags);
     return status;
 }
 
@@ -77,7 +79,7 @@ exit_status program_prepare(const options *o, const clp_device *device, const ch
     clp_form form = clp_sniff_form(clp_buf_span(&p->bytes));
     bool is_unfit = form != CLP_SOURCE && clp_device_best_form(device) == CLP_SOURCE;
     if (clp_is_bundle(clp_buf_span(&p->bytes)) || form < CLP_SPIRV || is_unfit ||
-        !compiler_is_installed())
+        !clp_compiler_is_installed())
         return use_as_it_is(o, path, p);
     clp_buf_truncate(&p->bytes, 0);
     if (form != CLP_SOURCE && clp_device_takes(device, form) && !has_code_options(o))
@@ -114,10 +116,8 @@ exit_status program_build(const device_session *s, const char *path, const char 
     load.data = clp_buf_str(&p->bytes);
     load.size = p->bytes.size;
     load.build_options = clp_buf_str(&p->options_text);
-    if (!(p->program = clpipe_load(s->context, &load, &p->report, NULL))) {
-        const char *rest = clp_after(clpipe_last_error(), "cannot load the program");
-        return fail(STATUS_BAD_INPUT, "cannot load %s%s", path, rest ? rest : "");
-    }
+    if (!(p->program = clpipe_load(s->context, &load, &p->report, NULL)))
+        return fail(STATUS_BAD_INPUT, "%s: %s", path, clpipe_last_error());
     cl_int error;
     p->kernel = clCreateKernel(p->program, name, &error);
     if (error == CL_INVALID_KERNEL_NAME)

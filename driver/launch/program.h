@@ -20,8 +20,9 @@ typedef struct {
     const clp_kernel *signature; /* NULL when the file does not say */
 } device_program;
 
-/* Adds clpipe-cc's arguments for the device's profile and the best form that it loads. */
-exit_status add_device_form(const options *o, const clp_device *device, clp_list *args);
+/* The best form that the device loads, and the profile to compile it with. */
+exit_status choose_for_device(const options *o, const clp_device *device, clp_form_set *forms,
+                              clp_list *profile);
 
 /* Compiles or converts the file if the device or the options call for that. */
 exit_status program_prepare(const options *o, const clp_device *device, const char *path,

@@ -37,6 +37,7 @@ static const option_spec OPTIONS[] = {
     OPTION("--absolute-deps", NULL, FLAG, absolute_deps, "Write full paths in the depfile"),
     /* For clpipe's own calls of clpipe-cc. */
     OPTION("--bundle", NULL, FLAG, bundle, NULL),
+    OPTION("--bundle-by-default", NULL, FLAG, bundle_by_default, NULL),
     OPTION("--depfile-output=", "FILE", TEXT, depfile_output, NULL),
     OPTION("--describe", NULL, FLAG, describe, NULL),
     OPTION("--library-for=", "TARGET", TEXT, library_for, NULL),

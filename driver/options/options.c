@@ -2,10 +2,10 @@
 
 #include "base/suggest.h"
 #include "base/text.h"
+#include "os/os.h"
 #include "source/build_options.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_RESPONSE_FILES = 100 };
 
@@ -81,7 +81,7 @@ static exit_status store_build_option(const option_spec *spec, const char *value
     clp_buf option = {0};
     clp_list_split(&choices, allowed ? allowed : "", " ");
     for (size_t i = 0; i < choices.count; i++)
-        if (strcasecmp(value, choices.items[i]) == 0)
+        if (clp_os_equal_ignoring_case(value, choices.items[i]))
             value = choices.items[i];
     exit_status status = STATUS_DONE;
     if (allowed && !clp_list_has(&choices, value))

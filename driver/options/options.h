@@ -17,6 +17,7 @@ typedef struct {
         *library_for;
     clp_list emit, dep_targets;
     bool text, object, preprocess, write_deps, phony_deps, absolute_deps, bundle, describe;
+    bool bundle_by_default;
 
     uint64_t jobs;
 

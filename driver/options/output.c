@@ -1,6 +1,6 @@
 #include "options/output.h"
 
-#include <strings.h>
+#include "os/os.h"
 
 #define ANY_FORM CLP_FORM_COUNT
 
@@ -36,7 +36,7 @@ static exit_status read_emit(const options *o, output_plan *plan, size_t *count,
 static const struct ending *named_ending(const char *path)
 {
     for (size_t i = 0; path && i < CLP_COUNT(ENDINGS); i++)
-        if (strcasecmp(clp_path_ending(path), ENDINGS[i].ending) == 0)
+        if (clp_os_equal_ignoring_case(clp_path_ending(path), ENDINGS[i].ending))
             return &ENDINGS[i];
     return NULL;
 }
@@ -59,6 +59,8 @@ exit_status output_plan_of(const options *o, output_plan *plan)
         return status;
     bool needs_bundle = count > 1 || (form == CLP_CUBIN && o->arches.count > 1) ||
                         form == CLP_SOURCE || o->variants.count || o->bundle || o->describe;
+    needs_bundle |= o->bundle_by_default && !count && !o->text && !o->object && !o->preprocess &&
+                    !named_ending(o->output);
     bool wants_text = o->text || clp_list_has(&o->emit, "llvm");
     const struct ending *chosen = named_ending(o->output);
     if (chosen && form == CLP_SPIRV && clp_equal(chosen->ending, ".bin"))

@@ -4,7 +4,7 @@
 enum { CONFIRMATIONS = 3 };
 #define CONFIRMATION_SECONDS 0.6
 
-bool confirm_best(const experiment *e, candidate *best, candidate *plain, candidate *reference,
+bool confirm_best(experiment *e, candidate *best, candidate *plain, candidate *reference,
                   confirmation *out)
 {
     double over_default[CONFIRMATIONS], over_driver[CONFIRMATIONS];
@@ -21,7 +21,7 @@ bool confirm_best(const experiment *e, candidate *best, candidate *plain, candid
     return true;
 }
 
-bool confirm_default(const experiment *e, candidate *plain, candidate *reference, confirmation *out)
+bool confirm_default(experiment *e, candidate *plain, candidate *reference, confirmation *out)
 {
     double over_driver[CONFIRMATIONS];
     timings t;

@@ -1,16 +1,16 @@
 /* What every trial of a kernel shares: the device, the arguments and the reference. */
 #include "tune/experiment.h"
 
-#include "common/compiler.h"
+#include "compile/compile.h"
 #include "format/sniff.h"
 #include "launch/program.h"
 #include "os/os.h"
+#include "os/signals.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #define DEFAULT_TOLERANCE 1e-5
 
@@ -18,24 +18,24 @@ const char *const OUTCOME_NAMES[OUTCOME_COUNT] = {"untried", "right",     "wrong
                                                   "crashed", "timed out", "failed"};
 
 typedef struct {
-    char name[512], target[1 << 16];
+    char name[512];
+    clp_form_set forms;
     cl_ulong largest_buffer;
     size_t largest_group;
 } device_facts;
 
-static exit_status ask_device(const void *given, void *shared)
+/* The profile goes to `words`. */
+static exit_status ask_device(const void *given, void *answer, clp_buf *words)
 {
     options o = *(const options *)given;
-    device_facts *facts = shared;
+    device_facts *facts = answer;
     device_session s;
-    clp_list args = {0};
-    clp_buf text = {0};
+    clp_list profile = {0};
     o.strict = true;
     exit_status status = session_open(o.device, &s);
-    if (status || (status = add_device_form(&o, s.device, &args)))
+    if (status || (status = choose_for_device(&o, s.device, &facts->forms, &profile)))
         return status;
-    clp_join_words(&args, &text);
-    (void)snprintf(facts->target, sizeof facts->target, "%s", text.data);
+    clp_join_words(&profile, words);
     (void)snprintf(facts->name, sizeof facts->name, "%s (%s %s)", clp_buf_str(&s.device->name),
                    clp_buf_str(&s.device->platform_name), clp_buf_str(&s.device->driver_version));
     clGetDeviceInfo(s.device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong),
@@ -70,20 +70,17 @@ static exit_status check_request(experiment *e)
 
 static exit_status make_room(experiment *e)
 {
+    bool has_output = false;
     for (size_t i = 0; i < e->arguments.count; i++)
-        e->expected_size +=
-            argument_is_output(&e->arguments.items[i]) ? e->arguments.items[i].size : 0;
-    if (!e->expected_size)
+        has_output |= argument_is_output(&e->arguments.items[i]);
+    if (!has_output)
         return fail(STATUS_BAD_USAGE,
                     "no argument is out or inout, so nothing could tell a wrong build");
-    e->expected =
-        mmap(NULL, e->expected_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     int error = clp_os_temporary_folder("clpipe", &e->folder);
-    if (error || e->expected == MAP_FAILED)
-        return fail(STATUS_BAD_INPUT, "cannot make room for the trials: %s",
-                    error ? strerror(error) : "out of memory");
-    setenv("POCL_CACHE_DIR", e->folder.data, 1);
-    setenv("CUDA_CACHE_PATH", e->folder.data, 1);
+    if (error)
+        return fail(STATUS_BAD_INPUT, "cannot make room for the trials: %s", strerror(error));
+    clp_os_set_env("POCL_CACHE_DIR", e->folder.data);
+    clp_os_set_env("CUDA_CACHE_PATH", e->folder.data);
     return STATUS_DONE;
 }
 
@@ -97,12 +94,22 @@ exit_status experiment_open(const options *o, experiment *e)
     exit_status status = check_request(e);
     if (status)
         return status;
-    static device_facts facts;
-    if (trial_in_child(ask_device, o, &facts, sizeof facts, e->time_limit, &e->device) != RIGHT)
+    device_facts facts;
+    clp_buf words = {0};
+    outcome found = trial_in_child((child_work){.function = ask_device,
+                                                .given = o,
+                                                .answer = &facts,
+                                                .answer_size = sizeof facts,
+                                                .bytes = &words,
+                                                .time_limit = e->time_limit},
+                                   &e->device);
+    clp_split_words(clp_buf_str(&words), &e->profile);
+    clp_buf_free(&words);
+    if (found != RIGHT)
         return fail(STATUS_BAD_INPUT, "%s",
                     e->device.size ? e->device.data : "the driver does not start");
     clp_buf_puts(&e->device, facts.name);
-    clp_split_words(facts.target, &e->target);
+    e->forms = facts.forms;
     e->largest_group = facts.largest_group;
     status = arguments_parse(o->operands.items + 2, o->operands.count - 2, facts.largest_buffer,
                              &e->arguments);
@@ -113,10 +120,9 @@ void experiment_close(experiment *e)
 {
     if (e->folder.size)
         clp_os_remove_tree(e->folder.data);
-    if (e->expected && e->expected != MAP_FAILED)
-        munmap(e->expected, e->expected_size);
+    clp_buf_free(&e->expected);
     arguments_free(&e->arguments);
-    clp_list_free(&e->target);
+    clp_list_free(&e->profile);
     clp_buf_free(&e->device);
     clp_buf_free(&e->folder);
 }
@@ -144,28 +150,29 @@ static void identify(candidate *c)
 
 bool experiment_compile(experiment *e, candidate *c)
 {
-    clp_list args = {0};
-    clp_buf messages = {0};
-    clp_list_extend(&args, &e->target);
-    clp_list_extend(&args, &e->options->code_flags);
-    clp_list_extend(&args, &c->flags);
+    clp_list flags = {0};
+    clp_list_extend(&flags, &e->options->code_flags);
+    clp_list_extend(&flags, &c->flags);
+    clp_list_add(&flags, "-w");
     if (isfinite(e->time_limit))
-        clp_list_addf(&args, "--time-limit=%.0f", ceil(e->time_limit));
-    clp_list_split(&args, "--strict -w --bundle -o- --", " ");
-    clp_list_add(&args, e->path);
+        clp_list_addf(&flags, "--time-limit=%.0f", ceil(e->time_limit));
     double start = clp_os_seconds();
-    bool ok = !compiler_run(&args, &c->bundle, &messages);
+    clp_compile_result result = clp_compile(&(clp_compile_request){.inputs = CLP_LIST_OF(e->path),
+                                                                   .profile = &e->profile,
+                                                                   .forms = e->forms,
+                                                                   .flags = &flags,
+                                                                   .is_strict = true});
     c->compile_seconds = clp_os_seconds() - start;
-    if (ok) {
+    if (!result.status) {
+        clp_buf_add(&c->bundle, result.bytes.data, result.bytes.size);
         identify(c);
-    } else if (!trial_is_interrupted()) {
-        const char *text = clp_buf_str(&messages), *own = clp_after(text, "clpipe: error: ");
+    } else if (!clp_os_is_interrupted()) {
         c->outcome = FAILED;
-        clp_buf_add(&c->note, own ? own : text, strcspn(own ? own : text, "\n"));
+        clp_buf_add(&c->note, result.error.data, strcspn(clp_buf_str(&result.error), "\n"));
     }
-    clp_list_free(&args);
-    clp_buf_free(&messages);
-    return ok;
+    clp_list_free(&flags);
+    clp_compile_result_free(&result);
+    return !result.status;
 }
 
 static exit_status check_signature(experiment *e, const candidate *plain)

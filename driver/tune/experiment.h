@@ -27,16 +27,16 @@ typedef struct {
 typedef struct {
     const options *options;
     const char *path, *kernel;
-    clp_list target; /* clpipe-cc's arguments for the device */
+    clp_form_set forms; /* these two are what is compiled for the device */
+    clp_list profile;
     clp_buf device;
     size_t largest_group;
     launch_range range;
     argument_list arguments;
     double tolerance, time_limit;
     bool has_required_group;
-    clp_buf folder; /* for caches that start empty */
-    char *expected; /* the reference's outputs, shared with the children */
-    size_t expected_size;
+    clp_buf folder;   /* for caches that start empty */
+    clp_buf expected; /* the reference's outputs */
 } experiment;
 
 /* Times of each entrant's launches, which were taken in turns. */
@@ -56,15 +56,19 @@ void candidate_free(candidate *c);
 
 /* trial.c. Builds, checks and times the entrants for about `seconds`. The outcome and the build
  * time go to the first; the others are known to be right. Returns whether there are timings. */
-bool trial_run(const experiment *e, candidate *const *entrants, size_t count, double seconds,
-               timings *t);
-/* trial.c. Runs `work` in a child, with `size` bytes at `shared` copied back. The child's last
- * message goes to `message`. UNTRIED when Ctrl-C ended it. */
-outcome trial_in_child(exit_status (*work)(const void *given, void *shared), const void *given,
-                       void *shared, size_t size, double limit, clp_buf *message);
-/* trial.c. From now on Ctrl-C only sets this. */
-void trial_catch_interrupt(void);
-bool trial_is_interrupted(void);
+bool trial_run(experiment *e, candidate *const *entrants, size_t count, double seconds, timings *t);
+
+typedef struct {
+    exit_status (*function)(const void *given, void *answer, clp_buf *bytes);
+    const void *given;
+    void *answer; /* copied back from the child, however it ends */
+    size_t answer_size;
+    clp_buf *bytes; /* gets what a function that succeeds has added to its own */
+    double time_limit;
+} child_work;
+/* trial.c. Runs the work in a child, whose first error goes to `error_text`. UNTRIED when Ctrl-C
+ * ended it. */
+outcome trial_in_child(child_work work, clp_buf *error_text);
 
 /* statistics.c */
 void timings_summarise(const timings *t, size_t entrant, candidate *c);

@@ -27,16 +27,15 @@ void space_free(space *s);
 typedef struct {
     double over_default, over_driver;
 } confirmation;
-bool confirm_best(const experiment *e, candidate *best, candidate *plain, candidate *reference,
+bool confirm_best(experiment *e, candidate *best, candidate *plain, candidate *reference,
                   confirmation *out);
-bool confirm_default(const experiment *e, candidate *plain, candidate *reference,
-                     confirmation *out);
+bool confirm_default(experiment *e, candidate *plain, candidate *reference, confirmation *out);
 
 /* report.c. The report is JSON, which is also what a search resumes from. */
 json_t *report_candidate(const candidate *c);
 /* The user's compile options and the candidate's, as a response file. */
 void report_flags(const options *o, const candidate *c, clp_buf *out);
 /* page.c */
-void report_page(const json_t *report, clp_buf *out);
+void report_page(clp_span json, clp_buf *out);
 
 #endif

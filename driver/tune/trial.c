@@ -1,88 +1,74 @@
 /* One process that builds, checks and times a few candidates. */
 #include "os/os.h"
+#include "os/signals.h"
 #include "source/build_options.h"
 #include "tune/experiment.h"
 
 #include <clpipe/clpipe.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { FEWEST_ROUNDS = 9, STATUS_WRONG = 4 };
 
-static volatile sig_atomic_t is_interrupted;
+/* A child's result is its first error, or with none, what its work gives. */
+static clp_buf first_error;
 
-static void interrupt(int signal)
+static void keep_first_error(const char *text)
 {
-    is_interrupted = signal;
+    if (!first_error.size)
+        clp_buf_puts(&first_error, text);
 }
 
-void trial_catch_interrupt(void)
+static int run_work(void *given, void *shared, clp_buf *result)
 {
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt}, NULL);
+    const child_work *work = given;
+    message_on_error = keep_first_error;
+    exit_status status = work->function(work->given, shared, result);
+    if (status)
+        *result = first_error;
+    return (int)status;
 }
 
-bool trial_is_interrupted(void)
+static outcome outcome_of(const clp_child *child)
 {
-    return is_interrupted;
+    if (clp_os_is_interrupted())
+        return UNTRIED;
+    if (child->state == CLP_CHILD_DONE)
+        return child->code == STATUS_WRONG ? WRONG : child->code ? FAILED : RIGHT;
+    return child->state == CLP_CHILD_TIMED_OUT ? TIMED_OUT
+           : child->state == CLP_CHILD_EXITED  ? FAILED
+                                               : CRASHED;
 }
 
-/* The parent keeps the time, since a driver may take over the child's signals. */
-static outcome wait_for(pid_t child, double limit)
+outcome trial_in_child(child_work work, clp_buf *error_text)
 {
-    int status = 0;
-    for (double end = clp_os_seconds() + limit; waitpid(child, &status, WNOHANG) == 0; usleep(5000))
-        if (is_interrupted || clp_os_seconds() > end) {
-            kill(child, SIGKILL);
-            waitpid(child, &status, 0);
-            return is_interrupted ? UNTRIED : TIMED_OUT;
-        }
-    if (is_interrupted || !WIFEXITED(status))
-        return is_interrupted ? UNTRIED : CRASHED;
-    return WEXITSTATUS(status) == STATUS_WRONG ? WRONG : WEXITSTATUS(status) ? FAILED : RIGHT;
-}
-
-outcome trial_in_child(exit_status (*work)(const void *given, void *shared), const void *given,
-                       void *shared, size_t size, double limit, clp_buf *message)
-{
-    void *room = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    int messages = memfd_create("messages", 0);
-    (void)signal(SIGCHLD, SIG_DFL);
-    pid_t child = room == MAP_FAILED || messages < 0 ? -1 : fork();
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        dup2(messages, STDERR_FILENO);
-        dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-        _exit((int)work(given, room));
-    }
-    if (child < 0)
-        exit(fail(STATUS_INTERNAL, "cannot start a process: %s", strerror(errno)));
-    outcome result = wait_for(child, limit);
-    clp_buf text = {0};
-    if (lseek(messages, 0, SEEK_SET) == 0)
-        clp_os_read_fd(messages, CLP_MAX_FILE_SIZE, &text);
-    const char *own = strstr(clp_buf_str(&text), "clpipe: error: ");
-    if (own && result != RIGHT)
-        clp_buf_add(message, own + strlen("clpipe: error: "),
-                    strlen(own) - strlen("clpipe: error: ") - 1);
-    memcpy(shared, room, size);
-    munmap(room, size);
-    close(messages);
-    clp_buf_free(&text);
-    return result;
+    clp_child child, *ended = NULL;
+    clp_child_prepare();
+    int error = clp_child_start(&(clp_child_request){.function = run_work,
+                                                     .user = &work,
+                                                     .shared_size = work.answer_size,
+                                                     .time_limit = work.time_limit,
+                                                     .discards_output = true,
+                                                     .captures_errors = true},
+                                &child);
+    while ((!error || error == EINTR) && child.state == CLP_CHILD_RUNNING &&
+           !clp_os_is_interrupted())
+        error = clp_child_wait(&child, 1, &ended);
+    if (error && error != EINTR)
+        exit(fail(STATUS_INTERNAL, "cannot run a trial: %s", strerror(error)));
+    outcome found = outcome_of(&child);
+    clp_buf *sink = found == RIGHT ? work.bytes : error_text;
+    if (sink && found != UNTRIED)
+        clp_buf_add(sink, child.result.data, child.result.size);
+    memcpy(work.answer, child.shared, work.answer_size);
+    clp_child_free(&child);
+    return found;
 }
 
 typedef struct {
-    const experiment *e;
+    experiment *e;
     candidate *const *entrants;
     size_t count;
     double seconds;
@@ -160,20 +146,20 @@ static bool agrees(const argument *a, const char *expected, const char *got, dou
     return true;
 }
 
-static exit_status check_outputs(const experiment *e, const launcher *l, bool is_first_of_all)
+/* Compares the outputs with `expected`, or fills that if it is empty. */
+static exit_status check_outputs(const experiment *e, const launcher *l, clp_buf *expected)
 {
-    char *expected = e->expected;
     exit_status status = STATUS_DONE;
-    for (size_t i = 0; !status && i < e->arguments.count; i++) {
+    for (size_t i = 0, at = 0; !status && i < e->arguments.count; i++) {
         const argument *a = &e->arguments.items[i];
         clp_buf got = {0};
         if (!argument_is_output(a) || (status = launcher_read(l, i, &got)))
             continue;
-        if (is_first_of_all)
-            memcpy(expected, got.data, a->size);
-        else if (!agrees(a, expected, got.data, e->tolerance))
+        if (at == expected->size)
+            clp_buf_add(expected, got.data, a->size);
+        else if (!agrees(a, expected->data + at, got.data, e->tolerance))
             status = (exit_status)STATUS_WRONG;
-        expected += a->size;
+        at += a->size;
         clp_buf_free(&got);
     }
     return status;
@@ -196,11 +182,12 @@ static exit_status take_turns(const trial *t, const launcher *l, const entrant *
     return status;
 }
 
-/* Nothing is released, since the process ends here. */
-static exit_status work(const void *given, void *shared)
+/* The first trial of all gives its outputs. Nothing is released, since the process ends here. */
+static exit_status run_trial(const void *given, void *answer, clp_buf *outputs)
 {
     const trial *t = given;
-    trial_result *result = shared;
+    trial_result *result = answer;
+    clp_buf *expected = t->e->expected.size ? &t->e->expected : outputs;
     device_session session;
     launcher l;
     entrant entrants[MOST_ENTRANTS] = {0};
@@ -215,26 +202,30 @@ static exit_status work(const void *given, void *shared)
         /* Some drivers finish building at the first launch, which a second one tells apart. */
         double first = clp_os_seconds();
         if (!status && i == 0)
-            status = check_outputs(t->e, &l, c->is_reference && c->outcome == UNTRIED);
+            status = check_outputs(t->e, &l, expected);
         double again = clp_os_seconds();
         if (!status)
             status = launcher_run(&l, entrants[i].kernel, &entrants[i].range, &kernel);
         if (!status && i == 0) {
             result->build_seconds = fmax(first - start - (clp_os_seconds() - again), 1e-4);
-            status = check_outputs(t->e, &l, false);
+            status = check_outputs(t->e, &l, expected);
         }
     }
     return status ? status : take_turns(t, &l, entrants, &result->timings);
 }
 
-bool trial_run(const experiment *e, candidate *const *entrants, size_t count, double seconds,
-               timings *t)
+bool trial_run(experiment *e, candidate *const *entrants, size_t count, double seconds, timings *t)
 {
     trial_result result;
     candidate *c = entrants[0];
     outcome found =
-        trial_in_child(work, &(trial){e, entrants, count, seconds}, &result, sizeof result,
-                       e->time_limit * (double)count + seconds, &c->note);
+        trial_in_child((child_work){.function = run_trial,
+                                    .given = &(trial){e, entrants, count, seconds},
+                                    .answer = &result,
+                                    .answer_size = sizeof result,
+                                    .bytes = &e->expected,
+                                    .time_limit = e->time_limit * (double)count + seconds},
+                       &c->note);
     if (c->outcome == UNTRIED)
         c->build_seconds = result.build_seconds;
     if (found != UNTRIED)

@@ -2,12 +2,12 @@
  */
 #include "commands/commands.h"
 #include "os/os.h"
+#include "os/signals.h"
 #include "tune/search.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { FORMAT = 1 };
 #define TRIAL_SECONDS 0.2
@@ -44,7 +44,7 @@ static exit_status save_report(const search *s)
 {
     clp_buf json = {0}, page = {0};
     json_finish(json_incref(s->report), &json);
-    report_page(s->report, &page);
+    report_page(clp_buf_span(&json), &page);
     exit_status status = write_beside(s, ".json", &json);
     if (!status)
         status = write_beside(s, ".html", &page);
@@ -164,7 +164,7 @@ static bool descend(search *s)
         size_t first = s->point[i], kept = first;
         for (s->point[i] = 0; s->point[i] < s->space.axes[i].choices.count; s->point[i]++) {
             bool is_replaying = json_array_size(s->tried) < json_array_size(s->earlier);
-            if (trial_is_interrupted() || (clp_os_seconds() > s->deadline && !is_replaying))
+            if (clp_os_is_interrupted() || (clp_os_seconds() > s->deadline && !is_replaying))
                 return false;
             if (s->point[i] != first && try_point(s))
                 kept = s->point[i];
@@ -253,13 +253,13 @@ exit_status command_tune(const options *o)
 {
     search s = {.output = o->output ? o->output : "best.flags",
                 .deadline = clp_os_seconds() + (double)o->budget};
-    trial_catch_interrupt();
+    clp_os_catch_interrupt();
     exit_status status = begin(&s, o);
     bool is_complete = !status && descend(&s);
-    const candidate *winner = status || trial_is_interrupted() ? NULL : confirm(&s);
+    const candidate *winner = status || clp_os_is_interrupted() ? NULL : confirm(&s);
     if (winner)
         status = conclude(&s, winner, is_complete);
-    else if (!status && !trial_is_interrupted())
+    else if (!status && !clp_os_is_interrupted())
         status = fail(STATUS_BAD_INPUT, "the last round %s", OUTCOME_NAMES[s.plain.outcome]);
     experiment_close(&s.e);
     space_free(&s.space);
@@ -269,10 +269,9 @@ exit_status command_tune(const options *o)
     json_decref(s.report);
     json_decref(s.earlier);
     free(s.point);
-    if (trial_is_interrupted()) {
+    if (clp_os_is_interrupted()) {
         inform("interrupted; the same command goes on from here");
-        (void)signal(SIGINT, SIG_DFL);
-        (void)raise(SIGINT);
+        clp_os_end_by_signal(SIGINT);
     }
     return status;
 }

@@ -21,7 +21,7 @@ typedef struct record {
     clp_buf input, options; /* kept only where the program itself cannot give a newer binary */
 } record;
 
-static clp_mutex lock = CLP_MUTEX_INIT;
+static clp_mutex lock;
 static record *records; /* the newest first */
 
 static clp_digest fingerprint_of(cl_program program, const clp_ticket *ticket)

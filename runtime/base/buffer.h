@@ -32,6 +32,9 @@ typedef struct {
     bool failed;
 } clp_list;
 
+/* A list of one borrowed string, to be read only, that lasts to the end of the block. */
+#define CLP_LIST_OF(text) (&(const clp_list){.items = (char *[]){(char *)(text), NULL}, .count = 1})
+
 /* Commands set this to a function that exits, and then need not check. The library never does. */
 extern void (*clp_on_out_of_memory)(void);
 

@@ -1,5 +1,8 @@
 #include "base/strings.h"
 
+#include "os/os.h"
+
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,7 +26,7 @@ bool clp_span_starts(clp_span span, const char *prefix)
 
 const char *clp_span_find(clp_span span, const char *text)
 {
-    return span.size ? memmem(span.data, span.size, text, strlen(text)) : NULL;
+    return span.size ? clp_os_find_text(span, text) : NULL;
 }
 
 bool clp_equal(const char *a, const char *b)
@@ -115,16 +118,13 @@ void clp_quote_c(const char *text, clp_buf *out)
     clp_buf_putc(out, '"');
 }
 
+/* strtoull alone would also take spaces and a sign. */
 static const char *read_digits(const char *text, uint64_t *value)
 {
-    const char *start = text;
-    for (*value = 0; *text >= '0' && *text <= '9'; text++) {
-        uint64_t digit = (uint64_t)(*text - '0');
-        if (*value > (UINT64_MAX - digit) / 10)
-            return NULL;
-        *value = *value * 10 + digit;
-    }
-    return text == start ? NULL : text;
+    char *end;
+    errno = 0;
+    *value = strtoull(text, &end, 10);
+    return *text >= '0' && *text <= '9' && errno != ERANGE ? end : NULL;
 }
 
 unsigned clp_number_after(const char *text, const char *label)
@@ -157,7 +157,7 @@ bool clp_parse_size(const char *text, uint64_t *bytes)
 
 const char *clp_path_base(const char *path)
 {
-    const char *slash = strrchr(path, '/');
+    const char *slash = clp_os_last_separator(path);
     return slash ? slash + 1 : path;
 }
 

@@ -1,90 +1,64 @@
 #include "base/text.h"
 
 #include "base/strings.h"
+#include "os/os.h"
 
 #include <string.h>
 
-enum { CTRL_Z = 0x1a, BYTE_ORDER_MARK = 0xfeff };
+enum { CTRL_Z = 0x1a };
 
-typedef struct {
-    size_t unit; /* bytes per code unit */
-    bool big_endian;
-} encoding;
+/* Source starts with a byte order mark or with ASCII, and has no NUL, so its first bytes name a
+ * wide encoding. '?' stands for any byte but NUL. */
+static const struct wide_encoding {
+    const char *name;
+    size_t unit;
+    clp_span start;
+} WIDE_ENCODINGS[] = {
+    {"UTF-32LE", 4, {"\xff\xfe\0\0", 4}}, {"UTF-32BE", 4, {"\0\0\xfe\xff", 4}},
+    {"UTF-16LE", 2, {"\xff\xfe", 2}},     {"UTF-16BE", 2, {"\xfe\xff", 2}},
+    {"UTF-16LE", 2, {"?\0?\0", 4}},       {"UTF-16BE", 2, {"\0?\0?", 4}},
+};
 
-static encoding guess_encoding(clp_span raw)
+/* What editors and web pages leave in code, and Clang warns of or refuses. */
+static const char *const INVISIBLES[][2] = {
+    {u8"\u00a0", " "}, {u8"\u2000", " "}, {u8"\u2001", " "}, {u8"\u2002", " "},
+    {u8"\u2003", " "}, {u8"\u2004", " "}, {u8"\u2005", " "}, {u8"\u2006", " "},
+    {u8"\u2007", " "}, {u8"\u2008", " "}, {u8"\u2009", " "}, {u8"\u200a", " "},
+    {u8"\u202f", " "}, {u8"\u3000", " "}, {u8"\u200b", ""},  {u8"\ufeff", ""},
+};
+
+static const struct wide_encoding *wide_encoding_of(clp_span raw)
 {
-    const unsigned char *b = (const unsigned char *)raw.data;
-    if (raw.size >= 4 && clp_get_le(b, 4) == BYTE_ORDER_MARK)
-        return (encoding){4, false};
-    if (raw.size >= 4 && clp_get_le(b, 4) == 0xfffe0000)
-        return (encoding){4, true};
-    /* Without a mark, UTF-16 shows in the zero half of the first two ASCII characters. */
-    bool has_two = raw.size >= 4;
-    if ((raw.size >= 2 && b[0] == 0xff && b[1] == 0xfe) ||
-        (has_two && b[0] && !b[1] && b[2] && !b[3]))
-        return (encoding){2, false};
-    if ((raw.size >= 2 && b[0] == 0xfe && b[1] == 0xff) ||
-        (has_two && !b[0] && b[1] && !b[2] && b[3]))
-        return (encoding){2, true};
-    return (encoding){1, false};
+    for (size_t i = 0; i < CLP_COUNT(WIDE_ENCODINGS); i++) {
+        clp_span start = WIDE_ENCODINGS[i].start;
+        bool matches = raw.size >= start.size;
+        for (size_t k = 0; matches && k < start.size; k++)
+            matches = start.data[k] == '?' ? raw.data[k] != 0 : raw.data[k] == start.data[k];
+        if (matches)
+            return &WIDE_ENCODINGS[i];
+    }
+    return NULL;
 }
 
-static void put_utf8(clp_buf *out, uint32_t code)
+/* Appends bytes past ASCII that stand outside any literal. */
+static void put_plain(clp_span bytes, clp_buf *out)
 {
-    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
-    unsigned tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    clp_buf_putc(out, (char)(leads[tail] | code >> (6 * tail)));
-    while (tail--)
-        clp_buf_putc(out, (char)(0x80 | (code >> (6 * tail) & 0x3f)));
-}
-
-static uint32_t read_unit(const char *at, encoding how)
-{
-    uint32_t code = 0;
-    for (size_t i = 0; i < how.unit; i++)
-        code = code << 8 | (unsigned char)at[how.big_endian ? i : how.unit - 1 - i];
-    return code;
-}
-
-static void decode_wide(clp_span raw, encoding how, clp_buf *out)
-{
-    for (size_t i = 0; i + how.unit <= raw.size; i += how.unit) {
-        uint32_t code = read_unit(raw.data + i, how);
-        if (how.unit == 2 && code >> 10 == 0x36 && i + 4 <= raw.size &&
-            read_unit(raw.data + i + 2, how) >> 10 == 0x37) {
-            i += 2;
-            code = 0x10000 + ((code & 0x3ff) << 10) + (read_unit(raw.data + i, how) & 0x3ff);
+    clp_buf text = {0};
+    if (clp_os_decode("UTF-8", bytes, &text) && clp_os_decode("ISO-8859-1", bytes, &text))
+        clp_buf_add(&text, bytes.data, bytes.size);
+    for (const char *at = clp_buf_str(&text); *at;) {
+        size_t i = 0;
+        while (i < CLP_COUNT(INVISIBLES) && !clp_starts_with(at, INVISIBLES[i][0]))
+            i++;
+        if (i == CLP_COUNT(INVISIBLES)) {
+            clp_buf_putc(out, *at++);
+        } else {
+            clp_buf_puts(out, INVISIBLES[i][1]);
+            at += strlen(INVISIBLES[i][0]);
         }
-        put_utf8(out, code > 0x10ffff || code >> 11 == 0x1b ? 0xfffd : code);
     }
-}
-
-/* Reads one character that starts past ASCII. A byte that starts no UTF-8 sequence is Latin-1. */
-static size_t read_utf8(clp_span text, uint32_t *code)
-{
-    const unsigned char *b = (const unsigned char *)text.data;
-    size_t length = 2 + (size_t)(b[0] >= 0xe0) + (size_t)(b[0] >= 0xf0);
-    *code = b[0];
-    if (b[0] < 0xc2 || b[0] > 0xf4 || length > text.size)
-        return 1;
-    uint32_t value = b[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if (b[i] >> 6 != 2)
-            return 1;
-        value = value << 6 | (b[i] & 0x3f);
-    }
-    if (value < 0x80 || value > 0x10ffff)
-        return 1;
-    *code = value;
-    return length;
-}
-
-static void put_plain(clp_buf *out, uint32_t code)
-{
-    if (code == 0xa0 || (code >= 0x2000 && code <= 0x200a) || code == 0x202f || code == 0x3000)
-        clp_buf_putc(out, ' ');
-    else if (code != BYTE_ORDER_MARK && code != 0x200b)
-        put_utf8(out, code);
+    out->failed |= text.failed;
+    clp_buf_free(&text);
 }
 
 /* Where the scan is: in code, in a comment, or in a literal, named by its quote. */
@@ -146,10 +120,11 @@ static void clean_characters(clp_span text, clp_buf *out)
         } else if (state > BLOCK_COMMENT) {
             i++;
         } else {
-            uint32_t code;
-            clp_buf_add(out, text.data + copied, i - copied);
-            i += read_utf8((clp_span){text.data + i, text.size - i}, &code);
-            put_plain(out, code);
+            size_t start = i;
+            while (i < end && (unsigned char)text.data[i] >= 0x80)
+                i++;
+            clp_buf_add(out, text.data + copied, start - copied);
+            put_plain((clp_span){text.data + start, i - start}, out);
             copied = i;
         }
     }
@@ -188,13 +163,15 @@ static clp_span trim_end_marks(clp_span text)
 bool clp_clean_text(clp_span raw, clp_buf *out)
 {
     clp_buf decoded = {0}, lines = {0};
-    encoding how = guess_encoding(raw);
-    if (how.unit > 1) {
-        decode_wide(raw, how, &decoded);
+    const struct wide_encoding *wide = wide_encoding_of(raw);
+    bool is_text = true;
+    if (wide) {
+        raw.size -= raw.size % wide->unit; /* an end mark of one byte */
+        is_text = clp_os_decode(wide->name, raw, &decoded) == 0 || decoded.failed;
         raw = clp_buf_span(&decoded);
     }
     raw = trim_end_marks(raw);
-    bool is_text = !raw.size || !memchr(raw.data, '\0', raw.size);
+    is_text = is_text && (!raw.size || !memchr(raw.data, '\0', raw.size));
     if (is_text && raw.size && memchr(raw.data, '\r', raw.size)) {
         clean_line_ends(raw, &lines);
         raw = clp_buf_span(&lines);

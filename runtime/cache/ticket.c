@@ -189,6 +189,6 @@ void clp_ticket_log(const clp_ticket *t, const char *outcome, double seconds)
         clp_buf_printf(&line, "miss (%s), %s%s", clp_buf_str(&t->why), outcome,
                        t->is_saved ? ", saved" : "");
     clp_buf_printf(&line, ", %.1f ms\n", seconds * 1e3);
-    clp_os_write_fd(2, clp_buf_span(&line));
+    clp_os_write_stream(CLP_STANDARD_ERROR, clp_buf_span(&line));
     clp_buf_free(&line);
 }

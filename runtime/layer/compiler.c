@@ -3,10 +3,9 @@
 #include "layer/layer.h"
 #include "source/build_options.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-static bool add_target(layer_job *job, clp_list *args)
+static bool check_devices(layer_job *job)
 {
     const clp_device *device = &job->load.devices[0];
     for (size_t i = 1; i < job->load.device_count; i++)
@@ -16,12 +15,11 @@ static bool add_target(layer_job *job, clp_list *args)
     if (clp_device_best_form(device) == CLP_SOURCE)
         return clp_fail(&job->problem, "%s loads nothing that clpipe writes",
                         clp_buf_str(&device->name));
-    clp_device_compiler_args(device, args);
     return true;
 }
 
 /* Only OpenCL's own options go through: an application's must never be taken for clpipe's. */
-static bool add_options(layer_job *job, clp_list *args)
+static bool check_options(layer_job *job)
 {
     for (size_t i = 0; i < job->load.options.count; i++) {
         const char *option = job->load.options.items[i];
@@ -29,76 +27,55 @@ static bool add_options(layer_job *job, clp_list *args)
             job->error = CL_INVALID_BUILD_OPTIONS;
             return clp_fail(&job->problem, "clpipe does not know the option %s", option);
         }
-        clp_list_add(args, option);
     }
     return true;
 }
 
-static bool make_command(layer_job *job, clp_list *args)
+/* Adds what every compile of the job shares. With no forms, the device's best is made. */
+static clp_compile_request complete(const layer_job *job, clp_compile_request request)
 {
-    clp_buf folder = {0};
-    clp_os_own_folder(&folder);
-    clp_list_addf(args, "%s/%s/clpipe-cc", clp_buf_str(&folder), CLPIPE_LIB_TO_LIBEXEC);
-    clp_buf_free(&folder);
-    if (layer_settings_get()->strict)
-        clp_list_add(args, "--strict");
-    bool ok = add_target(job, args) && add_options(job, args);
-    clp_list_extend(args, &job->flags);
-    return ok;
+    request.device = &job->load.devices[0];
+    if (!request.forms)
+        request.forms = CLP_FORM_BIT(clp_device_best_form(request.device));
+    request.build_options = &job->load.options;
+    request.flags = &job->flags;
+    request.is_strict = layer_settings_get()->strict;
+    return request;
 }
 
-bool layer_compile(layer_job *job, const clp_list *more, clp_span input, clp_buf *output)
+bool layer_compile(layer_job *job, clp_compile_request request, clp_buf *output)
 {
-    clp_list args = {0};
-    clp_buf messages = {0};
-    clp_process process = {.input = input, .output = output, .errors = &messages};
-    bool ok = make_command(job, &args);
-    clp_list_extend(&args, more);
-    ok = ok && (!args.failed || clp_fail(&job->problem, "out of memory"));
-    int error = ok ? clp_os_run(args.items, &process) : 0;
-    if (error)
-        ok = clp_fail(&job->problem, "cannot run %s: %s", args.items[0], strerror(error));
-    else if (ok && (process.status || !output->size))
-        ok = clp_fail(&job->problem, "%s", clp_buf_str(&messages));
-    else
-        clp_buf_puts(&job->program->build.log, clp_buf_str(&messages));
-    if (process.status == 2)
+    if (!check_devices(job) || !check_options(job))
+        return false;
+    request = complete(job, request);
+    clp_compile_result result = clp_compile(&request);
+    bool ok = !result.status && result.bytes.size;
+    clp_buf_puts(ok ? &job->program->build.log : &job->problem, clp_buf_str(&result.log));
+    if (result.status == CLP_COMPILE_BAD_FLAGS)
         job->error = CL_INVALID_BUILD_OPTIONS;
-    clp_list_free(&args);
-    clp_buf_free(&messages);
+    clp_buf_free(&job->cause);
+    job->cause = result.error;
+    *output = result.bytes;
+    clp_buf_free(&result.log);
     return ok;
 }
 
 /* The flags may name more folders and macros, so the headers are looked for again with those. */
 static bool make_key(layer_job *job, clp_digest *key)
 {
-    clp_list args = {0}, options = {0};
+    clp_list options = {0};
     clp_buf text = {0}, reason = {0};
-    clp_file_info compiler = {0};
-    bool ok = make_command(job, &args) && !args.failed && !clp_os_info(args.items[0], &compiler);
+    clp_compile_request request = complete(job, (clp_compile_request){0});
+    bool ok = check_devices(job) && check_options(job);
     clp_list_extend(&options, &job->load.options);
     ok = ok && clp_options_parse(layer_settings_get()->flags, &options, &reason) &&
          !strstr(layer_settings_get()->flags, "--load-pass-plugin");
     ok = ok && layer_flatten(job, (clp_flattening){.options = &options}, &text, &reason);
-    clp_buf_printf(&text, "\n%s %" PRIu64 " %.0f ", CLPIPE_VERSION, compiler.size,
-                   compiler.modified * 1e3);
-    clp_join_words(&args, &text);
+    ok = ok && clp_compile_identity(&request, &text);
     *key = clp_digest_of(clp_buf_span(&text));
-    ok = ok && !text.failed;
-    clp_list_free(&args);
     clp_list_free(&options);
     clp_buf_free(&text);
     clp_buf_free(&reason);
-    return ok;
-}
-
-static bool compile_source(layer_job *job, clp_buf *bundle)
-{
-    clp_list more = {0};
-    clp_list_addf(&more, "--emit=%s", CLP_FORMS[clp_device_best_form(&job->load.devices[0])].name);
-    clp_list_split(&more, "-xcl --bundle -o- -", " ");
-    bool ok = layer_compile(job, &more, clp_buf_span(&job->program->source), bundle);
-    clp_list_free(&more);
     return ok;
 }
 
@@ -119,8 +96,9 @@ bool layer_serve_compiled(layer_job *job)
         clp_buf_puts(log, entry.log);
         is_served = layer_serve_bundle(job, entry.data, (double)entry.microseconds * 1e-6);
     } else {
-        clp_buf_truncate(&bytes, 0);
-        is_served = compile_source(job, &bytes);
+        clp_span source = clp_buf_span(&job->program->source);
+        clp_buf_free(&bytes);
+        is_served = layer_compile(job, (clp_compile_request){.source = &source}, &bytes);
         entry = (clp_entry){.key = key.hex,
                             .label = "clpipe's output for a program in memory",
                             .device = job->load.devices[0].name.data,

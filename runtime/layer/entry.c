@@ -8,7 +8,7 @@
 
 static cl_icd_dispatch below, table;
 const cl_icd_dispatch *clp_cl = &below;
-static clp_mutex lock = CLP_MUTEX_INIT;
+static clp_mutex lock;
 static bool is_started;
 
 static void start(void)

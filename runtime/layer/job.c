@@ -64,6 +64,7 @@ void layer_job_close(layer_job *job)
     clp_buf_free(&job->flat);
     clp_buf_free(&job->doubt);
     clp_buf_free(&job->problem);
+    clp_buf_free(&job->cause);
 }
 
 void layer_finish(layer_build *b, cl_program program, const char *event, double seconds_saved,
@@ -128,10 +129,11 @@ cl_int layer_refuse(layer_job *job, cl_int error)
 void layer_note_fallback(layer_job *job)
 {
     layer_build *b = &job->program->build;
-    const char *problem = clp_buf_str(&job->problem), *first = strstr(problem, "error: ");
-    first = first ? first + strlen("error: ") : problem;
-    layer_warn("the driver built a program from source, because: %.*s", (int)strcspn(first, "\n"),
-               first);
+    const char *problem = clp_buf_str(&job->problem);
+    clp_span cause =
+        job->cause.size ? clp_buf_span(&job->cause) : (clp_span){problem, strcspn(problem, "\n")};
+    layer_warn("the driver built a program from source, because: %.*s", (int)cause.size,
+               cause.data);
     if (!b->built)
         clp_build_string(job->program->native, layer_ids(&b->devices)[0], CL_PROGRAM_BUILD_LOG,
                          &b->log);

@@ -4,6 +4,7 @@
 #define CLP_LAYER_H
 
 #include "cache/ticket.h"
+#include "compile/compile.h"
 #include "format/signature.h"
 #include "os/os.h"
 #include "source/flatten.h"
@@ -98,6 +99,7 @@ typedef struct {
     clp_buf flat;    /* the source with its headers in place */
     clp_buf doubt;   /* why `flat` may not be all that the build reads */
     clp_buf problem; /* why clpipe could not serve it */
+    clp_buf cause;   /* the same in short, where the compiler failed */
     cl_int error;    /* what --strict makes of that */
 } layer_job;
 
@@ -122,9 +124,9 @@ cl_int layer_refuse(layer_job *job, cl_int error);
 /* Says that the driver built what clpipe could not. */
 void layer_note_fallback(layer_job *job);
 
-/* compiler.c. Runs clpipe-cc with the job's options and profile, and `more`. Its messages go to
- * the build log, or to `problem` when it fails. */
-bool layer_compile(layer_job *job, const clp_list *more, clp_span input, clp_buf *output);
+/* compiler.c. Compiles with the job's device, options and flags, and sets `output`. The compiler's
+ * log goes to the build log, or to `problem` when it fails. */
+bool layer_compile(layer_job *job, clp_compile_request request, clp_buf *output);
 /* compiler.c. Compiles the job's source, unless the cache has that, and serves it. */
 bool layer_serve_compiled(layer_job *job);
 

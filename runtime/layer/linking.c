@@ -11,9 +11,9 @@ typedef struct {
     bool is_made;
 } scratch;
 
-static bool add_file(layer_job *job, scratch *s, const char *name, clp_span data, clp_list *args)
+static bool add_file(layer_job *job, scratch *s, const char *name, clp_span data, clp_list *paths)
 {
-    if (*name == '/' || strstr(name, ".."))
+    if (clp_os_is_absolute(name) || strstr(name, ".."))
         return clp_fail(&job->problem, "the header's name %s leaves its folder", name);
     int error = s->is_made ? 0 : clp_os_temporary_folder("clpipe", &s->folder);
     s->is_made = !error;
@@ -22,8 +22,8 @@ static bool add_file(layer_job *job, scratch *s, const char *name, clp_span data
     clp_buf_add(&parent, path.data, clp_path_folder(clp_buf_str(&path)).size);
     if (!error && !(error = clp_os_make_folders(clp_buf_str(&parent), true)))
         error = clp_os_write(clp_buf_str(&path), data, CLP_WRITE_PRIVATE);
-    if (args)
-        clp_list_add(args, clp_buf_str(&path));
+    if (paths)
+        clp_list_add(paths, clp_buf_str(&path));
     clp_buf_free(&path);
     clp_buf_free(&parent);
     return !error || clp_fail(&job->problem, "cannot write a temporary file: %s", strerror(error));
@@ -62,7 +62,6 @@ static bool compile_object(layer_job *job, cl_uint count, const cl_program *head
                            const char **names)
 {
     scratch s = {0};
-    clp_list more = {0};
     clp_buf bitcode = {0};
     bool ok = true;
     for (cl_uint i = headers ? count : 0;
@@ -78,12 +77,13 @@ static bool compile_object(layer_job *job, cl_uint count, const cl_program *head
         clp_list_extend(&job->load.options, &own);
         clp_list_free(&own);
     }
-    clp_list_split(&more, "-xcl -c --emit=spir -o- -", " ");
-    if ((ok = ok && layer_compile(job, &more, clp_buf_span(&job->program->source), &bitcode)))
+    clp_span source = clp_buf_span(&job->program->source);
+    clp_compile_request request = {
+        .goal = CLP_MAKE_OBJECT, .source = &source, .forms = CLP_FORM_BIT(CLP_SPIR)};
+    if ((ok = ok && layer_compile(job, request, &bitcode)))
         add_object(&job->program->build, clp_buf_span(&bitcode));
     clp_buf_truncate(&job->program->build.log, 0); /* the driver's log serves */
     remove_scratch(&s);
-    clp_list_free(&more);
     clp_buf_free(&bitcode);
     return ok;
 }
@@ -154,21 +154,19 @@ static bool link_objects(layer_job *job)
 {
     const clp_bundle *objects = &job->program->build.objects;
     scratch s = {0};
-    clp_list more = {0};
+    clp_list paths = {0};
     clp_buf bundle = {0}, name = {0};
     bool ok =
         objects->count || clp_fail(&job->problem, "clpipe did not compile every input of a link");
-    clp_list_addf(&more, "--emit=%s", CLP_FORMS[clp_device_best_form(&job->load.devices[0])].name);
-    clp_list_split(&more, "--bundle -o-", " ");
     for (size_t i = 0; ok && i < objects->count; i++) {
         clp_buf_truncate(&name, 0);
         clp_buf_printf(&name, "%zu.bc", i);
-        ok = add_file(job, &s, clp_buf_str(&name), objects->images[i].data, &more);
+        ok = add_file(job, &s, clp_buf_str(&name), objects->images[i].data, &paths);
     }
-    ok = ok && layer_compile(job, &more, clp_span_of(""), &bundle) &&
+    ok = ok && layer_compile(job, (clp_compile_request){.inputs = &paths}, &bundle) &&
          layer_serve_bundle(job, clp_buf_span(&bundle), 0);
     remove_scratch(&s);
-    clp_list_free(&more);
+    clp_list_free(&paths);
     clp_buf_free(&bundle);
     clp_buf_free(&name);
     return ok;

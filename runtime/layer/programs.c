@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static clp_mutex lock = CLP_MUTEX_INIT;
+static clp_mutex lock;
 static layer_program *programs;
 
 layer_program *layer_find(cl_program handle)
@@ -149,11 +149,8 @@ layer_program *layer_new(cl_context context, cl_int *err)
         return NULL;
     }
     clp_cl->clRetainContext(context);
-    *p = (layer_program){.dispatch = *(void **)context,
-                         .references = 1,
-                         .context = context,
-                         .devices = devices,
-                         .lock = CLP_MUTEX_INIT};
+    *p = (layer_program){
+        .dispatch = *(void **)context, .references = 1, .context = context, .devices = devices};
     clp_os_lock(&lock);
     p->next = programs;
     programs = p;

@@ -13,7 +13,7 @@ static const char *variable(const char *name)
 
 const layer_settings *layer_settings_get(void)
 {
-    static clp_mutex lock = CLP_MUTEX_INIT;
+    static clp_mutex lock;
     static layer_settings settings;
     static bool is_read;
     clp_os_lock(&lock);
@@ -50,6 +50,6 @@ void layer_warn(const char *format, ...)
     clp_buf_vprintf(&line, format, args);
     va_end(args);
     clp_buf_putc(&line, '\n');
-    clp_os_write_fd(2, clp_buf_span(&line));
+    clp_os_write_stream(CLP_STANDARD_ERROR, clp_buf_span(&line));
     clp_buf_free(&line);
 }

@@ -21,6 +21,8 @@ typedef struct {
 
     const clp_span *input; /* its standard input. NULL leaves it ours, as do the next two */
     bool captures_output, captures_errors;
+    bool discards_output;
+    bool captures_result; /* gives a program a CLP_RESULT_STREAM, which fills `result` */
 } clp_child_request;
 
 typedef enum {
@@ -30,6 +32,7 @@ typedef enum {
     CLP_CHILD_EXITED,    /* something inside the function ended the process, with `code` */
     CLP_CHILD_SIGNALLED, /* `code` is the signal */
     CLP_CHILD_TIMED_OUT,
+    CLP_CHILD_ENDED, /* how is unknown, since the application ignores or reaps children itself */
 } clp_child_state;
 
 /* The zero value is idle. */
@@ -49,9 +52,12 @@ int clp_child_wait(clp_child *children, size_t count, clp_child **ended);
 int clp_child_run(const clp_child_request *request, clp_child *child);
 /* May be called from a signal handler. */
 void clp_child_signal(const clp_child *child, int signal);
+const char *clp_child_signal_name(int signal);
 /* Kills the child if it still runs, and makes it idle. */
 void clp_child_free(clp_child *child);
 
+/* For a command: runs a program in place of this process. Returns only when that fails. */
+int clp_child_replace(char *const *argv);
 /* For a command, before it starts any child: undoes what its caller may have set that would hide
  * how children end. */
 void clp_child_prepare(void);

@@ -1,4 +1,5 @@
-/* Every system call of the runtime. A port to another system rewrites os.c and os_process.c.
+/* The boundary to the system, with child.h and signals.h. Each system fills it in a folder of its
+ * own, such as posix/, and no other code includes a header of the system.
  *
  * Functions that return int give 0 or an errno value. */
 #ifndef CLP_OS_H
@@ -6,7 +7,6 @@
 
 #include "base/buffer.h"
 
-#include <pthread.h>
 #include <stdint.h>
 
 /* No input is read past this size, so that a wrong path such as /dev/zero fails quickly. */
@@ -32,12 +32,10 @@ typedef enum {
 int clp_os_info(const char *path, clp_file_info *info);
 /* Appends the file to `out`. EFBIG past `limit` bytes. */
 int clp_os_read(const char *path, size_t limit, clp_buf *out);
-int clp_os_read_fd(int fd, size_t limit, clp_buf *out);
 /* As clp_os_read, but refuses pipes and devices, so that it cannot block. */
 int clp_os_read_regular(const char *path, size_t limit, clp_buf *out, clp_file_info *info);
 /* Readers see the old file or the whole new one, never a part. */
 int clp_os_write(const char *path, clp_span data, clp_write_mode mode);
-int clp_os_write_fd(int fd, clp_span data);
 int clp_os_can_write(const char *path);
 int clp_os_remove(const char *path);
 int clp_os_remove_tree(const char *path);
@@ -51,14 +49,31 @@ int clp_os_list(const char *folder, clp_list *names);
 int clp_os_real_path(const char *path, clp_buf *out);
 /* The folder of the executable or shared library that holds this code. */
 int clp_os_own_folder(clp_buf *out);
+/* The real path of a program on PATH. */
+int clp_os_find_program(const char *name, clp_buf *path);
+/* What ends the folder part of a path, or NULL. */
+const char *clp_os_last_separator(const char *path);
+bool clp_os_is_absolute(const char *path);
 
-typedef enum { CLP_STANDARD_INPUT, CLP_STANDARD_OUTPUT, CLP_STANDARD_ERROR } clp_stream;
+typedef enum {
+    CLP_STANDARD_INPUT,
+    CLP_STANDARD_OUTPUT,
+    CLP_STANDARD_ERROR,
+    CLP_RESULT_STREAM, /* only in a program that was started with `captures_result` */
+} clp_stream;
 bool clp_os_is_terminal(clp_stream stream);
-/* For a command: a write that nobody reads then fails, and does not end the process. */
-void clp_os_ignore_broken_pipes(void);
+int clp_os_read_input(size_t limit, clp_buf *out);
+int clp_os_write_stream(clp_stream stream, clp_span data);
+
+/* Appends `text` as UTF-8, or nothing when it is not in that encoding, which has its IANA name. */
+int clp_os_decode(const char *encoding, clp_span text, clp_buf *out);
+bool clp_os_equal_ignoring_case(const char *a, const char *b);
+const char *clp_os_find_text(clp_span span, const char *text);
 
 /* NULL when unset or empty. */
 const char *clp_os_env(const char *name);
+/* For a command, since it is not safe beside other threads. */
+int clp_os_set_env(const char *name, const char *value);
 /* NAME=VALUE strings, ending in NULL. */
 char *const *clp_os_environment(void);
 /* Seconds on a clock that never steps. */
@@ -66,18 +81,10 @@ double clp_os_seconds(void);
 /* Seconds since 1970. */
 double clp_os_date(void);
 
+/* The zero value is unlocked. It needs no freeing. */
 typedef struct {
-    clp_span input;  /* its standard input */
-    clp_buf *output; /* collects standard output; NULL inherits it */
-    clp_buf *errors; /* collects standard error; NULL inherits it */
-    int status;      /* set to the exit status, or 128 + the signal */
-} clp_process;
-
-/* Runs argv[0], with no shell, and waits for it. */
-int clp_os_run(char *const *argv, clp_process *process);
-
-typedef pthread_mutex_t clp_mutex;
-#define CLP_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
+    uint64_t storage[8];
+} clp_mutex;
 void clp_os_lock(clp_mutex *mutex);
 bool clp_os_try_lock(clp_mutex *mutex);
 void clp_os_unlock(clp_mutex *mutex);

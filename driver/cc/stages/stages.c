@@ -7,7 +7,6 @@
 #include "source/build_options.h"
 
 #include <stdio.h>
-#include <strings.h>
 
 static exit_status stage_retarget(unit *u)
 {
@@ -188,7 +187,7 @@ static exit_status merge_build_options(unit *u)
             status = fail(STATUS_BAD_USAGE, "--variant=%s: a variant takes only -D and -U options",
                           text);
     bool is_cpp = o->language ? clp_equal(o->language, "clcpp")
-                              : strcasecmp(clp_path_ending(u->name), ".clcpp") == 0;
+                              : clp_os_equal_ignoring_case(clp_path_ending(u->name), ".clcpp");
     clp_list_add(&standard, is_cpp ? "-cl-std=CLC++" : "-cl-std=CL1.2");
     clp_options_merge(&standard, &o->build, &common);
     clp_options_merge(&common, &own, &u->build);

@@ -98,6 +98,25 @@ CLPIPE_API cl_program clpipe_load(cl_context context, const clpipe_options *opti
                                   clpipe_report **report, cl_int *err);
 CLPIPE_API void clpipe_report_free(clpipe_report *report);
 
+/* Made by the library; later releases add fields at the end only. */
+typedef struct clpipe_output {
+    const void *data; /* NULL after a failure. A NUL follows it, which `size` does not count */
+    size_t size;
+    const char *log; /* the compiler's warnings and errors; never NULL */
+} clpipe_output;
+
+/* Compiles source text with the installed compiler, in a process of its own. `flags` are those of
+ * the clpipe command and end in NULL; with none, `flags` may be NULL. The output is a bundle,
+ * unless they ask for a form.
+ *
+ * `*output` is set on failure too, for its log, and is for clpipe_output_free. The errors are
+ * CL_BUILD_PROGRAM_FAILURE for the source, CL_INVALID_BUILD_OPTIONS for the flags,
+ * CL_COMPILER_NOT_AVAILABLE where there is no compiler, CL_OUT_OF_RESOURCES when it crashes,
+ * CL_INVALID_VALUE and CL_OUT_OF_HOST_MEMORY. */
+CLPIPE_API cl_int clpipe_compile(const char *source, const char *const *flags,
+                                 clpipe_output **output);
+CLPIPE_API void clpipe_output_free(clpipe_output *output);
+
 #ifdef __cplusplus
 }
 #endif

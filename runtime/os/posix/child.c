@@ -1,7 +1,7 @@
 /* The streams are files in memory, which unlike pipes can neither fill up nor raise SIGPIPE. */
 #include "os/child.h"
 
-#include "os/os.h"
+#include "os/posix/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,14 +10,14 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The first three are the standard streams. The lifeline is a pipe that closes when the child ends.
- */
+/* The first four are the clp_streams. The lifeline is a pipe that closes when the child ends. */
 enum { INPUT, OUTPUT, ERRORS, RESULT, LIFELINE, FILE_COUNT };
 
 /* Clang recurses over expressions. The kernel leaves 128 MiB free below the stack. */
@@ -30,14 +30,27 @@ typedef struct clp_child_handles {
     size_t shared_size; /* the byte after it says that the function has returned */
 } handles;
 
+/* Above the streams' own numbers, so that putting one in place never closes another. */
+static int open_file(bool is_discarded)
+{
+    int low =
+        is_discarded ? open("/dev/null", O_RDWR | O_CLOEXEC) : memfd_create("clpipe", MFD_CLOEXEC);
+    if (low < 0 || low > RESULT)
+        return low;
+    int high = fcntl(low, F_DUPFD_CLOEXEC, RESULT + 1);
+    close(low);
+    return high;
+}
+
 static int open_files(const clp_child_request *request, int *files)
 {
-    const bool is_wanted[] = {request->input, request->captures_output, request->captures_errors,
-                              request->function};
+    const bool is_wanted[] = {request->input, request->captures_output || request->discards_output,
+                              request->captures_errors,
+                              request->captures_result || request->function};
     for (size_t i = 0; i < CLP_COUNT(is_wanted); i++)
-        if (is_wanted[i] && (files[i] = memfd_create("clpipe", MFD_CLOEXEC)) < 0)
+        if (is_wanted[i] && (files[i] = open_file(i == OUTPUT && request->discards_output)) < 0)
             return errno;
-    int error = request->input ? clp_os_write_fd(files[INPUT], *request->input) : 0;
+    int error = request->input ? clp_posix_write(files[INPUT], *request->input) : 0;
     return !error && request->input && lseek(files[INPUT], 0, SEEK_SET) < 0 ? errno : error;
 }
 
@@ -47,7 +60,7 @@ static int spawn(char *const *argv, handles *h)
     int error = posix_spawn_file_actions_init(&actions);
     if (error)
         return error;
-    for (int i = INPUT; i <= ERRORS && !error; i++)
+    for (int i = INPUT; i <= RESULT && !error; i++)
         if (h->files[i] >= 0)
             error = posix_spawn_file_actions_adddup2(&actions, h->files[i], i);
     if (!error)
@@ -79,7 +92,7 @@ static _Noreturn void be_the_child(const clp_child_request *request, const clp_c
     clp_buf result = {0};
     int code = request->function(request->user, child->shared, &result);
     ((char *)child->shared)[request->shared_size] =
-        clp_os_write_fd(files[RESULT], clp_buf_span(&result)) == 0 ? 1 : 0;
+        clp_posix_write(files[RESULT], clp_buf_span(&result)) == 0 ? 1 : 0;
     _exit(code);
 }
 
@@ -125,9 +138,12 @@ static int reap(clp_child *child)
 {
     const handles *h = child->handles;
     int status = 0;
-    /* ECHILD: the application reaps its children itself. */
-    if (waitpid(h->pid, &status, 0) < 0 && errno != ECHILD)
-        return errno;
+    if (waitpid(h->pid, &status, 0) < 0) {
+        if (errno != ECHILD)
+            return errno;
+        child->state = CLP_CHILD_ENDED;
+        return 0;
+    }
     bool has_returned = !child->shared || ((const char *)child->shared)[h->shared_size];
     child->state = WIFSIGNALED(status) ? CLP_CHILD_SIGNALLED
                    : has_returned      ? CLP_CHILD_DONE
@@ -151,9 +167,10 @@ static int read_back(clp_child *child)
     for (int i = OUTPUT; i <= RESULT && !error; i++) {
         int file = child->handles->files[i];
         if (file >= 0)
-            error = lseek(file, 0, SEEK_SET) < 0
-                        ? errno
-                        : clp_os_read_fd(file, CLP_MAX_FILE_SIZE, sinks[i]);
+            error =
+                lseek(file, 0, SEEK_SET) < 0
+                    ? errno
+                    : clp_posix_read(file, i == RESULT ? SIZE_MAX : CLP_MAX_FILE_SIZE, sinks[i]);
     }
     return error;
 }
@@ -217,6 +234,11 @@ void clp_child_signal(const clp_child *child, int signal)
         kill(child->handles->pid, signal);
 }
 
+const char *clp_child_signal_name(int signal)
+{
+    return strsignal(signal);
+}
+
 void clp_child_free(clp_child *child)
 {
     if (child->state == CLP_CHILD_RUNNING)
@@ -231,6 +253,12 @@ void clp_child_free(clp_child *child)
     clp_buf_free(&child->errors);
     clp_buf_free(&child->result);
     *child = (clp_child){0};
+}
+
+int clp_child_replace(char *const *argv)
+{
+    execv(argv[0], argv);
+    return errno;
 }
 
 void clp_child_prepare(void)

@@ -1,22 +1,18 @@
-/* The system calls for files, variables and clocks. */
-#include "os/os.h"
+/* Files, folders and the standard streams. */
+#include "os/posix/files.h"
 
 #include "base/strings.h"
 
 #include <dirent.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <link.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 static int status_of(int result)
@@ -70,7 +66,7 @@ static int read_all(int fd, const clp_file_info *info, size_t limit, clp_buf *ou
     }
 }
 
-int clp_os_read_fd(int fd, size_t limit, clp_buf *out)
+int clp_posix_read(int fd, size_t limit, clp_buf *out)
 {
     struct stat st;
     if (fstat(fd, &st) < 0)
@@ -84,7 +80,7 @@ int clp_os_read(const char *path, size_t limit, clp_buf *out)
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return errno;
-    int error = clp_os_read_fd(fd, limit, out);
+    int error = clp_posix_read(fd, limit, out);
     close(fd);
     return error;
 }
@@ -105,7 +101,7 @@ int clp_os_read_regular(const char *path, size_t limit, clp_buf *out, clp_file_i
     return error;
 }
 
-int clp_os_write_fd(int fd, clp_span data)
+int clp_posix_write(int fd, clp_span data)
 {
     while (data.size) {
         ssize_t done = write(fd, data.data, data.size);
@@ -121,7 +117,7 @@ static int write_and_close(int fd, clp_span data)
 {
     if (fd < 0)
         return errno;
-    int error = clp_os_write_fd(fd, data);
+    int error = clp_posix_write(fd, data);
     int closed = status_of(close(fd));
     return error ? error : closed;
 }
@@ -254,54 +250,17 @@ int clp_os_real_path(const char *path, clp_buf *out)
     return out->failed ? ENOMEM : 0;
 }
 
-int clp_os_own_folder(clp_buf *out)
-{
-    static const char anchor;
-    Dl_info symbol;
-    struct link_map *object = NULL;
-    bool in_library =
-        dladdr1(&anchor, &symbol, (void **)&object, RTLD_DL_LINKMAP) && object && object->l_name[0];
-    int error = clp_os_real_path(in_library ? object->l_name : "/proc/self/exe", out);
-    if (!error)
-        clp_buf_truncate(out, clp_path_folder(clp_buf_str(out)).size);
-    return error;
-}
-
-const char *clp_os_env(const char *name)
-{
-    const char *value = secure_getenv(name);
-    return value && *value ? value : NULL;
-}
-
-char *const *clp_os_environment(void)
-{
-    static char *const none[] = {NULL};
-    return environ ? environ : none;
-}
-
-static double read_clock(clockid_t clock)
-{
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-double clp_os_seconds(void)
-{
-    return read_clock(CLOCK_MONOTONIC);
-}
-
-double clp_os_date(void)
-{
-    return read_clock(CLOCK_REALTIME);
-}
-
 bool clp_os_is_terminal(clp_stream stream)
 {
     return isatty((int)stream);
 }
 
-void clp_os_ignore_broken_pipes(void)
+int clp_os_read_input(size_t limit, clp_buf *out)
 {
-    (void)signal(SIGPIPE, SIG_IGN);
+    return clp_posix_read(STDIN_FILENO, limit, out);
+}
+
+int clp_os_write_stream(clp_stream stream, clp_span data)
+{
+    return clp_posix_write((int)stream, data);
 }

@@ -1,0 +1,43 @@
+/* What ISO C lacks for text, and how this system writes paths. */
+#include "os/os.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdint.h>
+#include <string.h>
+#include <strings.h>
+
+int clp_os_decode(const char *encoding, clp_span text, clp_buf *out)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return errno;
+    size_t start = out->size, room = 2 * text.size;
+    char *from = (char *)text.data, *to = clp_buf_grow(out, room);
+    int error = to ? 0 : ENOMEM;
+    if (to && iconv(converter, &from, &text.size, &to, &room) == (size_t)-1)
+        error = errno;
+    clp_buf_truncate(out, error ? start : out->size - room);
+    iconv_close(converter);
+    return error;
+}
+
+bool clp_os_equal_ignoring_case(const char *a, const char *b)
+{
+    return strcasecmp(a, b) == 0;
+}
+
+const char *clp_os_find_text(clp_span span, const char *text)
+{
+    return memmem(span.data, span.size, text, strlen(text));
+}
+
+const char *clp_os_last_separator(const char *path)
+{
+    return strrchr(path, '/');
+}
+
+bool clp_os_is_absolute(const char *path)
+{
+    return *path == '/';
+}

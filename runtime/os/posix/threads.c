@@ -1,0 +1,77 @@
+/* Locks, and what happens when a thread ends. */
+#include "os/os.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* On Linux, PTHREAD_MUTEX_INITIALIZER is all zeros. */
+_Static_assert(sizeof(pthread_mutex_t) <= sizeof(clp_mutex), "a clp_mutex holds the system's");
+
+void clp_os_lock(clp_mutex *mutex)
+{
+    pthread_mutex_lock((void *)mutex);
+}
+
+bool clp_os_try_lock(clp_mutex *mutex)
+{
+    return pthread_mutex_trylock((void *)mutex) == 0;
+}
+
+void clp_os_unlock(clp_mutex *mutex)
+{
+    pthread_mutex_unlock((void *)mutex);
+}
+
+static pthread_key_t thread_key;
+static bool thread_key_made;
+
+static void free_thread_buffer(void *buffer)
+{
+    clp_buf_free(buffer);
+    free(buffer);
+}
+
+static void make_thread_key(void)
+{
+    thread_key_made = pthread_key_create(&thread_key, free_thread_buffer) == 0;
+}
+
+clp_buf *clp_os_thread_buffer(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (pthread_once(&once, make_thread_key) != 0 || !thread_key_made)
+        return NULL;
+    clp_buf *buffer = pthread_getspecific(thread_key);
+    if (!buffer && (buffer = calloc(1, sizeof *buffer)) &&
+        pthread_setspecific(thread_key, buffer) != 0) {
+        free(buffer);
+        return NULL;
+    }
+    return buffer;
+}
+
+static void (*exit_handler)(void);
+static pid_t exit_handler_owner;
+
+static void call_exit_handler(void *unused)
+{
+    (void)unused;
+    if (getpid() == exit_handler_owner)
+        exit_handler();
+}
+
+/* An atexit handler would be too late, since a driver's destructors run among those. The main
+ * thread's own destructors run before them all. */
+bool clp_os_before_exit(void (*handler)(void))
+{
+    int (*at_thread_exit)(void (*)(void *), void *, void *);
+    if (exit_handler_owner != getpid() && gettid() == getpid()) {
+        *(void **)&at_thread_exit = dlsym(RTLD_DEFAULT, "__cxa_thread_atexit_impl");
+        exit_handler = handler;
+        if (at_thread_exit && at_thread_exit(call_exit_handler, NULL, &exit_handler) == 0)
+            exit_handler_owner = getpid();
+    }
+    return exit_handler_owner == getpid();
+}
