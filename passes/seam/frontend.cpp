@@ -8,6 +8,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/ChainedDiagnosticConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
@@ -271,6 +272,26 @@ void connect(CompilerInstance &compiler, const llvm::IntrusiveRefCntPtr<vfs::Fil
 #endif
 }
 
+class ErrorListener : public DiagnosticConsumer
+{
+public:
+    explicit ErrorListener(const seam_frontend &frontend) : frontend(frontend) {}
+
+    void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &info) override
+    {
+        if (level < DiagnosticsEngine::Error || !frontend.met_error)
+            return;
+        SmallString<128> text;
+        info.FormatDiagnostic(text);
+        if (info.hasSourceManager() && info.getLocation().isValid())
+            text += " (" + info.getLocation().printToString(info.getSourceManager()) + ")";
+        frontend.met_error(text.c_str());
+    }
+
+private:
+    const seam_frontend &frontend;
+};
+
 bool run(const seam_frontend &frontend, FrontendAction &action)
 {
     CompilerInstance compiler;
@@ -285,7 +306,10 @@ bool run(const seam_frontend &frontend, FrontendAction &action)
         compiler.getInvocation(), ArrayRef<const char *>(frontend.args, frontend.arg_count),
         parsing);
     connect(compiler, new CallerFiles(frontend));
-    early.FlushDiagnostics(compiler.getDiagnostics());
+    DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
+    diagnostics.setClient(new ChainedDiagnosticConsumer(diagnostics.takeClient(),
+                                                        std::make_unique<ErrorListener>(frontend)));
+    early.FlushDiagnostics(diagnostics);
     return parsed && compiler.ExecuteAction(action);
 }
 

@@ -22,6 +22,8 @@ typedef struct {
     void (*declared)(LLVMValueRef function);
     /* Instructions get source lines when a loop has an unroll hint, or always if this is set. */
     bool always_track_lines;
+    /* Gets each error, besides its being printed. May be NULL. */
+    void (*met_error)(const char *text);
 } seam_frontend;
 
 /* NULL after an error. */

@@ -98,7 +98,7 @@ static void note_ending(const clp_child *child, clp_compile_result *result)
     int status = clp_report_read(&child->result, &result->error);
     if (status >= CLP_COMPILE_DONE && status <= CLP_COMPILE_INTERNAL) {
         result->status = (clp_compile_status)status;
-        if (status && !result->error.size) /* Clang has said it all */
+        if (status && !result->error.size)
             clp_buf_puts(&result->error, clp_buf_str(&result->log));
         return;
     }

@@ -130,10 +130,9 @@ void layer_note_fallback(layer_job *job)
 {
     layer_build *b = &job->program->build;
     const char *problem = clp_buf_str(&job->problem);
-    clp_span cause =
-        job->cause.size ? clp_buf_span(&job->cause) : (clp_span){problem, strcspn(problem, "\n")};
-    layer_warn("the driver built a program from source, because: %.*s", (int)cause.size,
-               cause.data);
+    const char *cause = job->cause.size ? job->cause.data : problem;
+    layer_warn("the driver built a program from source, because: %.*s", (int)strcspn(cause, "\n"),
+               cause);
     if (!b->built)
         clp_build_string(job->program->native, layer_ids(&b->devices)[0], CL_PROGRAM_BUILD_LOG,
                          &b->log);

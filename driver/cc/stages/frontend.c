@@ -146,6 +146,7 @@ static exit_status run_clang(unit *u, const char *path, clp_buf *text, LLVMModul
         .arg_count = args.count,
         .user = u,
         .read_file = read_file,
+        .met_error = message_on_error,
         .included = u->request.forms & CLP_FORM_BIT(CLP_SOURCE) ? note_inclusion : NULL,
         .declared = own_function_claim,
         .always_track_lines = observe_has_remarks(o),
