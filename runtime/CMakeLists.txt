@@ -16,14 +16,15 @@ endif()
 
 # What the compiler shares with the library. It does not call OpenCL.
 file(GLOB sources CONFIGURE_DEPENDS base/*.c compile/report.c format/*.c os/${system}/*.c
-  source/*.c)
+  source/*.c vendors/*/forms.c)
 add_library(clpipe_base OBJECT ${sources})
 target_include_directories(clpipe_base PUBLIC . include)
 target_include_directories(clpipe_base SYSTEM PUBLIC
   ${OpenCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
 target_link_libraries(clpipe_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
-file(GLOB sources CONFIGURE_DEPENDS cache/*.c compile/compile.c device/*.c load/*.c)
+file(GLOB sources CONFIGURE_DEPENDS cache/*.c compile/compile.c device/*.c load/*.c
+  vendors/*/device.c)
 add_library(clpipe_loader OBJECT ${sources})
 target_link_libraries(clpipe_loader PUBLIC clpipe_base)
 target_compile_definitions(clpipe_loader PRIVATE CLPIPE_LIBEXEC="${CLPIPE_LIBEXEC}")

@@ -60,8 +60,7 @@ static exit_status check_output(const job *j)
 {
     clp_file_info out, in;
     if (clp_equal(j->output, "-")) {
-        bool is_binary = !j->options->preprocess && j->plan->wrap != WRAP_TEXT &&
-                         !clp_equal(j->plan->ending, ".ptx");
+        bool is_binary = !j->options->preprocess && !j->plan->is_text;
         return is_binary && clp_os_is_terminal(CLP_STANDARD_OUTPUT)
                    ? fail(STATUS_BAD_USAGE,
                           "will not write binary data to a terminal; -S gives text")
@@ -127,10 +126,10 @@ static exit_status check_target(const target *t, const options *o, output_plan *
     target_status result = code.forms ? t->check(&code) : TARGET_DONE;
     exit_status status =
         result ? fail(status_of_target(result), "%s", code.error.data) : STATUS_DONE;
-    for (clp_form form = 0; form < CLP_FORM_COUNT; form++) {
+    FOR_FORMS (form, CLP_ALL_FORMS) {
         const char *reason = code.refusals[form].data;
         if (!status && reason && plan->is_default && code.options.is_bundled)
-            warn("the bundle has no %s: %s", CLP_FORMS[form].title, reason);
+            warn("the bundle has no %s: %s", CLP_FORMS[form]->title, reason);
         else if (!status && reason)
             status = fail(STATUS_BAD_USAGE, "%s", reason);
         plan->forms &= reason ? ~CLP_FORM_BIT(form) : ~0U;

@@ -48,9 +48,9 @@ static exit_status leave_out(unit *u, const char *reason)
     clp_form_set planned = u->request.job->plan->forms;
     const char *vendor = u->request.target->vendor;
     clp_buf titles = {0};
-    for (clp_form form = 0; form < CLP_FORM_COUNT; form++)
+    FOR_FORMS (form, CLP_ALL_FORMS)
         if (clp_equal(clp_buf_str(&u->code.refusals[form]), reason)) {
-            clp_buf_printf(&titles, "%s%s", titles.size ? " or " : "", CLP_FORMS[form].title);
+            clp_buf_printf(&titles, "%s%s", titles.size ? " or " : "", CLP_FORMS[form]->title);
             u->refused |= CLP_FORM_BIT(form);
         }
     bool has_source = planned & CLP_FORM_BIT(CLP_SOURCE);
@@ -77,7 +77,7 @@ exit_status unit_report(unit *u, target_status status)
         (void)snprintf(u->progress->bug, sizeof u->progress->bug, "%s", code->error.data);
     if (status)
         return fail(status_of_target(status), "%s: %s", u->name, clp_buf_str(&code->error));
-    for (clp_form form = 0; form < CLP_FORM_COUNT; form++)
+    FOR_FORMS (form, CLP_ALL_FORMS)
         if (code->refusals[form].size && !(u->refused & CLP_FORM_BIT(form)) &&
             leave_out(u, code->refusals[form].data))
             return STATUS_BAD_INPUT;

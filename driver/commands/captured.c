@@ -34,10 +34,9 @@ static exit_status compile_one(const options *o, const clp_list *target, clp_for
     exit_status status = read_words(paths.items[0], ".profile", &profile);
     if (!status)
         status = read_words(paths.items[0], ".options", &build_options);
+    const char *arch = o->arches.count ? o->arches.items[0] : clp_list_value(&profile, "--arch=");
     if (!forms)
-        forms = o->arches.count || clp_list_value(&profile, "--arch=")
-                    ? CLP_FORM_BIT(CLP_PTX)
-                    : CLP_FORM_BIT(CLP_SPIRV) | CLP_FORM_BIT(CLP_SPIR);
+        forms = clp_default_forms(arch) & ~CLP_FORM_BIT(CLP_SOURCE);
     if (!status)
         status = compiler_run((clp_compile_request){.inputs = CLP_LIST_OF(paths.items[1]),
                                                     .profile = target ? target : &profile,

@@ -6,9 +6,9 @@
 
 static void list_forms(const clp_device *device, clp_buf *out)
 {
-    for (clp_form form = 0; form < CLP_FORM_COUNT; form++)
+    FOR_FORMS (form, CLP_ALL_FORMS)
         if (clp_device_takes(device, form))
-            clp_buf_printf(out, "%s%s", out->size ? " " : "", CLP_FORMS[form].name);
+            clp_buf_printf(out, "%s%s", out->size ? " " : "", CLP_FORMS[form]->name);
 }
 
 static json_t *device_json(const clp_device *d)
@@ -17,15 +17,21 @@ static json_t *device_json(const clp_device *d)
     list_forms(d, &forms);
     clp_device_profile(d, &profile);
     json_t *object = json_pack(
-        "{so so so so so so si si sb so so so so}", "name", json_text(clp_buf_str(&d->name)),
-        "vendor", json_text(clp_buf_str(&d->vendor)), "version",
-        json_text(clp_buf_str(&d->version)), "driver_version",
-        json_text(clp_buf_str(&d->driver_version)), "platform",
+        "{so so so so so so si sb so so so so}", "name", json_text(clp_buf_str(&d->name)), "vendor",
+        json_text(clp_buf_str(&d->vendor)), "version", json_text(clp_buf_str(&d->version)),
+        "driver_version", json_text(clp_buf_str(&d->driver_version)), "platform",
         json_text(clp_buf_str(&d->platform_name)), "platform_version",
         json_text(clp_buf_str(&d->platform_version)), "address_bits", (int)d->address_bits,
-        "nvidia_sm", (int)d->sm, "images", (int)d->has_images, "loads", json_words(forms.data),
-        "il_versions", json_words(clp_buf_str(&d->il_versions)), "extensions",
+        "images", (int)d->has_images, "loads", json_words(forms.data), "il_versions",
+        json_words(clp_buf_str(&d->il_versions)), "extensions",
         json_words(clp_buf_str(&d->extensions)), "profile", json_text(profile.data));
+    FOR_FORMS (form, CLP_ALL_FORMS) {
+        const clp_arches *arches = CLP_FORMS[form]->arches;
+        if (arches && arches->profile_key)
+            json_object_set_new(
+                object, arches->profile_key,
+                json_integer(clp_number_after(clp_buf_str(&d->arch), arches->prefix)));
+    }
     clp_buf_free(&forms);
     clp_buf_free(&profile);
     return object;
@@ -37,14 +43,15 @@ static void describe(const clp_device *d, size_t index, clp_buf *out)
                    index, clp_buf_str(&d->name), clp_buf_str(&d->platform_name),
                    clp_buf_str(&d->platform_version), clp_buf_str(&d->driver_version),
                    d->address_bits);
-    if (clp_device_takes(d, CLP_PTX))
-        clp_buf_printf(out, "cubin (sm_%u), PTX, ", d->sm);
-    if (clp_device_takes(d, CLP_SPIRV))
-        clp_buf_printf(out, "SPIR-V (up to 1.%d), ", clp_device_spirv(d));
-    if (clp_device_takes(d, CLP_SPIR) && d->llvm)
-        clp_buf_printf(out, "SPIR (up to LLVM %u), ", d->llvm);
-    else if (clp_device_takes(d, CLP_SPIR))
-        clp_buf_puts(out, "SPIR, ");
+    FOR_FORMS (form, CLP_ALL_FORMS) {
+        const clp_form_row *row = CLP_FORMS[form];
+        if (!row->is_taken_by || !row->is_taken_by(d))
+            continue;
+        clp_buf_puts(out, row->title);
+        if (row->describe_limit)
+            row->describe_limit(d, out);
+        clp_buf_puts(out, ", ");
+    }
     clp_buf_puts(out, "its own binaries, source\n");
 }
 

@@ -28,7 +28,7 @@ static json_t *image_json(const clp_image *image, const clp_signatures *signatur
     json_t *kernels = json_array();
     for (size_t i = 0; i < signatures->count; i++)
         json_array_append_new(kernels, kernel_json(&signatures->kernels[i]));
-    return json_pack("{ss sI so so so so so so}", "form", CLP_FORMS[image->form].name, "size",
+    return json_pack("{ss sI so so so so so so}", "form", CLP_FORMS[image->form]->name, "size",
                      (json_int_t)image->data.size, "options", json_text(image->options), "flags",
                      json_text(image->flags), "needs", json_words(image->needs), "target",
                      json_text(image->target), "producer", json_text(image->producer), "kernels",
@@ -43,7 +43,7 @@ static void describe(const clp_image *image, size_t index, const clp_signatures 
                                    {"needs", image->needs},
                                    {"target", image->target},
                                    {"producer", image->producer}};
-    clp_buf_printf(out, "image %zu: %s, %zu bytes\n", index, CLP_FORMS[image->form].title,
+    clp_buf_printf(out, "image %zu: %s, %zu bytes\n", index, CLP_FORMS[image->form]->title,
                    image->data.size);
     for (size_t i = 0; i < CLP_COUNT(rows); i++)
         if (*rows[i][1])
@@ -94,7 +94,7 @@ static exit_status extract(const char *folder, const char *input, const clp_bund
             clp_buf_printf(&path, "%s/%.*s.%zu", folder, (int)stem.size, stem.data, i);
             if (size < image->data.size)
                 clp_buf_printf(&path, "-%zu", unit);
-            clp_buf_puts(&path, CLP_FORMS[image->form].ending);
+            clp_buf_puts(&path, CLP_FORMS[image->form]->ending);
             status = write_output(path.data, (clp_span){image->data.data + at, size});
             clp_buf_free(&path);
         }
@@ -111,7 +111,8 @@ exit_status command_inspect(const options *o)
     clp_bundle bundle = {0};
     exit_status status = read_input(path, &data);
     if (!status && !clp_is_bundle(clp_buf_span(&data)) &&
-        clp_sniff_form(clp_buf_span(&data)) >= CLP_SPIRV && clp_compiler_is_installed()) {
+        !CLP_FORMS[clp_sniff_form(clp_buf_span(&data))]->is_device_code &&
+        clp_compiler_is_installed()) {
         clp_buf_truncate(&data, 0);
         status = compiler_describe(path, &data);
     }

@@ -9,6 +9,21 @@ static unsigned number_of(const json_t *object, const char *key)
     return (unsigned)json_integer_value(json_object_get(object, key));
 }
 
+static void add_device_args(const json_t *device, clp_list *args)
+{
+    clp_buf arch = {0};
+    FOR_FORMS (form, CLP_ALL_FORMS) {
+        const clp_arches *arches = CLP_FORMS[form]->arches;
+        unsigned number =
+            arches && arches->profile_key ? number_of(device, arches->profile_key) : 0;
+        if (number && !arch.size)
+            clp_buf_printf(&arch, "%s%u", arches->prefix, number);
+    }
+    clp_profile_compiler_args(json_member(device, "profile"), number_of(device, "address_bits"),
+                              clp_buf_str(&arch), args);
+    clp_buf_free(&arch);
+}
+
 static exit_status add_from_json(const char *path, const json_t *root, const char *wanted,
                                  clp_list *args)
 {
@@ -30,8 +45,7 @@ static exit_status add_from_json(const char *path, const json_t *root, const cha
             continue;
         if (!*json_member(device, "profile"))
             return fail(STATUS_BAD_INPUT, "%s: device %zu has no \"profile\"", path, i);
-        clp_profile_compiler_args(json_member(device, "profile"), number_of(device, "address_bits"),
-                                  number_of(device, "nvidia_sm"), args);
+        add_device_args(device, args);
         return STATUS_DONE;
     }
     return fail(STATUS_BAD_USAGE, "--device=%s matches no device in %s", wanted, path);

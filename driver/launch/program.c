@@ -41,8 +41,8 @@ static exit_status compile(const options *o, const clp_device *device, const cha
         .inputs = CLP_LIST_OF(path), .profile = &profile, .flags = &flags};
     exit_status status = choose_for_device(o, device, &request.forms, &profile);
     if (form != CLP_SOURCE && form != clp_device_best_form(device) && !status)
-        inform("%s is %s, and is converted to %s for %s", path, CLP_FORMS[form].title,
-               CLP_FORMS[clp_device_best_form(device)].title, clp_buf_str(&device->name));
+        inform("%s is %s, and is converted to %s for %s", path, CLP_FORMS[form]->title,
+               CLP_FORMS[clp_device_best_form(device)]->title, clp_buf_str(&device->name));
     if (form != CLP_SOURCE && !has_code_options(o))
         clp_list_add(&flags, "-O0"); /* converted, and not optimised again */
     clp_list_extend(&flags, &o->code_flags);
@@ -78,7 +78,7 @@ exit_status program_prepare(const options *o, const clp_device *device, const ch
         return status;
     clp_form form = clp_sniff_form(clp_buf_span(&p->bytes));
     bool is_unfit = form != CLP_SOURCE && clp_device_best_form(device) == CLP_SOURCE;
-    if (clp_is_bundle(clp_buf_span(&p->bytes)) || form < CLP_SPIRV || is_unfit ||
+    if (clp_is_bundle(clp_buf_span(&p->bytes)) || CLP_FORMS[form]->is_device_code || is_unfit ||
         !clp_compiler_is_installed())
         return use_as_it_is(o, path, p);
     clp_buf_truncate(&p->bytes, 0);

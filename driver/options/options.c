@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "base/text.h"
+#include "format/form.h"
 #include "os/os.h"
 #include "source/build_options.h"
 
@@ -165,6 +166,25 @@ static exit_status parse_option(options *o, size_t *index, unsigned groups)
     return store(spec, value, o);
 }
 
+static exit_status check_arch(const char *name)
+{
+    clp_list expected = {0};
+    clp_buf text = {0};
+    bool is_valid = false;
+    FOR_FORMS (form, CLP_ALL_FORMS) {
+        const clp_arches *arches = CLP_FORMS[form]->arches;
+        is_valid |= arches && arches->is_valid(name);
+        if (arches)
+            clp_list_add_once(&expected, arches->expected);
+    }
+    clp_list_join(&expected, "; or ", &text);
+    exit_status status =
+        is_valid ? STATUS_DONE : fail(STATUS_BAD_USAGE, "--arch=%s: expected %s", name, text.data);
+    clp_list_free(&expected);
+    clp_buf_free(&text);
+    return status;
+}
+
 exit_status options_parse(char *const *args, unsigned groups, options *o)
 {
     *o = (options){0};
@@ -190,13 +210,8 @@ exit_status options_parse(char *const *args, unsigned groups, options *o)
         else
             status = parse_option(o, &i, groups | GROUP_GENERAL);
     }
-    for (size_t i = 0; !status && i < o->arches.count; i++) {
-        const char *digits = clp_after(o->arches.items[i], "sm_");
-        uint64_t sm;
-        if (!digits || !clp_parse_count(digits, &sm) || sm < 50 || sm > 255)
-            return fail(STATUS_BAD_USAGE, "--arch=%s: expected sm_50 or later, such as sm_90",
-                        o->arches.items[i]);
-    }
+    for (size_t i = 0; !status && i < o->arches.count; i++)
+        status = check_arch(o->arches.items[i]);
     if (!status && o->spirv_version && !clp_has_word("1.0 1.1 1.2 1.3 1.4", o->spirv_version))
         return fail(STATUS_BAD_USAGE, "--spirv-version=%s: the versions are 1.0 to 1.4",
                     o->spirv_version);

@@ -2,97 +2,126 @@
 
 #include "os/os.h"
 
-#define ANY_FORM CLP_FORM_COUNT
-
-static const struct ending {
-    const char *ending;
-    clp_form form;
+/* A kind of output file. */
+typedef struct {
+    const char *ending; /* NULL for no kind */
+    clp_form form;      /* CLP_NO_FORM for a bundle */
     output_wrap wrap;
-} ENDINGS[] = {
-    {".spv", CLP_SPIRV, WRAP_NONE},  {".spvasm", CLP_SPIRV, WRAP_TEXT},
-    {".bc", CLP_SPIR, WRAP_NONE},    {".spir", CLP_SPIR, WRAP_NONE},
-    {".ll", CLP_SPIR, WRAP_TEXT},    {".bin", CLP_NATIVE, WRAP_NONE},
-    {".ptx", CLP_PTX, WRAP_NONE},    {".cubin", CLP_CUBIN, WRAP_NONE},
-    {".clb", ANY_FORM, WRAP_BUNDLE}, {".c", ANY_FORM, WRAP_C_SOURCE},
-    {".h", ANY_FORM, WRAP_C_HEADER},
-};
+} file_kind;
 
-static exit_status read_emit(const options *o, output_plan *plan, size_t *count, clp_form *last)
+static const file_kind BUNDLE = {".clb", CLP_NO_FORM, WRAP_BUNDLE};
+
+/* What --emit asks for. */
+typedef struct {
+    clp_form_set forms;
+    clp_form last; /* the default one, when it names none */
+    bool wants_text;
+} emit_request;
+
+static exit_status refuse_form(const char *name)
 {
+    clp_buf names = {0};
+    FOR_FORMS (form, CLP_ALL_FORMS) {
+        clp_buf_printf(&names, "%s%s", names.size ? ", " : "", CLP_FORMS[form]->name);
+        if (CLP_FORMS[form]->text_name)
+            clp_buf_printf(&names, ", %s", CLP_FORMS[form]->text_name);
+    }
+    fail(STATUS_BAD_USAGE, "--emit=%s: the forms are %s", name, names.data);
+    clp_buf_free(&names);
+    return STATUS_BAD_USAGE;
+}
+
+static exit_status read_emit(const options *o, emit_request *emit)
+{
+    *emit = (emit_request){.last = CLP_SPIRV, .wants_text = o->text};
     for (size_t i = 0; i < o->emit.count; i++) {
-        const char *name = clp_equal(o->emit.items[i], "llvm") ? "spir" : o->emit.items[i];
-        clp_form form = clp_form_named(clp_span_of(name));
-        if (form == CLP_FORM_COUNT)
-            return fail(STATUS_BAD_USAGE,
-                        "--emit=%s: the forms are spirv, spir, llvm, ptx, cubin, native and source",
-                        name);
-        *count += !(plan->forms & CLP_FORM_BIT(form));
-        plan->forms |= CLP_FORM_BIT(form);
-        *last = form;
+        const char *name = o->emit.items[i];
+        emit->last = clp_form_named(clp_span_of(name));
+        FOR_FORMS (form, CLP_ALL_FORMS)
+            if (CLP_FORMS[form]->text_name && clp_equal(name, CLP_FORMS[form]->text_name)) {
+                emit->last = form;
+                emit->wants_text = true;
+            }
+        if (emit->last == CLP_NO_FORM)
+            return refuse_form(name);
+        emit->forms |= CLP_FORM_BIT(emit->last);
     }
     return STATUS_DONE;
 }
 
-static const struct ending *named_ending(const char *path)
+static file_kind kind_of_path(const char *path)
 {
-    for (size_t i = 0; path && i < CLP_COUNT(ENDINGS); i++)
-        if (clp_os_equal_ignoring_case(clp_path_ending(path), ENDINGS[i].ending))
-            return &ENDINGS[i];
-    return NULL;
+    file_kind kinds[3 + 3 * CLP_FORM_COUNT] = {
+        BUNDLE, {".c", CLP_NO_FORM, WRAP_C_SOURCE}, {".h", CLP_NO_FORM, WRAP_C_HEADER}};
+    size_t count = 3;
+    FOR_FORMS (form, CLP_ALL_FORMS & ~CLP_FORM_BIT(CLP_SOURCE)) {
+        kinds[count++] = (file_kind){CLP_FORMS[form]->ending, form, WRAP_NONE};
+        kinds[count++] = (file_kind){CLP_FORMS[form]->other_ending, form, WRAP_NONE};
+        kinds[count++] = (file_kind){CLP_FORMS[form]->text_ending, form, WRAP_TEXT};
+    }
+    for (size_t i = 0; path && i < count; i++)
+        if (kinds[i].ending && clp_os_equal_ignoring_case(clp_path_ending(path), kinds[i].ending))
+            return kinds[i];
+    return (file_kind){0};
 }
 
-static const struct ending *default_ending(clp_form form, output_wrap wrap)
+static file_kind choose_kind(file_kind named, const emit_request *emit, bool needs_bundle)
 {
-    for (size_t i = 0; i < CLP_COUNT(ENDINGS); i++)
-        if (ENDINGS[i].wrap == wrap && (ENDINGS[i].form == form || ENDINGS[i].form == ANY_FORM))
-            return &ENDINGS[i];
-    return NULL;
+    const clp_form_row *row = CLP_FORMS[emit->last];
+    /* .bin is too common an ending to mean a device binary by itself. */
+    if (named.ending && !(named.form == CLP_NATIVE && emit->last == CLP_SPIRV))
+        return named;
+    if (needs_bundle || emit->last == CLP_NATIVE)
+        return BUNDLE;
+    return emit->wants_text && row->text_ending
+               ? (file_kind){row->text_ending, emit->last, WRAP_TEXT}
+               : (file_kind){row->ending, emit->last, WRAP_NONE};
+}
+
+static clp_form_set default_forms(const options *o)
+{
+    clp_form_set forms = clp_default_forms(NULL);
+    for (size_t i = 0; !o->describe && i < o->arches.count; i++)
+        forms |= clp_default_forms(o->arches.items[i]);
+    return forms;
 }
 
 exit_status output_plan_of(const options *o, output_plan *plan)
 {
+    emit_request emit;
     *plan = (output_plan){.is_default = !o->emit.count};
-    size_t count = 0;
-    clp_form form = CLP_SPIRV;
-    exit_status status = read_emit(o, plan, &count, &form);
+    exit_status status = read_emit(o, &emit);
     if (status)
         return status;
-    bool needs_bundle = count > 1 || (form == CLP_CUBIN && o->arches.count > 1) ||
-                        form == CLP_SOURCE || o->variants.count || o->bundle || o->describe;
-    needs_bundle |= o->bundle_by_default && !count && !o->text && !o->object && !o->preprocess &&
-                    !named_ending(o->output);
-    bool wants_text = o->text || clp_list_has(&o->emit, "llvm");
-    const struct ending *chosen = named_ending(o->output);
-    if (chosen && form == CLP_SPIRV && clp_equal(chosen->ending, ".bin"))
-        chosen = NULL; /* too common an ending to mean a device binary by itself */
-    if (!chosen && (needs_bundle || form == CLP_NATIVE))
-        chosen = default_ending(form, WRAP_BUNDLE);
-    if (!chosen)
-        chosen = default_ending(form, wants_text && form >= CLP_SPIRV ? WRAP_TEXT : WRAP_NONE);
-    if (chosen->form != ANY_FORM && (needs_bundle || (count && chosen->form != form)))
+    bool needs_bundle = emit.forms & ~CLP_FORM_BIT(emit.last) ||
+                        (CLP_FORMS[emit.last]->is_for_one_arch && o->arches.count > 1) ||
+                        emit.last == CLP_SOURCE || o->variants.count || o->bundle || o->describe;
+    file_kind named = kind_of_path(o->output);
+    needs_bundle |= o->bundle_by_default && !emit.forms && !o->text && !o->object &&
+                    !o->preprocess && !named.ending;
+    file_kind kind = choose_kind(named, &emit, needs_bundle);
+    const clp_form_row *bare = kind.form == CLP_NO_FORM ? NULL : CLP_FORMS[kind.form];
+    bool is_text = kind.wrap == WRAP_TEXT || (bare && bare->is_text);
+    if (bare && (needs_bundle || (emit.forms && kind.form != emit.last)))
         return fail(STATUS_BAD_USAGE,
-                    "a %s file holds one %s image, which is not what %s asks for%s", chosen->ending,
-                    CLP_FORMS[chosen->form].title, o->variants.count ? "--variant" : "--emit",
+                    "a %s file holds one %s image, which is not what %s asks for%s", kind.ending,
+                    bare->title, o->variants.count ? "--variant" : "--emit",
                     needs_bundle ? "; write a bundle (.clb)" : "");
-    if (chosen->form == CLP_CUBIN && o->arches.count > 1)
-        return fail(STATUS_BAD_USAGE, "a .cubin file is for one --arch; write a bundle (.clb)");
-    if (o->text && chosen->wrap != WRAP_TEXT && chosen->form != CLP_PTX)
-        return fail(STATUS_BAD_USAGE, "-S writes text, which a %s file is not", chosen->ending);
-    if (o->object && (chosen->form == ANY_FORM || chosen->form < CLP_SPIRV))
+    if (bare && bare->is_for_one_arch && o->arches.count > 1)
+        return fail(STATUS_BAD_USAGE, "a %s file is for one --arch; write a bundle (.clb)",
+                    kind.ending);
+    if (o->text && !is_text)
+        return fail(STATUS_BAD_USAGE, "-S writes text, which a %s file is not", kind.ending);
+    if (o->object && (!bare || bare->is_device_code))
         return fail(STATUS_BAD_USAGE, "-c writes SPIR or SPIR-V to link later, not a %s file",
-                    chosen->ending);
-    if (o->stop_after && (chosen->form == ANY_FORM ||
-                          (chosen == named_ending(o->output) && !clp_equal(chosen->ending, ".ll"))))
+                    kind.ending);
+    if (o->stop_after && (!bare || (named.ending == kind.ending && !clp_equal(kind.ending, ".ll"))))
         return fail(STATUS_BAD_USAGE, "--stop-after writes one module as LLVM IR, not a %s file",
-                    chosen->ending);
-    plan->wrap = o->stop_after ? WRAP_TEXT : chosen->wrap;
-    plan->ending = o->preprocess ? ".i" : o->stop_after ? ".ll" : chosen->ending;
-    if (chosen->form != ANY_FORM)
-        plan->forms |= CLP_FORM_BIT(chosen->form);
-    else if (!count)
-        plan->forms = CLP_FORM_BIT(CLP_SPIRV) | CLP_FORM_BIT(CLP_SPIR) | CLP_FORM_BIT(CLP_SOURCE);
-    if (!count && chosen->form == ANY_FORM && o->arches.count && !o->describe)
-        plan->forms |= CLP_FORM_BIT(CLP_PTX);
+                    kind.ending);
+    plan->wrap = o->stop_after ? WRAP_TEXT : kind.wrap;
+    plan->is_text = is_text || o->stop_after;
+    plan->ending = o->preprocess ? ".i" : o->stop_after ? ".ll" : kind.ending;
+    plan->forms = bare ? CLP_FORM_BIT(kind.form) : emit.forms ? emit.forms : default_forms(o);
     return STATUS_DONE;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     clp_form_set forms;
     bool is_default; /* nobody named the forms, so one that cannot be made is left out */
     output_wrap wrap;
+    bool is_text; /* a bare image that people can read */
     const char *ending;
 } output_plan;
 

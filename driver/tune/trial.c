@@ -94,7 +94,7 @@ static exit_status build(const experiment *e, const device_session *s, const can
                            .data = c->bundle.data,
                            .size = c->bundle.size,
                            .cache_folder = e->folder.data,
-                           .cache = c->outcome == UNTRIED || clp_equal(s->device->driver, "pocl")
+                           .cache = c->outcome == UNTRIED || s->device->driver->most_kernels_to_save
                                         ? CLPIPE_CACHE_OFF
                                         : CLPIPE_CACHE_DEFAULT};
     if (c->is_reference) {

@@ -15,7 +15,7 @@ void target_add_image(target_code *code, clp_form form, clp_buf *data, const clp
 
 void target_refuse(target_code *code, clp_form_set forms, const char *format, ...)
 {
-    for (clp_form form = 0; form < CLP_FORM_COUNT; form++) {
+    FOR_FORMS (form, CLP_ALL_FORMS) {
         if (!(code->forms & forms & CLP_FORM_BIT(form)))
             continue;
         va_list args;

@@ -1,5 +1,6 @@
 /* The public functions: they run a load, save its program, and report. */
 #include "api/saving.h"
+#include "cache/policy.h"
 #include "os/os.h"
 
 #include <stdlib.h>
@@ -11,22 +12,23 @@ typedef struct {
     clp_buf build_log, steps, cache_note;
 } owned_report;
 
-static clpipe_report *make_report(clp_load *load, const clp_ticket *ticket, double seconds)
+static clpipe_report *make_report(clp_load *load, const clp_lookup *lookup, double seconds)
 {
     owned_report *owned = clp_zalloc(1, sizeof *owned);
     if (!owned)
         return NULL;
     *owned = (owned_report){.build_log = load->build_log, .steps = load->steps};
     load->build_log = load->steps = (clp_buf){0};
-    clp_buf_puts(&owned->cache_note, ticket->is_hit ? "" : clp_buf_str(&ticket->why));
+    if (!lookup->is_hit)
+        clp_lookup_explain(lookup, &owned->cache_note);
     owned->report = (clpipe_report){
-        .form = CLP_FORMS[load->form].name,
+        .form = CLP_FORMS[load->form]->name,
         .image = load->image,
         .build_log = clp_buf_str(&owned->build_log),
         .steps = clp_buf_str(&owned->steps),
         .seconds = seconds,
-        .cache_hit = ticket->is_hit,
-        .cache_saved = ticket->is_saved,
+        .cache_hit = lookup->is_hit,
+        .cache_saved = lookup->is_saved,
         .cache_note = clp_buf_str(&owned->cache_note),
     };
     return &owned->report;
@@ -51,24 +53,26 @@ static void set_last_error(const clp_load *load, bool failed)
         clp_buf_truncate(message, message->size - 1);
 }
 
-/* Where asking for a binary would freeze it, a twin is asked, so that clpipe_cache_save still gets
- * what the launches add. */
-static void save_early(clp_load *load, clp_ticket *ticket, cl_program program)
+/* Where asking for a program's binary would fix it, a second build is asked, so that
+ * clpipe_cache_save still gets what the launches add. */
+static void save_after_build(clp_load *load, clp_lookup *lookup, cl_program program)
 {
     if (load->request.cache == CLPIPE_CACHE_ALWAYS) {
-        clp_ticket_save(ticket, program, false);
+        clp_lookup_save(lookup, program, CLP_AFTER_BUILD);
         return;
     }
-    if (!clp_policy_saves(ticket, program, false))
+    if (!clp_policy_saves(lookup, program, CLP_AFTER_BUILD))
         return;
     clp_load again = *load;
     again.request.log = NULL;
     again.steps = again.build_log = again.built_options = (clp_buf){0};
-    bool needs_twin = clp_policy_freezes(ticket) && clp_store_prepare(&ticket->store, &again.steps);
-    cl_program twin = needs_twin ? clp_load_bundle(&again) : NULL;
-    clp_ticket_save(ticket, twin && again.image == load->image ? twin : program, false);
-    if (twin)
-        clp_cl->clReleaseProgram(twin);
+    bool needs_second =
+        lookup->driver->fixes_binary_when_asked && clp_store_prepare(&lookup->store, &again.steps);
+    cl_program second = needs_second ? clp_load_bundle(&again) : NULL;
+    clp_lookup_save(lookup, second && again.image == load->image ? second : program,
+                    CLP_AFTER_BUILD);
+    if (second)
+        clp_cl->clReleaseProgram(second);
     clp_buf_free(&again.steps);
     clp_buf_free(&again.build_log);
     clp_buf_free(&again.built_options);
@@ -79,28 +83,28 @@ cl_program clpipe_load(cl_context context, const clpipe_options *options, clpipe
 {
     double start = clp_os_seconds();
     clp_load load;
-    clp_ticket ticket = {0};
+    clp_lookup lookup = {0};
     cl_program program = NULL;
     if (clp_load_open(&load, context, options) && clp_load_read(&load)) {
-        program = clp_load_program(&load, &ticket);
-        if (program && !ticket.is_hit)
-            save_early(&load, &ticket, program);
-        clp_ticket_log(&ticket, program ? CLP_FORMS[load.form].name : "failed",
+        program = clp_load_program(&load, &lookup);
+        if (program && !lookup.is_hit)
+            save_after_build(&load, &lookup, program);
+        clp_lookup_log(&lookup, program ? CLP_FORMS[load.form]->name : "failed",
                        clp_os_seconds() - start);
     }
     if (report)
-        *report = program ? make_report(&load, &ticket, clp_os_seconds() - start) : NULL;
+        *report = program ? make_report(&load, &lookup, clp_os_seconds() - start) : NULL;
     if (program && report && !*report) {
         clp_cl->clReleaseProgram(program);
         program = NULL;
         clp_load_fail(&load, CL_OUT_OF_HOST_MEMORY, "out of memory");
     }
     if (program)
-        clp_saving_remember(program, &load, &ticket);
+        clp_saving_remember(program, &load, &lookup);
     set_last_error(&load, !program);
     if (err)
         *err = load.error;
-    clp_ticket_free(&ticket);
+    clp_lookup_free(&lookup);
     clp_load_close(&load);
     return program;
 }

@@ -1,7 +1,7 @@
 #include "api/saving.h"
 
 #include "base/hash.h"
-#include "cache/key.h"
+#include "cache/policy.h"
 #include "os/os.h"
 
 #include <stdlib.h>
@@ -17,21 +17,21 @@ typedef struct record {
     cl_program program;
     clp_digest fingerprint;
     cl_context context;
-    clp_ticket ticket;
+    clp_lookup lookup;
     clp_buf input, options; /* kept only where the program itself cannot give a newer binary */
 } record;
 
 static clp_mutex lock;
 static record *records; /* the newest first */
 
-static clp_digest fingerprint_of(cl_program program, const clp_ticket *ticket)
+static clp_digest fingerprint_of(cl_program program, const clp_lookup *lookup)
 {
     clp_buf text = {0};
     clp_program_string(program, CL_PROGRAM_KERNEL_NAMES, &text);
-    if (ticket->form == CLP_SOURCE && !ticket->is_hit)
+    if (lookup->form == CLP_SOURCE && !lookup->is_hit)
         clp_program_string(program, CL_PROGRAM_SOURCE, &text);
-    if (ticket->ids)
-        clp_build_string(program, ticket->ids[0], CL_PROGRAM_BUILD_OPTIONS, &text);
+    if (lookup->ids)
+        clp_build_string(program, lookup->ids[0], CL_PROGRAM_BUILD_OPTIONS, &text);
     clp_digest digest = clp_digest_of(clp_buf_span(&text));
     clp_buf_free(&text);
     return digest;
@@ -41,7 +41,7 @@ static void free_record(record *r)
 {
     if (!r)
         return;
-    clp_ticket_free(&r->ticket);
+    clp_lookup_free(&r->lookup);
     clp_buf_free(&r->input);
     clp_buf_free(&r->options);
     free(r);
@@ -70,19 +70,19 @@ static void put(record *r)
     clp_os_unlock(&lock);
 }
 
-void clp_saving_remember(cl_program program, const clp_load *load, clp_ticket *ticket)
+void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *lookup)
 {
     free_record(take(program, true));
     record *r = clp_zalloc(1, sizeof *r);
     if (!r)
         return;
     *r = (record){.program = program,
-                  .fingerprint = fingerprint_of(program, ticket),
+                  .fingerprint = fingerprint_of(program, lookup),
                   .context = load->context,
-                  .ticket = *ticket};
-    *ticket = (clp_ticket){0};
-    if (r->ticket.is_hit && !r->ticket.is_late && clp_policy_freezes(&r->ticket) &&
-        !load->request.spec_constant_count) {
+                  .lookup = *lookup};
+    *lookup = (clp_lookup){0};
+    if (r->lookup.is_hit && !r->lookup.holds_launches &&
+        r->lookup.driver->fixes_binary_when_asked && !load->request.spec_constant_count) {
         clp_buf_add(&r->input, load->input.data, load->input.size);
         clp_buf_puts(&r->options, load->request.build_options ? load->request.build_options : "");
     }
@@ -91,49 +91,56 @@ void clp_saving_remember(cl_program program, const clp_load *load, clp_ticket *t
 
 /* The program came from an early binary, which is all that it will ever give. A fresh build finds
  * what the launches compiled, if the driver keeps that. If not, the next start must build anew. */
-static bool save_through_twin(record *r)
+static bool save_second_build(record *r)
 {
-    clp_ticket *t = &r->ticket;
-    if (!clp_policy_shares_launches()) {
-        for (size_t i = 0; i < t->keys.count; i++)
-            clp_store_remove(&t->store, t->keys.items[i]);
+    clp_lookup *lookup = &r->lookup;
+    if (!clp_policy_shares_launches(lookup->driver)) {
+        for (size_t i = 0; i < lookup->keys.count; i++)
+            clp_store_remove(&lookup->store, lookup->keys.items[i]);
         return true;
     }
     clpipe_options again = {.struct_size = sizeof again,
                             .data = r->input.data,
                             .size = r->input.size,
                             .build_options = r->options.data,
-                            .devices = t->ids,
-                            .device_count = t->keys.count,
+                            .devices = lookup->ids,
+                            .device_count = lookup->keys.count,
                             .cache = CLPIPE_CACHE_OFF};
-    cl_program twin = clpipe_load(r->context, &again, NULL, NULL);
-    bool saved =
-        twin ? clp_ticket_save(t, twin, true) : clp_fail(&t->why, "; it does not build again");
-    if (twin)
-        clp_cl->clReleaseProgram(twin);
+    clp_load load;
+    clp_lookup uncached = {0};
+    bool is_read = clp_load_open(&load, r->context, &again) && clp_load_read(&load);
+    cl_program second = is_read ? clp_load_program(&load, &uncached) : NULL;
+    bool saved = second ? clp_lookup_save(lookup, second, CLP_AFTER_LAUNCHES)
+                        : clp_fail(&lookup->why_unsaved, "it does not build again");
+    if (second)
+        clp_cl->clReleaseProgram(second);
+    clp_lookup_free(&uncached);
+    clp_load_close(&load);
     return saved;
 }
 
 static bool save(record *r)
 {
-    clp_ticket *t = &r->ticket;
-    if (!t->is_usable || (t->is_hit && t->is_late))
+    clp_lookup *lookup = &r->lookup;
+    if (!lookup->is_usable || (lookup->is_hit && lookup->holds_launches))
         return true;
-    clp_buf_truncate(&t->why, 0);
-    return r->input.size ? save_through_twin(r) : clp_ticket_save(t, r->program, true);
+    clp_buf_truncate(&lookup->why_unsaved, 0);
+    return r->input.size ? save_second_build(r)
+                         : clp_lookup_save(lookup, r->program, CLP_AFTER_LAUNCHES);
 }
 
 cl_int clp_saving_save(cl_program program, clp_buf *error)
 {
     record *r = program ? take(program, false) : NULL;
-    if (!r || !clp_equal(r->fingerprint.hex, fingerprint_of(program, &r->ticket).hex)) {
+    if (!r || !clp_equal(r->fingerprint.hex, fingerprint_of(program, &r->lookup).hex)) {
         free_record(r);
         clp_fail(error, "cannot save the program: it is not as clpipe loaded it");
         return CL_INVALID_PROGRAM;
     }
     bool saved = save(r);
     if (!saved)
-        clp_fail(error, "%s%s", clp_buf_str(&r->ticket.label), clp_buf_str(&r->ticket.why));
+        clp_fail(error, "%s; not saved: %s", clp_buf_str(&r->lookup.label),
+                 clp_buf_str(&r->lookup.why_unsaved));
     put(r);
     return saved ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
 }

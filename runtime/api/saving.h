@@ -2,10 +2,10 @@
 #ifndef CLP_SAVING_H
 #define CLP_SAVING_H
 
-#include "cache/ticket.h"
+#include "cache/lookup.h"
 
-/* Takes over the ticket. */
-void clp_saving_remember(cl_program program, const clp_load *load, clp_ticket *ticket);
+/* Takes over the lookup. */
+void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *lookup);
 cl_int clp_saving_save(cl_program program, clp_buf *error);
 
 #endif

@@ -2,23 +2,11 @@
 
 #include "base/hash.h"
 #include "base/strings.h"
+#include "device/drivers.h"
 #include "os/os.h"
 #include "source/build_options.h"
 
 #include <string.h>
-
-/* A variable with one of these prefixes counts, unless it is listed as harmless. An unknown one
- * then costs a miss, and never a wrong binary. */
-static const char *const DRIVER_PREFIXES[] = {
-    "POCL_",    "CL_CONFIG_", "VOLCANO_", "IGC_",        "NEO",           "OCL_",
-    "AMD_OCL_", "GPU_",       "HSA_",     "CUDA_FORCE_", "CUDA_DISABLE_", "__NV_",
-    "RUSTICL_", "CLOVER_",    "CLVK_",    "OCLGRIND_",   "CPATH=",        "C_INCLUDE_PATH=",
-};
-static const char *const HARMLESS_PREFIXES[] = {
-    "POCL_CACHE_DIR=",         "POCL_KERNEL_CACHE=",     "POCL_DEBUG=",    "POCL_DEVICES=",
-    "POCL_MAX_PTHREAD_COUNT=", "POCL_CPU_MAX_CU_COUNT=", "POCL_AFFINITY=", "OCL_ICD_",
-    "GPU_DEVICE_ORDINAL=",
-};
 
 void clp_key_add(clp_buf *text, const char *name, clp_span bytes)
 {
@@ -51,10 +39,19 @@ void clp_key_add_options(clp_buf *text, const clp_list *options)
     add_list(text, "option", &ordered);
 }
 
-static bool has_prefix(const char *text, const char *const *prefixes, size_t count)
+static bool is_listed(const char *variable, const char *const *prefixes)
 {
-    while (count--)
-        if (*text == *prefixes[count] && clp_starts_with(text, prefixes[count]))
+    for (size_t i = 0; i < CLP_MOST_VARIABLES && prefixes[i]; i++)
+        if (*variable == *prefixes[i] && clp_starts_with(variable, prefixes[i]))
+            return true;
+    return false;
+}
+
+/* Every driver's variables count, since one driver may be built on another. */
+static bool may_change_code(const char *variable)
+{
+    for (const clp_driver *d = CLP_DRIVERS; d < CLP_DRIVERS + CLP_DRIVER_COUNT; d++)
+        if (is_listed(variable, d->variables) && !is_listed(variable, d->harmless_variables))
             return true;
     return false;
 }
@@ -64,8 +61,7 @@ bool clp_key_add_environment(clp_buf *text, clp_buf *reason)
     clp_list found = {0};
     bool is_covered = true;
     for (char *const *each = clp_os_environment(); is_covered && *each; each++) {
-        if (!has_prefix(*each, DRIVER_PREFIXES, CLP_COUNT(DRIVER_PREFIXES)) ||
-            has_prefix(*each, HARMLESS_PREFIXES, CLP_COUNT(HARMLESS_PREFIXES)))
+        if (!may_change_code(*each))
             continue;
         clp_list_add(&found, *each);
         if (strstr(*each, "=-I") || strstr(*each, " -I") || strstr(*each, "=-i") ||

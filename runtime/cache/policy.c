@@ -1,33 +1,28 @@
-/* When saving pays, for each driver. docs/cache.md has the reasons. */
-#include "cache/ticket.h"
+#include "cache/policy.h"
+
 #include "os/os.h"
 
-enum { MOST_POCL_KERNELS = 2 };
-
-bool clp_policy_freezes(const clp_ticket *ticket)
+bool clp_policy_shares_launches(const clp_driver *driver)
 {
-    return clp_equal(ticket->driver, "pocl");
-}
-
-bool clp_policy_shares_launches(void)
-{
-    const char *own_cache = clp_os_env("POCL_KERNEL_CACHE");
+    const char *own_cache = driver->own_cache_switch ? clp_os_env(driver->own_cache_switch) : NULL;
     return !own_cache || !clp_equal(own_cache, "0");
 }
 
-bool clp_policy_saves(clp_ticket *ticket, cl_program program, bool is_late)
+bool clp_policy_saves(clp_lookup *lookup, cl_program program, clp_save_time when)
 {
+    const clp_driver *driver = lookup->driver;
     size_t kernels = 0;
-    if (!ticket->is_usable)
+    if (!lookup->is_usable)
         return false;
-    if (ticket->form < CLP_SPIRV)
-        return clp_fail(&ticket->why, "; not saved: it is the driver's own code already");
-    if (clp_equal(ticket->driver, "mesa"))
-        return clp_fail(&ticket->why, "; not saved: this driver's binaries load no faster");
-    if (!clp_equal(ticket->driver, "pocl") || (is_late && !clp_policy_shares_launches()))
+    if (CLP_FORMS[lookup->form]->is_device_code)
+        return clp_fail(&lookup->why_unsaved, "it is the driver's own code already");
+    if (driver->loads_binaries_slowly)
+        return clp_fail(&lookup->why_unsaved, "this driver's binaries load no faster");
+    if (!driver->most_kernels_to_save ||
+        (when == CLP_AFTER_LAUNCHES && !clp_policy_shares_launches(driver)))
         return true;
     clp_cl->clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, NULL);
-    return kernels <= MOST_POCL_KERNELS ||
-           clp_fail(&ticket->why, "; not saved: PoCL would compile all %zu kernels for that",
-                    kernels);
+    return kernels <= driver->most_kernels_to_save ||
+           clp_fail(&lookup->why_unsaved, "%s would compile all %zu kernels for that",
+                    driver->title, kernels);
 }

@@ -52,37 +52,45 @@ static bool is_trusted(const clp_store *store, clp_buf *reason)
                     store->folder.data);
 }
 
-static bool read_from(const char *folder, bool is_own, const char *key, clp_entry *entry,
-                      clp_buf *bytes, clp_buf *reason)
+static clp_miss read_from(const char *folder, bool is_own, const char *key, clp_entry *entry,
+                          clp_buf *bytes, clp_buf *detail)
 {
     clp_buf path = path_of(folder, key);
-    clp_file_info info;
+    clp_file_info info, parent;
+    clp_miss miss = CLP_MISS_BAD_ENTRY;
     clp_buf_truncate(bytes, 0);
     int error = clp_os_read_regular(clp_buf_str(&path), CLP_MAX_FILE_SIZE, bytes, &info);
     if (error != ENOENT)
-        clp_buf_truncate(reason, 0);
-    if (error && error != ENOENT)
-        clp_fail(reason, "cannot read %s: %s", clp_buf_str(&path), strerror(error));
-    clp_file_info parent = {0};
-    if (!error && !is_own && (clp_os_info(folder, &parent) || parent.is_public || info.is_public))
-        error = !clp_fail(reason, "anybody may write to %s", path.data);
-    bool found =
-        !error && clp_entry_read(clp_buf_span(bytes), entry, reason) &&
-        (clp_equal(entry->key, key) || clp_fail(reason, "the cache entry has another key"));
-    if (found && is_own)
+        clp_buf_truncate(detail, 0);
+    if (error == ENOENT) {
+        miss = CLP_MISS_NO_ENTRY;
+    } else if (error) {
+        clp_buf_printf(detail, "cannot read %s: %s", clp_buf_str(&path), strerror(error));
+    } else if (!is_own && (clp_os_info(folder, &parent) || parent.is_public || info.is_public)) {
+        miss = CLP_MISS_UNTRUSTED_FOLDER;
+        clp_buf_printf(detail, "anybody may write to %s", path.data);
+    } else if (clp_entry_read(clp_buf_span(bytes), entry, detail) &&
+               (clp_equal(entry->key, key) ||
+                clp_fail(detail, "the cache entry has another key"))) {
+        miss = CLP_NO_MISS;
+    }
+    if (!miss && is_own)
         clp_os_touch(path.data);
     clp_buf_free(&path);
-    return found;
+    return miss;
 }
 
-bool clp_store_get(const clp_store *store, const char *key, clp_entry *entry, clp_buf *bytes,
-                   clp_buf *reason)
+clp_miss clp_store_find(const clp_store *store, const char *key, clp_entry *entry, clp_buf *bytes,
+                        clp_buf *detail)
 {
-    bool found =
-        is_trusted(store, reason) && read_from(store->folder.data, true, key, entry, bytes, reason);
-    for (size_t i = 0; !found && i < store->shared.count; i++)
-        found = read_from(store->shared.items[i], false, key, entry, bytes, reason);
-    return found || clp_fail(reason, "%s", reason->size ? "" : "no entry");
+    clp_miss miss = is_trusted(store, detail)
+                        ? read_from(store->folder.data, true, key, entry, bytes, detail)
+                        : CLP_MISS_UNTRUSTED_FOLDER;
+    for (size_t i = 0; miss && i < store->shared.count; i++) {
+        clp_miss next = read_from(store->shared.items[i], false, key, entry, bytes, detail);
+        miss = next == CLP_MISS_NO_ENTRY ? miss : next; /* a fault says more */
+    }
+    return miss;
 }
 
 bool clp_store_prepare(const clp_store *store, clp_buf *reason)

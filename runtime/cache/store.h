@@ -4,6 +4,7 @@
 #define CLP_STORE_H
 
 #include "base/buffer.h"
+#include "cache/miss.h"
 #include "format/entry.h"
 
 typedef struct {
@@ -17,9 +18,9 @@ typedef struct {
 void clp_store_open(const char *folder, clp_store *store);
 void clp_store_close(clp_store *store);
 
-/* `entry` borrows from `bytes`. False, with the reason, for a miss. */
-bool clp_store_get(const clp_store *store, const char *key, clp_entry *entry, clp_buf *bytes,
-                   clp_buf *reason);
+/* `entry` borrows from `bytes`. `detail` gets what is wrong with a folder or an entry. */
+clp_miss clp_store_find(const clp_store *store, const char *key, clp_entry *entry, clp_buf *bytes,
+                        clp_buf *detail);
 /* Makes the folder if need be, and says whether an entry could go there. */
 bool clp_store_prepare(const clp_store *store, clp_buf *reason);
 /* After that: writes the entry, and then drops others that are past the limit. */

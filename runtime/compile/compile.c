@@ -72,9 +72,9 @@ static int make_command(const clp_compile_request *request, bool wants_report, c
         clp_list_add(argv, "--strict");
     if (request->source)
         clp_list_split(argv, "-xcl -", " ");
-    for (clp_form form = 0; form < CLP_FORM_COUNT; form++)
+    FOR_FORMS (form, CLP_ALL_FORMS)
         if (request->forms & CLP_FORM_BIT(form))
-            clp_list_addf(argv, "--emit=%s", CLP_FORMS[form].name);
+            clp_list_addf(argv, "--emit=%s", CLP_FORMS[form]->name);
     if (request->device)
         clp_device_compiler_args(request->device, argv);
     add_all(argv, request->profile);

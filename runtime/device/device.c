@@ -24,24 +24,13 @@ static void query_features(clp_device *device)
     free(features);
 }
 
-static const char *driver_of(const clp_device *device)
+static int highest_spirv(const char *il_versions)
 {
-    static const char *const names[][2] = {{"Portable Computing Language", "pocl"},
-                                           {"Intel", "intel"},
-                                           {"NVIDIA", "nvidia"},
-                                           {"AMD Accelerated", "amd"},
-                                           {"rusticl", "mesa"},
-                                           {"Clover", "mesa"}};
-    for (size_t i = 0; i < CLP_COUNT(names); i++)
-        if (clp_starts_with(clp_buf_str(&device->platform_name), names[i][0]))
-            return names[i][1];
-    return "";
-}
-
-static unsigned query_uint(const clp_device *device, cl_device_info what)
-{
-    cl_uint value = 0;
-    return clp_cl->clGetDeviceInfo(device->id, what, sizeof value, &value, NULL) ? 0 : value;
+    int highest = -1;
+    for (const char *at = il_versions; (at = strstr(at, "SPIR-V_1.")); at++)
+        if ((int)clp_number_after(at, ".") > highest)
+            highest = (int)clp_number_after(at, ".");
+    return highest;
 }
 
 static void query_strings(clp_device *d)
@@ -60,7 +49,7 @@ static void query_strings(clp_device *d)
 
 cl_int clp_device_query(cl_device_id id, clp_device *d)
 {
-    *d = (clp_device){.id = id, .driver = ""};
+    *d = (clp_device){.id = id, .driver = clp_driver_of(""), .spirv = -1};
     cl_int error =
         clp_cl->clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &d->platform, NULL);
     if (error)
@@ -68,60 +57,43 @@ cl_int clp_device_query(cl_device_id id, clp_device *d)
     query_strings(d);
     const char *version = clp_buf_str(&d->version);
     d->opencl = clp_number_after(version, "OpenCL ") * 100 + clp_number_after(version, ".") * 10;
-    d->driver = driver_of(d);
+    d->driver = clp_driver_of(clp_buf_str(&d->platform_name));
     d->llvm = clp_number_after(clp_buf_str(&d->platform_version), "LLVM ");
-    d->address_bits = query_uint(d, CL_DEVICE_ADDRESS_BITS);
-    d->vector_bits = 32 * query_uint(d, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
-    d->has_images = query_uint(d, CL_DEVICE_IMAGE_SUPPORT);
+    d->address_bits = clp_device_number(id, CL_DEVICE_ADDRESS_BITS);
+    d->vector_bits = 32 * clp_device_number(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    d->has_images = clp_device_number(id, CL_DEVICE_IMAGE_SUPPORT);
     if (d->opencl >= 210 || clp_has_word(clp_buf_str(&d->extensions), "cl_khr_il_program"))
         clp_device_string(id, CL_DEVICE_IL_VERSION, &d->il_versions);
-    if (clp_equal(d->driver, "nvidia"))
-        d->sm = query_uint(d, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) * 10 +
-                query_uint(d, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+    d->spirv = highest_spirv(clp_buf_str(&d->il_versions));
+    if (d->driver->query_arch)
+        d->driver->query_arch(id, &d->arch);
     query_features(d);
     bool failed = d->name.failed || d->version.failed || d->driver_version.failed ||
                   d->platform_name.failed || d->platform_version.failed || d->extensions.failed ||
-                  d->il_versions.failed || d->identity.failed;
+                  d->il_versions.failed || d->identity.failed || d->arch.failed;
     return failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
 }
 
 void clp_device_free(clp_device *d)
 {
-    clp_buf *texts[] = {&d->name,           &d->vendor,        &d->version,
-                        &d->driver_version, &d->platform_name, &d->platform_version,
-                        &d->extensions,     &d->il_versions,   &d->identity};
+    clp_buf *texts[] = {&d->name,          &d->vendor,
+                        &d->version,       &d->driver_version,
+                        &d->platform_name, &d->platform_version,
+                        &d->extensions,    &d->il_versions,
+                        &d->identity,      &d->arch};
     for (size_t i = 0; i < CLP_COUNT(texts); i++)
         clp_buf_free(texts[i]);
 }
 
-int clp_device_spirv(const clp_device *device)
-{
-    int highest = -1;
-    for (const char *at = clp_buf_str(&device->il_versions); (at = strstr(at, "SPIR-V_1.")); at++)
-        if ((int)clp_number_after(at, ".") > highest)
-            highest = (int)clp_number_after(at, ".");
-    return highest;
-}
-
 bool clp_device_takes(const clp_device *device, clp_form form)
 {
-    switch (form) {
-    case CLP_SPIRV:
-        return clp_device_spirv(device) >= 0;
-    case CLP_SPIR:
-        return clp_has_word(clp_buf_str(&device->extensions), "cl_khr_spir");
-    case CLP_PTX:
-    case CLP_CUBIN:
-        return device->sm != 0;
-    default:
-        return true;
-    }
+    return !CLP_FORMS[form]->is_taken_by || CLP_FORMS[form]->is_taken_by(device);
 }
 
 clp_form clp_device_best_form(const clp_device *device)
 {
-    clp_form form = CLP_PTX;
-    while (!clp_device_takes(device, form))
-        form++;
-    return form;
+    FOR_FORMS (form, CLP_ALL_FORMS)
+        if (!CLP_FORMS[form]->needs_tool && clp_device_takes(device, form))
+            return form;
+    return CLP_SOURCE;
 }

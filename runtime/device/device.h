@@ -2,24 +2,25 @@
 #ifndef CLP_DEVICE_H
 #define CLP_DEVICE_H
 
-#include "device/opencl.h"
+#include "device/drivers.h"
 #include "format/bundle.h"
 
-typedef struct {
+struct clp_device {
     cl_device_id id;
     cl_platform_id platform;
     clp_buf name, vendor, version, driver_version, platform_name, platform_version;
-    clp_buf extensions;   /* with the __opencl_c_* features, space-separated */
-    clp_buf il_versions;  /* such as "SPIR-V_1.0 SPIR-V_1.1" */
-    clp_buf identity;     /* all that tells its binaries from those of another device or driver */
-    const char *driver;   /* "pocl", "intel", "nvidia", "amd", "mesa", or "" */
+    clp_buf extensions;  /* with the __opencl_c_* features, space-separated */
+    clp_buf il_versions; /* such as "SPIR-V_1.0 SPIR-V_1.1" */
+    clp_buf identity;    /* all that tells its binaries from those of another device or driver */
+    clp_buf arch;        /* its name for --arch, or empty */
+    const clp_driver *driver;
     unsigned opencl;      /* 120, 300, ... */
     unsigned llvm;        /* the newest LLVM whose bitcode it reads, or 0 when it does not say */
-    unsigned sm;          /* NVIDIA's architecture, such as 90, or 0 */
+    int spirv;            /* the highest minor version of SPIR-V 1.x that it lists, or -1 */
     unsigned vector_bits; /* of its registers */
     cl_uint address_bits;
     cl_bool has_images;
-} clp_device;
+};
 
 /* Free the result even after failure. */
 cl_int clp_device_query(cl_device_id id, clp_device *device);
@@ -29,14 +30,12 @@ void clp_device_free(clp_device *device);
 void clp_device_profile(const clp_device *device, clp_buf *words);
 /* profile.c: the same as clpipe-cc's arguments, for a device here or a saved profile. */
 void clp_device_compiler_args(const clp_device *device, clp_list *args);
-void clp_profile_compiler_args(const char *words, unsigned address_bits, unsigned sm,
+void clp_profile_compiler_args(const char *words, unsigned address_bits, const char *arch,
                                clp_list *args);
 
 /* The best form that the device loads and that needs no more than clpipe-cc. */
 clp_form clp_device_best_form(const clp_device *device);
 bool clp_device_takes(const clp_device *device, clp_form form);
-/* The highest minor version of SPIR-V 1.x that it lists, or -1. */
-int clp_device_spirv(const clp_device *device);
 /* needs.c. False, with the reason, when the image must be kept from the device. */
 bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_buf *reason);
 

@@ -43,6 +43,12 @@ const char *clp_error_name(cl_int error)
 #undef NAME
 }
 
+unsigned clp_device_number(cl_device_id device, cl_device_info what)
+{
+    cl_uint value = 0;
+    return clp_cl->clGetDeviceInfo(device, what, sizeof value, &value, NULL) ? 0 : value;
+}
+
 /* Every string query asks for the size and then for the text. `query` is all but those arguments.
  */
 #define APPEND_STRING(out, query, ...)                                                             \

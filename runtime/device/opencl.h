@@ -12,6 +12,9 @@ extern const cl_icd_dispatch *clp_cl;
 /* "CL_INVALID_VALUE" and the like. */
 const char *clp_error_name(cl_int error);
 
+/* A cl_uint, or 0 when the query fails. */
+unsigned clp_device_number(cl_device_id device, cl_device_info what);
+
 /* Each appends what the query gives, and nothing when it fails. */
 void clp_platform_string(cl_platform_id platform, cl_platform_info what, clp_buf *out);
 void clp_device_string(cl_device_id device, cl_device_info what, clp_buf *out);

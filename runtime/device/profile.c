@@ -1,4 +1,4 @@
-/* A device as the words that clpipe-cc takes for a profile: see driver/cc/profile.c. */
+/* A device as the words that clpipe-cc takes for a profile: see driver/cc/stages/profile.c. */
 #include "device/device.h"
 
 void clp_device_profile(const clp_device *device, clp_buf *words)
@@ -9,28 +9,29 @@ void clp_device_profile(const clp_device *device, clp_buf *words)
     clp_list_split(&names, clp_buf_str(&device->extensions), " ");
     clp_list_join(&names, " ", words);
     clp_buf_printf(words, "%s opencl=%u", device->has_images ? " images" : "", device->opencl);
-    if (clp_device_spirv(device) >= 0)
-        clp_buf_printf(words, " spirv=%d", clp_device_spirv(device));
+    if (device->spirv >= 0)
+        clp_buf_printf(words, " spirv=%d", device->spirv);
     if (clp_equal(clp_buf_str(&profile), "EMBEDDED_PROFILE"))
         clp_buf_puts(words, " macro=__EMBEDDED_PROFILE__");
     clp_list_free(&names);
     clp_buf_free(&profile);
 }
 
-void clp_profile_compiler_args(const char *words, unsigned address_bits, unsigned sm,
+void clp_profile_compiler_args(const char *words, unsigned address_bits, const char *arch,
                                clp_list *args)
 {
     clp_list_addf(args, "--profile-words=%s", words);
     clp_list_add(args, address_bits == 32 ? "-m32" : "-m64");
-    if (sm)
-        clp_list_addf(args, "--arch=sm_%u", sm);
+    if (*arch)
+        clp_list_addf(args, "--arch=%s", arch);
 }
 
 void clp_device_compiler_args(const clp_device *device, clp_list *args)
 {
     clp_buf words = {0};
     clp_device_profile(device, &words);
-    clp_profile_compiler_args(clp_buf_str(&words), device->address_bits, device->sm, args);
+    clp_profile_compiler_args(clp_buf_str(&words), device->address_bits, clp_buf_str(&device->arch),
+                              args);
     args->failed |= words.failed;
     clp_buf_free(&words);
 }

@@ -1,5 +1,6 @@
-/* Just enough of LLVM's bitstream to learn who wrote a file, for which target, and that it is
+/* SPIR. Just enough of LLVM's bitstream to learn who wrote a file, for which target, and that it is
  * whole. The runtime cannot ask LLVM. */
+#include "device/device.h"
 #include "format/sniff.h"
 
 #include <stdlib.h>
@@ -206,7 +207,7 @@ static void add_builtin_needs(clp_span names, clp_list *needs)
         clp_list_addf(needs, "builtin-vector:%u", widest <= 256 ? 256 : widest);
 }
 
-bool clp_bitcode_needs(clp_span data, clp_list *needs, clp_buf *error)
+static bool read_needs(clp_span data, clp_list *needs, clp_buf *error)
 {
     clp_bitcode info;
     if (!clp_bitcode_read(data, &info, error))
@@ -221,3 +222,44 @@ bool clp_bitcode_needs(clp_span data, clp_list *needs, clp_buf *error)
     add_builtin_needs(info.strings, needs);
     return true;
 }
+
+static bool has_signature(clp_span data)
+{
+    return clp_span_starts(data, "BC\xc0\xde") || clp_span_starts(data, "\xde\xc0\x17\x0b");
+}
+
+static bool reads_llvm(const clp_device *device, const char *version, clp_buf *reason)
+{
+    return !device->llvm || strtoul(version, NULL, 10) <= device->llvm ||
+           clp_fail(reason, "it is bitcode of LLVM %s, and the driver reads up to LLVM %u", version,
+                    device->llvm);
+}
+
+static bool is_taken_by(const clp_device *device)
+{
+    return clp_has_word(clp_buf_str(&device->extensions), "cl_khr_spir");
+}
+
+static void describe_limit(const clp_device *device, clp_buf *out)
+{
+    if (device->llvm)
+        clp_buf_printf(out, " (up to LLVM %u)", device->llvm);
+}
+
+const clp_form_row CLP_SPIR_FORM = {
+    .name = "spir",
+    .title = "SPIR",
+    .ending = ".bc",
+    .other_ending = ".spir",
+    .text_ending = ".ll",
+    .text_name = "llvm",
+    .rank = 60,
+    .is_default = true,
+    .has_signature = has_signature,
+    .read_needs = read_needs,
+    .need = "llvm",
+    .meets_need = reads_llvm,
+    .is_taken_by = is_taken_by,
+    .describe_limit = describe_limit,
+    .build_options = "-x spir -spir-std=1.2",
+};

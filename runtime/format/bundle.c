@@ -10,15 +10,6 @@ static const clp_container BUNDLE = {"\x89"
                                      "CLB\r\n\x1a\n",
                                      1, "bundle"};
 
-const clp_form_names CLP_FORMS[CLP_FORM_COUNT] = {
-    [CLP_NATIVE] = {"native", "device binary", ".bin"},
-    [CLP_CUBIN] = {"cubin", "cubin", ".cubin"},
-    [CLP_PTX] = {"ptx", "PTX", ".ptx"},
-    [CLP_SPIRV] = {"spirv", "SPIR-V", ".spv"},
-    [CLP_SPIR] = {"spir", "SPIR", ".bc"},
-    [CLP_SOURCE] = {"source", "source", ".cl"},
-};
-
 static const struct {
     const char *tag;
     size_t offset;
@@ -27,14 +18,6 @@ static const struct {
     {"needs", offsetof(clp_image, needs)},       {"target", offsetof(clp_image, target)},
     {"producer", offsetof(clp_image, producer)}, {"kernels", offsetof(clp_image, kernels)},
 };
-
-clp_form clp_form_named(clp_span name)
-{
-    clp_form form = 0;
-    while (form < CLP_FORM_COUNT && !clp_span_is(name, CLP_FORMS[form].name))
-        form++;
-    return form;
-}
 
 static const char **text_of(clp_image *image, size_t index)
 {
@@ -91,7 +74,7 @@ static bool read_images(clp_span records, clp_bundle *bundle, clp_buf *error)
     }
     size_t known = 0;
     for (size_t i = 0; i < bundle->count; i++)
-        if (bundle->images[i].form < CLP_FORM_COUNT)
+        if (bundle->images[i].form != CLP_NO_FORM)
             bundle->images[known++] = bundle->images[i];
     bundle->count = known;
     return true;
@@ -150,7 +133,7 @@ void clp_bundle_write(const clp_bundle *bundle, clp_buf *out)
     clp_records_begin(out, &BUNDLE);
     for (size_t i = 0; i < bundle->count; i++) {
         clp_image *image = &bundle->images[i];
-        clp_records_add(out, "image", clp_span_of(CLP_FORMS[image->form].name));
+        clp_records_add(out, "image", clp_span_of(CLP_FORMS[image->form]->name));
         for (size_t j = 0; j < CLP_COUNT(TEXTS); j++)
             if (**text_of(image, j))
                 clp_records_add(out, TEXTS[j].tag, clp_span_of(*text_of(image, j)));

@@ -2,34 +2,7 @@
 #ifndef CLP_BUNDLE_H
 #define CLP_BUNDLE_H
 
-#include "base/strings.h"
-
-/* In the order that the loader tries them. */
-typedef enum {
-    CLP_NATIVE,
-    CLP_CUBIN,
-    CLP_PTX,
-    CLP_SPIRV,
-    CLP_SPIR,
-    CLP_SOURCE,
-    CLP_FORM_COUNT
-} clp_form;
-
-/* A set of forms. */
-typedef unsigned clp_form_set;
-#define CLP_FORM_BIT(form) (1U << (form))
-#define CLP_ALL_FORMS (CLP_FORM_BIT(CLP_FORM_COUNT) - 1)
-
-typedef struct {
-    const char *name;   /* in bundles and in --emit */
-    const char *title;  /* in messages */
-    const char *ending; /* of a bare file */
-} clp_form_names;
-
-extern const clp_form_names CLP_FORMS[CLP_FORM_COUNT];
-
-/* CLP_FORM_COUNT for an unknown name. */
-clp_form clp_form_named(clp_span name);
+#include "format/form.h"
 
 /* All borrowed. No string is NULL after reading; a NULL one is written as empty. */
 typedef struct {

@@ -12,11 +12,16 @@ static const struct field {
     size_t offset;
     bool is_number;
 } FIELDS[] = {
-    {"key", offsetof(clp_entry, key), false},          {"label", offsetof(clp_entry, label), false},
-    {"device", offsetof(clp_entry, device), false},    {"form", offsetof(clp_entry, form), false},
-    {"options", offsetof(clp_entry, options), false},  {"log", offsetof(clp_entry, log), false},
-    {"kernels", offsetof(clp_entry, kernels), false},  {"image", offsetof(clp_entry, image), true},
-    {"time", offsetof(clp_entry, microseconds), true}, {"late", offsetof(clp_entry, is_late), true},
+    {"key", offsetof(clp_entry, key), false},
+    {"label", offsetof(clp_entry, label), false},
+    {"device", offsetof(clp_entry, device), false},
+    {"form", offsetof(clp_entry, form), false},
+    {"options", offsetof(clp_entry, options), false},
+    {"log", offsetof(clp_entry, log), false},
+    {"kernels", offsetof(clp_entry, kernels), false},
+    {"image", offsetof(clp_entry, image), true},
+    {"time", offsetof(clp_entry, microseconds), true},
+    {"late", offsetof(clp_entry, holds_launches), true},
 };
 
 void clp_entry_write(const clp_entry *entry, clp_buf *out)

@@ -15,8 +15,8 @@ typedef struct {
     const char *log;
     const char *kernels; /* signatures, where the layer wrote the entry */
     uint64_t image;
-    uint64_t microseconds; /* that the build took */
-    uint64_t is_late;      /* taken on request or after launches, not straight after the build */
+    uint64_t microseconds;   /* that the build took */
+    uint64_t holds_launches; /* it was taken after them, or on request */
     clp_span data;
 } clp_entry;
 

@@ -1,7 +1,12 @@
 /* Drivers' own binaries: whose they are, and whether they are whole. */
+#include "device/device.h"
 #include "format/sniff.h"
 
-enum { ELF_HEADER_SIZE = 64, ELF_MACHINE_CUDA = 190, ELF_MACHINE_AMDGPU = 224, ELF_NO_BITS = 8 };
+#include <string.h>
+
+enum { ELF_HEADER_SIZE = 64, ELF_MACHINE_AT = 18, ELF_MACHINE_AMDGPU = 224, ELF_NO_BITS = 8 };
+
+static const char DAMAGED[] = "the device binary is damaged or cut short";
 
 static bool holds(clp_span data, uint64_t offset, uint64_t size)
 {
@@ -52,15 +57,49 @@ static bool pocl_is_whole(clp_span data)
     return at <= data.size;
 }
 
-bool clp_native_needs(clp_span data, clp_list *needs, clp_buf *error)
+unsigned clp_elf_machine(clp_span data)
 {
-    bool is_pocl = clp_span_starts(data, "poclbin");
-    if (!(is_pocl ? pocl_is_whole(data) : elf_is_whole(data)))
-        return clp_fail(error, "the device binary is damaged or cut short");
-    uint64_t machine = is_pocl ? 0 : clp_get_le(data.data + 18, 2);
-    if (is_pocl)
-        clp_list_add(needs, "driver:pocl");
-    else if (machine != ELF_MACHINE_CUDA)
-        clp_list_add(needs, machine == ELF_MACHINE_AMDGPU ? "driver:amd" : "driver:intel");
-    return true;
+    bool is_elf = clp_span_starts(data, "\177ELF") && holds(data, ELF_MACHINE_AT, 2);
+    return is_elf ? (unsigned)clp_get_le(data.data + ELF_MACHINE_AT, 2) : 0;
 }
+
+bool clp_elf_check(clp_span data, clp_buf *error)
+{
+    return elf_is_whole(data) || clp_fail(error, DAMAGED);
+}
+
+static bool has_signature(clp_span data)
+{
+    return clp_span_starts(data, "\177ELF") ||
+           (data.size >= 8 && memcmp(data.data, "poclbin", 8) == 0);
+}
+
+static bool read_needs(clp_span data, clp_list *needs, clp_buf *error)
+{
+    if (clp_span_starts(data, "poclbin")) {
+        clp_list_add(needs, "driver:pocl");
+        return pocl_is_whole(data) || clp_fail(error, DAMAGED);
+    }
+    clp_list_add(needs,
+                 clp_elf_machine(data) == ELF_MACHINE_AMDGPU ? "driver:amd" : "driver:intel");
+    return clp_elf_check(data, error);
+}
+
+static bool has_driver(const clp_device *device, const char *name, clp_buf *reason)
+{
+    return clp_equal(name, device->driver->name) ||
+           clp_fail(reason, "it is a binary of another driver (%s)", name);
+}
+
+const clp_form_row CLP_NATIVE_FORM = {
+    .name = "native",
+    .title = "device binary",
+    .ending = ".bin",
+    .rank = 10,
+    .is_device_code = true,
+    .needs_tool = true,
+    .has_signature = has_signature,
+    .read_needs = read_needs,
+    .need = "driver:",
+    .meets_need = has_driver,
+};

@@ -10,13 +10,12 @@ clp_form clp_sniff_form(clp_span data);
 /* Checks that the data is whole, and adds the words for what it needs of a device. */
 bool clp_sniff_needs(clp_form form, clp_span data, clp_list *needs, clp_buf *error);
 
-/* spirv.c, bitcode.c, nvidia.c and native.c: the same for one form each. */
-bool clp_spirv_needs(clp_span data, clp_list *needs, clp_buf *error);
-bool clp_bitcode_needs(clp_span data, clp_list *needs, clp_buf *error);
-bool clp_ptx_needs(clp_span data, clp_list *needs, clp_buf *error);
-bool clp_cubin_needs(clp_span data, clp_list *needs, clp_buf *error);
-bool clp_native_needs(clp_span data, clp_list *needs, clp_buf *error);
+/* native.c. The machine that an ELF file is for, or 0. */
+unsigned clp_elf_machine(clp_span data);
+/* native.c. Whether the file holds all that its headers promise. */
+bool clp_elf_check(clp_span data, clp_buf *error);
 
+/* bitcode.c */
 typedef struct {
     char producer[64]; /* such as "LLVM15.0.6"; empty before LLVM 3.8 */
     char triple[64];

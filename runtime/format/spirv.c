@@ -1,6 +1,6 @@
 #include "format/spirv.h"
 
-#include "format/sniff.h"
+#include "device/device.h"
 
 #include <string.h>
 
@@ -64,7 +64,7 @@ static const char *need_of(clp_spirv_op op)
     }
 }
 
-bool clp_spirv_needs(clp_span data, clp_list *needs, clp_buf *error)
+static bool read_needs(clp_span data, clp_list *needs, clp_buf *error)
 {
     if (data.size >= 4 && clp_get_le(data.data, 4) != SpvMagicNumber)
         return clp_fail(error, "the SPIR-V is big-endian, which clpipe does not read");
@@ -91,3 +91,42 @@ bool clp_spirv_needs(clp_span data, clp_list *needs, clp_buf *error)
     clp_list_add(needs, addressing == SpvAddressingModelPhysical32 ? "addr32" : "addr64");
     return true;
 }
+
+static bool has_signature(clp_span data)
+{
+    return clp_span_starts(data, "\x03\x02\x23\x07") || clp_span_starts(data, "\x07\x23\x02\x03");
+}
+
+static bool reads_version(const clp_device *device, const char *version, clp_buf *reason)
+{
+    return (clp_starts_with(version, "1.") &&
+            (int)clp_number_after(version, ".") <= device->spirv) ||
+           clp_fail(reason, "it is SPIR-V %s, and the device loads up to 1.%d", version,
+                    device->spirv);
+}
+
+static bool is_taken_by(const clp_device *device)
+{
+    return device->spirv >= 0;
+}
+
+static void describe_limit(const clp_device *device, clp_buf *out)
+{
+    clp_buf_printf(out, " (up to 1.%d)", device->spirv);
+}
+
+const clp_form_row CLP_SPIRV_FORM = {
+    .name = "spirv",
+    .title = "SPIR-V",
+    .ending = ".spv",
+    .text_ending = ".spvasm",
+    .rank = 50,
+    .is_default = true,
+    .has_signature = has_signature,
+    .read_needs = read_needs,
+    .need = "spirv",
+    .meets_need = reads_version,
+    .is_taken_by = is_taken_by,
+    .describe_limit = describe_limit,
+    .handover = CLP_AS_IL,
+};

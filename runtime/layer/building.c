@@ -22,13 +22,12 @@ static cl_int build_from_source(layer_job *job, const char *options)
     clp_key_add(&identity, "layer", clp_buf_span(&job->flat));
     if (options && clp_span_find(clp_buf_span(&job->flat), "__FILE__"))
         clp_buf_puts(&identity, options); /* for the folders, which `flat` hides */
-    clp_span span = clp_buf_span(&identity);
-    clp_buf_puts(&b->ticket.why, clp_buf_str(&job->doubt));
-    clp_ticket_open(&b->ticket, &job->load, job->doubt.size || identity.failed ? NULL : &span);
+    clp_lookup_open(&b->lookup, &job->load, clp_buf_span(&identity),
+                    identity.failed ? "out of memory" : clp_buf_str(&job->unknown_inputs));
     clp_buf_free(&identity);
-    if ((b->built = clp_ticket_find(&b->ticket, &job->load))) {
-        clp_buf_puts(&b->log, clp_buf_str(&b->ticket.log));
-        clp_buf_puts(&b->kernels, clp_buf_str(&b->ticket.kernels));
+    if ((b->built = clp_lookup_find(&b->lookup, &job->load))) {
+        clp_buf_puts(&b->log, clp_buf_str(&b->lookup.log));
+        clp_buf_puts(&b->kernels, clp_buf_str(&b->lookup.kernels));
         layer_finish(b, b->built, "source", 0, start);
         return CL_SUCCESS;
     }
@@ -40,12 +39,13 @@ static cl_int build_from_source(layer_job *job, const char *options)
     job->load.form = CLP_SOURCE;
     clp_buf_truncate(&job->load.build_log, 0);
     clp_build_string(p->native, job->load.ids[0], CL_PROGRAM_BUILD_LOG, &job->load.build_log);
-    clp_ticket_built(&b->ticket, &job->load, options ? options : "", clp_os_seconds() - start);
+    clp_lookup_built(&b->lookup, &job->load, options ? options : "", clp_os_seconds() - start);
     /* The driver read the headers itself, so they must still be what the key covers. */
-    b->ticket.is_usable = clp_policy_saves(&b->ticket, p->native, true) && layer_is_unchanged(job);
-    if (b->ticket.is_usable) {
-        layer_describe(p->native, &b->ticket.kernels);
-        clp_probe_write(clp_buf_span(&job->flat), &b->ticket.probe);
+    b->lookup.is_usable =
+        clp_policy_saves(&b->lookup, p->native, CLP_AFTER_LAUNCHES) && layer_is_unchanged(job);
+    if (b->lookup.is_usable) {
+        layer_describe(p->native, &b->lookup.kernels);
+        clp_probe_write(clp_buf_span(&job->flat), &b->lookup.probe);
     }
     layer_finish(b, p->native, "source", 0, start);
     return CL_SUCCESS;

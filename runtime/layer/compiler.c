@@ -92,7 +92,7 @@ bool layer_serve_compiled(layer_job *job)
 
     bool is_served;
     double start = clp_os_seconds();
-    if (has_key && clp_store_get(&store, key.hex, &entry, &bytes, &ignored)) {
+    if (has_key && clp_store_find(&store, key.hex, &entry, &bytes, &ignored) == CLP_NO_MISS) {
         clp_buf_puts(log, entry.log);
         is_served = layer_serve_bundle(job, entry.data, (double)entry.microseconds * 1e-6);
     } else {

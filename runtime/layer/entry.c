@@ -6,14 +6,13 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
-static cl_icd_dispatch below, table;
-const cl_icd_dispatch *clp_cl = &below;
+static cl_icd_dispatch table;
 static clp_mutex lock;
 static bool is_started;
 
 static void start(void)
 {
-    table = below;
+    table = layer_below;
     layer_add_programs(&table);
     layer_add_queries(&table);
     layer_add_kernels(&table);
@@ -42,7 +41,7 @@ EXPORT cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint 
     clp_os_lock(&lock);
     bool is_first = !is_started; /* a second place in the chain would call itself */
     if (is_first) {
-        memcpy(&below, target, (count < ENTRIES ? count : ENTRIES) * sizeof(void *));
+        memcpy(&layer_below, target, (count < ENTRIES ? count : ENTRIES) * sizeof(void *));
         start();
     }
     clp_os_unlock(&lock);
@@ -85,7 +84,7 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *ta
     X(, clGetExtensionFunctionAddressForPlatform, , )
 
 #define LOOK_UP(result, name, parameters, arguments) \
-    *(void **)&below.name = clp_os_next_symbol("libOpenCL", #name);
+    *(void **)&layer_below.name = clp_os_next_symbol("libOpenCL", #name);
 #define DEFINE(result, name, parameters, arguments) \
     EXPORT result name parameters { return preloaded()->name arguments; }
 /* clang-format on */

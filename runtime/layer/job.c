@@ -6,34 +6,35 @@
 
 #include <string.h>
 
-/* The driver has its own order of folders, so here a name that is in two of them is a doubt. */
-bool layer_flatten(const layer_job *job, clp_flattening how, clp_buf *flat, clp_buf *doubt)
+/* The driver has its own order of folders, so a name that is in two of them is uncertain. */
+bool layer_flatten(const layer_job *job, clp_flattening how, clp_buf *flat, clp_buf *unknown_inputs)
 {
     clp_buf clean = {0};
     bool ok = (clp_clean_text(clp_buf_span(&job->program->source), &clean) ||
-               clp_fail(doubt, "the source is not text")) &&
-              (!clean.failed || clp_fail(doubt, "out of memory")) &&
-              clp_flatten(&how, NULL, clp_buf_span(&clean), flat, doubt) &&
-              (!how.is_open || clp_fail(doubt, "it is not certain which file an #include means")) &&
-              (!how.is_ambiguous || clp_fail(doubt, "a header is in two folders")) &&
-              clp_key_covers_source(clp_buf_span(flat), how.options, doubt);
+               clp_fail(unknown_inputs, "the source is not text")) &&
+              (!clean.failed || clp_fail(unknown_inputs, "out of memory")) &&
+              clp_flatten(&how, NULL, clp_buf_span(&clean), flat, unknown_inputs) &&
+              (!how.is_open ||
+               clp_fail(unknown_inputs, "it is not certain which file an #include means")) &&
+              (!how.is_ambiguous || clp_fail(unknown_inputs, "a header is in two folders")) &&
+              clp_key_covers_source(clp_buf_span(flat), how.options, unknown_inputs);
     clp_buf_free(&clean);
     return ok;
 }
 
-static bool flatten_as_built(const layer_job *job, clp_buf *flat, clp_buf *doubt)
+static bool flatten_as_built(const layer_job *job, clp_buf *flat, clp_buf *unknown_inputs)
 {
     return layer_flatten(job, (clp_flattening){.options = &job->load.options, .hide_folders = true},
-                         flat, doubt);
+                         flat, unknown_inputs);
 }
 
 bool layer_is_unchanged(const layer_job *job)
 {
-    clp_buf flat = {0}, doubt = {0};
-    bool is_same = flatten_as_built(job, &flat, &doubt) &&
+    clp_buf flat = {0}, unknown_inputs = {0};
+    bool is_same = flatten_as_built(job, &flat, &unknown_inputs) &&
                    clp_equal(clp_buf_str(&flat), clp_buf_str(&job->flat));
     clp_buf_free(&flat);
-    clp_buf_free(&doubt);
+    clp_buf_free(&unknown_inputs);
     return is_same;
 }
 
@@ -53,7 +54,7 @@ bool layer_job_open(layer_job *job, layer_program *p, const char *options)
     job->load.knows_arguments = true;
     if (flags && !clp_split_words(flags, &job->flags))
         return clp_fail(&job->problem, "a quote in CLPIPE_FLAGS is not closed");
-    flatten_as_built(job, &job->flat, &job->doubt);
+    flatten_as_built(job, &job->flat, &job->unknown_inputs);
     return true;
 }
 
@@ -62,7 +63,7 @@ void layer_job_close(layer_job *job)
     clp_load_close(&job->load);
     clp_list_free(&job->flags);
     clp_buf_free(&job->flat);
-    clp_buf_free(&job->doubt);
+    clp_buf_free(&job->unknown_inputs);
     clp_buf_free(&job->problem);
     clp_buf_free(&job->cause);
 }
@@ -70,16 +71,17 @@ void layer_job_close(layer_job *job)
 void layer_finish(layer_build *b, cl_program program, const char *event, double seconds_saved,
                   double start)
 {
-    clp_ticket *ticket = &b->ticket;
-    b->saves_later =
-        !ticket->is_hit && ticket->is_usable && clp_policy_freezes(ticket) && layer_saves_at_exit();
-    if (!ticket->is_hit && !b->saves_later && clp_policy_saves(ticket, program, false))
-        clp_ticket_save(ticket, program, false);
+    clp_lookup *lookup = &b->lookup;
+    b->saves_after_launches = !lookup->is_hit && lookup->is_usable &&
+                              lookup->driver->fixes_binary_when_asked && layer_saves_at_exit();
+    if (!lookup->is_hit && !b->saves_after_launches &&
+        clp_policy_saves(lookup, program, CLP_AFTER_BUILD))
+        clp_lookup_save(lookup, program, CLP_AFTER_BUILD);
     double seconds = clp_os_seconds() - start;
-    if (ticket->is_hit && ticket->build_seconds > seconds)
-        seconds_saved += ticket->build_seconds - seconds;
-    clp_ticket_log(ticket, CLP_FORMS[ticket->form].name, seconds);
-    layer_count(ticket->is_hit ? "hit" : event, seconds_saved);
+    if (lookup->is_hit && lookup->build_seconds > seconds)
+        seconds_saved += lookup->build_seconds - seconds;
+    clp_lookup_log(lookup, CLP_FORMS[lookup->form]->name, seconds);
+    layer_count(lookup->is_hit ? "hit" : event, seconds_saved);
 }
 
 bool layer_serve_bundle(layer_job *job, clp_span bundle, double seconds_saved)
@@ -100,7 +102,7 @@ bool layer_serve_bundle(layer_job *job, clp_span bundle, double seconds_saved)
     clp_load load;
     if (clp_load_open(&load, job->program->context, &request) && clp_load_read(&load)) {
         load.knows_arguments = true;
-        b->built = clp_load_program(&load, &b->ticket);
+        b->built = clp_load_program(&load, &b->lookup);
     }
     if (b->built) {
         clp_buf_puts(&b->log, clp_buf_str(&load.build_log));
@@ -109,7 +111,7 @@ bool layer_serve_bundle(layer_job *job, clp_span bundle, double seconds_saved)
         layer_finish(b, b->built, "image", seconds_saved, start);
     } else {
         clp_fail(&job->problem, "%s", clp_buf_str(&load.steps));
-        clp_ticket_free(&b->ticket);
+        clp_lookup_free(&b->lookup);
     }
     clp_load_close(&load);
     clp_list_free(&kept);

@@ -3,11 +3,14 @@
 #ifndef CLP_LAYER_H
 #define CLP_LAYER_H
 
-#include "cache/ticket.h"
+#include "cache/policy.h"
 #include "compile/compile.h"
 #include "format/signature.h"
 #include "os/os.h"
 #include "source/flatten.h"
+
+/* below.c: the next layer or the loader, as entry.c finds it. */
+extern cl_icd_dispatch layer_below;
 
 /* settings.c: the CLPIPE_* variables of docs/layer.md, read once. */
 typedef struct {
@@ -28,8 +31,8 @@ typedef struct {
     clp_buf devices;  /* their ids */
     clp_buf options, log;
     clp_buf kernels; /* signatures, where `built` cannot give them */
-    clp_ticket ticket;
-    bool saves_later;
+    clp_lookup lookup;
+    bool saves_after_launches;
     clp_bundle objects; /* clpipe's own bitcode of a compiled object or a library */
 } layer_build;
 
@@ -94,13 +97,13 @@ void layer_describe(cl_program program, clp_buf *kernels);
 /* One try at building source. */
 typedef struct {
     layer_program *program;
-    clp_load load;   /* the application's options and devices */
-    clp_list flags;  /* CLPIPE_FLAGS, as words */
-    clp_buf flat;    /* the source with its headers in place */
-    clp_buf doubt;   /* why `flat` may not be all that the build reads */
-    clp_buf problem; /* why clpipe could not serve it */
-    clp_buf cause;   /* the same in short, where the compiler failed */
-    cl_int error;    /* what --strict makes of that */
+    clp_load load;          /* the application's options and devices */
+    clp_list flags;         /* CLPIPE_FLAGS, as words */
+    clp_buf flat;           /* the source with its headers in place */
+    clp_buf unknown_inputs; /* why `flat` may not be all that the build reads */
+    clp_buf problem;        /* why clpipe could not serve it */
+    clp_buf cause;          /* the same in short, where the compiler failed */
+    cl_int error;           /* what --strict makes of that */
 } layer_job;
 
 /* building.c */
@@ -111,7 +114,8 @@ cl_int layer_check_build(layer_program *p, cl_uint count, const cl_device_id *de
 bool layer_job_open(layer_job *job, layer_program *p, const char *options);
 void layer_job_close(layer_job *job);
 /* The source with its headers in place. False when that may not be all that a build reads. */
-bool layer_flatten(const layer_job *job, clp_flattening how, clp_buf *flat, clp_buf *doubt);
+bool layer_flatten(const layer_job *job, clp_flattening how, clp_buf *flat,
+                   clp_buf *unknown_inputs);
 /* Whether the headers are still those in `job->flat`. */
 bool layer_is_unchanged(const layer_job *job);
 /* Counts a success, and saves it now, or after the launches where those add to the binary. */

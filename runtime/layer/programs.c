@@ -74,13 +74,13 @@ cl_device_id layer_listed_device(const layer_program *p, cl_device_id device)
     return listed;
 }
 
-static void save_late(layer_program *p)
+static void save_after_launches(layer_program *p)
 {
     layer_build *b = &p->build;
     cl_program program = b->built ? b->built : p->native;
-    if (b->saves_later && clp_policy_saves(&b->ticket, program, true))
-        clp_ticket_save(&b->ticket, program, true);
-    b->saves_later = false;
+    if (b->saves_after_launches && clp_policy_saves(&b->lookup, program, CLP_AFTER_LAUNCHES))
+        clp_lookup_save(&b->lookup, program, CLP_AFTER_LAUNCHES);
+    b->saves_after_launches = false;
 }
 
 /* A program that another thread is still building is left out. */
@@ -89,7 +89,7 @@ static void save_all(void)
     clp_os_lock(&lock);
     for (layer_program *p = programs; p; p = p->next)
         if (clp_os_try_lock(&p->lock)) {
-            save_late(p);
+            save_after_launches(p);
             clp_os_unlock(&p->lock);
         }
     clp_os_unlock(&lock);
@@ -106,10 +106,10 @@ bool layer_saves_at_exit(void)
 void layer_reset(layer_program *p)
 {
     layer_build *b = &p->build;
-    save_late(p);
+    save_after_launches(p);
     if (b->built)
         clp_cl->clReleaseProgram(b->built);
-    clp_ticket_free(&b->ticket);
+    clp_lookup_free(&b->lookup);
     clp_bundle_free(&b->objects);
     clp_buf *texts[] = {&b->devices, &b->options, &b->log, &b->kernels};
     for (size_t i = 0; i < CLP_COUNT(texts); i++)

@@ -87,12 +87,13 @@ static cl_program link_units(clp_load *load, clp_span text, const char *options)
 static cl_program create_and_build(clp_load *load, const clp_attempt *attempt)
 {
     clp_span first = attempt->data[0];
-    if (attempt->form == CLP_SOURCE && memchr(first.data, '\0', first.size))
+    clp_handover handover = CLP_FORMS[attempt->form]->handover;
+    if (handover == CLP_AS_SOURCE && memchr(first.data, '\0', first.size))
         return link_units(load, first, attempt->options);
     cl_program program;
-    if (attempt->form == CLP_SOURCE)
+    if (handover == CLP_AS_SOURCE)
         program = create_from_source(load, first);
-    else if (attempt->form == CLP_SPIRV)
+    else if (handover == CLP_AS_IL)
         program = create_from_il(load, first);
     else
         program = create_from_binaries(load, attempt->data);
@@ -111,7 +112,7 @@ static bool has_kernels(cl_program program)
 
 cl_program clp_build(clp_load *load, const clp_attempt *attempt)
 {
-    const char *title = CLP_FORMS[attempt->form].title;
+    const char *title = CLP_FORMS[attempt->form]->title;
     clp_buf_truncate(&load->build_log, 0);
     cl_program program = create_and_build(load, attempt);
     collect_log(load, program);

@@ -44,7 +44,8 @@ static const clp_image *choose(clp_load *load, clp_form form, size_t first, size
         if (image->form != form)
             continue;
         clp_buf reason = {0};
-        bool accepted = form == CLP_SPIRV || !load->request.spec_constant_count ||
+        bool accepted = CLP_FORMS[form]->handover == CLP_AS_IL ||
+                        !load->request.spec_constant_count ||
                         clp_fail(&reason, "only SPIR-V takes specialisation constants");
         for (size_t d = first; accepted && d < end; d++)
             accepted = clp_device_accepts(&load->devices[d], image, &reason);
@@ -59,7 +60,7 @@ static const clp_image *choose(clp_load *load, clp_form form, size_t first, size
         clp_buf_free(&reason);
     }
     for (size_t i = 0; !best && i < reasons.count; i++)
-        clp_load_note(load, "%s: %s", CLP_FORMS[form].title, reasons.items[i]);
+        clp_load_note(load, "%s: %s", CLP_FORMS[form]->title, reasons.items[i]);
     clp_list_free(&reasons);
     return best;
 }
@@ -73,8 +74,8 @@ static void format_options(const clp_load *load, const clp_image *image, clp_buf
     for (size_t i = all.count; image->form != CLP_SOURCE && i-- > 0;)
         if (!(clp_option_find(all.items[i])->passed_with & CLP_FORM_BIT(image->form)))
             clp_list_remove(&all, i);
-    if (image->form == CLP_SPIR)
-        clp_buf_puts(out, CLP_SPIR_OPTIONS);
+    if (CLP_FORMS[image->form]->build_options)
+        clp_buf_puts(out, CLP_FORMS[image->form]->build_options);
     clp_options_format(&all, out);
     out->failed |= built.failed;
     clp_list_free(&built);
@@ -105,7 +106,7 @@ static cl_program build_image(clp_load *load, const clp_image *image, clp_span *
 /* A program is made from one text or one IL for all its devices, but from a binary for each. */
 static cl_program try_form(clp_load *load, clp_form form, clp_span *data)
 {
-    bool is_shared = form == CLP_SOURCE || form == CLP_SPIRV;
+    bool is_shared = CLP_FORMS[form]->handover != CLP_AS_BINARY;
     const clp_image *first = choose(load, form, 0, is_shared ? load->device_count : 1);
     for (size_t i = 0; first && i < load->device_count; i++) {
         const clp_image *image = is_shared || !i ? first : choose(load, form, i, i + 1);
@@ -124,8 +125,9 @@ cl_program clp_load_bundle(clp_load *load)
     clp_span *data = clp_zalloc(load->device_count, sizeof *data);
     cl_program program = NULL;
     load->error = data ? CL_INVALID_BINARY : CL_OUT_OF_HOST_MEMORY;
-    for (clp_form form = 0; data && !program && form < CLP_FORM_COUNT; form++)
-        program = try_form(load, form, data);
+    FOR_FORMS (form, CLP_ALL_FORMS)
+        if (!data || (program = try_form(load, form, data)))
+            break;
     if (!program && !load->steps.size)
         clp_load_note(load, "the bundle has no image for these devices");
     free(data);

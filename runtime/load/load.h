@@ -7,9 +7,7 @@
 
 #include <clpipe/clpipe.h>
 
-#define CLP_SPIR_OPTIONS "-x spir -spir-std=1.2"
-
-typedef struct clp_ticket clp_ticket;
+typedef struct clp_lookup clp_lookup;
 
 typedef struct {
     cl_context context;
@@ -36,7 +34,7 @@ typedef struct {
 /* What one try hands to the driver. */
 typedef struct {
     clp_form form;
-    const clp_span *data; /* for each device; SPIR-V and source use the first */
+    const clp_span *data; /* for each device; IL and source use the first */
     const char *options;
     bool expects_kernels;
 } clp_attempt;
@@ -49,8 +47,8 @@ void clp_load_close(clp_load *load);
 /* request.c. Notes the message, sets the error, and returns false. */
 bool clp_load_fail(clp_load *load, cl_int error, const char *message);
 
-/* load.c. The program from the cache, or else built. The caller saves and frees the ticket. */
-cl_program clp_load_program(clp_load *load, clp_ticket *ticket);
+/* load.c. The program from the cache, or else built. The caller saves and frees the lookup. */
+cl_program clp_load_program(clp_load *load, clp_lookup *lookup);
 /* choose.c. Tries the bundle's images, best first. */
 cl_program clp_load_bundle(clp_load *load);
 /* Sets load->error and load->build_log. NULL after a failure, which it notes. */

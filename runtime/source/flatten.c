@@ -94,12 +94,13 @@ static file *open_file(flattener *f, const char *path)
     file *source = NULL;
     if (f->how->files)
         clp_list_add_once(f->how->files, path);
-    if ((error = clp_os_read_regular(path, MOST_BYTES, &raw, &info)))
-        clp_fail(f->reason, "cannot read %s: %s", path, strerror(error));
-    else if ((source = add_file(f, &info)) && !clp_clean_text(clp_buf_span(&raw), &source->storage))
-        error = !clp_fail(f->reason, "%s is not text", path);
+    error = clp_os_read_regular(path, MOST_BYTES, &raw, &info);
+    bool ok = (!error || clp_fail(f->reason, "cannot read %s: %s", path, strerror(error))) &&
+              (source = add_file(f, &info)) &&
+              (clp_clean_text(clp_buf_span(&raw), &source->storage) ||
+               clp_fail(f->reason, "%s is not text", path));
     clp_buf_free(&raw);
-    return !error && source && scan(f, source, clp_buf_span(&source->storage)) ? source : NULL;
+    return ok && scan(f, source, clp_buf_span(&source->storage)) ? source : NULL;
 }
 
 /* Sets `path` to the first match, and notes a later one that is another file. */

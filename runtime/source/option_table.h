@@ -3,7 +3,7 @@
 #ifndef CLP_OPTION_TABLE_H
 #define CLP_OPTION_TABLE_H
 
-#include "format/bundle.h"
+#include "format/form.h"
 
 /* What an option means for an image that was compiled before it was given. */
 typedef enum {

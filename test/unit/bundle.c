@@ -52,9 +52,23 @@ TEST(every_cut_and_flip_is_refused)
     clp_buf_free(&bytes);
 }
 
+TEST(every_form_is_tried_once_and_source_last)
+{
+    clp_form_set seen = 0;
+    clp_form last = CLP_NO_FORM;
+    FOR_FORMS (form, CLP_ALL_FORMS) {
+        assert_int_equal(clp_form_named(clp_span_of(CLP_FORMS[form]->name)), form);
+        seen |= CLP_FORM_BIT(form);
+        last = form;
+    }
+    assert_int_equal(seen, CLP_ALL_FORMS);
+    assert_int_equal(last, CLP_SOURCE);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(images_survive_a_round_trip),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_form_is_tried_once_and_source_last),
+                                       cmocka_unit_test(images_survive_a_round_trip),
                                        cmocka_unit_test(every_cut_and_flip_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,7 @@
 static exit_status read_needs(const unit *u, clp_span spirv, clp_list *needs)
 {
     clp_buf error = {0};
-    exit_status status = clp_spirv_needs(spirv, needs, &error)
+    exit_status status = clp_sniff_needs(CLP_SPIRV, spirv, needs, &error)
                              ? STATUS_DONE
                              : fail(STATUS_BAD_INPUT, "%s: %s", u->name, error.data);
     clp_buf_free(&error);

@@ -4,7 +4,7 @@
 static void save_invalid(const unit *u)
 {
     clp_buf ending = {0};
-    clp_buf_printf(&ending, ".6-emit%s", CLP_FORMS[u->code.invalid.form].ending);
+    clp_buf_printf(&ending, ".6-emit%s", CLP_FORMS[u->code.invalid.form]->ending);
     unit_save_temp(u, ending.data, clp_buf_span(&u->code.invalid.data));
     clp_buf_free(&ending);
 }

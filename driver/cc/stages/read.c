@@ -41,7 +41,7 @@ static bool read_spirv(unit *u, const char *path, clp_span data, LLVMModuleRef *
                        clp_list *build, clp_buf *error)
 {
     clp_list needs = {0};
-    bool is_whole = clp_spirv_needs(data, &needs, error);
+    bool is_whole = clp_sniff_needs(CLP_SPIRV, data, &needs, error);
     clp_list_free(&needs);
     if (!is_whole)
         return false;
@@ -113,7 +113,7 @@ static bool read_any_ir(unit *u, const char *path, clp_span data, LLVMModuleRef 
                         "a bundle is no input; 'clpipe inspect --extract=DIR' gives its images");
     if (form != CLP_SOURCE)
         return clp_fail(error, "a %s is compiled for one device, and is no input",
-                        CLP_FORMS[form].title);
+                        CLP_FORMS[form]->title);
     if (clp_has_word(".bc .spir .spv .spvasm .clb", ending))
         return clp_fail(error, "the file is %s",
                         data.size ? "not source, LLVM IR or binary SPIR-V" : "empty");

@@ -1,0 +1,50 @@
+/* A program's place in the cache: look it up, and after a miss, save it now or later. */
+#ifndef CLP_LOOKUP_H
+#define CLP_LOOKUP_H
+
+#include "cache/store.h"
+#include "load/load.h"
+
+typedef enum {
+    CLP_AFTER_BUILD,
+    CLP_AFTER_LAUNCHES, /* or on request: nobody waits for the program then */
+} clp_save_time;
+
+/* It owns all that it points to, so that it can outlive the load. */
+struct clp_lookup {
+    clp_store store;
+    bool is_usable; /* it has keys, and they cover all that the build reads */
+    cl_device_id *ids;
+    clp_list keys, device_names; /* one for each of `ids` */
+    const clp_driver *driver;
+    clp_buf label, options, log, kernels;
+    clp_buf probe; /* unless empty, it must pass before anything is saved: see probe.h */
+    clp_form form;
+    size_t image;
+    double build_seconds;
+
+    bool is_hit, is_saved;
+    bool holds_launches; /* the entry was saved CLP_AFTER_LAUNCHES */
+    clp_miss miss;
+    clp_buf miss_detail, why_unsaved;
+};
+
+/* `identity` is the program's bytes, unless `unknown_inputs` says why those do not stand for it.
+ * A fault only makes the lookup unusable. */
+void clp_lookup_open(clp_lookup *lookup, const clp_load *load, clp_span identity,
+                     const char *unknown_inputs);
+void clp_lookup_free(clp_lookup *lookup);
+
+/* The program from the cache, with `load` as it was after the original build, or NULL. */
+cl_program clp_lookup_find(clp_lookup *lookup, clp_load *load);
+/* Notes what was built after a miss. */
+void clp_lookup_built(clp_lookup *lookup, const clp_load *load, const char *options,
+                      double seconds);
+/* False when nothing was saved. A usable lookup then has `why_unsaved`. */
+bool clp_lookup_save(clp_lookup *lookup, cl_program program, clp_save_time when);
+/* Appends why it missed, and why it was not saved. */
+void clp_lookup_explain(const clp_lookup *lookup, clp_buf *out);
+/* Writes the line that CLPIPE_LOG=1 asks for. */
+void clp_lookup_log(const clp_lookup *lookup, const char *outcome, double seconds);
+
+#endif

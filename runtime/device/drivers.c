@@ -1,0 +1,37 @@
+#include "device/drivers.h"
+
+#include "vendors/nvidia/device.h"
+
+/* clang-format off */
+const clp_driver CLP_DRIVERS[] = {
+    {"pocl", "PoCL", "Portable Computing Language",
+     .lacks_spir_builtins = true, .garbles_wide_vectors = true, .skips_constructors = true,
+     .variables = {"POCL_"},
+     .harmless_variables = {"POCL_CACHE_DIR=", "POCL_KERNEL_CACHE=", "POCL_DEBUG=", "POCL_DEVICES=",
+                            "POCL_MAX_PTHREAD_COUNT=", "POCL_CPU_MAX_CU_COUNT=", "POCL_AFFINITY="},
+     .keeps_argument_info = true, .fixes_binary_when_asked = true, .most_kernels_to_save = 2,
+     .own_cache_switch = "POCL_KERNEL_CACHE"},
+    {"intel", "Intel's driver", "Intel", .variables = {"CL_CONFIG_", "VOLCANO_", "IGC_", "NEO"}},
+    {"nvidia", "NVIDIA's driver", "NVIDIA", .query_arch = clp_nvidia_query_arch,
+     .variables = {"CUDA_FORCE_", "CUDA_DISABLE_", "__NV_"}},
+    {"amd", "AMD's driver", "AMD Accelerated",
+     .variables = {"AMD_OCL_", "GPU_", "HSA_"}, .harmless_variables = {"GPU_DEVICE_ORDINAL="}},
+    {"mesa", "Rusticl", "rusticl", .variables = {"RUSTICL_"}, .loads_binaries_slowly = true},
+    {"mesa", "Clover", "Clover", .variables = {"CLOVER_"}, .loads_binaries_slowly = true},
+    {"clvk", "clvk", "clvk", .variables = {"CLVK_"}},
+    {"oclgrind", "Oclgrind", "Oclgrind", .variables = {"OCLGRIND_"}},
+    /* Any other platform, and the variables that several drivers read. */
+    {"", "the driver", "",
+     .variables = {"OCL_", "CPATH=", "C_INCLUDE_PATH="}, .harmless_variables = {"OCL_ICD_"}},
+};
+/* clang-format on */
+
+const size_t CLP_DRIVER_COUNT = CLP_COUNT(CLP_DRIVERS);
+
+const clp_driver *clp_driver_of(const char *platform_name)
+{
+    const clp_driver *driver = CLP_DRIVERS;
+    while (!clp_starts_with(platform_name, driver->platform))
+        driver++;
+    return driver;
+}

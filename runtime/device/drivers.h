@@ -1,0 +1,45 @@
+/* What clpipe knows of each OpenCL driver, beyond what queries tell. docs/drivers.md and
+ * docs/cache.md have the evidence. */
+#ifndef CLP_DRIVERS_H
+#define CLP_DRIVERS_H
+
+#include "device/opencl.h"
+
+enum { CLP_MOST_VARIABLES = 8 };
+
+/* A field's zero is what is assumed of an unknown driver. */
+typedef struct {
+    const char *name;     /* in the need "driver:NAME" */
+    const char *title;    /* in messages */
+    const char *platform; /* how CL_PLATFORM_NAME starts */
+    /* Appends the device's name for --arch, by which its vendor's forms know it. */
+    void (*query_arch)(cl_device_id device, clp_buf *arch);
+
+    /* What it gets wrong. An image with the need that is named is kept from it. */
+    bool lacks_spir_builtins;  /* builtin:NAME */
+    bool garbles_wide_vectors; /* builtin-vector:BITS */
+    bool skips_constructors;   /* constructors */
+
+    /* What it reads besides the program, as the starts of NAME=VALUE. A variable counts unless it
+     * is listed as harmless, so an unknown one costs a miss, and never a wrong binary. */
+    const char *variables[CLP_MOST_VARIABLES], *harmless_variables[CLP_MOST_VARIABLES];
+
+    /* Its binaries, and when saving one pays. */
+    bool keeps_argument_info;
+    bool loads_binaries_slowly;
+    /* Launches add to a program's binary, but only until the program is first asked for it. */
+    bool fixes_binary_when_asked;
+    /* Not 0 when asking compiles every kernel: the most for which that is done unasked. */
+    size_t most_kernels_to_save;
+    /* A variable whose value 0 stops its own cache, through which builds share what launches add.
+     */
+    const char *own_cache_switch;
+} clp_driver;
+
+extern const clp_driver CLP_DRIVERS[];
+extern const size_t CLP_DRIVER_COUNT;
+
+/* Never NULL. */
+const clp_driver *clp_driver_of(const char *platform_name);
+
+#endif
