@@ -17,7 +17,6 @@ typedef struct {
         *library_for;
     clp_list emit, dep_targets;
     bool text, object, preprocess, write_deps, phony_deps, absolute_deps, bundle, describe;
-    bool bundle_by_default;
 
     uint64_t jobs;
 
@@ -33,7 +32,7 @@ typedef struct {
     const char *profile, *device, *spirv_version, *address_bits, *profile_words;
     clp_list extensions, arches;
 
-    bool strict, verbose, save_temps, time_report, print_pipeline, list_passes;
+    bool strict, verbose, save_temps, time_report, print_pipeline, list_passes, bundle_by_default;
     uint64_t time_limit, memory_limit, bisect_limit;
     const char *remarks_passed, *remarks_missed;
     bool stats, print_changed;
