@@ -79,8 +79,9 @@ static exit_status make_room(experiment *e)
     int error = clp_os_temporary_folder("clpipe", &e->folder);
     if (error)
         return fail(STATUS_BAD_INPUT, "cannot make room for the trials: %s", strerror(error));
-    clp_os_set_env("POCL_CACHE_DIR", e->folder.data);
-    clp_os_set_env("CUDA_CACHE_PATH", e->folder.data);
+    for (size_t i = 0; i < CLP_DRIVER_COUNT; i++)
+        if (CLP_DRIVERS[i].own_cache_folder)
+            clp_os_set_env(CLP_DRIVERS[i].own_cache_folder, e->folder.data);
     return STATUS_DONE;
 }
 

@@ -34,6 +34,7 @@ typedef struct {
     /* A variable whose value 0 stops its own cache, through which builds share what launches add.
      */
     const char *own_cache_switch;
+    const char *own_cache_folder; /* the variable that moves that cache */
 } clp_driver;
 
 extern const clp_driver CLP_DRIVERS[];
