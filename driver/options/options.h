@@ -41,9 +41,8 @@ typedef struct {
     uint64_t repeat, print, budget;
     const char *tolerance;
     clp_list compare, vary;
-    bool loose_maths;
     const char *manual, *flags, *capture, *bundles;
-    bool quiet, json, help, version;
+    bool loose_maths, quiet, json, help, version;
 } options;
 
 typedef enum {

@@ -15,14 +15,14 @@ typedef struct {
     /* Appends the device's name for --arch, by which its vendor's forms know it. */
     void (*query_arch)(cl_device_id device, clp_buf *arch);
 
+    /* What it reads besides the program, as the starts of NAME=VALUE. A variable counts unless it
+     * is listed as harmless, so an unknown one costs a miss, and never a wrong binary. */
+    const char *variables[CLP_MOST_VARIABLES], *harmless_variables[CLP_MOST_VARIABLES];
+
     /* What it gets wrong. An image with the need that is named is kept from it. */
     bool lacks_spir_builtins;  /* builtin:NAME */
     bool garbles_wide_vectors; /* builtin-vector:BITS */
     bool skips_constructors;   /* constructors */
-
-    /* What it reads besides the program, as the starts of NAME=VALUE. A variable counts unless it
-     * is listed as harmless, so an unknown one costs a miss, and never a wrong binary. */
-    const char *variables[CLP_MOST_VARIABLES], *harmless_variables[CLP_MOST_VARIABLES];
 
     /* Its binaries, and when saving one pays. */
     bool keeps_argument_info;

@@ -9,7 +9,7 @@ typedef struct {
     clp_span text;
     size_t at;
     unsigned line;
-    bool is_doubtful;
+    bool is_uncertain;
 } scanner;
 
 static bool is_blank(int c)
@@ -78,7 +78,7 @@ static void skip_block_comment(scanner *s)
         before = skip_plain(s, c);
         c = take(s);
     } while (c != END && !(before == '*' && c == '/'));
-    s->is_doubtful |= c == END;
+    s->is_uncertain |= c == END;
 }
 
 /* The next character outside literals, with a whole comment as one space. */
@@ -109,7 +109,7 @@ static void finish_line(scanner *s, int c, clp_buf *out)
             c = out ? c : skip_plain(s, c);
             continue;
         }
-        s->is_doubtful |= c == '"' && before == 'R';
+        s->is_uncertain |= c == '"' && before == 'R';
         for (int inside = 0; inside != c && peek(s) != '\n' && peek(s) != END;) {
             collect(out, inside = take(s));
             if (inside == '\\' && peek(s) != '\n' && peek(s) != END)
@@ -179,7 +179,7 @@ bool clp_find_directives(clp_span text, clp_directives *out)
             finish_line(&s, c, NULL);
         }
     }
-    out->is_doubtful = s.is_doubtful || has_trigraph(text);
+    out->is_uncertain = s.is_uncertain || has_trigraph(text);
     clp_buf_free(&line);
     return ok;
 }

@@ -18,7 +18,7 @@ typedef struct {
     bool ends_in_code;
     /* The text has trigraphs, raw strings or an open comment, so directives may have been missed.
      */
-    bool is_doubtful;
+    bool is_uncertain;
     clp_list texts;
 } clp_directives;
 

@@ -41,7 +41,7 @@ static bool scan(flattener *f, file *source, clp_span text)
     source->text = text;
     if (source->storage.failed || !clp_find_directives(text, &source->directives))
         return clp_fail(f->reason, "out of memory");
-    if (source->directives.is_doubtful)
+    if (source->directives.is_uncertain)
         return clp_fail(f->reason, "it has a trigraph, a raw string or an open comment");
     size_t conditions = 0;
     const char *guard = clp_include_guard(&source->directives);

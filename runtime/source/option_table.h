@@ -41,12 +41,12 @@ typedef struct {
     const char *help;    /* NULL hides the option */
     clp_option_role role;
     clp_option_use use;
-    bool may_read_files; /* that no cache key covers */
     /* The compiled forms with which the driver gets it. With source it gets every option. */
     clp_form_set passed_with;
+    bool may_read_files; /* that no cache key covers */
 
+    bool covers_link; /* given to a link, it holds for every input */
     clp_option_link link;
-    bool covers_link;       /* given to a link, it holds for every input */
     unsigned implied_below; /* the version of OpenCL C, as 200, before which it always holds */
     const char *implied_by; /* other options, with spaces between */
     const char *if_lost;    /* set where a program can tell that the driver was not told */
