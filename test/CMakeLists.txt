@@ -68,8 +68,8 @@ lit_config.load_config(config, r"@CMAKE_CURRENT_SOURCE_DIR@/lit.cfg.py")
 add_test(NAME lit COMMAND Python3::Interpreter ${CLPIPE_LIT} -v --show-unsupported
   ${CMAKE_CURRENT_BINARY_DIR})
 
-# Each takes a sample, or everything when CLPIPE_FULL is set.
-foreach(runner corpus piglit random_kernels)
+# The first checks the source. The others take a sample, or everything when CLPIPE_FULL is set.
+foreach(runner circles corpus piglit random_kernels)
   add_test(NAME ${runner} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/${runner}.py)
   set_tests_properties(${runner} PROPERTIES ENVIRONMENT CLPIPE_BUILD=${PROJECT_BINARY_DIR})
 endforeach()

@@ -113,7 +113,10 @@ private:
         } else {
             made = GlobalAlias::create(type, space, old.getLinkage(), "", &module);
         }
-        made->takeName(&old);
+        /* Only setName notices that a function is an intrinsic. */
+        const std::string name = old.getName().str();
+        old.setName("");
+        made->setName(name);
         return made;
     }
 

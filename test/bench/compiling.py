@@ -61,6 +61,14 @@ def large() -> None:
         against_chain(title + ", one core", rounds, [p.path for p in programs], programs[0].options)
 
 
+def variants() -> None:
+    heading("A bundle of 8 variants", "work", "one core", "two cores", "ratio")
+    command: list[Word] = [CLPIPE, "--strict", "-w", ROOT / "kernels/blowfish.cl", "-o", "8.clb",
+                           *(f"--variant=-DROUNDS={200 + i}" for i in range(8))]
+    one, two = medians(7, lambda: wall([*command, "-j1"]), lambda: wall([*command, "-j2"]))
+    row("blowfish.cl", span(one), span(two), f"{one / two:.2f}x")
+
+
 def many_kernels(count: int, *options: str) -> list[Word]:
     text = (ROOT / "kernels/matmul.cl").read_text()
     source = Path(f"many{count}.cl")

@@ -9,7 +9,8 @@ import caching
 import compiling
 import running
 
-BENCHMARKS = [compiling.small, compiling.large, compiling.growth, running.unrolling, running.speed,
+BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.variants,
+              running.unrolling, running.speed,
               caching.starts, caching.many_kernels, caching.cached_speed, applications.layer,
               applications.tuning]
 
