@@ -1,4 +1,6 @@
-// RUN: for level in 0 2; do clpipe --strict -O$level --arch=sm_80 %s -o k.ptx; grep envreg3 k.ptx; done
+// RUN: for level in 0 2; do
+// RUN:   clpipe --strict -O$level --arch=sm_80 %s -o k.ptx; grep envreg3 k.ptx
+// RUN: done
 // RUN: FileCheck %s <k.ptx
 // CHECK: .target sm_80, texmode_independent
 // CHECK: .entry k(
@@ -15,10 +17,12 @@
 // RUN: echo 'kernel void k(global ulong *p) { *p = rotate(*p, p[1]); }' | clpipe --strict - -o - --emit=ptx | grep -E 'and.b32.*, 63;|shf\.'
 
 // Images and samplers are parameters of their own kinds.
-// RUN: clpipe --strict %S/../data/images.cl -o images.ptx; for kind in tex surf sampler; do grep ".param .${kind}ref copy_f" images.ptx; done
+// RUN: clpipe --strict %S/../data/images.cl -o images.ptx
+// RUN: for kind in tex surf sampler; do grep ".param .${kind}ref copy_f" images.ptx; done
 
 // The limits hold here too.
-// RUN: clpipe --strict -w -fno-unroll-loops %cases/unroll_nest.cl -o nest.ptx; grep -c '"nounroll"' nest.ptx | grep -x 3
+// RUN: clpipe --strict -w -fno-unroll-loops %cases/unroll_nest.cl -o nest.ptx
+// RUN: occurs 3 '"nounroll"' nest.ptx
 // RUN: clpipe --strict -cl-std=CLC++ %kernels/hash.cl -o hash.ptx
 
 __attribute__((reqd_work_group_size(64, 1, 1)))

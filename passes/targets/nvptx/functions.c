@@ -29,9 +29,8 @@ static void require_group_size(LLVMValueRef kernel)
     clp_buf_free(&text);
 }
 
-bool nvptx_mark_kernels(LLVMModuleRef module, clp_buf *error)
+void nvptx_mark_kernels(LLVMModuleRef module)
 {
-    (void)error;
     seam_erase_named_metadata(module, "nvvm.annotations"); /* they name kernels that are gone */
     FOR_FUNCTIONS (function, module) {
         bool is_kernel = ir_is_kernel(function);
@@ -45,7 +44,6 @@ bool nvptx_mark_kernels(LLVMModuleRef module, clp_buf *error)
         if (is_kernel)
             require_group_size(function);
     }
-    return true;
 }
 
 /* Clang marks every call of OpenCL C as convergent, which forbids unrolling with a remainder. An

@@ -176,9 +176,8 @@ static void mark_parameters(LLVMValueRef kernel)
     }
 }
 
-bool nvptx_lower_images(LLVMModuleRef module, clp_buf *error)
+void nvptx_lower_images(LLVMModuleRef module)
 {
-    (void)error;
     inline_image_users(module);
     FOR_FUNCTIONS (kernel, module) {
         if (!ir_is_kernel(kernel))
@@ -192,9 +191,8 @@ bool nvptx_lower_images(LLVMModuleRef module, clp_buf *error)
     }
     LLVMValueRef maker = LLVMGetNamedFunction(module, "__translate_sampler_initializer");
     if (!maker)
-        return true;
+        return;
     seam_mark_pure(maker);
     FOR_FUNCTIONS (function, module)
         ir_sweep(function);
-    return true;
 }

@@ -1,11 +1,12 @@
 /* Links bitcode libraries. */
+#include "os/os.h"
 #include "source/own_functions.h"
 #include "targets/nvptx/nvptx.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 
-bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error)
+static bool link_file(LLVMModuleRef module, const char *path, clp_buf *error)
 {
     LLVMMemoryBufferRef bytes;
     LLVMModuleRef library;
@@ -25,4 +26,24 @@ bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error)
         if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
             LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
     return !LLVMLinkModules2(module, library) || clp_fail(error, "%s does not link", path);
+}
+
+static bool link_installed(LLVMModuleRef module, const char *name, clp_buf *error)
+{
+    clp_buf path = {0};
+    clp_os_own_folder(&path);
+    clp_buf_printf(&path, "/%s", name);
+    bool ok = link_file(module, path.data, error);
+    clp_buf_free(&path);
+    return ok;
+}
+
+bool nvptx_link_own_library(LLVMModuleRef module, clp_buf *error)
+{
+    return link_installed(module, "nvptx.bc", error);
+}
+
+bool nvptx_link_libclc(LLVMModuleRef module, clp_buf *error)
+{
+    return link_installed(module, "libclc.bc", error);
 }

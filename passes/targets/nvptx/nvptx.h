@@ -23,21 +23,23 @@ bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *pt
 bool nvptx_assemble(const char *ptxas, const char *architecture, clp_span ptx, clp_buf *cubin,
                     clp_buf *error);
 
-/* library.c. Links in what the module uses of a bitcode file, which is otherwise left unread. */
-bool nvptx_link_library(LLVMModuleRef module, const char *path, clp_buf *error);
+/* library.c. Each links what the module uses of a library. Ours goes first, so that it takes the
+ * place of libclc's functions. */
+bool nvptx_link_own_library(LLVMModuleRef module, clp_buf *error);
+bool nvptx_link_libclc(LLVMModuleRef module, clp_buf *error);
 
 /* retarget.c. Gives a SPIR module NVPTX's types and names. That may replace the module. */
 bool nvptx_retarget(LLVMModuleRef *module, clp_buf *error);
 
 /* functions.c. Sets the calling conventions, and what kernels require. */
-bool nvptx_mark_kernels(LLVMModuleRef module, clp_buf *error);
+void nvptx_mark_kernels(LLVMModuleRef module);
 /* functions.c. Makes the attributes of linked functions and calls right for the back end. */
 void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals);
 /* functions.c. Tells the back end a fact about a kernel. */
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
 
 /* images.c. Lowers what it can of the calls on images and samplers. */
-bool nvptx_lower_images(LLVMModuleRef module, clp_buf *error);
+void nvptx_lower_images(LLVMModuleRef module);
 
 /* printf.c. Turns each printf into the driver's vprintf. It needs constant formats. */
 bool nvptx_lower_printf(LLVMModuleRef module, clp_buf *error);

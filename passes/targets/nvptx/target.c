@@ -4,7 +4,6 @@
 #include "format/signature.h"
 #include "legalise/legalise.h"
 #include "optimise/prune.h"
-#include "os/os.h"
 #include "targets/nvptx/nvptx.h"
 
 #include <stdlib.h>
@@ -49,31 +48,31 @@ static void set_machine(target_code *code)
     LLVMDisposeTargetData(layout);
 }
 
-static bool link_library(target_code *code, const char *name)
-{
-    clp_buf path = {0};
-    clp_os_own_folder(&path);
-    clp_buf_printf(&path, "/%s", name);
-    bool ok = nvptx_link_library(code->module, path.data, &code->error);
-    clp_buf_free(&path);
-    return ok;
-}
+static const named_pass NVPTX_PASSES[] = {
+    {"nvptx-maths", "call builtins for the intrinsics that the GPU lacks",
+     .run = legalise_library_maths},
+    {"nvptx-kernels", "set calling conventions and required sizes, and inline calls of kernels",
+     .run = nvptx_mark_kernels},
+    {"nvptx-library", "link clpipe's own builtins", .try_module = nvptx_link_own_library},
+    {"nvptx-images", "turn calls on images into instructions that name them",
+     .run = nvptx_lower_images},
+    {"nvptx-libclc", "link libclc for the other builtins", .try_module = nvptx_link_libclc},
+    {"nvptx-printf", "turn printf into the driver's vprintf", .try_module = nvptx_lower_printf},
+    {0},
+};
 
-/* Our library comes first, so that it takes the place of libclc's functions. */
 static target_status add_builtins(target_code *code)
 {
     static const clp_list all_kernels;
     if (check(code)) /* an input may have 32-bit addresses */
         return TARGET_BAD_USAGE;
     set_machine(code);
-    LLVMModuleRef module = code->module;
-    legalise_library_maths(module);
-    if (!nvptx_mark_kernels(module, &code->error) || !link_library(code, "nvptx.bc") ||
-        !nvptx_lower_images(module, &code->error) || !link_library(code, "libclc.bc") ||
-        !nvptx_lower_printf(module, &code->error))
+    if (code->options.is_object)
+        return TARGET_DONE;
+    if (!named_pass_run_all(NVPTX_PASSES, code->module, &code->error))
         return TARGET_BAD_INPUT;
-    pass_prune(module, &all_kernels);
-    nvptx_set_attributes(module, clp_list_has(code->options.build, "-cl-denorms-are-zero"));
+    pass_prune(code->module, &all_kernels);
+    nvptx_set_attributes(code->module, clp_list_has(code->options.build, "-cl-denorms-are-zero"));
     return TARGET_DONE;
 }
 
@@ -162,6 +161,7 @@ const target NVPTX_TARGET = {
     .forms = PTX | CUBIN,
     .needs_opaque_pointers = true,
     .own_functions = NVPTX_PRINTF " " NVPTX_SURFACE_STORE,
+    .passes = NVPTX_PASSES,
     .check = check,
     .add_clang_args = add_clang_args,
     .retarget = nvptx_retarget,
