@@ -112,7 +112,7 @@ exit_status output_plan_of(const options *o, output_plan *plan)
                     kind.ending);
     if (o->text && !is_text)
         return fail(STATUS_BAD_USAGE, "-S writes text, which a %s file is not", kind.ending);
-    if (o->object && (!bare || bare->is_device_code))
+    if (o->object && !o->stop_after && (!bare || bare->is_device_code))
         return fail(STATUS_BAD_USAGE, "-c writes SPIR or SPIR-V to link later, not a %s file",
                     kind.ending);
     if (o->stop_after && (!bare || (named.ending == kind.ending && !clp_equal(kind.ending, ".ll"))))

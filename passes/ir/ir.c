@@ -5,18 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void ir_push(ir_values *list, LLVMValueRef value)
-{
-    if (clp_reserve(&list->items, &list->capacity, list->count + 1, sizeof(LLVMValueRef)))
-        list->items[list->count++] = value;
-}
-
-void ir_values_free(ir_values *list)
-{
-    free(list->items);
-    *list = (ir_values){0};
-}
-
 ir_values ir_calls_of(LLVMValueRef function)
 {
     ir_values calls = {0};

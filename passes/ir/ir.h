@@ -73,7 +73,7 @@ void ir_sweep(LLVMValueRef function);
  */
 void ir_expand_constants(LLVMValueRef instruction, bool (*wanted)(LLVMValueRef expression));
 
-/* ir_types.c */
+/* types.c */
 bool ir_is_vector(LLVMTypeRef type);
 bool ir_is_pointer(LLVMTypeRef type);
 /* The address space that a pointer value points into. */
@@ -98,7 +98,7 @@ LLVMTypeRef ir_int_like(LLVMTypeRef shape, unsigned bits);
 LLVMValueRef ir_int(LLVMTypeRef type, long long value);
 LLVMValueRef ir_i32(LLVMContextRef context, unsigned value);
 
-/* ir_build.c. The one builder, set to insert before `instruction` with its source location. */
+/* build.c. The one builder, set to insert before `instruction` with its source location. */
 LLVMBuilderRef ir_before(LLVMValueRef instruction);
 LLVMBuilderRef ir_at_end(LLVMBasicBlockRef block);
 /* Gives the uses of `instruction` to `value`, unless that is NULL, and deletes it. */

@@ -1,0 +1,16 @@
+/* Lists of values. */
+#include "ir/ir.h"
+
+#include <stdlib.h>
+
+void ir_push(ir_values *list, LLVMValueRef value)
+{
+    if (clp_reserve(&list->items, &list->capacity, list->count + 1, sizeof(LLVMValueRef)))
+        list->items[list->count++] = value;
+}
+
+void ir_values_free(ir_values *list)
+{
+    free(list->items);
+    *list = (ir_values){0};
+}
