@@ -108,7 +108,8 @@ static target_status refuse(target_code *code)
         clp_list_add(&lacking, "constructors of global objects");
     if (LLVMGetFirstGlobalAlias(code->module))
         clp_list_addf(&lacking, "the alias '%s'", ir_name(LLVMGetFirstGlobalAlias(code->module)));
-    list_unsupported(code, &lacking);
+    if (!code->options.is_object)
+        list_unsupported(code, &lacking);
     clp_list_join(&lacking, ", ", &text);
     if (lacking.count)
         target_refuse(code, PTX | CUBIN, "not supported for NVIDIA: %s", text.data);
