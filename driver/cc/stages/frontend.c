@@ -63,6 +63,12 @@ static bool wants_kernel(void *user, const char *name)
     return !chosen->count || clp_list_has(chosen, name);
 }
 
+/* Clang 15 to 22 know no OpenCL C 3.1. It is 3.0 with other macros, which the profile sets. */
+static const char *spell_for_clang(const char *option)
+{
+    return clp_equal(option, "-cl-std=CL3.1") ? "-cl-std=CL3.0" : option;
+}
+
 static void add_code_args(const unit *u, clp_list *args)
 {
     const options *o = u->options;
@@ -91,7 +97,7 @@ static void add_code_args(const unit *u, clp_list *args)
     }
     for (size_t i = 0; i < u->build.count; i++)
         if (clp_option_find(u->build.items[i])->use == CLP_GOES_TO_CLANG)
-            clp_list_add(args, u->build.items[i]);
+            clp_list_add(args, spell_for_clang(u->build.items[i]));
 }
 
 static exit_status make_args(unit *u, const char *path, clp_list *args)
