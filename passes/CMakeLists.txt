@@ -1,7 +1,10 @@
-# Drivers supply the functions that Clang's opencl-c.h declares.
+# Drivers supply the functions that Clang's opencl-c.h declares, and those of our own header.
 file(STRINGS ${CLANG_HEADER_DIR}/opencl-c.h declarations REGEX "__ovld")
 string(REGEX MATCHALL "[ *][a-z][a-zA-Z0-9_]* ?\\(" names "${declarations}")
 list(TRANSFORM names REPLACE "[ *(]" "")
+file(READ source/include/intel_subgroups.cl declarations)
+string(REGEX MATCHALL "intel_sub_group_[a-z0-9_]+" more_names "${declarations}")
+list(APPEND names ${more_names})
 list(REMOVE_DUPLICATES names)
 list(SORT names)
 list(JOIN names "\",\n\"" names)

@@ -5,13 +5,22 @@
 /* clang-format off */
 const clp_driver CLP_DRIVERS[] = {
     {"pocl", "PoCL", "Portable Computing Language",
+     .macros = "macro=-__SPIR__ macro=-__SPIR macro=-__SPIR64__ macro=-__SPIR64",
+     .defaults_to_own_version = true,
      .lacks_spir_builtins = true, .garbles_wide_vectors = true, .skips_constructors = true,
      .variables = {"POCL_"},
      .harmless_variables = {"POCL_CACHE_DIR=", "POCL_KERNEL_CACHE=", "POCL_DEBUG=", "POCL_DEVICES=",
                             "POCL_MAX_PTHREAD_COUNT=", "POCL_CPU_MAX_CU_COUNT=", "POCL_AFFINITY="},
      .keeps_argument_info = true, .fixes_binary_when_asked = true, .most_kernels_to_save = 2,
      .own_cache_switch = "POCL_KERNEL_CACHE", .own_cache_folder = "POCL_CACHE_DIR"},
-    {"intel", "Intel's driver", "Intel", .variables = {"CL_CONFIG_", "VOLCANO_", "IGC_", "NEO"}},
+    {"intel", "Intel's driver", "Intel",
+     .macros = "macro=-CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE",
+     .silent_extensions = "cl_khr_icd cl_khr_il_program cl_khr_spir cl_khr_device_uuid "
+         "cl_khr_command_buffer cl_khr_command_buffer_mutable_dispatch cl_khr_image2d_from_buffer "
+         "cl_khr_spirv_linkonce_odr cl_khr_spirv_queries cl_khr_suggested_local_work_size "
+         "cl_intel_concurrent_dispatch cl_intel_device_partition_by_names cl_intel_devicelib_assert "
+         "cl_intel_exec_by_local_thread cl_intel_spirv_subgroups cl_intel_unified_shared_memory",
+     .variables = {"CL_CONFIG_", "VOLCANO_", "IGC_", "NEO"}},
     {"nvidia", "NVIDIA's driver", "NVIDIA", .query_arch = clp_nvidia_query_arch,
      .variables = {"CUDA_FORCE_", "CUDA_DISABLE_", "__NV_"}, .own_cache_folder = "CUDA_CACHE_PATH"},
     {"amd", "AMD's driver", "AMD Accelerated",

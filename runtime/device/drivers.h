@@ -19,6 +19,11 @@ typedef struct {
      * is listed as harmless, so an unknown one costs a miss, and never a wrong binary. */
     const char *variables[CLP_MOST_VARIABLES], *harmless_variables[CLP_MOST_VARIABLES];
 
+    /* Its dialect. */
+    const char *macros;            /* more words for its profile, or NULL */
+    const char *silent_extensions; /* that it lists and defines no macro for, or NULL */
+    bool defaults_to_own_version;  /* of OpenCL C, and not to 1.2 */
+
     /* What it gets wrong. An image with the need that is named is kept from it. */
     bool lacks_spir_builtins;  /* builtin:NAME */
     bool garbles_wide_vectors; /* builtin-vector:BITS */

@@ -7,12 +7,23 @@ void clp_device_profile(const clp_device *device, clp_buf *words)
     clp_device_string(device->id, CL_DEVICE_PROFILE, &profile);
     clp_list names = {0};
     clp_list_split(&names, clp_buf_str(&device->extensions), " ");
+    const char *silent = device->driver->silent_extensions;
+    for (size_t i = names.count; silent && i-- > 0;)
+        if (clp_has_word(silent, names.items[i]))
+            clp_list_remove(&names, i);
     clp_list_join(&names, " ", words);
     clp_buf_printf(words, "%s opencl=%u", device->has_images ? " images" : "", device->opencl);
     if (device->spirv >= 0)
         clp_buf_printf(words, " spirv=%d", device->spirv);
     if (clp_equal(clp_buf_str(&profile), "EMBEDDED_PROFILE"))
         clp_buf_puts(words, " macro=__EMBEDDED_PROFILE__");
+    size_t most_bytes;
+    if (device->opencl >= 200 &&
+        !clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof most_bytes,
+                                 &most_bytes, NULL))
+        clp_buf_printf(words, " macro=CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%zu", most_bytes);
+    if (device->driver->macros)
+        clp_buf_printf(words, " %s", device->driver->macros);
     clp_list_free(&names);
     clp_buf_free(&profile);
 }

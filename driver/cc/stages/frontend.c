@@ -24,7 +24,7 @@ static const char *const FIXED_ARGS[] = {
     "-cl-kernel-arg-info",       /* for signatures; --strip drops the names again */
     "-ffp-contract=on",          /* OpenCL's default for FP_CONTRACT */
     "-fno-builtin",              /* a kernel's own `memcpy` or `index` is not the C library's */
-    "-fno-threadsafe-statics", "-mconstructor-aliases", "-fgnuc-version=4.2.1", /* as clang passes */
+    "-fno-threadsafe-statics", "-mconstructor-aliases", /* as clang passes */
     "-ferror-limit", "19",
     "-fdebug-compilation-dir=.", /* the same bytes from any folder */
 };

@@ -2,7 +2,7 @@
 
 #include "source/directives.h"
 
-#include <stdlib.h>
+#include <inttypes.h>
 #include <string.h>
 
 static const char PORTABLE[] =
@@ -118,9 +118,9 @@ static exit_status undefine_extras(source_files *files, const clp_list *words, u
     return status;
 }
 
-static void define(clp_buf *prelude, const char *name, unsigned value)
+static void define(clp_buf *prelude, const char *name, uint64_t value)
 {
-    clp_buf_printf(prelude, "#ifndef %s\n#define %s %u\n#endif\n", name, name, value);
+    clp_buf_printf(prelude, "#ifndef %s\n#define %s %" PRIu64 "\n#endif\n", name, name, value);
 }
 
 static bool is_identifier(const char *word)
@@ -130,15 +130,44 @@ static bool is_identifier(const char *word)
     return !*word;
 }
 
+/* NAME, NAME=NUMBER, or -NAME to undefine it. Anything else is passed over. */
+static void set_macro(const char *word, clp_buf *prelude)
+{
+    clp_buf name = {0};
+    uint64_t value = 1;
+    const char *start = word + (*word == '-'), *rest = start + strcspn(start, "=");
+    clp_buf_add(&name, start, (size_t)(rest - start));
+    bool is_valid =
+        name.size && is_identifier(name.data) && (!*rest || clp_parse_count(rest + 1, &value));
+    if (is_valid && *word == '-')
+        clp_buf_printf(prelude, "#undef %s\n", name.data);
+    else if (is_valid)
+        define(prelude, name.data, value);
+    clp_buf_free(&name);
+}
+
+/* Clang is given OpenCL C 3.0 for 3.1, which has the same syntax. */
+static void define_versions(const clp_list *words, unsigned version, clp_buf *prelude)
+{
+    const char *given = clp_list_value(words, "opencl=");
+    unsigned device = given ? clp_number_after(given, "") : version;
+    define(prelude, "__OPENCL_VERSION__", device);
+    if (device >= 310 || version >= 310)
+        define(prelude, "CL_VERSION_3_1", 310);
+    if (version >= 310)
+        clp_buf_printf(prelude, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ %u\n",
+                       version);
+    if (version >= 300)
+        define(prelude, "CLK_UNORM_INT_101010_2", 0x10E0);
+}
+
 exit_status profile_apply(const clp_list *words, const char *standard, source_files *files,
                           clp_list *args, clp_buf *prelude)
 {
     unsigned version = version_of(standard);
-    const char *device_version = clp_list_value(words, "opencl=");
     clp_buf_puts(prelude, "#pragma clang system_header\n#undef __IMAGE_SUPPORT__\n");
     exit_status status = undefine_extras(files, words, version, prelude);
-    define(prelude, "__OPENCL_VERSION__",
-           device_version ? (unsigned)strtoul(device_version, NULL, 10) : version);
+    define_versions(words, version, prelude);
     clp_list_add(args, "-cl-ext=-all");
     for (size_t i = 0; version == 200 && i < CLP_COUNT(OPENCL_2_FEATURES); i++) {
         clp_list_addf(args, "-cl-ext=+__opencl_c_%s", OPENCL_2_FEATURES[i]);
@@ -146,8 +175,8 @@ exit_status profile_apply(const clp_list *words, const char *standard, source_fi
     }
     for (size_t i = 0; !status && i < words->count; i++) {
         const char *word = words->items[i], *macro = clp_after(word, "macro=");
-        if (macro && is_identifier(macro)) {
-            define(prelude, macro, 1);
+        if (macro) {
+            set_macro(macro, prelude);
         } else if (clp_equal(word, "images")) {
             define(prelude, "__IMAGE_SUPPORT__", 1);
         } else if (is_identifier(word) &&
@@ -160,5 +189,7 @@ exit_status profile_apply(const clp_list *words, const char *standard, source_fi
                           "-cl-ext: '%s' is not the name of an extension or a feature", word);
         }
     }
+    if (clp_list_has(words, "cl_intel_subgroups"))
+        clp_buf_puts(prelude, "#include <intel_subgroups.cl>\n");
     return status;
 }

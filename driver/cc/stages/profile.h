@@ -2,7 +2,8 @@
  * a driver's macros, and a profile puts both right.
  *
  * A profile is words: extensions and features by name, "images", "opencl=300" for the device's
- * version, "spirv=4" for its highest minor version of SPIR-V, and "macro=NAME". */
+ * version, "spirv=4" for its highest minor version of SPIR-V, and "macro=NAME", "macro=NAME=NUMBER"
+ * or "macro=-NAME" for what its driver defines or lacks. */
 #ifndef CC_PROFILE_H
 #define CC_PROFILE_H
 
