@@ -10,6 +10,8 @@ const named_pass LEGALISE_PASSES[] = {
      .try_function = legalise_freeze},
     {"legalise-intrinsics", "turn intrinsics into instructions and builtins",
      .try_module = legalise_intrinsics},
+    {"legalise-spaces", "cast between named address spaces by way of generic",
+     .try_function = legalise_spaces},
     {"legalise-vectors", "split vectors of odd lengths", .try_function = legalise_vectors},
     {"legalise-integers", "split integers of odd widths", .try_function = legalise_integers},
     {"legalise-booleans", "keep booleans out of arithmetic and memory",

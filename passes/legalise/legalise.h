@@ -22,6 +22,7 @@ void legalise_library_maths(LLVMModuleRef module);
 
 /* Steps over one function with a body. */
 bool legalise_arguments(LLVMValueRef function, clp_buf *error);
+bool legalise_spaces(LLVMValueRef function, clp_buf *error);
 bool legalise_freeze(LLVMValueRef function, clp_buf *error);
 bool legalise_vectors(LLVMValueRef function, clp_buf *error);
 bool legalise_integers(LLVMValueRef function, clp_buf *error);
