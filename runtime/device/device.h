@@ -20,6 +20,7 @@ struct clp_device {
     unsigned vector_bits; /* of its registers */
     cl_uint address_bits;
     cl_bool has_images;
+    bool keeps_own_language; /* its profile also has the driver's default for -cl-std */
 };
 
 /* Free the result even after failure. */

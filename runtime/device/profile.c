@@ -22,6 +22,8 @@ void clp_device_profile(const clp_device *device, clp_buf *words)
         !clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof most_bytes,
                                  &most_bytes, NULL))
         clp_buf_printf(words, " macro=CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%zu", most_bytes);
+    if (device->keeps_own_language && device->driver->defaults_to_own_version)
+        clp_buf_printf(words, " language=CL%u.%u", device->opencl / 100, device->opencl / 10 % 10);
     if (device->driver->macros)
         clp_buf_printf(words, " %s", device->driver->macros);
     clp_list_free(&names);

@@ -31,12 +31,12 @@ static bool check_options(layer_job *job)
     return true;
 }
 
-/* Adds what every compile of the job shares. With no forms, the device's best is made. */
+/* Adds what every compile of the job shares. With no forms, the job's is made. */
 static clp_compile_request complete(const layer_job *job, clp_compile_request request)
 {
     request.device = &job->load.devices[0];
     if (!request.forms)
-        request.forms = CLP_FORM_BIT(clp_device_best_form(request.device));
+        request.forms = CLP_FORM_BIT(job->form);
     request.build_options = &job->load.options;
     request.flags = &job->flags;
     request.is_strict = layer_settings_get()->strict;
@@ -80,7 +80,7 @@ static bool make_key(layer_job *job, clp_digest *key)
 }
 
 /* The compiler's output has an entry of its own, since the driver's binary may not be saved. */
-bool layer_serve_compiled(layer_job *job)
+static bool serve_in_form(layer_job *job)
 {
     clp_store store;
     clp_digest key, again;
@@ -114,5 +114,29 @@ bool layer_serve_compiled(layer_job *job)
     clp_store_close(&store);
     clp_buf_free(&bytes);
     clp_buf_free(&ignored);
+    return is_served;
+}
+
+/* One form may hold what another cannot, or what the driver cannot build from another. If none
+ * serves, the best form's failure is the one to report. */
+bool layer_serve_compiled(layer_job *job)
+{
+    const clp_form best = job->form;
+    clp_buf *log = &job->program->build.log;
+    size_t log_size = log->size;
+    bool is_served = serve_in_form(job);
+    clp_buf problem = job->problem, cause = job->cause;
+    job->problem = job->cause = (clp_buf){0};
+    FOR_FORMS (form, CLP_ALL_FORMS & ~CLP_FORM_BIT(best) & ~CLP_FORM_BIT(CLP_SOURCE))
+        if (!is_served && !CLP_FORMS[form]->needs_tool &&
+            clp_device_takes(&job->load.devices[0], form)) {
+            job->form = form;
+            clp_buf_truncate(log, log_size);
+            is_served = serve_in_form(job);
+        }
+    clp_buf_free(&job->problem);
+    clp_buf_free(&job->cause);
+    job->problem = problem;
+    job->cause = cause;
     return is_served;
 }

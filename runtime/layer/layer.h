@@ -103,6 +103,7 @@ typedef struct {
     clp_buf unknown_inputs; /* why `flat` may not be all that the build reads */
     clp_buf problem;        /* why clpipe could not serve it */
     clp_buf cause;          /* the same in short, where the compiler failed */
+    clp_form form;          /* to compile to */
     cl_int error;           /* what --strict makes of that */
 } layer_job;
 

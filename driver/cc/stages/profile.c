@@ -59,6 +59,15 @@ static unsigned version_of(const char *standard)
     return (unsigned)(standard[2] - '0') * 100 + (unsigned)(standard[4] - '0') * 10;
 }
 
+const char *profile_language(const options *o)
+{
+    static const char *const words[] = {"language=CL2.0", "language=CL3.0", "language=CL3.1"};
+    for (size_t i = 0; o->profile_words && i < CLP_COUNT(words); i++)
+        if (clp_has_word(o->profile_words, words[i]))
+            return clp_after(words[i], "language=");
+    return "CL1.2";
+}
+
 clp_list profile_words(const options *o, const char *standard)
 {
     /* C++ cannot do without `this`, which is a generic pointer. */

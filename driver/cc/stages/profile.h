@@ -2,13 +2,16 @@
  * a driver's macros, and a profile puts both right.
  *
  * A profile is words: extensions and features by name, "images", "opencl=300" for the device's
- * version, "spirv=4" for its highest minor version of SPIR-V, and "macro=NAME", "macro=NAME=NUMBER"
- * or "macro=-NAME" for what its driver defines or lacks. */
+ * version, "language=CL3.0" for its default language, "spirv=4" for its highest minor version of
+ * SPIR-V, and "macro=NAME", "macro=NAME=NUMBER" or "macro=-NAME" for what its driver defines or
+ * lacks. */
 #ifndef CC_PROFILE_H
 #define CC_PROFILE_H
 
 #include "cc/files.h"
 
+/* The value of -cl-std for OpenCL C that names none. */
+const char *profile_language(const options *o);
 /* The words for these options, and for this value of -cl-std. */
 clp_list profile_words(const options *o, const char *standard);
 /* Adds Clang's arguments, and the text to include first. */

@@ -188,7 +188,7 @@ static exit_status merge_build_options(unit *u)
                           text);
     bool is_cpp = o->language ? clp_equal(o->language, "clcpp")
                               : clp_os_equal_ignoring_case(clp_path_ending(u->name), ".clcpp");
-    clp_list_add(&standard, is_cpp ? "-cl-std=CLC++" : "-cl-std=CL1.2");
+    clp_list_addf(&standard, "-cl-std=%s", is_cpp ? "CLC++" : profile_language(o));
     clp_options_merge(&standard, &o->build, &common);
     clp_options_merge(&common, &own, &u->build);
     clp_list_free(&own);
