@@ -1,15 +1,37 @@
 #include "cc/depfile.h"
 
+#include "common/guard.h"
 #include "os/os.h"
 
 #include <string.h>
+
+/* Make gives these a meaning, or Ninja ends a name at them, and no escape serves both. */
+static const char UNWRITABLE[] = ";|*?=&'\"<>^`\t\r\n";
+
+static exit_status check_name(const char *path, bool is_target)
+{
+    const char *bad = strpbrk(path, UNWRITABLE), *last = path + strlen(path) - 1;
+    if (!bad && is_target)
+        bad = strchr(path, '%');
+    for (const char *c = path; !bad && (c = strchr(c, '\\')); c++)
+        bad = strchr("#:$", c[1]) ? c : NULL; /* also at the end */
+    if (!bad && (*last == ':' || (*last == ')' && strchr(path, '('))))
+        bad = last;
+    if (!bad)
+        return STATUS_DONE;
+    if (*bad == '\r' || *bad == '\n')
+        return fail(STATUS_BAD_INPUT, "a depfile cannot name a file with a line break in its name");
+    return fail(STATUS_BAD_INPUT,
+                "a depfile cannot name %s: Make or Ninja would misread its '%c'; rename it", path,
+                *bad);
+}
 
 static void put_name(const char *path, clp_buf *out)
 {
     for (const char *c = path; *c; c++) {
         /* Backslashes are doubled only where they would escape what follows. */
         bool escapes = *c == '\\' && c[strspn(c, "\\")] == ' ';
-        if (escapes || strchr(" \t#:", *c))
+        if (escapes || strchr(" #:", *c))
             clp_buf_putc(out, '\\');
         if (*c == '$')
             clp_buf_putc(out, '$');
@@ -17,50 +39,77 @@ static void put_name(const char *path, clp_buf *out)
     }
 }
 
-static void put_dependency(const job *j, const char *path, clp_buf *out)
+static const char *output_of(const job *j)
 {
-    clp_buf folder = {0};
-    if (j->options->absolute_deps && !clp_os_is_absolute(path) && !clp_os_real_path(".", &folder)) {
-        put_name(folder.data, out);
-        clp_buf_putc(out, '/');
-    }
-    put_name(path, out);
-    clp_buf_free(&folder);
+    return j->options->depfile_output ? j->options->depfile_output : j->output;
 }
 
-static void format_rules(const job *j, const clp_list *files, clp_buf *text)
+static exit_status format_rules(const job *j, const clp_list *files, clp_buf *text)
 {
+    exit_status status = STATUS_DONE;
     clp_list_join(&j->options->dep_targets, " ", text); /* as written, like a compiler's -MT */
-    if (!text->size)
-        put_name(j->options->depfile_output ? j->options->depfile_output : j->output, text);
+    if (!text->size && !(status = check_name(output_of(j), true)))
+        put_name(output_of(j), text);
     clp_buf_putc(text, ':');
-    for (size_t i = 0; i < files->count; i++) {
+    for (size_t i = 0; !status && i < files->count; i++) {
+        status = check_name(files->items[i], i && j->options->phony_deps);
         clp_buf_puts(text, " \\\n  ");
-        put_dependency(j, files->items[i], text);
+        put_name(files->items[i], text);
     }
     clp_buf_putc(text, '\n');
     for (size_t i = 1; j->options->phony_deps && i < files->count; i++) {
-        put_dependency(j, files->items[i], text);
+        put_name(files->items[i], text);
         clp_buf_puts(text, ":\n");
     }
+    return status;
 }
 
-exit_status write_depfile(const job *j, const clp_list *files)
+/* Empty when none is asked for. */
+static clp_buf path_of(const job *j)
 {
-    const options *o = j->options;
-    if (!o->write_deps && !o->depfile)
+    const char *output = output_of(j);
+    clp_buf path = {0};
+    if (j->options->depfile)
+        clp_buf_puts(&path, j->options->depfile);
+    else if (j->options->write_deps)
+        clp_buf_printf(&path, "%.*s.d", (int)(clp_path_ending(output) - output), output);
+    return path;
+}
+
+static bool is_our_depfile(clp_span content)
+{
+    clp_span first_line = {content.data, strcspn(content.data, "\n")};
+    return clp_span_find(first_line, ": \\") ||
+           (first_line.size && first_line.data[first_line.size - 1] == ':');
+}
+
+void depfile_plan(const job *j)
+{
+    clp_buf path = path_of(j);
+    if (j->options->depfile)
+        guard_plan(path.data);
+    else if (path.size)
+        guard_plan_beside(path.data, is_our_depfile);
+    clp_buf_free(&path);
+}
+
+exit_status depfile_hold(const job *j, const clp_list *files)
+{
+    clp_buf path = path_of(j), text = {0}, folder = {0};
+    if (!path.size)
         return STATUS_DONE;
-    for (size_t i = 0; i <= files->count; i++)
-        if (strpbrk(i ? files->items[i - 1] : j->output, "\r\n"))
-            return fail(STATUS_BAD_INPUT,
-                        "a depfile cannot name a file with a line break in its name");
-    clp_buf text = {0}, path = {0};
-    format_rules(j, files, &text);
-    if (o->depfile)
-        clp_buf_puts(&path, o->depfile);
-    else
-        clp_buf_printf(&path, "%.*s.d", (int)(clp_path_ending(j->output) - j->output), j->output);
-    exit_status status = write_output(path.data, clp_buf_span(&text));
+    clp_list names = {0};
+    if (j->options->absolute_deps && !clp_os_real_path(".", &folder))
+        clp_buf_putc(&folder, '/');
+    for (size_t i = 0; i < files->count; i++)
+        clp_list_addf(&names, "%s%s",
+                      clp_os_is_absolute(files->items[i]) ? "" : clp_buf_str(&folder),
+                      files->items[i]);
+    exit_status status = format_rules(j, &names, &text);
+    if (!status)
+        hold_output(path.data, clp_buf_span(&text));
+    clp_list_free(&names);
+    clp_buf_free(&folder);
     clp_buf_free(&text);
     clp_buf_free(&path);
     return status;

@@ -4,7 +4,9 @@
 
 #include "cc/job.h"
 
-/* Does nothing unless the options ask for one. */
-exit_status write_depfile(const job *j, const clp_list *files);
+/* These do nothing unless the options ask for one. The first tells the guard of it, and the second
+ * holds it for write_held_outputs. */
+void depfile_plan(const job *j);
+exit_status depfile_hold(const job *j, const clp_list *files);
 
 #endif

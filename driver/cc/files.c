@@ -11,25 +11,23 @@
 enum { MOST_SOURCE_BYTES = 64 << 20 };
 
 typedef struct source_file {
-    struct source_file *next;
-    clp_buf path, raw, text;
+    clp_buf raw, text;
     bool has_text;
 } source_file;
 
 static source_file *find_file(const source_files *files, const char *path)
 {
-    source_file *file = files->first;
-    while (file && !clp_equal(file->path.data, path))
-        file = file->next;
-    return file;
+    size_t place = clp_index_find(&files->paths, path);
+    return place == CLP_NOT_FOUND ? NULL : files->files[place];
 }
 
 static source_file *add_file(source_files *files, const char *path, clp_buf raw)
 {
-    source_file *file = clp_zalloc(1, sizeof *file);
-    *file = (source_file){.next = files->first, .raw = raw};
-    clp_buf_puts(&file->path, path);
-    return files->first = file;
+    size_t place = clp_index_add(&files->paths, path);
+    clp_reserve(&files->files, &files->capacity, place + 1, sizeof(source_file *));
+    files->files[place] = clp_zalloc(1, sizeof(source_file));
+    files->files[place]->raw = raw;
+    return files->files[place];
 }
 
 void files_add_text(source_files *files, const char *path, clp_span text)
@@ -48,8 +46,8 @@ exit_status files_read_input(source_files *files, const char *path, clp_span *da
         clp_buf_free(&raw);
         return status;
     }
-    if (!clp_equal(path, "-"))
-        clp_list_add_once(&files->dependencies, path);
+    if (!file && !clp_equal(path, "-")) /* inputs are read before any header */
+        clp_list_add(&files->dependencies, path);
     *data = clp_buf_span(&(file ? file : add_file(files, path, raw))->raw);
     return STATUS_DONE;
 }
@@ -105,15 +103,15 @@ bool files_read_text(source_files *files, const char *path, bool is_dependency, 
 
 void files_free(source_files *files)
 {
-    for (source_file *file = files->first, *next; file; file = next) {
-        next = file->next;
-        clp_buf_free(&file->path);
-        clp_buf_free(&file->raw);
-        clp_buf_free(&file->text);
-        free(file);
+    for (size_t i = 0; i < files->paths.keys.count; i++) {
+        clp_buf_free(&files->files[i]->raw);
+        clp_buf_free(&files->files[i]->text);
+        free(files->files[i]);
     }
+    free(files->files);
+    clp_index_free(&files->paths);
     clp_list_free(&files->dependencies);
-    files->first = NULL;
+    *files = (source_files){0};
 }
 
 bool files_is_source(const options *o, const char *path, clp_span data)

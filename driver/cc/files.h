@@ -2,11 +2,14 @@
 #ifndef CC_FILES_H
 #define CC_FILES_H
 
+#include "base/index.h"
 #include "options/options.h"
 
 /* The zero value has no file. */
 typedef struct {
-    struct source_file *first;
+    clp_index paths; /* a path's number is its place in `files` */
+    struct source_file **files;
+    size_t capacity;
     clp_list dependencies;
 } source_files;
 

@@ -1,5 +1,6 @@
 /* clpipe-cc, the compiler process. `clpipe` starts it with checked options and a resolved profile.
  */
+#include "cc/outputs.h"
 #include "cc/scheduler.h"
 #include "cc/stages/observe.h"
 #include "cc/stages/optimise.h"
@@ -55,46 +56,13 @@ static exit_status check_pipeline(const options *o)
     return print_and_free(&text);
 }
 
-/* IR may be optimised in place, but only when -o asks for that. */
-static exit_status check_output(const job *j)
-{
-    clp_file_info out, in;
-    if (clp_equal(j->output, "-")) {
-        bool is_binary = !j->options->preprocess && !j->plan->is_text;
-        return is_binary && clp_os_is_terminal(CLP_STANDARD_OUTPUT)
-                   ? fail(STATUS_BAD_USAGE,
-                          "will not write binary data to a terminal; -S gives text")
-                   : STATUS_DONE;
-    }
-    bool in_place =
-        j->options->output && clp_has_word(".bc .ll .spv .spir", clp_path_ending(j->output));
-    for (size_t i = 0; !in_place && i < j->input_count; i++)
-        if (clp_os_info(j->output, &out) == 0 && clp_os_info(j->inputs[i], &in) == 0 &&
-            out.is_file && in.device == out.device && in.inode == out.inode)
-            return fail(STATUS_BAD_USAGE,
-                        "the output would replace the input %s; name another with -o",
-                        j->inputs[i]);
-    return STATUS_DONE;
-}
-
-static exit_status check_distinct(clp_list *outputs)
-{
-    clp_list_sort(outputs);
-    for (size_t i = 1; i < outputs->count; i++)
-        if (clp_equal(outputs->items[i - 1], outputs->items[i]))
-            return fail(STATUS_BAD_USAGE, "two inputs would both be written to %s",
-                        outputs->items[i]);
-    return STATUS_DONE;
-}
-
 static exit_status compile(const options *o, const output_plan *plan)
 {
     size_t count = o->out_dir ? o->operands.count : 1;
     job *jobs = clp_zalloc(count, sizeof *jobs);
     clp_list outputs = {0};
     clp_buf path = {0};
-    exit_status status = STATUS_DONE;
-    for (size_t i = 0; !status && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         clp_buf_truncate(&path, 0);
         output_path(o, plan, o->operands.items[i], &path);
         clp_list_add(&outputs, path.data);
@@ -103,16 +71,16 @@ static exit_status compile(const options *o, const output_plan *plan)
                         .inputs = &o->operands.items[i],
                         .input_count = o->out_dir ? 1 : o->operands.count,
                         .output = outputs.items[i]};
-        status = check_output(&jobs[i]);
     }
-    if (!status)
-        status = check_distinct(&outputs);
+    exit_status status = outputs_plan(jobs, count);
     int error = !status && o->out_dir ? clp_os_make_folders(o->out_dir, false) : 0;
     if (error)
         status =
             fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", o->out_dir, strerror(error));
     if (!status)
         status = run_jobs(jobs, count);
+    exit_status written = write_held_outputs();
+    status = written > status ? written : status;
     clp_list_free(&outputs);
     clp_buf_free(&path);
     free(jobs);

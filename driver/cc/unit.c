@@ -1,5 +1,8 @@
 #include "cc/unit.h"
 
+#include "cc/outputs.h"
+#include "common/guard.h"
+
 #include <stdio.h>
 
 const char *unit_level(const options *o, bool is_fallback)
@@ -21,15 +24,15 @@ void unit_tell(unit *u, const char *place, const char *kind, const char *text)
 
 void unit_save_temp(const unit *u, const char *ending, clp_span data)
 {
-    const char *output = u->request.job->output;
-    const char *base = clp_equal(output, "-") ? clp_path_base(u->name) : output;
     clp_buf path = {0};
-    clp_buf_printf(&path, "%.*s", (int)(clp_path_ending(base) - base),
-                   clp_equal(base, "-") ? "a" : base);
+    outputs_temp_stem(u->request.job, &path);
     if (u->options->variants.count)
         clp_buf_printf(&path, ".variant%zu", u->request.variant);
     clp_buf_puts(&path, ending);
-    write_output(path.data, data);
+    for (size_t i = 0; i < u->files.dependencies.count; i++)
+        guard_note_read(u->files.dependencies.items[i]);
+    if (!guard_clash()) /* the parent meets the same clash, and reports it */
+        write_output(path.data, data);
     clp_buf_free(&path);
 }
 

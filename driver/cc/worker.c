@@ -38,7 +38,7 @@ void worker_start(unit_task *task, clp_child *child)
                                  .captures_errors = true};
     int error = clp_child_start(&request, child);
     if (error)
-        task->status = fail(STATUS_INTERNAL, "cannot start a job: %s", strerror(error));
+        task->status = fail(STATUS_BAD_INPUT, "cannot start a job: %s", strerror(error));
 }
 
 static const char *advice_for(const char *stage)
@@ -52,11 +52,14 @@ static const char *advice_for(const char *stage)
 static exit_status explain(const job *j, const clp_child *child, clp_buf *out)
 {
     const unit_progress *p = child->shared;
+    clp_buf cause = {0};
     clp_buf_printf(out, "clpipe: error: %s: ", j->inputs[0]);
     if (child->state == CLP_CHILD_TIMED_OUT)
         clp_buf_printf(out,
                        "the %s stage passed the time limit of %" PRIu64 " s; %s --time-limit\n",
                        p->stage, j->options->time_limit, advice_for(p->stage));
+    else if (clp_child_was_stopped(child, &cause))
+        clp_buf_printf(out, "the compiler %s\n", cause.data);
     else if (p->input_can_crash)
         clp_buf_puts(out, "the input is damaged, or uses what this LLVM cannot read\n");
     else if (p->out_of_memory)
@@ -69,6 +72,7 @@ static exit_status explain(const job *j, const clp_child *child, clp_buf *out)
                                                            : "a library ended the process");
         return STATUS_INTERNAL;
     }
+    clp_buf_free(&cause);
     return STATUS_BAD_INPUT;
 }
 

@@ -1,6 +1,7 @@
 /* `clpipe inspect`. A bundle describes itself; clpipe-cc reads the kernels of anything else. */
 #include "commands/commands.h"
 #include "common/compiler.h"
+#include "common/guard.h"
 #include "devices/json.h"
 #include "format/signature.h"
 #include "format/sniff.h"
@@ -83,10 +84,9 @@ static exit_status extract(const char *folder, const char *input, const clp_bund
     if (error)
         return fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", folder, strerror(error));
     clp_span stem = clp_path_stem(input);
-    exit_status status = STATUS_DONE;
-    for (size_t i = 0; !status && i < bundle->count; i++) {
+    for (size_t i = 0; i < bundle->count; i++) {
         const clp_image *image = &bundle->images[i];
-        for (size_t at = 0, size, unit = 0; !status && (!unit || at < image->data.size);
+        for (size_t at = 0, size, unit = 0; !unit || at < image->data.size;
              at += size + 1, unit++) {
             clp_buf path = {0};
             size = image->form == CLP_SOURCE ? strnlen(image->data.data + at, image->data.size - at)
@@ -95,11 +95,12 @@ static exit_status extract(const char *folder, const char *input, const clp_bund
             if (size < image->data.size)
                 clp_buf_printf(&path, "-%zu", unit);
             clp_buf_puts(&path, CLP_FORMS[image->form]->ending);
-            status = write_output(path.data, (clp_span){image->data.data + at, size});
+            guard_plan(path.data);
+            hold_output(path.data, (clp_span){image->data.data + at, size});
             clp_buf_free(&path);
         }
     }
-    return status;
+    return write_held_outputs();
 }
 
 exit_status command_inspect(const options *o)

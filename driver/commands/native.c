@@ -1,6 +1,7 @@
 #include "commands/native.h"
 
 #include "common/compiler.h"
+#include "common/guard.h"
 #include "devices/local_devices.h"
 #include "devices/profile.h"
 #include "launch/program.h"
@@ -20,7 +21,7 @@ static void add_output_flags(const options *o, const char *output, clp_list *arg
     if (o->depfile)
         clp_list_addf(args, "-MF%s", o->depfile);
     else
-        clp_list_addf(args, "-MF%.*s.d", (int)(clp_path_ending(output) - output), output);
+        clp_list_add(args, "-MD");
     clp_list_addf(args, "--depfile-output=%s", output);
     for (size_t i = 0; i < o->dep_targets.count; i++)
         clp_list_addf(args, "-MT%s", o->dep_targets.items[i]);
@@ -39,7 +40,7 @@ static exit_status add_compiled(const options *o, clp_compile_request request, c
     clp_list_extend(&flags, &o->code_flags);
     add_output_flags(o, output, &flags);
     request.flags = &flags;
-    exit_status status = compiler_run(request, &data);
+    exit_status status = compiler_run_again(request, &data);
     clp_list_free(&flags);
     clp_bundle read = {0};
     *bytes = clp_bundle_keep(out, clp_buf_span(&data));
@@ -130,9 +131,9 @@ static exit_status compile_program(const options *o, const output_plan *plan,
     if (!status)
         status = add_portable(o, plan, inputs, output.data, &bundle);
     if (!status && plan->wrap == WRAP_NONE && bundle.count)
-        status = write_output(output.data, bundle.images[0].data);
+        hold_output(output.data, bundle.images[0].data);
     else if (!status)
-        status = output_write_bundle(o, plan, &bundle, output.data);
+        status = output_hold_bundle(o, plan, &bundle, output.data);
     clp_list_free(&names);
     clp_buf_free(&output);
     clp_bundle_free(&bundle);
@@ -144,13 +145,21 @@ exit_status compile_native(const options *o, const output_plan *plan)
     if (!o->operands.count || clp_list_has(&o->operands, "-"))
         return fail(STATUS_BAD_USAGE,
                     "--emit=native needs input files, since it compiles them more than once");
-    if (!o->out_dir)
-        return compile_program(o, plan, &o->operands);
-    int error = clp_os_make_folders(o->out_dir, false);
-    exit_status status =
-        error ? fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", o->out_dir, strerror(error))
-              : STATUS_DONE;
-    for (size_t i = 0; !status && i < o->operands.count; i++)
-        status = compile_program(o, plan, CLP_LIST_OF(o->operands.items[i]));
-    return status;
+    size_t count = o->out_dir ? o->operands.count : 1;
+    for (size_t i = 0; i < o->operands.count; i++)
+        guard_note_read(o->operands.items[i]);
+    for (size_t i = 0; i < count; i++) {
+        clp_buf output = {0};
+        output_path(o, plan, o->operands.items[i], &output);
+        guard_plan(output.data);
+        clp_buf_free(&output);
+    }
+    exit_status status = check_outputs_are_safe();
+    int error = !status && o->out_dir ? clp_os_make_folders(o->out_dir, false) : 0;
+    if (error)
+        return fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", o->out_dir, strerror(error));
+    for (size_t i = 0; !status && i < count; i++)
+        status =
+            compile_program(o, plan, o->out_dir ? CLP_LIST_OF(o->operands.items[i]) : &o->operands);
+    return status ? status : write_held_outputs();
 }

@@ -1,5 +1,6 @@
 /* `clpipe run`: one kernel on one device, with its results and times. */
 #include "commands/commands.h"
+#include "common/guard.h"
 #include "launch/launch.h"
 #include "launch/program.h"
 #include "os/os.h"
@@ -39,16 +40,42 @@ static exit_status save(const char *path, const argument *a, clp_span data)
     return status;
 }
 
-static exit_status show_output(run_state *r, size_t index)
+static clp_buf name_of(const run_state *r, size_t index)
 {
-    const argument *a = &r->arguments.items[index];
-    const scalar_type *scalar = a->type.scalar;
     const char *known = r->program.signature ? r->program.signature->arguments[index].name : "";
-    clp_buf data = {0}, name = {0}, path = {0};
+    clp_buf name = {0};
     if (*known && !strchr(known, '/'))
         clp_buf_puts(&name, known);
     else
         clp_buf_printf(&name, "arg%zu", index + 1);
+    return name;
+}
+
+/* Where --save puts the argument. */
+static clp_buf saved_path(const run_state *r, size_t index)
+{
+    clp_buf name = name_of(r, index), path = {0};
+    clp_buf_printf(&path, "%s/%s.npy", r->options->save, name.data);
+    clp_buf_free(&name);
+    return path;
+}
+
+static exit_status plan_saves(const run_state *r)
+{
+    for (size_t i = 0; r->options->save && i < r->arguments.count; i++) {
+        clp_buf path = saved_path(r, i);
+        if (argument_is_output(&r->arguments.items[i]))
+            guard_plan_beside(path.data, npy_is);
+        clp_buf_free(&path);
+    }
+    return check_outputs_are_safe();
+}
+
+static exit_status show_output(run_state *r, size_t index)
+{
+    const argument *a = &r->arguments.items[index];
+    const scalar_type *scalar = a->type.scalar;
+    clp_buf data = {0}, name = name_of(r, index), path = {0};
     exit_status status = launcher_read(&r->launcher, index, &data);
     size_t count = a->size / scalar->size;
     clp_buf_printf(&r->out, "%-8s", name.data);
@@ -63,7 +90,7 @@ static exit_status show_output(run_state *r, size_t index)
         status = save(a->save_to, a, clp_buf_span(&data));
     if (!status && r->options->save) {
         clp_os_make_folders(r->options->save, false); /* a failure shows in the write */
-        clp_buf_printf(&path, "%s/%s.npy", r->options->save, name.data);
+        path = saved_path(r, index);
         status = save(path.data, a, clp_buf_span(&data));
     }
     clp_buf_free(&data);
@@ -108,6 +135,9 @@ static exit_status prepare(run_state *r)
     clGetDeviceInfo(r->session.device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest,
                     NULL);
     status = arguments_parse(operands + 2, o->operands.count - 2, largest, &r->arguments);
+    for (size_t i = 0; !status && i < r->arguments.count; i++)
+        if (r->arguments.items[i].save_to)
+            guard_plan(r->arguments.items[i].save_to);
     if (!status)
         status = program_prepare(o, r->session.device, operands[0], &r->program);
     if (!status)
@@ -120,6 +150,8 @@ static exit_status prepare(run_state *r)
         status = arguments_check(&r->arguments, r->program.signature);
     if (!status)
         status = range_fit(&r->range, r->program.signature);
+    if (!status)
+        status = plan_saves(r);
     return status ? status : launcher_open(&r->session, &r->arguments, &r->launcher);
 }
 

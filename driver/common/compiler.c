@@ -1,12 +1,14 @@
 #include "common/compiler.h"
 
+#include "common/guard.h"
+
 /* Says what the compiler could not say itself, and frees the result. */
 static exit_status finish(clp_compile_result *result)
 {
     exit_status status = STATUS_INTERNAL;
     if (result->status <= CLP_COMPILE_INTERNAL)
         status = (exit_status)result->status;
-    else if (result->status == CLP_COMPILE_NO_COMPILER)
+    else if (result->status == CLP_COMPILE_NO_COMPILER || result->was_stopped)
         status = fail(STATUS_BAD_INPUT, "%s", result->error.data);
     else if (result->status != CLP_COMPILE_INTERRUPTED)
         fail(status, "%s", result->error.data);
@@ -14,18 +16,46 @@ static exit_status finish(clp_compile_result *result)
     return status;
 }
 
+static clp_compile_result call(clp_compile_result (*compile)(const clp_compile_request *),
+                               clp_compile_request request)
+{
+    clp_list flags = {0};
+    guard_add_args(&flags);
+    if (request.flags)
+        clp_list_extend(&flags, request.flags);
+    request.flags = &flags;
+    clp_compile_result result = compile(&request);
+    clp_list_free(&flags);
+    return result;
+}
+
+clp_compile_result compiler_call(clp_compile_request request)
+{
+    return call(clp_compile, request);
+}
+
 exit_status compiler_exec(clp_compile_request request)
 {
-    clp_compile_result result = clp_compile_in_place(&request);
+    clp_compile_result result = call(clp_compile_in_place, request);
     return finish(&result);
 }
 
 exit_status compiler_run(clp_compile_request request, clp_buf *bytes)
 {
     request.shows_log = true;
-    clp_compile_result result = clp_compile(&request);
+    clp_compile_result result = compiler_call(request);
     if (bytes)
         clp_buf_add(bytes, result.bytes.data, result.bytes.size);
+    return finish(&result);
+}
+
+exit_status compiler_run_again(clp_compile_request request, clp_buf *bytes)
+{
+    static clp_buf earlier;
+    clp_compile_result result = compiler_call(request);
+    if (result.status <= CLP_COMPILE_INTERNAL)
+        say_once(clp_buf_str(&result.log), &earlier);
+    clp_buf_add(bytes, result.bytes.data, result.bytes.size);
     return finish(&result);
 }
 

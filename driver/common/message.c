@@ -1,7 +1,9 @@
 #include "common/message.h"
 
+#include "common/guard.h"
 #include "compile/report.h"
 #include "os/os.h"
+#include "os/signals.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -18,6 +20,7 @@ static void out_of_memory(void)
 void message_start(void)
 {
     clp_on_out_of_memory = out_of_memory;
+    clp_os_survive_file_limit();
 }
 
 /* One write, so that lines from several processes do not mix. */
@@ -40,6 +43,8 @@ static void print(const char *label, const char *format, va_list args)
 
 exit_status fail(exit_status status, const char *format, ...)
 {
+    if (clp_os_is_interrupted()) /* the failure is only its echo */
+        return status;
     clp_buf text = {0};
     va_list args;
     va_start(args, format);
@@ -66,8 +71,44 @@ void say(const char *format, ...)
     PRINT(NULL, format);
 }
 
+static bool starts_diagnostic(clp_span line)
+{
+    return clp_span_find(line, "warning: ") || clp_span_find(line, "remark: ") ||
+           clp_span_find(line, "error: ") || clp_span_starts(line, "In file included");
+}
+
+/* A line with its notes and the source that it quotes. */
+static clp_span first_diagnostic(const char *text)
+{
+    const char *end = text;
+    while (*end) {
+        clp_span line = {end, strcspn(end, "\n")};
+        if (end != text && starts_diagnostic(line))
+            break;
+        end += line.size + (end[line.size] != '\0');
+    }
+    return (clp_span){text, (size_t)(end - text)};
+}
+
+void say_once(const char *log, clp_buf *earlier)
+{
+    clp_buf one = {0}, shown = {0};
+    for (const char *at = log; *at; at += one.size) {
+        clp_span next = first_diagnostic(at);
+        clp_buf_truncate(&one, 0);
+        clp_buf_add(&one, next.data, next.size);
+        if (!strstr(clp_buf_str(earlier), one.data))
+            clp_buf_puts(&shown, one.data);
+    }
+    say("%s", clp_buf_str(&shown));
+    clp_buf_puts(earlier, clp_buf_str(&shown));
+    clp_buf_free(&one);
+    clp_buf_free(&shown);
+}
+
 exit_status read_input(const char *path, clp_buf *out)
 {
+    guard_note_read(path);
     int error = clp_equal(path, "-") ? clp_os_read_input(CLP_MAX_FILE_SIZE, out)
                                      : clp_os_read(path, CLP_MAX_FILE_SIZE, out);
     if (error == EFBIG)
@@ -76,14 +117,58 @@ exit_status read_input(const char *path, clp_buf *out)
                  : STATUS_DONE;
 }
 
+exit_status check_outputs_are_safe(void)
+{
+    return guard_clash() ? fail(STATUS_BAD_USAGE, "%s", guard_clash()) : STATUS_DONE;
+}
+
+/* An interrupt waits until the temporary file is gone. A pipe has none, and may block for ever. */
+static int write_file(const char *path, clp_span data)
+{
+    clp_file_info info;
+    if (clp_os_info(path, &info) == 0 && !info.is_file)
+        return clp_os_write(path, data, CLP_WRITE_OUTPUT);
+    clp_os_hold_interrupts();
+    int error = clp_os_write(path, data, CLP_WRITE_OUTPUT);
+    clp_os_release_interrupts();
+    return error;
+}
+
 exit_status write_output(const char *path, clp_span data)
 {
+    if (guard_clash())
+        return check_outputs_are_safe();
     bool is_stream = clp_equal(path, "-");
-    int error = is_stream ? clp_os_write_stream(CLP_STANDARD_OUTPUT, data)
-                          : clp_os_write(path, data, CLP_WRITE_OUTPUT);
-    return error ? fail(STATUS_BAD_INPUT, "cannot write %s: %s",
-                        is_stream ? "standard output" : path, strerror(error))
+    int error = is_stream ? clp_os_write_stream(CLP_STANDARD_OUTPUT, data) : write_file(path, data);
+    return error ? fail(STATUS_BAD_INPUT, "cannot write %s: %s%s",
+                        is_stream ? "standard output" : path, strerror(error),
+                        error == EFBIG ? "; see the file size limit, ulimit -f" : "")
                  : STATUS_DONE;
+}
+
+static struct {
+    clp_list paths;
+    clp_buf *contents;
+    size_t capacity;
+} held;
+
+void hold_output(const char *path, clp_span data)
+{
+    clp_reserve(&held.contents, &held.capacity, held.paths.count + 1, sizeof *held.contents);
+    clp_buf_add(&held.contents[held.paths.count], data.data, data.size);
+    clp_list_add(&held.paths, path);
+}
+
+exit_status write_held_outputs(void)
+{
+    exit_status status = STATUS_DONE;
+    for (size_t i = 0; i < held.paths.count; i++) {
+        if (!status)
+            status = write_output(held.paths.items[i], clp_buf_span(&held.contents[i]));
+        clp_buf_free(&held.contents[i]);
+    }
+    clp_list_free(&held.paths);
+    return status;
 }
 
 exit_status print_and_free(clp_buf *text)

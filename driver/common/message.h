@@ -11,7 +11,8 @@ typedef enum {
     STATUS_INTERNAL,
 } exit_status;
 
-/* Makes running out of memory end the process, so that commands need not check allocations. */
+/* Makes running out of memory end the process, so that commands need not check allocations,
+ * and makes the file size limit an error like any other. */
 void message_start(void);
 /* Gets the text of each error. The default reports it to the program that asked for a compile. */
 extern void (*message_on_error)(const char *text);
@@ -22,10 +23,20 @@ void inform(const char *format, ...) CLP_PRINTF(1);
 /* Prints to standard error as it is. */
 void say(const char *format, ...) CLP_PRINTF(1);
 
-/* Reads a whole input, or says why not. */
+/* Prints the diagnostics in `log` that `earlier` lacks, and adds them to it. */
+void say_once(const char *log, clp_buf *earlier);
+
+/* Reads a whole input, which no output may then replace, or says why not. */
 exit_status read_input(const char *path, clp_buf *out);
-/* Writes a whole output, to standard output for "-", or says why not. */
+/* Fails if the guard has met a clash. */
+exit_status check_outputs_are_safe(void);
+/* Writes a whole output, to standard output for "-", or says why not. Plan it with the guard
+ * before the first output is written. */
 exit_status write_output(const char *path, clp_span data);
+/* Keeps a copy of an output for write_held_outputs, by which time all that is read is known. */
+void hold_output(const char *path, clp_span data);
+/* Writes them in their order, up to the first failure. */
+exit_status write_held_outputs(void);
 /* Writes to standard output and frees `text`. */
 exit_status print_and_free(clp_buf *text);
 

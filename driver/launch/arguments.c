@@ -1,5 +1,8 @@
 #include "launch/arguments.h"
 
+#include "os/os.h"
+
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,24 +57,73 @@ static exit_status fill(argument *a, const char *how, uint64_t seed)
                                                           : fill_with_value(a, how, data);
 }
 
+/* What the file's name or content shows it to be, or NULL if it may be raw values. Any file may
+ * be bytes. */
+static const char *other_format(const argument *a, const char *path, clp_span content)
+{
+    static const char *const texts[] = {".csv", ".tsv", ".txt", ".json"};
+    const char *ending = clp_path_ending(path);
+    bool is_bytes = a->type.scalar->size == 1;
+    if (clp_os_equal_ignoring_case(ending, ".npz"))
+        return "an archive";
+    if (clp_has_word(".raw .bin", ending))
+        return NULL;
+    for (size_t i = 0; i < (is_bytes ? 2 : CLP_COUNT(texts)); i++)
+        if (clp_os_equal_ignoring_case(ending, texts[i]))
+            return "text";
+    if (is_bytes)
+        return NULL;
+    if (clp_span_starts(content, "PK\3\4"))
+        return "an archive";
+    for (size_t i = 0; i < content.size; i++)
+        if (!isprint((unsigned char)content.data[i]) && !isspace((unsigned char)content.data[i]))
+            return NULL;
+    return content.size && strpbrk(content.data, "\n, ") ? "text" : NULL;
+}
+
+static exit_status check_raw(const argument *a, const char *path, clp_span content)
+{
+    const char *format = other_format(a, path, content);
+    return format ? fail(STATUS_BAD_INPUT,
+                         "%s: that is %s, and a buffer is a .npy file, as from numpy.save, or raw "
+                         "values, as in a file named .raw",
+                         path, format)
+                  : STATUS_DONE;
+}
+
+static exit_status decode(argument *a, const char *path, clp_span file)
+{
+    if (!npy_is(file)) {
+        clp_buf_add(&a->initial, file.data, file.size);
+        return clp_equal(clp_path_ending(path), ".npy")
+                   ? fail(STATUS_BAD_INPUT, "%s: it is not a NumPy file", path)
+                   : check_raw(a, path, file);
+    }
+    clp_buf error = {0};
+    if (npy_read(file, a->type, &a->initial, &a->row, &error) && a->type.lanes == 3 && !a->row &&
+        !a->size)
+        clp_fail(&error,
+                 "it is flat, so a vector could be 3 or 4 elements; give it the shape (N, 3)");
+    exit_status status =
+        error.size ? fail(STATUS_BAD_INPUT, "%s: %s", path, error.data) : STATUS_DONE;
+    clp_buf_free(&error);
+    return status;
+}
+
 static exit_status load(argument *a, const char *path)
 {
     size_t value_size = a->type.scalar->size * value_type_slots(a->type);
-    clp_buf file = {0}, error = {0};
+    clp_buf file = {0};
     exit_status status = read_input(path, &file);
-    clp_span data = clp_buf_span(&file);
-    if (!status && !npy_is(data) && clp_equal(clp_path_ending(path), ".npy"))
-        status = fail(STATUS_BAD_INPUT, "%s: it is not a NumPy file", path);
-    if (!status && npy_is(data) && !npy_read(data, a->type.scalar, &data, &error))
-        status = fail(STATUS_BAD_INPUT, "%s: %s", path, error.data);
-    if (!status && (!data.size || data.size % value_size || (a->size && a->size != data.size)))
-        status = fail(STATUS_BAD_INPUT, "%s has %zu bytes of data, and '%s' needs %s%zu", path,
-                      data.size, a->text, a->size ? "" : "a multiple of ",
-                      a->size ? a->size : value_size);
     if (!status)
-        clp_buf_add(&a->initial, data.data, a->size = data.size);
+        status = decode(a, path, clp_buf_span(&file));
+    size_t size = a->initial.size;
+    if (!status && (!size || size % value_size || (a->size && a->size != size)))
+        status =
+            fail(STATUS_BAD_INPUT, "%s has %zu bytes of data, and '%s' needs %s%zu", path, size,
+                 a->text, a->size ? "" : "a multiple of ", a->size ? a->size : value_size);
+    a->size = size;
     clp_buf_free(&file);
-    clp_buf_free(&error);
     return status;
 }
 
@@ -122,6 +174,8 @@ static exit_status parse_one(argument *a, uint64_t largest, uint64_t seed)
         return how ? refuse(a, "is local memory, which takes no value") : STATUS_DONE;
     if (a->kind == ARG_OUT)
         a->save_to = path;
+    if (a->save_to && (status = check_raw(a, path, clp_span_of(""))))
+        return status;
     return fill(a, how && !a->save_to ? how : "zero", seed);
 }
 

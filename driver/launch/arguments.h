@@ -14,6 +14,7 @@ typedef struct {
     value_type type;
     size_t size;         /* in bytes */
     clp_buf initial;     /* empty for local memory */
+    uint64_t row;        /* as npy_read gives it */
     const char *save_to; /* for out:...=@FILE */
 } argument;
 

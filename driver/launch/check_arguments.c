@@ -41,6 +41,8 @@ static const char *mismatch(const argument *given, const clp_argument *declared)
         return is_pointer || !*declared->size || strtoull(declared->size, NULL, 10) == given->size
                    ? NULL
                    : "a value of that type's size";
+    if (type.lanes == 3 && given->row == 3 && given->type.lanes != 3)
+        return "that vector type, which gives each row of 3 the room of 4";
     bool fits = is_same_scalar(type.scalar, given->type.scalar) &&
                 (is_pointer || type.lanes == given->type.lanes);
     return fits ? NULL : "that type";

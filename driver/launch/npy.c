@@ -1,6 +1,7 @@
 /* A .npy file is a signature, a Python dictionary as text, and the elements. */
 #include "launch/values.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,46 +19,75 @@ static const char *value_of(const char *header, const char *key)
     return at ? at + strlen(key) + strspn(at + strlen(key), "'\": ") : "";
 }
 
-/* Elements in a shape such as "(3, 4)", and in `axes` how many of its sizes are over 1. */
-static uint64_t element_count(const char *shape, unsigned *axes)
+typedef struct {
+    uint64_t count, row;
+    unsigned long_axes; /* how many of the sizes are over 1 */
+} array_shape;
+
+/* From text such as "(3, 4)". */
+static array_shape shape_of(const char *text)
 {
-    uint64_t count = 1;
-    for (char *end; *(shape += strspn(shape, "(, L")) >= '0' && *shape <= '9'; shape = end) {
-        uint64_t size = strtoull(shape, &end, 10);
-        *axes += size > 1;
-        if (__builtin_mul_overflow(count, size, &count))
-            return UINT64_MAX;
+    array_shape shape = {.count = 1};
+    bool is_first = true;
+    for (char *end; *(text += strspn(text, "(, L")) >= '0' && *text <= '9'; text = end) {
+        uint64_t size = strtoull(text, &end, 10);
+        shape.long_axes += size > 1;
+        shape.row = is_first ? 0 : size;
+        is_first = false;
+        if (__builtin_mul_overflow(shape.count, size, &shape.count))
+            return (array_shape){.count = UINT64_MAX};
     }
-    return count;
+    return shape;
 }
 
-static bool check_header(const char *header, const scalar_type *type, size_t bytes, clp_buf *error)
+static bool check_header(const char *header, array_shape shape, value_type wanted, size_t bytes,
+                         clp_buf *error)
 {
+    const scalar_type *type = wanted.scalar;
     const char *descr = value_of(header, "descr");
-    unsigned axes = 0;
-    uint64_t count = element_count(value_of(header, "shape"), &axes);
-    if (!*descr || !strchr("<|=", *descr) || descr[1] != type->kind ||
+    if (!*descr || !strchr("<>|=", *descr) || descr[1] != type->kind ||
         strtoul(descr + 2, NULL, 10) != type->size)
         return clp_fail(error, "it holds '%.*s', and %s is '<%c%zu'", (int)strcspn(descr, "'\""),
                         descr, type->name, type->kind, type->size);
-    if (axes > 1 && clp_starts_with(value_of(header, "fortran_order"), "True"))
+    if (shape.long_axes > 1 && clp_starts_with(value_of(header, "fortran_order"), "True"))
         return clp_fail(error, "it is in Fortran order; save it after numpy.ascontiguousarray");
-    if (bytes % type->size || count != bytes / type->size)
+    if (bytes % type->size || shape.count != bytes / type->size)
         return clp_fail(error, "its size does not match its shape");
+    if (wanted.lanes == 3 ? shape.row && shape.row != 3 && shape.row != 4
+                          : shape.row > 1 && shape.row % wanted.lanes && wanted.lanes % shape.row)
+        return clp_fail(error, "its rows have %" PRIu64 " elements, which do not make a %s%u",
+                        shape.row, type->name, wanted.lanes);
     return true;
 }
 
-bool npy_read(clp_span file, const scalar_type *type, clp_span *data, clp_buf *error)
+static void add_elements(clp_span elements, size_t size, bool is_big_endian, bool needs_padding,
+                         clp_buf *out)
+{
+    size_t count = elements.size / size, padded = needs_padding ? count / 3 * 4 : count;
+    char *to = memset(clp_buf_grow(out, padded * size), 0, padded * size);
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < size; k++)
+            to[(needs_padding ? i + i / 3 : i) * size + k] =
+                elements.data[i * size + (is_big_endian ? size - 1 - k : k)];
+}
+
+bool npy_read(clp_span file, value_type type, clp_buf *data, uint64_t *row, clp_buf *error)
 {
     size_t length_size = file.size > 6 && file.data[6] == 1 ? 2 : 4, start = 8 + length_size;
     uint64_t length = file.size >= start ? clp_get_le(file.data + 8, length_size) : 0;
     if (file.size < start || length > file.size - start)
         return clp_fail(error, "its header is cut short");
-    clp_buf header = {0};
-    clp_buf_add(&header, file.data + start, (size_t)length);
-    *data = (clp_span){file.data + start + length, file.size - start - (size_t)length};
-    bool ok = check_header(clp_buf_str(&header), type, data->size, error);
-    clp_buf_free(&header);
+    clp_buf copy = {0};
+    clp_buf_add(&copy, file.data + start, (size_t)length);
+    const char *header = clp_buf_str(&copy);
+    clp_span elements = {file.data + start + length, file.size - start - (size_t)length};
+    array_shape shape = shape_of(value_of(header, "shape"));
+    bool ok = check_header(header, shape, type, elements.size, error);
+    if (ok && elements.size)
+        add_elements(elements, type.scalar->size, *value_of(header, "descr") == '>',
+                     type.lanes == 3 && shape.row == 3, data);
+    *row = shape.row;
+    clp_buf_free(&copy);
     return ok;
 }
 

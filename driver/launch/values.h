@@ -28,9 +28,11 @@ void scalar_from_random(const scalar_type *type, uint64_t bits, void *out);
 double scalar_to_double(const scalar_type *type, const void *value);
 void scalar_format(const scalar_type *type, const void *value, clp_buf *out);
 
-/* npy.c: NumPy's array files. `data` is the elements, in C order. */
+/* npy.c: NumPy's array files. */
 bool npy_is(clp_span file);
-bool npy_read(clp_span file, const scalar_type *type, clp_span *data, clp_buf *error);
+/* Appends the elements as the device holds them. `row` gets the last size of the shape, or 0 for
+ * an array with fewer than two. */
+bool npy_read(clp_span file, value_type type, clp_buf *data, uint64_t *row, clp_buf *error);
 void npy_write(value_type type, clp_span data, clp_buf *out);
 
 #endif

@@ -39,6 +39,8 @@ static const option_spec OPTIONS[] = {
     OPTION("--bundle", NULL, FLAG, bundle, NULL),
     OPTION("--bundle-by-default", NULL, FLAG, bundle_by_default, NULL),
     OPTION("--depfile-output=", "FILE", TEXT, depfile_output, NULL),
+    OPTION("--was-read=", "FILE", LIST, was_read, NULL),
+    OPTION("--will-write=", "FILE", LIST, will_write, NULL),
     OPTION("--describe", NULL, FLAG, describe, NULL),
     OPTION("--library-for=", "TARGET", TEXT, library_for, NULL),
     OPTION("--list-passes", NULL, FLAG, list_passes, NULL),

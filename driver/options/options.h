@@ -15,7 +15,7 @@ typedef struct {
 
     const char *output, *stop_after, *out_dir, *language, *depfile, *depfile_output, *symbol,
         *library_for;
-    clp_list emit, dep_targets;
+    clp_list emit, dep_targets, was_read, will_write;
     bool text, object, preprocess, write_deps, phony_deps, absolute_deps, bundle, describe;
 
     uint64_t jobs;

@@ -137,8 +137,8 @@ void output_path(const options *o, const output_plan *plan, const char *input, c
                        (int)stem.size, stem.data, plan->ending);
 }
 
-exit_status output_write_bundle(const options *o, const output_plan *plan, const clp_bundle *bundle,
-                                const char *path)
+exit_status output_hold_bundle(const options *o, const output_plan *plan, const clp_bundle *bundle,
+                               const char *path)
 {
     clp_buf bytes = {0}, text = {0};
     clp_bundle_write(bundle, &bytes);
@@ -147,7 +147,7 @@ exit_status output_write_bundle(const options *o, const output_plan *plan, const
         status =
             embed_bundle(clp_buf_span(&bytes), path, o->symbol, plan->wrap == WRAP_C_HEADER, &text);
     if (!status)
-        status = write_output(path, clp_buf_span(text.size ? &text : &bytes));
+        hold_output(path, clp_buf_span(text.size ? &text : &bytes));
     clp_buf_free(&bytes);
     clp_buf_free(&text);
     return status;

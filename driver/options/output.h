@@ -24,9 +24,9 @@ typedef struct {
 exit_status output_plan_of(const options *o, output_plan *plan);
 /* The output's path for a program whose first input is `input`. */
 void output_path(const options *o, const output_plan *plan, const char *input, clp_buf *path);
-/* Writes the images as a bundle, embedded if the plan says so. */
-exit_status output_write_bundle(const options *o, const output_plan *plan, const clp_bundle *bundle,
-                                const char *path);
+/* Holds the images for write_held_outputs as a bundle, embedded if the plan says so. */
+exit_status output_hold_bundle(const options *o, const output_plan *plan, const clp_bundle *bundle,
+                               const char *path);
 
 /* embed.c: a bundle as C. `symbol` may be NULL. */
 exit_status embed_bundle(clp_span bundle, const char *path, const char *symbol, bool is_header,

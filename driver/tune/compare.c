@@ -1,5 +1,6 @@
 /* `clpipe run --compare`: one table of builds, beside the driver's own. */
 #include "commands/commands.h"
+#include "os/signals.h"
 #include "tune/experiment.h"
 
 #include <stdlib.h>
@@ -60,6 +61,7 @@ exit_status command_compare(const options *o)
     candidate all[MOST_ENTRANTS] = {0};
     experiment e;
     clp_buf out = {0};
+    clp_os_hold_interrupts();
     exit_status status = experiment_open(o, &e);
     for (size_t i = 1; !status && i < count; i++)
         status = options_parse_flags("--compare", o->compare.items[i - 1], &all[i].flags);
@@ -76,5 +78,6 @@ exit_status command_compare(const options *o)
         candidate_free(&all[i]);
     }
     experiment_close(&e);
+    clp_os_release_interrupts();
     return status;
 }

@@ -1,7 +1,8 @@
 /* What every trial of a kernel shares: the device, the arguments and the reference. */
 #include "tune/experiment.h"
 
-#include "compile/compile.h"
+#include "common/compiler.h"
+#include "common/guard.h"
 #include "format/sniff.h"
 #include "launch/program.h"
 #include "os/os.h"
@@ -95,6 +96,8 @@ exit_status experiment_open(const options *o, experiment *e)
     exit_status status = check_request(e);
     if (status)
         return status;
+    if (o->profile && !clp_equal(o->profile, "portable"))
+        guard_note_read(o->profile); /* only the child reads it */
     device_facts facts;
     clp_buf words = {0};
     outcome found = trial_in_child((child_work){.function = ask_device,
@@ -158,11 +161,11 @@ bool experiment_compile(experiment *e, candidate *c)
     if (isfinite(e->time_limit))
         clp_list_addf(&flags, "--time-limit=%.0f", ceil(e->time_limit));
     double start = clp_os_seconds();
-    clp_compile_result result = clp_compile(&(clp_compile_request){.inputs = CLP_LIST_OF(e->path),
-                                                                   .profile = &e->profile,
-                                                                   .forms = e->forms,
-                                                                   .flags = &flags,
-                                                                   .is_strict = true});
+    clp_compile_result result = compiler_call((clp_compile_request){.inputs = CLP_LIST_OF(e->path),
+                                                                    .profile = &e->profile,
+                                                                    .forms = e->forms,
+                                                                    .flags = &flags,
+                                                                    .is_strict = true});
     c->compile_seconds = clp_os_seconds() - start;
     if (!result.status) {
         clp_buf_add(&c->bundle, result.bytes.data, result.bytes.size);

@@ -1,11 +1,11 @@
 /* `clpipe tune`. It changes one choice at a time and keeps each change that helps, until none does.
  */
 #include "commands/commands.h"
+#include "common/guard.h"
 #include "os/os.h"
 #include "os/signals.h"
 #include "tune/search.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,6 +38,23 @@ static exit_status write_beside(const search *s, const char *ending, const clp_b
     exit_status status = write_output(path.data, clp_buf_span(text));
     clp_buf_free(&path);
     return status;
+}
+
+/* The page holds the JSON. */
+static bool is_report(clp_span content)
+{
+    return clp_span_find(content, "\"verdict\"") && clp_span_find(content, "\"kernel_seconds\"");
+}
+
+static exit_status plan_outputs(const search *s)
+{
+    clp_buf json = path_beside(s, ".json"), page = path_beside(s, ".html");
+    guard_plan(s->output);
+    guard_plan_beside(json.data, is_report);
+    guard_plan_beside(page.data, is_report);
+    clp_buf_free(&json);
+    clp_buf_free(&page);
+    return check_outputs_are_safe();
 }
 
 static exit_status save_report(const search *s)
@@ -227,7 +244,7 @@ static exit_status begin(search *s, const options *o)
             fail(STATUS_BAD_USAGE,
                  "-o %s: name a file for the flags, such as best.flags; the reports go beside it",
                  s->output);
-    if (status || (status = experiment_open(o, &s->e)))
+    if (status || (status = experiment_open(o, &s->e)) || (status = plan_outputs(s)))
         return status;
     s->reference = space_candidate(&s->space, NULL);
     s->plain = space_candidate(&s->space, NULL);
@@ -253,7 +270,7 @@ exit_status command_tune(const options *o)
 {
     search s = {.output = o->output ? o->output : "best.flags",
                 .deadline = clp_os_seconds() + (double)o->budget};
-    clp_os_catch_interrupt();
+    clp_os_hold_interrupts();
     exit_status status = begin(&s, o);
     bool is_complete = !status && descend(&s);
     const candidate *winner = status || clp_os_is_interrupted() ? NULL : confirm(&s);
@@ -269,9 +286,8 @@ exit_status command_tune(const options *o)
     json_decref(s.report);
     json_decref(s.earlier);
     free(s.point);
-    if (clp_os_is_interrupted()) {
+    if (clp_os_is_interrupted())
         inform("interrupted; the same command goes on from here");
-        clp_os_end_by_signal(SIGINT);
-    }
+    clp_os_release_interrupts();
     return status;
 }

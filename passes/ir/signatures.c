@@ -10,7 +10,7 @@ static const char *text_of(LLVMValueRef kernel, const char *node, unsigned index
     return md_text(md_of_function(kernel, node), index);
 }
 
-static void describe_argument(LLVMValueRef kernel, unsigned index, clp_buf *out)
+static void describe_argument(LLVMValueRef kernel, unsigned index, bool has_name, clp_buf *out)
 {
     static const char *const spaces[] = {"private", "global", "constant", "local"};
     LLVMValueRef param = LLVMGetParam(kernel, index);
@@ -29,7 +29,9 @@ static void describe_argument(LLVMValueRef kernel, unsigned index, clp_buf *out)
     const char *name = text_of(kernel, "kernel_arg_name", index);
     clp_write_argument(
         &(clp_argument){
-            .name = *name ? name : ir_name(param),
+            .name = !has_name ? ""
+                    : *name   ? name
+                              : ir_name(param),
             .type = text_of(kernel, "kernel_arg_type", index),
             .base_type = text_of(kernel, "kernel_arg_base_type", index),
             .space = space < CLP_COUNT(spaces) ? spaces[space] : "generic",
@@ -78,7 +80,7 @@ static void describe_attributes(LLVMValueRef kernel, clp_buf *out)
         put_type_hint(hint, out);
 }
 
-void describe_kernels(LLVMModuleRef module, clp_buf *out)
+void describe_kernels(LLVMModuleRef module, bool has_argument_names, clp_buf *out)
 {
     FOR_FUNCTIONS (kernel, module) {
         if (!ir_is_kernel(kernel) || LLVMIsDeclaration(kernel))
@@ -93,6 +95,6 @@ void describe_kernels(LLVMModuleRef module, clp_buf *out)
         clp_buf_free(&size);
         clp_buf_free(&attributes);
         for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
-            describe_argument(kernel, i, out);
+            describe_argument(kernel, i, has_argument_names, out);
     }
 }

@@ -5,6 +5,6 @@
 #include "ir/ir.h"
 
 /* Appends each kernel's signature, as format/signature.h has it. */
-void describe_kernels(LLVMModuleRef module, clp_buf *out);
+void describe_kernels(LLVMModuleRef module, bool has_argument_names, clp_buf *out);
 
 #endif

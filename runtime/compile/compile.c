@@ -88,7 +88,9 @@ static int make_command(const clp_compile_request *request, bool wants_report, c
 
 static void note_no_start(const clp_list *argv, int error, clp_compile_result *result)
 {
-    result->status = error == ENOMEM ? CLP_COMPILE_NO_MEMORY : CLP_COMPILE_NO_COMPILER;
+    result->status = error == ENOMEM  ? CLP_COMPILE_NO_MEMORY
+                     : error == EINTR ? CLP_COMPILE_INTERRUPTED
+                                      : CLP_COMPILE_NO_COMPILER;
     clp_buf_printf(&result->error, "cannot start the compiler, %s: %s",
                    argv->count ? argv->items[0] : "clpipe-cc", strerror(error));
 }
@@ -106,8 +108,12 @@ static void note_ending(const clp_child *child, clp_compile_result *result)
     result->status =
         is_signalled && child->code == SIGINT ? CLP_COMPILE_INTERRUPTED : CLP_COMPILE_CRASHED;
     clp_buf_truncate(&result->error, 0);
-    clp_buf_printf(&result->error, "the compiler crashed: %s",
-                   is_signalled ? clp_child_signal_name(child->code) : "it ended with no result");
+    clp_buf_puts(&result->error, "the compiler ");
+    result->was_stopped = clp_child_was_stopped(child, &result->error);
+    if (!result->was_stopped)
+        clp_buf_printf(&result->error, "crashed: %s",
+                       is_signalled ? clp_child_signal_name(child->code)
+                                    : "it ended with no result");
 }
 
 clp_compile_result clp_compile(const clp_compile_request *request)
@@ -118,6 +124,7 @@ clp_compile_result clp_compile(const clp_compile_request *request)
     int error = make_command(request, true, &argv, &(clp_file_info){0});
     if (!error)
         error = clp_child_run(&(clp_child_request){.argv = argv.items,
+                                                   .ends_with_parent = true,
                                                    .input = request->source,
                                                    .captures_output = true,
                                                    .captures_errors = !request->shows_log,

@@ -47,7 +47,8 @@ typedef struct {
     clp_compile_status status;
     clp_buf bytes; /* empty after a failure */
     clp_buf log;
-    clp_buf error; /* after a failure, its cause in short */
+    clp_buf error;    /* after a failure, its cause in short */
+    bool was_stopped; /* what looks like a crash came from outside: a signal or a limit */
 } clp_compile_result;
 
 /* Runs the compiler in a process of its own. Free the result whatever its status. */

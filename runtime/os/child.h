@@ -10,6 +10,7 @@
 typedef struct {
     /* A program, found on PATH and run with no shell, */
     char *const *argv;
+    bool ends_with_parent; /* it is killed when the starting thread ends, as a function always is */
     /* or else a function that runs in a copy of this process, which only the commands may ask for.
      * It returns the exit status. What it writes to `shared` reaches the parent even if it crashes,
      * and `result` only if it returns. */
@@ -40,6 +41,7 @@ typedef struct {
     clp_child_state state;
     int code;
     clp_buf output, errors, result; /* filled when it ends */
+    bool met_file_limit;            /* the file size limit has cut one of those short */
     void *shared;                   /* zeroed at the start */
     struct clp_child_handles *handles;
 } clp_child;
@@ -48,11 +50,15 @@ int clp_child_start(const clp_child_request *request, clp_child *child);
 /* Waits until one of the running children ends, and sets `*ended` to it. A program can be waited
  * for only alone. EINTR when a caught signal came first. */
 int clp_child_wait(clp_child *children, size_t count, clp_child **ended);
-/* Starts a child and waits for it. Free it whatever the result. */
+/* Starts a child and waits for it, or gives EINTR once clp_os_is_interrupted. Free it whatever the
+ * result. */
 int clp_child_run(const clp_child_request *request, clp_child *child);
 /* May be called from a signal handler. */
 void clp_child_signal(const clp_child *child, int signal);
 const char *clp_child_signal_name(int signal);
+/* Whether a person, the system or a limit cut the child short, and no fault of its own. If so,
+ * appends the cause, as in "was killed ...". */
+bool clp_child_was_stopped(const clp_child *child, clp_buf *cause);
 /* Kills the child if it still runs, and makes it idle. */
 void clp_child_free(clp_child *child);
 

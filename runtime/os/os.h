@@ -41,7 +41,8 @@ int clp_os_remove(const char *path);
 int clp_os_remove_tree(const char *path);
 /* One write, so that lines from several processes do not mix. */
 int clp_os_append(const char *path, clp_span data);
-/* Makes a new private folder whose name starts with `name`, and appends its path. */
+/* Makes a new private folder whose name starts with `name`, and puts its path in the empty `path`.
+ * A TMPDIR that is not there counts as unset. */
 int clp_os_temporary_folder(const char *name, clp_buf *path);
 int clp_os_touch(const char *path);
 int clp_os_make_folders(const char *path, bool is_private);
@@ -61,6 +62,9 @@ typedef enum {
     CLP_STANDARD_ERROR,
     CLP_RESULT_STREAM, /* only in a program that was started with `captures_result` */
 } clp_stream;
+/* The streams, for what takes only the name of a file. */
+#define CLP_STANDARD_INPUT_PATH "/proc/self/fd/0"
+#define CLP_RESULT_STREAM_PATH "/proc/self/fd/3"
 bool clp_os_is_terminal(clp_stream stream);
 int clp_os_read_input(size_t limit, clp_buf *out);
 int clp_os_write_stream(clp_stream stream, clp_span data);

@@ -1,4 +1,4 @@
-/* How a command meets interrupts and crashes. The library never calls these. */
+/* How a command meets interrupts and crashes. The library sets no handler. */
 #ifndef CLP_SIGNALS_H
 #define CLP_SIGNALS_H
 
@@ -6,8 +6,13 @@
 
 /* A write that nobody reads then fails, and does not end the process. */
 void clp_os_ignore_broken_pipes(void);
-/* From now on Ctrl-C only sets clp_os_is_interrupted, and ends a clp_child_wait. */
-void clp_os_catch_interrupt(void);
+/* A write past the file size limit then fails, and does not end the process. Programs that it
+ * starts are not affected. */
+void clp_os_survive_file_limit(void);
+/* Between these two, which nest, SIGINT, SIGTERM and SIGHUP only set clp_os_is_interrupted and end
+ * the wait for a child. The last release then ends the process by that signal. */
+void clp_os_hold_interrupts(void);
+void clp_os_release_interrupts(void);
 bool clp_os_is_interrupted(void);
 /* From now on a bad memory access prints `message` and exits with `status`. */
 void clp_os_catch_crash(const char *message, int status);

@@ -76,12 +76,22 @@ def many_kernels(count: int, *options: str) -> list[Word]:
     return ours(source, options)
 
 
+def many_inputs(count: int) -> list[Word]:
+    sources = [Path(f"part{i}.cl") for i in range(count)]
+    for i, source in enumerate(sources):
+        source.write_text(f"kernel void k{i}(global int *p) {{ p[get_global_id(0)] += {i}; }}\n")
+    wall([CLPIPE, "--strict", "-c", "--emit=spir", "--out-dir=parts", *sources])
+    return [CLPIPE, "--strict", "-O2", *(f"parts/{source.stem}.bc" for source in sources),
+            "-o", "ours.spv"]
+
+
 def growth() -> None:
     heading("Growth at ten times the size", "work", "time", "ratio", "peak memory", "ratio")
     blowfish = ROOT / "kernels/blowfish.cl"
     for title, less, more in [
         ("blowfish.cl, 200 and 2,000 rounds", ours(blowfish, ["-w", "-DROUNDS=200"]),
          ours(blowfish, ["-w", "-DROUNDS=2000"])),
+        ("200 and 2,000 linked inputs", many_inputs(200), many_inputs(2000)),
         ("100 and 1,000 copies of matmul", many_kernels(100), many_kernels(1000)),
         ("the same, as SPIR-V 1.4", many_kernels(100, "--spirv-version=1.4"),
          many_kernels(1000, "--spirv-version=1.4")),

@@ -27,7 +27,7 @@ exit_status stage_describe(unit *u)
     if (form == CLP_SPIRV && seam_spirv_writer() != SEAM_TRANSLATOR) {
         status = read_needs(u, data, &features);
     } else if (!(status = stage_read(u))) {
-        describe_kernels(u->code.module, &u->kernels);
+        describe_kernels(u->code.module, true, &u->kernels);
         module_features(u->code.module, &features);
     }
     if (!status)

@@ -6,6 +6,7 @@
 #include "format/spirv.h"
 #include "link/link.h"
 #include "link/spec_constants.h"
+#include "seam/linker.h"
 #include "seam/spirv.h"
 #include "source/build_options.h"
 #include "targets/spir/spir.h"
@@ -13,7 +14,6 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/IRReader.h>
-#include <llvm-c/Linker.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -175,6 +175,7 @@ static exit_status read_ir(unit *u, const char *path, clp_span data, LLVMModuleR
 
 typedef struct {
     link_options options;
+    seam_linker *linker; /* from the second input on */
     bool has_source, has_ir;
 } inputs_seen;
 
@@ -226,9 +227,13 @@ static exit_status read_one(unit *u, const char *path, inputs_seen *inputs)
         return status;
     const char *name = clp_path_base(path);
     LLVMSetModuleIdentifier(module, name, strlen(name));
-    if (!u->code.module)
+    if (!u->code.module) {
         u->code.module = module;
-    else if (LLVMLinkModules2(u->code.module, module))
+        return STATUS_DONE;
+    }
+    if (!inputs->linker)
+        inputs->linker = seam_linker_new(u->code.module);
+    if (!seam_linker_add(inputs->linker, module))
         return fail(STATUS_BAD_INPUT, "%s does not link with the inputs before it", path);
     return STATUS_DONE;
 }
@@ -243,6 +248,7 @@ exit_status stage_read(unit *u)
     inputs_seen inputs = {0};
     for (size_t i = 0; !status && i < u->request.job->input_count; i++)
         status = read_one(u, u->request.job->inputs[i], &inputs);
+    seam_linker_free(inputs.linker);
     if (!status && inputs.has_ir)
         merge_options(u, &inputs);
     link_options_free(&inputs.options);

@@ -17,10 +17,15 @@ static exit_status stage_retarget(unit *u)
     return unit_report(u, TARGET_DONE);
 }
 
+static bool keeps_argument_names(const unit *u)
+{
+    return !u->options->strip || clp_list_has(&u->build, "-cl-kernel-arg-info");
+}
+
 /* Signatures are taken first, since this step may change the arguments. */
 static exit_status stage_builtins(unit *u)
 {
-    describe_kernels(u->code.module, &u->kernels);
+    describe_kernels(u->code.module, keeps_argument_names(u), &u->kernels);
     u->code.kernels = clp_buf_str(&u->kernels);
     return unit_run_step(u, u->request.target->add_builtins);
 }
@@ -28,9 +33,9 @@ static exit_status stage_builtins(unit *u)
 static exit_status stage_strip(unit *u)
 {
     if (!u->code.kernels)
-        describe_kernels(u->code.module, &u->kernels);
+        describe_kernels(u->code.module, keeps_argument_names(u), &u->kernels);
     if (u->options->strip)
-        pass_strip(u->code.module, clp_list_has(&u->build, "-cl-kernel-arg-info"));
+        pass_strip(u->code.module, keeps_argument_names(u));
     return STATUS_DONE;
 }
 

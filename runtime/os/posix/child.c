@@ -2,6 +2,7 @@
 #include "os/child.h"
 
 #include "os/posix/files.h"
+#include "os/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,6 +51,8 @@ static int open_files(const clp_child_request *request, int *files)
     for (size_t i = 0; i < CLP_COUNT(is_wanted); i++)
         if (is_wanted[i] && (files[i] = open_file(i == OUTPUT && request->discards_output)) < 0)
             return errno;
+    if (request->input && !clp_posix_fits_file_limit(request->input->size))
+        return EFBIG;
     int error = request->input ? clp_posix_write(files[INPUT], *request->input) : 0;
     return !error && request->input && lseek(files[INPUT], 0, SEEK_SET) < 0 ? errno : error;
 }
@@ -69,6 +72,59 @@ static int spawn(char *const *argv, handles *h)
     return error;
 }
 
+static void end_with(pid_t parent)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(1);
+}
+
+/* This shares the parent's memory, so none of the parent's handlers may run. */
+static int become_program(const char *path, char *const *argv, const handles *h, pid_t parent,
+                          const sigset_t *mask)
+{
+    struct sigaction action;
+    for (int i = 1; i < NSIG; i++)
+        if (sigaction(i, NULL, &action) == 0 && action.sa_handler != SIG_IGN &&
+            action.sa_handler != SIG_DFL)
+            sigaction(i, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    end_with(parent);
+    for (int i = INPUT; i <= RESULT; i++)
+        if (h->files[i] >= 0 && dup2(h->files[i], i) < 0)
+            return errno;
+    pthread_sigmask(SIG_SETMASK, mask, NULL);
+    execv(path, argv);
+    return errno;
+}
+
+/* posix_spawn cannot tie a child to its parent, and fork would copy a whole application. */
+static int spawn_tied(char *const *argv, handles *h)
+{
+    clp_buf found = {0};
+    volatile int error = strchr(argv[0], '/') ? 0 : clp_os_find_program(argv[0], &found);
+    if (!error) {
+        sigset_t all, mask;
+        sigfillset(&all);
+        pthread_sigmask(SIG_SETMASK, &all, &mask);
+        pid_t parent = getpid();
+        /* NOLINTBEGIN(clang-analyzer-*fork) */
+        pid_t pid = vfork();
+        if (pid == 0) {
+            error = become_program(found.size ? found.data : argv[0], argv, h, parent, &mask);
+            _exit(1);
+        }
+        /* NOLINTEND(clang-analyzer-*fork) */
+        if (pid < 0)
+            error = errno;
+        else if (error)
+            waitpid(pid, NULL, 0);
+        h->pid = pid;
+        pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    }
+    clp_buf_free(&found);
+    return error;
+}
+
 static void set_limit(int resource, uint64_t value)
 {
     struct rlimit limit;
@@ -78,10 +134,11 @@ static void set_limit(int resource, uint64_t value)
     }
 }
 
-static _Noreturn void be_the_child(const clp_child_request *request, const clp_child *child)
+static _Noreturn void be_the_child(const clp_child_request *request, const clp_child *child,
+                                   pid_t parent)
 {
     const int *files = child->handles->files;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    end_with(parent);
     for (int i = INPUT; i <= ERRORS; i++)
         if (files[i] >= 0)
             dup2(files[i], i);
@@ -110,8 +167,9 @@ static int fork_for(const clp_child_request *request, clp_child *child)
     if (pipe2(ends, O_CLOEXEC) != 0)
         return errno;
     h->files[LIFELINE] = ends[0];
+    pid_t parent = getpid();
     if ((h->pid = fork()) == 0)
-        be_the_child(request, child);
+        be_the_child(request, child, parent);
     int error = h->pid < 0 ? errno : 0;
     close(ends[1]);
     return error;
@@ -126,7 +184,9 @@ int clp_child_start(const clp_child_request *request, clp_child *child)
         child->handles->files[i] = -1;
     int error = open_files(request, child->handles->files);
     if (!error)
-        error = request->function ? fork_for(request, child) : spawn(request->argv, child->handles);
+        error = request->function           ? fork_for(request, child)
+                : request->ends_with_parent ? spawn_tied(request->argv, child->handles)
+                                            : spawn(request->argv, child->handles);
     if (error)
         clp_child_free(child);
     else
@@ -171,6 +231,7 @@ static int read_back(clp_child *child)
                 lseek(file, 0, SEEK_SET) < 0
                     ? errno
                     : clp_posix_read(file, i == RESULT ? SIZE_MAX : CLP_MAX_FILE_SIZE, sinks[i]);
+        child->met_file_limit |= file >= 0 && !clp_posix_fits_file_limit(sinks[i]->size + 1);
     }
     return error;
 }
@@ -222,9 +283,11 @@ int clp_child_run(const clp_child_request *request, clp_child *child)
 {
     clp_child *ended;
     int error = clp_child_start(request, child);
-    if (!error)
-        while ((error = clp_child_wait(child, 1, &ended)) == EINTR) {
-        }
+    while ((!error || error == EINTR) && child->state == CLP_CHILD_RUNNING) {
+        if (clp_os_is_interrupted())
+            return EINTR;
+        error = clp_child_wait(child, 1, &ended);
+    }
     return error;
 }
 
@@ -237,6 +300,20 @@ void clp_child_signal(const clp_child *child, int signal)
 const char *clp_child_signal_name(int signal)
 {
     return strsignal(signal);
+}
+
+bool clp_child_was_stopped(const clp_child *child, clp_buf *cause)
+{
+    int signal = child->state == CLP_CHILD_SIGNALLED ? child->code : 0;
+    if (signal == SIGKILL)
+        clp_buf_puts(cause, "was killed, perhaps because the system ran out of memory");
+    else if (signal == SIGTERM || signal == SIGINT || signal == SIGHUP || signal == SIGXCPU)
+        clp_buf_printf(cause, "was stopped by a signal: %s", strsignal(signal));
+    else if (signal == SIGXFSZ || child->met_file_limit)
+        clp_buf_puts(cause, "passed the file size limit; raise it with ulimit -f");
+    else
+        return false;
+    return true;
 }
 
 void clp_child_free(clp_child *child)

@@ -143,8 +143,7 @@ static int replace_file(const char *path, clp_span data, mode_t mode)
     return error;
 }
 
-/* Writing past the limit would end the application with SIGXFSZ. */
-static bool fits_file_limit(size_t size)
+bool clp_posix_fits_file_limit(size_t size)
 {
     struct rlimit limit;
     return getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
@@ -153,7 +152,7 @@ static bool fits_file_limit(size_t size)
 int clp_os_write(const char *path, clp_span data, clp_write_mode mode)
 {
     if (mode == CLP_WRITE_PRIVATE)
-        return fits_file_limit(data.size) ? replace_file(path, data, 0600) : EFBIG;
+        return clp_posix_fits_file_limit(data.size) ? replace_file(path, data, 0600) : EFBIG;
     clp_file_info info;
     if (clp_os_info(path, &info) != 0)
         return replace_file(path, data, 0666);
@@ -184,13 +183,20 @@ int clp_os_append(const char *path, clp_span data)
     return write_and_close(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), data);
 }
 
+static int make_unique_folder(const char *parent, const char *name, clp_buf *path)
+{
+    clp_buf_printf(path, "%s/%s-XXXXXX", parent, name);
+    int error = path->failed ? ENOMEM : mkdtemp(path->data) ? 0 : errno;
+    if (error)
+        clp_buf_truncate(path, 0);
+    return error;
+}
+
 int clp_os_temporary_folder(const char *name, clp_buf *path)
 {
     const char *parent = clp_os_env("TMPDIR");
-    clp_buf_printf(path, "%s/%s-XXXXXX", parent ? parent : "/tmp", name);
-    if (path->failed)
-        return ENOMEM;
-    return mkdtemp(path->data) ? 0 : errno;
+    int error = parent ? make_unique_folder(parent, name, path) : ENOENT;
+    return error == ENOENT || error == ENOTDIR ? make_unique_folder("/tmp", name, path) : error;
 }
 
 static int remove_entry(const char *path, const struct stat *st, int kind, struct FTW *place)

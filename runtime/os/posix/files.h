@@ -6,5 +6,7 @@
 
 int clp_posix_read(int fd, size_t limit, clp_buf *out);
 int clp_posix_write(int fd, clp_span data);
+/* Writing past the limit would end the application with SIGXFSZ. */
+bool clp_posix_fits_file_limit(size_t size);
 
 #endif

@@ -7,7 +7,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t is_interrupted;
 static const clp_child *recipient;
 static const char *crash_message;
 static int crash_status;
@@ -17,19 +16,16 @@ void clp_os_ignore_broken_pipes(void)
     (void)signal(SIGPIPE, SIG_IGN);
 }
 
-static void on_interrupt(int signal)
+static void do_nothing(int signal)
 {
-    is_interrupted = signal;
+    (void)signal;
 }
 
-void clp_os_catch_interrupt(void)
+void clp_os_survive_file_limit(void)
 {
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
-}
-
-bool clp_os_is_interrupted(void)
-{
-    return is_interrupted;
+    struct sigaction old;
+    if (sigaction(SIGXFSZ, NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+        sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
 }
 
 static void on_crash(int signal)

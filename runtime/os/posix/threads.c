@@ -25,7 +25,7 @@ void clp_os_unlock(clp_mutex *mutex)
 }
 
 static pthread_key_t thread_key;
-static bool thread_key_made;
+static _Atomic bool thread_key_made;
 
 static void free_thread_buffer(void *buffer)
 {
@@ -36,6 +36,19 @@ static void free_thread_buffer(void *buffer)
 static void make_thread_key(void)
 {
     thread_key_made = pthread_key_create(&thread_key, free_thread_buffer) == 0;
+}
+
+/* A plugin that holds this code may be unloaded before its threads end, and they must not call into
+ * it then. The buffers of those other threads are lost. */
+__attribute__((destructor)) static void delete_thread_key(void)
+{
+    if (!thread_key_made)
+        return;
+    void *buffer = pthread_getspecific(thread_key);
+    thread_key_made = false;
+    pthread_key_delete(thread_key);
+    if (buffer)
+        free_thread_buffer(buffer);
 }
 
 clp_buf *clp_os_thread_buffer(void)
@@ -63,7 +76,7 @@ static void call_exit_handler(void *unused)
 }
 
 /* An atexit handler would be too late, since a driver's destructors run among those. The main
- * thread's own destructors run before them all. */
+ * thread's own destructors run before them all, and the C library keeps their code loaded. */
 bool clp_os_before_exit(void (*handler)(void))
 {
     int (*at_thread_exit)(void (*)(void *), void *, void *);

@@ -1,0 +1,110 @@
+#include "common/guard.h"
+
+#include "base/index.h"
+#include "base/strings.h"
+#include "os/os.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const char *read_as, *written_as; /* in `reads` and `writes`, or NULL */
+    bool is_in_place;
+} file_use;
+
+static struct {
+    clp_index identities; /* a file's place here is its place in `uses` */
+    file_use *uses;
+    size_t capacity;
+    clp_list reads, writes;
+    clp_buf clash;
+} known;
+
+/* NULL for what is no plain file. One that is not there yet is known by its folder and name. */
+static file_use *use_of(const char *path)
+{
+    clp_file_info info;
+    clp_buf identity = {0};
+    bool exists = clp_os_info(path, &info) == 0;
+    if (clp_equal(path, "-") || (exists && !info.is_file))
+        return NULL;
+    clp_span folder = clp_path_folder(path);
+    clp_buf_add(&identity, folder.data, folder.size);
+    bool is_placed = exists || clp_os_info(clp_buf_str(&identity), &info) == 0;
+    clp_buf_truncate(&identity, 0);
+    clp_buf_printf(&identity, "%" PRIu64 " %" PRIu64 " %s", info.device, info.inode,
+                   exists      ? ""
+                   : is_placed ? clp_path_base(path)
+                               : path);
+    size_t place = clp_index_add(&known.identities, identity.data);
+    clp_buf_free(&identity);
+    clp_reserve(&known.uses, &known.capacity, place + 1, sizeof *known.uses);
+    return &known.uses[place];
+}
+
+static const char *keep(clp_list *list, const char *path)
+{
+    clp_list_add(list, path);
+    return list->items[list->count - 1];
+}
+
+static void check(const file_use *use)
+{
+    if (use->read_as && use->written_as && !use->is_in_place && !known.clash.size)
+        clp_buf_printf(&known.clash, "writing %s would replace the input %s; name another output",
+                       use->written_as, use->read_as);
+}
+
+void guard_note_read(const char *path)
+{
+    clp_file_info info;
+    file_use *use = clp_os_info(path, &info) == 0 ? use_of(path) : NULL;
+    if (!use || use->read_as)
+        return;
+    use->read_as = keep(&known.reads, path);
+    check(use);
+}
+
+void guard_plan(const char *path)
+{
+    file_use *use = use_of(path);
+    if (!use)
+        return;
+    if (use->written_as && !known.clash.size)
+        clp_buf_printf(&known.clash, "two outputs would both be written to %s", path);
+    use->written_as = keep(&known.writes, path);
+    check(use);
+}
+
+void guard_plan_beside(const char *path, bool (*is_ours)(clp_span content))
+{
+    clp_buf content = {0};
+    guard_plan(path);
+    if (!known.clash.size &&
+        clp_os_read_regular(path, CLP_MAX_FILE_SIZE, &content, &(clp_file_info){0}) == 0 &&
+        content.size && !is_ours(clp_buf_span(&content)))
+        clp_buf_printf(&known.clash,
+                       "%s would be replaced, and clpipe did not write it; move it, or name "
+                       "another output",
+                       path);
+    clp_buf_free(&content);
+}
+
+void guard_allow_in_place(const char *path)
+{
+    file_use *use = use_of(path);
+    if (use)
+        use->is_in_place = true;
+}
+
+const char *guard_clash(void)
+{
+    return known.clash.data;
+}
+
+void guard_add_args(clp_list *args)
+{
+    for (size_t i = 0; i < known.reads.count; i++)
+        clp_list_addf(args, "--was-read=%s", known.reads.items[i]);
+    for (size_t i = 0; i < known.writes.count; i++)
+        clp_list_addf(args, "--will-write=%s", known.writes.items[i]);
+}

@@ -1,0 +1,19 @@
+/* Links many modules into one. LLVMLinkModules2 walks the whole destination at each call. */
+#ifndef SEAM_LINKER_H
+#define SEAM_LINKER_H
+
+#include "seam/support.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+typedef struct seam_linker seam_linker;
+
+/* Nothing else may change `destination` until the linker is freed. */
+seam_linker *seam_linker_new(LLVMModuleRef destination);
+/* Takes `source`. Errors go to the context's diagnostic handler. */
+bool seam_linker_add(seam_linker *linker, LLVMModuleRef source);
+void seam_linker_free(seam_linker *linker);
+
+LLVM_C_EXTERN_C_END
+
+#endif
