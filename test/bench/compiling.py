@@ -91,10 +91,10 @@ def growth() -> None:
     for title, less, more in [
         ("blowfish.cl, 200 and 2,000 rounds", ours(blowfish, ["-w", "-DROUNDS=200"]),
          ours(blowfish, ["-w", "-DROUNDS=2000"])),
-        ("200 and 2,000 linked inputs", many_inputs(200), many_inputs(2000)),
         ("100 and 1,000 copies of matmul", many_kernels(100), many_kernels(1000)),
         ("the same, as SPIR-V 1.4", many_kernels(100, "--spirv-version=1.4"),
          many_kernels(1000, "--spirv-version=1.4")),
+        ("200 and 2,000 linked inputs", many_inputs(200), many_inputs(2000)),
     ]:
         short, long = medians(3, lambda: wall(less), lambda: wall(more))
         low, high = peak_mib(less), peak_mib(more)
