@@ -4,6 +4,7 @@
 #include "cc/reproduce.h"
 #include "cc/result.h"
 #include "common/guard.h"
+#include "compile/report.h"
 
 /* Variants and targets mostly have the same warnings, and one telling is enough. */
 static void print_messages(const options *o, const clp_buf *messages, clp_buf *earlier)
@@ -42,8 +43,10 @@ exit_status finish_job(job *j, const unit_task *tasks, size_t count)
 {
     unit_result all = {0};
     exit_status status = collect(j, tasks, count, &all);
-    for (size_t i = 0; i < all.dependencies.count; i++)
+    for (size_t i = 0; i < all.dependencies.count; i++) {
         guard_note_read(all.dependencies.items[i]);
+        clp_report_file_read(all.dependencies.items[i]);
+    }
     /* The depfile goes first: an output without it would look up to date for ever. */
     if (!status)
         status = depfile_hold(j, &all.dependencies);

@@ -17,6 +17,8 @@ static bool save_input(job *j, const char *input, const char *path)
     if (files_is_source(j->options, input, data) && clp_clean_text(data, &text) &&
         clp_flatten(&how, input, clp_buf_span(&text), &flat, &reason))
         data = clp_buf_span(&flat);
+    else if (reason.size)
+        inform("%s is saved without its headers: %s", input, reason.data);
     bool ok = !write_output(path, data);
     clp_buf_free(&text);
     clp_buf_free(&flat);

@@ -129,10 +129,13 @@ static exit_status look_after(const options *o, clp_buf *out)
     clp_listing listing;
     clp_store_open(NULL, &store);
     clp_store_list(&store, &listing);
-    exit_status status =
-        store.folder.size
-            ? verbs[chosen].run(&store, &listing, out)
-            : fail(STATUS_BAD_INPUT, "there is no home folder, and CLPIPE_CACHE_DIR is not set");
+    exit_status status;
+    if (store.problem.size)
+        status = fail(STATUS_BAD_USAGE, "%s", store.problem.data);
+    else if (!store.folder.size)
+        status = fail(STATUS_BAD_INPUT, "there is no home folder, and CLPIPE_CACHE_DIR is not set");
+    else
+        status = verbs[chosen].run(&store, &listing, out);
     clp_listing_free(&listing);
     clp_store_close(&store);
     return status;

@@ -1,4 +1,5 @@
 /* `clpipe exec`: runs a program with the layer, and sums up what the layer did. */
+#include "cache/store.h"
 #include "commands/commands.h"
 #include "common/compiler.h"
 #include "os/os.h"
@@ -70,6 +71,15 @@ static exit_status set_flags(const char *flags)
     return status;
 }
 
+static void check_cache_settings(void)
+{
+    clp_store store;
+    clp_store_open(NULL, &store);
+    if (store.problem.size)
+        warn("%s, so the cache is off", store.problem.data);
+    clp_store_close(&store);
+}
+
 static size_t count_of(const clp_list *lines, const char *event)
 {
     size_t count = 0;
@@ -114,6 +124,7 @@ exit_status command_exec(const options *o)
         status = set_folder("CLPIPE_BUNDLES", o->bundles, false);
     if (status || (status = set_layer()))
         return status;
+    check_cache_settings();
     if (o->strict)
         clp_os_set_env("CLPIPE_STRICT", "1");
 

@@ -69,6 +69,8 @@ static void save_after_build(clp_load *load, clp_lookup *lookup, cl_program prog
     bool needs_second =
         lookup->driver->fixes_binary_when_asked && clp_store_prepare(&lookup->store, &again.steps);
     cl_program second = needs_second ? clp_load_bundle(&again) : NULL;
+    if (second)
+        clp_load_check(&again, lookup);
     clp_lookup_save(lookup, second && again.image == load->image ? second : program,
                     CLP_AFTER_BUILD);
     if (second)

@@ -14,11 +14,15 @@ enum { MOST_PROGRAMS = 4096 };
  * belongs to another. */
 typedef struct record {
     struct record *next;
+    size_t references; /* the list's, and one for each save under way */
     cl_program program;
+
+    clp_mutex lock; /* for the rest */
     clp_digest fingerprint;
     cl_context context;
     clp_lookup lookup;
     clp_buf input, options; /* kept only where the program itself cannot give a newer binary */
+    clp_source_key source_key;
 } record;
 
 static clp_mutex lock;
@@ -37,9 +41,12 @@ static clp_digest fingerprint_of(cl_program program, const clp_lookup *lookup)
     return digest;
 }
 
-static void free_record(record *r)
+static void release(record *r)
 {
-    if (!r)
+    clp_os_lock(&lock);
+    bool is_last = r && !--r->references;
+    clp_os_unlock(&lock);
+    if (!is_last)
         return;
     clp_lookup_free(&r->lookup);
     clp_buf_free(&r->input);
@@ -47,36 +54,42 @@ static void free_record(record *r)
     free(r);
 }
 
-/* Unlinks the program's record. With `or_oldest`, a full list gives up its last instead. */
-static record *take(cl_program program, bool or_oldest)
+static record *retain(cl_program program)
 {
     clp_os_lock(&lock);
-    record **at = &records;
-    for (size_t seen = 1; *at && (*at)->program != program && !(or_oldest && seen >= MOST_PROGRAMS);
-         seen++)
-        at = &(*at)->next;
-    record *found = *at;
-    if (found)
-        *at = found->next;
+    record *r = records;
+    while (r && r->program != program)
+        r = r->next;
+    if (r)
+        r->references++;
     clp_os_unlock(&lock);
-    return found;
+    return r;
 }
 
+/* Drops the older record of the same address, or else the last of a full list. */
 static void put(record *r)
 {
     clp_os_lock(&lock);
     r->next = records;
     records = r;
+    record **at = &r->next;
+    for (size_t seen = 1; *at && (*at)->program != r->program && seen < MOST_PROGRAMS; seen++)
+        at = &(*at)->next;
+    record *dropped = *at;
+    if (dropped)
+        *at = dropped->next;
     clp_os_unlock(&lock);
+    release(dropped);
 }
 
 void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *lookup)
 {
-    free_record(take(program, true));
     record *r = clp_zalloc(1, sizeof *r);
     if (!r)
         return;
-    *r = (record){.program = program,
+    *r = (record){.references = 1,
+                  .program = program,
+                  .source_key = load->source_key,
                   .fingerprint = fingerprint_of(program, lookup),
                   .context = load->context,
                   .lookup = *lookup};
@@ -84,7 +97,9 @@ void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *l
     if (r->lookup.is_hit && !r->lookup.holds_launches &&
         r->lookup.driver->fixes_binary_when_asked && !load->request.spec_constant_count) {
         clp_buf_add(&r->input, load->input.data, load->input.size);
-        clp_buf_puts(&r->options, load->request.build_options ? load->request.build_options : "");
+        const char *options =
+            load->source.size ? load->source_options.data : load->request.build_options;
+        clp_buf_puts(&r->options, options ? options : "");
     }
     put(r);
 }
@@ -110,8 +125,12 @@ static bool save_second_build(record *r)
     clp_lookup uncached = {0};
     bool is_read = clp_load_open(&load, r->context, &again) && clp_load_read(&load);
     cl_program second = is_read ? clp_load_program(&load, &uncached) : NULL;
-    bool saved = second ? clp_lookup_save(lookup, second, CLP_AFTER_LAUNCHES)
-                        : clp_fail(&lookup->why_unsaved, "it does not build again");
+    bool saved = second || clp_fail(&lookup->why_unsaved, "it does not build again");
+    if (saved && r->source_key.has_headers &&
+        !clp_key_still_holds(clp_buf_span(&r->input), &load.options, lookup->driver,
+                             &r->source_key))
+        saved = clp_fail(&lookup->why_unsaved, "a header has changed since it was loaded");
+    saved = saved && clp_lookup_save(lookup, second, CLP_AFTER_LAUNCHES);
     if (second)
         clp_cl->clReleaseProgram(second);
     clp_lookup_free(&uncached);
@@ -129,18 +148,22 @@ static bool save(record *r)
                          : clp_lookup_save(lookup, r->program, CLP_AFTER_LAUNCHES);
 }
 
+/* Threads that save one program take turns. */
 cl_int clp_saving_save(cl_program program, clp_buf *error)
 {
-    record *r = program ? take(program, false) : NULL;
-    if (!r || !clp_equal(r->fingerprint.hex, fingerprint_of(program, &r->lookup).hex)) {
-        free_record(r);
-        clp_fail(error, "cannot save the program: it is not as clpipe loaded it");
-        return CL_INVALID_PROGRAM;
+    record *r = retain(program);
+    cl_int status = CL_INVALID_PROGRAM;
+    if (r) {
+        clp_os_lock(&r->lock);
+        if (clp_equal(r->fingerprint.hex, fingerprint_of(program, &r->lookup).hex))
+            status = save(r) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+        if (status == CL_OUT_OF_RESOURCES)
+            clp_fail(error, "%s; not saved: %s", clp_buf_str(&r->lookup.label),
+                     clp_buf_str(&r->lookup.why_unsaved));
+        clp_os_unlock(&r->lock);
     }
-    bool saved = save(r);
-    if (!saved)
-        clp_fail(error, "%s; not saved: %s", clp_buf_str(&r->lookup.label),
-                 clp_buf_str(&r->lookup.why_unsaved));
-    put(r);
-    return saved ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    if (status == CL_INVALID_PROGRAM)
+        clp_fail(error, "cannot save the program: it is not as clpipe loaded it");
+    release(r);
+    return status;
 }

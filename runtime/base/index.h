@@ -18,6 +18,8 @@ typedef struct {
 size_t clp_index_find(const clp_index *index, const char *key);
 /* The key's number, old or new. CLP_NOT_FOUND when memory ran out. */
 size_t clp_index_add(clp_index *index, const char *key);
+size_t clp_index_find_span(const clp_index *index, clp_span key);
+size_t clp_index_add_span(clp_index *index, clp_span key);
 void clp_index_free(clp_index *index);
 
 #endif

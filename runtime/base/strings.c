@@ -141,17 +141,23 @@ bool clp_parse_count(const char *text, uint64_t *value)
 
 bool clp_parse_size(const char *text, uint64_t *bytes)
 {
-    static const char units[] = "KkMmGg";
+    static const char units[] = "KkMmGgTt";
     const char *rest = read_digits(text, bytes);
-    if (!rest || !*rest)
-        return rest != NULL;
-    const char *unit = strchr(units, *rest++);
-    if (!unit || (*rest && !clp_equal(rest, "B") && !clp_equal(rest, "iB")))
+    if (!rest)
         return false;
-    unsigned shift = 10 * ((unsigned)(unit - units) / 2 + 1);
-    if (*bytes > UINT64_MAX >> shift)
+    double fraction = 0, place = 1; /* strtod would follow the host's locale */
+    if (*rest == '.')
+        for (rest++; *rest >= '0' && *rest <= '9'; rest++)
+            fraction += (*rest - '0') * (place /= 10);
+    rest += *rest == ' ' && rest[1];
+    const char *unit = *rest ? strchr(units, *rest) : NULL;
+    unsigned shift = unit ? 10 * ((unsigned)(unit - units) / 2 + 1) : 0;
+    rest += unit != NULL;
+    rest += unit && (*rest == 'i' || *rest == 'I');
+    rest += *rest == 'b' || *rest == 'B';
+    if (*rest || (!unit && place < 1) || *bytes >= UINT64_MAX >> shift)
         return false;
-    *bytes <<= shift;
+    *bytes = (*bytes << shift) + (uint64_t)(fraction * (double)(1ULL << shift));
     return true;
 }
 

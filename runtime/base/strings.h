@@ -32,7 +32,7 @@ void clp_quote_c(const char *text, clp_buf *out);
 unsigned clp_number_after(const char *text, const char *label);
 /* Plain decimal digits and nothing else. */
 bool clp_parse_count(const char *text, uint64_t *value);
-/* A count of bytes with an optional K, M or G. */
+/* A count of bytes such as 4096, 500mb or 1.5G. Units are powers of 1024. */
 bool clp_parse_size(const char *text, uint64_t *bytes);
 
 const char *clp_path_base(const char *path);

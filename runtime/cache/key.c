@@ -6,6 +6,7 @@
 #include "os/os.h"
 #include "source/build_options.h"
 
+#include <stdio.h>
 #include <string.h>
 
 void clp_key_add(clp_buf *text, const char *name, clp_span bytes)
@@ -56,6 +57,18 @@ static bool may_change_code(const char *variable)
     return false;
 }
 
+/* The files that build options name are found with the source's headers. */
+static bool may_name_files(const char *variable)
+{
+    char name[64];
+    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(variable, "="), variable);
+    for (const clp_driver *d = CLP_DRIVERS; d < CLP_DRIVERS + CLP_DRIVER_COUNT; d++)
+        if (d->option_variables && clp_has_word(d->option_variables, name))
+            return false;
+    return strstr(variable, "=-I") || strstr(variable, " -I") || strstr(variable, "=-i") ||
+           strstr(variable, " -i");
+}
+
 bool clp_key_add_environment(clp_buf *text, clp_buf *reason)
 {
     clp_list found = {0};
@@ -64,33 +77,110 @@ bool clp_key_add_environment(clp_buf *text, clp_buf *reason)
         if (!may_change_code(*each))
             continue;
         clp_list_add(&found, *each);
-        if (strstr(*each, "=-I") || strstr(*each, " -I") || strstr(*each, "=-i") ||
-            strstr(*each, " -i"))
+        if (may_name_files(*each))
             is_covered = clp_fail(reason, "%s names files", *each);
+    }
+    FOR_FORMS (form, CLP_ALL_FORMS) {
+        const char *name = CLP_FORMS[form]->off_switch;
+        if (name && clp_os_env(name))
+            clp_list_addf(&found, "%s=%s", name, clp_os_env(name));
     }
     clp_list_sort(&found);
     add_list(text, "variable", &found);
     return is_covered;
 }
 
-/* The search that flattening does is not the driver's when a variable extends that. */
-static bool has_other_include_path(clp_span flat)
+bool clp_key_add_file(clp_buf *text, const char *path)
 {
-    return (clp_os_env("CPATH") || clp_os_env("C_INCLUDE_PATH")) && clp_span_find(flat, "include");
+    clp_buf bytes = {0};
+    int error = clp_os_read_regular(path, CLP_MAX_FILE_SIZE, &bytes, &(clp_file_info){0});
+    if (!error)
+        clp_key_add(text, clp_path_base(path), clp_buf_span(&bytes));
+    text->failed |= bytes.failed;
+    clp_buf_free(&bytes);
+    return !error;
 }
 
-bool clp_key_covers_source(clp_span flat, const clp_list *options, clp_buf *reason)
+void clp_key_add_settings(clp_buf *text, const clp_device *device)
+{
+    const clp_driver *driver = device->driver;
+    clp_list names = {0}, paths = {0};
+    clp_buf folder = {0};
+    clp_list_split(&paths, driver->local_files ? driver->local_files : "", " ");
+    clp_list_split(&names, driver->library_files ? driver->library_files : "", " ");
+    /* Every OpenCL object starts with its driver's table of functions. */
+    if (names.count && !clp_os_library_folder(**(void ***)device->platform, &folder))
+        for (size_t i = 0; i < names.count; i++)
+            clp_list_addf(&paths, "%s/%s", clp_buf_str(&folder), names.items[i]);
+    for (size_t i = 0; i < paths.count; i++)
+        clp_key_add_file(text, paths.items[i]);
+    text->failed |= names.failed || paths.failed || folder.failed;
+    clp_list_free(&names);
+    clp_list_free(&paths);
+    clp_buf_free(&folder);
+}
+
+bool clp_key_covers_headers(const clp_headers *headers, clp_buf *reason)
 {
     static const char *const clocks[] = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
-    for (size_t i = 0; i < CLP_COUNT(clocks); i++) {
-        bool is_used = clp_span_find(flat, clocks[i]) != NULL;
-        for (size_t k = 0; k < options->count; k++)
-            is_used |= strstr(options->items[k], clocks[i]) != NULL;
-        if (is_used)
+    const clp_list *options = headers->options;
+    for (size_t i = 0; i < CLP_COUNT(clocks); i++)
+        if (clp_headers_mention(headers, clocks[i]))
             return clp_fail(reason, "it uses %s", clocks[i]);
-    }
-    for (size_t i = 0; i < options->count; i++)
+    for (size_t i = 0; i < options->count; i++) {
         if (clp_option_find(options->items[i])->may_read_files)
             return clp_fail(reason, "the option %s may read files", options->items[i]);
-    return !has_other_include_path(flat) || clp_fail(reason, "CPATH or C_INCLUDE_PATH is set");
+        if (strstr(options->items[i], "__has_include"))
+            return clp_fail(reason, "it looks for files with %s", options->items[i]);
+    }
+    if ((clp_os_env("CPATH") || clp_os_env("C_INCLUDE_PATH")) &&
+        (headers->count > 1 || headers->has_missing))
+        return clp_fail(reason, "CPATH or C_INCLUDE_PATH is set");
+    return !headers->has_unknown_name ||
+           clp_fail(reason, "it is not certain which file an #include means");
+}
+
+bool clp_key_all_options(const clp_list *options, const clp_driver *driver, clp_list *all,
+                         clp_buf *reason)
+{
+    clp_list names = {0};
+    clp_list_extend(all, options);
+    clp_list_split(&names, driver->option_variables ? driver->option_variables : "", " ");
+    bool ok = !names.failed || clp_fail(reason, "out of memory");
+    for (size_t i = 0; ok && i < names.count; i++)
+        ok = clp_options_parse(clp_os_env(names.items[i]), all, reason);
+    clp_list_free(&names);
+    return ok;
+}
+
+bool clp_key_of_source(clp_span source, const clp_list *options, const clp_driver *driver,
+                       clp_source_key *key, clp_buf *reason)
+{
+    clp_list all = {0};
+    clp_headers headers = {.options = &all};
+    bool ok = clp_key_all_options(options, driver, &all, reason) &&
+              clp_headers_find(&headers, NULL, source, reason) &&
+              clp_key_covers_headers(&headers, reason);
+    if (headers.count > 1 && clp_headers_mention(&headers, "__FILE__"))
+        clp_list_join(&all, "\n", &headers.identity); /* for the spelling of the folders */
+    *key = (clp_source_key){.digest = clp_digest_of(clp_buf_span(&headers.identity)),
+                            .has_headers = headers.count > 1,
+                            .needs_probe = headers.has_missing,
+                            .needs_our_search = headers.is_ambiguous || headers.needed_cleaning};
+    ok = ok && (!headers.identity.failed || clp_fail(reason, "out of memory"));
+    clp_headers_free(&headers);
+    clp_list_free(&all);
+    return ok;
+}
+
+bool clp_key_still_holds(clp_span source, const clp_list *options, const clp_driver *driver,
+                         const clp_source_key *key)
+{
+    clp_source_key now;
+    clp_buf reason = {0};
+    bool holds = (!key->has_headers && !key->needs_probe) ||
+                 (clp_key_of_source(source, options, driver, &now, &reason) &&
+                  clp_equal(now.digest.hex, key->digest.hex));
+    clp_buf_free(&reason);
+    return holds;
 }

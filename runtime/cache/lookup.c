@@ -43,6 +43,7 @@ static clp_miss make_keys(clp_lookup *lookup, const clp_load *load, clp_span ide
         clp_buf_truncate(&text, common);
         clp_key_add(&text, "device", clp_buf_span(&load->devices[i].identity));
         clp_key_add(&text, "extensions", clp_buf_span(&load->devices[i].extensions));
+        clp_key_add_settings(&text, &load->devices[i]);
         clp_list_add(&lookup->keys, clp_digest_of(clp_buf_span(&text)).hex);
         clp_list_add(&lookup->device_names, clp_buf_str(&load->devices[i].name));
     }
@@ -59,7 +60,10 @@ void clp_lookup_open(clp_lookup *lookup, const clp_load *load, clp_span identity
     clp_store_open(load->request.cache_folder, &lookup->store);
     clp_buf_puts(&lookup->label, load->request.path ? load->request.path : "a program in memory");
     lookup->driver = load->devices[0].driver;
-    if (!lookup->store.is_on || load->request.cache == CLPIPE_CACHE_OFF) {
+    if (lookup->store.problem.size) {
+        lookup->miss = CLP_MISS_BAD_SETTING;
+        clp_buf_puts(&lookup->miss_detail, lookup->store.problem.data);
+    } else if (!lookup->store.is_on || load->request.cache == CLPIPE_CACHE_OFF) {
         lookup->miss = CLP_MISS_CACHE_OFF;
     } else if (*unknown_inputs) {
         lookup->miss = CLP_MISS_UNKNOWN_INPUTS;
@@ -143,6 +147,19 @@ void clp_lookup_built(clp_lookup *lookup, const clp_load *load, const char *opti
     clp_buf_puts(&lookup->options, plain ? plain : options);
     clp_buf_puts(&lookup->log, clp_buf_str(&load->build_log));
     lookup->is_usable &= !lookup->options.failed && !lookup->log.failed;
+}
+
+void clp_lookup_check_source(clp_lookup *lookup, clp_span source, const clp_list *options,
+                             const clp_source_key *key)
+{
+    clp_list all = {0};
+    clp_buf *reason = &lookup->why_unsaved;
+    if (lookup->is_usable && !clp_key_still_holds(source, options, lookup->driver, key))
+        lookup->is_usable = clp_fail(reason, "a header changed during the build");
+    if (lookup->is_usable && key->needs_probe)
+        lookup->is_usable = clp_key_all_options(options, lookup->driver, &all, reason) &&
+                            clp_probe_write(source, &all, &lookup->probe, reason);
+    clp_list_free(&all);
 }
 
 static bool save_for_device(clp_lookup *lookup, cl_program program, size_t index,

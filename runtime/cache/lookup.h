@@ -40,6 +40,10 @@ cl_program clp_lookup_find(clp_lookup *lookup, clp_load *load);
 /* Notes what was built after a miss. */
 void clp_lookup_built(clp_lookup *lookup, const clp_load *load, const char *options,
                       double seconds);
+/* After a build from source with that key: makes the lookup unusable if a header has changed, and
+ * writes the probe if one is missing. */
+void clp_lookup_check_source(clp_lookup *lookup, clp_span source, const clp_list *options,
+                             const clp_source_key *key);
 /* False when nothing was saved. A usable lookup then has `why_unsaved`. */
 bool clp_lookup_save(clp_lookup *lookup, cl_program program, clp_save_time when);
 /* Appends why it missed, and why it was not saved. */

@@ -6,6 +6,7 @@ typedef enum {
     CLP_NO_MISS,
     /* The program has no key, so it is not saved either. */
     CLP_MISS_CACHE_OFF,
+    CLP_MISS_BAD_SETTING,
     CLP_MISS_UNKNOWN_INPUTS, /* the build may read what no key covers */
     CLP_MISS_ARGUMENT_INFO,
     CLP_MISS_NO_MEMORY,

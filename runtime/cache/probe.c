@@ -1,6 +1,7 @@
 #include "cache/probe.h"
 
 #include "source/directives.h"
+#include "source/flatten.h"
 
 /* Other pragmas may need the code that follows them. */
 static bool shapes_conditions(const clp_directive *d)
@@ -9,7 +10,7 @@ static bool shapes_conditions(const clp_directive *d)
            clp_starts_with(d->rest, "pop_macro");
 }
 
-void clp_probe_write(clp_span flat, clp_buf *probe)
+static void put_directives(clp_span flat, clp_buf *probe)
 {
     clp_directives all;
     bool has_include = false;
@@ -25,6 +26,19 @@ void clp_probe_write(clp_span flat, clp_buf *probe)
     if (!has_include)
         clp_buf_truncate(probe, 0);
     clp_directives_free(&all);
+}
+
+bool clp_probe_write(clp_span source, const clp_list *options, clp_buf *probe, clp_buf *reason)
+{
+    clp_buf flat = {0};
+    clp_flattening how = {.options = options, .hide_folders = true};
+    bool ok = clp_flatten(&how, NULL, source, &flat, reason) &&
+              ((!how.is_open && !how.is_ambiguous) ||
+               clp_fail(reason, "it is not certain which file an #include means"));
+    if (ok)
+        put_directives(clp_buf_span(&flat), probe);
+    clp_buf_free(&flat);
+    return ok;
 }
 
 bool clp_probe_passes(clp_span probe, cl_program program, const cl_device_id *devices, size_t count,

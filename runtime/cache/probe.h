@@ -7,8 +7,8 @@
 
 #include "device/opencl.h"
 
-/* Writes the probe for flattened source, or nothing when that has no #include left. */
-void clp_probe_write(clp_span flat, clp_buf *probe);
+/* False, with the reason, when no probe can stand for the source. */
+bool clp_probe_write(clp_span source, const clp_list *options, clp_buf *probe, clp_buf *reason);
 /* Whether the probe builds in the context of `program`, so that no #include counts. */
 bool clp_probe_passes(clp_span probe, cl_program program, const cl_device_id *devices, size_t count,
                       const char *options);

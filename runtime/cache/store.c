@@ -11,14 +11,32 @@
 #define DEFAULT_LIMIT (1ULL << 30)
 enum { KEY_LENGTH = 32, ABANDONED_AFTER_SECONDS = 3600 };
 
+static bool is_among(const char *value, const char *const *words)
+{
+    while (*words && !clp_os_equal_ignoring_case(value, *words))
+        words++;
+    return *words != NULL;
+}
+
+static void read_settings(clp_store *store)
+{
+    static const char *const on[] = {"1", "on", "yes", "y", "true", "enable", "enabled", NULL};
+    static const char *const off[] = {"0",    "off",     "no",       "n", "false",
+                                      "none", "disable", "disabled", NULL};
+    const char *enabled = clp_os_env("CLPIPE_CACHE"), *size = clp_os_env("CLPIPE_CACHE_SIZE");
+    *store = (clp_store){.is_on = !enabled || is_among(enabled, on), .limit = DEFAULT_LIMIT};
+    if (!store->is_on && !is_among(enabled, off))
+        clp_fail(&store->problem, "CLPIPE_CACHE=%s is neither on nor off", enabled);
+    else if (size && !clp_parse_size(size, &store->limit))
+        store->is_on =
+            clp_fail(&store->problem, "CLPIPE_CACHE_SIZE=%s is no size such as 500M or 1.5G", size);
+}
+
 void clp_store_open(const char *folder, clp_store *store)
 {
-    const char *enabled = clp_os_env("CLPIPE_CACHE"), *size = clp_os_env("CLPIPE_CACHE_SIZE");
     const char *xdg = clp_os_env("XDG_CACHE_HOME"), *home = clp_os_env("HOME");
     const char *shared = clp_os_env("CLPIPE_CACHE_SHARED");
-    *store = (clp_store){.is_on = !enabled || !clp_has_word("0 off no false", enabled)};
-    if (!size || !clp_parse_size(size, &store->limit))
-        store->limit = DEFAULT_LIMIT;
+    read_settings(store);
     if (folder || (folder = clp_os_env("CLPIPE_CACHE_DIR")))
         clp_buf_puts(&store->folder, folder);
     else if (xdg && *xdg == '/')
@@ -31,6 +49,7 @@ void clp_store_open(const char *folder, clp_store *store)
 void clp_store_close(clp_store *store)
 {
     clp_buf_free(&store->folder);
+    clp_buf_free(&store->problem);
     clp_list_free(&store->shared);
 }
 

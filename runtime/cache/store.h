@@ -9,6 +9,7 @@
 
 typedef struct {
     bool is_on;
+    clp_buf problem; /* a variable that cannot be read, which leaves the cache off */
     clp_buf folder;  /* empty when there is no home */
     clp_list shared; /* read-only, and tried next */
     uint64_t limit;  /* bytes */

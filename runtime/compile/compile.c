@@ -97,7 +97,7 @@ static void note_no_start(const clp_list *argv, int error, clp_compile_result *r
 
 static void note_ending(const clp_child *child, clp_compile_result *result)
 {
-    int status = clp_report_read(&child->result, &result->error);
+    int status = clp_report_read(&child->result, &result->error, &result->files_read);
     if (status >= CLP_COMPILE_DONE && status <= CLP_COMPILE_INTERNAL) {
         result->status = (clp_compile_status)status;
         if (status && !result->error.size)
@@ -160,6 +160,7 @@ void clp_compile_result_free(clp_compile_result *result)
     clp_buf_free(&result->bytes);
     clp_buf_free(&result->log);
     clp_buf_free(&result->error);
+    clp_list_free(&result->files_read);
 }
 
 bool clp_compiler_is_installed(void)

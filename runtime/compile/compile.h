@@ -49,6 +49,7 @@ typedef struct {
     clp_buf log;
     clp_buf error;    /* after a failure, its cause in short */
     bool was_stopped; /* what looks like a crash came from outside: a signal or a limit */
+    clp_list files_read;
 } clp_compile_result;
 
 /* Runs the compiler in a process of its own. Free the result whatever its status. */

@@ -18,6 +18,9 @@ typedef struct {
     /* What it reads besides the program, as the starts of NAME=VALUE. A variable counts unless it
      * is listed as harmless, so an unknown one costs a miss, and never a wrong binary. */
     const char *variables[CLP_MOST_VARIABLES], *harmless_variables[CLP_MOST_VARIABLES];
+    const char *option_variables; /* those that hold more build options, with spaces between */
+    /* Files of settings, with spaces between: beside its library, and from the current folder. */
+    const char *library_files, *local_files;
 
     /* Its dialect. */
     const char *macros;            /* more words for its profile, or NULL */

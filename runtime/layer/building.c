@@ -1,7 +1,6 @@
 /* clBuildProgram: from a captured program's bundle, through clpipe, from the cache, or by the
  * driver, whichever the settings allow first. */
 #include "cache/key.h"
-#include "cache/probe.h"
 #include "layer/layer.h"
 
 static cl_int build_native(layer_program *p, const clp_buf *devices, const char *options)
@@ -19,9 +18,7 @@ static cl_int build_from_source(layer_job *job, const char *options)
     layer_build *b = &p->build;
     double start = clp_os_seconds();
     clp_buf identity = {0};
-    clp_key_add(&identity, "layer", clp_buf_span(&job->flat));
-    if (options && clp_span_find(clp_buf_span(&job->flat), "__FILE__"))
-        clp_buf_puts(&identity, options); /* for the folders, which `flat` hides */
+    clp_key_add(&identity, "layer", clp_span_of(job->load.source_key.digest.hex));
     clp_lookup_open(&b->lookup, &job->load, clp_buf_span(&identity),
                     identity.failed ? "out of memory" : clp_buf_str(&job->unknown_inputs));
     clp_buf_free(&identity);
@@ -40,13 +37,11 @@ static cl_int build_from_source(layer_job *job, const char *options)
     clp_buf_truncate(&job->load.build_log, 0);
     clp_build_string(p->native, job->load.ids[0], CL_PROGRAM_BUILD_LOG, &job->load.build_log);
     clp_lookup_built(&b->lookup, &job->load, options ? options : "", clp_os_seconds() - start);
-    /* The driver read the headers itself, so they must still be what the key covers. */
-    b->lookup.is_usable =
-        clp_policy_saves(&b->lookup, p->native, CLP_AFTER_LAUNCHES) && layer_is_unchanged(job);
-    if (b->lookup.is_usable) {
+    b->lookup.is_usable = clp_policy_saves(&b->lookup, p->native, CLP_AFTER_LAUNCHES);
+    clp_lookup_check_source(&b->lookup, clp_buf_span(&p->source), &job->load.options,
+                            &job->load.source_key);
+    if (b->lookup.is_usable)
         layer_describe(p->native, &b->lookup.kernels);
-        clp_probe_write(clp_buf_span(&job->flat), &b->lookup.probe);
-    }
     layer_finish(b, p->native, "source", 0, start);
     return CL_SUCCESS;
 }

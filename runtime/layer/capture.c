@@ -43,8 +43,10 @@ static int record_words(const clp_buf *stem, const char *ending, const clp_list 
 void layer_capture(layer_job *job)
 {
     const char *folder = layer_settings_get()->capture;
-    if (job->unknown_inputs.size) {
-        layer_warn("a program cannot be captured: %s", job->unknown_inputs.data);
+    if (job->why_not_flat.size || job->shows_paths) {
+        layer_warn("a program cannot be captured: %s", job->why_not_flat.size
+                                                           ? job->why_not_flat.data
+                                                           : "it has headers and uses __FILE__");
         return;
     }
     clp_list options = {0}, target = {0};
@@ -73,9 +75,8 @@ void layer_capture(layer_job *job)
 
 bool layer_serve_captured(layer_job *job)
 {
-    if (job->unknown_inputs.size)
-        return clp_fail(&job->problem, "no bundle can stand for it: %s\n",
-                        job->unknown_inputs.data);
+    if (job->why_not_flat.size)
+        return clp_fail(&job->problem, "no bundle can stand for it: %s\n", job->why_not_flat.data);
     clp_buf path = {0}, bytes = {0};
     put_stem(job, layer_settings_get()->bundles, &path);
     clp_buf_puts(&path, ".clb");

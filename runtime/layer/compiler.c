@@ -1,5 +1,6 @@
 /* Compiles an application's source with clpipe-cc, for the real device. */
 #include "base/hash.h"
+#include "cache/compile_key.h"
 #include "layer/layer.h"
 #include "source/build_options.h"
 
@@ -55,27 +56,24 @@ bool layer_compile(layer_job *job, clp_compile_request request, clp_buf *output)
         job->error = CL_INVALID_BUILD_OPTIONS;
     clp_buf_free(&job->cause);
     job->cause = result.error;
+    clp_list_free(&job->files_read);
+    job->files_read = result.files_read;
     *output = result.bytes;
     clp_buf_free(&result.log);
     return ok;
 }
 
-/* The flags may name more folders and macros, so the headers are looked for again with those. */
+/* Once the compiler has run, it has said which files it read, and the key must have them all. */
 static bool make_key(layer_job *job, clp_digest *key)
 {
-    clp_list options = {0};
-    clp_buf text = {0}, reason = {0};
+    clp_buf text = {0};
     clp_compile_request request = complete(job, (clp_compile_request){0});
-    bool ok = check_devices(job) && check_options(job);
-    clp_list_extend(&options, &job->load.options);
-    ok = ok && clp_options_parse(layer_settings_get()->flags, &options, &reason) &&
-         !strstr(layer_settings_get()->flags, "--load-pass-plugin");
-    ok = ok && layer_flatten(job, (clp_flattening){.options = &options}, &text, &reason);
-    ok = ok && clp_compile_identity(&request, &text);
+    bool ok = check_devices(job) && check_options(job) &&
+              clp_key_add_compile(&text, clp_buf_span(&job->program->source), &job->load.options,
+                                  &job->flags, &job->files_read) &&
+              clp_compile_identity(&request, &text);
     *key = clp_digest_of(clp_buf_span(&text));
-    clp_list_free(&options);
     clp_buf_free(&text);
-    clp_buf_free(&reason);
     return ok;
 }
 

@@ -7,35 +7,20 @@
 #include <string.h>
 
 /* The driver has its own order of folders, so a name that is in two of them is uncertain. */
-bool layer_flatten(const layer_job *job, clp_flattening how, clp_buf *flat, clp_buf *unknown_inputs)
+static bool flatten(layer_job *job)
 {
-    clp_buf clean = {0};
-    bool ok = (clp_clean_text(clp_buf_span(&job->program->source), &clean) ||
-               clp_fail(unknown_inputs, "the source is not text")) &&
-              (!clean.failed || clp_fail(unknown_inputs, "out of memory")) &&
-              clp_flatten(&how, NULL, clp_buf_span(&clean), flat, unknown_inputs) &&
-              (!how.is_open ||
-               clp_fail(unknown_inputs, "it is not certain which file an #include means")) &&
-              (!how.is_ambiguous || clp_fail(unknown_inputs, "a header is in two folders")) &&
-              clp_key_covers_source(clp_buf_span(flat), how.options, unknown_inputs);
-    clp_buf_free(&clean);
+    clp_list options = {0};
+    clp_buf *reason = &job->why_not_flat;
+    clp_flattening how = {.options = &options, .hide_folders = true};
+    bool ok =
+        (!job->unknown_inputs.size || clp_fail(reason, "%s", job->unknown_inputs.data)) &&
+        clp_key_all_options(&job->load.options, job->load.devices[0].driver, &options, reason) &&
+        clp_flatten(&how, NULL, clp_buf_span(&job->program->source), &job->flat, reason) &&
+        (!how.is_open || clp_fail(reason, "it is not certain which file an #include means")) &&
+        (!how.is_ambiguous || clp_fail(reason, "a header is in two folders"));
+    job->shows_paths = how.shows_paths;
+    clp_list_free(&options);
     return ok;
-}
-
-static bool flatten_as_built(const layer_job *job, clp_buf *flat, clp_buf *unknown_inputs)
-{
-    return layer_flatten(job, (clp_flattening){.options = &job->load.options, .hide_folders = true},
-                         flat, unknown_inputs);
-}
-
-bool layer_is_unchanged(const layer_job *job)
-{
-    clp_buf flat = {0}, unknown_inputs = {0};
-    bool is_same = flatten_as_built(job, &flat, &unknown_inputs) &&
-                   clp_equal(clp_buf_str(&flat), clp_buf_str(&job->flat));
-    clp_buf_free(&flat);
-    clp_buf_free(&unknown_inputs);
-    return is_same;
 }
 
 bool layer_job_open(layer_job *job, layer_program *p, const char *options)
@@ -57,7 +42,10 @@ bool layer_job_open(layer_job *job, layer_program *p, const char *options)
         job->load.devices[i].keeps_own_language = true;
     if (flags && !clp_split_words(flags, &job->flags))
         return clp_fail(&job->problem, "a quote in CLPIPE_FLAGS is not closed");
-    flatten_as_built(job, &job->flat, &job->unknown_inputs);
+    clp_key_of_source(clp_buf_span(&p->source), &job->load.options, job->load.devices[0].driver,
+                      &job->load.source_key, &job->unknown_inputs);
+    if (layer_settings_get()->capture || layer_settings_get()->bundles)
+        flatten(job);
     return true;
 }
 
@@ -65,7 +53,9 @@ void layer_job_close(layer_job *job)
 {
     clp_load_close(&job->load);
     clp_list_free(&job->flags);
+    clp_list_free(&job->files_read);
     clp_buf_free(&job->flat);
+    clp_buf_free(&job->why_not_flat);
     clp_buf_free(&job->unknown_inputs);
     clp_buf_free(&job->problem);
     clp_buf_free(&job->cause);

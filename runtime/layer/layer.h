@@ -97,14 +97,16 @@ void layer_describe(cl_program program, clp_buf *kernels);
 /* One try at building source. */
 typedef struct {
     layer_program *program;
-    clp_load load;          /* the application's options and devices */
-    clp_list flags;         /* CLPIPE_FLAGS, as words */
-    clp_buf flat;           /* the source with its headers in place */
-    clp_buf unknown_inputs; /* why `flat` may not be all that the build reads */
-    clp_buf problem;        /* why clpipe could not serve it */
-    clp_buf cause;          /* the same in short, where the compiler failed */
-    clp_form form;          /* to compile to */
-    cl_int error;           /* what --strict makes of that */
+    clp_load load;              /* the application's options and devices */
+    clp_list flags;             /* CLPIPE_FLAGS, as words */
+    clp_buf unknown_inputs;     /* why load.source_key may not cover all that the build reads */
+    clp_buf flat, why_not_flat; /* for captures: the source with its headers in place */
+    bool shows_paths;           /* as in clp_flattening */
+    clp_list files_read;        /* by the last compile */
+    clp_buf problem;            /* why clpipe could not serve it */
+    clp_buf cause;              /* the same in short, where the compiler failed */
+    clp_form form;              /* to compile to */
+    cl_int error;               /* what --strict makes of that */
 } layer_job;
 
 /* building.c */
@@ -114,11 +116,6 @@ cl_int layer_check_build(layer_program *p, cl_uint count, const cl_device_id *de
 /* job.c. Close the job even after failure. */
 bool layer_job_open(layer_job *job, layer_program *p, const char *options);
 void layer_job_close(layer_job *job);
-/* The source with its headers in place. False when that may not be all that a build reads. */
-bool layer_flatten(const layer_job *job, clp_flattening how, clp_buf *flat,
-                   clp_buf *unknown_inputs);
-/* Whether the headers are still those in `job->flat`. */
-bool layer_is_unchanged(const layer_job *job);
 /* Counts a success, and saves it now, or after the launches where those add to the binary. */
 void layer_finish(layer_build *b, cl_program program, const char *event, double seconds_saved,
                   double start);

@@ -2,40 +2,80 @@
 #include "base/text.h"
 #include "cache/key.h"
 #include "cache/lookup.h"
-#include "cache/probe.h"
 #include "os/os.h"
 #include "source/build_options.h"
 #include "source/flatten.h"
 
 #include <string.h>
 
-/* Bare source gets its headers here, so the driver compiles exactly what the key covers. Where that
- * cannot be done with certainty, the driver looks for them itself, and `unknown_inputs` says so. */
-static bool prepare_source(clp_load *load, clp_buf *unknown_inputs, bool *has_include)
+/* Sets the key of bare source, from the text and the options that the driver will get. */
+static void find_source_key(clp_load *load, clp_buf *unknown_inputs)
+{
+    clp_list options = {0};
+    clp_buf_truncate(unknown_inputs, 0);
+    if (clp_options_parse(clp_buf_str(&load->source_options), &options, unknown_inputs))
+        clp_key_of_source(clp_buf_span(&load->source), &options, load->devices[0].driver,
+                          &load->source_key, unknown_inputs);
+    clp_list_free(&options);
+}
+
+/* A driver knows no path for the source, and may not look in the current folder. False for a folder
+ * that some drivers cannot take in an option. */
+static bool add_folders(clp_load *load)
+{
+    clp_list folders = {0};
+    clp_span folder = clp_path_folder(load->request.path ? load->request.path : "");
+    if (!clp_span_is(folder, "."))
+        clp_list_addf(&folders, "-I%.*s", (int)folder.size, folder.data);
+    clp_list_add(&folders, "-I.");
+    clp_options_format(&folders, &load->source_options);
+    bool is_plain = !folders.failed && !strpbrk(folders.items[0], " \t\n\"'\\");
+    clp_list_free(&folders);
+    return is_plain;
+}
+
+/* Replaces the source by one that needs no file, if that means the same. */
+static bool put_headers_in_place(clp_load *load, clp_span text)
+{
+    clp_list options = {0};
+    clp_buf flat = {0}, reason = {0};
+    clp_flattening how = {.options = &options};
+    bool ok = clp_key_all_options(&load->options, load->devices[0].driver, &options, &reason) &&
+              clp_flatten(&how, load->request.path, text, &flat, &reason) && !how.is_open;
+    clp_buf_free(ok ? &load->source : &flat);
+    if (ok)
+        load->source = flat;
+    clp_list_free(&options);
+    clp_buf_free(&reason);
+    return ok;
+}
+
+/* The driver gets the application's own text, and reads the headers itself, unless it would not
+ * find or read them as clpipe's compiler does. */
+static bool prepare_source(clp_load *load, clp_buf *unknown_inputs)
 {
     const char *path = load->request.path, *options = load->request.build_options;
-    clp_buf clean = {0};
-    clp_flattening how = {.options = &load->options};
-    if (!clp_clean_text(load->input, &clean))
+    if (path) {
+        clp_buf_puts(&load->source, "#line 1 ");
+        clp_quote_c(path, &load->source);
+        clp_buf_putc(&load->source, '\n');
+    }
+    size_t start = load->source.size;
+    if (!clp_clean_text(load->input, &load->source))
         return clp_load_fail(load, CL_INVALID_BINARY,
                              "it is not source text, SPIR, SPIR-V, a bundle or a known binary");
     clp_buf_puts(&load->source_options, options ? options : "");
-    if (clp_flatten(&how, path, clp_buf_span(&clean), &load->source, unknown_inputs) &&
-        (!how.is_open ||
-         clp_fail(unknown_inputs, "it is not certain which file an #include means"))) {
-        clp_key_covers_source(clp_buf_span(&load->source), &load->options, unknown_inputs);
-        *has_include = how.has_include;
-        load->source.failed |= clean.failed;
-        clp_buf_free(&clean);
-    } else {
-        clp_list folder = {0};
-        if (path)
-            clp_list_addf(&folder, "-I%.*s", (int)clp_path_folder(path).size,
-                          clp_path_folder(path).data);
-        clp_options_format(&folder, &load->source_options);
-        clp_list_free(&folder);
-        clp_buf_free(&load->source);
-        load->source = clean;
+    size_t own_options = load->source_options.size;
+    const char *text = load->source.failed ? "" : clp_buf_str(&load->source) + start;
+    bool is_plain = add_folders(load);
+    find_source_key(load, unknown_inputs);
+    const clp_source_key *key = &load->source_key;
+    if (!key->has_headers && !unknown_inputs->size) {
+        clp_buf_truncate(&load->source_options, own_options);
+    } else if ((key->needs_our_search || !is_plain) &&
+               put_headers_in_place(load, clp_span_of(text))) {
+        clp_buf_truncate(&load->source_options, own_options);
+        find_source_key(load, unknown_inputs);
     }
     load->input = clp_buf_span(&load->source);
     return !(load->source.failed || load->source_options.failed || unknown_inputs->failed) ||
@@ -43,44 +83,52 @@ static bool prepare_source(clp_load *load, clp_buf *unknown_inputs, bool *has_in
 }
 
 /* A bundle's source may keep an #include that was skipped when it was made. */
-static bool is_self_contained(const clp_load *load, clp_span source, clp_lookup *lookup)
+static bool is_self_contained(clp_span source, const clp_list *options, clp_lookup *lookup,
+                              clp_source_key *key)
 {
-    clp_list files = {0};
-    clp_buf flat = {0}, reason = {0};
-    clp_flattening how = {.options = &load->options, .files = &files};
-    bool has_units = memchr(source.data, '\0', source.size) != NULL; /* a probe stands for one */
-    bool ok = clp_flatten(&how, NULL, source, &flat, &reason) &&
-              clp_key_covers_source(source, &load->options, &reason);
-    if (ok && (how.is_open || files.count || (how.has_include && has_units)))
-        ok = clp_fail(&reason, "it may read headers outside the bundle");
-    if (!ok)
-        clp_buf_puts(&lookup->why_unsaved, clp_buf_str(&reason));
-    else if (how.has_include)
-        clp_probe_write(source, &lookup->probe);
-    clp_list_free(&files);
-    clp_buf_free(&flat);
-    clp_buf_free(&reason);
+    bool is_last = false, ok = true;
+    for (const char *at = source.data, *end = at + source.size; ok && !is_last;) {
+        clp_span unit = {at, strnlen(at, (size_t)(end - at))};
+        is_last = at + unit.size == end;
+        at += unit.size + !is_last;
+        ok = clp_key_of_source(unit, options, lookup->driver, key, &lookup->why_unsaved);
+        /* A probe stands for one unit. */
+        if (ok && (key->has_headers || (key->needs_probe && unit.size < source.size)))
+            ok = clp_fail(&lookup->why_unsaved, "it may read headers outside the bundle");
+    }
     return ok;
+}
+
+void clp_load_check(const clp_load *load, clp_lookup *lookup)
+{
+    if (!lookup->is_usable || load->form != CLP_SOURCE)
+        return;
+    bool is_bare = load->bundle.is_bare;
+    clp_span source = is_bare ? load->input : load->bundle.images[load->image].data;
+    clp_source_key key = load->source_key;
+    clp_list options = {0};
+    lookup->is_usable =
+        clp_options_parse(clp_buf_str(&load->built_options), &options, &lookup->why_unsaved) &&
+        (is_bare || is_self_contained(source, &options, lookup, &key));
+    clp_buf_truncate(&lookup->probe, 0);
+    clp_lookup_check_source(lookup, source, &options, &key);
+    clp_list_free(&options);
 }
 
 cl_program clp_load_program(clp_load *load, clp_lookup *lookup)
 {
-    const clp_bundle *bundle = &load->bundle;
-    bool has_include = false;
+    bool is_source = load->bundle.is_bare && load->bundle.images[0].form == CLP_SOURCE;
     clp_buf unknown_inputs = {0};
-    bool is_ready = !bundle->is_bare || bundle->images[0].form != CLP_SOURCE ||
-                    prepare_source(load, &unknown_inputs, &has_include);
-    clp_lookup_open(lookup, load, load->input,
+    bool is_ready = !is_source || prepare_source(load, &unknown_inputs);
+    clp_lookup_open(lookup, load,
+                    is_source ? clp_span_of(load->source_key.digest.hex) : load->input,
                     is_ready ? clp_buf_str(&unknown_inputs) : "the source cannot be read");
     clp_buf_free(&unknown_inputs);
     cl_program program = is_ready ? clp_lookup_find(lookup, load) : NULL;
     double start = clp_os_seconds();
     if (!program && is_ready && (program = clp_load_bundle(load))) {
         clp_lookup_built(lookup, load, clp_buf_str(&load->built_options), clp_os_seconds() - start);
-        if (lookup->is_usable && has_include)
-            clp_probe_write(load->input, &lookup->probe);
-        if (lookup->is_usable && load->form == CLP_SOURCE && !bundle->is_bare)
-            lookup->is_usable = is_self_contained(load, bundle->images[load->image].data, lookup);
+        clp_load_check(load, lookup);
     }
     if (program)
         clp_load_note(load, "%s: %s", CLP_FORMS[load->form]->title,

@@ -3,7 +3,7 @@
 #ifndef CLP_LOAD_H
 #define CLP_LOAD_H
 
-#include "device/device.h"
+#include "cache/key.h"
 
 #include <clpipe/clpipe.h>
 
@@ -21,6 +21,7 @@ typedef struct {
     clp_span input;        /* for bare source, the text that the driver gets */
     clp_bundle bundle;
     clp_buf source, source_options; /* for bare source */
+    clp_source_key source_key;
 
     clp_buf steps; /* a line for each thing tried */
     clp_buf build_log;
@@ -49,6 +50,8 @@ bool clp_load_fail(clp_load *load, cl_int error, const char *message);
 
 /* load.c. The program from the cache, or else built. The caller saves and frees the lookup. */
 cl_program clp_load_program(clp_load *load, clp_lookup *lookup);
+/* load.c. After a build: leaves the lookup usable only if its key covers what the driver read. */
+void clp_load_check(const clp_load *load, clp_lookup *lookup);
 /* choose.c. Tries the bundle's images, best first. */
 cl_program clp_load_bundle(clp_load *load);
 /* Sets load->error and load->build_log. NULL after a failure, which it notes. */

@@ -50,6 +50,8 @@ int clp_os_list(const char *folder, clp_list *names);
 int clp_os_real_path(const char *path, clp_buf *out);
 /* The folder of the executable or shared library that holds this code. */
 int clp_os_own_folder(clp_buf *out);
+/* The same for any address in a loaded library. */
+int clp_os_library_folder(const void *address, clp_buf *out);
 /* The real path of a program on PATH. */
 int clp_os_find_program(const char *name, clp_buf *path);
 /* What ends the folder part of a path, or NULL. */

@@ -184,20 +184,32 @@ bool clp_find_directives(clp_span text, clp_directives *out)
     return ok;
 }
 
+/* Whether the directive is `#ifndef NAME` or `#if !defined(NAME)`, however that is spaced. */
+static bool tests_absence(const clp_directive *d, const char *name)
+{
+    const char *at = d->rest;
+    if (clp_equal(d->name, "if") && *at == '!')
+        at = clp_after(at + 1 + strspn(at + 1, " \t"), "defined");
+    else if (!clp_equal(d->name, "ifndef"))
+        return false;
+    if (!at || (at != d->rest && clp_is_identifier_char(*at)))
+        return false;
+    size_t size = strcspn(name, " \t\v\f");
+    at += strspn(at, " \t(");
+    return size && !strncmp(at, name, size) && !at[size + strspn(at + size, " \t)")];
+}
+
 const char *clp_include_guard(const clp_directives *d)
 {
     if (d->count < 3 || d->ends_in_code || d->items[0].follows_code ||
-        !clp_equal(d->items[0].name, "ifndef") || !clp_equal(d->items[1].name, "define"))
-        return NULL;
-    const char *after = clp_after(d->items[1].rest, d->items[0].rest);
-    if (!after || (*after && !is_blank(*after)))
+        !clp_equal(d->items[1].name, "define") || !tests_absence(d->items, d->items[1].rest))
         return NULL;
     size_t depth = 0;
     for (size_t i = 0; i < d->count; i++) {
         depth += clp_starts_with(d->items[i].name, "if");
         depth -= clp_equal(d->items[i].name, "endif");
         if (!depth)
-            return i + 1 == d->count ? d->items[0].rest : NULL;
+            return i + 1 == d->count ? d->items[1].rest : NULL;
         if (depth == 1 && clp_starts_with(d->items[i].name, "el"))
             return NULL;
     }

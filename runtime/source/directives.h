@@ -24,7 +24,7 @@ typedef struct {
 
 /* False when memory runs out. Free the result either way. */
 bool clp_find_directives(clp_span text, clp_directives *out);
-/* The macro of an include guard that spans the whole file, or NULL. */
+/* What follows #define in an include guard that spans the whole file, or NULL. */
 const char *clp_include_guard(const clp_directives *directives);
 void clp_directives_free(clp_directives *directives);
 

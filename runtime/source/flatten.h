@@ -1,24 +1,22 @@
 /* Puts each included file's text in place of its #include, and evaluates nothing else.
  *
- * The result needs no file, so it can go in a bundle, and what a driver compiles from it is
- * exactly what a cache key covers. Both sides of every #if stay, for the driver to choose. */
+ * The result needs no file, so it can go in a bundle or a capture. Both sides of every #if stay,
+ * for the driver to choose. A program that could tell the difference is refused. */
 #ifndef CLP_FLATTEN_H
 #define CLP_FLATTEN_H
 
 #include "base/strings.h"
 
 typedef struct {
-    /* Build options as clp_options_parse gives them. -I and -D count. Headers are sought beside
-     * the includer (for quotes), in the -I folders, and in the current folder. */
-    const clp_list *options;
-    /* Optional: the file that a macro's #include on that line led to, or NULL. */
+    const clp_list *options; /* these three as in clp_headers */
     const char *(*resolve)(void *user, const char *includer, unsigned line);
     void *user;
-    clp_list *files;   /* optional: gets the path of each header read, once */
+    clp_list *files;   /* optional: gets the path of each header read */
     bool hide_folders; /* #line directives give base names only */
 
     /* What the result turned out to have. */
     bool used_macro;   /* a header that a macro named */
+    bool shows_paths;  /* headers and __FILE__, whose value `hide_folders` changes */
     bool has_include;  /* an #include whose file was not found */
     bool is_open;      /* such an #include that is outside every #if, or of an unknown name */
     bool is_ambiguous; /* a name that matches different files in several folders */

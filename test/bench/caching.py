@@ -2,6 +2,8 @@
 
 import shutil
 import statistics
+import time
+from functools import partial
 from pathlib import Path
 
 import corpora
@@ -99,3 +101,32 @@ def cached_speed() -> None:
         ratios = [speed_of_hit(source, fresh(runtime, "cache")) for source in KERNELS]
         figures = [statistics.geometric_mean(ratios), min(ratios), max(ratios)]
         row(runtime.title, *(f"{figure:.2f}" for figure in figures))
+
+
+def guarded_headers(count: int) -> Path:
+    for n in range(count):
+        Path(f"h{n}.h").write_text(f"#ifndef H{n}\n#define H{n}\n#define V{n} {n}\n#endif\n")
+    source = Path(f"k{count}.cl")
+    source.write_text("".join(f'#include "h{n}.h"\n' for n in range(count)) +
+                      "kernel void k(global uint *out, global uint *in) { *out = V1; }\n")
+    return source
+
+
+def headers() -> None:
+    heading("Ten times the guarded headers", "work", "1,000", "10,000", "ratio")
+    few, many = guarded_headers(1000), guarded_headers(10000)
+    env = fresh(installed()[0], "cache")
+
+    def load(source: Path) -> float:
+        return float(must(HOSTS / "checksums", "--build", source, env=env).split()[-1])
+
+    def bundle(source: Path) -> float:
+        start = time.perf_counter()
+        must(CLPIPE, "--emit=source", source, "-o", "k.clb")
+        return time.perf_counter() - start
+
+    for title, work in (("a load from the cache", load), ("a source image", bundle)):
+        work(few)
+        work(many)
+        small, large = medians(3, partial(work, few), partial(work, many))
+        row(title, span(small), span(large), f"{large / small:.1f}x")

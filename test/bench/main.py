@@ -11,7 +11,8 @@ import running
 
 BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.variants,
               running.unrolling, running.speed,
-              caching.starts, caching.many_kernels, caching.cached_speed, applications.layer,
+              caching.starts, caching.many_kernels, caching.cached_speed,
+              caching.headers, applications.layer,
               applications.tuning]
 
 

@@ -94,6 +94,26 @@ static void threads(host *h)
     }
 }
 
+static void *save_in_thread(void *program)
+{
+    for (int i = 0; i < 10; i++)
+        if (clpipe_cache_save(program))
+            host_fail("%s", clpipe_last_error());
+    return NULL;
+}
+
+static void savers(host *h)
+{
+    pthread_t all[8];
+    cl_program program = load(h, (clpipe_options){0});
+    for (size_t i = 0; i < COUNT(all); i++)
+        CHECK(pthread_create(&all[i], NULL, save_in_thread, program));
+    for (size_t i = 0; i < COUNT(all); i++)
+        CHECK(pthread_join(all[i], NULL));
+    printf("%08x\n", run(h, program));
+    clReleaseProgram(program);
+}
+
 static void devices(host *h)
 {
     cl_platform_id platform;
@@ -117,11 +137,8 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(host *);
-    } modes[] = {{"report", report},
-                 {"save", save},
-                 {"constant", constant},
-                 {"threads", threads},
-                 {"devices", devices}};
+    } modes[] = {{"report", report},   {"save", save},     {"constant", constant},
+                 {"threads", threads}, {"savers", savers}, {"devices", devices}};
     for (size_t i = 0; argc == 3 && i < COUNT(modes); i++)
         if (strcmp(argv[1], modes[i].name) == 0) {
             host h = host_open();
@@ -129,5 +146,5 @@ int main(int argc, char **argv)
             modes[i].run(&h);
             return 0;
         }
-    host_fail("usage: loads report|save|constant|threads|devices FILE");
+    host_fail("usage: loads report|save|constant|threads|savers|devices FILE");
 }

@@ -42,8 +42,15 @@ TEST(a_macro_names_a_header_only_when_that_is_certain)
     put("m.h", "from_m\n");
     assert_true(flatten("#include NAME\n", "-DNAME=\\\"m.h\\\""));
     assert_has(out.data, "from_m");
-    assert_true(flatten("#define NAME(x) #x\n#include NAME(m.h)\n", ""));
-    assert_true(how.is_open);
+    assert_true(flatten("#include S(AT/m.h)\n", "-DAT=. -DQ(x)=#x -DS(x)=Q(x)"));
+    assert_has(out.data, "from_m");
+    static const char *const unsure[] = {
+        "#define NAME(x, y) #x\n#include NAME(m.h, 1)\n",
+        "#if A\n#define N \"m.h\"\n#else\n#define N \"n.h\"\n#endif\n#include N\n",
+        "#if A\n#define m n\n#endif\n#define N <m.h>\n#include N\n",
+        "#undef AT\n#define N <AT/m.h>\n#include N\n"};
+    for (size_t i = 0; i < CLP_COUNT(unsure); i++)
+        assert_true(flatten(unsure[i], "-DAT=.") && how.is_open);
 }
 
 TEST(a_name_in_two_folders_is_ambiguous)

@@ -8,17 +8,22 @@
 #include <string.h>
 #include <unistd.h>
 
-int clp_os_own_folder(clp_buf *out)
+int clp_os_library_folder(const void *address, clp_buf *out)
 {
-    static const char anchor;
     Dl_info symbol;
     struct link_map *object = NULL;
     bool in_library =
-        dladdr1(&anchor, &symbol, (void **)&object, RTLD_DL_LINKMAP) && object && object->l_name[0];
+        dladdr1(address, &symbol, (void **)&object, RTLD_DL_LINKMAP) && object && object->l_name[0];
     int error = clp_os_real_path(in_library ? object->l_name : "/proc/self/exe", out);
     if (!error)
         clp_buf_truncate(out, clp_path_folder(clp_buf_str(out)).size);
     return error;
+}
+
+int clp_os_own_folder(clp_buf *out)
+{
+    static const char anchor;
+    return clp_os_library_folder(&anchor, out);
 }
 
 int clp_os_find_program(const char *name, clp_buf *path)

@@ -1,0 +1,12 @@
+/* The files on which the output of clpipe's own compiler depends. */
+#ifndef CLP_COMPILE_KEY_H
+#define CLP_COMPILE_KEY_H
+
+#include "base/buffer.h"
+
+/* Adds the source, the headers that it may include, and the files that the flags name. False when
+ * the compiler may read more, or when it did: `files_read` is what it reported, if it has run. */
+bool clp_key_add_compile(clp_buf *text, clp_span source, const clp_list *options,
+                         const clp_list *flags, const clp_list *files_read);
+
+#endif
