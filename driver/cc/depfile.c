@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-/* Make gives these a meaning, or Ninja ends a name at them, and no escape serves both. */
-static const char UNWRITABLE[] = ";|*?=&'\"<>^`\t\r\n";
+/* Make gives the first a meaning that no escape undoes. Ninja ends a name at the second, finds no
+ * such file, and so builds every time, which is slow but right. */
+static const char UNWRITABLE[] = ";|=\t\r\n", NOT_FOR_NINJA[] = "*?&'\"<>^`";
 
 static exit_status check_name(const char *path, bool is_target)
 {
@@ -17,6 +18,10 @@ static exit_status check_name(const char *path, bool is_target)
         bad = strchr("#:$", c[1]) ? c : NULL; /* also at the end */
     if (!bad && (*last == ':' || (*last == ')' && strchr(path, '('))))
         bad = last;
+    const char *odd = strpbrk(path, NOT_FOR_NINJA);
+    if (!bad && odd)
+        warn("Ninja cannot read the '%c' of %s in a depfile, and will compile every time", *odd,
+             path);
     if (!bad)
         return STATUS_DONE;
     if (*bad == '\r' || *bad == '\n')
@@ -31,7 +36,7 @@ static void put_name(const char *path, clp_buf *out)
     for (const char *c = path; *c; c++) {
         /* Backslashes are doubled only where they would escape what follows. */
         bool escapes = *c == '\\' && c[strspn(c, "\\")] == ' ';
-        if (escapes || strchr(" #:", *c))
+        if (escapes || strchr(" #:*?", *c))
             clp_buf_putc(out, '\\');
         if (*c == '$')
             clp_buf_putc(out, '$');

@@ -9,7 +9,6 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -57,21 +56,6 @@ static int open_files(const clp_child_request *request, int *files)
     return !error && request->input && lseek(files[INPUT], 0, SEEK_SET) < 0 ? errno : error;
 }
 
-static int spawn(char *const *argv, handles *h)
-{
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error)
-        return error;
-    for (int i = INPUT; i <= RESULT && !error; i++)
-        if (h->files[i] >= 0)
-            error = posix_spawn_file_actions_adddup2(&actions, h->files[i], i);
-    if (!error)
-        error = posix_spawnp(&h->pid, argv[0], &actions, NULL, argv, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
-
 static void end_with(pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -88,7 +72,8 @@ static int become_program(const char *path, char *const *argv, const handles *h,
         if (sigaction(i, NULL, &action) == 0 && action.sa_handler != SIG_IGN &&
             action.sa_handler != SIG_DFL)
             sigaction(i, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    end_with(parent);
+    if (parent)
+        end_with(parent);
     for (int i = INPUT; i <= RESULT; i++)
         if (h->files[i] >= 0 && dup2(h->files[i], i) < 0)
             return errno;
@@ -97,16 +82,19 @@ static int become_program(const char *path, char *const *argv, const handles *h,
     return errno;
 }
 
-/* posix_spawn cannot tie a child to its parent, and fork would copy a whole application. */
-static int spawn_tied(char *const *argv, handles *h)
+/* posix_spawn cannot tie a child to its parent. Signals wait until the child is known to run, so
+ * that a handler can pass them on. */
+static int spawn(const clp_child_request *request, clp_child *child)
 {
+    char *const *argv = request->argv;
+    handles *h = child->handles;
     clp_buf found = {0};
     volatile int error = strchr(argv[0], '/') ? 0 : clp_os_find_program(argv[0], &found);
     if (!error) {
         sigset_t all, mask;
         sigfillset(&all);
         pthread_sigmask(SIG_SETMASK, &all, &mask);
-        pid_t parent = getpid();
+        pid_t parent = request->ends_with_parent ? getpid() : 0;
         /* NOLINTBEGIN(clang-analyzer-*fork) */
         pid_t pid = vfork();
         if (pid == 0) {
@@ -118,6 +106,8 @@ static int spawn_tied(char *const *argv, handles *h)
             error = errno;
         else if (error)
             waitpid(pid, NULL, 0);
+        else
+            child->state = CLP_CHILD_RUNNING;
         h->pid = pid;
         pthread_sigmask(SIG_SETMASK, &mask, NULL);
     }
@@ -184,9 +174,7 @@ int clp_child_start(const clp_child_request *request, clp_child *child)
         child->handles->files[i] = -1;
     int error = open_files(request, child->handles->files);
     if (!error)
-        error = request->function           ? fork_for(request, child)
-                : request->ends_with_parent ? spawn_tied(request->argv, child->handles)
-                                            : spawn(request->argv, child->handles);
+        error = request->function ? fork_for(request, child) : spawn(request, child);
     if (error)
         clp_child_free(child);
     else
