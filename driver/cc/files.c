@@ -117,7 +117,7 @@ void files_free(source_files *files)
 bool files_is_source(const options *o, const char *path, clp_span data)
 {
     if (o->language)
-        return !clp_equal(o->language, "ir") && clp_sniff_form(data) == CLP_SOURCE;
+        return !clp_has_word("ir spir", o->language) && clp_sniff_form(data) == CLP_SOURCE;
     bool looks_like_ir = clp_span_starts(data, "; ModuleID") || clp_span_starts(data, "target ") ||
                          clp_span_starts(data, "source_filename");
     static const char *const endings[] = {".ll", ".bc", ".spv", ".spir", ".spvasm", ".clb"};

@@ -12,7 +12,7 @@ static exit_status check_usage(const options *o)
     if (o->out_dir && o->operands.count > 1 && (o->depfile || o->dep_targets.count || o->symbol))
         return fail(STATUS_BAD_USAGE,
                     "-MF, -MT and --symbol name one output's; with --out-dir use -MD");
-    if (o->language && !clp_has_word("cl clcpp ir", o->language))
+    if (o->language && !clp_has_word("cl clcpp ir spir", o->language))
         return fail(STATUS_BAD_USAGE, "-x %s: the kinds are cl, clcpp and ir", o->language);
     if (o->object && o->kernels.count)
         return fail(STATUS_BAD_USAGE, "-c keeps every function; give --kernel when linking");

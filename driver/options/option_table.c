@@ -22,7 +22,7 @@ static const option_spec OPTIONS[] = {
     OPTION("--stop-after=", "STAGE", TEXT, stop_after,
            "Print the LLVM IR after read, link, builtins, optimise, legalise or strip, and stop"),
     OPTION("-x", "KIND", TEXT, language,
-           "Read the inputs as cl, clcpp or ir. The default goes by their content and ending"),
+           "Read the inputs as cl, clcpp, or ir (also spir). The default goes by their content and ending"),
     OPTION("--out-dir=", "DIR", TEXT, out_dir, "Compile each input as a program of its own, into DIR"),
     OPTION("-j", "N", COUNT, jobs, "Compile N inputs, variants or targets at once. The default is one a core"),
     OPTION("--variant=", "DEFINES", LIST, variants,
@@ -35,6 +35,10 @@ static const option_spec OPTIONS[] = {
     OPTION("-MT", "TARGET", LIST, dep_targets, "Name the depfile's target"),
     OPTION("-MP", NULL, FLAG, phony_deps, "Add an empty rule for each header"),
     OPTION("--absolute-deps", NULL, FLAG, absolute_deps, "Write full paths in the depfile"),
+    /* As clLinkProgram and clBuildProgram spell them. Every object takes a link's options. */
+    OPTION("-create-library", NULL, FLAG, object, NULL),
+    FORWARDED("-enable-link-options", NULL, NULL),
+    FORWARDED("-spir-std=", "VERSION", NULL),
     /* For clpipe's own calls of clpipe-cc. */
     OPTION("--bundle", NULL, FLAG, bundle, NULL),
     OPTION("--bundle-by-default", NULL, FLAG, bundle_by_default, NULL),

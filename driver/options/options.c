@@ -38,6 +38,12 @@ static exit_status expand(char *const *args, clp_list *words, unsigned *files_le
     return status;
 }
 
+/* A name such as "-cl-nv-" stands for all that start with it. */
+static bool is_family(const option_spec *spec)
+{
+    return spec->kind == OPTION_BUILD && strchr("-,", spec->name[strlen(spec->name) - 1]);
+}
+
 /* Whether `word` is this option. Sets `*value` to what is joined on, or NULL. */
 static bool matches(const option_spec *spec, const char *word, const char **value)
 {
@@ -46,6 +52,10 @@ static bool matches(const option_spec *spec, const char *word, const char **valu
     if (strncmp(word, spec->name, length) != 0)
         return false;
     const char *rest = word + length;
+    if (is_family(spec)) {
+        *value = rest;
+        return true;
+    }
     if (!*rest)
         return true;
     /* -include and -mllvm are long enough for an '=', which is how they are passed on. */
@@ -159,7 +169,8 @@ static exit_status parse_option(options *o, size_t *index, unsigned groups)
     if (spec->value && (!value || (!*value && !may_be_empty)))
         return fail(STATUS_BAD_USAGE, "%s needs a value: %s", word, spec->value);
     value = value ? value : "";
-    bool needs_sign = *value && strlen(spec->name) > 3 && !strchr(spec->name, '=');
+    bool needs_sign =
+        *value && strlen(spec->name) > 3 && !strchr(spec->name, '=') && !is_family(spec);
     if (spec->group & (CODE_GROUPS | GROUP_OUTPUT))
         clp_list_addf(spec->group == GROUP_OUTPUT ? &o->output_flags : &o->code_flags, "%s%s%s",
                       spec->name, needs_sign ? "=" : "", value);

@@ -37,6 +37,21 @@ using KernelAttr = OpenCLKernelAttr;
 using OptionalFileEntryRef = Optional<FileEntryRef>;
 #endif
 
+struct seam_macros {
+    Preprocessor &preprocessor;
+};
+
+/* A name is in the table once it has been read outside skipped text, if only in its definition. */
+bool seam_has_seen_macro(const seam_macros *macros, const char *name)
+{
+    const IdentifierTable &names = macros->preprocessor.getIdentifierTable();
+    auto found = names.find(name);
+    if (found == names.end())
+        return false;
+    const MacroInfo *macro = macros->preprocessor.getMacroInfo(found->second);
+    return !macro || macro->isUsed();
+}
+
 namespace
 {
 
@@ -161,6 +176,9 @@ public:
     {
         if (compiler.getDiagnostics().hasErrorOccurred())
             return;
+        const seam_macros macros{compiler.getPreprocessor()};
+        if (frontend.parsed)
+            frontend.parsed(frontend.user, &macros);
         findReach();
         CodeGenOptions &options = compiler.getCodeGenOpts();
         bool tracksLines =

@@ -6,6 +6,10 @@
 
 LLVM_C_EXTERN_C_BEGIN
 
+typedef struct seam_macros seam_macros;
+/* Whether the source has tested or used the name, be it defined or not. */
+bool seam_has_seen_macro(const seam_macros *macros, const char *name);
+
 typedef struct {
     const char *const *args; /* for clang -cc1, the input's path among them */
     size_t arg_count;
@@ -15,6 +19,8 @@ typedef struct {
     bool (*read_file)(void *user, const char *path, const char **text, size_t *size);
     /* Optional. Hears of each #include that was followed. */
     void (*included)(void *user, const char *includer, unsigned line, const char *path);
+    /* Optional. Is called when the whole file has been parsed. */
+    void (*parsed)(void *user, const seam_macros *macros);
     /* Optional. Only the kernels that it accepts, and what they reach, get code. */
     bool (*wants_kernel)(void *user, const char *name);
     /* Optional. Hears of each function of the module that the source declares, outside Clang's

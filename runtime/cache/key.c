@@ -24,17 +24,18 @@ static void add_list(clp_buf *text, const char *name, clp_list *list)
 
 void clp_key_add_options(clp_buf *text, const clp_list *options)
 {
-    clp_list sorted = {0}, ordered = {0};
+    clp_list unordered = {0}, sorted = {0}, ordered = {0};
     for (size_t i = 0; i < options->count; i++) {
         const char *option = options->items[i];
         const clp_build_option *row = clp_option_find(option);
         if (row->role == CLP_SETS_MACRO || (row->passed_with && !row->value)) {
-            if (clp_option_is_final(options, i))
-                clp_list_add(&sorted, option);
+            clp_list_add(&unordered, option);
         } else if (row->role != CLP_NAMES_FOLDER) {
             clp_list_add(&ordered, option);
         }
     }
+    clp_options_final(&unordered, &sorted);
+    clp_list_free(&unordered);
     clp_list_sort(&sorted);
     add_list(text, "option", &sorted);
     add_list(text, "option", &ordered);

@@ -30,6 +30,9 @@ static clp_miss make_keys(clp_lookup *lookup, const clp_load *load, clp_span ide
     clp_buf text = {0};
     clp_key_add(&text, "program", identity);
     clp_key_add_options(&text, &load->options);
+    /* An entry holds the image that was chosen, so other rules for the choice need other keys. */
+    if (load->bundle.count && !clp_bundle_is_plain_source(&load->bundle))
+        clp_key_add(&text, "choice", clp_span_of(load->has_chosen_bundle ? "2, as built" : "2"));
     const char *spelled = load->request.build_options;
     if (spelled && strpbrk(spelled, "\"\\")) /* drivers differ in how they read quotes */
         clp_key_add(&text, "spelling", clp_span_of(spelled));

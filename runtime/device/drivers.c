@@ -4,7 +4,7 @@
 
 /* clang-format off */
 const clp_driver CLP_DRIVERS[] = {
-    {"pocl", "PoCL", "Portable Computing Language",
+    {"pocl", "PoCL", "Portable Computing Language", .quoting = CLP_QUOTES_NO_ESCAPES,
      .macros = "macro=-__SPIR__ macro=-__SPIR macro=-__SPIR64__ macro=-__SPIR64",
      .defaults_to_own_version = true,
      .lacks_spir_builtins = true, .garbles_wide_vectors = true, .skips_constructors = true,
@@ -13,7 +13,8 @@ const clp_driver CLP_DRIVERS[] = {
                             "POCL_MAX_PTHREAD_COUNT=", "POCL_CPU_MAX_CU_COUNT=", "POCL_AFFINITY="},
      .keeps_argument_info = true, .fixes_binary_when_asked = true, .most_kernels_to_save = 2,
      .own_cache_switch = "POCL_KERNEL_CACHE", .own_cache_folder = "POCL_CACHE_DIR"},
-    {"intel", "Intel's driver", "Intel",
+    {"intel", "Intel's driver", "Intel", .quoting = CLP_QUOTES_FULL_ESCAPES, .needs_language = true,
+    
      .macros = "macro=-CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE",
      .silent_extensions = "cl_khr_icd cl_khr_il_program cl_khr_spir cl_khr_device_uuid "
          "cl_khr_command_buffer cl_khr_command_buffer_mutable_dispatch cl_khr_image2d_from_buffer "

@@ -4,6 +4,7 @@
 #define CLP_DRIVERS_H
 
 #include "device/opencl.h"
+#include "source/option_table.h"
 
 enum { CLP_MOST_VARIABLES = 8 };
 
@@ -26,6 +27,10 @@ typedef struct {
     const char *macros;            /* more words for its profile, or NULL */
     const char *silent_extensions; /* that it lists and defines no macro for, or NULL */
     bool defaults_to_own_version;  /* of OpenCL C, and not to 1.2 */
+
+    clp_quoting quoting; /* how it reads build options */
+    /* It does not take from compiled code which language that was, so it is told. */
+    bool needs_language;
 
     /* What it gets wrong. An image with the need that is named is kept from it. */
     bool lacks_spir_builtins;  /* builtin:NAME */

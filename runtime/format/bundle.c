@@ -17,6 +17,7 @@ static const struct {
     {"options", offsetof(clp_image, options)},   {"flags", offsetof(clp_image, flags)},
     {"needs", offsetof(clp_image, needs)},       {"target", offsetof(clp_image, target)},
     {"producer", offsetof(clp_image, producer)}, {"kernels", offsetof(clp_image, kernels)},
+    {"common", offsetof(clp_image, common)},     {"sees", offsetof(clp_image, sees)},
 };
 
 static const char **text_of(clp_image *image, size_t index)
@@ -88,6 +89,8 @@ static bool read_bare(clp_span data, clp_bundle *bundle, clp_buf *error)
     bool ok = clp_sniff_needs(image.form, data, &needs, error);
     clp_list_join(&needs, " ", &text);
     image.needs = clp_bundle_keep(bundle, clp_buf_span(&text)).data;
+    if (ok && CLP_FORMS[image.form]->read_options)
+        image.options = CLP_FORMS[image.form]->read_options(data);
     clp_bundle_add(bundle, &image);
     bundle->is_bare = true;
     bundle->failed |= text.failed;
@@ -99,6 +102,11 @@ static bool read_bare(clp_span data, clp_bundle *bundle, clp_buf *error)
 bool clp_is_bundle(clp_span data)
 {
     return clp_records_is(data, &BUNDLE);
+}
+
+bool clp_bundle_is_plain_source(const clp_bundle *bundle)
+{
+    return bundle->is_bare && bundle->images[0].form == CLP_SOURCE;
 }
 
 bool clp_bundle_read(clp_span data, clp_bundle *bundle, clp_buf *error)

@@ -54,6 +54,8 @@ typedef struct {
     bool (*has_signature)(clp_span data);
     /* Optional. Checks that the data is whole, and adds the words for what it needs of a device. */
     bool (*read_needs)(clp_span data, clp_list *needs, clp_buf *error);
+    /* Optional. The build options that a bare file shows itself to honour. */
+    const char *(*read_options)(clp_span data);
     /* How the needs that it owns start, and their check, which gets the rest of the word. */
     const char *need;
     bool (*meets_need)(const clp_device *device, const char *value, clp_buf *reason);

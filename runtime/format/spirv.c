@@ -92,6 +92,24 @@ static bool read_needs(clp_span data, clp_list *needs, clp_buf *error)
     return true;
 }
 
+static const char *read_options(clp_span data)
+{
+    static const struct {
+        uint32_t version;
+        const char *option;
+    } languages[] = {{100000, "-cl-std=CL1.0"}, {101000, "-cl-std=CL1.1"},
+                     {102000, "-cl-std=CL1.2"}, {200000, "-cl-std=CL2.0"},
+                     {300000, "-cl-std=CL3.0"}, {301000, "-cl-std=CL3.1"}};
+    FOR_WORDS (op, data) {
+        if (op.opcode != SpvOpSource || clp_spirv_word(op, 1) != SpvSourceLanguageOpenCL_C)
+            continue;
+        for (size_t i = 0; i < CLP_COUNT(languages); i++)
+            if (clp_spirv_word(op, 2) == languages[i].version)
+                return languages[i].option;
+    }
+    return "";
+}
+
 static bool has_signature(clp_span data)
 {
     return clp_span_starts(data, "\x03\x02\x23\x07") || clp_span_starts(data, "\x07\x23\x02\x03");
@@ -124,6 +142,7 @@ const clp_form_row CLP_SPIRV_FORM = {
     .is_default = true,
     .has_signature = has_signature,
     .read_needs = read_needs,
+    .read_options = read_options,
     .need = "spirv",
     .meets_need = reads_version,
     .is_taken_by = is_taken_by,

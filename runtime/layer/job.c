@@ -94,7 +94,7 @@ bool layer_serve_bundle(layer_job *job, clp_span bundle, double seconds_saved)
     double start = clp_os_seconds();
     clp_load load;
     if (clp_load_open(&load, job->program->context, &request) && clp_load_read(&load)) {
-        load.knows_arguments = true;
+        load.knows_arguments = load.has_chosen_bundle = true;
         b->built = clp_load_program(&load, &b->lookup);
     }
     if (b->built) {

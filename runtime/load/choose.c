@@ -1,43 +1,14 @@
 /* Chooses the images to try, from the devices' queries and the options alone. */
-#include "load/load.h"
-
-#include "source/build_options.h"
+#include "load/fit.h"
+#include "load/handover.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-/* How well an image suits the options; lower is better. Among equals, the first wins. */
-typedef size_t rank;
-#define UNUSABLE SIZE_MAX
-#define OVERRIDDEN (SIZE_MAX - 1) /* source of a variant that was not asked for */
-
-static rank rank_options(const clp_load *load, const clp_image *image, clp_buf *reason)
-{
-    clp_list built = {0};
-    rank result = UNUSABLE;
-    if (clp_options_parse(image->options, &built, reason)) {
-        const char *unmet = clp_options_unmet(&load->options, &built);
-        if (!unmet)
-            result = built.count; /* the variant with the least that was not asked for */
-        else if (image->form == CLP_SOURCE && !clp_has_word(image->needs, "same-options"))
-            result = OVERRIDDEN;
-        else if (load->bundle.is_bare)
-            clp_fail(reason,
-                     "it is compiled already, so %s cannot apply; a bundle records its "
-                     "options and can hold the source",
-                     unmet);
-        else
-            clp_fail(reason, "it was compiled with '%s', not with %s", image->options, unmet);
-    }
-    clp_list_free(&built);
-    return result;
-}
 
 /* The best image of this form that devices `first` to `end` all accept, or NULL. */
 static const clp_image *choose(clp_load *load, clp_form form, size_t first, size_t end)
 {
     const clp_image *best = NULL;
-    rank best_rank = UNUSABLE;
+    clp_rank best_rank = CLP_UNUSABLE;
     clp_list reasons = {0};
     for (size_t i = 0; i < load->bundle.count; i++) {
         const clp_image *image = &load->bundle.images[i];
@@ -49,8 +20,8 @@ static const clp_image *choose(clp_load *load, clp_form form, size_t first, size
                         clp_fail(&reason, "only SPIR-V takes specialisation constants");
         for (size_t d = first; accepted && d < end; d++)
             accepted = clp_device_accepts(&load->devices[d], image, &reason);
-        rank this_rank = accepted ? rank_options(load, image, &reason) : UNUSABLE;
-        if (accepted && this_rank == UNUSABLE && load->error == CL_INVALID_BINARY)
+        clp_rank this_rank = accepted ? clp_fit_rank(load, image, &reason) : CLP_UNUSABLE;
+        if (accepted && this_rank == CLP_UNUSABLE && load->error == CL_INVALID_BINARY)
             load->error = CL_INVALID_BUILD_OPTIONS;
         if (this_rank < best_rank) {
             best = image;
@@ -65,42 +36,41 @@ static const clp_image *choose(clp_load *load, clp_form form, size_t first, size
     return best;
 }
 
-static void format_options(const clp_load *load, const clp_image *image, clp_buf *out)
+static cl_program hand_over(clp_load *load, const clp_image *image, clp_span *data, bool has_hints)
 {
-    clp_list built = {0}, all = {0};
-    clp_buf ignored = {0};
-    clp_options_parse(image->options, &built, &ignored); /* choose() has checked them */
-    clp_options_merge(&built, &load->options, &all);
-    for (size_t i = all.count; image->form != CLP_SOURCE && i-- > 0;)
-        if (!(clp_option_find(all.items[i])->passed_with & CLP_FORM_BIT(image->form)))
-            clp_list_remove(&all, i);
-    if (CLP_FORMS[image->form]->build_options)
-        clp_buf_puts(out, CLP_FORMS[image->form]->build_options);
-    clp_options_format(&all, out);
-    out->failed |= built.failed;
-    clp_list_free(&built);
-    clp_list_free(&all);
-    clp_buf_free(&ignored);
-}
-
-static cl_program build_image(clp_load *load, const clp_image *image, clp_span *data)
-{
-    clp_buf *options = &load->built_options;
+    clp_buf *options = &load->built_options, source = {0};
     clp_buf_truncate(options, 0);
-    if (image->form == CLP_SOURCE && load->bundle.is_bare) {
+    if (clp_bundle_is_plain_source(&load->bundle)) {
         data[0] = load->input;
         clp_buf_puts(options, clp_buf_str(&load->source_options));
     } else {
-        format_options(load, image, options);
+        clp_handover_write(load, image, has_hints, options, &source);
     }
+    clp_span with_macros = clp_buf_span(&source);
     clp_attempt attempt = {
         .form = load->form = image->form,
-        .data = data,
+        .data = source.size ? &with_macros : data,
         .options = clp_buf_str(options),
         .expects_kernels = load->bundle.is_bare ? image->form != CLP_SOURCE : *image->kernels != 0,
     };
     load->error = CL_OUT_OF_HOST_MEMORY;
-    return options->failed ? NULL : clp_build(load, &attempt);
+    cl_program program = options->failed || source.failed ? NULL : clp_build(load, &attempt);
+    clp_buf_free(&source);
+    return program;
+}
+
+/* Which hints a driver takes depends on its version and the device, and no query tells. */
+static cl_program build_image(clp_load *load, const clp_image *image, clp_span *data)
+{
+    cl_program program = hand_over(load, image, data, true);
+    bool is_refused =
+        load->error == CL_INVALID_BUILD_OPTIONS || load->error == CL_INVALID_COMPILER_OPTIONS;
+    if (program || !is_refused || clp_bundle_is_plain_source(&load->bundle) ||
+        !clp_handover_has_hints(load, image))
+        return program;
+    clp_load_note(load, "%s: trying again without the options that are only hints",
+                  CLP_FORMS[image->form]->title);
+    return hand_over(load, image, data, false);
 }
 
 /* A program is made from one text or one IL for all its devices, but from a binary for each. */

@@ -12,8 +12,9 @@ typedef struct clp_lookup clp_lookup;
 typedef struct {
     cl_context context;
     clpipe_options request;
-    bool knows_arguments; /* the caller answers for argument names, so a binary need not */
-    clp_list options;     /* request.build_options, parsed */
+    bool knows_arguments;   /* the caller answers for argument names, so a binary need not */
+    bool has_chosen_bundle; /* the caller had it compiled for this build, perhaps with more flags */
+    clp_list options;       /* request.build_options, parsed */
     const cl_device_id *ids;
     clp_device *devices;
     size_t device_count;

@@ -44,8 +44,22 @@ static bool take_request(clp_load *load, const clpipe_options *options)
         return clp_load_fail(load, CL_INVALID_VALUE, "give either a path or data");
     if ((r->device_count && !r->devices) || (r->spec_constant_count && !r->spec_constants))
         return clp_load_fail(load, CL_INVALID_VALUE, "a list has a count but is NULL");
+    return true;
+}
+
+static bool parse_options(clp_load *load, clp_quoting quoting, clp_buf *error)
+{
+    clp_list_free(&load->options);
+    clp_buf_free(error);
+    return clp_options_parse_as(quoting, load->request.build_options, &load->options, error);
+}
+
+/* Text that the driver could not read at all may still be meant for a bundle. */
+static bool read_options(clp_load *load, clp_quoting quoting)
+{
     clp_buf error = {0};
-    bool ok = clp_options_parse(r->build_options, &load->options, &error) ||
+    bool ok = parse_options(load, quoting, &error) ||
+              parse_options(load, CLP_QUOTES_USUAL, &error) ||
               clp_load_fail(load, CL_INVALID_BUILD_OPTIONS, clp_buf_str(&error));
     clp_buf_free(&error);
     return ok;
@@ -96,13 +110,17 @@ bool clp_load_read(clp_load *load)
     bool ok = clp_bundle_read(load->input = data, &load->bundle, &error) ||
               clp_load_fail(load, CL_INVALID_BINARY, clp_buf_str(&error));
     clp_buf_free(&error);
+    /* Without escapes there would be no way to ask for a variant whose macro is a string. */
+    if (ok && !load->bundle.is_bare && load->devices[0].driver->quoting == CLP_QUOTES_NO_ESCAPES)
+        ok = read_options(load, CLP_QUOTES_USUAL);
     return ok;
 }
 
 bool clp_load_open(clp_load *load, cl_context context, const clpipe_options *options)
 {
     *load = (clp_load){.context = context};
-    return take_request(load, options) && list_devices(load, &load->all_ids) && query_devices(load);
+    return take_request(load, options) && list_devices(load, &load->all_ids) &&
+           query_devices(load) && read_options(load, load->devices[0].driver->quoting);
 }
 
 void clp_load_close(clp_load *load)

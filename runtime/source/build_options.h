@@ -6,18 +6,25 @@
 
 /* One word an option, with values joined on and a bare -DNAME as -DNAME=1. `text` may be NULL. */
 bool clp_options_parse(const char *text, clp_list *options, clp_buf *error);
+/* The same, as a driver reads the text. */
+bool clp_options_parse_as(clp_quoting quoting, const char *text, clp_list *options, clp_buf *error);
 /* Adds one option in that spelling. */
 void clp_options_add(clp_list *options, const char *option);
 
+bool clp_option_is_macro(const char *option);
 /* Whether the option can change the meaning of a program, so that an image must record it. */
 bool clp_option_shapes_code(const char *option);
 /* Whether an image honours the option, whatever it was compiled with. */
 bool clp_option_suits_any_image(const char *option);
-/* Whether no later option overrides the one at `index`. */
-bool clp_option_is_final(const clp_list *options, size_t index);
+/* Whether the language that the options name has the option always. */
+bool clp_options_imply(const clp_list *options, const clp_build_option *row);
 /* The first wanted option that an image built with `built` does not honour, or NULL. */
 const char *clp_options_unmet(const clp_list *wanted, const clp_list *built);
 
+/* Adds the options that no later one overrides. */
+void clp_options_final(const clp_list *options, clp_list *out);
+/* Adds the options that are not in force in `others`. */
+void clp_options_subtract(const clp_list *options, const clp_list *others, clp_list *out);
 /* Adds `built` and then `wanted`, less what `wanted` overrides. */
 void clp_options_merge(const clp_list *built, const clp_list *wanted, clp_list *out);
 /* Spells options for clBuildProgram. */

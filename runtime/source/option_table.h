@@ -10,7 +10,9 @@ typedef enum {
     CLP_SHAPES_CODE,  /* the image must have been compiled with it */
     CLP_SETS_MACRO,   /* the same, and the last one for a name wins */
     CLP_PERMITS,      /* code compiled without it is still right */
-    CLP_DEMANDS,      /* the driver can meet it with any image */
+    CLP_DEMANDS,      /* the driver can meet it with any image that it has still to compile */
+    CLP_TUNES_DRIVER, /* it means nothing to the program; the driver gets it with every form */
+    CLP_NAMES_FORM,   /* the loader knows the form, and says so itself */
     CLP_NAMES_FOLDER, /* only the headers that it leads to count */
     CLP_SETS_WARNINGS,
 } clp_option_role;
@@ -33,6 +35,13 @@ typedef enum {
     CLP_LINK_IF_ALL_WITH_KERNELS,
 } clp_option_link;
 
+/* How option text is split. Everywhere, double quotes group a word and go. */
+typedef enum {
+    CLP_QUOTES_USUAL,        /* a backslash keeps a quote or a space; bundles store this */
+    CLP_QUOTES_FULL_ESCAPES, /* it keeps a backslash too, and a quote may stay open */
+    CLP_QUOTES_NO_ESCAPES,   /* it is a character like any other */
+} clp_quoting;
+
 /* A field's zero is the usual case. */
 typedef struct {
     const char *name;
@@ -44,6 +53,12 @@ typedef struct {
     /* The compiled forms with which the driver gets it. With source it gets every option. */
     clp_form_set passed_with;
     bool may_read_files; /* that no cache key covers */
+    const char *vendor;  /* the name of the only driver that gets it with a bundle */
+    const char *macros;  /* that it sets, with spaces between */
+    bool is_hint;        /* the program is right without it, so a driver may refuse it */
+    /* A load that has options, and not this one, does not get code that was compiled with it. */
+    bool must_be_given;
+    bool binds_device_code; /* a demand that code for one device must have been compiled with */
 
     bool covers_link; /* given to a link, it holds for every input */
     clp_option_link link;

@@ -7,10 +7,11 @@ import tempfile
 import applications
 import caching
 import compiling
+import options
 import running
 
 BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.variants,
-              running.unrolling, running.speed,
+              options.defines, running.unrolling, running.speed,
               caching.starts, caching.many_kernels, caching.cached_speed,
               caching.headers, applications.layer,
               applications.tuning]

@@ -106,7 +106,8 @@ uint32_t host_run_case(const host *h, cl_kernel kernel)
             args[i] = make_image(h, in + (size_t)i * IMAGE_WORDS);
         CHECK(clSetKernelArg(kernel, i, sizeof(cl_mem), &args[i]));
     }
-    size_t global = 256, local = 64;
+    const char *items = getenv("HOST_WORK_ITEMS"); /* to test groups that are not whole */
+    size_t global = items ? strtoul(items, NULL, 10) : 256, local = 64;
     CHECK(clEnqueueNDRangeKernel(h->queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL));
     CHECK(clEnqueueReadBuffer(h->queue, args[0], CL_TRUE, 0, sizeof out, out, 0, NULL, NULL));
     for (cl_uint i = 0; i < count; i++)

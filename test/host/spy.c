@@ -1,5 +1,5 @@
 /* A layer that says when source passes through it. With $SPY_TIMES, it appends the seconds of each
- * build to that file instead. */
+ * build to that file instead. With $SPY_OPTIONS, it also prints each build's options. */
 #include <CL/cl_layer.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +19,8 @@ static cl_program create(cl_context context, cl_uint count, const char **strings
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
                     const char *options, void (*notify)(cl_program, void *), void *user)
 {
+    if (getenv("SPY_OPTIONS"))
+        (void)fprintf(stderr, "spy: options '%s'\n", options ? options : "");
     struct timespec start, end;
     clock_gettime(CLOCK_MONOTONIC, &start);
     cl_int error = below.clBuildProgram(program, count, devices, options, notify, user);

@@ -97,6 +97,21 @@ sum_of() {
     checksums-plain "$1" | cut -d' ' -f3 | grep .
 }
 
+# spellings_agree FILE: with each line of the input as options, the library and the layer give the
+# driver's checksums for the source, and so does a bundle of it.
+spellings_agree() {
+    clpipe --strict "$1" -o spellings.clb
+    while read -r line; do
+        export HOST_OPTIONS=$line
+        local sum=$(sum_of "$1")
+        test -n "$sum"
+        says "k $sum" checksums "$1" spellings.clb
+        occurs 2 "k $sum" messages
+        says "k $sum" clpipe exec --strict --flags=-O2 -- checksums-plain "$1"
+    done
+    unset HOST_OPTIONS
+}
+
 # same_under_layer: program_calls prints the same with the layer as without, and a warm run hits.
 same_under_layer() {
     program_calls >plain

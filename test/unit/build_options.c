@@ -49,6 +49,25 @@ TEST(quotes_survive_a_round_trip)
     clp_buf_free(&again);
 }
 
+static void assert_reads(clp_quoting quoting, const char *text, const char *option)
+{
+    clp_list options = {0};
+    clp_buf error = {0};
+    assert_true(clp_options_parse_as(quoting, text, &options, &error));
+    assert_int_equal(options.count, 1);
+    assert_string_equal(options.items[0], option);
+    clp_list_free(&options);
+}
+
+TEST(drivers_differ_in_escapes)
+{
+    assert_reads(CLP_QUOTES_USUAL, "-DS='\\\\'", "-DS='\\\\'");
+    assert_reads(CLP_QUOTES_FULL_ESCAPES, "-DS='\\\\'", "-DS='\\'");
+    assert_reads(CLP_QUOTES_FULL_ESCAPES, "-DS=\"a b", "-DS=a b");
+    assert_reads(CLP_QUOTES_NO_ESCAPES, "-DS=\\\"a\\\"", "-DS=\\a\\");
+    assert_reads(CLP_QUOTES_USUAL, "-x  spir", "-x spir");
+}
+
 TEST(no_row_hides_another)
 {
     for (size_t i = 0; i < CLP_BUILD_OPTION_COUNT; i++)
@@ -61,8 +80,11 @@ TEST(no_row_hides_another)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_row_hides_another), cmocka_unit_test(spelling_and_order_do_not_matter),
+        cmocka_unit_test(no_row_hides_another),
+        cmocka_unit_test(drivers_differ_in_escapes),
+        cmocka_unit_test(spelling_and_order_do_not_matter),
         cmocka_unit_test(warnings_folders_and_permissions_do_not_matter),
-        cmocka_unit_test(anything_else_must_match), cmocka_unit_test(quotes_survive_a_round_trip)};
+        cmocka_unit_test(anything_else_must_match),
+        cmocka_unit_test(quotes_survive_a_round_trip)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

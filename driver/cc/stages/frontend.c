@@ -57,6 +57,18 @@ static void note_inclusion(void *user, const char *includer, unsigned line, cons
     clp_list_add(&u->inclusions, path);
 }
 
+static void note_seen_macros(void *user, const seam_macros *macros)
+{
+    clp_list names = {0};
+    for (size_t i = 0; i < CLP_BUILD_OPTION_COUNT; i++)
+        if (CLP_BUILD_OPTIONS[i].macros)
+            clp_list_split(&names, CLP_BUILD_OPTIONS[i].macros, " ");
+    for (size_t i = 0; i < names.count; i++)
+        if (seam_has_seen_macro(macros, names.items[i]))
+            clp_list_add_once(&((unit *)user)->seen_macros, names.items[i]);
+    clp_list_free(&names);
+}
+
 static bool wants_kernel(void *user, const char *name)
 {
     const clp_list *chosen = &((const unit *)user)->options->kernels;
@@ -154,6 +166,7 @@ static exit_status run_clang(unit *u, const char *path, clp_buf *text, LLVMModul
         .read_file = read_file,
         .met_error = message_on_error,
         .included = u->request.forms & CLP_FORM_BIT(CLP_SOURCE) ? note_inclusion : NULL,
+        .parsed = note_seen_macros,
         .declared = own_function_claim,
         .always_track_lines = observe_has_remarks(o),
         .wants_kernel = is_whole_program ? wants_kernel : NULL,

@@ -26,6 +26,20 @@ static const char *keep(unit *u, clp_buf *text)
     return kept;
 }
 
+static const char *keep_options(unit *u, const clp_list *build)
+{
+    clp_list recorded = {0};
+    clp_buf text = {0};
+    for (size_t i = 0; i < build->count; i++)
+        if (clp_option_shapes_code(build->items[i]))
+            clp_list_add(&recorded, build->items[i]);
+    clp_options_format(&recorded, &text);
+    const char *kept = keep(u, &text);
+    clp_list_free(&recorded);
+    clp_buf_free(&text);
+    return kept;
+}
+
 static void list_needs(const unit *u, clp_form form, clp_span data, const clp_list *features,
                        clp_buf *out)
 {
@@ -44,16 +58,14 @@ void add_image(unit *u, clp_form form, clp_span data, const clp_list *features)
 {
     clp_image image = {.form = form, .data = clp_bundle_keep(&u->result->bundle, data)};
     clp_buf text = {0};
-    clp_list recorded = {0};
     list_needs(u, form, data, features, &text);
     image.needs = keep(u, &text);
     image.kernels = clp_bundle_keep(&u->result->bundle, clp_buf_span(&u->kernels)).data;
     if (!u->options->describe) {
-        for (size_t i = 0; i < u->build.count; i++)
-            if (clp_option_shapes_code(u->build.items[i]))
-                clp_list_add(&recorded, u->build.items[i]);
-        clp_options_format(&recorded, &text);
-        image.options = keep(u, &text);
+        image.options = keep_options(u, &u->build);
+        image.common = keep_options(u, &u->common);
+        clp_list_join(u->seen_macros.count ? &u->seen_macros : CLP_LIST_OF("-"), " ", &text);
+        image.sees = keep(u, &text);
         if (form != CLP_SOURCE)
             describe_flags(u, &text);
         image.flags = keep(u, &text);
@@ -61,6 +73,5 @@ void add_image(unit *u, clp_form form, clp_span data, const clp_list *features)
         image.producer = keep(u, &text);
     }
     clp_bundle_add(&u->result->bundle, &image);
-    clp_list_free(&recorded);
     clp_buf_free(&text);
 }

@@ -182,7 +182,7 @@ static exit_status merge_build_options(unit *u)
 {
     const options *o = u->options;
     const char *text = o->variants.count ? o->variants.items[u->request.variant] : "";
-    clp_list own = {0}, standard = {0}, common = {0};
+    clp_list own = {0}, standard = {0};
     clp_buf error = {0};
     exit_status status = STATUS_DONE;
     if (!clp_options_parse(text, &own, &error))
@@ -194,11 +194,10 @@ static exit_status merge_build_options(unit *u)
     bool is_cpp = o->language ? clp_equal(o->language, "clcpp")
                               : clp_os_equal_ignoring_case(clp_path_ending(u->name), ".clcpp");
     clp_list_addf(&standard, "-cl-std=%s", is_cpp ? "CLC++" : profile_language(o));
-    clp_options_merge(&standard, &o->build, &common);
-    clp_options_merge(&common, &own, &u->build);
+    clp_options_merge(&standard, &o->build, &u->common);
+    clp_options_merge(&u->common, &own, &u->build);
     clp_list_free(&own);
     clp_list_free(&standard);
-    clp_list_free(&common);
     clp_buf_free(&error);
     return status;
 }

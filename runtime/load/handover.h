@@ -1,0 +1,13 @@
+/* Spells the options of a chosen image for the load's driver. */
+#ifndef CLP_HANDOVER_H
+#define CLP_HANDOVER_H
+
+#include "load/load.h"
+
+/* `source` stays empty, unless the image's text must carry macros that options cannot. */
+void clp_handover_write(const clp_load *load, const clp_image *image, bool has_hints,
+                        clp_buf *options, clp_buf *source);
+/* Whether `has_hints` makes a difference. */
+bool clp_handover_has_hints(const clp_load *load, const clp_image *image);
+
+#endif
