@@ -16,7 +16,7 @@ def macros(count: int) -> list[str]:
 
 
 def load_seconds(command: Sequence[Word], count: int) -> float:
-    variables = {**INTEL.variables(), "HOST_OPTIONS": " ".join(macros(count)),
+    variables = {**os.environ, **INTEL.variables(), "HOST_OPTIONS": " ".join(macros(count)),
                  "CLPIPE_CACHE_DIR": os.path.abspath("cache")}
     return float(must(*command, env=variables).split()[-1])
 
