@@ -1,5 +1,5 @@
-/* Compiles a folder that `clpipe exec --capture` wrote: NAME.cl, with NAME.options and
- * NAME.profile as response files, becomes NAME.clb. */
+/* Compiles a folder that `clpipe exec --capture` wrote. docs/layer.md lists its files. */
+#include "base/hash.h"
 #include "base/text.h"
 #include "commands/commands.h"
 #include "common/compiler.h"
@@ -7,11 +7,24 @@
 #include "options/output.h"
 #include "os/os.h"
 
+#include <string.h>
+
+typedef struct {
+    const options *o;
+    const char *folder;
+    clp_list files;     /* in the folder */
+    clp_list target;    /* from --profile or --device */
+    bool has_target;    /* which then stands for every captured device */
+    clp_form_set forms; /* or 0 for each device's own */
+    clp_buf scratch;    /* a folder for objects, made when it is needed */
+} capture;
+
 /* Reads the words of NAME.ENDING. */
-static exit_status read_words(const char *stem, const char *ending, clp_list *words)
+static exit_status read_words(const capture *c, const char *name, const char *ending,
+                              clp_list *words)
 {
     clp_buf path = {0}, raw = {0}, text = {0};
-    clp_buf_printf(&path, "%s%s", stem, ending);
+    clp_buf_printf(&path, "%s/%s%s", c->folder, name, ending);
     exit_status status = read_input(path.data, &raw);
     if (!status &&
         !(clp_clean_text(clp_buf_span(&raw), &text) && clp_split_words(clp_buf_str(&text), words)))
@@ -23,56 +36,210 @@ static exit_status read_words(const char *stem, const char *ending, clp_list *wo
     return status;
 }
 
-/* `target` is NULL for the device that the program was captured on. */
-static exit_status compile_one(const options *o, const clp_list *target, clp_form_set forms,
-                               clp_span name)
+static exit_status read_profile(const capture *c, const char *name, clp_list *profile)
 {
-    clp_list paths = {0}, profile = {0}, build_options = {0};
-    clp_list_addf(&paths, "%s/%.*s", o->operands.items[0], (int)name.size, name.data);
-    clp_list_addf(&paths, "%s.cl", paths.items[0]);
-    clp_list_addf(&paths, "%s/%.*s.clb", o->out_dir, (int)name.size, name.data);
-    exit_status status = read_words(paths.items[0], ".profile", &profile);
+    if (!c->has_target)
+        return read_words(c, name, ".profile", profile);
+    clp_list_extend(profile, &c->target);
+    return STATUS_DONE;
+}
+
+static exit_status write_result(const capture *c, const char *name, const char *ending,
+                                const clp_buf *bytes)
+{
+    clp_buf path = {0};
+    clp_buf_printf(&path, "%s/%s%s", c->o->out_dir, name, ending);
+    int error = clp_os_write(path.data, clp_buf_span(bytes), CLP_WRITE_OUTPUT);
+    exit_status status =
+        error ? fail(STATUS_BAD_INPUT, "cannot write %s: %s", path.data, strerror(error))
+              : STATUS_DONE;
+    clp_buf_free(&path);
+    return status;
+}
+
+/* Adds the path of the object's bitcode for the profile. Links that share it compile it once. */
+static exit_status add_object(capture *c, const char *name, const clp_list *profile,
+                              clp_list *paths)
+{
+    int error = c->scratch.size ? 0 : clp_os_temporary_folder("clpipe", &c->scratch);
+    if (error) {
+        clp_buf_free(&c->scratch);
+        return fail(STATUS_BAD_INPUT, "cannot make a temporary folder: %s", strerror(error));
+    }
+    clp_buf key = {0};
+    clp_list source = {0}, build_options = {0};
+    clp_buf_printf(&key, "%s ", name);
+    clp_join_words(profile, &key);
+    clp_list_addf(paths, "%s/%s.bc", c->scratch.data, clp_digest_of(clp_buf_span(&key)).hex);
+    clp_list_addf(&source, "%s/%s.cl", c->folder, name);
+    const char *output = paths->items[paths->count - 1];
+    exit_status status = read_words(c, name, ".object", &build_options);
+    if (!status && clp_os_info(output, &(clp_file_info){0}))
+        status = compiler_run((clp_compile_request){.goal = CLP_MAKE_OBJECT,
+                                                    .inputs = &source,
+                                                    .profile = profile,
+                                                    .forms = CLP_FORM_BIT(CLP_SPIR),
+                                                    .build_options = &build_options,
+                                                    .flags = &c->o->code_flags,
+                                                    .output = output},
+                              NULL);
+    clp_buf_free(&key);
+    clp_list_free(&source);
+    clp_list_free(&build_options);
+    return status;
+}
+
+/* The mark tells the layer that the object compiles, so that the driver need not try. */
+static exit_status mark_object(capture *c, const char *name)
+{
+    clp_list profile = {0}, paths = {0};
+    exit_status status = read_profile(c, name, &profile);
     if (!status)
-        status = read_words(paths.items[0], ".options", &build_options);
+        status = add_object(c, name, &profile, &paths);
+    if (!status)
+        status = write_result(c, name, ".compiled", &(clp_buf){0});
+    clp_list_free(&profile);
+    clp_list_free(&paths);
+    return status;
+}
+
+static exit_status add_inputs(capture *c, const char *name, const clp_list *profile,
+                              clp_list *paths)
+{
+    clp_list objects = {0};
+    clp_buf link = {0};
+    clp_buf_printf(&link, "%s.link", name);
+    exit_status status = STATUS_DONE;
+    if (clp_list_has(&c->files, link.data))
+        status = read_words(c, name, ".link", &objects);
+    else
+        clp_list_addf(paths, "%s/%s.cl", c->folder, name);
+    for (size_t i = 0; !status && i < objects.count; i++)
+        status = add_object(c, objects.items[i], profile, paths);
+    clp_list_free(&objects);
+    clp_buf_free(&link);
+    return status;
+}
+
+/* Writes STEM.clb for the device of STEM.profile, and sets `bundle` to its bytes. */
+static exit_status compile_for(capture *c, const char *name, const char *stem, clp_buf *bundle)
+{
+    const options *o = c->o;
+    clp_list inputs = {0}, profile = {0}, build_options = {0};
+    exit_status status = read_profile(c, stem, &profile);
+    if (!status)
+        status = read_words(c, name, ".options", &build_options);
+    if (!status)
+        status = add_inputs(c, name, &profile, &inputs);
     const char *arch = o->arches.count ? o->arches.items[0] : clp_list_value(&profile, "--arch=");
-    if (!forms)
-        forms = clp_default_forms(arch) & ~CLP_FORM_BIT(CLP_SOURCE);
+    clp_form_set forms = c->forms ? c->forms : clp_default_forms(arch) & ~CLP_FORM_BIT(CLP_SOURCE);
     if (!status)
-        status = compiler_run((clp_compile_request){.inputs = CLP_LIST_OF(paths.items[1]),
-                                                    .profile = target ? target : &profile,
+        status = compiler_run((clp_compile_request){.inputs = &inputs,
+                                                    .profile = &profile,
                                                     .forms = forms,
                                                     .build_options = &build_options,
-                                                    .flags = &o->code_flags,
-                                                    .output = paths.items[2]},
-                              NULL);
-    clp_list_free(&paths);
+                                                    .flags = &o->code_flags},
+                              bundle);
+    if (!status)
+        status = write_result(c, stem, ".clb", bundle);
+    clp_list_free(&inputs);
     clp_list_free(&profile);
     clp_list_free(&build_options);
     return status;
 }
 
+/* Adds NAME.DEVICE for each device that the program was captured on. */
+static void list_devices(const capture *c, const char *name, clp_list *stems)
+{
+    for (size_t i = 0; i < c->files.count; i++) {
+        const char *file = c->files.items[i], *rest = clp_after(file, name);
+        const char *ending = clp_path_ending(file);
+        if (rest && *rest == '.' && rest != ending && clp_equal(ending, ".profile"))
+            clp_list_add_span(stems, clp_path_stem(file));
+    }
+}
+
+static exit_status compile_for_each(capture *c, const char *name, const clp_list *stems)
+{
+    clp_bundle all = {0};
+    clp_buf bytes = {0}, error = {0};
+    exit_status status = STATUS_DONE;
+    for (size_t i = 0; !status && i < stems->count; i++) {
+        clp_bundle one = {0};
+        status = compile_for(c, name, stems->items[i], &bytes);
+        if (!status && !clp_bundle_read(clp_bundle_keep(&all, clp_buf_span(&bytes)), &one, &error))
+            status = fail(STATUS_BAD_INPUT, "%s.clb: %s", stems->items[i], clp_buf_str(&error));
+        for (size_t k = 0; !status && k < one.count; k++)
+            clp_bundle_add(&all, &one.images[k]);
+        clp_bundle_free(&one);
+        clp_buf_free(&bytes);
+    }
+    clp_bundle_write(&all, &bytes);
+    if (!status)
+        status = write_result(c, name, ".clb", &bytes);
+    clp_bundle_free(&all);
+    clp_buf_free(&bytes);
+    clp_buf_free(&error);
+    return status;
+}
+
+static exit_status compile_program(capture *c, const char *name)
+{
+    clp_list stems = {0};
+    clp_buf bytes = {0}, path = {0};
+    list_devices(c, name, &stems);
+    bool has_several = stems.count > 1 && !c->has_target;
+    exit_status status =
+        has_several ? compile_for_each(c, name, &stems) : compile_for(c, name, name, &bytes);
+    /* The layer would prefer a device's bundle from an earlier run. */
+    for (size_t i = 0; !status && !has_several && i < stems.count; i++) {
+        clp_buf_truncate(&path, 0);
+        clp_buf_printf(&path, "%s/%s.clb", c->o->out_dir, stems.items[i]);
+        clp_os_remove(path.data);
+    }
+    clp_list_free(&stems);
+    clp_buf_free(&bytes);
+    clp_buf_free(&path);
+    return status;
+}
+
+static bool is_object(const char *file)
+{
+    return clp_equal(clp_path_ending(file), ".object");
+}
+
 exit_status compile_captured(const options *o, const clp_list *names)
 {
-    const char *folder = o->operands.items[0];
+    capture c = {.o = o, .folder = o->operands.items[0], .has_target = o->profile || o->device};
     if (!o->out_dir || clp_list_has(&o->emit, "native"))
         return fail(
             STATUS_BAD_USAGE,
             "%s holds captured programs, which need --out-dir, and a form other than native",
-            folder);
-    clp_list target = {0};
+            c.folder);
     output_plan plan;
     exit_status status = output_plan_of(o, &plan);
-    if (!status)
-        status = profile_add_args(o, &target);
+    if (!status) {
+        c.forms = plan.is_default ? 0 : plan.forms;
+        status = profile_add_args(o, &c.target);
+    }
     exit_status worst = status;
+    clp_os_list(c.folder, &c.files);
+    clp_list_sort(&c.files);
     clp_os_make_folders(o->out_dir, false); /* a failure shows in the first write */
     for (size_t i = 0; !status && i < names->count; i++) {
-        exit_status one =
-            compile_one(o, o->profile || o->device ? &target : NULL,
-                        plan.is_default ? 0 : plan.forms, clp_path_stem(names->items[i]));
+        clp_buf name = {0};
+        clp_span stem = clp_path_stem(names->items[i]);
+        clp_buf_add(&name, stem.data, stem.size);
+        exit_status one = is_object(names->items[i]) ? mark_object(&c, clp_buf_str(&name))
+                                                     : compile_program(&c, clp_buf_str(&name));
         worst = one > worst ? one : worst;
+        clp_buf_free(&name);
     }
-    clp_list_free(&target);
+    if (c.scratch.size)
+        clp_os_remove_tree(c.scratch.data);
+    clp_buf_free(&c.scratch);
+    clp_list_free(&c.files);
+    clp_list_free(&c.target);
     return worst;
 }
 
@@ -81,7 +248,7 @@ bool find_captured(const options *o, clp_list *names)
     if (o->operands.count == 1)
         clp_os_list(o->operands.items[0], names);
     for (size_t i = names->count; i-- > 0;)
-        if (!clp_equal(clp_path_ending(names->items[i]), ".options"))
+        if (!clp_equal(clp_path_ending(names->items[i]), ".options") && !is_object(names->items[i]))
             clp_list_remove(names, i);
     clp_list_sort(names);
     return names->count != 0;

@@ -88,15 +88,23 @@ static size_t count_of(const clp_list *lines, const char *event)
     return count;
 }
 
+/* What the driver alone would have taken is known only where its own builds were cached. */
+static void put_time_saved(const clp_list *lines, clp_buf *out)
+{
+    double saved = 0;
+    for (size_t i = 0; i < lines->count; i++)
+        saved += strtod(lines->items[i] + strcspn(lines->items[i], " "), NULL) * 1e-6;
+    if (!clp_os_env("CLPIPE_FLAGS") && !clp_os_env("CLPIPE_BUNDLES") && saved >= 0.01)
+        clp_buf_printf(out, ", time saved %.2f s", saved);
+}
+
 static void summarise(const options *o, const char *path)
 {
-    clp_buf text = {0};
+    clp_buf text = {0}, saved = {0};
     clp_list lines = {0};
-    double saved = 0;
     clp_os_read(path, CLP_MAX_FILE_SIZE, &text);
     clp_list_split(&lines, clp_buf_str(&text), "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        saved += strtod(lines.items[i] + strcspn(lines.items[i], " "), NULL) * 1e-6;
+    put_time_saved(&lines, &saved);
     size_t hits = count_of(&lines, "hit"), failures = count_of(&lines, "failure");
     size_t programs = hits + failures + count_of(&lines, "image") + count_of(&lines, "source");
     if (!lines.count)
@@ -104,12 +112,31 @@ static void summarise(const options *o, const char *path)
              "that has no layers. Put ocl-icd's first in LD_LIBRARY_PATH",
              o->operands.items[0]);
     else if (!o->quiet)
-        say("clpipe: programs %zu, hits %zu, fallbacks %zu, failures %zu, captured %zu, time saved "
-            "%.2f s\n",
+        say("clpipe: programs %zu, hits %zu, fallbacks %zu, failures %zu, captured %zu, from "
+            "bundles %zu%s\n",
             programs, hits, count_of(&lines, "fallback"), failures, count_of(&lines, "capture"),
-            saved);
+            count_of(&lines, "bundle"), clp_buf_str(&saved));
     clp_list_free(&lines);
     clp_buf_free(&text);
+    clp_buf_free(&saved);
+}
+
+/* Makes the folder for the summary and the layer's temporary files. The program runs without it. */
+static bool make_folder(clp_buf *folder, clp_buf *summary)
+{
+    clp_buf made = {0};
+    int error = clp_os_temporary_folder("clpipe", &made);
+    if (!error && (error = clp_os_real_path(made.data, folder)))
+        clp_os_remove_tree(made.data);
+    if (error) {
+        warn("there will be no summary: cannot make %s: %s", made.data, strerror(error));
+    } else {
+        clp_buf_printf(summary, "%s/summary", folder->data);
+        clp_os_set_env("CLPIPE_SUMMARY", summary->data);
+        clp_os_set_env("CLPIPE_TEMPORARY", folder->data);
+    }
+    clp_buf_free(&made);
+    return !error;
 }
 
 exit_status command_exec(const options *o)
@@ -127,21 +154,22 @@ exit_status command_exec(const options *o)
     check_cache_settings();
     if (o->strict)
         clp_os_set_env("CLPIPE_STRICT", "1");
+    /* Its cache would hide programs from us, and keep our code for runs without us. */
+    if (clp_os_env("CLPIPE_FLAGS") || clp_os_env("CLPIPE_BUNDLES") || clp_os_env("CLPIPE_CAPTURE"))
+        clp_os_set_env("PYOPENCL_NO_CACHE", "1");
 
     clp_buf folder = {0}, summary = {0};
-    int error = clp_os_temporary_folder("clpipe", &folder);
-    if (error)
-        return fail(STATUS_BAD_INPUT, "cannot make a temporary folder: %s", strerror(error));
-    clp_buf_printf(&summary, "%s/summary", folder.data);
-    clp_os_set_env("CLPIPE_SUMMARY", summary.data);
+    bool has_folder = make_folder(&folder, &summary);
     static clp_child program;
     clp_child_prepare();
     clp_os_forward_signals(&program);
-    if ((error = clp_child_run(&(clp_child_request){.argv = o->operands.items}, &program)))
+    int error = clp_child_run(&(clp_child_request){.argv = o->operands.items}, &program);
+    if (error)
         fail(STATUS_BAD_INPUT, "cannot run %s: %s", o->operands.items[0], strerror(error));
-    else
+    else if (has_folder)
         summarise(o, summary.data);
-    clp_os_remove_tree(folder.data);
+    if (has_folder)
+        clp_os_remove_tree(folder.data);
     clp_buf_free(&folder);
     clp_buf_free(&summary);
     if (error)

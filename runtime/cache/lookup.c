@@ -96,8 +96,11 @@ static cl_program build_entry(clp_lookup *lookup, clp_load *load, const clp_entr
                               const clp_span *data)
 {
     clp_form form = clp_form_named(clp_span_of(entry->form));
-    clp_attempt attempt = {
-        .form = CLP_NATIVE, .data = data, .options = entry->options, .expects_kernels = true};
+    clp_attempt attempt = {.form = CLP_NATIVE,
+                           .data = data,
+                           .options = entry->options,
+                           .expects_kernels = !lookup->part_type,
+                           .part_type = lookup->part_type};
     cl_program program = form != CLP_NO_FORM ? clp_build(load, &attempt) : NULL;
     if (!program) {
         lookup->miss = CLP_MISS_REFUSED;

@@ -19,6 +19,7 @@ struct clp_lookup {
     const clp_driver *driver;
     clp_buf label, options, log, kernels;
     clp_buf probe; /* unless empty, it must pass before anything is saved: see probe.h */
+    cl_program_binary_type part_type; /* set for an object or a library */
     clp_form form;
     size_t image;
     double build_seconds;

@@ -12,37 +12,34 @@ static cl_int build_native(layer_program *p, const clp_buf *devices, const char 
                                           options, NULL, NULL);
 }
 
-static cl_int build_from_source(layer_job *job, const char *options)
+cl_int layer_build_from_source(layer_job *job, const char *options)
 {
     layer_program *p = job->program;
     layer_build *b = &p->build;
-    double start = clp_os_seconds();
     clp_buf identity = {0};
-    clp_key_add(&identity, "layer", clp_span_of(job->load.source_key.digest.hex));
-    clp_lookup_open(&b->lookup, &job->load, clp_buf_span(&identity),
-                    identity.failed ? "out of memory" : clp_buf_str(&job->unknown_inputs));
+    clp_key_add(&identity, job->headers ? "object" : "layer",
+                clp_span_of(job->load.source_key.digest.hex));
+    for (cl_uint i = 0; job->headers && i < job->headers->count; i++)
+        clp_key_add(&identity, "header", clp_span_of(job->headers->names[i]));
+    bool is_hit = layer_find_cached(
+        job, clp_buf_span(&identity),
+        identity.failed ? "out of memory" : clp_buf_str(&job->unknown_inputs), job->start);
     clp_buf_free(&identity);
-    if ((b->built = clp_lookup_find(&b->lookup, &job->load))) {
-        clp_buf_puts(&b->log, clp_buf_str(&b->lookup.log));
-        clp_buf_puts(&b->kernels, clp_buf_str(&b->lookup.kernels));
-        layer_finish(b, b->built, "source", 0, start);
+    if (is_hit)
         return CL_SUCCESS;
-    }
-    cl_int error = build_native(p, &b->devices, options);
+    double start = clp_os_seconds();
+    cl_int error = job->headers ? layer_compile_native(p, options, job->headers)
+                                : build_native(p, &b->devices, options);
     if (error) {
         layer_count("failure", 0);
         return error;
     }
-    job->load.form = CLP_SOURCE;
-    clp_buf_truncate(&job->load.build_log, 0);
-    clp_build_string(p->native, job->load.ids[0], CL_PROGRAM_BUILD_LOG, &job->load.build_log);
-    clp_lookup_built(&b->lookup, &job->load, options ? options : "", clp_os_seconds() - start);
+    layer_note_built(job, options ? options : "", start);
     b->lookup.is_usable = clp_policy_saves(&b->lookup, p->native, CLP_AFTER_LAUNCHES);
-    clp_lookup_check_source(&b->lookup, clp_buf_span(&p->source), &job->load.options,
-                            &job->load.source_key);
-    if (b->lookup.is_usable)
+    clp_lookup_check_source(&b->lookup, layer_text(p), &job->load.options, &job->load.source_key);
+    if (b->lookup.is_usable && !b->type)
         layer_describe(p->native, &b->lookup.kernels);
-    layer_finish(b, p->native, "source", 0, start);
+    layer_finish(b, p->native, "source", start);
     return CL_SUCCESS;
 }
 
@@ -50,7 +47,12 @@ static cl_int build(layer_program *p, const char *options)
 {
     const layer_settings *settings = layer_settings_get();
     layer_job job;
-    bool is_open = layer_job_open(&job, p, options);
+    bool is_open = layer_job_open(&job, p, options, NULL);
+    if (settings->serves && layer_text(p).size < p->source.size)
+        layer_warn(
+            "PyOpenCL's own cache will keep clpipe's code for other runs; set PYOPENCL_NO_CACHE=1");
+    if (is_open)
+        layer_name(&job);
     if (is_open && settings->capture)
         layer_capture(&job);
     bool is_served = is_open && ((settings->bundles && layer_serve_captured(&job)) ||
@@ -60,7 +62,7 @@ static cl_int build(layer_program *p, const char *options)
         error = layer_refuse(&job, job.error);
     } else if (!is_served) {
         clp_buf_truncate(&p->build.log, 0);
-        error = is_open ? build_from_source(&job, options)
+        error = is_open ? layer_build_from_source(&job, options)
                         : build_native(p, &p->build.devices, options);
         if (!error && settings->serves)
             layer_note_fallback(&job);
@@ -101,7 +103,7 @@ static cl_int build_for(layer_program *p, const clp_buf *wanted, const char *opt
 {
     layer_build *b = &p->build;
     clp_buf others = {0};
-    for (cl_uint i = 0; !b->has_failed && i < layer_id_count(&b->devices); i++)
+    for (cl_uint i = 0; !b->has_failed && !b->type && i < layer_id_count(&b->devices); i++)
         if (!layer_has_device(wanted, layer_ids(&b->devices)[i]))
             clp_buf_add(&others, &layer_ids(&b->devices)[i], sizeof(cl_device_id));
     bool is_mixed = others.size &&

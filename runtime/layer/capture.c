@@ -8,15 +8,43 @@
 #include <errno.h>
 #include <string.h>
 
-/* Appends the folder and the program's name, with no ending. */
-static void put_stem(const layer_job *job, const char *folder, clp_buf *path)
+void layer_name(layer_job *job)
 {
+    const layer_program *p = job->program;
+    const clp_list *objects = &p->build.object_names;
+    const layer_settings *settings = layer_settings_get();
+    if (!(settings->capture || settings->bundles) || job->why_not_flat.size ||
+        (p->is_linked && !objects->count))
+        return;
     clp_buf text = {0};
-    clp_key_add(&text, "program", clp_buf_span(&job->flat));
+    if (!p->is_linked)
+        clp_key_add(&text, job->headers ? "object" : "program", clp_buf_span(&job->flat));
+    for (size_t i = 0; p->is_linked && i < objects->count; i++)
+        clp_key_add(&text, "input", clp_span_of(objects->items[i]));
     clp_key_add_options(&text, &job->load.options);
-    clp_buf_printf(path, "%s/%s", folder, clp_digest_of(clp_buf_span(&text)).hex);
-    path->failed |= text.failed;
+    if (!text.failed)
+        clp_buf_puts(&job->name, clp_digest_of(clp_buf_span(&text)).hex);
     clp_buf_free(&text);
+}
+
+static const char *why_unnamed(const layer_job *job)
+{
+    if (job->why_not_flat.size)
+        return job->why_not_flat.data;
+    return job->program->is_linked ? "an input of the link is a binary, or cannot be captured"
+                                   : "out of memory";
+}
+
+/* Sets the compiler's arguments for the device, and gives what tells them from another's. */
+static clp_digest profile_of(const clp_device *device, clp_buf *text)
+{
+    clp_list words = {0};
+    clp_device_compiler_args(device, &words);
+    clp_join_words(&words, text);
+    clp_buf_putc(text, '\n');
+    text->failed |= words.failed;
+    clp_list_free(&words);
+    return clp_digest_of(clp_buf_span(text));
 }
 
 static int record(const clp_buf *stem, const char *ending, const clp_buf *text)
@@ -40,52 +68,109 @@ static int record_words(const clp_buf *stem, const char *ending, const clp_list 
     return error;
 }
 
+/* NAME.profile is the first device's. NAME.DEVICE.profile gather over contexts and runs. */
+static int record_devices(const layer_job *job, const clp_buf *stem)
+{
+    int error = 0;
+    for (size_t i = 0; !error && i < job->load.device_count; i++) {
+        clp_buf text = {0}, ending = {0};
+        clp_buf_printf(&ending, ".%s.profile", profile_of(&job->load.devices[i], &text).hex);
+        text.failed |= ending.failed;
+        error = record(stem, clp_buf_str(&ending), &text);
+        if (!error && !i)
+            error = record(stem, ".profile", &text);
+        clp_buf_free(&text);
+        clp_buf_free(&ending);
+    }
+    return error;
+}
+
 void layer_capture(layer_job *job)
 {
     const char *folder = layer_settings_get()->capture;
-    if (job->why_not_flat.size || job->shows_paths) {
-        layer_warn("a program cannot be captured: %s", job->why_not_flat.size
-                                                           ? job->why_not_flat.data
-                                                           : "it has headers and uses __FILE__");
+    const layer_program *p = job->program;
+    if (!job->name.size || job->shows_paths) {
+        layer_warn("a program cannot be captured: %s",
+                   job->name.size ? "it has headers and uses __FILE__" : why_unnamed(job));
         return;
     }
-    clp_list options = {0}, target = {0};
+    clp_list options = {0};
     for (size_t i = 0; i < job->load.options.count; i++)
         if (clp_option_find(job->load.options.items[i])->role != CLP_NAMES_FOLDER)
             clp_list_add(&options, job->load.options.items[i]);
-    clp_device_compiler_args(&job->load.devices[0], &target);
     clp_buf stem = {0};
-    put_stem(job, folder, &stem);
+    clp_buf_printf(&stem, "%s/%s", folder, job->name.data);
     /* The options go last, since their file is what marks a program as captured. */
     int error = clp_os_make_folders(folder, false);
     if (!error)
-        error = record(&stem, ".cl", &job->flat);
+        error = p->is_linked ? record_words(&stem, ".link", &p->build.object_names)
+                             : record(&stem, ".cl", &job->flat);
     if (!error)
-        error = record_words(&stem, ".profile", &target);
+        error = record_devices(job, &stem);
     if (!error)
-        error = record_words(&stem, ".options", &options);
+        error = record_words(&stem, job->headers ? ".object" : ".options", &options);
     if (error)
         layer_warn("cannot capture a program in %s: %s", folder, strerror(error));
-    else
+    else if (!job->headers)
         layer_count("capture", 0);
     clp_list_free(&options);
-    clp_list_free(&target);
     clp_buf_free(&stem);
+}
+
+static bool has_name(layer_job *job)
+{
+    return job->name.size ||
+           clp_fail(&job->problem, "no bundle can stand for it: %s\n", why_unnamed(job));
+}
+
+bool layer_has_captured_object(layer_job *job)
+{
+    if (!has_name(job))
+        return false;
+    clp_buf path = {0};
+    clp_buf_printf(&path, "%s/%s.compiled", layer_settings_get()->bundles, job->name.data);
+    int error = clp_os_info(clp_buf_str(&path), &(clp_file_info){0});
+    if (error)
+        clp_fail(&job->problem, "there is no bundle with the object %s: %s\n", clp_buf_str(&path),
+                 strerror(error));
+    clp_buf_free(&path);
+    return !error;
+}
+
+/* A program that was captured on several devices has a bundle for each, and one for them all. */
+static void find_bundle(const layer_job *job, clp_buf *path)
+{
+    const char *folder = layer_settings_get()->bundles;
+    clp_digest first = {0};
+    bool are_alike = true;
+    for (size_t i = 0; i < job->load.device_count; i++) {
+        clp_buf text = {0};
+        clp_digest digest = profile_of(&job->load.devices[i], &text);
+        first = i ? first : digest;
+        are_alike &= clp_equal(first.hex, digest.hex);
+        clp_buf_free(&text);
+    }
+    clp_buf_printf(path, "%s/%s.%s.clb", folder, job->name.data, first.hex);
+    if (are_alike && !clp_os_info(clp_buf_str(path), &(clp_file_info){0}))
+        return;
+    clp_buf_truncate(path, 0);
+    clp_buf_printf(path, "%s/%s.clb", folder, job->name.data);
 }
 
 bool layer_serve_captured(layer_job *job)
 {
-    if (job->why_not_flat.size)
-        return clp_fail(&job->problem, "no bundle can stand for it: %s\n", job->why_not_flat.data);
+    if (!has_name(job))
+        return false;
     clp_buf path = {0}, bytes = {0};
-    put_stem(job, layer_settings_get()->bundles, &path);
-    clp_buf_puts(&path, ".clb");
+    find_bundle(job, &path);
     int error = clp_os_read(clp_buf_str(&path), CLP_MAX_FILE_SIZE, &bytes);
     bool is_bundle = clp_is_bundle(clp_buf_span(&bytes));
     if (!is_bundle)
         clp_fail(&job->problem, "there is no bundle %s: %s\n", clp_buf_str(&path),
                  error ? strerror(error) : "it is another kind of file");
-    bool is_served = is_bundle && layer_serve_bundle(job, clp_buf_span(&bytes), 0);
+    bool is_served = is_bundle && layer_serve_bundle(job, clp_buf_span(&bytes));
+    if (is_served)
+        layer_count("bundle", 0);
     clp_buf_free(&path);
     clp_buf_free(&bytes);
     return is_served;

@@ -1,6 +1,7 @@
 /* Compiles an application's source with clpipe-cc, for the real device. */
 #include "base/hash.h"
 #include "cache/compile_key.h"
+#include "cache/key.h"
 #include "layer/layer.h"
 #include "source/build_options.h"
 
@@ -44,7 +45,7 @@ static clp_compile_request complete(const layer_job *job, clp_compile_request re
     return request;
 }
 
-bool layer_compile(layer_job *job, clp_compile_request request, clp_buf *output)
+static bool compile(layer_job *job, clp_compile_request request, clp_buf *output)
 {
     if (!check_devices(job) || !check_options(job))
         return false;
@@ -64,65 +65,79 @@ bool layer_compile(layer_job *job, clp_compile_request request, clp_buf *output)
 }
 
 /* Once the compiler has run, it has said which files it read, and the key must have them all. */
-static bool make_key(layer_job *job, clp_digest *key)
+static bool make_key(layer_job *job, clp_compile_request request, clp_digest *key)
 {
+    const clp_bundle *objects = &job->program->build.objects;
     clp_buf text = {0};
-    clp_compile_request request = complete(job, (clp_compile_request){0});
+    request.inputs = NULL; /* those are the objects */
+    request = complete(job, request);
     bool ok = check_devices(job) && check_options(job) &&
-              clp_key_add_compile(&text, clp_buf_span(&job->program->source), &job->load.options,
-                                  &job->flags, &job->files_read) &&
+              clp_key_add_compile(&text, layer_text(job->program), &job->load.options, &job->flags,
+                                  objects->count ? &(clp_list){0} : &job->files_read) &&
               clp_compile_identity(&request, &text);
+    layer_hide_scratch(job, &text);
+    for (size_t i = 0; i < objects->count; i++)
+        clp_key_add(&text, "object", objects->images[i].data);
+    ok = ok && !text.failed;
     *key = clp_digest_of(clp_buf_span(&text));
     clp_buf_free(&text);
     return ok;
 }
 
 /* The compiler's output has an entry of its own, since the driver's binary may not be saved. */
-static bool serve_in_form(layer_job *job)
+bool layer_compile_cached(layer_job *job, clp_compile_request request, clp_buf *output)
 {
     clp_store store;
     clp_digest key, again;
     clp_entry entry = {0};
-    clp_buf bytes = {0}, ignored = {0}, *log = &job->program->build.log;
+    clp_buf file = {0}, ignored = {0}, *log = &job->program->build.log;
+    size_t earlier_problem = job->problem.size, earlier_log = log->size;
     clp_store_open(NULL, &store);
-    bool has_key = store.is_on && make_key(job, &key);
-    clp_buf_truncate(&job->problem, 0);
+    bool has_key = store.is_on && make_key(job, request, &key);
+    clp_buf_truncate(&job->problem, earlier_problem);
 
-    bool is_served;
+    bool ok;
     double start = clp_os_seconds();
-    if (has_key && clp_store_find(&store, key.hex, &entry, &bytes, &ignored) == CLP_NO_MISS) {
+    if (has_key && clp_store_find(&store, key.hex, &entry, &file, &ignored) == CLP_NO_MISS) {
         clp_buf_puts(log, entry.log);
-        is_served = layer_serve_bundle(job, entry.data, (double)entry.microseconds * 1e-6);
+        clp_buf_add(output, entry.data.data, entry.data.size);
+        ok = !output->failed || clp_fail(&job->problem, "out of memory");
     } else {
-        clp_span source = clp_buf_span(&job->program->source);
-        clp_buf_free(&bytes);
-        is_served = layer_compile(job, (clp_compile_request){.source = &source}, &bytes);
+        ok = compile(job, request, output);
         entry = (clp_entry){.key = key.hex,
                             .label = "clpipe's output for a program in memory",
                             .device = job->load.devices[0].name.data,
                             .form = "source",
-                            .log = log->data,
+                            .log = clp_buf_str(log) + earlier_log,
                             .microseconds = (uint64_t)((clp_os_seconds() - start) * 1e6),
-                            .data = clp_buf_span(&bytes)};
-        if (is_served && has_key && make_key(job, &again) && clp_equal(key.hex, again.hex) &&
+                            .data = clp_buf_span(output)};
+        if (ok && has_key && make_key(job, request, &again) && clp_equal(key.hex, again.hex) &&
             clp_store_prepare(&store, &ignored))
             clp_store_put(&store, &entry, &ignored);
-        is_served = is_served && layer_serve_bundle(job, entry.data, 0);
     }
     clp_store_close(&store);
-    clp_buf_free(&bytes);
+    clp_buf_free(&file);
     clp_buf_free(&ignored);
+    return ok;
+}
+
+static bool serve_in_form(layer_job *job, clp_compile_request request)
+{
+    clp_buf bundle = {0};
+    bool is_served = layer_compile_cached(job, request, &bundle) &&
+                     layer_serve_bundle(job, clp_buf_span(&bundle));
+    clp_buf_free(&bundle);
     return is_served;
 }
 
 /* One form may hold what another cannot, or what the driver cannot build from another. If none
  * serves, the best form's failure is the one to report. */
-bool layer_serve_compiled(layer_job *job)
+static bool serve(layer_job *job, clp_compile_request request)
 {
     const clp_form best = job->form;
     clp_buf *log = &job->program->build.log;
     size_t log_size = log->size;
-    bool is_served = serve_in_form(job);
+    bool is_served = serve_in_form(job, request);
     clp_buf problem = job->problem, cause = job->cause;
     job->problem = job->cause = (clp_buf){0};
     FOR_FORMS (form, CLP_ALL_FORMS & ~CLP_FORM_BIT(best) & ~CLP_FORM_BIT(CLP_SOURCE))
@@ -130,11 +145,55 @@ bool layer_serve_compiled(layer_job *job)
             clp_device_takes(&job->load.devices[0], form)) {
             job->form = form;
             clp_buf_truncate(log, log_size);
-            is_served = serve_in_form(job);
+            is_served = serve_in_form(job, request);
         }
     clp_buf_free(&job->problem);
     clp_buf_free(&job->cause);
     job->problem = problem;
     job->cause = cause;
     return is_served;
+}
+
+bool layer_serve_compiled(layer_job *job)
+{
+    clp_span source = layer_text(job->program);
+    clp_buf_truncate(&job->problem, 0);
+    return serve(job, (clp_compile_request){.source = &source});
+}
+
+bool layer_has_linked_before(layer_job *job)
+{
+    clp_store store;
+    clp_digest key;
+    clp_buf file = {0}, ignored = {0};
+    clp_store_open(NULL, &store);
+    bool is_found =
+        store.is_on && make_key(job, (clp_compile_request){0}, &key) &&
+        clp_store_find(&store, key.hex, &(clp_entry){0}, &file, &ignored) == CLP_NO_MISS;
+    clp_store_close(&store);
+    clp_buf_free(&file);
+    clp_buf_free(&ignored);
+    return is_found;
+}
+
+bool layer_serve_linked(layer_job *job)
+{
+    const layer_build *b = &job->program->build;
+    clp_list paths = {0};
+    clp_buf name = {0};
+    clp_buf_truncate(&job->problem, 0);
+    bool ok = b->objects.count ||
+              clp_fail(&job->problem, b->has_binary_input
+                                          ? "an input of the link is the driver's own binary"
+                                          : "clpipe did not compile every input of the link");
+    for (size_t i = 0; ok && i < b->objects.count; i++) {
+        clp_buf_truncate(&name, 0);
+        clp_buf_printf(&name, "%zu.bc", i);
+        ok = layer_add_file(job, clp_buf_str(&name), b->objects.images[i].data, &job->problem);
+        clp_list_addf(&paths, "%s/%s", clp_buf_str(&job->scratch), clp_buf_str(&name));
+    }
+    ok = ok && serve(job, (clp_compile_request){.inputs = &paths});
+    clp_list_free(&paths);
+    clp_buf_free(&name);
+    return ok;
 }

@@ -17,6 +17,7 @@ static void start(void)
     layer_add_queries(&table);
     layer_add_kernels(&table);
     layer_add_building(&table);
+    layer_add_objects(&table);
     layer_add_linking(&table);
     is_started = true;
     layer_saves_at_exit(); /* this is often the main thread, and later calls may not be */

@@ -15,7 +15,7 @@ static bool flatten(layer_job *job)
     bool ok =
         (!job->unknown_inputs.size || clp_fail(reason, "%s", job->unknown_inputs.data)) &&
         clp_key_all_options(&job->load.options, job->load.devices[0].driver, &options, reason) &&
-        clp_flatten(&how, NULL, clp_buf_span(&job->program->source), &job->flat, reason) &&
+        clp_flatten(&how, NULL, layer_text(job->program), &job->flat, reason) &&
         (!how.is_open || clp_fail(reason, "it is not certain which file an #include means")) &&
         (!how.is_ambiguous || clp_fail(reason, "a header is in two folders"));
     job->shows_paths = how.shows_paths;
@@ -23,7 +23,27 @@ static bool flatten(layer_job *job)
     return ok;
 }
 
-bool layer_job_open(layer_job *job, layer_program *p, const char *options)
+/* Header programs become files in a folder that is searched first. */
+static void add_headers(layer_job *job)
+{
+    const layer_headers *headers = job->headers;
+    for (cl_uint i = headers->count;
+         !job->lacks_headers && i-- > 0;) { /* the first of a name wins */
+        const layer_program *header = layer_find(headers->programs[i]);
+        clp_span text = header ? clp_buf_span(&header->source) : clp_span_of("");
+        job->lacks_headers = !layer_add_file(job, headers->names[i], text, &job->unknown_inputs);
+    }
+    if (!job->scratch.size)
+        return;
+    clp_list own = job->load.options;
+    job->load.options = (clp_list){0};
+    clp_list_addf(&job->load.options, "-I%s", job->scratch.data);
+    clp_list_extend(&job->load.options, &own);
+    clp_list_free(&own);
+}
+
+bool layer_job_open(layer_job *job, layer_program *p, const char *options,
+                    const layer_headers *headers)
 {
     const char *flags = layer_settings_get()->flags;
     clpipe_options request = {.struct_size = sizeof request,
@@ -31,7 +51,10 @@ bool layer_job_open(layer_job *job, layer_program *p, const char *options)
                               .build_options = options,
                               .devices = layer_ids(&p->build.devices),
                               .device_count = layer_id_count(&p->build.devices)};
-    *job = (layer_job){.program = p, .error = CL_BUILD_PROGRAM_FAILURE};
+    *job = (layer_job){.program = p,
+                       .error = CL_BUILD_PROGRAM_FAILURE,
+                       .headers = headers,
+                       .start = clp_os_seconds()};
     if (!clp_load_open(&job->load, p->context, &request)) {
         job->error = job->load.error;
         return clp_fail(&job->problem, "%s", clp_buf_str(&job->load.steps));
@@ -42,8 +65,11 @@ bool layer_job_open(layer_job *job, layer_program *p, const char *options)
         job->load.devices[i].keeps_own_language = true;
     if (flags && !clp_split_words(flags, &job->flags))
         return clp_fail(&job->problem, "a quote in CLPIPE_FLAGS is not closed");
-    clp_key_of_source(clp_buf_span(&p->source), &job->load.options, job->load.devices[0].driver,
-                      &job->load.source_key, &job->unknown_inputs);
+    if (headers)
+        add_headers(job);
+    if (!job->lacks_headers)
+        clp_key_of_source(layer_text(p), &job->load.options, job->load.devices[0].driver,
+                          &job->load.source_key, &job->unknown_inputs);
     if (layer_settings_get()->capture || layer_settings_get()->bundles)
         flatten(job);
     return true;
@@ -51,6 +77,10 @@ bool layer_job_open(layer_job *job, layer_program *p, const char *options)
 
 void layer_job_close(layer_job *job)
 {
+    if (job->scratch.size)
+        clp_os_remove_tree(job->scratch.data);
+    clp_buf_free(&job->scratch);
+    clp_buf_free(&job->name);
     clp_load_close(&job->load);
     clp_list_free(&job->flags);
     clp_list_free(&job->files_read);
@@ -61,23 +91,54 @@ void layer_job_close(layer_job *job)
     clp_buf_free(&job->cause);
 }
 
-void layer_finish(layer_build *b, cl_program program, const char *event, double seconds_saved,
-                  double start)
+bool layer_find_cached(layer_job *job, clp_span identity, const char *unknown_inputs, double start)
+{
+    layer_build *b = &job->program->build;
+    clp_lookup_open(&b->lookup, &job->load, identity, unknown_inputs);
+    b->lookup.part_type = b->type;
+    if (!(b->built = clp_lookup_find(&b->lookup, &job->load))) {
+        layer_count("miss", start - clp_os_seconds());
+        return false;
+    }
+    clp_buf_puts(&b->log, clp_buf_str(&b->lookup.log));
+    clp_buf_puts(&b->kernels, clp_buf_str(&b->lookup.kernels));
+    layer_finish(b, b->built, "source", start);
+    return true;
+}
+
+void layer_note_built(layer_job *job, const char *options, double start)
+{
+    layer_program *p = job->program;
+    job->load.form = CLP_SOURCE;
+    clp_buf_truncate(&job->load.build_log, 0);
+    clp_build_string(p->native, job->load.ids[0], CL_PROGRAM_BUILD_LOG, &job->load.build_log);
+    clp_lookup_built(&p->build.lookup, &job->load, options, clp_os_seconds() - start);
+}
+
+/* Against a run without the layer. A driver's own cache may have been as quick as a hit. */
+static double seconds_saved(const clp_lookup *lookup, double seconds)
+{
+    const clp_driver *driver = lookup->driver;
+    if (!lookup->is_hit)
+        return lookup->build_seconds - seconds;
+    bool has_own_cache = driver->own_cache_folder && clp_policy_shares_launches(driver);
+    return lookup->form != CLP_SOURCE || has_own_cache ? 0 : lookup->build_seconds - seconds;
+}
+
+void layer_finish(layer_build *b, cl_program program, const char *event, double start)
 {
     clp_lookup *lookup = &b->lookup;
-    b->saves_after_launches = !lookup->is_hit && lookup->is_usable &&
+    b->saves_after_launches = !lookup->is_hit && lookup->is_usable && !b->type &&
                               lookup->driver->fixes_binary_when_asked && layer_saves_at_exit();
     if (!lookup->is_hit && !b->saves_after_launches &&
         clp_policy_saves(lookup, program, CLP_AFTER_BUILD))
         clp_lookup_save(lookup, program, CLP_AFTER_BUILD);
     double seconds = clp_os_seconds() - start;
-    if (lookup->is_hit && lookup->build_seconds > seconds)
-        seconds_saved += lookup->build_seconds - seconds;
     clp_lookup_log(lookup, CLP_FORMS[lookup->form]->name, seconds);
-    layer_count(lookup->is_hit ? "hit" : event, seconds_saved);
+    layer_count(b->type ? "part" : lookup->is_hit ? "hit" : event, seconds_saved(lookup, seconds));
 }
 
-bool layer_serve_bundle(layer_job *job, clp_span bundle, double seconds_saved)
+bool layer_serve_bundle(layer_job *job, clp_span bundle)
 {
     layer_build *b = &job->program->build;
     clp_list kept = {0};
@@ -101,7 +162,7 @@ bool layer_serve_bundle(layer_job *job, clp_span bundle, double seconds_saved)
         clp_buf_puts(&b->log, clp_buf_str(&load.build_log));
         if (load.image < load.bundle.count)
             clp_buf_puts(&b->kernels, load.bundle.images[load.image].kernels);
-        layer_finish(b, b->built, "image", seconds_saved, start);
+        layer_finish(b, b->built, "image", start);
     } else {
         clp_fail(&job->problem, "%s", clp_buf_str(&load.steps));
         clp_lookup_free(&b->lookup);

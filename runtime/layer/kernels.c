@@ -163,9 +163,7 @@ static cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info name, size_t room
 
 static cl_program executable_of(const layer_program *p)
 {
-    if (p->build.has_failed)
-        return NULL;
-    return p->build.built ? p->build.built : p->native;
+    return p->build.has_failed ? NULL : layer_active(p);
 }
 
 static cl_kernel create_kernel(cl_program handle, const char *name, cl_int *err)

@@ -14,12 +14,13 @@ extern cl_icd_dispatch layer_below;
 
 /* settings.c: the CLPIPE_* variables of docs/layer.md, read once. */
 typedef struct {
-    const char *flags, *capture, *bundles, *summary; /* NULL when unset */
+    const char *flags, *capture, *bundles, *summary, *temporary; /* NULL when unset */
     bool serves; /* with flags or bundles, so that giving the driver the source is a fallback */
     bool strict; /* no fallback is allowed */
 } layer_settings;
 const layer_settings *layer_settings_get(void);
-/* Adds a line to the summary that `clpipe exec` reads: the event, and the seconds that it saved. */
+/* Adds a line to the summary that `clpipe exec` reads: the event, and the seconds that it saved,
+ * which are negative for a cost. */
 void layer_count(const char *event, double seconds_saved);
 void layer_warn(const char *format, ...) CLP_PRINTF(1);
 
@@ -33,7 +34,16 @@ typedef struct {
     clp_buf kernels; /* signatures, where `built` cannot give them */
     clp_lookup lookup;
     bool saves_after_launches;
-    clp_bundle objects; /* clpipe's own bitcode of a compiled object or a library */
+    bool has_given_binary; /* the application has paid for it already */
+
+    /* For clCompileProgram and clLinkProgram. */
+    cl_program_binary_type type; /* of an object or a library; 0 for an executable */
+    bool is_part;                /* one of those, and made with success */
+    bool has_binary_input;       /* a program of the driver's was linked into it */
+    /* Each has an item for every object in it, or is empty. */
+    clp_list object_names; /* as captured */
+    clp_bundle objects;    /* clpipe's own bitcode */
+    clp_bundle put_off;    /* texts and options that the driver need not compile, given a bundle */
 } layer_build;
 
 typedef struct layer_program {
@@ -45,6 +55,7 @@ typedef struct layer_program {
 
     cl_context context;
     clp_buf devices, source;
+    bool is_linked;
     clp_mutex lock;    /* for the rest */
     cl_program native; /* the driver's program from the same source, made when it is needed */
     layer_build build;
@@ -60,6 +71,12 @@ static inline cl_uint layer_id_count(const clp_buf *devices)
     return (cl_uint)(devices->size / sizeof(cl_device_id));
 }
 
+/* The driver's program that stands for the last build, if there is one. */
+static inline cl_program layer_active(const layer_program *p)
+{
+    return p->build.built || p->build.put_off.count ? p->build.built : p->native;
+}
+
 typedef void(CL_CALLBACK *layer_notify)(cl_program, void *);
 
 /* Each file puts its entry points into the table. */
@@ -67,6 +84,7 @@ void layer_add_programs(cl_icd_dispatch *table);
 void layer_add_queries(cl_icd_dispatch *table);
 void layer_add_kernels(cl_icd_dispatch *table);
 void layer_add_building(cl_icd_dispatch *table);
+void layer_add_objects(cl_icd_dispatch *table);
 void layer_add_linking(cl_icd_dispatch *table);
 
 /* programs.c. NULL for a program of the driver's. */
@@ -80,6 +98,13 @@ bool layer_has_kernels(layer_program *p);
 cl_uint layer_references(layer_program *p);
 /* Frees the program if nothing refers to it. */
 void layer_collect(layer_program *p);
+/* Frees a program that the application has never seen. */
+void layer_discard(layer_program *p);
+/* Forgets the last build, and notes the devices and options of the next. */
+cl_int layer_begin(layer_program *p, cl_uint count, const cl_device_id *devices,
+                   const char *options);
+/* The source, less the random symbol that PyOpenCL appends to defeat caches. */
+clp_span layer_text(const layer_program *p);
 /* Saves what waits for that, and forgets the build. */
 void layer_reset(layer_program *p);
 /* Whether saving may wait, because it will happen at exit at the latest. */
@@ -94,7 +119,24 @@ cl_int layer_answer(const void *data, size_t size, size_t room, void *out, size_
 /* kernels.c. Appends the signatures that the driver gives, if it gives any. */
 void layer_describe(cl_program program, clp_buf *kernels);
 
-/* One try at building source. */
+/* clCompileProgram's header programs. */
+typedef struct {
+    cl_uint count;
+    const cl_program *programs;
+    const char **names;
+} layer_headers;
+
+/* parts.c. clCompileProgram, where the headers may be the layer's programs. */
+cl_int layer_compile_below(cl_program program, cl_uint count, const cl_device_id *devices,
+                           const char *options, const layer_headers *headers, layer_notify notify,
+                           void *user);
+cl_int layer_compile_native(layer_program *p, const char *options, const layer_headers *headers);
+/* The driver's program for an input of a link. What was put off is compiled now. */
+cl_program layer_part(layer_program *p, cl_int *err);
+/* Adds copies. */
+void layer_add_unit(clp_bundle *units, clp_span data, const char *options);
+
+/* One try at a build, a compile or a link. */
 typedef struct {
     layer_program *program;
     clp_load load;              /* the application's options and devices */
@@ -107,33 +149,53 @@ typedef struct {
     clp_buf cause;              /* the same in short, where the compiler failed */
     clp_form form;              /* to compile to */
     cl_int error;               /* what --strict makes of that */
+    double start;
+    const layer_headers *headers; /* for a compile, and else NULL */
+    bool lacks_headers;           /* they could not be written to `scratch` */
+    clp_buf scratch;              /* a folder, made when it is needed */
+    clp_buf name;                 /* as captured, or empty */
 } layer_job;
 
-/* building.c */
+/* scratch.c. Writes a file in the job's folder. */
+bool layer_add_file(layer_job *job, const char *name, clp_span data, clp_buf *reason);
+/* Drops the folder's name, which differs each time, from the text of a key. */
+void layer_hide_scratch(const layer_job *job, clp_buf *text);
+
+/* building.c. Builds or compiles, from the cache or by the driver. */
+cl_int layer_build_from_source(layer_job *job, const char *options);
 cl_int layer_check_build(layer_program *p, cl_uint count, const cl_device_id *devices,
                          layer_notify notify, void *user);
 
 /* job.c. Close the job even after failure. */
-bool layer_job_open(layer_job *job, layer_program *p, const char *options);
+bool layer_job_open(layer_job *job, layer_program *p, const char *options,
+                    const layer_headers *headers);
 void layer_job_close(layer_job *job);
+/* Makes the job's program stand for the cache's entry, if there is one. */
+bool layer_find_cached(layer_job *job, clp_span identity, const char *unknown_inputs, double start);
+/* Notes that the driver made `native` after a miss. Its binary will be built with `options`. */
+void layer_note_built(layer_job *job, const char *options, double start);
 /* Counts a success, and saves it now, or after the launches where those add to the binary. */
-void layer_finish(layer_build *b, cl_program program, const char *event, double seconds_saved,
-                  double start);
+void layer_finish(layer_build *b, cl_program program, const char *event, double start);
 /* Makes the job's program stand for the bundle. False with `problem` set. */
-bool layer_serve_bundle(layer_job *job, clp_span bundle, double seconds_saved);
+bool layer_serve_bundle(layer_job *job, clp_span bundle);
 /* Makes `problem` the program's failure, as --strict asks. */
 cl_int layer_refuse(layer_job *job, cl_int error);
 /* Says that the driver built what clpipe could not. */
 void layer_note_fallback(layer_job *job);
 
-/* compiler.c. Compiles with the job's device, options and flags, and sets `output`. The compiler's
- * log goes to the build log, or to `problem` when it fails. */
-bool layer_compile(layer_job *job, clp_compile_request request, clp_buf *output);
-/* compiler.c. Compiles the job's source, unless the cache has that, and serves it. */
+/* compiler.c. Compiles with the job's device, options and flags, unless the cache has that, and
+ * sets `output`. The compiler's log goes to the build log, or to `problem` when it fails. */
+bool layer_compile_cached(layer_job *job, clp_compile_request request, clp_buf *output);
+/* Serves what clpipe makes of the job's source, or of its objects. */
 bool layer_serve_compiled(layer_job *job);
+bool layer_serve_linked(layer_job *job);
+/* Whether the cache has what clpipe makes of the objects. */
+bool layer_has_linked_before(layer_job *job);
 
-/* capture.c */
+/* capture.c. The others need the name first. */
+void layer_name(layer_job *job);
 void layer_capture(layer_job *job);
+bool layer_has_captured_object(layer_job *job);
 bool layer_serve_captured(layer_job *job);
 
 #endif

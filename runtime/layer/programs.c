@@ -6,6 +6,8 @@
 
 static clp_mutex lock;
 static layer_program *programs;
+static clp_mutex clock_lock;
+static double start_time, seconds_saving;
 
 layer_program *layer_find(cl_program handle)
 {
@@ -74,12 +76,38 @@ cl_device_id layer_listed_device(const layer_program *p, cl_device_id device)
     return listed;
 }
 
+/* Where the driver compiles every kernel for a binary, and has a cache of its own, a hit gains
+ * little. So those saves get a share of the time that the application has run. */
+static bool can_afford_save(const layer_build *b, cl_program program)
+{
+    static const double SHARE = 0.05, LEAST_SECONDS_A_KERNEL = 0.25;
+    size_t kernels = 0;
+    if (!b->lookup.driver->most_kernels_to_save || !clp_policy_shares_launches(b->lookup.driver) ||
+        b->has_given_binary)
+        return true;
+    clp_cl->clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, NULL);
+    double each = b->lookup.build_seconds > LEAST_SECONDS_A_KERNEL ? b->lookup.build_seconds
+                                                                   : LEAST_SECONDS_A_KERNEL;
+    clp_os_lock(&clock_lock);
+    double allowed = (clp_os_seconds() - start_time) * SHARE - seconds_saving;
+    clp_os_unlock(&clock_lock);
+    return (double)kernels * each <= allowed;
+}
+
 static void save_after_launches(layer_program *p)
 {
     layer_build *b = &p->build;
     cl_program program = b->built ? b->built : p->native;
-    if (b->saves_after_launches && clp_policy_saves(&b->lookup, program, CLP_AFTER_LAUNCHES))
+    double start = clp_os_seconds();
+    if (b->saves_after_launches && clp_policy_saves(&b->lookup, program, CLP_AFTER_LAUNCHES) &&
+        can_afford_save(b, program)) {
         clp_lookup_save(&b->lookup, program, CLP_AFTER_LAUNCHES);
+        double seconds = clp_os_seconds() - start;
+        clp_os_lock(&clock_lock);
+        seconds_saving += seconds;
+        clp_os_unlock(&clock_lock);
+        layer_count("save", -seconds);
+    }
     b->saves_after_launches = false;
 }
 
@@ -97,6 +125,9 @@ static void save_all(void)
 
 bool layer_saves_at_exit(void)
 {
+    clp_os_lock(&clock_lock);
+    start_time = start_time > 0 ? start_time : clp_os_seconds(); /* the layer's start calls this */
+    clp_os_unlock(&clock_lock);
     clp_os_lock(&lock);
     bool is_arranged = clp_os_before_exit(save_all);
     clp_os_unlock(&lock);
@@ -110,11 +141,40 @@ void layer_reset(layer_program *p)
     if (b->built)
         clp_cl->clReleaseProgram(b->built);
     clp_lookup_free(&b->lookup);
+    clp_list_free(&b->object_names);
     clp_bundle_free(&b->objects);
+    clp_bundle_free(&b->put_off);
     clp_buf *texts[] = {&b->devices, &b->options, &b->log, &b->kernels};
     for (size_t i = 0; i < CLP_COUNT(texts); i++)
         clp_buf_free(texts[i]);
     *b = (layer_build){0};
+}
+
+cl_int layer_begin(layer_program *p, cl_uint count, const cl_device_id *devices,
+                   const char *options)
+{
+    layer_build *b = &p->build;
+    layer_reset(p);
+    for (cl_uint i = 0; i < count; i++) {
+        cl_device_id listed = layer_listed_device(p, devices[i]);
+        if (!layer_has_device(&b->devices, listed))
+            clp_buf_add(&b->devices, &listed, sizeof(cl_device_id));
+    }
+    if (!count)
+        clp_buf_add(&b->devices, p->devices.data, p->devices.size);
+    clp_buf_puts(&b->options, options ? options : "");
+    return b->devices.failed || b->options.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+}
+
+clp_span layer_text(const layer_program *p)
+{
+    static const char START[] = "\n\n__constant int pyopencl_defeat_cache_", END[] = " = 0;";
+    enum { DIGITS = 32, SIZE = sizeof START - 1 + DIGITS + sizeof END - 1 };
+    clp_span text = clp_buf_span(&p->source);
+    const char *rest = text.size > SIZE ? clp_after(text.data + text.size - SIZE, START) : NULL;
+    if (rest && strspn(rest, "0123456789abcdef") == DIGITS && clp_equal(rest + DIGITS, END))
+        text.size -= SIZE;
+    return text;
 }
 
 void layer_collect(layer_program *p)
@@ -136,6 +196,14 @@ void layer_collect(layer_program *p)
     clp_buf_free(&p->devices);
     clp_buf_free(&p->source);
     free(p);
+}
+
+void layer_discard(layer_program *p)
+{
+    clp_os_lock(&lock);
+    p->references = 0;
+    clp_os_unlock(&lock);
+    layer_collect(p);
 }
 
 layer_program *layer_new(cl_context context, cl_int *err)

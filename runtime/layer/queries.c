@@ -64,7 +64,12 @@ static cl_int answer_binaries(layer_program *p, bool only_sizes, reply r)
 
 static cl_int program_info(layer_program *p, cl_program_info name, reply r)
 {
-    cl_program active = p->build.built ? p->build.built : p->native;
+    cl_int error = CL_SUCCESS;
+    bool asks_binary = name == CL_PROGRAM_BINARY_SIZES || name == CL_PROGRAM_BINARIES;
+    if (asks_binary && p->build.put_off.count && !layer_part(p, &error))
+        return error;
+    p->build.has_given_binary |= asks_binary;
+    cl_program active = layer_active(p);
     cl_uint number = 1;
     switch (name) {
     case CL_PROGRAM_REFERENCE_COUNT: /* some drivers count kernels too */
@@ -80,6 +85,8 @@ static cl_int program_info(layer_program *p, cl_program_info name, reply r)
     case CL_PROGRAM_DEVICES:
         return answer(r, p->devices.data, p->devices.size);
     case CL_PROGRAM_SOURCE:
+        if (p->is_linked && active && active == p->native)
+            break;
         return answer_text(r, &p->source);
     case CL_PROGRAM_IL:
         return active == p->native && active
@@ -103,7 +110,8 @@ static cl_int build_info(layer_program *p, cl_device_id device, cl_program_build
     const layer_build *b = &p->build;
     if (layer_listed_device(p, device))
         device = layer_listed_device(p, device);
-    bool is_own = b->built || b->has_failed, is_built = layer_has_device(&b->devices, device);
+    bool is_own = b->built || b->has_failed || b->put_off.count;
+    bool is_built = layer_has_device(&b->devices, device);
     if (!layer_has_device(&p->devices, device) && (is_own || !p->native))
         return CL_INVALID_DEVICE;
     if (name == CL_PROGRAM_BUILD_LOG && is_built && (is_own || b->log.size))
@@ -112,6 +120,10 @@ static cl_int build_info(layer_program *p, cl_device_id device, cl_program_build
         return clp_cl->clGetProgramBuildInfo(p->native, device, name, r.room, r.out, r.written);
     if (is_built && name == CL_PROGRAM_BUILD_OPTIONS)
         return answer_text(r, &b->options);
+    if (is_built && b->is_part && name == CL_PROGRAM_BUILD_STATUS)
+        return answer(r, &(cl_build_status){CL_BUILD_SUCCESS}, sizeof(cl_build_status));
+    if (is_built && b->is_part && name == CL_PROGRAM_BINARY_TYPE)
+        return answer(r, &b->type, sizeof b->type);
     if (is_built && b->built)
         return clp_cl->clGetProgramBuildInfo(b->built, device, name, r.room, r.out, r.written);
     if (is_built && name == CL_PROGRAM_BUILD_STATUS)

@@ -22,7 +22,8 @@ const layer_settings *layer_settings_get(void)
         settings = (layer_settings){.flags = variable("CLPIPE_FLAGS"),
                                     .capture = variable("CLPIPE_CAPTURE"),
                                     .bundles = variable("CLPIPE_BUNDLES"),
-                                    .summary = variable("CLPIPE_SUMMARY")};
+                                    .summary = variable("CLPIPE_SUMMARY"),
+                                    .temporary = variable("CLPIPE_TEMPORARY")};
         settings.serves = settings.flags || settings.bundles;
         settings.strict = settings.serves && strict && !clp_equal(strict, "0");
     }

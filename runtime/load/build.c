@@ -84,6 +84,14 @@ static cl_program link_units(clp_load *load, clp_span text, const char *options)
     return program;
 }
 
+static cl_int check_type(cl_program program, cl_device_id device, cl_program_binary_type wanted)
+{
+    cl_program_binary_type type = CL_PROGRAM_BINARY_TYPE_NONE;
+    clp_cl->clGetProgramBuildInfo(program, device, CL_PROGRAM_BINARY_TYPE, sizeof type, &type,
+                                  NULL);
+    return type == wanted ? CL_SUCCESS : CL_INVALID_BINARY;
+}
+
 static cl_program create_and_build(clp_load *load, const clp_attempt *attempt)
 {
     clp_span first = attempt->data[0];
@@ -97,7 +105,9 @@ static cl_program create_and_build(clp_load *load, const clp_attempt *attempt)
         program = create_from_il(load, first);
     else
         program = create_from_binaries(load, attempt->data);
-    if (program && !load->error)
+    if (program && !load->error && attempt->part_type)
+        load->error = check_type(program, load->ids[0], attempt->part_type);
+    else if (program && !load->error)
         load->error = clp_cl->clBuildProgram(program, (cl_uint)load->device_count, load->ids,
                                              attempt->options, NULL, NULL);
     return program;

@@ -39,6 +39,7 @@ typedef struct {
     const clp_span *data; /* for each device; IL and source use the first */
     const char *options;
     bool expects_kernels;
+    cl_program_binary_type part_type; /* set for an object or a library, which is not built */
 } clp_attempt;
 
 /* request.c. Checks the request and queries its devices. Close the load even after failure. */

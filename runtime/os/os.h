@@ -44,6 +44,8 @@ int clp_os_append(const char *path, clp_span data);
 /* Makes a new private folder whose name starts with `name`, and puts its path in the empty `path`.
  * A TMPDIR that is not there counts as unset. */
 int clp_os_temporary_folder(const char *name, clp_buf *path);
+/* The same, in `parent`. */
+int clp_os_unique_folder(const char *parent, const char *name, clp_buf *path);
 int clp_os_touch(const char *path);
 int clp_os_make_folders(const char *path, bool is_private);
 int clp_os_list(const char *folder, clp_list *names);

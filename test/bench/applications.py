@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import statistics
+import subprocess
 import time
 from pathlib import Path
 
@@ -67,6 +68,42 @@ def layer() -> None:
             for name, times in [("cold", cold), ("warm", warm)]:
                 row(title, runtime.title, name,
                     *(f"{span(whole)} ({span(building)})" for whole, building in times))
+
+
+def until_self_test(prefix: list[Word], env: dict[str, str]) -> float:
+    """Seconds until hashcat has passed its self-test, with no cache of its own."""
+    shutil.rmtree("home", ignore_errors=True)
+    os.makedirs("home")
+    home = str(Path("home").resolve())
+    Path("words").write_text("word\n")
+    command = [*prefix, "hashcat", "--hash-type=900", "-O", "-D1", "--force", "--hwmon-disable",
+               "--attack-mode=1", "-n1", "-u1", "0" * 32, "words", "words"]
+    begin, seconds = time.perf_counter(), 0.0
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env={
+            **env, "HOME": home, "XDG_CACHE_HOME": home, "XDG_DATA_HOME": home}) as process:
+        assert process.stdout
+        seen = b""
+        while more := os.read(process.stdout.fileno(), 4096):
+            seen += more
+            if not seconds and b"Finished self-test" in seen:
+                seconds = time.perf_counter() - begin
+    if not seconds or b"Exhausted" not in seen:
+        raise SystemExit(f"hashcat failed:\n{seen.decode()}")
+    return seconds
+
+
+def hashcat() -> None:
+    if not shutil.which("hashcat"):
+        print("SKIP: hashcat is not installed; scripts/test --full installs it")
+        return
+    heading("hashcat, to the end of its self-test", "runtime", "plain", "first under `exec`",
+            "over plain", "second", "sooner than plain")
+    for runtime in installed([INTEL]):
+        env = application_env(runtime, "cache")
+        layered: list[Word] = [CLPIPE, "exec", "--quiet", "--"]
+        plain, first, second = (until_self_test(each, env) for each in ([], layered, layered))
+        row(runtime.title, span(plain), span(first), f"{first / plain:.2f}x", span(second),
+            f"{plain / second:.1f}x")
 
 
 def tuned(runtime: Runtime, source: Path, words: list[str]) -> float:

@@ -14,7 +14,7 @@ BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.vari
               options.defines, running.unrolling, running.speed,
               caching.starts, caching.many_kernels, caching.cached_speed,
               caching.headers, applications.layer,
-              applications.tuning]
+              applications.hashcat, applications.tuning]
 
 
 def main() -> None:

@@ -183,7 +183,7 @@ int clp_os_append(const char *path, clp_span data)
     return write_and_close(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), data);
 }
 
-static int make_unique_folder(const char *parent, const char *name, clp_buf *path)
+int clp_os_unique_folder(const char *parent, const char *name, clp_buf *path)
 {
     clp_buf_printf(path, "%s/%s-XXXXXX", parent, name);
     int error = path->failed ? ENOMEM : mkdtemp(path->data) ? 0 : errno;
@@ -195,8 +195,8 @@ static int make_unique_folder(const char *parent, const char *name, clp_buf *pat
 int clp_os_temporary_folder(const char *name, clp_buf *path)
 {
     const char *parent = clp_os_env("TMPDIR");
-    int error = parent ? make_unique_folder(parent, name, path) : ENOENT;
-    return error == ENOENT || error == ENOTDIR ? make_unique_folder("/tmp", name, path) : error;
+    int error = parent ? clp_os_unique_folder(parent, name, path) : ENOENT;
+    return error == ENOENT || error == ENOTDIR ? clp_os_unique_folder("/tmp", name, path) : error;
 }
 
 static int remove_entry(const char *path, const struct stat *st, int kind, struct FTW *place)
