@@ -94,7 +94,7 @@ static int spawn(const clp_child_request *request, clp_child *child)
         sigset_t all, mask;
         sigfillset(&all);
         pthread_sigmask(SIG_SETMASK, &all, &mask);
-        pid_t parent = request->ends_with_parent ? getpid() : 0;
+        volatile pid_t parent = request->ends_with_parent ? getpid() : 0;
         /* NOLINTBEGIN(clang-analyzer-*fork) */
         pid_t pid = vfork();
         if (pid == 0) {
