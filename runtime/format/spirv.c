@@ -38,6 +38,28 @@ const char *clp_spirv_string(clp_spirv_op op, size_t index)
     return op.bytes + 4 * index;
 }
 
+static bool is_constant(clp_span module, uint32_t id, uint32_t value)
+{
+    FOR_WORDS (op, module)
+        if (op.opcode == SpvOpFunction ||
+            (op.opcode == SpvOpConstant && clp_spirv_word(op, 2) == id))
+            return op.opcode == SpvOpConstant && clp_spirv_word(op, 3) == value;
+    return false;
+}
+
+bool clp_spirv_has_sub_group_barrier(clp_span module)
+{
+    uint32_t other_scope = 0;
+    FOR_WORDS (op, module) {
+        if (op.opcode != SpvOpControlBarrier || clp_spirv_word(op, 1) == other_scope)
+            continue;
+        other_scope = clp_spirv_word(op, 1);
+        if (is_constant(module, other_scope, SpvScopeSubgroup))
+            return true;
+    }
+    return false;
+}
+
 static const char *need_of(clp_spirv_op op)
 {
     if (op.opcode == SpvOpExecutionMode && clp_spirv_word(op, 2) == SpvExecutionModeInitializer)

@@ -25,4 +25,6 @@ const char *clp_spirv_string(clp_spirv_op op, size_t index);
 #define FOR_WORDS(op, module)                                                                      \
     for (clp_spirv_op op = clp_spirv_first(module); (op).count; (op) = clp_spirv_next(op))
 
+bool clp_spirv_has_sub_group_barrier(clp_span module);
+
 #endif

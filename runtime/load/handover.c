@@ -1,5 +1,6 @@
 #include "load/handover.h"
 
+#include "format/spirv.h"
 #include "load/fit.h"
 #include "source/build_options.h"
 
@@ -26,6 +27,21 @@ static void add_implied(const clp_load *load, clp_form form, clp_list *options)
         if (clp_options_imply(options, row) && device->opencl >= row->implied_below)
             clp_list_add_once(options, row->name);
     }
+}
+
+/* Told of OpenCL C 1.x or of none, Intel's CPU runtime 2026 takes a sub-group's barrier in SPIR-V
+ * for the whole group's. */
+static void raise_language(const clp_load *load, const clp_image *image, clp_list *options)
+{
+    const char *language = clp_list_value(options, "-cl-std=");
+    if (image->form != CLP_SPIRV || !load->devices[0].driver->needs_language ||
+        (language && !clp_starts_with(language, "CL1")) ||
+        !clp_spirv_has_sub_group_barrier(image->data))
+        return;
+    for (size_t i = options->count; i-- > 0;)
+        if (clp_starts_with(options->items[i], "-cl-std="))
+            clp_list_remove(options, i);
+    clp_list_add(options, "-cl-std=CL2.0");
 }
 
 /* Drivers disagree on escapes, and PoCL has no way to take a quote. */
@@ -61,6 +77,7 @@ void clp_handover_write(const clp_load *load, const clp_image *image, bool has_h
     clp_buf directives = {0};
     clp_fit_options(load, image, &all);
     add_implied(load, image->form, &all);
+    raise_language(load, image, &all);
     for (size_t i = 0; i < all.count; i++) {
         const clp_build_option *row = clp_option_find(all.items[i]);
         if (!reaches_driver(load, image->form, row) || (row->is_hint && !has_hints))
