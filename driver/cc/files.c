@@ -46,8 +46,10 @@ exit_status files_read_input(source_files *files, const char *path, clp_span *da
         clp_buf_free(&raw);
         return status;
     }
-    if (!file && !clp_equal(path, "-")) /* inputs are read before any header */
+    if (!file && !clp_equal(path, "-")) { /* inputs are read before any header */
         clp_list_add(&files->dependencies, path);
+        clp_index_add(&files->listed, path);
+    }
     *data = clp_buf_span(&(file ? file : add_file(files, path, raw))->raw);
     return STATUS_DONE;
 }
@@ -57,6 +59,13 @@ static const char *without_dots(const char *path)
     while (clp_starts_with(path, "./"))
         path += 2;
     return path;
+}
+
+void files_depend_on(source_files *files, const char *path)
+{
+    size_t known = files->listed.keys.count;
+    if (clp_index_add(&files->listed, without_dots(path)) == known)
+        clp_list_add(&files->dependencies, without_dots(path));
 }
 
 static int load(source_files *files, const char *path, source_file **file)
@@ -73,7 +82,7 @@ void files_preload(source_files *files, const char *path)
 {
     source_file *file;
     if (!find_file(files, path) && !load(files, path, &file))
-        clp_list_add_once(&files->dependencies, without_dots(path));
+        files_depend_on(files, path);
 }
 
 bool files_read_text(source_files *files, const char *path, bool is_dependency, clp_span *text)
@@ -86,7 +95,7 @@ bool files_read_text(source_files *files, const char *path, bool is_dependency, 
         if (error)
             return false;
         if (is_dependency)
-            clp_list_add_once(&files->dependencies, without_dots(path));
+            files_depend_on(files, path);
     }
     if (file->raw.size > MOST_SOURCE_BYTES) {
         fail(STATUS_BAD_INPUT,
@@ -110,6 +119,7 @@ void files_free(source_files *files)
     }
     free(files->files);
     clp_index_free(&files->paths);
+    clp_index_free(&files->listed);
     clp_list_free(&files->dependencies);
     *files = (source_files){0};
 }

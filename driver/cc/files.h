@@ -11,6 +11,7 @@ typedef struct {
     struct source_file **files;
     size_t capacity;
     clp_list dependencies;
+    clp_index listed; /* the same, to find one by */
 } source_files;
 
 /* The bytes of an input, or of standard input for "-". */
@@ -19,6 +20,7 @@ exit_status files_read_input(source_files *files, const char *path, clp_span *da
 void files_preload(source_files *files, const char *path);
 /* The clean text of a source file or header. False when it is missing or no text. */
 bool files_read_text(source_files *files, const char *path, bool is_dependency, clp_span *text);
+void files_depend_on(source_files *files, const char *path);
 void files_add_text(source_files *files, const char *path, clp_span text);
 void files_free(source_files *files);
 

@@ -80,21 +80,6 @@ static bool has_all_read(const clp_list *inclusions, const clp_list *headers, cl
     return ok;
 }
 
-/* The image also has the headers in groups that Clang skipped. */
-static void add_dependencies(unit *u, const clp_list *headers)
-{
-    clp_index all = {0};
-    for (size_t i = 0; i < u->files.dependencies.count; i++)
-        clp_index_add(&all, u->files.dependencies.items[i]);
-    for (size_t i = 0; i < headers->count; i++) {
-        const char *plain = clp_after(headers->items[i], "./");
-        clp_index_add(&all, plain ? plain : headers->items[i]);
-    }
-    clp_list_free(&u->files.dependencies);
-    clp_list_extend(&u->files.dependencies, &all.keys);
-    clp_index_free(&all);
-}
-
 static bool add_unit(unit *u, const char *path, clp_flattening *how, clp_buf *out, clp_buf *reason)
 {
     clp_span data;
@@ -141,7 +126,8 @@ exit_status stage_source_image(unit *u)
         how.hide_folders = false;
         ok = add_units(u, &how, &units, &reason);
     }
-    add_dependencies(u, &headers);
+    for (size_t i = 0; i < headers.count; i++) /* those that Clang skipped count too */
+        files_depend_on(&u->files, headers.items[i]);
     if (ok && r.is_ambiguous)
         ok = clp_fail(&reason, "one #include names several files");
     ok = ok && has_all_read(&u->inclusions, &headers, &reason);
