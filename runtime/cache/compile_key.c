@@ -60,13 +60,13 @@ static bool read_flags(const clp_list *words, inputs *in, clp_buf *text)
     static const char *const searched[] = {"-I", "-D", "-U"};
     bool ok = !words->failed;
     for (size_t i = 0; ok && i < words->count; i++) {
-        const char *value = value_of(words, &i, "-include");
+        const char *word = words->items[i], *value = value_of(words, &i, "-include");
         if (value)
             clp_buf_printf(&in->source, "#include \"%s\"\n", value);
         for (size_t k = 0; !value && k < CLP_COUNT(searched); k++)
             if ((value = value_of(words, &i, searched[k])))
                 clp_list_addf(&in->options, "%s%s", searched[k], value);
-        ok = value || add_named_file(words->items[i], in, text);
+        ok = value || add_named_file(word, in, text);
     }
     return ok;
 }
