@@ -77,7 +77,8 @@ def until_self_test(prefix: list[Word], env: dict[str, str]) -> float:
     home = str(Path("home").resolve())
     Path("words").write_text("word\n")
     command = [*prefix, "hashcat", "--hash-type=900", "-O", "-D1", "--force", "--hwmon-disable",
-               "--attack-mode=1", "-n1", "-u1", "0" * 32, "words", "words"]
+               "--attack-mode=1", "--backend-vector-width=1", "-n1", "-u1",
+               "0" * 32, "words", "words"]
     begin, seconds = time.perf_counter(), 0.0
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env={
             **env, "HOME": home, "XDG_CACHE_HOME": home, "XDG_DATA_HOME": home}) as process:
