@@ -100,9 +100,12 @@ def hashcat() -> None:
     heading("hashcat, to the end of its self-test", "runtime", "plain", "first under `exec`",
             "over plain", "second", "sooner than plain")
     for runtime in installed([INTEL]):
-        env = application_env(runtime, "cache")
         layered: list[Word] = [CLPIPE, "exec", "--quiet", "--"]
-        plain, first, second = (until_self_test(each, env) for each in ([], layered, layered))
+        samples = []
+        for _ in range(3):
+            env = application_env(runtime, "cache")
+            samples.append([until_self_test(each, env) for each in ([], layered, layered)])
+        plain, first, second = map(statistics.median, zip(*samples))
         row(runtime.title, span(plain), span(first), f"{first / plain:.2f}x", span(second),
             f"{plain / second:.1f}x")
 
