@@ -20,7 +20,8 @@ foreach(folder ${folders})
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cl)
   file(GLOB headers CONFIGURE_DEPENDS ${folder}/*.h)
   add_custom_command(OUTPUT ${libexec}/${name}.bc
-    COMMAND clpipe-cc --library-for=${name} -c -O1 --strip -o ${libexec}/${name}.bc ${sources}
+    COMMAND clpipe-cc --library-for=${name} -c -O1 --strip -cl-ext=+cl_khr_fp16
+      -o ${libexec}/${name}.bc ${sources}
     DEPENDS clpipe-cc ${sources} ${headers} VERBATIM)
   add_custom_target(${name}_library ALL DEPENDS ${libexec}/${name}.bc)
 endforeach()

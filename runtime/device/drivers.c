@@ -26,6 +26,8 @@ const clp_driver CLP_DRIVERS[] = {
      .option_variables = "IGC_ExtraOCLOptions InjectApiBuildOptions",
      .library_files = "cl.cfg", .local_files = "igdrcl.config neo.config"},
     {"nvidia", "NVIDIA's driver", "NVIDIA", .query_arch = clp_nvidia_query_arch,
+     .macros = "macro=-CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", .defaults_to_own_version = true,
+     .silent_extensions = "cl_nv_compiler_options cl_nv_device_attribute_query",
      .variables = {"CUDA_FORCE_", "CUDA_DISABLE_", "__NV_"}, .own_cache_folder = "CUDA_CACHE_PATH"},
     {"amd", "AMD's driver", "AMD Accelerated",
      .variables = {"AMD_OCL_", "GPU_", "HSA_"}, .harmless_variables = {"GPU_DEVICE_ORDINAL="},

@@ -18,6 +18,11 @@ HASHCAT_MACROS = {
     "DGST_R0": 0, "DGST_R1": 3, "DGST_R2": 2, "DGST_R3": 1, "DGST_ELEM": 4, "KERN_TYPE": 0,
     "ATTACK_EXEC": 11, "ATTACK_KERN": 3, "ATTACK_MODE": 3, "FIXED_LOCAL_SIZE": 8, "_unroll": 1,
 }
+# What it passes in their place, or besides, for one of NVIDIA's GPUs.
+HASHCAT_ON_NVIDIA = {
+    "LOCAL_MEM_TYPE": 1, "VENDOR_ID": 32, "CUDA_ARCH": 900, "DEVICE_TYPE": 4,
+    **{f"HAS_{name}": 1 for name in "ADD ADDC SUB SUBC BFE LOP3 MOV64 PRMT".split()},
+}
 
 
 @dataclass
@@ -33,9 +38,10 @@ def darktable() -> list[Program]:
     return [Program(name, DARKTABLE / name, ["-w", f"-I{DARKTABLE}"]) for name in names]
 
 
-def hashcat() -> list[Program]:
+def hashcat(is_for_nvidia: bool = False) -> list[Program]:
     """Every tenth program."""
-    options = ["-w", f"-I{HASHCAT}"] + [f"-D{k}={v}" for k, v in HASHCAT_MACROS.items()]
+    macros = {**HASHCAT_MACROS, **(HASHCAT_ON_NVIDIA if is_for_nvidia else {})}
+    options = ["-w", f"-I{HASHCAT}"] + [f"-D{k}={v}" for k, v in macros.items()]
     return [Program(path.name, path, options) for path in sorted(HASHCAT.glob("m[0-9]*.cl"))[::10]]
 
 

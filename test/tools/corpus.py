@@ -1,7 +1,8 @@
-"""corpus.py [darktable|piglit|hashcat|drivers|ocloc-darktable|ocloc-random]...
+"""corpus.py [darktable|piglit|hashcat|drivers|ocloc-darktable|ocloc-random|nvidia]...
 
 Compiles outside programs with --strict, checks the SPIR-V with spirv-val, and has the drivers
-build darktable's. Intel's GPU compiler, ocloc, builds darktable's and random kernels.
+build darktable's. Intel's GPU compiler, ocloc, builds darktable's and random kernels. For NVIDIA,
+darktable's become cubins and hashcat's PTX.
 """
 
 import re
@@ -106,18 +107,41 @@ def check_with_ocloc(name: str) -> None:
                   sample(corpora.darktable(), 12))
 
 
+def compile_for_nvidia(form: str, program: corpora.Program) -> Iterator[tuple[str, str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        done = run(CLPIPE, "--strict", "--arch=sm_90", *program.options, program.path, "-o",
+                   Path(folder, "out." + form), cwd=program.path.parent)
+    if done.returncode and run(CLPIPE, "--stop-after=read", *program.options, program.path,
+                               cwd=program.path.parent).returncode == 1:
+        yield "refused by Clang for any target", f"{program.name}: {done.stderr[:200]}"
+    else:
+        yield ("failed", f"{program.name}: {done.stderr}") if done.returncode else ("passed", "")
+
+
+def check_for_nvidia() -> None:
+    has_ptxas = shutil.which("ptxas")
+    if not has_ptxas:
+        skip("darktable's cubins: ptxas is not installed, so only its PTX is made")
+    check_all("darktable for NVIDIA", partial(compile_for_nvidia, "cubin" if has_ptxas else "ptx"),
+              sample(corpora.darktable(), 6))
+    check_all("hashcat for NVIDIA", partial(compile_for_nvidia, "ptx"),
+              sample(corpora.hashcat(is_for_nvidia=True), 60))
+
+
 def main() -> None:
     parts = {
         "darktable": (corpora.DARKTABLE, corpora.darktable, LEVELS, 3),
         "piglit": (corpora.PIGLIT, corpora.piglit, LEVELS, 12),
         "hashcat": (corpora.HASHCAT, corpora.hashcat, ["-O2"], 40),
     }
-    for name in sys.argv[1:] or [*parts, "drivers", "ocloc-darktable", "ocloc-random"]:
+    for name in sys.argv[1:] or [*parts, "drivers", "ocloc-darktable", "ocloc-random", "nvidia"]:
         folder, programs, levels, step = parts.get(name, parts["darktable"])
         if name != "ocloc-random" and not folder.exists():
             skip(f"{name}: {folder} is missing; scripts/test downloads it")
         elif name.startswith("ocloc-"):
             check_with_ocloc(name)
+        elif name == "nvidia":
+            check_for_nvidia()
         elif name in parts:
             check_all(f"{name} at {' '.join(levels)}", partial(compile_levels, levels),
                       sample(programs(), step))

@@ -1,4 +1,4 @@
-/* 2D images and samplers. In this driver's PTX they are not values: an instruction names the
+/* Images and samplers. In this driver's PTX they are not values: an instruction names the
  * kernel's parameter, or a sampler of the module. So whatever handles one is inlined into its
  * kernel, and each builtin becomes inline assembly that holds those names. */
 #include "format/signature.h"
@@ -12,11 +12,34 @@
 /* The bits of a sampler's constant. */
 enum { NORMALISED = 1, ADDRESSING = 14, LINEAR = 32 };
 
+/* The kinds of image that the driver has, and what PTX calls each in a fetch and in a store. */
+static const struct geometry {
+    const char *kind, *fetch, *store;
+} GEOMETRIES[] = {
+    {"image1d", "1d", "1d"}, {"image1d_buffer", "1d", "1d_buffer"}, {"image1d_array", "a1d", "a1d"},
+    {"image2d", "2d", "2d"}, {"image2d_array", "a2d", "a2d"},       {"image3d", "3d", "3d"},
+};
+
+/* NULL unless a kind follows `prefix` in `text`, and `suffix` follows that. */
+static const struct geometry *geometry_in(const char *text, const char *prefix, const char *suffix)
+{
+    const char *at = strstr(text, prefix), *rest;
+    for (size_t i = 0; at && i < CLP_COUNT(GEOMETRIES); i++)
+        if ((rest = clp_after(at + strlen(prefix), GEOMETRIES[i].kind)) &&
+            clp_starts_with(rest, suffix))
+            return &GEOMETRIES[i];
+    return NULL;
+}
+
+bool nvptx_takes_image(const clp_argument *image)
+{
+    return geometry_in(image->base_type, "", "_t") && !clp_equal(image->access, "read_write");
+}
+
 static bool is_image_builtin(LLVMValueRef function)
 {
-    return LLVMIsDeclaration(function) &&
-           (clp_equal(ir_name(function), NVPTX_SURFACE_STORE) ||
-            (builtin_is_known(ir_name(function)) && strstr(ir_name(function), "ocl_image")));
+    return LLVMIsDeclaration(function) && builtin_is_known(ir_name(function)) &&
+           strstr(ir_name(function), "ocl_image");
 }
 
 static void inline_callers(LLVMValueRef function, pointer_map *seen)
@@ -87,8 +110,8 @@ static bool name_handle(LLVMValueRef kernel, LLVMValueRef handle, clp_buf *out)
 static void assemble(LLVMValueRef call, unsigned first, clp_buf *text)
 {
     LLVMBuilderRef b = ir_before(call);
-    LLVMTypeRef result = LLVMTypeOf(call), types[6];
-    LLVMValueRef values[6];
+    LLVMTypeRef result = LLVMTypeOf(call), types[8];
+    LLVMValueRef values[8];
     bool is_store = LLVMGetTypeKind(result) == LLVMVoidTypeKind;
     clp_list constraints = {0};
     clp_buf joined = {0};
@@ -98,7 +121,8 @@ static void assemble(LLVMValueRef call, unsigned first, clp_buf *text)
     }
     LLVMTypeRef given = ir_is_vector(result)
                             ? LLVMStructTypeInContext(LLVMGetTypeContext(result), types, 4, false)
-                            : result;
+                        : is_store ? result
+                                   : ir_int_like(result, 32);
     unsigned count = 0;
     for (unsigned i = first; i < LLVMGetNumArgOperands(call); i++)
         for (unsigned lane = 0; lane < ir_lanes(LLVMTypeOf(LLVMGetOperand(call, i)));
@@ -115,47 +139,81 @@ static void assemble(LLVMValueRef call, unsigned first, clp_buf *text)
         seam_mark_pure(made);
     for (unsigned i = 0; ir_is_vector(result) && i < 4; i++)
         values[i] = LLVMBuildExtractValue(b, made, i, "");
-    ir_replace(call, ir_is_vector(result) ? ir_gather(b, result, values) : is_store ? NULL : made);
+    ir_replace(call, ir_is_vector(result) ? ir_gather(b, result, values)
+                     : is_store           ? NULL
+                                          : LLVMBuildZExt(b, made, result, ""));
     clp_list_free(&constraints);
     clp_buf_free(&joined);
 }
 
-static void lower_read(LLVMValueRef kernel, LLVMValueRef call, const char *image, clp_buf *text)
+/* Appends "{$4, $5}" and the like, for the lanes of the arguments from `first` on. */
+static void put_coordinates(LLVMValueRef call, unsigned first, clp_buf *text)
 {
-    unsigned last = LLVMGetNumArgOperands(call) - 1;
-    if (last > 2 || ir_scalar_bits(LLVMTypeOf(call)) != 32)
+    unsigned number = 4; /* the texel has the first four */
+    for (unsigned i = first; i < LLVMGetNumArgOperands(call); i++)
+        for (unsigned lane = 0; lane < ir_lanes(LLVMTypeOf(LLVMGetOperand(call, i)));
+             lane++, number++)
+            clp_buf_printf(text, "%s$%u", number == 4 ? "{" : ", ", number);
+    clp_buf_putc(text, '}');
+}
+
+static const char *number_type(LLVMValueRef value)
+{
+    return ir_int_bits(LLVMTypeOf(value)) ? "s32" : "f32";
+}
+
+/* device/images.cl has left the forms that are one instruction: (image, sampler, coordinates) with
+ * perhaps a layer before them, and (image, texel, coordinates). */
+static bool is_instruction(LLVMValueRef call, bool is_array)
+{
+    return LLVMGetNumArgOperands(call) == 3U + is_array &&
+           !ir_is_vector(LLVMTypeOf(LLVMGetOperand(call, 1)));
+}
+
+static void lower_read(LLVMValueRef kernel, LLVMValueRef call, const char *geometry,
+                       const char *image, clp_buf *text)
+{
+    if (!is_instruction(call, *geometry == 'a'))
         return;
-    clp_buf_printf(text, "tex.2d.v4.%s.%s {$0, $1, $2, $3}, [%s, ",
-                   ir_int_bits(LLVMTypeOf(call)) ? "s32" : "f32",
-                   ir_int_bits(LLVMTypeOf(LLVMGetOperand(call, last))) ? "s32" : "f32", image);
-    if (last == 1)
-        name_constant_sampler(LLVMGetGlobalParent(kernel), 0, text);
-    else if (!name_handle(kernel, LLVMGetOperand(call, 1), text))
+    clp_buf_printf(text, "tex.%s.v4.%s.%s {$0, $1, $2, $3}, [%s, ", geometry, number_type(call),
+                   number_type(LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1)), image);
+    if (!name_handle(kernel, LLVMGetOperand(call, 1), text))
         return;
-    clp_buf_puts(text, ", {$4, $5}];");
-    assemble(call, last, text);
+    clp_buf_puts(text, ", ");
+    put_coordinates(call, 2, text);
+    clp_buf_puts(text, "];");
+    assemble(call, 2, text);
+}
+
+static void lower_write(LLVMValueRef call, const char *geometry, const char *image, clp_buf *text)
+{
+    if (LLVMGetNumArgOperands(call) != 3)
+        return;
+    clp_buf_printf(text, "sust.p.%s.v4.b32.trap [%s, ", geometry, image);
+    put_coordinates(call, 2, text);
+    clp_buf_puts(text, "], {$0, $1, $2, $3};");
+    assemble(call, 1, text);
 }
 
 /* What this leaves alone is reported as unsupported. */
 static void lower_call(LLVMValueRef kernel, LLVMValueRef call)
 {
     const char *name = ir_name(ir_callee(call));
-    bool is_texture = strstr(name, "ocl_image2d_ro");
-    bool is_surface = strstr(name, "ocl_image2d_wo") || clp_equal(name, NVPTX_SURFACE_STORE);
+    const struct geometry *texture = geometry_in(name, "ocl_", "_ro");
+    const struct geometry *surface = geometry_in(name, "ocl_", "_wo");
     clp_buf image = {0}, text = {0}, base = {0};
     clp_buf_add(&base, builtin_base_name(name).data, builtin_base_name(name).size);
     const char *query = clp_after(clp_buf_str(&base), "get_image_");
-    if ((is_texture || is_surface) && name_handle(kernel, LLVMGetOperand(call, 0), &image)) {
-        if (query && clp_has_word("width height channel_order channel_data_type", query)) {
-            clp_buf_printf(&text, "%s.%s.b32 $0, [%s];", is_texture ? "txq" : "suq", query,
+    if ((texture || surface) && name_handle(kernel, LLVMGetOperand(call, 0), &image)) {
+        if (query &&
+            clp_has_word("width height depth array_size channel_order channel_data_type", query)) {
+            clp_buf_printf(&text, "%s.%s.b32 $0, [%s];", texture ? "txq" : "suq", query,
                            image.data);
             assemble(call, 1, &text);
-        } else if (clp_equal(name, NVPTX_SURFACE_STORE)) {
-            clp_buf_printf(&text, "sust.p.2d.v4.b32.trap [%s, {$0, $1}], {$2, $3, $4, $5};",
-                           image.data);
-            assemble(call, 1, &text);
-        } else if (clp_starts_with(clp_buf_str(&base), "read_image")) {
-            lower_read(kernel, call, image.data, &text);
+        } else if (surface && clp_equal(base.data, "write_imageui")) {
+            lower_write(call, surface->store, image.data, &text);
+        } else if (texture && clp_has_word("read_imagef read_imagei read_imageui", base.data)) {
+            lower_read(kernel, call, texture->fetch, image.data, &text);
         }
     }
     clp_buf_free(&image);

@@ -2,6 +2,7 @@
 #ifndef PASSES_NVPTX_H
 #define PASSES_NVPTX_H
 
+#include "format/signature.h"
 #include "ir/ir.h"
 
 #include <llvm-c/TargetMachine.h>
@@ -15,13 +16,14 @@ void nvptx_add_clang_args(unsigned sm, clp_list *args);
 LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly);
 bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *ptx, clp_buf *error);
 
-/* What the driver supplies for printf, and what device/images.cl leaves for images.c to lower. */
+/* What the driver supplies for printf. */
 #define NVPTX_PRINTF "vprintf"
-#define NVPTX_SURFACE_STORE "__surface_store"
+
+typedef enum { NVPTX_ASSEMBLED, NVPTX_REJECTED, NVPTX_NOT_RUN } nvptx_assembly;
 
 /* ptxas.c. Runs that program for one architecture, such as "sm_90". */
-bool nvptx_assemble(const char *ptxas, const char *architecture, clp_span ptx, clp_buf *cubin,
-                    clp_buf *error);
+nvptx_assembly nvptx_assemble(const char *ptxas, const char *architecture, clp_span ptx,
+                              clp_buf *cubin, clp_buf *error);
 
 /* library.c. Each links what the module uses of a library. Ours goes first, so that it takes the
  * place of libclc's functions. */
@@ -40,6 +42,13 @@ void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
 
 /* images.c. Lowers what it can of the calls on images and samplers. */
 void nvptx_lower_images(LLVMModuleRef module);
+
+/* images.c. Whether the driver has images of that argument's kind. */
+bool nvptx_takes_image(const clp_argument *image);
+
+/* back_end.c */
+void nvptx_wrap_addresses(LLVMModuleRef module);
+void nvptx_drop_size_goals(LLVMModuleRef module);
 
 /* printf.c. Turns each printf into the driver's vprintf. It needs constant formats. */
 bool nvptx_lower_printf(LLVMModuleRef module, clp_buf *error);

@@ -8,6 +8,9 @@
 typedef struct {
     LLVMBuilderRef b;
     LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMValueRef call;
+    bool has_unknown_string;
     clp_buf format;
     ir_values values;
 } lowering;
@@ -15,6 +18,45 @@ typedef struct {
 static LLVMValueRef as_generic(lowering *l, LLVMValueRef pointer)
 {
     return LLVMBuildPointerCast(l->b, pointer, LLVMPointerTypeInContext(l->context, 0), "");
+}
+
+/* Strings go to global memory, since ptxas refuses generic addresses of constant memory in a module
+ * whose kernels take constant buffers. */
+static LLVMValueRef add_string(lowering *l, const clp_buf *text)
+{
+    LLVMValueRef start =
+        LLVMConstStringInContext(l->context, clp_buf_str(text), (unsigned)text->size, false);
+    LLVMValueRef variable = ir_add_variable(l->module, "text", IR_GLOBAL, start);
+    LLVMSetGlobalConstant(variable, true);
+    return as_generic(l, variable);
+}
+
+/* The same for a literal, or for a choice among literals. NULL for anything else. */
+static LLVMValueRef copy_string(lowering *l, LLVMValueRef pointer, unsigned depth)
+{
+    clp_buf text = {0};
+    LLVMValueRef copy =
+        seam_constant_string(pointer, ir_writer(&text)) ? add_string(l, &text) : NULL;
+    clp_buf_free(&text);
+    bool is_phi = LLVMIsAPHINode(pointer);
+    if (copy || !depth || !(is_phi || LLVMIsASelectInst(pointer)))
+        return copy;
+    ir_values parts = {0};
+    bool ok = true;
+    for (unsigned i = !is_phi; ok && i < (unsigned)LLVMGetNumOperands(pointer); i++) {
+        ir_push(&parts, copy_string(l, LLVMGetOperand(pointer, i), depth - 1));
+        ok = parts.items[parts.count - 1] != NULL;
+    }
+    if (ok && is_phi)
+        copy = LLVMBuildPhi(ir_before(pointer), LLVMTypeOf(parts.items[0]), "");
+    else if (ok)
+        copy = LLVMBuildSelect(ir_before(pointer), LLVMGetOperand(pointer, 0), parts.items[0],
+                               parts.items[1], "");
+    for (unsigned i = 0; ok && is_phi && i < parts.count; i++)
+        LLVMAddIncoming(copy, &parts.items[i],
+                        (LLVMBasicBlockRef[]){LLVMGetIncomingBlock(pointer, i)}, 1);
+    ir_values_free(&parts);
+    return copy;
 }
 
 /* Adds one value as vprintf reads it, and gives the length for its conversion. */
@@ -25,7 +67,15 @@ static const char *add_value(lowering *l, LLVMValueRef value, char conversion, c
     unsigned bits = ir_int_bits(type);
     if (clp_span_is(length, "hh") || clp_span_is(length, "h"))
         bits = bits > 8 && length.size == 2 ? 8 : bits > 16 ? 16 : bits;
-    if (ir_is_pointer(type)) {
+    if (ir_is_pointer(type) && conversion == 's') {
+        enum { MOST_CHOICES = 8 };
+        LLVMValueRef copy = copy_string(l, value, MOST_CHOICES);
+        ir_before(l->call);
+        l->has_unknown_string |= !copy;
+        value = copy ? copy : value;
+    } else if (ir_is_pointer(type) && ir_space(value) == NVPTX_CONSTANT) {
+        value = LLVMBuildPtrToInt(l->b, value, LLVMInt64TypeInContext(l->context), "");
+    } else if (ir_is_pointer(type)) {
         value = as_generic(l, value);
     } else if (!bits) {
         value = LLVMBuildFPCast(l->b, value, LLVMDoubleTypeInContext(l->context), "");
@@ -73,16 +123,11 @@ static LLVMValueRef store_values(lowering *l, LLVMValueRef call)
 
 static void call_vprintf(lowering *l, LLVMValueRef call)
 {
-    LLVMModuleRef module = ir_module_of(call);
-    LLVMValueRef text = LLVMConstStringInContext(l->context, clp_buf_str(&l->format),
-                                                 (unsigned)l->format.size, false);
-    LLVMValueRef format = ir_add_variable(module, "format", NVPTX_CONSTANT, text);
-    LLVMSetGlobalConstant(format, true);
-
+    LLVMModuleRef module = l->module;
     LLVMTypeRef pointer = LLVMPointerTypeInContext(l->context, 0), result = LLVMTypeOf(call);
     LLVMTypeRef type = LLVMFunctionType(result, (LLVMTypeRef[]){pointer, pointer}, 2, false);
     LLVMValueRef function = LLVMGetNamedFunction(module, NVPTX_PRINTF);
-    LLVMValueRef args[] = {as_generic(l, format),
+    LLVMValueRef args[] = {add_string(l, &l->format),
                            l->values.count ? store_values(l, call) : LLVMConstNull(pointer)};
     LLVMValueRef count = LLVMBuildCall2(
         l->b, type, function ? function : LLVMAddFunction(module, NVPTX_PRINTF, type), args, 2, "");
@@ -91,7 +136,10 @@ static void call_vprintf(lowering *l, LLVMValueRef call)
 
 static bool lower_call(LLVMValueRef call, clp_buf *error)
 {
-    lowering l = {.b = ir_before(call), .context = LLVMGetTypeContext(LLVMTypeOf(call))};
+    lowering l = {.b = ir_before(call),
+                  .context = LLVMGetTypeContext(LLVMTypeOf(call)),
+                  .module = ir_module_of(call),
+                  .call = call};
     clp_buf given = {0};
     bool is_constant = seam_constant_string(LLVMGetOperand(call, 0), ir_writer(&given));
     unsigned used = 1;
@@ -102,13 +150,14 @@ static bool lower_call(LLVMValueRef call, clp_buf *error)
             break;
         at = plain ? at + plain : add_conversion(&l, at + 1, LLVMGetOperand(call, used++));
     }
+    is_constant &= !l.has_unknown_string;
     if (is_constant)
         call_vprintf(&l, call);
     clp_buf_free(&given);
     clp_buf_free(&l.format);
     ir_values_free(&l.values);
     return is_constant ||
-           clp_fail(error, "for NVIDIA, the format of printf must be a string literal");
+           clp_fail(error, "for NVIDIA, printf's format and strings must be string literals");
 }
 
 bool nvptx_lower_printf(LLVMModuleRef module, clp_buf *error)
@@ -117,6 +166,8 @@ bool nvptx_lower_printf(LLVMModuleRef module, clp_buf *error)
     ir_values calls =
         function && LLVMIsDeclaration(function) ? ir_calls_of(function) : (ir_values){0};
     bool ok = true;
+    if (calls.count) /* a literal may have gone through a variable */
+        ir_run_passes(module, "function(sroa)");
     for (size_t i = 0; ok && i < calls.count; i++)
         ok = lower_call(calls.items[i], error);
     ir_values_free(&calls);

@@ -7,8 +7,8 @@
 #include <errno.h>
 #include <string.h>
 
-bool nvptx_assemble(const char *ptxas, const char *architecture, clp_span ptx, clp_buf *cubin,
-                    clp_buf *error)
+nvptx_assembly nvptx_assemble(const char *ptxas, const char *architecture, clp_span ptx,
+                              clp_buf *cubin, clp_buf *error)
 {
     clp_list args = {0};
     clp_buf cause = {0};
@@ -23,7 +23,7 @@ bool nvptx_assemble(const char *ptxas, const char *architecture, clp_span ptx, c
                                                   .captures_errors = true,
                                                   .captures_result = true},
                              &child);
-    bool ok = false;
+    nvptx_assembly result = NVPTX_NOT_RUN;
     if (code == EFBIG)
         clp_fail(error, "the PTX passed the file size limit; raise it with ulimit -f");
     else if (code)
@@ -33,12 +33,15 @@ bool nvptx_assemble(const char *ptxas, const char *architecture, clp_span ptx, c
                  ptxas, strerror(code));
     else if (clp_child_was_stopped(&child, &cause))
         clp_fail(error, "ptxas %s", cause.data);
-    else if (!(ok = child.state == CLP_CHILD_DONE && !child.code && child.result.size))
+    else
+        result = child.state == CLP_CHILD_DONE && !child.code && child.result.size ? NVPTX_ASSEMBLED
+                                                                                   : NVPTX_REJECTED;
+    if (result == NVPTX_REJECTED)
         clp_fail(error, "ptxas failed for %s: %s%s", architecture, clp_buf_str(&child.output),
                  clp_buf_str(&child.errors));
     clp_buf_add(cubin, child.result.data, child.result.size);
     clp_child_free(&child);
     clp_buf_free(&cause);
     clp_list_free(&args);
-    return ok;
+    return result;
 }

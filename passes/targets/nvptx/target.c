@@ -35,6 +35,8 @@ static unsigned oldest_architecture(const clp_list *arches)
 static void add_clang_args(const target_options *o, clp_list *args)
 {
     nvptx_add_clang_args(oldest_architecture(o->arches), args);
+    /* The driver's own macros, by which programs know that they may hold inline PTX. */
+    clp_list_split(args, "-D__NV_CL_C_VERSION=__OPENCL_C_VERSION__ -Dcl_nv_pragma_unroll=1", " ");
 }
 
 static void set_machine(target_code *code)
@@ -61,6 +63,26 @@ static const named_pass NVPTX_PASSES[] = {
     {0},
 };
 
+static const named_pass LAST_PASSES[] = {
+    {"nvptx-addresses", "put an address in an initialiser into an array",
+     .run = nvptx_wrap_addresses},
+    {"nvptx-size-goals", "keep the back end from calling memset for small code",
+     .run = nvptx_drop_size_goals},
+    {0},
+};
+
+static const named_pass ALL_PASSES[] = {
+    {"nvptx-builtins", "run the nvptx- passes that come before the optimiser",
+     .steps = NVPTX_PASSES},
+    {"nvptx-legalise", "run those that come after it", .steps = LAST_PASSES},
+    {0},
+};
+
+static bool legalise_for_back_end(LLVMModuleRef module, clp_buf *error)
+{
+    return named_pass_run_all(LAST_PASSES, module, error);
+}
+
 static target_status add_builtins(target_code *code)
 {
     static const clp_list all_kernels;
@@ -69,8 +91,10 @@ static target_status add_builtins(target_code *code)
     set_machine(code);
     if (code->options.is_object)
         return TARGET_DONE;
-    if (!named_pass_run_all(NVPTX_PASSES, code->module, &code->error))
-        return TARGET_BAD_INPUT;
+    clp_buf reason = {0};
+    if (!named_pass_run_all(NVPTX_PASSES, code->module, &reason))
+        target_refuse(code, PTX | CUBIN, "%s", reason.data);
+    clp_buf_free(&reason);
     pass_prune(code->module, &all_kernels);
     nvptx_set_attributes(code->module, clp_list_has(code->options.build, "-cl-denorms-are-zero"));
     return TARGET_DONE;
@@ -92,8 +116,7 @@ static void list_unsupported(const target_code *code, clp_list *names)
     }
     for (const clp_kernel *k = all.kernels; k < all.kernels + all.count; k++)
         for (const clp_argument *a = k->arguments; a < k->arguments + k->argument_count; a++)
-            if ((clp_argument_is_image(a) &&
-                 (!clp_equal(a->base_type, "image2d_t") || clp_equal(a->access, "read_write"))) ||
+            if ((clp_argument_is_image(a) && !nvptx_takes_image(a)) ||
                 clp_equal(a->base_type, "queue_t") || clp_has_word(a->qualifiers, "pipe"))
                 clp_list_add_once(names,
                                   clp_has_word(a->qualifiers, "pipe") ? "pipe" : a->base_type);
@@ -119,18 +142,24 @@ static target_status refuse(target_code *code)
     return TARGET_DONE;
 }
 
+/* What ptxas rejects, such as wrong inline PTX, the driver would reject as PTX too. */
 static target_status add_cubins(target_code *code, clp_span ptx)
 {
     const char *ptxas = clp_list_value(code->options.flags, "--ptxas=");
-    bool ok = true;
-    for (size_t i = 0; ok && i < code->options.arches->count; i++) {
+    nvptx_assembly result = NVPTX_ASSEMBLED;
+    for (size_t i = 0; !result && i < code->options.arches->count; i++) {
         clp_buf cubin = {0};
-        if ((ok = nvptx_assemble(ptxas ? ptxas : "ptxas", code->options.arches->items[i], ptx,
-                                 &cubin, &code->error)))
+        result = nvptx_assemble(ptxas ? ptxas : "ptxas", code->options.arches->items[i], ptx,
+                                &cubin, &code->error);
+        if (!result)
             target_add_image(code, CLP_CUBIN, &cubin, NULL);
         clp_buf_free(&cubin);
     }
-    return ok ? TARGET_DONE : TARGET_BAD_INPUT;
+    if (result == NVPTX_REJECTED) {
+        target_refuse(code, PTX | CUBIN, "%s", code->error.data);
+        code->image_count = 0;
+    }
+    return result == NVPTX_NOT_RUN ? TARGET_BAD_INPUT : TARGET_DONE;
 }
 
 static target_status write_forms(target_code *code)
@@ -161,12 +190,13 @@ const target NVPTX_TARGET = {
     .vendor = "NVIDIA",
     .forms = PTX | CUBIN,
     .needs_opaque_pointers = true,
-    .own_functions = NVPTX_PRINTF " " NVPTX_SURFACE_STORE,
-    .passes = NVPTX_PASSES,
+    .own_functions = NVPTX_PRINTF,
+    .passes = ALL_PASSES,
     .check = check,
     .add_clang_args = add_clang_args,
     .retarget = nvptx_retarget,
     .add_builtins = add_builtins,
     .refuse = refuse,
+    .legalise = legalise_for_back_end,
     .write = write_forms,
 };
