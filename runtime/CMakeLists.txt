@@ -16,7 +16,7 @@ endif()
 
 # What the compiler shares with the library. It does not call OpenCL.
 file(GLOB sources CONFIGURE_DEPENDS base/*.c compile/report.c format/*.c os/${system}/*.c
-  source/*.c vendors/*/forms.c)
+  source/*.c vendors/*/forms.c vendors/*/toolkit.c)
 add_library(clpipe_base OBJECT ${sources})
 target_include_directories(clpipe_base PUBLIC . include)
 target_include_directories(clpipe_base SYSTEM PUBLIC

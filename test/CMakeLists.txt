@@ -52,6 +52,11 @@ foreach(name bundle build_options flatten text)
   add_test(NAME unit.${name} COMMAND test_${name})
 endforeach()
 
+add_executable(test_compile_key unit/compile_key.c)
+target_include_directories(test_compile_key PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_link_libraries(test_compile_key PRIVATE clpipe::runtime PkgConfig::cmocka)
+add_test(NAME unit.compile_key COMMAND test_compile_key)
+
 if(NOT CLPIPE_COMPILER)
   return()
 endif()

@@ -6,15 +6,38 @@
 #include "common/guard.h"
 #include "compile/report.h"
 
+#include <string.h>
+
+/* Copies the messages, less the advice that this command has given already. */
+static void drop_old_advice(const char *messages, clp_buf *out)
+{
+    static clp_buf given;
+    for (clp_span line = {messages, 0}; *line.data; line.data += line.size) {
+        line.size = strcspn(line.data, "\n");
+        line.size += line.data[line.size] != '\0';
+        size_t start = out->size;
+        clp_buf_add(out, line.data, line.size);
+        if (!clp_span_starts(line, "clpipe: " ADVICE_KIND ": "))
+            continue;
+        if (strstr(clp_buf_str(&given), out->data + start))
+            clp_buf_truncate(out, start);
+        else
+            clp_buf_add(&given, line.data, line.size);
+    }
+}
+
 /* Variants and targets mostly have the same warnings, and one telling is enough. */
 static void print_messages(const options *o, const clp_buf *messages, clp_buf *earlier)
 {
     bool shows_all =
         o->verbose || o->time_report || o->stats || o->print_changed || o->bisect_limit != UNSET;
+    clp_buf text = {0};
+    drop_old_advice(clp_buf_str(messages), &text);
     if (shows_all)
-        say("%s", clp_buf_str(messages));
+        say("%s", clp_buf_str(&text));
     else
-        say_once(clp_buf_str(messages), earlier);
+        say_once(clp_buf_str(&text), earlier);
+    clp_buf_free(&text);
 }
 
 static exit_status collect(job *j, const unit_task *tasks, size_t count, unit_result *all)

@@ -76,6 +76,8 @@ exit_status unit_report(unit *u, target_status status)
     for (size_t i = 0; i < code->warnings.count; i++)
         warn("%s %s", u->name, code->warnings.items[i]);
     clp_list_free(&code->warnings);
+    if (code->advice)
+        unit_tell(u, "clpipe", ADVICE_KIND, code->advice);
     if (status == TARGET_BUG)
         (void)snprintf(u->progress->bug, sizeof u->progress->bug, "%s", code->error.data);
     if (status)

@@ -74,7 +74,8 @@ void say(const char *format, ...)
 static bool starts_diagnostic(clp_span line)
 {
     return clp_span_find(line, "warning: ") || clp_span_find(line, "remark: ") ||
-           clp_span_find(line, "error: ") || clp_span_starts(line, "In file included");
+           clp_span_find(line, "error: ") || clp_span_find(line, "advice: ") ||
+           clp_span_starts(line, "In file included");
 }
 
 /* A line with its notes and the source that it quotes. */

@@ -92,6 +92,8 @@ static const option_spec OPTIONS[] = {
     OPTION("--arch=", "sm_NN", COMMAS, arches,
            "NVIDIA architectures. Each gets a cubin, and the PTX is for the oldest"),
     FORWARDED("--ptxas=", "PATH", "NVIDIA's assembler. The default is ptxas on PATH"),
+    FORWARDED("--cuda-path=", "DIR",
+              "The CUDA toolkit, for its maths and its ptxas. The default is that of ptxas"),
     OPTION("--profile-words=", "WORDS", TEXT, profile_words, NULL),
 #undef GROUP
 #define GROUP GROUP_DEVICE

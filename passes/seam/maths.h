@@ -1,4 +1,4 @@
-/* Fast-math flags, which LLVM-C has only from LLVM 18. */
+/* Fast-math flags, which LLVM-C has only from LLVM 18, and the folding of constants. */
 #ifndef SEAM_MATHS_H
 #define SEAM_MATHS_H
 
@@ -13,6 +13,10 @@ typedef struct {
 
 /* Adds to the instruction's flags, if it is of a kind that has them. */
 void seam_allow_maths(LLVMValueRef instruction, const seam_maths *allowed);
+
+/* Folds the instructions whose operands are constants, and deletes the blocks that this cuts off.
+ */
+void seam_fold_constants(LLVMValueRef function);
 
 LLVM_C_EXTERN_C_END
 

@@ -39,6 +39,8 @@ typedef struct {
     size_t image_count, image_capacity;
     clp_buf refusals[CLP_FORM_COUNT]; /* why a form cannot hold the program */
     clp_list warnings;
+    const char *advice;  /* on how clpipe is installed: told once for a whole command */
+    const char *library; /* for its images' producer, where the target had a choice; it stays */
     clp_buf error;
     target_image invalid; /* what a bug produced, for --save-temps */
 } target_code;

@@ -71,8 +71,21 @@ static bool read_flags(const clp_list *words, inputs *in, clp_buf *text)
     return ok;
 }
 
+static bool add_libraries(clp_form_set forms, const clp_list *words, clp_buf *text)
+{
+    bool ok = true;
+    FOR_FORMS (form, forms) {
+        clp_buf path = {0};
+        if (CLP_FORMS[form]->find_library && CLP_FORMS[form]->find_library(words, &path))
+            ok &= clp_key_add_file(text, path.data);
+        ok &= !path.failed;
+        clp_buf_free(&path);
+    }
+    return ok;
+}
+
 bool clp_key_add_compile(clp_buf *text, clp_span source, const clp_list *options,
-                         const clp_list *flags, const clp_list *files_read)
+                         const clp_list *flags, clp_form_set forms, const clp_list *files_read)
 {
     inputs in = {0};
     clp_list words = {0};
@@ -80,7 +93,8 @@ bool clp_key_add_compile(clp_buf *text, clp_span source, const clp_list *options
     clp_headers headers = {.options = &in.options};
     clp_list_extend(&in.options, options);
     bool ok = expand(flags, 0, &words, text) && read_flags(&words, &in, text) &&
-              clp_clean_text(source, &in.source) && !in.source.failed && !files_read->failed &&
+              add_libraries(forms, &words, text) && clp_clean_text(source, &in.source) &&
+              !in.source.failed && !files_read->failed &&
               clp_headers_find(&headers, NULL, clp_buf_span(&in.source), &reason) &&
               clp_key_covers_headers(&headers, &reason);
     for (size_t i = 0; ok && i < files_read->count; i++)

@@ -2,11 +2,12 @@
 #ifndef CLP_COMPILE_KEY_H
 #define CLP_COMPILE_KEY_H
 
-#include "base/buffer.h"
+#include "format/form.h"
 
-/* Adds the source, the headers that it may include, and the files that the flags name. False when
- * the compiler may read more, or when it did: `files_read` is what it reported, if it has run. */
+/* Adds the source, the headers that it may include, the files that the flags name, and the
+ * libraries that `forms` take. False when the compiler may read more, or when it did: `files_read`
+ * is what it reported, if it has run. */
 bool clp_key_add_compile(clp_buf *text, clp_span source, const clp_list *options,
-                         const clp_list *flags, const clp_list *files_read);
+                         const clp_list *flags, clp_form_set forms, const clp_list *files_read);
 
 #endif

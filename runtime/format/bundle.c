@@ -91,6 +91,8 @@ static bool read_bare(clp_span data, clp_bundle *bundle, clp_buf *error)
     image.needs = clp_bundle_keep(bundle, clp_buf_span(&text)).data;
     if (ok && CLP_FORMS[image.form]->read_options)
         image.options = CLP_FORMS[image.form]->read_options(data);
+    if (ok && CLP_FORMS[image.form]->read_producer)
+        image.producer = CLP_FORMS[image.form]->read_producer(data);
     clp_bundle_add(bundle, &image);
     bundle->is_bare = true;
     bundle->failed |= text.failed;

@@ -56,6 +56,11 @@ typedef struct {
     bool (*read_needs)(clp_span data, clp_list *needs, clp_buf *error);
     /* Optional. The build options that a bare file shows itself to honour. */
     const char *(*read_options)(clp_span data);
+    /* Optional. What a bare file says of how it was made. */
+    const char *(*read_producer)(clp_span data);
+    /* Optional. Appends the path of a vendor's library, if clpipe-cc would find one by these flags.
+     */
+    bool (*find_library)(const clp_list *flags, clp_buf *path);
     /* How the needs that it owns start, and their check, which gets the rest of the word. */
     const char *need;
     bool (*meets_need)(const clp_device *device, const char *value, clp_buf *reason);

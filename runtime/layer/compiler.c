@@ -71,10 +71,11 @@ static bool make_key(layer_job *job, clp_compile_request request, clp_digest *ke
     clp_buf text = {0};
     request.inputs = NULL; /* those are the objects */
     request = complete(job, request);
-    bool ok = check_devices(job) && check_options(job) &&
-              clp_key_add_compile(&text, layer_text(job->program), &job->load.options, &job->flags,
-                                  objects->count ? &(clp_list){0} : &job->files_read) &&
-              clp_compile_identity(&request, &text);
+    bool ok =
+        check_devices(job) && check_options(job) &&
+        clp_key_add_compile(&text, layer_text(job->program), &job->load.options, &job->flags,
+                            request.forms, objects->count ? &(clp_list){0} : &job->files_read) &&
+        clp_compile_identity(&request, &text);
     layer_hide_scratch(job, &text);
     for (size_t i = 0; i < objects->count; i++)
         clp_key_add(&text, "object", objects->images[i].data);

@@ -1,4 +1,4 @@
-"""nvidia.py pack FOLDER ARCH | run FOLDER [values|starts|speed|piglit]...
+"""nvidia.py pack FOLDER ARCH | run FOLDER [values|starts|speed|maths|piglit]...
 
 `pack` needs the build that scripts/test leaves, and ptxas. It writes bundles and the programs that
 need no LLVM into FOLDER. `run` needs only that folder and an NVIDIA GPU.
@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Iterator
 
 import corpora
+import nvidia_maths
 import piglit
 from runtimes import BUILD, CLPIPE, DOWNLOADS, HOSTS, POCL3, ROOT
 from suite import Word, check_all, finish, run
@@ -72,6 +73,9 @@ def pack(folder: Path, arch: str) -> None:
     for form in FORMS:
         must(CLPIPE, "--strict", "-w", "--bundle", f"--emit={form}", f"--arch={arch}",
              f"--out-dir={folder / form}", *sources)
+    nvidia_maths.write_sources(folder)
+    must(CLPIPE, "--strict", "--emit=ptx", f"--arch={arch}", f"--out-dir={folder}",
+         folder / "maths_loops.cl", folder / "maths_exact.cl")
     if corpora.PIGLIT.exists() and not (folder / "piglit").exists():
         pack_piglit(folder, arch)
 
@@ -144,6 +148,11 @@ def speed() -> None:
           + " | ".join(f"{statistics.geometric_mean(column):.2f}" for column in zip(*table)) + " |")
 
 
+def maths() -> None:
+    nvidia_maths.values(BUILD / "maths_exact.cl", BUILD / "maths_exact.ptx")
+    nvidia_maths.speed(BUILD / "maths_loops.cl", BUILD / "maths_loops.ptx")
+
+
 def served(env: dict[str, str], test: Path) -> Iterator[tuple[str, str]]:
     ours, output = piglit.results(env, CLPIPE, "exec", "-q", "--strict",
                                   f"--bundles={BUILD}/piglit", "--", piglit.TESTER, test)
@@ -167,7 +176,8 @@ def main() -> None:
     print(devices)
     if "NVIDIA" not in devices.splitlines()[1]:
         raise SystemExit("the first platform is not NVIDIA's")
-    parts = {"values": values, "starts": starts, "speed": speed, "piglit": piglit_tests}
+    parts = {"values": values, "starts": starts, "speed": speed, "maths": maths,
+             "piglit": piglit_tests}
     for name in sys.argv[3:] or parts:
         parts[name]()
     finish()

@@ -70,6 +70,8 @@ void add_image(unit *u, clp_form form, clp_span data, const clp_list *features)
             describe_flags(u, &text);
         image.flags = keep(u, &text);
         clp_buf_printf(&text, "clpipe %s, LLVM %s", CLPIPE_VERSION, seam_llvm_version());
+        if (form != CLP_SOURCE && u->code.library)
+            clp_buf_printf(&text, ", %s", u->code.library);
         image.producer = keep(u, &text);
     }
     clp_bundle_add(&u->result->bundle, &image);

@@ -6,13 +6,13 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 
-static bool link_file(LLVMModuleRef module, const char *path, clp_buf *error)
+bool nvptx_link_file(LLVMModuleRef module, const char *path, clp_buf *error)
 {
     LLVMMemoryBufferRef bytes;
     LLVMModuleRef library;
     char *message = NULL;
     if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &message)) {
-        clp_fail(error, "cannot read %s: %s; clpipe needs libclc when it is built", path, message);
+        clp_fail(error, "cannot read %s: %s", path, message);
         LLVMDisposeMessage(message);
         return false;
     }
@@ -25,7 +25,14 @@ static bool link_file(LLVMModuleRef module, const char *path, clp_buf *error)
     FOR_FUNCTIONS (function, library)
         if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
             LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
-    return !LLVMLinkModules2(module, library) || clp_fail(error, "%s does not link", path);
+    /* libdevice names its values. The optimiser may be told that none has a name, and then crashes
+     * on one. */
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMBool discarded_names = LLVMContextShouldDiscardValueNames(context);
+    LLVMContextSetDiscardValueNames(context, true);
+    bool ok = !LLVMLinkModules2(module, library);
+    LLVMContextSetDiscardValueNames(context, discarded_names);
+    return ok || clp_fail(error, "%s does not link", path);
 }
 
 static bool link_installed(LLVMModuleRef module, const char *name, clp_buf *error)
@@ -33,17 +40,29 @@ static bool link_installed(LLVMModuleRef module, const char *name, clp_buf *erro
     clp_buf path = {0};
     clp_os_own_folder(&path);
     clp_buf_printf(&path, "/%s", name);
-    bool ok = link_file(module, path.data, error);
+    bool ok =
+        !clp_os_info(path.data, &(clp_file_info){0})
+            ? nvptx_link_file(module, path.data, error)
+            : clp_fail(error, "%s is missing; clpipe needs libclc when it is built", path.data);
     clp_buf_free(&path);
     return ok;
 }
 
 bool nvptx_link_own_library(LLVMModuleRef module, clp_buf *error)
 {
-    return link_installed(module, "nvptx.bc", error);
+    bool ok;
+    nvptx_split_maths(module);
+    do /* the library's functions may call its maths on vectors */
+        ok = link_installed(module, "nvptx.bc", error);
+    while (ok && nvptx_split_maths(module));
+    return ok;
 }
 
 bool nvptx_link_libclc(LLVMModuleRef module, clp_buf *error)
 {
-    return link_installed(module, "libclc.bc", error);
+    FOR_FUNCTIONS (function, module) /* opening it takes longer than compiling a small kernel */
+        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
+            clp_starts_with(ir_name(function), "_Z"))
+            return link_installed(module, "libclc.bc", error);
+    return true;
 }

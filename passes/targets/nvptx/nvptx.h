@@ -29,6 +29,31 @@ nvptx_assembly nvptx_assemble(const char *ptxas, const char *architecture, clp_s
  * place of libclc's functions. */
 bool nvptx_link_own_library(LLVMModuleRef module, clp_buf *error);
 bool nvptx_link_libclc(LLVMModuleRef module, clp_buf *error);
+bool nvptx_link_file(LLVMModuleRef module, const char *path, clp_buf *error);
+
+/* libdevice.c. After the other libraries: links the maths that ours leaves to one. `is_used` says
+ * whether the module calls any. */
+typedef struct {
+    const char *libdevice; /* its path, or NULL for libclc */
+    unsigned sm;
+    bool is_relaxed, flushes_denormals, rounds_exactly;
+} nvptx_maths;
+bool nvptx_link_maths(LLVMModuleRef module, const nvptx_maths *maths, bool *is_used,
+                      clp_buf *error);
+
+/* lanes.c. Defines the declared maths on vectors by that on scalars. False when there is none. */
+enum { NVPTX_MOST_LANES = 16 };
+bool nvptx_split_maths(LLVMModuleRef module);
+/* lanes.c. Gives a declared builtin a body that will be inlined, and a builder at its start. */
+LLVMBuilderRef nvptx_start_builtin(LLVMValueRef declaration);
+
+/* conversions.c. Defines the declared builtins that round or saturate, or that load or store
+ * halves. */
+void nvptx_define_conversions(LLVMModuleRef module);
+
+/* instruction.c. Builds a PTX instruction that has no effects, such as "cvt.rn.f32.f64". */
+LLVMValueRef nvptx_instruction(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
+                               LLVMValueRef *operands, unsigned count);
 
 /* retarget.c. Gives a SPIR module NVPTX's types and names. That may replace the module. */
 bool nvptx_retarget(LLVMModuleRef *module, clp_buf *error);

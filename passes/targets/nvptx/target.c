@@ -5,6 +5,7 @@
 #include "legalise/legalise.h"
 #include "optimise/prune.h"
 #include "targets/nvptx/nvptx.h"
+#include "vendors/nvidia/toolkit.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +20,14 @@ static target_status check(target_code *code)
     if (code->options.address_bits == 32)
         return target_fail(code, TARGET_BAD_USAGE,
                            "NVIDIA's forms have 64-bit addresses, so -m32 cannot apply");
-    return TARGET_DONE;
+    const char *toolkit = clp_list_value(code->options.flags, CLP_CUDA_PATH_FLAG);
+    clp_buf libdevice = {0};
+    if (toolkit && !clp_nvidia_find_libdevice(code->options.flags, &libdevice))
+        target_fail(code, TARGET_BAD_USAGE, "%s%s is no CUDA toolkit: it has no " CLP_LIBDEVICE,
+                    CLP_CUDA_PATH_FLAG, toolkit);
+    target_status status = toolkit && !libdevice.size ? TARGET_BAD_USAGE : TARGET_DONE;
+    clp_buf_free(&libdevice);
+    return status;
 }
 
 static unsigned oldest_architecture(const clp_list *arches)
@@ -58,6 +66,8 @@ static const named_pass NVPTX_PASSES[] = {
     {"nvptx-library", "link clpipe's own builtins", .try_module = nvptx_link_own_library},
     {"nvptx-images", "turn calls on images into instructions that name them",
      .run = nvptx_lower_images},
+    {"nvptx-conversions", "define the builtins that round, saturate or store halves",
+     .run = nvptx_define_conversions},
     {"nvptx-libclc", "link libclc for the other builtins", .try_module = nvptx_link_libclc},
     {"nvptx-printf", "turn printf into the driver's vprintf", .try_module = nvptx_lower_printf},
     {0},
@@ -83,6 +93,34 @@ static bool legalise_for_back_end(LLVMModuleRef module, clp_buf *error)
     return named_pass_run_all(LAST_PASSES, module, error);
 }
 
+/* The driver too flushes denormals when it may relax the maths. */
+static bool flushes_denormals(const target_options *o)
+{
+    return clp_list_has(o->build, "-cl-denorms-are-zero") ||
+           clp_list_has(o->build, "-cl-fast-relaxed-math");
+}
+
+static bool add_maths(target_code *code)
+{
+    const target_options *o = &code->options;
+    clp_buf path = {0};
+    nvptx_maths maths = {.libdevice = clp_nvidia_find_libdevice(o->flags, &path) ? path.data : NULL,
+                         .sm = oldest_architecture(o->arches),
+                         .is_relaxed = clp_list_has(o->build, "-cl-fast-relaxed-math"),
+                         .flushes_denormals = flushes_denormals(o),
+                         .rounds_exactly =
+                             clp_list_has(o->build, "-cl-fp32-correctly-rounded-divide-sqrt")};
+    bool is_used, ok = nvptx_link_maths(code->module, &maths, &is_used, &code->error);
+    if (is_used)
+        code->library = maths.libdevice ? CLP_MATHS_FROM_LIBDEVICE : CLP_MATHS_FROM_LIBCLC;
+    if (is_used && !maths.libdevice)
+        code->advice = "no CUDA toolkit was found, so NVIDIA's forms take their maths from libclc, "
+                       "which runs at about half the speed. Install the toolkit, and put its ptxas "
+                       "on PATH or name its folder with --cuda-path";
+    clp_buf_free(&path);
+    return ok;
+}
+
 static target_status add_builtins(target_code *code)
 {
     static const clp_list all_kernels;
@@ -95,8 +133,10 @@ static target_status add_builtins(target_code *code)
     if (!named_pass_run_all(NVPTX_PASSES, code->module, &reason))
         target_refuse(code, PTX | CUBIN, "%s", reason.data);
     clp_buf_free(&reason);
+    if (code->forms && !add_maths(code))
+        return TARGET_BAD_INPUT;
     pass_prune(code->module, &all_kernels);
-    nvptx_set_attributes(code->module, clp_list_has(code->options.build, "-cl-denorms-are-zero"));
+    nvptx_set_attributes(code->module, flushes_denormals(&code->options));
     return TARGET_DONE;
 }
 
@@ -145,12 +185,14 @@ static target_status refuse(target_code *code)
 /* What ptxas rejects, such as wrong inline PTX, the driver would reject as PTX too. */
 static target_status add_cubins(target_code *code, clp_span ptx)
 {
-    const char *ptxas = clp_list_value(code->options.flags, "--ptxas=");
+    clp_buf ptxas = {0};
+    if (!clp_nvidia_find_ptxas(code->options.flags, &ptxas))
+        clp_buf_puts(&ptxas, "ptxas");
     nvptx_assembly result = NVPTX_ASSEMBLED;
     for (size_t i = 0; !result && i < code->options.arches->count; i++) {
         clp_buf cubin = {0};
-        result = nvptx_assemble(ptxas ? ptxas : "ptxas", code->options.arches->items[i], ptx,
-                                &cubin, &code->error);
+        result = nvptx_assemble(clp_buf_str(&ptxas), code->options.arches->items[i], ptx, &cubin,
+                                &code->error);
         if (!result)
             target_add_image(code, CLP_CUBIN, &cubin, NULL);
         clp_buf_free(&cubin);
@@ -159,6 +201,7 @@ static target_status add_cubins(target_code *code, clp_span ptx)
         target_refuse(code, PTX | CUBIN, "%s", code->error.data);
         code->image_count = 0;
     }
+    clp_buf_free(&ptxas);
     return result == NVPTX_NOT_RUN ? TARGET_BAD_INPUT : TARGET_DONE;
 }
 
@@ -174,6 +217,8 @@ static target_status write_forms(target_code *code)
     }
     clp_buf ptx = {0}, error = {0};
     target_status status = TARGET_DONE;
+    if (code->library)
+        clp_buf_printf(&ptx, "// %s\n", code->library);
     if (!nvptx_write(code->machine, code->module, &ptx, &error))
         status = target_fail(code, TARGET_BUG, "no PTX came out: %s", error.data);
     else if (code->forms & CUBIN)

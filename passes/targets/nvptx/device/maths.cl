@@ -1,50 +1,78 @@
-// libclc's native_* functions use intrinsics that NVPTX has no instruction for, and it has no
-// mad_hi. The others here are one instruction where libclc takes many.
+// The maths builtins on one float or double. lanes.c makes the forms for vectors, and for pointers
+// to other address spaces, from these.
 #include "device.h"
 
-#define BY_HALVES(T, f, N) \
-    BUILTIN T##N f(T##N x) { return (T##N)(f(x.lo), f(x.hi)); }
-#define UNARY(T, f, value)                                              \
-    BUILTIN T f(T x) { return value; }                                  \
-    BY_HALVES(T, f, 2) BY_HALVES(T, f, 4) BY_HALVES(T, f, 8) BY_HALVES(T, f, 16) \
-    BUILTIN T##3 f(T##3 x) { return (T##3)(f(x.xy), f(x.z)); }
-#define EACH_LENGTH(macro, T) macro(T) macro(T##2) macro(T##3) macro(T##4) macro(T##8) macro(T##16)
+// libdevice.c answers these for each program, and deletes the branch that is not taken.
+PURE int __is_relaxed(void);
+PURE int __flushes_denormals(void);
+PURE int __has_libdevice(void);
 
-// rsqrt.approx is within the 2 ulp that OpenCL allows.
-UNARY(float, rsqrt, __nvvm_rsqrt_approx_f(x))
-UNARY(float, native_rsqrt, __nvvm_rsqrt_approx_f(x))
-UNARY(float, native_sqrt, __nvvm_sqrt_approx_f(x))
-UNARY(float, native_sin, __nvvm_sin_approx_f(x))
-UNARY(float, native_cos, __nvvm_cos_approx_f(x))
-UNARY(float, native_tan, native_sin(x) / native_cos(x))
-UNARY(float, native_exp2, __nvvm_ex2_approx_f(x))
-UNARY(float, native_exp, native_exp2(x * M_LOG2E_F))
-UNARY(float, native_exp10, native_exp2(x * (M_LN10_F / M_LN2_F)))
-UNARY(float, native_log2, __nvvm_lg2_approx_f(x))
-UNARY(float, native_log, native_log2(x) * M_LN2_F)
-UNARY(float, native_log10, native_log2(x) * (M_LN2_F / M_LN10_F))
+// The GPU takes three more instructions around each of these to keep a denormal.
+#define APPROXIMATE(f, ...) \
+    (__flushes_denormals() ? __nvvm_##f##_approx_ftz_f(__VA_ARGS__) : __nvvm_##f##_approx_f(__VA_ARGS__))
 
-#define NATIVE_POWR(T) BUILTIN T native_powr(T x, T y) { return native_exp2(y * native_log2(x)); }
-EACH_LENGTH(NATIVE_POWR, float)
+BUILTIN float native_rsqrt(float x) { return APPROXIMATE(rsqrt, x); }
+BUILTIN float native_sqrt(float x) { return APPROXIMATE(sqrt, x); }
+BUILTIN float native_sin(float x) { return APPROXIMATE(sin, x); }
+BUILTIN float native_cos(float x) { return APPROXIMATE(cos, x); }
+BUILTIN float native_exp2(float x) { return APPROXIMATE(ex2, x); }
+BUILTIN float native_log2(float x) { return APPROXIMATE(lg2, x); }
+BUILTIN float native_divide(float x, float y) { return APPROXIMATE(div, x, y); }
+BUILTIN float native_recip(float x) { return native_divide(1.0f, x); }
+BUILTIN float native_tan(float x) { return native_divide(native_sin(x), native_cos(x)); }
+BUILTIN float native_exp(float x) { return native_exp2(x * M_LOG2E_F); }
+BUILTIN float native_exp10(float x) { return native_exp2(x * (float)(M_LN10 / M_LN2)); }
+BUILTIN float native_log(float x) { return native_log2(x) * M_LN2_F; }
+BUILTIN float native_log10(float x) { return native_log2(x) * (float)(M_LN2 / M_LN10); }
+BUILTIN float native_powr(float x, float y) { return native_exp2(y * native_log2(x)); }
 
-// OpenCL takes a shift's count modulo the width, which makes this a rotation that LLVM knows.
-#define ROTATE(T) BUILTIN T rotate(T x, T count) { return x << count | x >> -count; }
-EACH_LENGTH(ROTATE, uint)
-EACH_LENGTH(ROTATE, ulong)
+// These instructions are within the 2 ulp and 3 ulp that OpenCL allows.
+BUILTIN float rsqrt(float x) { return native_rsqrt(x); }
+BUILTIN double rsqrt(double x) { return __nvvm_rsqrt_approx_d(x); }
+BUILTIN float exp2(float x) { return native_exp2(x); }
+PURE double __nv_exp2(double x);
+BUILTIN double exp2(double x) { return __nv_exp2(x); }
 
-// libclc 15 subtracts as signed, and a newer optimiser takes it that this cannot overflow.
-#define ABS_DIFF(T) BUILTIN u##T abs_diff(T x, T y) { return as_u##T(max(x, y)) - as_u##T(min(x, y)); }
-EACH_LENGTH(ABS_DIFF, int)
-EACH_LENGTH(ABS_DIFF, long)
+// Rounding the sum towards zero keeps the number just below a half from reaching 1.
+BUILTIN float round(float x) { return trunc(__nvvm_add_rz_f(x, copysign(0.5f, x))); }
+BUILTIN double round(double x) { return trunc(__nvvm_add_rz_d(x, copysign(0.5, x))); }
 
-#define MORE_INTEGER(T)                                               \
-    BUILTIN T mad_hi(T a, T b, T c) { return mul_hi(a, b) + c; }      \
-    BUILTIN T ctz(T x) { return popcount((T)(~x & (x - (T)1))); }
-EACH_LENGTH(MORE_INTEGER, char)
-EACH_LENGTH(MORE_INTEGER, uchar)
-EACH_LENGTH(MORE_INTEGER, short)
-EACH_LENGTH(MORE_INTEGER, ushort)
-EACH_LENGTH(MORE_INTEGER, int)
-EACH_LENGTH(MORE_INTEGER, uint)
-EACH_LENGTH(MORE_INTEGER, long)
-EACH_LENGTH(MORE_INTEGER, ulong)
+#define JOIN(a, b) JOIN_NOW(a, b)
+#define JOIN_NOW(a, b) a##b
+
+#define T float
+#define BITS uint
+#define LIMIT(name) FLT_##name
+#define C_NAME(name) name##f
+#define UNLESS_RELAXED(exact, relaxed) (__is_relaxed() ? relaxed : exact)
+#include "maths_exact.h"
+#include "maths_rounded.h"
+#undef T
+#undef BITS
+#undef LIMIT
+#undef C_NAME
+#undef UNLESS_RELAXED
+
+#define T double
+#define BITS ulong
+#define LIMIT(name) DBL_##name
+#define C_NAME(name) name
+#define UNLESS_RELAXED(exact, relaxed) exact
+#include "maths_exact.h"
+#include "maths_rounded.h"
+
+// The instructions for sines and logarithms are not within the 8192 ulp that half_* may have.
+BUILTIN float half_sin(float x) { return sin(x); }
+BUILTIN float half_cos(float x) { return cos(x); }
+BUILTIN float half_tan(float x) { return tan(x); }
+BUILTIN float half_log(float x) { return log(x); }
+BUILTIN float half_log2(float x) { return log2(x); }
+BUILTIN float half_log10(float x) { return log10(x); }
+BUILTIN float half_powr(float x, float y) { return powr(x, y); }
+BUILTIN float half_exp(float x) { return native_exp(x); }
+BUILTIN float half_exp2(float x) { return native_exp2(x); }
+BUILTIN float half_exp10(float x) { return native_exp10(x); }
+BUILTIN float half_sqrt(float x) { return native_sqrt(x); }
+BUILTIN float half_rsqrt(float x) { return native_rsqrt(x); }
+BUILTIN float half_divide(float x, float y) { return x / y; }
+BUILTIN float half_recip(float x) { return 1.0f / x; }

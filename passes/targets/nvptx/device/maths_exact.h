@@ -1,0 +1,99 @@
+/* The maths that needs no library: instructions, and work on a number's bits. maths.cl includes this
+ * once for each type T. */
+#define TO_BITS JOIN(as_, BITS)
+#define FROM_BITS JOIN(as_, T)
+#define FRACTION_BITS (LIMIT(MANT_DIG) - 1)
+#define BIAS (LIMIT(MAX_EXP) - 1)
+#define POWER_OF_TWO(n) FROM_BITS((BITS)((n) + BIAS) << FRACTION_BITS)
+
+BUILTIN T fabs(T x) { return C_NAME(__builtin_fabs)(x); }
+BUILTIN T floor(T x) { return C_NAME(__builtin_floor)(x); }
+BUILTIN T ceil(T x) { return C_NAME(__builtin_ceil)(x); }
+BUILTIN T trunc(T x) { return C_NAME(__builtin_trunc)(x); }
+BUILTIN T rint(T x) { return C_NAME(__builtin_rint)(x); }
+BUILTIN T sqrt(T x) { return C_NAME(__builtin_sqrt)(x); }
+BUILTIN T fmin(T x, T y) { return C_NAME(__builtin_fmin)(x, y); }
+BUILTIN T fmax(T x, T y) { return C_NAME(__builtin_fmax)(x, y); }
+BUILTIN T fma(T x, T y, T z) { return C_NAME(__builtin_fma)(x, y, z); }
+BUILTIN T mad(T x, T y, T z) { return fma(x, y, z); }
+BUILTIN T min(T x, T y) { return fmin(x, y); }
+BUILTIN T max(T x, T y) { return fmax(x, y); }
+BUILTIN T clamp(T x, T low, T high) { return fmin(fmax(x, low), high); }
+BUILTIN T fdim(T x, T y) { return x <= y ? 0 : x - y; }
+BUILTIN T maxmag(T x, T y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }
+BUILTIN T minmag(T x, T y) { return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y); }
+BUILTIN T nan(BITS code) { return FROM_BITS(code | (BITS)(4 * BIAS + 3) << (FRACTION_BITS - 1)); }
+
+/* LLVM 15 tests the sign and selects for its own copysign, which is slower. */
+BUILTIN T copysign(T x, T y)
+{
+    BITS sign = TO_BITS((T)-0.0);
+    return FROM_BITS((TO_BITS(x) & ~sign) | (TO_BITS(y) & sign));
+}
+
+BUILTIN T smoothstep(T low, T high, T x)
+{
+    T t = clamp((x - low) / (high - low), (T)0, (T)1);
+    return t * t * fma(t, (T)-2, (T)3);
+}
+
+BUILTIN T modf(T x, private T *whole)
+{
+    *whole = trunc(x);
+    return copysign(fabs(x) == INFINITY ? 0 : x - *whole, x);
+}
+
+BUILTIN T fract(T x, private T *whole)
+{
+    *whole = floor(x);
+    if (x == 0 || fabs(x) == INFINITY)
+        return copysign((T)0, x);
+    T rest = x - *whole;
+    return rest == 1 ? 1 - LIMIT(EPSILON) / 2 : rest;
+}
+
+BUILTIN T frexp(T x, private int *exponent)
+{
+    bool is_denormal = fabs(x) < LIMIT(MIN), is_special = x == 0 || !(fabs(x) < INFINITY);
+    BITS bits = TO_BITS(is_denormal ? x * POWER_OF_TWO(FRACTION_BITS) : x);
+    int excess = (int)(bits >> FRACTION_BITS & (2 * BIAS + 1)) - (BIAS - 1);
+    *exponent = is_special ? 0 : excess - (is_denormal ? FRACTION_BITS : 0);
+    return is_special ? x : FROM_BITS(bits - ((BITS)excess << FRACTION_BITS));
+}
+
+BUILTIN int ilogb(T x)
+{
+    int exponent;
+    frexp(x, &exponent);
+    return x == 0 ? FP_ILOGB0 : x != x ? FP_ILOGBNAN : fabs(x) == INFINITY ? INT_MAX : exponent - 1;
+}
+
+BUILTIN T logb(T x)
+{
+    int exponent;
+    frexp(x, &exponent);
+    return x == 0 ? -INFINITY : fabs(x) < INFINITY ? exponent - 1 : fabs(x);
+}
+
+/* A step down stops well above the denormals, so that only the last product rounds. */
+BUILTIN T ldexp(T x, int n)
+{
+    if (n > BIAS || n <= -BIAS) {
+        int step = n > 0 ? BIAS : LIMIT(MANT_DIG) + 1 - BIAS;
+        x *= POWER_OF_TWO(step);
+        n -= step;
+        if (n > BIAS || n <= -BIAS) {
+            x *= POWER_OF_TWO(step);
+            n -= step;
+            n = n > BIAS ? BIAS : n <= -BIAS ? 1 - BIAS : n;
+        }
+    }
+    return x * POWER_OF_TWO(n);
+}
+
+BUILTIN T nextafter(T x, T y)
+{
+    T next = x == 0 ? copysign(FROM_BITS((BITS)1), y)
+                    : FROM_BITS(TO_BITS(x) + ((x < y) == (x > 0) ? 1 : -1));
+    return x != x || y != y ? x + y : x == y ? y : next;
+}

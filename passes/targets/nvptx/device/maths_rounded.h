@@ -1,0 +1,81 @@
+/* The maths that comes from a library, and what OpenCL adds to it. maths.cl includes this once for
+ * each type T. The names with __nv_ are libdevice's. Without that library, each is bound to libclc's
+ * builtin of the same name, so one that has no such builtin must depend on __has_libdevice. */
+#define LIBRARY(f) C_NAME(__nv_##f)
+#define UNARY(f) PURE T LIBRARY(f)(T); BUILTIN T f(T x) { return LIBRARY(f)(x); }
+#define BINARY(f) PURE T LIBRARY(f)(T, T); BUILTIN T f(T x, T y) { return LIBRARY(f)(x, y); }
+#define RELAXABLE(f)      \
+    PURE T LIBRARY(f)(T); \
+    BUILTIN T f(T x) { return UNLESS_RELAXED(LIBRARY(f)(x), native_##f(x)); }
+
+UNARY(acos) UNARY(asin) UNARY(atan) UNARY(acosh) UNARY(asinh) UNARY(atanh)
+UNARY(cosh) UNARY(sinh) UNARY(tanh) UNARY(cospi) UNARY(sinpi)
+UNARY(cbrt) UNARY(expm1) UNARY(log1p) UNARY(erf) UNARY(erfc) UNARY(lgamma) UNARY(tgamma)
+BINARY(atan2) BINARY(hypot) BINARY(fmod) BINARY(remainder)
+RELAXABLE(cos) RELAXABLE(sin) RELAXABLE(tan)
+RELAXABLE(exp) RELAXABLE(exp10) RELAXABLE(log) RELAXABLE(log2) RELAXABLE(log10)
+
+BUILTIN T acospi(T x) { return acos(x) * (T)M_1_PI; }
+BUILTIN T asinpi(T x) { return asin(x) * (T)M_1_PI; }
+BUILTIN T atanpi(T x) { return atan(x) * (T)M_1_PI; }
+BUILTIN T atan2pi(T y, T x) { return atan2(y, x) * (T)M_1_PI; }
+
+void LIBRARY(sincos)(T x, private T *sine, private T *cosine);
+BUILTIN T sincos(T x, private T *cosine)
+{
+    if (UNLESS_RELAXED(__has_libdevice(), false)) {
+        T sine;
+        LIBRARY(sincos)(x, &sine, cosine);
+        return sine;
+    }
+    *cosine = cos(x);
+    return sin(x);
+}
+
+/* The signs of the two zeros give a pole, and a zero, the sign that OpenCL asks for. */
+BUILTIN T tanpi(T x) { return sinpi(x) / cospi(x); }
+
+/* Programs often write a square so, and then the test folds away. */
+PURE T LIBRARY(pow)(T, T);
+BUILTIN T pow(T x, T y) { return y == 2 ? x * x : LIBRARY(pow)(x, y); }
+
+BUILTIN T powr(T x, T y)
+{
+    bool has_no_value = !(x >= 0) || y != y || (y == 0 && (x == 0 || x == INFINITY)) ||
+                        (x == 1 && fabs(y) == INFINITY);
+    return UNLESS_RELAXED((has_no_value ? NAN : pow(fabs(x), y)), native_powr(x, y));
+}
+
+/* A float cannot hold every int. Both parts have one sign, so their powers cannot be 0 and inf. */
+BUILTIN T pown(T x, int n)
+{
+    int rest = sizeof(T) == 4 && (n > 1 << 24 || n < -(1 << 24)) ? n % 256 : 0;
+    T power = pow(x, (T)(n - rest));
+    return rest ? power * pow(x, (T)rest) : power;
+}
+
+/* An error e in 1/n makes the root wrong by a factor of 1 + e log x, which is taken out again. */
+BUILTIN T rootn(T x, int n)
+{
+    T inverse = 1 / (T)n, error = fma(-inverse, (T)n, (T)1) * inverse;
+    T root = pow(fabs(x), inverse);
+    if (root != 0 && root < INFINITY)
+        root = fma(root, error * (T)M_LN2 * logb(x), root);
+    return n & 1 ? copysign(root, x) : n == 0 || x < 0 ? NAN : root;
+}
+
+/* OpenCL wants seven bits of the quotient, and libdevice gives three. */
+BUILTIN T remquo(T x, T y, private int *quotient)
+{
+    T divisor = fabs(y), reduced = fmod(fabs(x), 128 * divisor), rest = remainder(reduced, divisor);
+    int count = rest == rest ? (int)rint(reduced / divisor - rest / divisor) & 127 : 0;
+    *quotient = signbit(x) == signbit(y) ? count : -count;
+    return signbit(x) ? -rest : rest;
+}
+
+BUILTIN T lgamma_r(T x, private int *sign)
+{
+    T below = floor(x);
+    *sign = x > 0 ? 1 : x == below || x != x ? 0 : floor(below / 2) * 2 == below ? 1 : -1;
+    return lgamma(x);
+}
