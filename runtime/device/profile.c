@@ -1,12 +1,34 @@
 /* A device as the words that clpipe-cc takes for a profile: see driver/cc/stages/profile.c. */
 #include "device/device.h"
 
+/* cl_ext_float_atomics has queries of its own for its features. Older headers lack their names. */
+static void add_float_atomics(const clp_device *device, clp_list *names)
+{
+    enum { FIRST_QUERY = 0x4231, LOCAL_SHIFT = 16 };
+    static const char *const types[] = {"fp32", "fp64", "fp16"};
+    static const char *const operations[] = {"load_store", "add", "min_max"};
+    for (cl_uint type = 0; type < CLP_COUNT(types); type++) {
+        cl_bitfield bits = 0;
+        clp_cl->clGetDeviceInfo(device->id, FIRST_QUERY + type, sizeof bits, &bits, NULL);
+        for (size_t i = 0; i < CLP_COUNT(operations); i++) {
+            if (bits >> i & 1)
+                clp_list_addf(names, "__opencl_c_ext_%s_global_atomic_%s", types[type],
+                              operations[i]);
+            if (bits >> (LOCAL_SHIFT + i) & 1)
+                clp_list_addf(names, "__opencl_c_ext_%s_local_atomic_%s", types[type],
+                              operations[i]);
+        }
+    }
+}
+
 void clp_device_profile(const clp_device *device, clp_buf *words)
 {
     clp_buf profile = {0};
     clp_device_string(device->id, CL_DEVICE_PROFILE, &profile);
     clp_list names = {0};
     clp_list_split(&names, clp_buf_str(&device->extensions), " ");
+    if (clp_list_has(&names, "cl_ext_float_atomics"))
+        add_float_atomics(device, &names);
     const char *silent = device->driver->silent_extensions;
     for (size_t i = names.count; silent && i-- > 0;)
         if (clp_has_word(silent, names.items[i]))

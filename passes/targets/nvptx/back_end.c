@@ -20,3 +20,26 @@ void nvptx_drop_size_goals(LLVMModuleRef module)
         ir_remove_attribute(function, "minsize");
     }
 }
+
+static uint64_t parameter_bytes(LLVMValueRef kernel)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
+    uint64_t bytes = 0;
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+        LLVMAttributeRef by_value = ir_param_attribute(kernel, i, "byval");
+        LLVMTypeRef type =
+            by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, i));
+        uint64_t alignment = LLVMABIAlignmentOfType(layout, type);
+        bytes = (bytes + alignment - 1) / alignment * alignment + LLVMABISizeOfType(layout, type);
+    }
+    return bytes;
+}
+
+uint64_t nvptx_most_parameter_bytes(LLVMModuleRef module)
+{
+    uint64_t most = 0;
+    FOR_FUNCTIONS (function, module)
+        if (ir_is_kernel(function) && parameter_bytes(function) > most)
+            most = parameter_bytes(function);
+    return most;
+}

@@ -74,6 +74,8 @@ bool nvptx_takes_image(const clp_argument *image);
 /* back_end.c */
 void nvptx_wrap_addresses(LLVMModuleRef module);
 void nvptx_drop_size_goals(LLVMModuleRef module);
+/* The size of the arguments of the kernel that has the most. */
+uint64_t nvptx_most_parameter_bytes(LLVMModuleRef module);
 
 /* printf.c. Turns each printf into the driver's vprintf. It needs constant formats. */
 bool nvptx_lower_printf(LLVMModuleRef module, clp_buf *error);

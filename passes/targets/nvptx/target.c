@@ -163,6 +163,31 @@ static void list_unsupported(const target_code *code, clp_list *names)
     clp_signatures_free(&all);
 }
 
+/* PTX 8.1 raised the limit on a kernel's arguments, for sm_70 and later. */
+enum { OLD_PARAMETER_BYTES = 4352, MOST_PARAMETER_BYTES = 32764, FIRST_WITH_MORE = 70 };
+
+static void check_parameters(const target_code *code, clp_list *lacking)
+{
+    uint64_t bytes = nvptx_most_parameter_bytes(code->module);
+    if (bytes > MOST_PARAMETER_BYTES)
+        clp_list_addf(lacking, "arguments of more than %d bytes", MOST_PARAMETER_BYTES);
+    else if (bytes > OLD_PARAMETER_BYTES &&
+             oldest_architecture(code->options.arches) < FIRST_WITH_MORE)
+        clp_list_addf(lacking, "arguments of more than %d bytes before --arch=sm_%d",
+                      OLD_PARAMETER_BYTES, FIRST_WITH_MORE);
+}
+
+/* LLVM 15 cannot name that version. */
+static void raise_version(LLVMModuleRef module, clp_buf *ptx)
+{
+    char *version = strstr(ptx->data, "\n.version ");
+    if (version && nvptx_most_parameter_bytes(module) > OLD_PARAMETER_BYTES) {
+        version += strlen("\n.version ");
+        version[0] = '8';
+        version[2] = '1';
+    }
+}
+
 static target_status refuse(target_code *code)
 {
     clp_list lacking = {0};
@@ -173,6 +198,7 @@ static target_status refuse(target_code *code)
         clp_list_addf(&lacking, "the alias '%s'", ir_name(LLVMGetFirstGlobalAlias(code->module)));
     if (!code->options.is_object)
         list_unsupported(code, &lacking);
+    check_parameters(code, &lacking);
     clp_list_join(&lacking, ", ", &text);
     if (lacking.count)
         target_refuse(code, PTX | CUBIN, "not supported for NVIDIA: %s", text.data);
@@ -221,7 +247,9 @@ static target_status write_forms(target_code *code)
         clp_buf_printf(&ptx, "// %s\n", code->library);
     if (!nvptx_write(code->machine, code->module, &ptx, &error))
         status = target_fail(code, TARGET_BUG, "no PTX came out: %s", error.data);
-    else if (code->forms & CUBIN)
+    else
+        raise_version(code->module, &ptx);
+    if (!status && code->forms & CUBIN)
         status = add_cubins(code, clp_buf_span(&ptx));
     if (!status && code->forms & PTX)
         target_add_image(code, CLP_PTX, &ptx, NULL);
