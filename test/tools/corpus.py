@@ -111,11 +111,7 @@ def compile_for_nvidia(form: str, program: corpora.Program) -> Iterator[tuple[st
     with tempfile.TemporaryDirectory() as folder:
         done = run(CLPIPE, "--strict", "--arch=sm_90", *program.options, program.path, "-o",
                    Path(folder, "out." + form), cwd=program.path.parent)
-    if done.returncode and run(CLPIPE, "--stop-after=read", *program.options, program.path,
-                               cwd=program.path.parent).returncode == 1:
-        yield "refused by Clang for any target", f"{program.name}: {done.stderr[:200]}"
-    else:
-        yield ("failed", f"{program.name}: {done.stderr}") if done.returncode else ("passed", "")
+    yield ("failed", f"{program.name}: {done.stderr}") if done.returncode else ("passed", "")
 
 
 def check_for_nvidia() -> None:

@@ -45,6 +45,7 @@ static void add_clang_args(const target_options *o, clp_list *args)
     nvptx_add_clang_args(oldest_architecture(o->arches), args);
     /* The driver's own macros, by which programs know that they may hold inline PTX. */
     clp_list_split(args, "-D__NV_CL_C_VERSION=__OPENCL_C_VERSION__ -Dcl_nv_pragma_unroll=1", " ");
+    clp_list_add(args, "-fgnu-keywords"); /* asm, with no underscores */
 }
 
 static void set_machine(target_code *code)
