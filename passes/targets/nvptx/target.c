@@ -4,6 +4,7 @@
 #include "format/signature.h"
 #include "legalise/legalise.h"
 #include "optimise/prune.h"
+#include "targets/nvptx/bodies.h"
 #include "targets/nvptx/nvptx.h"
 #include "vendors/nvidia/toolkit.h"
 
@@ -62,6 +63,10 @@ static void set_machine(target_code *code)
 static const named_pass NVPTX_PASSES[] = {
     {"nvptx-maths", "call builtins for the intrinsics that the GPU lacks",
      .run = legalise_library_maths},
+    {"nvptx-groups", "define the sub-group and work-group functions", .run = nvptx_define_groups},
+    {"nvptx-halves", "define the builtins of half", .run = nvptx_define_halves},
+    {"nvptx-atomics", "define OpenCL C 2.0's atomics", .run = nvptx_define_atomics},
+    {"nvptx-spaces", "define the queries of generic pointers", .run = nvptx_define_spaces},
     {"nvptx-kernels", "set calling conventions and required sizes, and inline calls of kernels",
      .run = nvptx_mark_kernels},
     {"nvptx-library", "link clpipe's own builtins", .try_module = nvptx_link_own_library},
@@ -200,6 +205,7 @@ static target_status refuse(target_code *code)
     if (!code->options.is_object)
         list_unsupported(code, &lacking);
     check_parameters(code, &lacking);
+    nvptx_list_sub_group_sizes(code->module, &lacking);
     clp_list_join(&lacking, ", ", &text);
     if (lacking.count)
         target_refuse(code, PTX | CUBIN, "not supported for NVIDIA: %s", text.data);

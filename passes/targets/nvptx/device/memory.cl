@@ -1,4 +1,4 @@
-// Fences, and the 64-bit atomics that libclc lacks.
+// Fences, barriers, and the 64-bit atomics that libclc lacks.
 #include "device.h"
 
 // libclc's fences hold only within a group, and programs rely on a global one holding between them.
@@ -11,7 +11,65 @@ BUILTIN void mem_fence(cl_mem_fence_flags flags)
 }
 BUILTIN void read_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
 BUILTIN void write_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
-BUILTIN void work_group_barrier(cl_mem_fence_flags flags) { barrier(flags); }
+
+// OpenCL C 2.0's. The names of its two types are a part of the functions' symbols.
+typedef enum {
+    SCOPE_GROUP = __OPENCL_MEMORY_SCOPE_WORK_GROUP,
+    SCOPE_DEVICE = __OPENCL_MEMORY_SCOPE_DEVICE,
+    SCOPE_ALL_DEVICES = __OPENCL_MEMORY_SCOPE_ALL_SVM_DEVICES,
+} memory_scope;
+typedef enum {
+    RELAXED = __ATOMIC_RELAXED,
+    ACQUIRE = __ATOMIC_ACQUIRE,
+    RELEASE = __ATOMIC_RELEASE,
+    SEQUENTIAL = __ATOMIC_SEQ_CST,
+} memory_order;
+#define PIECE __attribute__((always_inline))
+
+PIECE static void fence(uint scope)
+{
+    if (scope == SCOPE_ALL_DEVICES)
+        __nvvm_membar_sys();
+    else if (scope == SCOPE_DEVICE)
+        __nvvm_membar_gl();
+    else
+        __nvvm_membar_cta();
+}
+PIECE static bool acquires(uint order) { return order != RELAXED && order != RELEASE; }
+
+// atomics.c puts these around each access.
+PIECE void __fence_before(uint scope, uint order)
+{
+    if (order != RELAXED && order != ACQUIRE)
+        fence(scope);
+}
+PIECE void __fence_after(uint scope, uint order, uint order_of_failure)
+{
+    if (acquires(order) || acquires(order_of_failure))
+        fence(scope);
+}
+
+BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order, memory_scope scope)
+{
+    if (order != RELAXED)
+        fence(flags == CLK_LOCAL_MEM_FENCE ? SCOPE_GROUP : scope);
+}
+
+// A barrier itself orders memory among those who wait at it.
+#define BARRIER(name, wait)                                                                   \
+    BUILTIN void name(cl_mem_fence_flags flags) { wait; }                                     \
+    BUILTIN void name(cl_mem_fence_flags flags, memory_scope scope)                           \
+    {                                                                                         \
+        bool is_wide = flags & ~CLK_LOCAL_MEM_FENCE &&                                        \
+                       (scope == SCOPE_DEVICE || scope == SCOPE_ALL_DEVICES);                 \
+        if (is_wide)                                                                          \
+            fence(scope);                                                                     \
+        wait;                                                                                 \
+        if (is_wide)                                                                          \
+            fence(scope);                                                                     \
+    }
+BARRIER(work_group_barrier, barrier(flags))
+BARRIER(sub_group_barrier, __nvvm_bar_warp_sync(0xffffffff))
 
 #define BINARY(name, builtin, space, T) \
     BUILTIN T atom_##name(volatile space T *p, T value) { return builtin(p, value); }

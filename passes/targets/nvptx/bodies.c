@@ -1,0 +1,56 @@
+#include "targets/nvptx/bodies.h"
+
+#include <stdio.h>
+
+void body_each_missing(LLVMModuleRef module, void (*define)(LLVMValueRef builtin, const char *name))
+{
+    FOR_FUNCTIONS (function, module) {
+        const char *symbol = ir_name(function);
+        if (!LLVMIsDeclaration(function) || !builtin_is_known(symbol) ||
+            LLVMCountParams(function) > BUILTIN_MAX_ARGS)
+            continue;
+        clp_span base =
+            builtin_base_name(symbol).size ? builtin_base_name(symbol) : clp_span_of(symbol);
+        clp_buf name = {0};
+        clp_buf_add(&name, base.data, base.size);
+        define(function, clp_buf_str(&name));
+        clp_buf_free(&name);
+    }
+}
+
+LLVMBuilderRef body_start(LLVMValueRef function, LLVMValueRef args[BUILTIN_MAX_ARGS])
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    ir_add_attribute(function, "alwaysinline");
+    LLVMGetParams(function, args);
+    return ir_at_end(LLVMAppendBasicBlockInContext(context, function, ""));
+}
+
+LLVMTypeRef body_result_type(LLVMValueRef function)
+{
+    return LLVMGetReturnType(LLVMGlobalGetValueType(function));
+}
+
+void body_return(LLVMBuilderRef b, LLVMValueRef function, LLVMValueRef value)
+{
+    if (LLVMGetTypeKind(body_result_type(function)) == LLVMVoidTypeKind)
+        LLVMBuildRetVoid(b);
+    else
+        LLVMBuildRet(b, value);
+}
+
+bool body_is_scalar(const builtin_param *param, const char *mangled)
+{
+    return clp_equal(param->scalar, mangled);
+}
+
+void body_set_scalar(builtin_param *param, const char *mangled)
+{
+    (void)snprintf(param->scalar, sizeof param->scalar, "%s", mangled);
+}
+
+void body_set_name(builtin_signature *signature, const char *name)
+{
+    (void)snprintf(signature->name, sizeof signature->name, "%s", name);
+}
