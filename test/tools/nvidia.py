@@ -1,4 +1,4 @@
-"""nvidia.py pack FOLDER ARCH | run FOLDER [values|starts|speed|maths|piglit]...
+"""nvidia.py pack FOLDER ARCH | run FOLDER [values|starts|speed|maths|piglit|features]...
 
 `pack` needs the build that scripts/test leaves, and ptxas. It writes bundles and the programs that
 need no LLVM into FOLDER. `run` needs only that folder and an NVIDIA GPU.
@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Iterator
 
 import corpora
+import nvidia_features
 import nvidia_maths
 import piglit
 from runtimes import BUILD, CLPIPE, DOWNLOADS, HOSTS, POCL3, ROOT
@@ -76,6 +77,7 @@ def pack(folder: Path, arch: str) -> None:
     nvidia_maths.write_sources(folder)
     must(CLPIPE, "--strict", "--emit=ptx", f"--arch={arch}", f"--out-dir={folder}",
          folder / "maths_loops.cl", folder / "maths_exact.cl")
+    nvidia_features.pack(folder, arch)
     if corpora.PIGLIT.exists() and not (folder / "piglit").exists():
         pack_piglit(folder, arch)
 
@@ -177,7 +179,8 @@ def main() -> None:
     if "NVIDIA" not in devices.splitlines()[1]:
         raise SystemExit("the first platform is not NVIDIA's")
     parts = {"values": values, "starts": starts, "speed": speed, "maths": maths,
-             "piglit": piglit_tests}
+             "piglit": piglit_tests,
+             "features": nvidia_features.features}
     for name in sys.argv[3:] or parts:
         parts[name]()
     finish()

@@ -79,7 +79,8 @@ def maths() -> Iterator[Check]:
         ("(sincos(x, &second), second)", 2, of_x(math.cos)),
         ("frexp(x, &exponent)", 0, of_x(lambda x: math.frexp(x)[0])),
         ("exponent", None, of_x(lambda x: math.frexp(exact(x))[1])),
-        ("(half#)length((half2)(LAST(x), LAST(y)))", 1, of_xy(lambda x, y: math.hypot(x, exact(y)) + 0 * math.floor(x))),
+        ("(half#)length((half2)(LAST(x), LAST(y)))", 1,
+         of_xy(lambda x, y: math.hypot(exact(x), exact(y)))),
         ("(half#)dot(x, (half#)0.125h)", 1, of_x(lambda x: exact(x) / 8)),
         ("(half#)cross((half3)(LAST(x), 0, 0), (half3)(0, 2, 0)).z", 0, of_x(lambda x: 2 * x))]
 
@@ -93,8 +94,9 @@ def conversions() -> Iterator[Check]:
         "((double)(short)n + 0x1p-30)": lambda n: ((n & 0xffff) ^ 0x8000) - 0x8000 + 2 ** -30,
         "((int)(n & 0x3ffff) - 0x20000)": lambda n: (n & 0x3ffff) - 0x20000,
         "(ushort)n": lambda n: n & 0xffff, "n": lambda n: n}
+    types = ["float", "float", "double", "int", "ushort", "ulong"]
     for mode, rounded in MODES.items():
-        for (text, value), name in zip(sources.items(), "float float double int ushort ulong".split()):
+        for (text, value), name in zip(sources.items(), types):
             yield (f"convert_half#{mode}(({name}#)({text}))", 0,
                    partial(lambda f, mode, x, y, z, n: to_half(f(n), mode), value, mode))
         yield (f"convert_char#_sat{mode}(x)", None,
@@ -115,7 +117,7 @@ def checks(lanes: int) -> list[Check]:
         ("(half#)shuffle2((half2)LAST(x), (half2)LAST(y), (ushort4)(0, 1, 0, 3)).w", 0,
          lambda x, y, z, n: y),
         ("(half#)vload3(1, (global const half *)(in + id) - 3).z", 0, lambda x, y, z, n: z),
-        ("(half#)(vstore2((half2)(0, LAST(x)), 0, pair), pair[1])", 0, of_x(float)),
+        ("(vstore2((half2)(0, LAST(x)), 0, pair), (half#)pair[1])", 0, of_x(float)),
         ("(half#)copied[lid]", 0, of_x(float))]
     lengthless = [check for check in maths() if lanes == 1 or "dot(" not in check[0]]
     return [*lengthless, *conversions(), *moves,
@@ -128,9 +130,9 @@ def source(lanes: int) -> str:
     lines = [f"    out[{i} * size + id] = " + (f"(long)LAST({text});" if limit is None else
                                                f"as_ushort(LAST({text}));")
              for i, (text, limit, _) in enumerate(checks(lanes))]
-    return "\n".join([
-        "#pragma OPENCL EXTENSION cl_khr_fp16 : enable",
-        f"@define LAST(v) (v){f'.s{lanes - 1}' if lanes > 1 else ''}",
+    length, last = (str(lanes), f".s{lanes - 1}") if lanes > 1 else ("", "")
+    head = f"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#define LAST(v) ((v){last})\n"
+    return head + "\n".join([
         "kernel void k(global ulong *out, global const ulong *in) {",
         "    uint id = get_global_id(0), lid = get_local_id(0), size = get_global_size(0);",
         "    local half# shared[64];",
@@ -143,7 +145,7 @@ def source(lanes: int) -> str:
         "    half pair[2];",
         "    int# exponent;",
         "    LAST(x) = as_half4(n).x, LAST(y) = as_half4(n).y, LAST(z) = as_half4(n).z;",
-        *lines, "}", ""]).replace("#p", "@p").replace("#", str(lanes) if lanes > 1 else "").replace("@", "#")
+        *lines, "}", ""]).replace("#", length)
 
 
 def inputs() -> list[int]:
