@@ -1,9 +1,12 @@
 #include "seam/maths.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -37,4 +40,55 @@ void seam_fold_constants(LLVMValueRef function)
                 has_folded = true;
             }
     }
+}
+
+// What only this operand of a select needs, of the select's block, from last to first.
+static SmallVector<Instruction *> work_for(const Use &operand)
+{
+    auto *select = cast<Instruction>(operand.getUser());
+    SmallVector<Instruction *> work;
+    for (Instruction *at = select->getPrevNode(); at && !isa<PHINode>(at); at = at->getPrevNode())
+        if (!at->use_empty() && !at->mayReadOrWriteMemory() && !isa<AllocaInst>(at) &&
+            all_of(at->uses(), [&](const Use &use) {
+                return &use == &operand || is_contained(work, use.getUser());
+            }))
+            work.push_back(at);
+    return work;
+}
+
+static void branch_if_costly(SelectInst *select, size_t least_work)
+{
+    const SmallVector<Instruction *> work[] = {work_for(select->getOperandUse(1)),
+                                               work_for(select->getOperandUse(2))};
+    if (std::min(work[0].size(), work[1].size()) < least_work)
+        return;
+    Instruction *ends[2];
+    SplitBlockAndInsertIfThenElse(select->getCondition(), select, &ends[0], &ends[1]);
+    PHINode *phi = IRBuilder<>(select).CreatePHI(select->getType(), 2);
+    for (unsigned side = 0; side < 2; side++) {
+        for (Instruction *instruction : reverse(work[side]))
+            instruction->moveBefore(*ends[side]->getParent(), ends[side]->getIterator());
+        phi->addIncoming(select->getOperand(1 + side), ends[side]->getParent());
+    }
+    select->replaceAllUsesWith(phi);
+    select->eraseFromParent();
+}
+
+void seam_branch_on_selects(LLVMValueRef function, size_t least_work)
+{
+    Function &body = *unwrap<Function>(function);
+    const TargetTransformInfo costs(body.getParent()->getDataLayout());
+    for (bool has_changed = true; has_changed;) { // this turns empty branches into selects
+        has_changed = false;
+        for (BasicBlock &block : make_early_inc_range(body))
+            if ((has_changed = simplifyCFG(&block, costs)))
+                break;
+    }
+    SmallVector<SelectInst *> selects;
+    for (Instruction &instruction : instructions(body))
+        if (auto *select = dyn_cast<SelectInst>(&instruction))
+            if (!select->getType()->isVectorTy())
+                selects.push_back(select);
+    for (SelectInst *select : reverse(selects))
+        branch_if_costly(select, least_work);
 }

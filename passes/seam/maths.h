@@ -1,4 +1,4 @@
-/* Fast-math flags, which LLVM-C has only from LLVM 18, and the folding of constants. */
+/* Fast-math flags, which LLVM-C has only from LLVM 18, and what a library of maths needs. */
 #ifndef SEAM_MATHS_H
 #define SEAM_MATHS_H
 
@@ -17,6 +17,9 @@ void seam_allow_maths(LLVMValueRef instruction, const seam_maths *allowed);
 /* Folds the instructions whose operands are constants, and deletes the blocks that this cuts off.
  */
 void seam_fold_constants(LLVMValueRef function);
+/* Turns a select into a branch where each of its values takes that many instructions of its own.
+ * The function must have no convergent call. */
+void seam_branch_on_selects(LLVMValueRef function, size_t least_work);
 
 LLVM_C_EXTERN_C_END
 

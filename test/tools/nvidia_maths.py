@@ -1,7 +1,7 @@
 """The maths builtins on an NVIDIA GPU, from clpipe's PTX and from the driver's own build.
 
 `write_sources` makes the kernels. `speed` times each builtin in a tight loop, and `values` compares
-the results that OpenCL defines exactly. Each is one process, since starting the driver takes seconds.
+the results that OpenCL defines exactly. Each is one process, as the driver starts slowly.
 """
 
 import ctypes
@@ -14,9 +14,9 @@ from typing import Any, Iterator
 
 from suite import check_all
 
-UNARY = """acos acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erf erfc exp exp2
-exp10 expm1 floor ilogb lgamma log log2 log10 log1p logb rint round rsqrt sin sinh sinpi sqrt tan
-tanh tanpi tgamma trunc""".split()
+UNARY = """acos acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erf erfc exp
+exp2 exp10 expm1 floor ilogb lgamma log log2 log10 log1p logb rint round rsqrt sin sinh sinpi sqrt
+tan tanh tanpi tgamma trunc""".split()
 BINARY = "atan2 atan2pi copysign fdim fmax fmod hypot maxmag nextafter pow powr remainder".split()
 FLOAT_ONLY = "native_exp native_log native_sin native_sqrt native_recip half_exp half_log".split()
 # x is between 0 and 1, y between 1 and 2, and n from 3 to 6.

@@ -4,10 +4,10 @@
 #include "seam/maths.h"
 #include "targets/nvptx/nvptx.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define PREFIX "__nv_"
+enum { WORTH_A_BRANCH = 5 }; /* instructions */
 
 /* What device/maths.cl asks by a function's name, and libdevice by the argument of __nvvm_reflect.
  * To a question that it does not know, NVIDIA's compiler too says 0. */
@@ -20,7 +20,7 @@ static unsigned answer(const nvptx_maths *maths, const char *question)
         {"__is_relaxed", maths->is_relaxed},
         {"__has_libdevice", maths->libdevice != NULL},
         {"__flushes_denormals __CUDA_FTZ", maths->flushes_denormals},
-        {"__CUDA_PREC_DIV __CUDA_PREC_SQRT", maths->rounds_exactly},
+        {"__rounds_exactly __CUDA_PREC_DIV __CUDA_PREC_SQRT", maths->rounds_exactly},
         {"__CUDA_ARCH", maths->sm * 10},
     };
     for (size_t i = 0; i < CLP_COUNT(rows); i++)
@@ -47,7 +47,7 @@ static const char *question_of(LLVMValueRef call)
 static void answer_questions(LLVMModuleRef module, const nvptx_maths *maths)
 {
     static const char askers[] = "__is_relaxed __has_libdevice __flushes_denormals __nvvm_reflect "
-                                 "llvm.nvvm.reflect";
+                                 "__rounds_exactly llvm.nvvm.reflect";
     ir_values changed = {0};
     FOR_FUNCTIONS (function, module) {
         if (!LLVMIsDeclaration(function) || !clp_has_word(askers, ir_name(function)))
@@ -68,34 +68,46 @@ static void answer_questions(LLVMModuleRef module, const nvptx_maths *maths)
     ir_values_free(&changed);
 }
 
-/* LLVM 15 takes these for plain operations, and then fuses or approximates them, rounds a half the
- * other way, or assumes that a number fits. */
-static void protect_instructions(LLVMModuleRef module)
+/* LLVM 15 takes most of these for plain operations, and then fuses them, rounds a
+ * half the other way, or assumes that a number fits. For copysign it writes five instructions. */
+static void keep_instructions(LLVMModuleRef module)
 {
-    /* clang-format off */
+    /* PTX has the operands of copysign in the other order. */
     static const char *const rows[][2] = {
-        {"add.rn.f", "add.rn.f32"},   {"add.rn.ftz.f", "add.rn.ftz.f32"}, {"add.rn.d", "add.rn.f64"},
-        {"mul.rn.f", "mul.rn.f32"},   {"mul.rn.ftz.f", "mul.rn.ftz.f32"}, {"mul.rn.d", "mul.rn.f64"},
-        {"div.rn.f", "div.rn.f32"},   {"div.rn.ftz.f", "div.rn.ftz.f32"},
-        {"rcp.rn.f", "rcp.rn.f32"},   {"rcp.rn.ftz.f", "rcp.rn.ftz.f32"},
-        {"sqrt.rn.f", "sqrt.rn.f32"}, {"sqrt.rn.ftz.f", "sqrt.rn.ftz.f32"},
-        {"round.f", "cvt.rni.f32.f32"}, {"round.d", "cvt.rni.f64.f64"},
-        {"f2i.rz", "cvt.rzi.s32.f32"},  {"d2i.rz", "cvt.rzi.s32.f64"}, {"d2ll.rz", "cvt.rzi.s64.f64"},
+        {"llvm.nvvm.add.rn.f", "add.rn.f32"},     {"llvm.nvvm.add.rn.ftz.f", "add.rn.ftz.f32"},
+        {"llvm.nvvm.mul.rn.f", "mul.rn.f32"},     {"llvm.nvvm.mul.rn.ftz.f", "mul.rn.ftz.f32"},
+        {"llvm.nvvm.add.rn.d", "add.rn.f64"},     {"llvm.nvvm.mul.rn.d", "mul.rn.f64"},
+        {"llvm.nvvm.round.f", "cvt.rni.f32.f32"}, {"llvm.nvvm.round.d", "cvt.rni.f64.f64"},
+        {"llvm.nvvm.f2i.rz", "cvt.rzi.s32.f32"},  {"llvm.nvvm.d2i.rz", "cvt.rzi.s32.f64"},
+        {"llvm.nvvm.d2ll.rz", "cvt.rzi.s64.f64"}, {"llvm.copysign.f32", "copysign.f32"},
+        {"llvm.copysign.f64", "copysign.f64"},
     };
-    /* clang-format on */
     for (size_t i = 0; i < CLP_COUNT(rows); i++) {
-        char name[32];
-        (void)snprintf(name, sizeof name, "llvm.nvvm.%s", rows[i][0]);
-        LLVMValueRef intrinsic = LLVMGetNamedFunction(module, name);
+        LLVMValueRef intrinsic = LLVMGetNamedFunction(module, rows[i][0]);
         ir_values calls = intrinsic ? ir_calls_of(intrinsic) : (ir_values){0};
+        bool is_swapped = strstr(rows[i][1], "copysign");
         for (size_t k = 0; k < calls.count; k++) {
             LLVMValueRef call = calls.items[k];
-            LLVMValueRef operands[] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1)};
+            LLVMValueRef operands[] = {LLVMGetOperand(call, is_swapped),
+                                       LLVMGetOperand(call, !is_swapped)};
             ir_replace(call, nvptx_instruction(ir_before(call), rows[i][1], LLVMTypeOf(call),
                                                operands, LLVMGetNumArgOperands(call)));
         }
         ir_values_free(&calls);
     }
+}
+
+/* atan2 is within OpenCL's limit with whichever division the options ask for. */
+static void use_usual_division(LLVMModuleRef module, const char *name)
+{
+    LLVMValueRef intrinsic = LLVMGetNamedFunction(module, name);
+    ir_values calls = intrinsic ? ir_calls_of(intrinsic) : (ir_values){0};
+    for (size_t i = 0; i < calls.count; i++) {
+        LLVMValueRef call = calls.items[i];
+        ir_replace(call, LLVMBuildFDiv(ir_before(call), LLVMGetOperand(call, 0),
+                                       LLVMGetOperand(call, 1), ""));
+    }
+    ir_values_free(&calls);
 }
 
 static bool is_wanted(LLVMValueRef function)
@@ -150,6 +162,12 @@ bool nvptx_link_maths(LLVMModuleRef module, const nvptx_maths *maths, bool *is_u
     if (!nvptx_link_file(module, maths->libdevice, error))
         return false;
     answer_questions(module, maths);
-    protect_instructions(module);
+    /* libdevice often works out two results and then chooses one, as for a small and a large x. */
+    FOR_FUNCTIONS (function, module)
+        if (!LLVMIsDeclaration(function) && clp_starts_with(ir_name(function), PREFIX))
+            seam_branch_on_selects(function, WORTH_A_BRANCH);
+    keep_instructions(module);
+    use_usual_division(module, "llvm.nvvm.div.rn.f");
+    use_usual_division(module, "llvm.nvvm.div.rn.ftz.f");
     return true;
 }

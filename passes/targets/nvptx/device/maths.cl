@@ -5,6 +5,7 @@
 // libdevice.c answers these for each program, and deletes the branch that is not taken.
 PURE int __is_relaxed(void);
 PURE int __flushes_denormals(void);
+PURE int __rounds_exactly(void);
 PURE int __has_libdevice(void);
 
 // The GPU takes three more instructions around each of these to keep a denormal.
@@ -27,6 +28,8 @@ BUILTIN float native_log10(float x) { return native_log2(x) * (float)(M_LN2 / M_
 BUILTIN float native_powr(float x, float y) { return native_exp2(y * native_log2(x)); }
 
 // These instructions are within the 2 ulp and 3 ulp that OpenCL allows.
+BUILTIN float sqrt(float x) { return __rounds_exactly() ? __builtin_sqrtf(x) : native_sqrt(x); }
+BUILTIN double sqrt(double x) { return __builtin_sqrt(x); }
 BUILTIN float rsqrt(float x) { return native_rsqrt(x); }
 BUILTIN double rsqrt(double x) { return __nvvm_rsqrt_approx_d(x); }
 BUILTIN float exp2(float x) { return native_exp2(x); }
@@ -76,3 +79,9 @@ BUILTIN float half_sqrt(float x) { return native_sqrt(x); }
 BUILTIN float half_rsqrt(float x) { return native_rsqrt(x); }
 BUILTIN float half_divide(float x, float y) { return x / y; }
 BUILTIN float half_recip(float x) { return 1.0f / x; }
+
+#define FAST_GEOMETRY(V)                                                  \
+    BUILTIN float fast_length(V p) { return native_sqrt(dot(p, p)); }     \
+    BUILTIN float fast_distance(V p, V q) { return fast_length(p - q); }  \
+    BUILTIN V fast_normalize(V p) { return dot(p, p) == 0 ? p : p * native_rsqrt(dot(p, p)); }
+FAST_GEOMETRY(float) FAST_GEOMETRY(float2) FAST_GEOMETRY(float3) FAST_GEOMETRY(float4)

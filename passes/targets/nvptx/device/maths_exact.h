@@ -11,7 +11,6 @@ BUILTIN T floor(T x) { return C_NAME(__builtin_floor)(x); }
 BUILTIN T ceil(T x) { return C_NAME(__builtin_ceil)(x); }
 BUILTIN T trunc(T x) { return C_NAME(__builtin_trunc)(x); }
 BUILTIN T rint(T x) { return C_NAME(__builtin_rint)(x); }
-BUILTIN T sqrt(T x) { return C_NAME(__builtin_sqrt)(x); }
 BUILTIN T fmin(T x, T y) { return C_NAME(__builtin_fmin)(x, y); }
 BUILTIN T fmax(T x, T y) { return C_NAME(__builtin_fmax)(x, y); }
 BUILTIN T fma(T x, T y, T z) { return C_NAME(__builtin_fma)(x, y, z); }
