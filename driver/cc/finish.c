@@ -62,6 +62,18 @@ static exit_status collect(job *j, const unit_task *tasks, size_t count, unit_re
     return status;
 }
 
+static void hold_stats(const job *j, const clp_list *kernels)
+{
+    clp_buf line = {0};
+    clp_buf_puts(&line, "{\"file\": ");
+    seam_json_string(j->inputs[0], ir_writer(&line));
+    clp_buf_puts(&line, ", \"kernels\": [");
+    clp_list_join(kernels, ", ", &line);
+    clp_buf_puts(&line, "]}\n");
+    hold_output("-", clp_buf_span(&line));
+    clp_buf_free(&line);
+}
+
 exit_status finish_job(job *j, const unit_task *tasks, size_t count)
 {
     unit_result all = {0};
@@ -77,6 +89,8 @@ exit_status finish_job(job *j, const unit_task *tasks, size_t count)
         hold_output(j->output, all.bundle.images[0].data);
     else if (!status)
         status = output_hold_bundle(j->options, j->plan, &all.bundle, j->output);
+    if (!status && j->options->json)
+        hold_stats(j, &all.stats);
     result_free(&all);
     return status;
 }

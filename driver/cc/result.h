@@ -10,6 +10,7 @@
 typedef struct {
     clp_bundle bundle; /* with -E, the text is its one image */
     clp_list dependencies;
+    clp_list stats; /* with --json, an object for each kernel */
 } unit_result;
 
 void result_pack(const unit_result *result, clp_buf *bytes);

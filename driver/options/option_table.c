@@ -29,6 +29,7 @@ static const option_spec OPTIONS[] = {
            "Add a build with these -D options to the bundle; may be repeated"),
     OPTION("--symbol=", "NAME", TEXT, symbol,
            "Name an embedded bundle's array. The default comes from the output's name"),
+    OPTION("--json", NULL, FLAG, json, "Print --stats as JSON, a line for each program"),
     OPTION("-MD", NULL, FLAG, write_deps, "Write a depfile beside the output"),
     OPTION("-MMD", NULL, FLAG, write_deps, NULL),
     OPTION("-MF", "FILE", TEXT, depfile, "Write the depfile to FILE"),
@@ -114,7 +115,7 @@ static const option_spec OPTIONS[] = {
     OPTION("--time-report", NULL, FLAG, time_report, "Print the time that each stage took"),
     OPTION("-Rpass=", "PATTERN", TEXT, remarks_passed, "Say what the passes with matching names did, by source line"),
     OPTION("-Rpass-missed=", "PATTERN", TEXT, remarks_missed, "Say what they left undone, and why"),
-    OPTION("--stats", NULL, FLAG, stats, "Count what each kernel holds, before and after the pipeline"),
+    OPTION("--stats", NULL, FLAG, stats, "Count what each kernel holds, and its registers on a GPU"),
     OPTION("--print-changed", NULL, FLAG, print_changed, "Print what each pass changes"),
     OPTION("-v", NULL, FLAG, verbose, "Print Clang's arguments and each stage"),
 #undef GROUP

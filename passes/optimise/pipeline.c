@@ -102,6 +102,8 @@ void pipeline_list(pipeline *p, clp_buf *out)
         clp_buf_printf(out, "  default<O%c>\n", *level);
     clp_buf_puts(out, "clpipe's passes:\n");
     list_table(OWN_PASSES, out);
+    clp_buf_printf(out, "  %-22s (%s)\n", SEAM_ACCUMULATORS_PASS,
+                   "copy a loop that adds into memory, for when its buffers do not overlap");
     for (size_t i = 0; i < TARGET_COUNT; i++)
         list_table(TARGETS[i]->passes, out);
     seam_pipeline_list(p->llvm, ir_writer(out));
@@ -188,13 +190,14 @@ pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
     pipeline *p = clp_zalloc(1, sizeof *p);
     p->config = config;
     clp_list_split(&p->named, config->passes ? config->passes : "", ",()<>");
-    p->llvm = seam_pipeline_new(
-        &(seam_pipeline_options){.machine = config->machine,
-                                 .vectorise = false, /* drivers do it, across work-items */
-                                 .user = p,
-                                 .before_pass = before_pass,
-                                 .after_pass = after_pass,
-                                 .run_own = run_own});
+    p->llvm = seam_pipeline_new(&(seam_pipeline_options){
+        .machine = config->machine,
+        .vectorise = false, /* drivers do it, across work-items */
+        .disjoint_spaces = config->target ? config->target->disjoint_spaces : 0,
+        .user = p,
+        .before_pass = before_pass,
+        .after_pass = after_pass,
+        .run_own = run_own});
     bool ok = register_table(p, OWN_PASSES, false, error);
     for (size_t i = 0; ok && i < TARGET_COUNT; i++)
         ok = register_table(p, TARGETS[i]->passes, TARGETS[i] != config->target, error);

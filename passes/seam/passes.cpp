@@ -1,6 +1,8 @@
 #include "seam/passes.h"
 
+#include "seam/accumulators.hpp"
 #include "seam/loops.hpp"
+#include "seam/spaces.hpp"
 #include "seam/stream.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -79,6 +81,26 @@ struct seam_pipeline {
         : options(options), builder(reinterpret_cast<TargetMachine *>(options.machine),
                                     tuningOf(options), {}, withPassNames(hooks))
     {
+        offerAccumulators();
+    }
+
+    /* By name for any target, and in a GPU's presets for speed, before loops are unrolled. */
+    void offerAccumulators()
+    {
+        hooks.addClassToPassName(seam::VersionAccumulators::name(), SEAM_ACCUMULATORS_PASS);
+        builder.registerPipelineParsingCallback(
+            [](StringRef text, FunctionPassManager &to, ArrayRef<PassBuilder::PipelineElement>) {
+                if (text == SEAM_ACCUMULATORS_PASS)
+                    to.addPass(seam::VersionAccumulators());
+                return text == SEAM_ACCUMULATORS_PASS;
+            });
+        builder.registerVectorizerStartEPCallback([this](FunctionPassManager &to,
+                                                         OptimizationLevel level) {
+            if (options.machine &&
+                (level == OptimizationLevel::O2 || level == OptimizationLevel::O3))
+                cantFail(builder.parsePassPipeline(to, "loop-simplify,lcssa," SEAM_ACCUMULATORS_PASS
+                                                       ",loop-mssa(licm)"));
+        });
     }
 
     StringRef nameOf(StringRef className)
@@ -227,8 +249,14 @@ void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module, bool share
 #endif
     functions.registerPass([&] { return TargetLibraryAnalysis(library); });
     PassBuilder &builder = pipeline->builder;
-    if (shares_variables)
-        functions.registerPass([&] { return pipeline->aliasesWithoutGlobals(); });
+    functions.registerPass([&] { return seam::SpaceAnalysis(pipeline->options.disjoint_spaces); });
+    functions.registerPass([&] {
+        AAManager aliases =
+            shares_variables ? pipeline->aliasesWithoutGlobals() : builder.buildDefaultAAPipeline();
+        if (pipeline->options.disjoint_spaces)
+            aliases.registerFunctionAnalysis<seam::SpaceAnalysis>();
+        return aliases;
+    });
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(cycles);
     builder.registerFunctionAnalyses(functions);

@@ -10,6 +10,9 @@ LLVM_C_EXTERN_C_BEGIN
 
 typedef struct seam_pipeline seam_pipeline;
 
+/* A function pass of the seam's own: see accumulators.hpp. */
+#define SEAM_ACCUMULATORS_PASS "version-accumulators"
+
 /* An optional pass that is about to run. */
 typedef struct {
     const char *name;      /* as --passes spells it, or its class when it has no such name */
@@ -23,6 +26,7 @@ typedef struct {
 typedef struct {
     LLVMTargetMachineRef machine; /* NULL for a target with no cost model */
     bool vectorise;               /* whether presets run the loop and SLP vectorisers */
+    unsigned disjoint_spaces;     /* a bit for each address space that overlaps no other such */
     void *user;
     /* Optional. Returns whether the pass may run. It may edit attributes and loop metadata, and add
      * calls that touch no memory. */

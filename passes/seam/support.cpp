@@ -6,6 +6,7 @@
 #include <llvm/IR/Function.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/JSON.h>
 
 #include <new>
 #include <vector>
@@ -79,4 +80,10 @@ const char *seam_remark(LLVMDiagnosticInfoRef info, bool *is_missed, seam_writer
 void seam_demangle(const char *name, seam_writer out)
 {
     seam::WriterStream(out) << demangle(name);
+}
+
+void seam_json_string(const char *text, seam_writer out)
+{
+    seam::WriterStream stream(out);
+    stream << json::Value(json::isUTF8(text) ? std::string(text) : json::fixUTF8(text));
 }

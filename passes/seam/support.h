@@ -32,6 +32,8 @@ void seam_flush(void);
  * TEXT". */
 const char *seam_remark(LLVMDiagnosticInfoRef info, bool *is_missed, seam_writer text);
 void seam_demangle(const char *name, seam_writer out);
+/* Writes any bytes as a string of JSON. Those that are not UTF-8 are replaced. */
+void seam_json_string(const char *text, seam_writer out);
 
 LLVM_C_EXTERN_C_END
 

@@ -13,6 +13,17 @@ void target_add_image(target_code *code, clp_form form, clp_buf *data, const clp
     *data = (clp_buf){0};
 }
 
+void target_add_figure(target_code *code, const char *kernel, const char *architecture,
+                       const char *name, uint64_t value)
+{
+    clp_reserve(&code->figures, &code->figure_capacity, code->figure_count + 1,
+                sizeof *code->figures);
+    target_figure *figure = &code->figures[code->figure_count++];
+    *figure = (target_figure){.name = name, .value = value};
+    clp_buf_puts(&figure->kernel, kernel);
+    clp_buf_puts(&figure->architecture, architecture);
+}
+
 void target_refuse(target_code *code, clp_form_set forms, const char *format, ...)
 {
     FOR_FORMS (form, CLP_ALL_FORMS) {

@@ -26,6 +26,13 @@ typedef struct {
     clp_list features; /* what it needs of a device, beyond what its bytes show */
 } target_image;
 
+/* How much of something a kernel needs on one architecture. */
+typedef struct {
+    clp_buf kernel, architecture;
+    const char *name; /* such as "registers" */
+    uint64_t value;
+} target_figure;
+
 /* One module on its way to a target's forms. */
 typedef struct {
     target_options options;
@@ -37,6 +44,8 @@ typedef struct {
     /* What the target has to report. The caller takes these after each step. */
     target_image *images;
     size_t image_count, image_capacity;
+    target_figure *figures;
+    size_t figure_count, figure_capacity;
     clp_buf refusals[CLP_FORM_COUNT]; /* why a form cannot hold the program */
     clp_list warnings;
     const char *advice;  /* on how clpipe is installed: told once for a whole command */
@@ -59,6 +68,8 @@ typedef struct {
     const char *vendor; /* whose devices alone take its forms, or NULL */
     clp_form_set forms;
     bool needs_opaque_pointers;
+    /* A bit for each of its address spaces that shares no memory with the others that have one. */
+    unsigned disjoint_spaces;
     /* Declared functions that its back end or its driver supplies, with spaces between. */
     const char *own_functions;
     /* Optional. The passes that its steps run, so that --passes can also run each alone. */
@@ -76,6 +87,9 @@ typedef struct {
     target_step *refuse;
     /* Optional. Rewrites what the optimiser made and its forms have no word for. */
     bool (*legalise)(LLVMModuleRef module, clp_buf *error);
+    /* Optional, for --stats. Adds figures, an architecture at a time, and leaves the module as it
+     * is. Where a tool for that is missing, it only warns. */
+    target_step *measure;
     /* Adds an image for each of `forms`, or refuses it. */
     target_step *write;
 } target;
@@ -90,6 +104,9 @@ extern const target SPIR_TARGET;
 
 /* Takes `data`, and leaves it empty. `features` may be NULL. */
 void target_add_image(target_code *code, clp_form form, clp_buf *data, const clp_list *features);
+/* `name` must last. */
+void target_add_figure(target_code *code, const char *kernel, const char *architecture,
+                       const char *name, uint64_t value);
 /* Drops those of `forms` that are still to write, with the reason. */
 void target_refuse(target_code *code, clp_form_set forms, const char *format, ...) CLP_PRINTF(3);
 target_status target_fail(target_code *code, target_status status, const char *format, ...)

@@ -115,10 +115,10 @@ static void add_code_args(const unit *u, clp_list *args)
 static exit_status make_args(unit *u, const char *path, clp_list *args)
 {
     const char *standard = clp_list_value(&u->build, "-cl-std=");
-    u->read_as->add_clang_args(&u->code.options, args);
     for (size_t i = 0; i < CLP_COUNT(FIXED_ARGS); i++)
         clp_list_add(args, clp_equal(FIXED_ARGS[i], "cl") && strchr(standard, '+') ? "clcpp"
                                                                                    : FIXED_ARGS[i]);
+    u->read_as->add_clang_args(&u->code.options, args); /* which may override those */
     if (use_colour)
         clp_list_add(args, "-fcolor-diagnostics");
     add_code_args(u, args);

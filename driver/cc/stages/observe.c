@@ -1,7 +1,7 @@
 #include "cc/stages/observe.h"
 
+#include "cc/stages/stats.h"
 #include "optimise/diff.h"
-#include "optimise/stats.h"
 
 #include <inttypes.h>
 #include <regex.h>
@@ -12,9 +12,6 @@ static struct {
     regex_t passed, missed;
     uint64_t passes;
     char *text; /* of the module, as last shown */
-    clp_list kernels;
-    kernel_stats *before;
-    size_t capacity;
 } seen;
 
 static exit_status take_pattern(const char *option, const char *llvm_option, const char *pattern,
@@ -32,6 +29,10 @@ static exit_status take_pattern(const char *option, const char *llvm_option, con
 
 exit_status observe_prepare(const options *o)
 {
+    if (o->json && !o->stats)
+        return fail(STATUS_BAD_USAGE, "--json is the format of --stats, and needs that flag");
+    if (o->json && (o->preprocess || (o->output && clp_equal(o->output, "-"))))
+        return fail(STATUS_BAD_USAGE, "--json prints to standard output, so -E and -o - cannot");
     exit_status status = take_pattern("-Rpass", "pass-remarks", o->remarks_passed, &seen.passed);
     return status ? status
                   : take_pattern("-Rpass-missed", "pass-remarks-missed", o->remarks_missed,
@@ -86,27 +87,12 @@ void observe_start(unit *u, pipeline_config *config)
         config->changed = show_change;
         seen.text = LLVMPrintModuleToString(u->code.module);
     }
-    FOR_FUNCTIONS (function, u->code.module)
-        if (u->options->stats && ir_is_kernel(function)) {
-            clp_reserve(&seen.before, &seen.capacity, seen.kernels.count + 1, sizeof *seen.before);
-            seen.before[seen.kernels.count] = stats_of(function);
-            clp_list_add(&seen.kernels, ir_name(function));
-        }
+    stats_count_before(u);
 }
 
 void observe_finish(unit *u)
 {
-    static const char *const titles[] = {"instructions", "loops", "memory accesses",
-                                         "private bytes", "local bytes"};
-    for (size_t k = 0; k < seen.kernels.count; k++) {
-        LLVMValueRef kernel = LLVMGetNamedFunction(u->code.module, seen.kernels.items[k]);
-        kernel_stats after = kernel ? stats_of(kernel) : (kernel_stats){0};
-        say("%-20s %9s %9s\n", seen.kernels.items[k], "before", "after");
-        for (size_t i = 0; i < STAT_COUNT; i++)
-            say("  %-18s %9" PRIu64 " %9" PRIu64 "\n", titles[i], seen.before[k].counts[i],
-                after.counts[i]);
-    }
-    clp_list_free(&seen.kernels);
+    stats_count_after(u);
     LLVMDisposeMessage(seen.text);
     seen.text = NULL;
 }

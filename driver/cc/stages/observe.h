@@ -5,7 +5,7 @@
 #include "cc/unit.h"
 #include "optimise/pipeline.h"
 
-/* Checks the patterns of -Rpass, and tells LLVM. Once, before any job. */
+/* Checks --json and the patterns of -Rpass, and tells LLVM. Once, before any job. */
 exit_status observe_prepare(const options *o);
 bool observe_has_remarks(const options *o);
 /* Prints the remark if a pattern asks for that pass, unless it was given already. */

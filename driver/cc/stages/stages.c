@@ -1,6 +1,7 @@
 #include "cc/stages/stages.h"
 
 #include "cc/stages/profile.h"
+#include "cc/stages/stats.h"
 #include "ir/signatures.h"
 #include "optimise/strip.h"
 #include "os/os.h"
@@ -39,6 +40,11 @@ static exit_status stage_strip(unit *u)
     return STATUS_DONE;
 }
 
+static exit_status stage_measure(unit *u)
+{
+    return unit_run_step(u, u->request.target->measure);
+}
+
 /* A target's library of builtins, which the build makes with --library-for. */
 static exit_status stage_library(unit *u)
 {
@@ -70,6 +76,11 @@ static bool needs_legalising(const unit *u)
     return u->code.forms && u->request.target->legalise;
 }
 
+static bool needs_measuring(const unit *u)
+{
+    return u->options->stats && u->request.target->measure;
+}
+
 static bool has_forms(const unit *u)
 {
     return u->code.forms;
@@ -95,6 +106,7 @@ static const stage COMPILE[] = {
     {"optimise", stage_optimise, has_whole_module, true},
     {"legalise", stage_legalise, needs_legalising, true},
     {"strip", stage_strip, has_whole_module, true},
+    {"measure", stage_measure, needs_measuring, false},
     {"emit", stage_emit, has_forms, false},
     {"source", stage_source_image, has_source, false},
     {0},
@@ -240,6 +252,7 @@ exit_status stages_run(const unit_request *request, unit_progress *progress, uni
     u.code.options.build = &u.build;
     u.code.options.profile = &u.profile;
     status = run_stages(&u, stages_for(o));
+    stats_report(&u);
     result->dependencies = u.files.dependencies;
     return status;
 }

@@ -46,6 +46,18 @@ void nvptx_mark_kernels(LLVMModuleRef module)
     }
 }
 
+void nvptx_limit_registers(LLVMModuleRef module, unsigned count)
+{
+    clp_buf text = {0};
+    clp_buf_printf(&text, "%u", count);
+    FOR_FUNCTIONS (function, module)
+        if (ir_is_kernel(function)) {
+            nvptx_annotate(function, "maxnreg", count);
+            LLVMAddTargetDependentFunctionAttr(function, "nvvm.maxnreg", clp_buf_str(&text));
+        }
+    clp_buf_free(&text);
+}
+
 /* Clang marks every call of OpenCL C as convergent, which forbids unrolling with a remainder. An
  * intrinsic says for itself whether it is. */
 static void drop_convergence(LLVMValueRef intrinsic)

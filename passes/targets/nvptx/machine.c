@@ -28,6 +28,8 @@ void nvptx_add_clang_args(unsigned sm, clp_list *args)
     clp_list_addf(args, "sm_%u", ARCHITECTURES[architecture_for(sm)].sm);
     clp_list_add(args, "-target-feature");
     clp_list_add(args, ARCHITECTURES[architecture_for(sm)].ptx);
+    /* The driver's compiler also fuses a multiply and an add of different statements. */
+    clp_list_add(args, "-ffp-contract=fast-honor-pragmas");
 }
 
 static void start(bool rounds_exactly)
@@ -42,6 +44,8 @@ static void start(bool rounds_exactly)
     LLVMInitializeNVPTXAsmPrinter();
     /* NVIDIA's own compiler unrolls about this far, and a GPU needs it to overlap its loads. */
     seam_default_option("unroll-partial-threshold", "300");
+    /* A loop's copy for buffers that do not overlap should not also demand a stride of 1. */
+    seam_default_option("enable-mem-access-versioning", "false");
     /* OpenCL allows division 2.5 ulp and sqrt 3, which the faster instructions meet. */
     if (!rounds_exactly) {
         seam_default_option("nvptx-prec-divf32", "1");

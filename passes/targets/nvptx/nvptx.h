@@ -4,10 +4,13 @@
 
 #include "format/signature.h"
 #include "ir/ir.h"
+#include "targets/target.h"
 
 #include <llvm-c/TargetMachine.h>
 
 #define NVPTX_TRIPLE "nvptx64-nvidia-nvcl"
+#define NVPTX_REGISTERS_OPTION "-cl-nv-maxrregcount="
+#define NVPTX_LEVEL_OPTION "-cl-nv-opt-level="
 enum { NVPTX_CONSTANT = 4 }; /* the address space */
 
 /* machine.c. These two are for the newest architecture that LLVM knows and that is no newer than
@@ -22,8 +25,10 @@ bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *pt
 typedef enum { NVPTX_ASSEMBLED, NVPTX_REJECTED, NVPTX_NOT_RUN } nvptx_assembly;
 
 /* ptxas.c. Runs that program for one architecture, such as "sm_90". */
-nvptx_assembly nvptx_assemble(const char *ptxas, const char *architecture, clp_span ptx,
+nvptx_assembly nvptx_assemble(const target_options *o, const char *architecture, clp_span ptx,
                               clp_buf *cubin, clp_buf *error);
+/* ptxas.c. Adds what it says of each kernel to the figures. With no architecture it chooses one. */
+void nvptx_measure(target_code *code, const char *architecture, clp_span ptx);
 
 /* library.c. Each links what the module uses of a library. Ours goes first, so that it takes the
  * place of libclc's functions. */
@@ -62,6 +67,8 @@ bool nvptx_retarget(LLVMModuleRef *module, clp_buf *error);
 void nvptx_mark_kernels(LLVMModuleRef module);
 /* functions.c. Makes the attributes of linked functions and calls right for the back end. */
 void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals);
+/* functions.c. Lets no kernel have more registers than that. */
+void nvptx_limit_registers(LLVMModuleRef module, unsigned count);
 /* functions.c. Tells the back end a fact about a kernel. */
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
 

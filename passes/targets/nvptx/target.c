@@ -12,9 +12,23 @@
 #include <string.h>
 
 enum { PTX = CLP_FORM_BIT(CLP_PTX), CUBIN = CLP_FORM_BIT(CLP_CUBIN), OLDEST_SM = 50 };
+enum { MOST_REGISTERS = 255 }; /* that a work-item can have */
+
+/* The value of one of the driver's options, or 0 without it. */
+static bool read_count(const target_options *o, const char *option, uint64_t *count)
+{
+    const char *text = clp_list_value(o->build, option);
+    *count = 0;
+    return !text || clp_parse_count(text, count);
+}
 
 static target_status check(target_code *code)
 {
+    uint64_t count;
+    if (!read_count(&code->options, NVPTX_REGISTERS_OPTION, &count))
+        return target_fail(code, TARGET_BAD_USAGE, NVPTX_REGISTERS_OPTION " takes a number");
+    if (!read_count(&code->options, NVPTX_LEVEL_OPTION, &count) || count > 4)
+        return target_fail(code, TARGET_BAD_USAGE, NVPTX_LEVEL_OPTION " takes 0 to 4");
     if (code->forms & CUBIN && !code->options.arches->count)
         return target_fail(code, TARGET_BAD_USAGE,
                            "a cubin is for one kind of GPU: name it with --arch=sm_NN or --device");
@@ -142,6 +156,10 @@ static target_status add_builtins(target_code *code)
     if (code->forms && !add_maths(code))
         return TARGET_BAD_INPUT;
     pass_prune(code->module, &all_kernels);
+    uint64_t registers;
+    if (read_count(&code->options, NVPTX_REGISTERS_OPTION, &registers) && registers &&
+        registers <= MOST_REGISTERS)
+        nvptx_limit_registers(code->module, (unsigned)registers);
     nvptx_set_attributes(code->module, flushes_denormals(&code->options));
     return TARGET_DONE;
 }
@@ -218,13 +236,10 @@ static target_status refuse(target_code *code)
 /* What ptxas rejects, such as wrong inline PTX, the driver would reject as PTX too. */
 static target_status add_cubins(target_code *code, clp_span ptx)
 {
-    clp_buf ptxas = {0};
-    if (!clp_nvidia_find_ptxas(code->options.flags, &ptxas))
-        clp_buf_puts(&ptxas, "ptxas");
     nvptx_assembly result = NVPTX_ASSEMBLED;
     for (size_t i = 0; !result && i < code->options.arches->count; i++) {
         clp_buf cubin = {0};
-        result = nvptx_assemble(clp_buf_str(&ptxas), code->options.arches->items[i], ptx, &cubin,
+        result = nvptx_assemble(&code->options, code->options.arches->items[i], ptx, &cubin,
                                 &code->error);
         if (!result)
             target_add_image(code, CLP_CUBIN, &cubin, NULL);
@@ -234,8 +249,22 @@ static target_status add_cubins(target_code *code, clp_span ptx)
         target_refuse(code, PTX | CUBIN, "%s", code->error.data);
         code->image_count = 0;
     }
-    clp_buf_free(&ptxas);
     return result == NVPTX_NOT_RUN ? TARGET_BAD_INPUT : TARGET_DONE;
+}
+
+/* The back end changes the module that it writes, so it gets a copy. */
+static target_status measure(target_code *code)
+{
+    const clp_list *arches = code->options.arches;
+    LLVMModuleRef copy = LLVMCloneModule(code->module);
+    clp_buf ptx = {0}, ignored = {0}; /* write_forms reports it */
+    if (!code->options.is_object && nvptx_write(code->machine, copy, &ptx, &ignored))
+        for (size_t i = 0; i == 0 || i < arches->count; i++)
+            nvptx_measure(code, arches->count ? arches->items[i] : NULL, clp_buf_span(&ptx));
+    LLVMDisposeModule(copy);
+    clp_buf_free(&ptx);
+    clp_buf_free(&ignored);
+    return TARGET_DONE;
 }
 
 static target_status write_forms(target_code *code)
@@ -272,11 +301,13 @@ const target NVPTX_TARGET = {
     .needs_opaque_pointers = true,
     .own_functions = NVPTX_PRINTF,
     .passes = ALL_PASSES,
+    .disjoint_spaces = 1 << IR_GLOBAL | 1 << IR_LOCAL | 1 << NVPTX_CONSTANT,
     .check = check,
     .add_clang_args = add_clang_args,
     .retarget = nvptx_retarget,
     .add_builtins = add_builtins,
     .refuse = refuse,
     .legalise = legalise_for_back_end,
+    .measure = measure,
     .write = write_forms,
 };
