@@ -27,21 +27,29 @@ static double run(const host *h, const launch *l, const cl_mem *buffers, cl_kern
     return (double)(end - start) * 1e-9;
 }
 
-static double element(argument_kind kind, const void *data, size_t i)
+/* NULL for an argument that is no buffer or image. */
+static cl_mem make_memory(const host *h, const launch *l, const argument *a)
 {
-    if (kind == FLOATS)
-        return ((const float *)data)[i];
-    return kind == BYTES ? ((const uint8_t *)data)[i] : ((const uint32_t *)data)[i];
+    if (a->kind != IMAGE)
+        return a->kind < IMAGE ? host_buffer(h, a->size, a->data) : NULL;
+    cl_int error;
+    cl_image_desc shape = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = l->n, .image_height = l->n};
+    cl_mem image =
+        clCreateImage(h->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                      &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, &shape, a->data, &error);
+    host_check(error, "clCreateImage");
+    return image;
 }
 
 /* A large output is sampled. Floats may differ by rounding, which grows with the largest value. */
 static void compare(const workload *w, const launch *l, const void *data, const char *path)
 {
     const argument *out = &l->args[l->count - 1];
-    size_t count = out->kind == BYTES ? out->size : out->size / 4;
-    double tolerance = 0;
-    for (size_t i = 0; out->kind == FLOATS && i < 64; i++)
-        tolerance = fmax(tolerance, 1e-4 * fabs(w->expected(l, i)));
+    size_t count = out->size / element_size(out->kind);
+    double tolerance = 0, share = out->kind == FLOATS ? 1e-4 : 1e-13;
+    for (size_t i = 0; (out->kind == FLOATS || out->kind == DOUBLES) && i < 64; i++)
+        tolerance = fmax(tolerance, share * fabs(w->expected(l, i)));
     for (size_t i = 0; i < count; i += count / MOST_CHECKS | 1)
         if (!(fabs(element(out->kind, data, i) - w->expected(l, i)) <= tolerance))
             host_fail("%s: element %zu is %.9g, not %.9g", path, i, element(out->kind, data, i),
@@ -79,8 +87,7 @@ int main(int argc, char **argv)
     w->prepare(&l);
     cl_mem buffers[COUNT(l.args)] = {0};
     for (cl_uint i = 0; i < l.count; i++)
-        if (l.args[i].kind < LOCAL)
-            buffers[i] = host_buffer(&h, l.args[i].size, l.args[i].data);
+        buffers[i] = make_memory(&h, &l, &l.args[i]);
 
     cl_kernel kernels[MOST_FILES];
     double times[MOST_FILES][ROUNDS] = {0};

@@ -3,18 +3,42 @@
 #include <math.h>
 #include <string.h>
 
+size_t element_size(argument_kind kind)
+{
+    static const size_t sizes[] = {[BYTES] = 1,   [WORDS] = 4, [HALVES] = 2, [FLOATS] = 4,
+                                   [DOUBLES] = 8, [IMAGE] = 1, [LOCAL] = 4,  [VALUE] = 4};
+    return sizes[kind];
+}
+
+double element(argument_kind kind, const void *data, size_t i)
+{
+    if (kind == HALVES) { /* positive and normal, as `add` makes them */
+        uint16_t bits = ((const uint16_t *)data)[i];
+        return ldexp(1024 + (bits & 1023), (bits >> 10) - 25);
+    }
+    if (kind == DOUBLES)
+        return ((const double *)data)[i];
+    if (kind == FLOATS)
+        return ((const float *)data)[i];
+    return kind == WORDS ? ((const uint32_t *)data)[i] : ((const uint8_t *)data)[i];
+}
+
 static void *add(launch *l, argument_kind kind, size_t count)
 {
-    size_t size = kind == BYTES ? count : 4 * count;
+    size_t size = count * element_size(kind);
     argument *a = &l->args[l->count++];
     *a = (argument){kind, size, kind == LOCAL ? NULL : host_alloc(size)};
     uint64_t state = l->count;
     for (size_t i = 0; kind < LOCAL && i < count; i++) {
         state = state * 6364136223846793005U + 1442695040888963407U;
-        if (kind == BYTES)
+        if (kind == BYTES || kind == IMAGE)
             ((uint8_t *)a->data)[i] = (uint8_t)(state >> 56);
         else if (kind == WORDS)
             ((uint32_t *)a->data)[i] = (uint32_t)(state >> 32);
+        else if (kind == HALVES) /* from 1/16 to 1 */
+            ((uint16_t *)a->data)[i] = (uint16_t)(0x2c00 + (state >> 52));
+        else if (kind == DOUBLES)
+            ((double *)a->data)[i] = (double)(state >> 11) * 0x1p-53;
         else
             ((float *)a->data)[i] = (float)(state >> 40) * 0x1p-24F;
     }
@@ -235,6 +259,81 @@ static double blowfish(const launch *l, size_t i)
     return i % 2 ? right : left;
 }
 
+static void prepare_options(launch *l)
+{
+    in_line(l, 64);
+    add(l, FLOATS, 4 * l->n);
+    add(l, FLOATS, l->n);
+}
+
+static double options(const launch *l, size_t i)
+{
+    const float *terms = (const float *)l->args[0].data + 4 * i;
+    double price = 1.0 + terms[0], sum = 0;
+    for (int date = 1; date <= 16; date++) {
+        double years = date / 4.0, spread = (0.1 + terms[2]) * sqrt(years);
+        double discounted = (1.0 + terms[1]) * exp(-0.1 * terms[3] * years);
+        double d = log(price / discounted) / spread + spread / 2;
+        sum += price * erfc(-d / sqrt(2)) - discounted * erfc((spread - d) / sqrt(2));
+    }
+    return sum / 32;
+}
+
+static void prepare_orbit(launch *l)
+{
+    in_line(l, 64);
+    add(l, DOUBLES, 2 * l->n);
+    add(l, DOUBLES, l->n);
+}
+
+/* By plain iteration, which at least halves the error each time. */
+static double orbit(const launch *l, size_t i)
+{
+    const double *body = (const double *)l->args[0].data + 2 * i;
+    double mean = 2 * acos(-1) * body[0], eccentricity = body[1] / 2, anomaly = mean;
+    for (int step = 0; step < 60; step++)
+        anomaly = mean + eccentricity * sin(anomaly);
+    return cbrt(1 + eccentricity) * (1 - eccentricity * cos(anomaly));
+}
+
+static void prepare_dense(launch *l)
+{
+    in_line(l, 64);
+    add(l, HALVES, 64 * l->n);
+    add(l, HALVES, 64);
+    add(l, FLOATS, l->n);
+}
+
+static double dense(const launch *l, size_t i)
+{
+    double sum = 0;
+    for (size_t k = 0; k < 64; k++)
+        sum += element(HALVES, l->args[0].data, k * l->n + i) * element(HALVES, l->args[1].data, k);
+    return tanh(sum / 16);
+}
+
+static void prepare_edges(launch *l)
+{
+    in_square(l, IMAGE, 4, 1);
+    add(l, FLOATS, l->n * l->n);
+}
+
+static double edges(const launch *l, size_t i)
+{
+    static const int slope[] = {-1, 0, 1}, smooth[] = {1, 2, 1};
+    size_t n = l->n, x = i % n, y = i / n;
+    double across = 0, down = 0;
+    for (size_t dy = 0; dy < 3; dy++)
+        for (size_t dx = 0; dx < 3; dx++) {
+            const uint8_t *pixel = (const uint8_t *)l->args[1].data +
+                                   4 * (inside(y + dy + 1, n) * n + inside(x + dx + 1, n));
+            double brightness = (2 * pixel[0] + 5 * pixel[1] + pixel[2]) / (8.0 * 255);
+            across += brightness * slope[dx] * smooth[dy];
+            down += brightness * slope[dy] * smooth[dx];
+        }
+    return hypot(across, down);
+}
+
 /* clang-format off */
 static const workload WORKLOADS[] = {
     {"saxpy",     {1024, 1 << 22, 1 << 26}, prepare_saxpy,     saxpy},
@@ -247,6 +346,10 @@ static const workload WORKLOADS[] = {
     {"hash",      {256,  1 << 16, 1 << 22}, prepare_hash,      hash},
     {"nest",      {1024, 1 << 16, 1 << 23}, prepare_nest,      nest},
     {"blowfish",  {256,  1 << 17, 1 << 20}, prepare_blowfish,  blowfish},
+    {"options",   {256,  1 << 15, 1 << 23}, prepare_options,   options},
+    {"orbit",     {256,  1 << 15, 1 << 22}, prepare_orbit,     orbit},
+    {"dense",     {256,  1 << 15, 1 << 21}, prepare_dense,     dense},
+    {"edges",     {32,   256,     8192},    prepare_edges,     edges},
 };
 /* clang-format on */
 

@@ -4,7 +4,8 @@
 
 #include "host.h"
 
-typedef enum { BYTES, WORDS, FLOATS, LOCAL, VALUE } argument_kind;
+/* Those before IMAGE are buffers. An image is n by n pixels of four bytes. */
+typedef enum { BYTES, WORDS, HALVES, FLOATS, DOUBLES, IMAGE, LOCAL, VALUE } argument_kind;
 
 typedef struct {
     argument_kind kind;
@@ -26,6 +27,9 @@ typedef struct {
     void (*prepare)(launch *l);
     double (*expected)(const launch *l, size_t element);
 } workload;
+
+size_t element_size(argument_kind kind);
+double element(argument_kind kind, const void *data, size_t i);
 
 /* NULL when there is none of that name. */
 const workload *workload_find(const char *name);

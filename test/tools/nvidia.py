@@ -114,6 +114,7 @@ def values() -> None:
         checks.append((name, [HOSTS / "references", "test", name], []))
     for name in names_in("test/cases"):
         checks.append((name, [HOSTS / "checksums"], []))
+    checks.append(("accumulators", [HOSTS / "checksums"], []))
     for sizes in RANGES:
         checks.append(("work_items", [CLPIPE, "run"], [*launch, *sizes]))
     check_all("values from PTX and cubins", same_everywhere, checks)
