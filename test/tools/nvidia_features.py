@@ -22,8 +22,10 @@ Outcomes = Iterator[tuple[str, str]]
 FLAGS = ["-cl-std=CL2.0", "-cl-ext=+cl_khr_fp16,+cl_khr_subgroups," + ",".join(
     f"+cl_khr_subgroup_{name}" for name in
     "extended_types non_uniform_vote ballot non_uniform_arithmetic shuffle shuffle_relative "
-    "clustered_reduce".split())]
+    "clustered_reduce".split()),
+    "-cl-ext=+cl_khr_integer_dot_product,+__opencl_c_integer_dot_product_input_4x8bit"]
 LEVELS = ["-O0", "-O2"]
+OLDEST = "sm_50"  # for -O0, so that the code for older GPUs runs too
 RANDOM_BATCHES = 12
 
 
@@ -53,6 +55,7 @@ def write_sources(folder: Path) -> None:
 
 def build(arch: str, item: tuple[Path, str]) -> Outcomes:
     source, level = item
+    arch = OLDEST if level == "-O0" else arch
     done = run(CLPIPE, "--strict", "-w", *FLAGS, level, "--emit=ptx", f"--arch={arch}", source,
                "-o", source.with_name(f"{source.stem}{level}.clb"))
     yield ("failed", done.stderr) if done.returncode else ("passed", "")
@@ -93,7 +96,7 @@ def atomic_cells(code: str, inputs: list[int]) -> bytes:
 
 def atomics(bundle: Path) -> Outcomes:
     inputs = [random.Random(i).getrandbits(64) for i in range(4096)]
-    right = b"".join(atomic_cells(code, inputs) + atomic_cells(code, inputs[:64]) for code in "iIqQ")
+    right = b"".join(atomic_cells(code, part) for code in "iIqQ" for part in (inputs, inputs[:64]))
     right += struct.pack("ffdQQdQQQQQ", 64, 0, 64, 0, sum(range(0, 4096, 64)), 3, 2,
                          80001, 81010, 80100, 0)
     got = launch(bundle, inputs, len(right) // 8, "--global=4096", "--local=64")

@@ -81,7 +81,7 @@ def maths() -> Iterator[Check]:
         ("exponent", None, of_x(lambda x: math.frexp(exact(x))[1])),
         ("(half#)length((half2)(LAST(x), LAST(y)))", 1,
          of_xy(lambda x, y: math.hypot(exact(x), exact(y)))),
-        ("(half#)dot(x, (half#)0.125h)", 1, of_x(lambda x: exact(x) / 8)),
+        ("(half#)dot((half2)LAST(x), (half2)0.125h)", 1, of_x(lambda x: exact(x) / 4)),
         ("(half#)cross((half3)(LAST(x), 0, 0), (half3)(0, 2, 0)).z", 0, of_x(lambda x: 2 * x))]
 
 
@@ -104,6 +104,21 @@ def conversions() -> Iterator[Check]:
     yield "convert_half#(convert_double#(x))", 0, of_x(float)
 
 
+def dot_products() -> Iterator[Check]:
+    """They are no builtins of half, but need only `n` too."""
+    def value(codes: str, start: int, x: float, y: float, z: float, n: int) -> int:
+        parts = struct.unpack(f"4{codes[0]}4{codes[1]}", struct.pack("Q", n))
+        total = start + sum(a * b for a, b in zip(parts[:4], parts[4:]))
+        return int(min(total, 2 ** 32 - 1 if codes == "BB" else 2 ** 31 - 1))
+
+    names = {"b": "char", "B": "uchar"}
+    for codes in ["bb", "bB", "Bb", "BB"]:
+        operands = f"as_{names[codes[0]]}8(n).lo, as_{names[codes[1]]}8(n).hi"
+        start = 0xffff0000 if codes == "BB" else 0x7ffff000
+        yield f"dot({operands})", None, partial(value, codes, 0)
+        yield f"dot_acc_sat({operands}, {start:#x})", None, partial(value, codes, start)
+
+
 def checks(lanes: int) -> list[Check]:
     true = 1 if lanes == 1 else -1
     relations: dict[str, Callable[..., Any]] = {
@@ -119,8 +134,7 @@ def checks(lanes: int) -> list[Check]:
         ("(half#)vload3(1, (global const half *)(in + id) - 3).z", 0, lambda x, y, z, n: z),
         ("(vstore2((half2)(0, LAST(x)), 0, pair), (half#)pair[1])", 0, of_x(float)),
         ("(half#)copied[lid]", 0, of_x(float))]
-    lengthless = [check for check in maths() if lanes == 1 or "dot(" not in check[0]]
-    return [*lengthless, *conversions(), *moves,
+    return [*maths(), *(dot_products() if lanes == 1 else []), *conversions(), *moves,
             *((text, None, partial(lambda f, *args: true * f(*args), value))
               for text, value in relations.items())]
 

@@ -97,6 +97,13 @@ static bool is_feature(const char *name)
     return clp_starts_with(name, "__opencl_c_");
 }
 
+/* OpenCL C 2.0 implies every feature but those of extensions. */
+static bool is_optional_feature(const char *name, unsigned version)
+{
+    bool is_of_extension = strstr(name, "_c_ext_") || strstr(name, "_integer_dot_");
+    return is_feature(name) && version >= (is_of_extension ? 200 : 300);
+}
+
 /* Clang's header defines more extension macros for SPIR, whatever -cl-ext says. Before OpenCL C
  * 3.0 it also defines the features that the language version implies, and those stay. */
 static exit_status undefine_extras(source_files *files, const clp_list *words, unsigned version,
@@ -115,9 +122,7 @@ static exit_status undefine_extras(source_files *files, const clp_list *words, u
         const char *rest = header.items[i].rest;
         clp_buf_truncate(&path, 0);
         clp_buf_add(&path, rest, strcspn(rest, " ("));
-        bool is_optional = clp_starts_with(rest, "cl_") ||
-                           (is_feature(rest) && (version >= 300 || strstr(rest, "_c_ext_") ||
-                                                 strstr(rest, "_integer_dot_")));
+        bool is_optional = clp_starts_with(rest, "cl_") || is_optional_feature(rest, version);
         if (clp_equal(header.items[i].name, "define") && is_optional &&
             !strstr(rest, "named_address_space") && !clp_list_has(words, path.data))
             clp_buf_printf(prelude, "#undef %s\n", path.data);
@@ -191,13 +196,17 @@ exit_status profile_apply(const clp_list *words, const char *standard, source_fi
         } else if (is_identifier(word) &&
                    (clp_starts_with(word, "cl") || is_feature(word) || clp_equal(word, "all"))) {
             clp_list_addf(args, "-cl-ext=+%s", word);
-            if (clp_starts_with(word, "cl") || (is_feature(word) && version >= 300))
+            if (clp_starts_with(word, "cl") || is_optional_feature(word, version))
                 define(prelude, word, 1);
         } else if (!strchr(word, '=')) {
             status = fail(STATUS_BAD_USAGE,
                           "-cl-ext: '%s' is not the name of an extension or a feature", word);
         }
     }
+    /* Clang's header, which comes before the prelude, needs this one, and defines it only for SPIR.
+     */
+    if (version >= 300 && clp_list_has(words, "__opencl_c_atomic_scope_all_devices"))
+        clp_list_add(args, "-D__opencl_c_atomic_scope_all_devices=1");
     if (clp_list_has(words, "cl_intel_subgroups"))
         clp_buf_puts(prelude, "#include <intel_subgroups.cl>\n");
     return status;

@@ -20,11 +20,8 @@ void body_each_missing(LLVMModuleRef module, void (*define)(LLVMValueRef builtin
 
 LLVMBuilderRef body_start(LLVMValueRef function, LLVMValueRef args[BUILTIN_MAX_ARGS])
 {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-    LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
-    ir_add_attribute(function, "alwaysinline");
     LLVMGetParams(function, args);
-    return ir_at_end(LLVMAppendBasicBlockInContext(context, function, ""));
+    return nvptx_start_builtin(function);
 }
 
 LLVMTypeRef body_result_type(LLVMValueRef function)
@@ -43,6 +40,11 @@ void body_return(LLVMBuilderRef b, LLVMValueRef function, LLVMValueRef value)
 bool body_is_scalar(const builtin_param *param, const char *mangled)
 {
     return clp_equal(param->scalar, mangled);
+}
+
+bool body_is_signed(const builtin_param *param)
+{
+    return clp_has_word("c a s i l", param->scalar);
 }
 
 void body_set_scalar(builtin_param *param, const char *mangled)

@@ -4,6 +4,7 @@
 #define PASSES_NVPTX_BODIES_H
 
 #include "ir/builtins.h"
+#include "targets/nvptx/nvptx.h"
 
 /* bodies.c. Calls `define` for each builtin that has no body, those that it declares included.
  * `name` is without the mangling. */
@@ -16,6 +17,7 @@ LLVMTypeRef body_result_type(LLVMValueRef function);
 void body_return(LLVMBuilderRef b, LLVMValueRef function, LLVMValueRef value);
 
 bool body_is_scalar(const builtin_param *param, const char *mangled);
+bool body_is_signed(const builtin_param *param);
 void body_set_scalar(builtin_param *param, const char *mangled);
 void body_set_name(builtin_signature *signature, const char *name);
 

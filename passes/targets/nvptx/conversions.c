@@ -38,9 +38,8 @@ static LLVMValueRef to_integer(LLVMBuilderRef b, const char *name, LLVMValueRef 
     return LLVMBuildTruncOrBitCast(b, value, type, "");
 }
 
-/* `type` may be the integer that holds a half's bits. */
-static LLVMValueRef to_real(LLVMBuilderRef b, const char *name, LLVMValueRef x, bool is_signed,
-                            LLVMTypeRef type)
+LLVMValueRef nvptx_round_to_real(LLVMBuilderRef b, const char *name, LLVMValueRef x, bool is_signed,
+                                 LLVMTypeRef type)
 {
     clp_buf cvt = {0};
     clp_buf_printf(&cvt, "cvt.%s.f%u.%c%u", rounding_of(name, "rn"), ir_scalar_bits(type),
@@ -67,8 +66,9 @@ static void define_conversion(LLVMValueRef function, const builtin_signature *s,
     bool is_signed = clp_has_word("i l", s->params[0].scalar);
     for (unsigned i = 0; i < ir_lanes(type); i++) {
         LLVMValueRef x = ir_lane(b, LLVMGetFirstParam(function), i);
-        lanes[i] = ir_int_bits(type) ? to_integer(b, s->name, x, ir_scalar(type))
-                                     : to_real(b, s->name, x, is_signed, ir_scalar(type));
+        lanes[i] = ir_int_bits(type)
+                       ? to_integer(b, s->name, x, ir_scalar(type))
+                       : nvptx_round_to_real(b, s->name, x, is_signed, ir_scalar(type));
     }
     LLVMBuildRet(b, ir_gather(b, type, lanes));
 }
@@ -107,7 +107,7 @@ static void define_store(LLVMValueRef function, const char *name)
     LLVMTypeRef type = ir_int_like(LLVMTypeOf(data), 16);
     unsigned alignment;
     for (unsigned i = 0; i < ir_lanes(type); i++)
-        lanes[i] = to_real(b, name, ir_lane(b, data, i), false, ir_scalar(type));
+        lanes[i] = nvptx_round_to_real(b, name, ir_lane(b, data, i), false, ir_scalar(type));
     LLVMValueRef address = find_halves(b, function, name, ir_lanes(type), &alignment);
     LLVMSetAlignment(LLVMBuildStore(b, ir_gather(b, type, lanes), address), alignment);
     LLVMBuildRetVoid(b);

@@ -76,11 +76,6 @@ static LLVMValueRef identity_of(const fold *f, LLVMTypeRef type)
     }
 }
 
-static bool is_signed(const builtin_param *param)
-{
-    return strchr("casil", param->scalar[0]);
-}
-
 /* A number as one of the four types that the pieces take. Sets `param` to that type. */
 static LLVMValueRef widen(LLVMBuilderRef b, LLVMValueRef x, bool has_sign, builtin_param *param)
 {
@@ -103,7 +98,7 @@ static void define_fold(LLVMValueRef builtin, const builtin_signature *own, fold
     LLVMValueRef x = params[0];
     LLVMTypeRef type = LLVMTypeOf(x);
     LLVMContextRef context = LLVMGetTypeContext(type);
-    bool has_sign = is_signed(own->params);
+    bool has_sign = body_is_signed(own->params);
     if (has_sign && (f.operation == FOLD_MIN || f.operation == FOLD_MAX))
         f.operation = f.operation == FOLD_MIN ? FOLD_SIGNED_MIN : FOLD_SIGNED_MAX;
     if (f.is_logical)
@@ -133,8 +128,7 @@ static void define_all_equal(LLVMValueRef builtin)
 /* Moves the value as 32-bit words. */
 static void define_mover(LLVMValueRef builtin, builtin_signature piece)
 {
-    enum { MAX_WORDS = 32 };
-    LLVMValueRef args[BUILTIN_MAX_ARGS], moved[MAX_WORDS];
+    LLVMValueRef args[BUILTIN_MAX_ARGS], moved[2 * NVPTX_MOST_LANES];
     LLVMBuilderRef b = body_start(builtin, args);
     LLVMTypeRef type = LLVMTypeOf(args[0]);
     LLVMContextRef context = LLVMGetTypeContext(type);
@@ -174,7 +168,9 @@ static void define(LLVMValueRef builtin, const char *name)
     fold f;
     if (clp_starts_with(name, "work_group_") && !clp_equal(name, "work_group_barrier"))
         define_scratch(LLVMGetGlobalParent(builtin));
-    if (!builtin_parse(ir_name(builtin), &own) || !own.count || own.params[0].is_pointer)
+    if (!builtin_parse(ir_name(builtin), &own) || !own.count ||
+        own.count != LLVMCountParams(builtin) || own.params[0].is_pointer ||
+        own.params[0].lanes > NVPTX_MOST_LANES)
         return;
     bool is_vector = own.params[0].lanes > 1;
     if (clp_has_word(MOVERS, name) && (is_vector || !body_is_scalar(own.params, "j")))

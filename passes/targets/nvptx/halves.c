@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define HALF "Dh"
-enum { MAX_LANES = 16 };
 
 static const char MOVERS[] =
     "select bitselect shuffle shuffle2 prefetch async_work_group_copy "
@@ -58,11 +57,11 @@ static void define_by_ushort(LLVMValueRef builtin)
 }
 
 /* Calls the scalar builtin for each lane. A relation's 1 becomes a vector's -1. */
-static LLVMValueRef call_by_lanes(LLVMBuilderRef b, builtin_signature scalar, LLVMTypeRef type,
-                                  const LLVMValueRef *vectors)
+static void define_by_lanes(LLVMValueRef builtin, builtin_signature scalar)
 {
-    LLVMValueRef args[BUILTIN_MAX_ARGS], lanes[MAX_LANES];
-    LLVMTypeRef element = ir_scalar(type);
+    LLVMValueRef vectors[BUILTIN_MAX_ARGS], args[BUILTIN_MAX_ARGS], lanes[NVPTX_MOST_LANES];
+    LLVMBuilderRef b = body_start(builtin, vectors);
+    LLVMTypeRef type = body_result_type(builtin), element = ir_scalar(type);
     for (unsigned lane = 0; lane < ir_lanes(type); lane++) {
         for (unsigned i = 0; i < scalar.count; i++) {
             scalar.params[i].lanes = 1;
@@ -73,37 +72,26 @@ static LLVMValueRef call_by_lanes(LLVMBuilderRef b, builtin_signature scalar, LL
         if (!is_half(type))
             lanes[lane] = LLVMBuildNeg(b, LLVMBuildTrunc(b, lanes[lane], element, ""), "");
     }
-    return ir_gather(b, type, lanes);
-}
-
-static void define_by_lanes(LLVMValueRef builtin, const builtin_signature *own)
-{
-    LLVMValueRef args[BUILTIN_MAX_ARGS];
-    LLVMBuilderRef b = body_start(builtin, args);
-    LLVMBuildRet(b, call_by_lanes(b, *own, body_result_type(builtin), args));
+    LLVMBuildRet(b, ir_gather(b, type, lanes));
 }
 
 /* An integer that a float cannot hold exactly is far beyond the largest half in any case. */
 static void define_conversion(LLVMValueRef builtin, const builtin_signature *own)
 {
-    LLVMValueRef args[BUILTIN_MAX_ARGS];
+    LLVMValueRef args[BUILTIN_MAX_ARGS], lanes[NVPTX_MOST_LANES];
     LLVMBuilderRef b = body_start(builtin, args);
-    LLVMTypeRef type = body_result_type(builtin), from = LLVMTypeOf(args[0]);
-    builtin_signature piece = {.params = {own->params[0]}, .count = 1};
-    const char *mode = strstr(own->name, "_rt");
-    if (ir_int_bits(from)) {
-        LLVMOpcode cast = strchr("casil", own->params[0].scalar[0]) ? LLVMSIToFP : LLVMUIToFP;
-        args[0] = LLVMBuildCast(b, cast, args[0], float_like(from), "");
-        body_set_scalar(piece.params, "f");
-    }
-    if (is_half(from) || !mode || clp_equal(mode, "_rte")) {
-        LLVMBuildRet(b, LLVMBuildFPCast(b, args[0], type, ""));
+    LLVMValueRef x = args[0];
+    LLVMTypeRef type = body_result_type(builtin), bits = ir_int_like(type, 16);
+    if (ir_int_bits(LLVMTypeOf(x)))
+        x = LLVMBuildCast(b, body_is_signed(own->params) ? LLVMSIToFP : LLVMUIToFP, x,
+                          float_like(type), "");
+    if (is_half(LLVMTypeOf(x)) || !strstr(own->name, "_rt")) {
+        LLVMBuildRet(b, LLVMBuildFPCast(b, x, type, ""));
         return;
     }
-    body_set_name(&piece, clp_equal(mode, "_rtz")   ? "__half_towards_zero"
-                          : clp_equal(mode, "_rtp") ? "__half_upwards"
-                                                    : "__half_downwards");
-    LLVMBuildRet(b, call_by_lanes(b, piece, type, args));
+    for (unsigned i = 0; i < ir_lanes(type); i++)
+        lanes[i] = nvptx_round_to_real(b, own->name, ir_lane(b, x, i), false, ir_scalar(bits));
+    LLVMBuildRet(b, LLVMBuildBitCast(b, ir_gather(b, bits, lanes), type, ""));
 }
 
 /* Rounding must not take a fraction up to 1. */
@@ -154,17 +142,18 @@ static void define(LLVMValueRef builtin, const char *name)
 {
     builtin_signature own;
     LLVMTypeRef type = body_result_type(builtin);
-    if (!is_half(type) && !strstr(ir_name(builtin), HALF))
+    if ((!is_half(type) && !strstr(ir_name(builtin), HALF)) || ir_lanes(type) > NVPTX_MOST_LANES)
         return;
     if (clp_has_word(MOVERS, name)) {
         define_by_ushort(builtin);
-    } else if (!builtin_parse(ir_name(builtin), &own) || !own.count) {
+    } else if (!builtin_parse(ir_name(builtin), &own) || !own.count ||
+               own.count != LLVMCountParams(builtin)) {
         return;
     } else if (clp_starts_with(name, "convert_half")) {
         define_conversion(builtin, &own);
     } else if (clp_has_word(OWN, name)) {
         if (ir_is_vector(type))
-            define_by_lanes(builtin, &own);
+            define_by_lanes(builtin, own);
     } else if (body_is_scalar(own.params, HALF) && !own.params[0].is_pointer) {
         define_by_float(builtin, own);
     }

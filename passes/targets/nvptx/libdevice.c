@@ -21,7 +21,7 @@ static unsigned answer(const nvptx_maths *maths, const char *question)
         {"__has_libdevice", maths->libdevice != NULL},
         {"__flushes_denormals __CUDA_FTZ", maths->flushes_denormals},
         {"__rounds_exactly __CUDA_PREC_DIV __CUDA_PREC_SQRT", maths->rounds_exactly},
-        {"__CUDA_ARCH", maths->sm * 10},
+        {"__architecture __CUDA_ARCH", maths->sm * 10},
     };
     for (size_t i = 0; i < CLP_COUNT(rows); i++)
         if (clp_has_word(rows[i].questions, question))
@@ -47,7 +47,7 @@ static const char *question_of(LLVMValueRef call)
 static void answer_questions(LLVMModuleRef module, const nvptx_maths *maths)
 {
     static const char askers[] = "__is_relaxed __has_libdevice __flushes_denormals __nvvm_reflect "
-                                 "__rounds_exactly llvm.nvvm.reflect";
+                                 "__rounds_exactly __architecture llvm.nvvm.reflect";
     ir_values changed = {0};
     FOR_FUNCTIONS (function, module) {
         if (!LLVMIsDeclaration(function) || !clp_has_word(askers, ir_name(function)))

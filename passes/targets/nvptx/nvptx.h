@@ -55,6 +55,10 @@ LLVMBuilderRef nvptx_start_builtin(LLVMValueRef declaration);
 /* conversions.c. Defines the declared builtins that round or saturate, or that load or store
  * halves. */
 void nvptx_define_conversions(LLVMModuleRef module);
+/* conversions.c. Rounds a scalar as a builtin's name says. `type` may be the integer that holds a
+ * half's bits. */
+LLVMValueRef nvptx_round_to_real(LLVMBuilderRef b, const char *name, LLVMValueRef x, bool is_signed,
+                                 LLVMTypeRef type);
 
 /* instruction.c. Builds a PTX instruction that has no effects, such as "cvt.rn.f32.f64". */
 LLVMValueRef nvptx_instruction(LLVMBuilderRef b, const char *name, LLVMTypeRef result,

@@ -32,23 +32,15 @@ BUILTIN half nextafter(half x, half y)
     return FROM_BITS(as_ushort(x) + ((x < y) == (x > 0) ? 1 : -1));
 }
 
+PURE half fused(half, half, half) __asm("llvm.fma.f16");
+
 // These two must round correctly. An inexact float that is odd cannot be a tie between two halves.
 BUILTIN half sqrt(half x) { return __nvvm_sqrt_rn_f(x); }
 BUILTIN half fma(half a, half b, half c)
 {
+    if (__architecture() >= 600)
+        return fused(a, b, c);
     float down = __nvvm_fma_rm_f(a, b, c), up = __nvvm_fma_rp_f(a, b, c);
     return as_uint(down) & 1 ? down : up;
 }
 BUILTIN half mad(half a, half b, half c) { return a * b + c; }
-
-#define ROUND(name, mode, T, type, constraint)                                    \
-    BUILTIN half __half_##name(T x)                                               \
-    {                                                                             \
-        ushort bits;                                                              \
-        __asm("cvt." mode ".f16." type " %0, %1;" : "=h"(bits) : constraint(x));  \
-        return as_half(bits);                                                     \
-    }
-#define ROUNDS(name, mode) ROUND(name, mode, float, "f32", "f") ROUND(name, mode, double, "f64", "d")
-ROUNDS(towards_zero, "rz")
-ROUNDS(upwards, "rp")
-ROUNDS(downwards, "rm")
