@@ -22,7 +22,7 @@ typedef struct {
 } builtin_param;
 
 typedef struct {
-    char name[48];
+    char name[64];
     builtin_param params[BUILTIN_MAX_ARGS];
     unsigned count;
 } builtin_signature;

@@ -133,7 +133,8 @@ def checks(lanes: int) -> list[Check]:
          lambda x, y, z, n: y),
         ("(half#)vload3(1, (global const half *)(in + id) - 3).z", 0, lambda x, y, z, n: z),
         ("(vstore2((half2)(0, LAST(x)), 0, pair), (half#)pair[1])", 0, of_x(float)),
-        ("(half#)copied[lid]", 0, of_x(float))]
+        ("(half#)copied[lid]", 0, of_x(float)),
+        ("(half#)triples[lid].z", 0, lambda x, y, z, n: z)]
     return [*maths(), *(dot_products() if lanes == 1 else []), *conversions(), *moves,
             *((text, None, partial(lambda f, *args: true * f(*args), value))
               for text, value in relations.items())]
@@ -153,6 +154,8 @@ def source(lanes: int) -> str:
         "    local half copied[64];",
         "    event_t event = async_work_group_strided_copy(",
         "        copied, (global const half *)(in + id - lid), 64, 4, 0);",
+        "    local half3 triples[64];",
+        "    async_work_group_copy(triples, (global const half3 *)(in + id - lid), 64, event);",
         "    wait_group_events(1, &event);",
         "    ulong n = in[id];",
         "    half# x = 1, y = 2, z = 3, second;",

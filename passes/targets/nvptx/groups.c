@@ -162,10 +162,27 @@ static void define_scratch(LLVMModuleRef module)
     LLVMBuildRet(body_start(function, none), memory);
 }
 
+/* libclc lacks these for vectors of three, which OpenCL copies as vectors of four. */
+static void define_copy(LLVMValueRef builtin, const char *three)
+{
+    LLVMValueRef args[BUILTIN_MAX_ARGS];
+    LLVMBuilderRef b = body_start(builtin, args);
+    const char *symbol = ir_name(builtin);
+    clp_buf name = {0};
+    clp_buf_printf(&name, "%.*sDv4_%s", (int)(three - symbol), symbol, three + strlen("Dv3_"));
+    body_return(b, builtin,
+                builtin_call_mangled(b, name.data, body_result_type(builtin), args,
+                                     LLVMCountParams(builtin)));
+    clp_buf_free(&name);
+}
+
 static void define(LLVMValueRef builtin, const char *name)
 {
     builtin_signature own;
     fold f;
+    const char *three = strstr(ir_name(builtin), "Dv3_");
+    if (three && (clp_starts_with(name, "async_work_group_") || clp_equal(name, "prefetch")))
+        define_copy(builtin, three);
     if (clp_starts_with(name, "work_group_") && !clp_equal(name, "work_group_barrier"))
         define_scratch(LLVMGetGlobalParent(builtin));
     if (!builtin_parse(ir_name(builtin), &own) || !own.count ||
