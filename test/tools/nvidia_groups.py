@@ -102,11 +102,12 @@ def queries() -> list[Check]:
     def votes(w: Item, end: int = WARP) -> int:
         return w.mask(lambda i: w.is_active[i] and i % WARP < end)
 
+    def related(relation: str, w: Item) -> int:
+        return w.mask(lambda i: getattr(operator, relation)(i, w.id))
+
     ballot = "(sub_group_ballot(is_active))"
-    masks: list[Check] = [
-        (f"get_sub_group_{name}_mask().x", False,
-         partial(lambda relation, w: w.mask(lambda i: relation(i, w.id)), getattr(operator, name)))
-        for name in ["eq", "lt", "le", "gt", "ge"]]
+    masks: list[Check] = [(f"get_sub_group_{name}_mask().x", False, partial(related, name))
+                          for name in ["eq", "lt", "le", "gt", "ge"]]
     return masks + [
         ("get_sub_group_size()", False, lambda w: len(w.warp())),
         ("get_max_sub_group_size()", False, lambda w: WARP),

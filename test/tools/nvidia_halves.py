@@ -37,6 +37,10 @@ def to_half(x: Any, mode: str = "_rte") -> float:
     return float(near)
 
 
+def to_char(mode: str, x: float) -> int:
+    return min(max(MODES[mode](x), -128), 127)
+
+
 def next_after(x: float, y: float) -> float:
     if math.isnan(x + y) and x != -y or x == y:
         return y if x == y else math.nan
@@ -60,7 +64,7 @@ def maths() -> Iterator[Check]:
     for name, limit in dict(atan2=2, hypot=2, pow=4, fmod=0, remainder=0, copysign=0).items():
         yield f"{name}(x, y)", limit, of_xy(getattr(math, name))
     exact = Fraction
-    yield from [
+    others: list[Check] = [
         ("x + y", 0, of_xy(operator.add)), ("x * y", 0, of_xy(operator.mul)),
         ("x / y", 0, of_xy(operator.truediv)), ("rint(x)", 0, of_x(round)),
         ("rsqrt(x)", 1, of_x(lambda x: 1 / math.sqrt(x))),
@@ -83,6 +87,7 @@ def maths() -> Iterator[Check]:
          of_xy(lambda x, y: math.hypot(exact(x), exact(y)))),
         ("(half#)dot((half2)LAST(x), (half2)0.125h)", 1, of_x(lambda x: exact(x) / 4)),
         ("(half#)cross((half3)(LAST(x), 0, 0), (half3)(0, 2, 0)).z", 0, of_x(lambda x: 2 * x))]
+    yield from others
 
 
 def conversions() -> Iterator[Check]:
@@ -95,12 +100,12 @@ def conversions() -> Iterator[Check]:
         "((int)(n & 0x3ffff) - 0x20000)": lambda n: (n & 0x3ffff) - 0x20000,
         "(ushort)n": lambda n: n & 0xffff, "n": lambda n: n}
     types = ["float", "float", "double", "int", "ushort", "ulong"]
-    for mode, rounded in MODES.items():
+    for mode in MODES:
         for (text, value), name in zip(sources.items(), types):
             yield (f"convert_half#{mode}(({name}#)({text}))", 0,
                    partial(lambda f, mode, x, y, z, n: to_half(f(n), mode), value, mode))
         yield (f"convert_char#_sat{mode}(x)", None,
-               of_x(partial(lambda f, x: min(max(f(x), -128), 127), rounded)))
+               of_x(partial(to_char, mode)))
     yield "convert_half#(convert_double#(x))", 0, of_x(float)
 
 

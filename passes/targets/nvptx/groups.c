@@ -56,10 +56,10 @@ static bool parse_fold(const char *name, fold *f)
 
 static LLVMValueRef identity_of(const fold *f, LLVMTypeRef type)
 {
-    static const double reals[CLP_COUNT(OPERATIONS)] = {
-        [FOLD_MUL] = 1, [FOLD_MIN] = INFINITY, [FOLD_MAX] = -INFINITY};
+    if (!ir_int_bits(type) && (f->operation == FOLD_MIN || f->operation == FOLD_MAX))
+        return LLVMConstReal(type, f->operation == FOLD_MIN ? INFINITY : -INFINITY);
     if (!ir_int_bits(type))
-        return LLVMConstReal(type, reals[f->operation]);
+        return LLVMConstReal(type, f->operation == FOLD_MUL);
     unsigned long long sign = 1ULL << (ir_int_bits(type) - 1);
     switch (f->operation) {
     case FOLD_MUL:
