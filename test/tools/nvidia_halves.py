@@ -16,6 +16,24 @@ MODES: dict[str, Callable[[Any], int]] = {
 # An expression in which # is the vectors' length, its limit in ulps or None for an integer, and its
 # value from x, y, z and the 64 bits that hold those. Where Python has no value, any will do.
 Check = tuple[str, Optional[int], Callable[..., Any]]
+# These must round correctly, and few operands would show a fault. So each of 1024 work-items counts
+# those among its share for which double gives another result.
+EXHAUSTIVE = """
+#define H(bits) as_half((ushort)(bits))
+uint wrong_roots(uint id) {
+    uint count = 0;
+    for (uint x = id; x < 0x7c00; x += 1024)
+        count += sqrt(H(x)) != (half)sqrt((double)H(x));
+    return count;
+}
+uint wrong_quotients(uint id) {
+    uint count = 0;
+    for (uint x = id; x < 0x7c00; x += 0x3c00)
+        for (uint y = 1; y < 0x7c00; y++)
+            count += H(x) / H(y) != (half)((double)H(x) / (double)H(y));
+    return count;
+}
+"""
 
 
 def from_bits(bits: int, code: str = "e") -> float:
@@ -140,7 +158,9 @@ def checks(lanes: int) -> list[Check]:
         ("(vstore2((half2)(0, LAST(x)), 0, pair), (half#)pair[1])", 0, of_x(float)),
         ("(half#)copied[lid]", 0, of_x(float)),
         ("(half#)triples[lid].z", 0, lambda x, y, z, n: z)]
-    return [*maths(), *(dot_products() if lanes == 1 else []), *conversions(), *moves,
+    scalars: list[Check] = [*dot_products(), *(
+        (f"wrong_{what}(id)", None, lambda *_: 0) for what in ["roots", "quotients"])]
+    return [*maths(), *(scalars if lanes == 1 else []), *conversions(), *moves,
             *((text, None, partial(lambda f, *args: true * f(*args), value))
               for text, value in relations.items())]
 
@@ -152,7 +172,7 @@ def source(lanes: int) -> str:
              for i, (text, limit, _) in enumerate(checks(lanes))]
     length, last = (str(lanes), f".s{lanes - 1}") if lanes > 1 else ("", "")
     head = f"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#define LAST(v) ((v){last})\n"
-    return head + "\n".join([
+    return head + EXHAUSTIVE + "\n".join([
         "kernel void k(global ulong *out, global const ulong *in) {",
         "    uint id = get_global_id(0), lid = get_local_id(0), size = get_global_size(0);",
         "    local half# shared[64];",
