@@ -81,7 +81,9 @@ static LLVMValueRef find_halves(LLVMBuilderRef b, LLVMValueRef function, const c
     bool is_aligned = strstr(name, "a_half");
     unsigned stride = lanes == 3 && is_aligned ? 4 : lanes;
     LLVMTypeRef group = LLVMArrayType(ir_int_like(LLVMTypeOf(offset), 16), stride);
-    *alignment = is_aligned ? 2 * stride : 2;
+    /* Programs pass plain arrays of their own to vloada_half, and the driver lets them. */
+    bool is_buffer = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == IR_GLOBAL;
+    *alignment = is_aligned && is_buffer ? 2 * stride : 2;
     return LLVMBuildInBoundsGEP2(b, group, pointer, &offset, 1, "");
 }
 
