@@ -16,7 +16,8 @@ static void put_directives(clp_span flat, clp_buf *probe)
     bool has_include = false;
     probe->failed |= !clp_find_directives(flat, &all);
     clp_buf_puts(probe, "kernel void clpipe_probe(void) {}\n");
-    for (const clp_directive *d = all.items; d < all.items + all.count; d++) {
+    for (size_t i = 0; i < all.count; i++) {
+        const clp_directive *d = &all.items[i];
         has_include |= clp_equal(d->name, "include");
         if (clp_equal(d->name, "include"))
             clp_buf_puts(probe, "#error\n");

@@ -176,7 +176,8 @@ static bool follow_computed(finder *f)
 {
     bool ok = true;
     f->all->has_unknown_name = false;
-    for (computed *c = f->computed; ok && c < f->computed + f->computed_count; c++) {
+    for (size_t i = 0; ok && i < f->computed_count; i++) {
+        computed *c = &f->computed[i];
         clp_buf name = {0};
         const char *operand = c->includer->directives.items[c->index].rest;
         if (!clp_header_name(&f->macros, operand, &name) || name.failed ||
