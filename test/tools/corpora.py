@@ -17,6 +17,7 @@ HASHCAT_MACROS = {
     "LOCAL_MEM_TYPE": 2, "VENDOR_ID": 64, "CUDA_ARCH": 0, "VECT_SIZE": 1, "DEVICE_TYPE": 2,
     "DGST_R0": 0, "DGST_R1": 3, "DGST_R2": 2, "DGST_R3": 1, "DGST_ELEM": 4, "KERN_TYPE": 0,
     "ATTACK_EXEC": 11, "ATTACK_KERN": 3, "ATTACK_MODE": 3, "FIXED_LOCAL_SIZE": 8, "_unroll": 1,
+    "SCRYPT_N": 16384, "SCRYPT_R": 8, "SCRYPT_P": 1, "SCRYPT_TMTO": 1, "SCRYPT_TMP_ELEM": 64,
 }
 # What it passes in their place, or besides, for one of NVIDIA's GPUs.
 HASHCAT_ON_NVIDIA = {
