@@ -21,6 +21,7 @@ void seam_allow_maths(LLVMValueRef instruction, const seam_maths *allowed)
     flags.setNoInfs(allowed->no_infinities);
     flags.setNoSignedZeros(allowed->no_signed_zeros);
     flags.setApproxFunc(allowed->approximations);
+    flags.setAllowContract(allowed->contraction);
     flags.setAllowReassoc(allowed->rewrites);
     flags.setAllowReciprocal(allowed->rewrites);
     flags |= operation->getFastMathFlags();

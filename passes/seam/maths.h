@@ -8,7 +8,8 @@ LLVM_C_EXTERN_C_BEGIN
 
 typedef struct {
     bool no_nans, no_infinities, no_signed_zeros, approximations;
-    bool rewrites; /* reassociation and reciprocals */
+    bool contraction; /* of a multiply and an add */
+    bool rewrites;    /* reassociation and reciprocals */
 } seam_maths;
 
 /* Adds to the instruction's flags, if it is of a kind that has them. */

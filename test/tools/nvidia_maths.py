@@ -5,6 +5,7 @@ the results that OpenCL defines exactly. Each is one process, as the driver star
 """
 
 import ctypes
+import math
 import random
 import statistics
 import struct
@@ -176,8 +177,12 @@ def values(source: Path, ptx: Path) -> None:
         for program, result in zip(programs, results):
             device.seconds(program, f"k{i}", CHECKED_ITEMS)
             device.copy("Read", 0, result)
-        pairs = zip(*(memoryview(result.raw).cast("Q") for result in results))
-        wrong = [f"item {at}: {a:#x}, not {b:#x}" for at, (b, a) in enumerate(pairs) if a != b]
+        right, ours = (struct.unpack(f"{CHECKED_ITEMS}Q", result.raw) for result in results)
+        if "_sat" in statement:  # OpenCL makes a NaN 0, and the driver does not always
+            numbers = struct.unpack_from(f"{CHECKED_ITEMS}{kind[0]}", inputs(kind))
+            right = tuple(0 if math.isnan(x) else value for x, value in zip(numbers, right))
+        wrong = [f"item {at}: {a:#x}, not {b:#x}"
+                 for at, (a, b) in enumerate(zip(ours, right)) if a != b]
         outcomes.append(("failed", f"{kind}: {statement}: {len(wrong)} differ, as {wrong[0]}")
                         if wrong else ("passed", ""))
     check_all("exact maths and conversions", lambda outcome: [outcome], outcomes)

@@ -110,6 +110,30 @@ static void use_usual_division(LLVMModuleRef module, const char *name)
     ir_values_free(&calls);
 }
 
+static bool is_libdevices(LLVMValueRef function)
+{
+    return clp_starts_with(ir_name(function), PREFIX) ||
+           clp_starts_with(ir_name(function), "__internal_");
+}
+
+/* libdevice is written for NVIDIA's compiler. That fuses a plain product that has one use; pow
+ * works out the rounding error of one that has more. And where a function works out two results and
+ * selects one, as for a small and a large x, that compiler branches. */
+static void tune(LLVMValueRef function)
+{
+    static const seam_maths fusing = {.contraction = true};
+    FOR_BODY (instruction, function) {
+        LLVMUseRef use = LLVMGetFirstUse(instruction);
+        if (LLVMGetInstructionOpcode(instruction) != LLVMFMul || !use || LLVMGetNextUse(use))
+            continue;
+        seam_allow_maths(instruction, &fusing);
+        LLVMOpcode next = LLVMGetInstructionOpcode(LLVMGetUser(use));
+        if (next == LLVMFAdd || next == LLVMFSub)
+            seam_allow_maths(LLVMGetUser(use), &fusing);
+    }
+    seam_branch_on_selects(function, WORTH_A_BRANCH);
+}
+
 static bool is_wanted(LLVMValueRef function)
 {
     return LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
@@ -131,6 +155,18 @@ static void name_as_builtin(LLVMValueRef function)
     clp_buf_free(&mangled);
 }
 
+static void drop_alignment(LLVMValueRef pointer)
+{
+    FOR_USES (use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsALoadInst(user))
+            LLVMSetAlignment(user, 1);
+        else if (LLVMIsAGetElementPtrInst(user) || LLVMIsAConstantExpr(user) ||
+                 LLVMIsACastInst(user))
+            drop_alignment(user);
+    }
+}
+
 /* Our builtins give up their names, so that libclc's neither yield to them nor call them back. */
 static bool link_libclc_instead(LLVMModuleRef module, clp_buf *error)
 {
@@ -146,7 +182,13 @@ static bool link_libclc_instead(LLVMModuleRef module, clp_buf *error)
     FOR_FUNCTIONS (function, module)
         if (is_wanted(function))
             name_as_builtin(function);
-    return nvptx_link_libclc(module, error);
+    bool ok = nvptx_link_libclc(module, error);
+    /* For the sine of a large double it loads vectors from any byte of this, which stops the GPU.
+     */
+    LLVMValueRef bits_of_pi = LLVMGetNamedGlobal(module, "PIBITS_TBL");
+    if (bits_of_pi)
+        drop_alignment(bits_of_pi);
+    return ok;
 }
 
 bool nvptx_link_maths(LLVMModuleRef module, const nvptx_maths *maths, bool *is_used, clp_buf *error)
@@ -162,10 +204,9 @@ bool nvptx_link_maths(LLVMModuleRef module, const nvptx_maths *maths, bool *is_u
     if (!nvptx_link_file(module, maths->libdevice, error))
         return false;
     answer_questions(module, maths);
-    /* libdevice often works out two results and then chooses one, as for a small and a large x. */
     FOR_FUNCTIONS (function, module)
-        if (!LLVMIsDeclaration(function) && clp_starts_with(ir_name(function), PREFIX))
-            seam_branch_on_selects(function, WORTH_A_BRANCH);
+        if (!LLVMIsDeclaration(function) && is_libdevices(function))
+            tune(function);
     keep_instructions(module);
     use_usual_division(module, "llvm.nvvm.div.rn.f");
     use_usual_division(module, "llvm.nvvm.div.rn.ftz.f");

@@ -63,6 +63,7 @@ BUILTIN double round(double x) { return trunc(__nvvm_add_rz_d(x, copysign(0.5, x
 #define UNLESS_RELAXED(exact, relaxed) exact
 #include "maths_exact.h"
 #include "maths_rounded.h"
+#include "maths_spare.h"
 
 // The instructions for sines and logarithms are not within the 8192 ulp that half_* may have.
 BUILTIN float half_sin(float x) { return sin(x); }

@@ -36,14 +36,17 @@ BUILTIN T smoothstep(T low, T high, T x)
     return t * t * fma(t, (T)-2, (T)3);
 }
 
+/* If x is a product, fusing it with the difference could give these two a result out of range. */
 BUILTIN T modf(T x, private T *whole)
 {
+#pragma OPENCL FP_CONTRACT OFF
     *whole = trunc(x);
     return copysign(fabs(x) == INFINITY ? 0 : x - *whole, x);
 }
 
 BUILTIN T fract(T x, private T *whole)
 {
+#pragma OPENCL FP_CONTRACT OFF
     *whole = floor(x);
     if (x == 0 || fabs(x) == INFINITY)
         return copysign((T)0, x);
@@ -51,27 +54,36 @@ BUILTIN T fract(T x, private T *whole)
     return rest == 1 ? 1 - LIMIT(EPSILON) / 2 : rest;
 }
 
+#define EXPONENT_OF(x) ((int)(TO_BITS(x) >> FRACTION_BITS & (2 * BIAS + 1)) - BIAS)
+#define IS_NORMAL(x) ((uint)(EXPONENT_OF(x) + BIAS - 1) < 2 * BIAS)
+
 BUILTIN T frexp(T x, private int *exponent)
 {
-    bool is_denormal = fabs(x) < LIMIT(MIN), is_special = x == 0 || !(fabs(x) < INFINITY);
-    BITS bits = TO_BITS(is_denormal ? x * POWER_OF_TWO(FRACTION_BITS) : x);
-    int excess = (int)(bits >> FRACTION_BITS & (2 * BIAS + 1)) - (BIAS - 1);
-    *exponent = is_special ? 0 : excess - (is_denormal ? FRACTION_BITS : 0);
-    return is_special ? x : FROM_BITS(bits - ((BITS)excess << FRACTION_BITS));
+    *exponent = 0;
+    if (__builtin_expect(!IS_NORMAL(x), false)) {
+        if (x == 0 || !(fabs(x) < INFINITY))
+            return x;
+        x *= POWER_OF_TWO(FRACTION_BITS);
+        *exponent = -FRACTION_BITS;
+    }
+    *exponent += EXPONENT_OF(x) + 1;
+    return FROM_BITS((TO_BITS(x) & ~TO_BITS((T)INFINITY)) | TO_BITS((T)0.5));
 }
 
 BUILTIN int ilogb(T x)
 {
-    int exponent;
-    frexp(x, &exponent);
-    return x == 0 ? FP_ILOGB0 : x != x ? FP_ILOGBNAN : fabs(x) == INFINITY ? INT_MAX : exponent - 1;
+    if (__builtin_expect(IS_NORMAL(x), true))
+        return EXPONENT_OF(x);
+    if (x == 0 || !(fabs(x) < INFINITY))
+        return x == 0 ? FP_ILOGB0 : x != x ? FP_ILOGBNAN : INT_MAX;
+    return EXPONENT_OF(x * POWER_OF_TWO(FRACTION_BITS)) - FRACTION_BITS;
 }
 
 BUILTIN T logb(T x)
 {
-    int exponent;
-    frexp(x, &exponent);
-    return x == 0 ? -INFINITY : fabs(x) < INFINITY ? exponent - 1 : fabs(x);
+    if (__builtin_expect(IS_NORMAL(x), true))
+        return EXPONENT_OF(x);
+    return x == 0 ? -INFINITY : fabs(x) < INFINITY ? ilogb(x) : fabs(x);
 }
 
 /* A step down stops well above the denormals, so that only the last product rounds. */

@@ -3,17 +3,31 @@
  * builtin of the same name, so one that has no such builtin must depend on __has_libdevice. */
 #define LIBRARY(f) C_NAME(__nv_##f)
 #define UNARY(f) PURE T LIBRARY(f)(T); BUILTIN T f(T x) { return LIBRARY(f)(x); }
-#define BINARY(f) PURE T LIBRARY(f)(T, T); BUILTIN T f(T x, T y) { return LIBRARY(f)(x, y); }
 #define RELAXABLE(f)      \
     PURE T LIBRARY(f)(T); \
     BUILTIN T f(T x) { return UNLESS_RELAXED(LIBRARY(f)(x), native_##f(x)); }
 
 UNARY(acos) UNARY(asin) UNARY(atan) UNARY(acosh) UNARY(asinh) UNARY(atanh)
 UNARY(cosh) UNARY(sinh) UNARY(tanh) UNARY(cospi) UNARY(sinpi)
-UNARY(cbrt) UNARY(expm1) UNARY(log1p) UNARY(erf) UNARY(erfc) UNARY(lgamma) UNARY(tgamma)
-BINARY(atan2) BINARY(hypot) BINARY(fmod) BINARY(remainder)
+UNARY(cbrt) UNARY(expm1) UNARY(log1p) UNARY(erf) UNARY(lgamma)
 RELAXABLE(cos) RELAXABLE(sin) RELAXABLE(tan)
-RELAXABLE(exp) RELAXABLE(exp10) RELAXABLE(log) RELAXABLE(log2) RELAXABLE(log10)
+RELAXABLE(exp10) RELAXABLE(log) RELAXABLE(log2) RELAXABLE(log10)
+
+PURE T LIBRARY(atan2)(T, T), LIBRARY(hypot)(T, T), LIBRARY(erfc)(T);
+BUILTIN T atan2(T y, T x) { return LIBRARY(atan2)(y, x); }
+
+/* Where the difference cancels little, it is the quicker way to a double. */
+BUILTIN T erfc(T x) { return sizeof(T) == 8 && x < 0.75f ? 1 - erf(x) : LIBRARY(erfc)(x); }
+
+/* libdevice may round the largest double up to infinity. */
+BUILTIN T hypot(T x, T y)
+{
+    T length = LIBRARY(hypot)(x, y);
+    if (sizeof(T) == 4 || length != INFINITY)
+        return length;
+    T larger = fmax(fabs(x), fabs(y));
+    return fmin(fabs(x), fabs(y)) < larger * 0x1p-27f ? larger : length;
+}
 
 BUILTIN T acospi(T x) { return acos(x) * (T)M_1_PI; }
 BUILTIN T asinpi(T x) { return asin(x) * (T)M_1_PI; }
@@ -67,8 +81,13 @@ BUILTIN T rootn(T x, int n)
 /* OpenCL wants seven bits of the quotient, and libdevice gives three. */
 BUILTIN T remquo(T x, T y, private int *quotient)
 {
-    T divisor = fabs(y), reduced = fmod(fabs(x), 128 * divisor), rest = remainder(reduced, divisor);
-    int count = rest == rest ? (int)rint(reduced / divisor - rest / divisor) & 127 : 0;
+    T divisor = fabs(y), whole = rint(fabs(x) / divisor), rest = fma(-whole, divisor, fabs(x));
+    if (!(whole < 0x1p20f && 2 * fabs(rest) < divisor)) { /* else the guess was right */
+        T reduced = fmod(fabs(x), 128 * divisor);
+        rest = remainder(reduced, divisor);
+        whole = rest == rest ? rint(reduced / divisor - rest / divisor) : 0;
+    }
+    int count = (int)whole & 127;
     *quotient = signbit(x) == signbit(y) ? count : -count;
     return signbit(x) ? -rest : rest;
 }
