@@ -6,26 +6,6 @@
 #include "common/guard.h"
 #include "compile/report.h"
 
-#include <string.h>
-
-/* Copies the messages, less the advice that this command has given already. */
-static void drop_old_advice(const char *messages, clp_buf *out)
-{
-    static clp_buf given;
-    for (clp_span line = {messages, 0}; *line.data; line.data += line.size) {
-        line.size = strcspn(line.data, "\n");
-        line.size += line.data[line.size] != '\0';
-        size_t start = out->size;
-        clp_buf_add(out, line.data, line.size);
-        if (!clp_span_starts(line, "clpipe: " ADVICE_KIND ": "))
-            continue;
-        if (strstr(clp_buf_str(&given), out->data + start))
-            clp_buf_truncate(out, start);
-        else
-            clp_buf_add(&given, line.data, line.size);
-    }
-}
-
 /* Variants and targets mostly have the same warnings, and one telling is enough. */
 static void print_messages(const options *o, const clp_buf *messages, clp_buf *earlier)
 {

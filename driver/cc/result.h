@@ -4,9 +4,6 @@
 
 #include "format/bundle.h"
 
-/* The kind of a unit's message that is told once for a whole command. */
-#define ADVICE_KIND "advice"
-
 typedef struct {
     clp_bundle bundle; /* with -E, the text is its one image */
     clp_list dependencies;

@@ -74,7 +74,7 @@ void say(const char *format, ...)
 static bool starts_diagnostic(clp_span line)
 {
     return clp_span_find(line, "warning: ") || clp_span_find(line, "remark: ") ||
-           clp_span_find(line, "error: ") || clp_span_find(line, "advice: ") ||
+           clp_span_find(line, "error: ") || clp_span_find(line, ADVICE_KIND ": ") ||
            clp_span_starts(line, "In file included");
 }
 
@@ -105,6 +105,23 @@ void say_once(const char *log, clp_buf *earlier)
     clp_buf_puts(earlier, clp_buf_str(&shown));
     clp_buf_free(&one);
     clp_buf_free(&shown);
+}
+
+void drop_old_advice(const char *messages, clp_buf *out)
+{
+    static clp_buf given;
+    for (clp_span line = {messages, 0}; *line.data; line.data += line.size) {
+        line.size = strcspn(line.data, "\n");
+        line.size += line.data[line.size] != '\0';
+        size_t start = out->size;
+        clp_buf_add(out, line.data, line.size);
+        if (!clp_span_starts(line, "clpipe: " ADVICE_KIND ": "))
+            continue;
+        if (strstr(clp_buf_str(&given), out->data + start))
+            clp_buf_truncate(out, start);
+        else
+            clp_buf_add(&given, line.data, line.size);
+    }
 }
 
 exit_status read_input(const char *path, clp_buf *out)

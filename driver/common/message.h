@@ -26,6 +26,11 @@ void say(const char *format, ...) CLP_PRINTF(1);
 /* Prints the diagnostics in `log` that `earlier` lacks, and adds them to it. */
 void say_once(const char *log, clp_buf *earlier);
 
+/* The kind of a unit's message that is told once for a whole command. */
+#define ADVICE_KIND "advice"
+/* Copies the messages, less the advice that an earlier call has let through. */
+void drop_old_advice(const char *messages, clp_buf *out);
+
 /* Reads a whole input, which no output may then replace, or says why not. */
 exit_status read_input(const char *path, clp_buf *out);
 /* Fails if the guard has met a clash. */

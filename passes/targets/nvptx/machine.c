@@ -32,7 +32,7 @@ void nvptx_add_clang_args(unsigned sm, clp_list *args)
     clp_list_add(args, "-ffp-contract=fast-honor-pragmas");
 }
 
-static void start(bool rounds_exactly)
+static void start(bool rounds_exactly, bool is_relaxed)
 {
     static bool is_started;
     if (is_started)
@@ -48,17 +48,17 @@ static void start(bool rounds_exactly)
     seam_default_option("enable-mem-access-versioning", "false");
     /* OpenCL allows division 2.5 ulp and sqrt 3, which the faster instructions meet. */
     if (!rounds_exactly) {
-        seam_default_option("nvptx-prec-divf32", "1");
+        seam_default_option("nvptx-prec-divf32", is_relaxed ? "0" : "1");
         seam_default_option("nvptx-prec-sqrtf32", "0");
     }
 }
 
-LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly)
+LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly, bool is_relaxed)
 {
     size_t i = architecture_for(sm);
     char name[16];
     LLVMTargetRef target;
-    start(rounds_exactly);
+    start(rounds_exactly, is_relaxed);
     (void)snprintf(name, sizeof name, "sm_%u", ARCHITECTURES[i].sm);
     LLVMGetTargetFromTriple(NVPTX_TRIPLE, &target, NULL);
     return LLVMCreateTargetMachine(target, NVPTX_TRIPLE, name, ARCHITECTURES[i].ptx,

@@ -16,7 +16,7 @@ enum { NVPTX_CONSTANT = 4 }; /* the address space */
 /* machine.c. These two are for the newest architecture that LLVM knows and that is no newer than
  * `sm`. */
 void nvptx_add_clang_args(unsigned sm, clp_list *args);
-LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly);
+LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly, bool is_relaxed);
 bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *ptx, clp_buf *error);
 
 /* What the driver supplies for printf. */

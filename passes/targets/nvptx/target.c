@@ -67,7 +67,8 @@ static void set_machine(target_code *code)
 {
     const target_options *o = &code->options;
     code->machine = nvptx_machine(oldest_architecture(o->arches),
-                                  clp_list_has(o->build, "-cl-fp32-correctly-rounded-divide-sqrt"));
+                                  clp_list_has(o->build, "-cl-fp32-correctly-rounded-divide-sqrt"),
+                                  clp_list_has(o->build, "-cl-fast-relaxed-math"));
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(code->machine);
     LLVMSetTarget(code->module, NVPTX_TRIPLE);
     LLVMSetModuleDataLayout(code->module, layout);
