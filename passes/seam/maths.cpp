@@ -28,6 +28,11 @@ void seam_allow_maths(LLVMValueRef instruction, const seam_maths *allowed)
     operation->copyFastMathFlags(flags);
 }
 
+bool seam_allows_approximation(LLVMValueRef operation)
+{
+    return unwrap<Instruction>(operation)->hasApproxFunc();
+}
+
 void seam_fold_constants(LLVMValueRef function)
 {
     Function &body = *unwrap<Function>(function);

@@ -14,6 +14,8 @@ typedef struct {
 
 /* Adds to the instruction's flags, if it is of a kind that has them. */
 void seam_allow_maths(LLVMValueRef instruction, const seam_maths *allowed);
+/* Whether the flags of an operation on reals let it be approximated. */
+bool seam_allows_approximation(LLVMValueRef operation);
 
 /* Folds the instructions whose operands are constants, and deletes the blocks that this cuts off.
  */

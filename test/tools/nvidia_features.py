@@ -26,7 +26,7 @@ FLAGS = ["-cl-std=CL2.0", "-cl-ext=+cl_khr_fp16,+cl_khr_subgroups," + ",".join(
     "-cl-ext=+cl_khr_integer_dot_product,+__opencl_c_integer_dot_product_input_4x8bit"]
 LEVELS = ["-O0", "-O2"]
 OLDEST = "sm_50"  # for -O0, so that the code for older GPUs runs too
-RANDOM_BATCHES = 12
+RANDOM_BATCHES = 40
 
 
 def programs() -> dict[str, str]:

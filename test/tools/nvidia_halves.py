@@ -20,17 +20,18 @@ Check = tuple[str, Optional[int], Callable[..., Any]]
 # those among its share for which double gives another result.
 EXHAUSTIVE = """
 #define H(bits) as_half((ushort)(bits))
+half rounded(volatile double x) { return x; }
 uint wrong_roots(uint id) {
     uint count = 0;
     for (uint x = id; x < 0x7c00; x += 1024)
-        count += sqrt(H(x)) != (half)sqrt((double)H(x));
+        count += sqrt(H(x)) != rounded(sqrt((double)H(x)));
     return count;
 }
 uint wrong_quotients(uint id) {
     uint count = 0;
     for (uint x = id; x < 0x7c00; x += 0x3c00)
         for (uint y = 1; y < 0x7c00; y++)
-            count += H(x) / H(y) != (half)((double)H(x) / (double)H(y));
+            count += H(x) / H(y) != rounded((double)H(x) / (double)H(y));
     return count;
 }
 """

@@ -1,5 +1,6 @@
 /* The builtins of cl_khr_fp16. Most are those of float, rounded once more, which keeps them within
  * their limits. Those that only move bits are ushort's, and device/halves.cl has the rest. */
+#include "seam/maths.h"
 #include "targets/nvptx/bodies.h"
 
 #include <string.h>
@@ -162,4 +163,34 @@ static void define(LLVMValueRef builtin, const char *name)
 void nvptx_define_halves(LLVMModuleRef module)
 {
     body_each_missing(module, define);
+}
+
+static void divide_exactly(LLVMValueRef division)
+{
+    LLVMBuilderRef b = ir_before(division);
+    LLVMTypeRef type = LLVMTypeOf(division), wide = float_like(ir_scalar(type));
+    LLVMValueRef lanes[NVPTX_MOST_LANES], operands[2];
+    for (unsigned lane = 0; lane < ir_lanes(type); lane++) {
+        for (unsigned i = 0; i < 2; i++)
+            operands[i] =
+                LLVMBuildFPExt(b, ir_lane(b, LLVMGetOperand(division, i), lane), wide, "");
+        LLVMValueRef quotient = nvptx_instruction(b, "div.rn.f32", wide, operands, 2);
+        lanes[lane] = LLVMBuildFPTrunc(b, quotient, ir_scalar(type), "");
+    }
+    ir_replace(division, ir_gather(b, type, lanes));
+}
+
+/* The back end would use float's approximate division, which may miss a tie. The optimiser makes
+ * such divisions too, of wider ones. */
+void nvptx_divide_halves(LLVMModuleRef module)
+{
+    ir_values divisions = {0};
+    FOR_FUNCTIONS (function, module)
+        FOR_BODY (at, function)
+            if (LLVMGetInstructionOpcode(at) == LLVMFDiv && is_half(LLVMTypeOf(at)) &&
+                ir_lanes(LLVMTypeOf(at)) <= NVPTX_MOST_LANES && !seam_allows_approximation(at))
+                ir_push(&divisions, at);
+    for (size_t i = 0; i < divisions.count; i++)
+        divide_exactly(divisions.items[i]);
+    ir_values_free(&divisions);
 }

@@ -82,6 +82,9 @@ void nvptx_lower_images(LLVMModuleRef module);
 /* images.c. Whether the driver has images of that argument's kind. */
 bool nvptx_takes_image(const clp_argument *image);
 
+/* loop_headers.c. Keeps ptxas from breaking the barriers in loops. */
+void nvptx_pin_loop_headers(LLVMModuleRef module);
+
 /* back_end.c */
 void nvptx_wrap_addresses(LLVMModuleRef module);
 void nvptx_drop_size_goals(LLVMModuleRef module);

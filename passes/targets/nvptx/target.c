@@ -97,6 +97,9 @@ static const named_pass NVPTX_PASSES[] = {
 static const named_pass LAST_PASSES[] = {
     {"nvptx-addresses", "put an address in an initialiser into an array",
      .run = nvptx_wrap_addresses},
+    {"nvptx-half-division", "round the quotients of halves correctly", .run = nvptx_divide_halves},
+    {"nvptx-loop-headers", "keep ptxas from parting a warp in a loop with a barrier",
+     .run = nvptx_pin_loop_headers},
     {"nvptx-size-goals", "keep the back end from calling memset for small code",
      .run = nvptx_drop_size_goals},
     {0},
