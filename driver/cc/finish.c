@@ -65,7 +65,7 @@ exit_status finish_job(job *j, const unit_task *tasks, size_t count)
     /* The depfile goes first: an output without it would look up to date for ever. */
     if (!status)
         status = depfile_hold(j, &all.dependencies);
-    if (!status && (j->options->preprocess || j->plan->wrap <= WRAP_TEXT))
+    if (!status && all.bundle.count && (j->options->preprocess || j->plan->wrap <= WRAP_TEXT))
         hold_output(j->output, all.bundle.images[0].data);
     else if (!status)
         status = output_hold_bundle(j->options, j->plan, &all.bundle, j->output);

@@ -104,6 +104,8 @@ void pipeline_list(pipeline *p, clp_buf *out)
     list_table(OWN_PASSES, out);
     clp_buf_printf(out, "  %-22s (%s)\n", SEAM_ACCUMULATORS_PASS,
                    "copy a loop that adds into memory, for when its buffers do not overlap");
+    clp_buf_printf(out, "  %-22s (%s)\n", SEAM_HOISTING_PASS,
+                   "move that copy's loads before its stores");
     for (size_t i = 0; i < TARGET_COUNT; i++)
         list_table(TARGETS[i]->passes, out);
     seam_pipeline_list(p->llvm, ir_writer(out));

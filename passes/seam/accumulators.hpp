@@ -14,6 +14,13 @@ struct VersionAccumulators : llvm::PassInfoMixin<VersionAccumulators> {
                                        llvm::FunctionAnalysisManager &analyses);
 };
 
+/* Where each round's sum has a place of its own, the stores stay. Once that copy is unrolled, this
+ * moves its loads before them, which an assembler does not know that it may. */
+struct HoistLoads : llvm::PassInfoMixin<HoistLoads> {
+    static llvm::PreservedAnalyses run(llvm::Function &function,
+                                       llvm::FunctionAnalysisManager &analyses);
+};
+
 } // namespace seam
 
 #endif

@@ -84,23 +84,40 @@ struct seam_pipeline {
         offerAccumulators();
     }
 
-    /* By name for any target, and in a GPU's presets for speed, before loops are unrolled. */
+    template <typename Pass> void offer(const char *name)
+    {
+        hooks.addClassToPassName(Pass::name(), name);
+        builder.registerPipelineParsingCallback(
+            [=](StringRef text, FunctionPassManager &to, ArrayRef<PassBuilder::PipelineElement>) {
+                if (text == name)
+                    to.addPass(Pass());
+                return text == name;
+            });
+    }
+
+    bool tunesForGpu(OptimizationLevel level) const
+    {
+        return options.machine &&
+               (level == OptimizationLevel::O2 || level == OptimizationLevel::O3);
+    }
+
+    /* By name for any target, and in a GPU's presets for speed, on either side of unrolling. */
     void offerAccumulators()
     {
-        hooks.addClassToPassName(seam::VersionAccumulators::name(), SEAM_ACCUMULATORS_PASS);
-        builder.registerPipelineParsingCallback(
-            [](StringRef text, FunctionPassManager &to, ArrayRef<PassBuilder::PipelineElement>) {
-                if (text == SEAM_ACCUMULATORS_PASS)
-                    to.addPass(seam::VersionAccumulators());
-                return text == SEAM_ACCUMULATORS_PASS;
+        offer<seam::VersionAccumulators>(SEAM_ACCUMULATORS_PASS);
+        offer<seam::HoistLoads>(SEAM_HOISTING_PASS);
+        builder.registerVectorizerStartEPCallback(
+            [this](FunctionPassManager &to, OptimizationLevel level) {
+                if (tunesForGpu(level))
+                    cantFail(builder.parsePassPipeline(
+                        to, "loop-load-elim,dce,loop-simplify,lcssa," SEAM_ACCUMULATORS_PASS
+                            ",loop-mssa(licm)"));
             });
-        builder.registerVectorizerStartEPCallback([this](FunctionPassManager &to,
-                                                         OptimizationLevel level) {
-            if (options.machine &&
-                (level == OptimizationLevel::O2 || level == OptimizationLevel::O3))
-                cantFail(builder.parsePassPipeline(to, "loop-simplify,lcssa," SEAM_ACCUMULATORS_PASS
-                                                       ",loop-mssa(licm)"));
-        });
+        builder.registerOptimizerLastEPCallback(
+            [this](ModulePassManager &to, OptimizationLevel level, auto...) {
+                if (tunesForGpu(level))
+                    to.addPass(createModuleToFunctionPassAdaptor(seam::HoistLoads()));
+            });
     }
 
     StringRef nameOf(StringRef className)

@@ -10,8 +10,9 @@ LLVM_C_EXTERN_C_BEGIN
 
 typedef struct seam_pipeline seam_pipeline;
 
-/* A function pass of the seam's own: see accumulators.hpp. */
+/* Function passes of the seam's own: see accumulators.hpp. */
 #define SEAM_ACCUMULATORS_PASS "version-accumulators"
+#define SEAM_HOISTING_PASS "hoist-loads"
 
 /* An optional pass that is about to run. */
 typedef struct {

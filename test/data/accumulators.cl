@@ -10,4 +10,10 @@ kernel void k(global uint *out, global const uint *in)
     global const uint *terms = (global const uint *)(((size_t)own + 24) ^ in[0]);
     for (int i = 0; i < count; i++)
         *sum = *sum * 3 + terms[i * stride];
+
+    // Running totals, whose terms are the same place, the next one, or elsewhere.
+    global const uint *steps = id % 3 < 2 ? own + id % 3 : in;
+    steps = (global const uint *)((size_t)steps ^ in[0]);
+    for (int i = 1; i < 11 + count; i++)
+        own[i] = own[i - 1] + steps[i];
 }
