@@ -41,6 +41,8 @@ static void end_job(pool *p, job_state *state, exit_status status)
         clp_buf_free(&state->tasks[i].result);
     }
     free(state->tasks);
+    state->tasks = NULL;
+    state->count = 0;
     files_free(&state->job->files);
 }
 

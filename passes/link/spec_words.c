@@ -81,8 +81,8 @@ static id_facts *operand(const rewriter *r, clp_spirv_op op, size_t index)
 /* The same for the result of a scalar constant that can be set. */
 static id_facts *settable(const rewriter *r, clp_spirv_op op)
 {
-    id_facts *facts = is_scalar(op.opcode) ? &r->ids[clp_spirv_word(op, 2)] : NULL;
-    return facts && facts->has_id ? facts : NULL;
+    size_t id = clp_spirv_word(op, 2);
+    return is_scalar(op.opcode) && r->ids[id].has_id ? &r->ids[id] : NULL;
 }
 
 /* What the operand is for, if the translator must know its value, else NULL. */
@@ -144,8 +144,8 @@ static void find_open(rewriter *r, clp_span module, clp_list *messages)
         for (size_t at = 0; facts && at < fixed.size; at += 4)
             facts->is_open &= clp_get_le(fixed.data + at, 4) != facts->spec_id;
         for (size_t i = 3; is_derived(op.opcode) && i < op.count; i++)
-            r->ids[clp_spirv_word(op, 2)].is_open |=
-                operand(r, op, i) && operand(r, op, i)->is_open;
+            if (operands_kind(&r->operands, op, i))
+                r->ids[clp_spirv_word(op, 2)].is_open |= r->ids[clp_spirv_word(op, i)].is_open;
     }
     clp_buf_free(&fixed);
 }

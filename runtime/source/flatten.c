@@ -61,8 +61,8 @@ static bool find_guard(flattener *f, const clp_header *h, file *state)
     bool is_conditional = false;
     state->first = h;
     f->file_count++;
-    for (const clp_directive *d = h->directives.items, *end = d + h->directives.count; d < end;
-         d++) {
+    for (size_t i = 0; i < h->directives.count; i++) {
+        const clp_directive *d = &h->directives.items[i];
         conditions += clp_starts_with(d->name, "if");
         conditions -= clp_equal(d->name, "endif");
         state->is_made_up |= is_once(d);

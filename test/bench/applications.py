@@ -101,11 +101,12 @@ def hashcat() -> None:
             "over plain", "second", "sooner than plain")
     for runtime in installed([INTEL]):
         layered: list[Word] = [CLPIPE, "exec", "--quiet", "--"]
+        prefixes: list[list[Word]] = [[], layered, layered]
         samples = []
         for _ in range(3):
             env = application_env(runtime, "cache")
-            samples.append([until_self_test(each, env) for each in ([], layered, layered)])
-        plain, first, second = map(statistics.median, zip(*samples))
+            samples.append([until_self_test(each, env) for each in prefixes])
+        plain, first, second = (statistics.median(times) for times in zip(*samples))
         row(runtime.title, span(plain), span(first), f"{first / plain:.2f}x", span(second),
             f"{plain / second:.1f}x")
 

@@ -1,4 +1,4 @@
-"""Fails if the product's source files use each other in a circle, as their objects' symbols show."""
+"""Fails if the product's files use each other in a circle, as their objects' symbols show."""
 
 import subprocess
 import sys

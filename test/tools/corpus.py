@@ -11,7 +11,7 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import Iterator
+from typing import Callable, Iterator
 
 import corpora
 import generator
@@ -125,7 +125,7 @@ def check_for_nvidia() -> None:
 
 
 def main() -> None:
-    parts = {
+    parts: dict[str, tuple[Path, Callable[[], list[corpora.Program]], list[str], int]] = {
         "darktable": (corpora.DARKTABLE, corpora.darktable, LEVELS, 3),
         "piglit": (corpora.PIGLIT, corpora.piglit, LEVELS, 12),
         "hashcat": (corpora.HASHCAT, corpora.hashcat, ["-O2"], 40),

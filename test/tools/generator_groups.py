@@ -82,7 +82,8 @@ class Group:
 
     def atomics(self) -> str:
         """Only the total is used, which does not depend on the order."""
-        total, fence = self.pick([("board->word", LOCAL), ("out[COUNTERS + group * 4 + 1]", GLOBAL)])
+        total, fence = self.pick([("board->word", LOCAL),
+                                  ("out[COUNTERS + group * 4 + 1]", GLOBAL)])
         operation = self.pick(["add", "sub", "xor", "or", "and", "min", "max"])
         guard = self.pick(["", f"if ({self.work.test()}) "])
         return (f"if (lead) {total} = same;\n{fence}\n"

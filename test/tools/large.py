@@ -34,7 +34,8 @@ def unions(size: int) -> str:
     """Clang makes a struct of an array whose elements are initialised in different ways."""
     return f"""typedef union {{ uint word; ushort two[2]; }} U;
         constant U t[] = {{{{.two = {{1, 2}}}}, {each("{{{v}}}", size)}}};
-        {KERNEL} {{ {START} out[g] = t[x % {size}].word + t[{size} - g].word + t[0].two[g & 1]; }}"""
+        {KERNEL} {{ {START}
+        out[g] = t[x % {size}].word + t[{size} - g].word + t[0].two[g & 1]; }}"""
 
 
 def string(size: int) -> str:
@@ -73,7 +74,8 @@ def depth(size: int) -> str:
 
 def helper_name(size: int) -> str:
     name = "n" * size
-    return f"""typedef struct s{name} {{ uint a, b; }} S; constant S t{name}[] = {{{{1, 2}}, {{3, 4}}}};
+    return f"""typedef struct s{name} {{ uint a, b; }} S;
+        constant S t{name}[] = {{{{1, 2}}, {{3, 4}}}};
         __attribute__((noinline)) uint f{name}(uint p{name}) {{ return t{name}[p{name} & 1].b; }}
         {KERNEL} {{ {START} uint v{name} = f{name}(x); out[g] = v{name}; }}"""
 

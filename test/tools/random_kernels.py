@@ -85,7 +85,7 @@ class Comparison:
         return "the driver's fault", f"{where}: {'; '.join(sorted(proofs))}"
 
     def compare(self, bench: Bench, trials: list[Trial]) -> Outcomes:
-        """A kernel that differs is tried alone, since a crash or a hang loses the others' values."""
+        """A kernel that differs is tried alone, as a crash or a hang loses the others' values."""
         seeds = trials[0].seeds
         expected = bench.reference(trials[0])
         got = bench.ours(trials) if expected else [{} for _ in trials]
@@ -98,7 +98,8 @@ class Comparison:
             return
         outcomes = []
         for seed in seeds:
-            again = [replace(trial, seeds=range(seed, seed + 1)) for trial, values in zip(trials, got)
+            again = [replace(trial, seeds=range(seed, seed + 1))
+                     for trial, values in zip(trials, got)
                      if not expected or of_seed(values, seed) != of_seed(expected, seed)]
             outcomes += list(self.compare(bench, again)) if again else [("passed", "")]
         if expected and all(outcome == "passed" for outcome, _ in outcomes):

@@ -104,10 +104,10 @@ class Bench:
         """The wrong trial without each feature that it is wrong without."""
         if trial.objects and self.is_wrong(replace(trial, objects=())):
             trial = replace(trial, objects=())
-        for simpler in (lambda: replace(trial, has_overloads=False),
-                        lambda: replace(trial, has_sub_groups=False)):
-            if not differs_in_code(trial, simpler()) or self.is_wrong(simpler()):
-                trial = simpler()
+        for feature in ("has_overloads", "has_sub_groups"):
+            simpler = replace(trial, **{feature: False})
+            if not differs_in_code(trial, simpler) or self.is_wrong(simpler):
+                trial = simpler
         return trial
 
     def reduced(self, trial: Trial) -> Trial:
@@ -134,7 +134,8 @@ class Bench:
             return ""
         if self.from_source(trial, INTEL) != expected:
             return "it gets the source wrong too"
-        if is_right_unoptimised and POCL7.is_installed() and self.ours([trial], POCL7) == [expected]:
+        if (is_right_unoptimised and POCL7.is_installed()
+                and self.ours([trial], POCL7) == [expected]):
             return f"the same file is right with its optimiser off, and on {POCL7.title}"
         return ""
 

@@ -47,6 +47,7 @@ static LLVMValueRef copy_string(lowering *l, LLVMValueRef pointer, unsigned dept
         ir_push(&parts, copy_string(l, LLVMGetOperand(pointer, i), depth - 1));
         ok = parts.items[parts.count - 1] != NULL;
     }
+    ok = ok && parts.count;
     if (ok && is_phi)
         copy = LLVMBuildPhi(ir_before(pointer), LLVMTypeOf(parts.items[0]), "");
     else if (ok)

@@ -44,7 +44,8 @@ static LLVMValueRef in_rows(LLVMTypeRef like, const ir_values *parts)
 {
     ir_values rows = {0};
     size_t rest = parts->count % ROW;
-    for (size_t at = 0; at + ROW <= parts->count; at += ROW)
+    ir_push(&rows, aggregate(like, parts->items, ROW)); /* it is too long, so it has a row */
+    for (size_t at = ROW; at + ROW <= parts->count; at += ROW)
         ir_push(&rows, aggregate(like, parts->items + at, ROW));
     LLVMValueRef both[] = {aggregate(like, rows.items, rows.count),
                            rest ? aggregate(like, parts->items + parts->count - rest, rest) : NULL};

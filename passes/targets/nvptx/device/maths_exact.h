@@ -1,27 +1,75 @@
-/* The maths that needs no library: instructions, and work on a number's bits. maths.cl includes this
- * once for each type T. */
+/* The maths that needs no library: instructions, and work on a number's bits. maths.cl includes
+ * this once for each type T. */
 #define TO_BITS JOIN(as_, BITS)
 #define FROM_BITS JOIN(as_, T)
 #define FRACTION_BITS (LIMIT(MANT_DIG) - 1)
 #define BIAS (LIMIT(MAX_EXP) - 1)
 #define POWER_OF_TWO(n) FROM_BITS((BITS)((n) + BIAS) << FRACTION_BITS)
 
-BUILTIN T fabs(T x) { return C_NAME(__builtin_fabs)(x); }
-BUILTIN T floor(T x) { return C_NAME(__builtin_floor)(x); }
-BUILTIN T ceil(T x) { return C_NAME(__builtin_ceil)(x); }
-BUILTIN T trunc(T x) { return C_NAME(__builtin_trunc)(x); }
-BUILTIN T rint(T x) { return C_NAME(__builtin_rint)(x); }
-BUILTIN T fmin(T x, T y) { return C_NAME(__builtin_fmin)(x, y); }
-BUILTIN T fmax(T x, T y) { return C_NAME(__builtin_fmax)(x, y); }
-BUILTIN T fma(T x, T y, T z) { return C_NAME(__builtin_fma)(x, y, z); }
-BUILTIN T mad(T x, T y, T z) { return fma(x, y, z); }
-BUILTIN T min(T x, T y) { return fmin(x, y); }
-BUILTIN T max(T x, T y) { return fmax(x, y); }
-BUILTIN T clamp(T x, T low, T high) { return fmin(fmax(x, low), high); }
-BUILTIN T fdim(T x, T y) { return x <= y ? 0 : x - y; }
-BUILTIN T maxmag(T x, T y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }
-BUILTIN T minmag(T x, T y) { return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y); }
-BUILTIN T nan(BITS code) { return FROM_BITS(code | (BITS)(4 * BIAS + 3) << (FRACTION_BITS - 1)); }
+BUILTIN T fabs(T x)
+{
+    return C_NAME(__builtin_fabs)(x);
+}
+BUILTIN T floor(T x)
+{
+    return C_NAME(__builtin_floor)(x);
+}
+BUILTIN T ceil(T x)
+{
+    return C_NAME(__builtin_ceil)(x);
+}
+BUILTIN T trunc(T x)
+{
+    return C_NAME(__builtin_trunc)(x);
+}
+BUILTIN T rint(T x)
+{
+    return C_NAME(__builtin_rint)(x);
+}
+BUILTIN T fmin(T x, T y)
+{
+    return C_NAME(__builtin_fmin)(x, y);
+}
+BUILTIN T fmax(T x, T y)
+{
+    return C_NAME(__builtin_fmax)(x, y);
+}
+BUILTIN T fma(T x, T y, T z)
+{
+    return C_NAME(__builtin_fma)(x, y, z);
+}
+BUILTIN T mad(T x, T y, T z)
+{
+    return fma(x, y, z);
+}
+BUILTIN T min(T x, T y)
+{
+    return fmin(x, y);
+}
+BUILTIN T max(T x, T y)
+{
+    return fmax(x, y);
+}
+BUILTIN T clamp(T x, T low, T high)
+{
+    return fmin(fmax(x, low), high);
+}
+BUILTIN T fdim(T x, T y)
+{
+    return x <= y ? 0 : x - y;
+}
+BUILTIN T maxmag(T x, T y)
+{
+    return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y);
+}
+BUILTIN T minmag(T x, T y)
+{
+    return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y);
+}
+BUILTIN T nan(BITS code)
+{
+    return FROM_BITS(code | (BITS)(4 * BIAS + 3) << (FRACTION_BITS - 1));
+}
 
 /* LLVM 15 tests the sign and selects for its own copysign, which is slower. */
 BUILTIN T copysign(T x, T y)

@@ -1,23 +1,40 @@
 /* The maths that comes from a library, and what OpenCL adds to it. maths.cl includes this once for
- * each type T. The names with __nv_ are libdevice's. Without that library, each is bound to libclc's
- * builtin of the same name, so one that has no such builtin must depend on __has_libdevice. */
+ * each type T. The names with __nv_ are libdevice's. Without that library, each is bound to
+ * libclc's builtin of the same name, so one that has no such builtin must depend on
+ * __has_libdevice. */
 #define LIBRARY(f) C_NAME(__nv_##f)
-#define UNARY(f) PURE T LIBRARY(f)(T); BUILTIN T f(T x) { return LIBRARY(f)(x); }
-#define RELAXABLE(f)      \
-    PURE T LIBRARY(f)(T); \
-    BUILTIN T f(T x) { return UNLESS_RELAXED(LIBRARY(f)(x), native_##f(x)); }
+#define UNARY(f)                                                                                   \
+    PURE T LIBRARY(f)(T);                                                                          \
+    BUILTIN T f(T x)                                                                               \
+    {                                                                                              \
+        return LIBRARY(f)(x);                                                                      \
+    }
+#define RELAXABLE(f)                                                                               \
+    PURE T LIBRARY(f)(T);                                                                          \
+    BUILTIN T f(T x)                                                                               \
+    {                                                                                              \
+        return UNLESS_RELAXED(LIBRARY(f)(x), native_##f(x));                                       \
+    }
 
-UNARY(acos) UNARY(asin) UNARY(atan) UNARY(acosh) UNARY(asinh) UNARY(atanh)
-UNARY(cosh) UNARY(sinh) UNARY(tanh) UNARY(cospi) UNARY(sinpi)
-UNARY(cbrt) UNARY(expm1) UNARY(log1p) UNARY(erf) UNARY(lgamma)
-RELAXABLE(cos) RELAXABLE(sin) RELAXABLE(tan)
-RELAXABLE(exp10) RELAXABLE(log) RELAXABLE(log2) RELAXABLE(log10)
+UNARY(acos)
+UNARY(asin)
+UNARY(atan)
+UNARY(acosh) UNARY(asinh) UNARY(atanh) UNARY(cosh) UNARY(sinh) UNARY(tanh) UNARY(cospi) UNARY(sinpi)
+    UNARY(cbrt) UNARY(expm1) UNARY(log1p) UNARY(erf) UNARY(lgamma) RELAXABLE(cos) RELAXABLE(sin)
+        RELAXABLE(tan) RELAXABLE(exp10) RELAXABLE(log) RELAXABLE(log2) RELAXABLE(log10)
 
-PURE T LIBRARY(atan2)(T, T), LIBRARY(hypot)(T, T), LIBRARY(erfc)(T);
-BUILTIN T atan2(T y, T x) { return LIBRARY(atan2)(y, x); }
+            PURE T LIBRARY(atan2)(T, T),
+    LIBRARY(hypot)(T, T), LIBRARY(erfc)(T);
+BUILTIN T atan2(T y, T x)
+{
+    return LIBRARY(atan2)(y, x);
+}
 
 /* Where the difference cancels little, it is the quicker way to a double. */
-BUILTIN T erfc(T x) { return sizeof(T) == 8 && x < 0.75f ? 1 - erf(x) : LIBRARY(erfc)(x); }
+BUILTIN T erfc(T x)
+{
+    return sizeof(T) == 8 && x < 0.75f ? 1 - erf(x) : LIBRARY(erfc)(x);
+}
 
 /* libdevice may round the largest double up to infinity. */
 BUILTIN T hypot(T x, T y)
@@ -29,10 +46,22 @@ BUILTIN T hypot(T x, T y)
     return fmin(fabs(x), fabs(y)) < larger * 0x1p-27f ? larger : length;
 }
 
-BUILTIN T acospi(T x) { return acos(x) * (T)M_1_PI; }
-BUILTIN T asinpi(T x) { return asin(x) * (T)M_1_PI; }
-BUILTIN T atanpi(T x) { return atan(x) * (T)M_1_PI; }
-BUILTIN T atan2pi(T y, T x) { return atan2(y, x) * (T)M_1_PI; }
+BUILTIN T acospi(T x)
+{
+    return acos(x) * (T)M_1_PI;
+}
+BUILTIN T asinpi(T x)
+{
+    return asin(x) * (T)M_1_PI;
+}
+BUILTIN T atanpi(T x)
+{
+    return atan(x) * (T)M_1_PI;
+}
+BUILTIN T atan2pi(T y, T x)
+{
+    return atan2(y, x) * (T)M_1_PI;
+}
 
 void LIBRARY(sincos)(T x, private T *sine, private T *cosine);
 BUILTIN T sincos(T x, private T *cosine)
@@ -47,11 +76,17 @@ BUILTIN T sincos(T x, private T *cosine)
 }
 
 /* The signs of the two zeros give a pole, and a zero, the sign that OpenCL asks for. */
-BUILTIN T tanpi(T x) { return sinpi(x) / cospi(x); }
+BUILTIN T tanpi(T x)
+{
+    return sinpi(x) / cospi(x);
+}
 
 /* Programs often write a square so, and then the test folds away. */
 PURE T LIBRARY(pow)(T, T);
-BUILTIN T pow(T x, T y) { return y == 2 ? x * x : LIBRARY(pow)(x, y); }
+BUILTIN T pow(T x, T y)
+{
+    return y == 2 ? x * x : LIBRARY(pow)(x, y);
+}
 
 BUILTIN T powr(T x, T y)
 {

@@ -1,10 +1,22 @@
-/* The maths for which libclc is not within OpenCL's limits, and so cannot stand in for libdevice. */
-PURE float __nv_expf(float), __nv_tgammaf(float), __nv_fmodf(float, float), __nv_remainderf(float, float);
-PURE double __nv_exp(double), __nv_tgamma(double), __nv_fmod(double, double), __nv_remainder(double, double);
+/* The maths for which libclc is not within OpenCL's limits, and so cannot stand in for libdevice.
+ */
+PURE float __nv_expf(float), __nv_tgammaf(float), __nv_fmodf(float, float),
+    __nv_remainderf(float, float);
+PURE double __nv_exp(double), __nv_tgamma(double), __nv_fmod(double, double),
+    __nv_remainder(double, double);
 
-BUILTIN double exp(double x) { return __nv_exp(x); }
-BUILTIN double fmod(double x, double y) { return __nv_fmod(x, y); }
-BUILTIN double remainder(double x, double y) { return __nv_remainder(x, y); }
+BUILTIN double exp(double x)
+{
+    return __nv_exp(x);
+}
+BUILTIN double fmod(double x, double y)
+{
+    return __nv_fmod(x, y);
+}
+BUILTIN double remainder(double x, double y)
+{
+    return __nv_remainder(x, y);
+}
 
 /* libclc loses the denormals of these three. */
 BUILTIN float fmod(float x, float y)
@@ -28,16 +40,22 @@ BUILTIN float exp(float x)
     return x != x ? x : ldexp(native_exp2(rest), (int)whole);
 }
 
-/* Stirling's series, after steps up to 8. The two parts' product may overflow where neither does. */
+/* Stirling's series, after steps up to 8. The two parts' product may overflow where neither does.
+ */
 static double2 gamma_in_parts(double x)
 {
     double product = 1, steps = 0;
     for (; x + steps < 8; steps++)
         product *= x + steps;
     double z = fmin(x + steps, 200.0), r = 1 / (z * z), root = pow(z, z / 2 - 0.25);
-    double series = 1.0 / 12 - r * (1.0 / 360 - r * (1.0 / 1260 - r * (1.0 / 1680 - r * (1.0 / 1188 -
-                    r * (691.0 / 360360 - r * (1.0 / 156 - r * (3617.0 / 122400 -
-                    r * (43867.0 / 244188))))))));
+    double series =
+        1.0 / 12 -
+        r * (1.0 / 360 -
+             r * (1.0 / 1260 -
+                  r * (1.0 / 1680 -
+                       r * (1.0 / 1188 - r * (691.0 / 360360 -
+                                              r * (1.0 / 156 - r * (3617.0 / 122400 -
+                                                                    r * (43867.0 / 244188))))))));
     /* What z lost to rounding comes back by the slope of lgamma between 8 and 9. */
     const double slope = 2.08, root_of_two_pi = 2.5066282746310005024;
     double lost = steps > 0 ? x - (z - steps) : 0;
