@@ -16,15 +16,16 @@
         return UNLESS_RELAXED(LIBRARY(f)(x), native_##f(x));                                       \
     }
 
-UNARY(acos)
-UNARY(asin)
-UNARY(atan)
-UNARY(acosh) UNARY(asinh) UNARY(atanh) UNARY(cosh) UNARY(sinh) UNARY(tanh) UNARY(cospi) UNARY(sinpi)
-    UNARY(cbrt) UNARY(expm1) UNARY(log1p) UNARY(erf) UNARY(lgamma) RELAXABLE(cos) RELAXABLE(sin)
-        RELAXABLE(tan) RELAXABLE(exp10) RELAXABLE(log) RELAXABLE(log2) RELAXABLE(log10)
+/* clang-format off */
+UNARY(acos) UNARY(asin) UNARY(atan) UNARY(acosh) UNARY(asinh) UNARY(atanh) UNARY(cosh) UNARY(sinh)
+UNARY(tanh) UNARY(cospi) UNARY(sinpi) UNARY(cbrt) UNARY(expm1) UNARY(log1p) UNARY(erf) UNARY(lgamma)
+RELAXABLE(cos) RELAXABLE(sin) RELAXABLE(tan) RELAXABLE(exp10) RELAXABLE(log) RELAXABLE(log2)
+RELAXABLE(log10)
 
-            PURE T LIBRARY(atan2)(T, T),
-    LIBRARY(hypot)(T, T), LIBRARY(erfc)(T);
+PURE T LIBRARY(atan2)(T, T), LIBRARY(hypot)(T, T), LIBRARY(erfc)(T);
+PURE double __nv_erfc(double);
+/* clang-format on */
+
 BUILTIN T atan2(T y, T x)
 {
     return LIBRARY(atan2)(y, x);
@@ -33,6 +34,8 @@ BUILTIN T atan2(T y, T x)
 /* Where the difference cancels little, it is the quicker way to a double. */
 BUILTIN T erfc(T x)
 {
+    if (sizeof(T) == 4 && !__has_libdevice()) /* libclc's is up to 48 ulp out */
+        return (T)__nv_erfc(x);
     return sizeof(T) == 8 && x < 0.75f ? 1 - erf(x) : LIBRARY(erfc)(x);
 }
 
@@ -78,7 +81,8 @@ BUILTIN T sincos(T x, private T *cosine)
 /* The signs of the two zeros give a pole, and a zero, the sign that OpenCL asks for. */
 BUILTIN T tanpi(T x)
 {
-    return sinpi(x) / cospi(x);
+    /* libclc's cospi gives -0 at some poles, and adding 0 turns that into +0. */
+    return sinpi(x) / (__has_libdevice() ? cospi(x) : cospi(x) + 0);
 }
 
 /* Programs often write a square so, and then the test folds away. */
