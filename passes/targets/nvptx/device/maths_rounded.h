@@ -17,14 +17,32 @@
     }
 
 /* clang-format off */
-UNARY(acos) UNARY(asin) UNARY(atan) UNARY(acosh) UNARY(asinh) UNARY(atanh) UNARY(cosh) UNARY(sinh)
-UNARY(tanh) UNARY(cospi) UNARY(sinpi) UNARY(cbrt) UNARY(expm1) UNARY(log1p) UNARY(erf) UNARY(lgamma)
+UNARY(acos) UNARY(asin) UNARY(acosh) UNARY(asinh) UNARY(atanh) UNARY(cosh) UNARY(sinh) UNARY(tanh)
+UNARY(cbrt) UNARY(expm1) UNARY(log1p) UNARY(erf) UNARY(lgamma)
 RELAXABLE(cos) RELAXABLE(sin) RELAXABLE(tan) RELAXABLE(exp10) RELAXABLE(log) RELAXABLE(log2)
 RELAXABLE(log10)
 
 PURE T LIBRARY(atan2)(T, T), LIBRARY(hypot)(T, T), LIBRARY(erfc)(T);
+PURE T LIBRARY(atan)(T), LIBRARY(sinpi)(T), LIBRARY(cospi)(T);
 PURE double __nv_erfc(double);
 /* clang-format on */
+
+/* libclc gives some zeros of these three the wrong sign. */
+BUILTIN T atan(T x)
+{
+    T angle = LIBRARY(atan)(x);
+    return __has_libdevice() || x != 0 ? angle : x;
+}
+BUILTIN T sinpi(T x)
+{
+    T sine = LIBRARY(sinpi)(x);
+    return __has_libdevice() || sine != 0 ? sine : copysign(sine, x);
+}
+BUILTIN T cospi(T x)
+{
+    T cosine = LIBRARY(cospi)(x);
+    return __has_libdevice() || cosine != 0 ? cosine : 0;
+}
 
 BUILTIN T atan2(T y, T x)
 {
@@ -81,8 +99,7 @@ BUILTIN T sincos(T x, private T *cosine)
 /* The signs of the two zeros give a pole, and a zero, the sign that OpenCL asks for. */
 BUILTIN T tanpi(T x)
 {
-    /* libclc's cospi gives -0 at some poles, and adding 0 turns that into +0. */
-    return sinpi(x) / (__has_libdevice() ? cospi(x) : cospi(x) + 0);
+    return sinpi(x) / cospi(x);
 }
 
 /* Programs often write a square so, and then the test folds away. */
