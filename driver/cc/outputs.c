@@ -75,15 +75,12 @@ static void note_each(const clp_list *paths, void (*note)(const char *))
 exit_status outputs_plan(const job *jobs, size_t count)
 {
     const options *o = jobs->options;
-    const char *assembler = clp_list_value(&o->code_flags, "--ptxas=");
     if (clp_equal(jobs->output, "-") && !o->preprocess && !jobs->plan->is_text &&
         clp_os_is_terminal(CLP_STANDARD_OUTPUT))
         return fail(STATUS_BAD_USAGE, "will not write binary data to a terminal; -S gives text");
     note_each(&o->was_read, guard_note_read);
     note_each(&o->plugins, guard_note_read);
     note_each(&o->will_write, guard_plan);
-    if (assembler)
-        guard_note_read(assembler);
     for (size_t i = 0; i < count; i++) {
         note_inputs(&jobs[i]);
         guard_plan(jobs[i].output);

@@ -174,6 +174,8 @@ static exit_status parse_option(options *o, size_t *index, unsigned groups)
     if (spec->group & (CODE_GROUPS | GROUP_OUTPUT))
         clp_list_addf(spec->group == GROUP_OUTPUT ? &o->output_flags : &o->code_flags, "%s%s%s",
                       spec->name, needs_sign ? "=" : "", value);
+    if (spec->kind == OPTION_FORWARDED && spec->value && clp_equal(spec->value, "PATH"))
+        clp_list_add(&o->was_read, value); /* a vendor's tool, which no output may replace */
     return store(spec, value, o);
 }
 
