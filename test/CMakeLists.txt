@@ -29,11 +29,12 @@ add_executable(program_calls host/program_calls.c)
 target_link_libraries(program_calls PRIVATE test_host Threads::Threads)
 add_library(faults MODULE host/faults.c)
 add_library(spy MODULE host/spy.c)
+add_library(mock MODULE host/mock.c)
 add_library(unload_plugin MODULE host/unload_plugin.c)
 target_link_libraries(unload_plugin PRIVATE clpipe::runtime)
 add_executable(unload host/unload.c)
 target_link_libraries(unload PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-set_target_properties(faults spy unload_plugin PROPERTIES
+set_target_properties(faults spy mock unload_plugin PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 foreach(name bundle entry includes)

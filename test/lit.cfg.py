@@ -20,6 +20,8 @@ config.test_format = __import__("strict_format").StrictShell()
 hosts = globals()["lit_config"].params.get("hosts", str(runtimes.HOSTS))
 config.environment["faults"] = str(runtimes.HOSTS / "libfaults.so")
 config.environment["spy"] = str(runtimes.HOSTS / "libspy.so")
+config.substitutions.append(
+    ("%use_mock", "export OCL_ICD_VENDORS=" + shlex.quote(str(runtimes.HOSTS / "libmock.so"))))
 # Drivers leak, and load libraries in a way that the last two checks object to.
 config.environment["ASAN_OPTIONS"] = (
     "detect_leaks=0:alloc_dealloc_mismatch=0:verify_asan_link_order=0")
