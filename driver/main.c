@@ -49,6 +49,9 @@ static const command COMMANDS[] = {
     {"exec", "[options] -- PROGRAM ARG...",
      "Give an unmodified application the cache and the pipeline", "", GROUP_EXEC, command_exec},
     {"passes", "", "List the passes and presets that --passes takes", "", 0, command_passes},
+    {"targets", "[options]", "List the forms and GPUs that this installation can build for",
+     "For the rest it says what to install. The options that name a vendor's parts apply.\n",
+     GROUP_TARGET, command_targets},
     {0},
 };
 

@@ -4,6 +4,7 @@
 #include "cc/scheduler.h"
 #include "cc/stages/observe.h"
 #include "cc/stages/optimise.h"
+#include "cc/survey.h"
 #include "compile/report.h"
 #include "os/os.h"
 #include "os/signals.h"
@@ -114,6 +115,8 @@ static exit_status run(const options *o)
         clp_buf_printf(&text, "LLVM and Clang %s\n", seam_llvm_version());
         return print_and_free(&text);
     }
+    if (o->list_targets)
+        return print_survey(o);
     output_plan plan;
     exit_status status = output_plan_of(o, &plan);
     if (!status)

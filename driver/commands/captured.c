@@ -121,6 +121,19 @@ static exit_status add_inputs(capture *c, const char *name, const clp_list *prof
     return status;
 }
 
+/* Those of the vendors that --arch names, or else those of the profile's device. What a vendor's
+ * tool makes comes with the portable forms, since a driver may decline it. */
+static clp_form_set default_forms(const options *o, const clp_list *profile)
+{
+    clp_form_set forms =
+        o->arches.count ? 0 : clp_default_forms(clp_list_value(profile, "--arch="));
+    for (size_t i = 0; i < o->arches.count; i++)
+        forms |= clp_default_forms(o->arches.items[i]);
+    if (clp_forms_need_tool(forms))
+        forms |= clp_default_forms(NULL);
+    return forms & ~CLP_FORM_BIT(CLP_SOURCE);
+}
+
 /* Writes STEM.clb for the device of STEM.profile, and sets `bundle` to its bytes. */
 static exit_status compile_for(capture *c, const char *name, const char *stem, clp_buf *bundle)
 {
@@ -131,8 +144,7 @@ static exit_status compile_for(capture *c, const char *name, const char *stem, c
         status = read_words(c, name, ".options", &build_options);
     if (!status)
         status = add_inputs(c, name, &profile, &inputs);
-    const char *arch = o->arches.count ? o->arches.items[0] : clp_list_value(&profile, "--arch=");
-    clp_form_set forms = c->forms ? c->forms : clp_default_forms(arch) & ~CLP_FORM_BIT(CLP_SOURCE);
+    clp_form_set forms = c->forms ? c->forms : default_forms(o, &profile);
     if (!status)
         status = compiler_run((clp_compile_request){.inputs = &inputs,
                                                     .profile = &profile,

@@ -14,6 +14,7 @@ typedef struct {
 
 exit_status command_compile(const options *o);
 exit_status command_passes(const options *o);
+exit_status command_targets(const options *o);
 exit_status command_run(const options *o);
 exit_status command_inspect(const options *o);
 exit_status command_exec(const options *o);

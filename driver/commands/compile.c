@@ -1,4 +1,4 @@
-/* `clpipe INPUT...` and `clpipe passes`: settles the profile, and leaves the rest to clpipe-cc. */
+/* `clpipe INPUT...`, `passes` and `targets`: settles the profile; clpipe-cc does the rest. */
 #include "commands/commands.h"
 #include "commands/native.h"
 #include "common/compiler.h"
@@ -51,4 +51,11 @@ exit_status command_passes(const options *o)
     if (o->operands.count)
         return fail(STATUS_BAD_USAGE, "'clpipe passes' takes no operand");
     return compiler_exec((clp_compile_request){.goal = CLP_PRINT_PASSES});
+}
+
+exit_status command_targets(const options *o)
+{
+    if (o->operands.count)
+        return fail(STATUS_BAD_USAGE, "'clpipe targets' takes no operand");
+    return compiler_exec((clp_compile_request){.goal = CLP_PRINT_TARGETS, .flags = &o->code_flags});
 }

@@ -25,6 +25,7 @@ static json_t *device_json(const clp_device *d)
         "images", (int)d->has_images, "loads", json_words(forms.data), "il_versions",
         json_words(clp_buf_str(&d->il_versions)), "extensions",
         json_words(clp_buf_str(&d->extensions)), "profile", json_text(profile.data));
+    json_object_set_new(object, "arch", json_text(clp_buf_str(&d->arch)));
     FOR_FORMS (form, CLP_ALL_FORMS) {
         const clp_arches *arches = CLP_FORMS[form]->arches;
         if (arches && arches->profile_key)
@@ -39,10 +40,13 @@ static json_t *device_json(const clp_device *d)
 
 static void describe(const clp_device *d, size_t index, clp_buf *out)
 {
-    clp_buf_printf(out, "%zu: %s\n   platform  %s, %s\n   driver    %s, %u-bit\n   loads     ",
-                   index, clp_buf_str(&d->name), clp_buf_str(&d->platform_name),
+    clp_buf_printf(out, "%zu: %s\n   platform  %s, %s\n   driver    %s, %u-bit\n", index,
+                   clp_buf_str(&d->name), clp_buf_str(&d->platform_name),
                    clp_buf_str(&d->platform_version), clp_buf_str(&d->driver_version),
                    d->address_bits);
+    if (d->arch.size)
+        clp_buf_printf(out, "   arch      %s\n", d->arch.data);
+    clp_buf_puts(out, "   loads     ");
     FOR_FORMS (form, CLP_ALL_FORMS) {
         const clp_form_row *row = CLP_FORMS[form];
         if (!row->is_taken_by || !row->is_taken_by(d))

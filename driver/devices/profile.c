@@ -12,6 +12,7 @@ static unsigned number_of(const json_t *object, const char *key)
 static void add_device_args(const json_t *device, clp_list *args)
 {
     clp_buf arch = {0};
+    clp_buf_puts(&arch, json_member(device, "arch"));
     FOR_FORMS (form, CLP_ALL_FORMS) {
         const clp_arches *arches = CLP_FORMS[form]->arches;
         unsigned number =

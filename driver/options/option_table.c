@@ -49,6 +49,7 @@ static const option_spec OPTIONS[] = {
     OPTION("--describe", NULL, FLAG, describe, NULL),
     OPTION("--library-for=", "TARGET", TEXT, library_for, NULL),
     OPTION("--list-passes", NULL, FLAG, list_passes, NULL),
+    OPTION("--list-targets", NULL, FLAG, list_targets, NULL),
 #undef GROUP
 #define GROUP GROUP_SOURCE
     OPTION("", NULL, BUILD, build, NULL), /* stands for the rows of source/option_table.c */

@@ -179,23 +179,42 @@ static exit_status parse_option(options *o, size_t *index, unsigned groups)
     return store(spec, value, o);
 }
 
-static exit_status check_arch(const char *name)
+static exit_status refuse_arch(const char *name)
 {
-    clp_list expected = {0};
+    clp_list expected = {0}, known = {0};
     clp_buf text = {0};
-    bool is_valid = false;
+    clp_suggestion nearest = {.typed = name};
     FOR_FORMS (form, CLP_ALL_FORMS) {
         const clp_arches *arches = CLP_FORMS[form]->arches;
-        is_valid |= arches && arches->is_valid(name);
-        if (arches)
-            clp_list_add_once(&expected, arches->expected);
+        if (!arches)
+            continue;
+        size_t first = known.count;
+        clp_list_add_once(&expected, arches->expected);
+        if (arches->list_names)
+            arches->list_names(&known);
+        for (size_t i = first; i < known.count; i++)
+            if (clp_equal(known.items[i] + strlen(arches->prefix), name))
+                nearest.best = known.items[i]; /* only the prefix is missing */
     }
+    for (size_t i = 0; i < known.count; i++)
+        clp_suggest(&nearest, known.items[i]);
     clp_list_join(&expected, "; or ", &text);
-    exit_status status =
-        is_valid ? STATUS_DONE : fail(STATUS_BAD_USAGE, "--arch=%s: expected %s", name, text.data);
+    if (nearest.best)
+        clp_buf_printf(&text, ". Did you mean '%s'?", nearest.best);
+    fail(STATUS_BAD_USAGE, "--arch=%s: expected %s%s 'clpipe targets' lists the names", name,
+         text.data, nearest.best ? "" : ".");
     clp_list_free(&expected);
+    clp_list_free(&known);
     clp_buf_free(&text);
-    return status;
+    return STATUS_BAD_USAGE;
+}
+
+static exit_status check_arch(const char *name)
+{
+    FOR_FORMS (form, CLP_ALL_FORMS)
+        if (CLP_FORMS[form]->arches && CLP_FORMS[form]->arches->is_valid(name))
+            return STATUS_DONE;
+    return refuse_arch(name);
 }
 
 exit_status options_parse(char *const *args, unsigned groups, options *o)

@@ -31,6 +31,7 @@ typedef struct {
 
     const char *profile, *device, *spirv_version, *address_bits, *profile_words;
     clp_list extensions, arches;
+    bool list_targets;
 
     bool strict, verbose, save_temps, time_report, print_pipeline, list_passes, bundle_by_default;
     uint64_t time_limit, memory_limit, bisect_limit;

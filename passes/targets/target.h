@@ -54,6 +54,13 @@ typedef struct {
     target_image invalid; /* what a bug produced, for --save-temps */
 } target_code;
 
+/* What this installation can do for one form. The zero value says that it can write it. */
+typedef struct {
+    bool is_missing;
+    clp_list arches; /* the names that it can build */
+    clp_list notes;  /* sentences on what it lacks, and what to install for that */
+} target_offer;
+
 typedef enum {
     TARGET_DONE, /* perhaps with refusals */
     TARGET_BAD_INPUT,
@@ -75,6 +82,8 @@ typedef struct {
     /* Optional. The passes that its steps run, so that --passes can also run each alone. */
     const named_pass *passes;
 
+    /* Optional, for `clpipe targets`. Of the options, only `flags` counts. */
+    void (*survey)(const target_options *options, clp_form form, target_offer *offer);
     /* Before any job. It may refuse the options, or a form that this build cannot write. */
     target_step *check;
     /* Adds the triple and whatever else Clang needs to compile source for it. */

@@ -21,6 +21,7 @@ static const char *const GOAL_FLAGS[] = {
     [CLP_MAKE_AS_COMMAND] = "--bundle-by-default -o-",
     [CLP_PRINT_PIPELINE] = "--print-pipeline",
     [CLP_PRINT_PASSES] = "--list-passes",
+    [CLP_PRINT_TARGETS] = "--list-targets",
     [CLP_PRINT_VERSION] = "--version",
 };
 

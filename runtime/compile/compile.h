@@ -14,6 +14,7 @@ typedef enum {
     CLP_MAKE_AS_COMMAND,
     CLP_PRINT_PIPELINE,
     CLP_PRINT_PASSES,
+    CLP_PRINT_TARGETS,
     CLP_PRINT_VERSION,
 } clp_compile_goal;
 

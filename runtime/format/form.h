@@ -30,8 +30,11 @@ typedef enum { CLP_AS_BINARY, CLP_AS_IL, CLP_AS_SOURCE } clp_handover;
 typedef struct {
     const char *prefix;
     bool (*is_valid)(const char *name);
-    const char *expected;    /* for the message about another name */
-    const char *profile_key; /* where a saved profile has the number that follows the prefix */
+    const char *expected; /* for the message about another name */
+    /* Optional. Where older profiles have the number that follows the prefix. */
+    const char *profile_key;
+    /* Optional. Adds the usual names, of which a message offers the nearest. */
+    void (*list_names)(clp_list *names);
 } clp_arches;
 
 typedef struct {
@@ -87,5 +90,6 @@ clp_form clp_form_after(clp_form_set forms, unsigned rank);
 clp_form clp_form_named(clp_span name);
 /* The default forms of the vendor that `arch` belongs to; for NULL, those of no vendor. */
 clp_form_set clp_default_forms(const char *arch);
+bool clp_forms_need_tool(clp_form_set forms);
 
 #endif

@@ -47,3 +47,11 @@ clp_form_set clp_default_forms(const char *arch)
     }
     return forms;
 }
+
+bool clp_forms_need_tool(clp_form_set forms)
+{
+    FOR_FORMS (form, forms)
+        if (CLP_FORMS[form]->needs_tool)
+            return true;
+    return false;
+}

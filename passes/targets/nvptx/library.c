@@ -35,13 +35,27 @@ bool nvptx_link_file(LLVMModuleRef module, const char *path, clp_buf *error)
     return ok || clp_fail(error, "%s does not link", path);
 }
 
+/* Sets `path` even when the file is not there. */
+static bool find_installed(const char *name, clp_buf *path)
+{
+    clp_os_own_folder(path);
+    clp_buf_printf(path, "/%s", name);
+    return !clp_os_info(path->data, &(clp_file_info){0});
+}
+
+bool nvptx_has_libclc(void)
+{
+    clp_buf path = {0};
+    bool is_found = find_installed("libclc.bc", &path);
+    clp_buf_free(&path);
+    return is_found;
+}
+
 static bool link_installed(LLVMModuleRef module, const char *name, clp_buf *error)
 {
     clp_buf path = {0};
-    clp_os_own_folder(&path);
-    clp_buf_printf(&path, "/%s", name);
     bool ok =
-        !clp_os_info(path.data, &(clp_file_info){0})
+        find_installed(name, &path)
             ? nvptx_link_file(module, path.data, error)
             : clp_fail(error, "%s is missing; clpipe needs libclc when it is built", path.data);
     clp_buf_free(&path);

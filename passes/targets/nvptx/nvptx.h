@@ -27,6 +27,8 @@ typedef enum { NVPTX_ASSEMBLED, NVPTX_REJECTED, NVPTX_NOT_RUN } nvptx_assembly;
 /* ptxas.c. Runs that program for one architecture, such as "sm_90". */
 nvptx_assembly nvptx_assemble(const target_options *o, const char *architecture, clp_span ptx,
                               clp_buf *cubin, clp_buf *error);
+/* ptxas.c. Appends what `ptxas --help` prints. False when it cannot be run. */
+bool nvptx_read_help(const target_options *o, clp_buf *help);
 /* ptxas.c. Adds what it says of each kernel to the figures. With no architecture it chooses one. */
 void nvptx_measure(target_code *code, const char *architecture, clp_span ptx);
 
@@ -35,6 +37,10 @@ void nvptx_measure(target_code *code, const char *architecture, clp_span ptx);
 bool nvptx_link_own_library(LLVMModuleRef module, clp_buf *error);
 bool nvptx_link_libclc(LLVMModuleRef module, clp_buf *error);
 bool nvptx_link_file(LLVMModuleRef module, const char *path, clp_buf *error);
+bool nvptx_has_libclc(void);
+
+/* survey.c. For the target's row. */
+void nvptx_survey(const target_options *o, clp_form form, target_offer *offer);
 
 /* libdevice.c. After the other libraries: links the maths that ours leaves to one. `is_used` says
  * whether the module calls any. */

@@ -69,6 +69,24 @@ nvptx_assembly nvptx_assemble(const target_options *o, const char *architecture,
     return result;
 }
 
+bool nvptx_read_help(const target_options *o, clp_buf *help)
+{
+    clp_list args = {0};
+    clp_child child;
+    make_args(o, NULL, &args);
+    clp_list_add(&args, "--help");
+    int error = clp_child_run(&(clp_child_request){.argv = args.items,
+                                                   .ends_with_parent = true,
+                                                   .input = &(clp_span){"", 0},
+                                                   .captures_output = true,
+                                                   .captures_errors = true},
+                              &child);
+    clp_buf_puts(help, clp_buf_str(&child.output));
+    clp_child_free(&child);
+    clp_list_free(&args);
+    return !error;
+}
+
 /* The number before the first `label`. ptxas leaves out what a kernel has none of. */
 static uint64_t number_before(const char *text, const char *label)
 {

@@ -306,6 +306,7 @@ const target NVPTX_TARGET = {
     .own_functions = NVPTX_PRINTF,
     .passes = ALL_PASSES,
     .disjoint_spaces = 1 << IR_GLOBAL | 1 << IR_LOCAL | 1 << NVPTX_CONSTANT,
+    .survey = nvptx_survey,
     .check = check,
     .add_clang_args = add_clang_args,
     .retarget = nvptx_retarget,

@@ -30,6 +30,18 @@ static const named_pass PASSES[] = {
     {0},
 };
 
+static void survey(const target_options *o, clp_form form, target_offer *offer)
+{
+    (void)o;
+    offer->is_missing = form != CLP_SPIR && seam_spirv_writer() == SEAM_NO_WRITER;
+    if (form != CLP_SPIR && offer->is_missing)
+        clp_list_add(&offer->notes, "Install the SPIR-V translator's library (Debian's "
+                                    "libllvmspirvlib-N-dev), and build clpipe again.");
+    else if (form == CLP_SPIRV && seam_spirv_writer() == SEAM_BACK_END)
+        clp_list_add(&offer->notes, "To read SPIR-V too, install the SPIR-V translator's library "
+                                    "(Debian's libllvmspirvlib-N-dev), and build clpipe again.");
+}
+
 static target_status check(target_code *code)
 {
     if (seam_spirv_writer() == SEAM_NO_WRITER)
@@ -94,6 +106,7 @@ const target SPIR_TARGET = {
     .forms = SPIRV | SPIR,
     .own_functions = "",
     .passes = PASSES,
+    .survey = survey,
     .check = check,
     .add_clang_args = add_clang_args,
     .refuse = refuse,

@@ -1,0 +1,52 @@
+#include "cc/survey.h"
+
+#include "cc/job.h"
+
+#include <string.h>
+
+enum { MARGIN = 8, WIDTH = 100 };
+
+/* `label` stands in the margin of the first line. */
+static void put_paragraph(const char *label, const char *text, clp_buf *out)
+{
+    clp_list words = {0};
+    clp_list_split(&words, text, " ");
+    size_t line = out->size;
+    clp_buf_printf(out, "%-*s", MARGIN, label);
+    for (size_t i = 0; i < words.count; i++) {
+        if (i && out->size - line + strlen(words.items[i]) >= WIDTH) {
+            line = out->size + 1;
+            clp_buf_printf(out, "\n%*s", MARGIN, "");
+        }
+        clp_buf_printf(out, " %s", words.items[i]);
+    }
+    clp_buf_putc(out, '\n');
+    clp_list_free(&words);
+}
+
+static void put_form(const target *t, const target_options *o, clp_form form, clp_buf *out)
+{
+    target_offer offer = {0};
+    clp_buf text = {0};
+    if (t->survey)
+        t->survey(o, form, &offer);
+    clp_buf_printf(&text, "%s: %s%s", offer.is_missing ? "missing" : "ready",
+                   CLP_FORMS[form]->title, offer.arches.count ? " for " : "");
+    clp_list_join(&offer.arches, " ", &text);
+    put_paragraph(CLP_FORMS[form]->name, text.data, out);
+    for (size_t i = 0; i < offer.notes.count; i++)
+        put_paragraph("", offer.notes.items[i], out);
+    clp_list_free(&offer.arches);
+    clp_list_free(&offer.notes);
+    clp_buf_free(&text);
+}
+
+exit_status print_survey(const options *o)
+{
+    target_options asked = job_target_options(o, &(output_plan){0});
+    clp_buf out = {0};
+    for (size_t i = TARGET_COUNT; i-- > 0;)
+        FOR_FORMS (form, TARGETS[i]->forms)
+            put_form(TARGETS[i], &asked, form, &out);
+    return print_and_free(&out);
+}

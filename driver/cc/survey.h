@@ -1,0 +1,9 @@
+/* `clpipe targets`: what this installation can build, and what to install for the rest. */
+#ifndef CC_SURVEY_H
+#define CC_SURVEY_H
+
+#include "options/options.h"
+
+exit_status print_survey(const options *o);
+
+#endif
