@@ -1,4 +1,4 @@
-// OpenCL C 2.0's atomics and generic pointers, for 64 groups of 64. nvidia_features.py has the
+// OpenCL C 2.0's atomics and generic pointers, for 64 groups of 64. gpu_features.py has the
 // values that `out` must get.
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable

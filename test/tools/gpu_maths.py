@@ -1,4 +1,4 @@
-"""The maths builtins on an NVIDIA GPU, from clpipe's PTX and from the driver's own build.
+"""The maths builtins on a GPU, from clpipe's code and from the driver's own build.
 
 `write_sources` makes the kernels. `speed` times each builtin in a tight loop, and `values` compares
 the results that OpenCL defines exactly. Each is one process, as the driver starts slowly.
@@ -140,16 +140,16 @@ class Device:
         return (end.value - start.value) / 1e9
 
 
-def speed(source: Path, ptx: Path) -> None:
+def speed(source: Path, binary: Path) -> None:
     device = Device()
-    programs = [device.build(source), device.build(ptx)]
+    programs = [device.build(source), device.build(binary)]
     ratios: dict[str, dict[str, float]] = {T: {} for T in REALS}
     for name, T in TIMED:
         rounds = [[device.seconds(program, f"{name}_{T}", TIMED_ITEMS) for program in programs]
                   for _ in range(5)]
         theirs, ours = (min(column) for column in zip(*rounds))
         ratios[T][name] = theirs / ours
-    print("\n| speed over NVIDIA's build | float | double |\n" + "|---" * 3 + "|")
+    print("\n| speed over the driver's build | float | double |\n" + "|---" * 3 + "|")
     for name in sorted(CALLS):
         print(f"| {name} | " + " | ".join(f"{column[name]:.2f}" if name in column else ""
                                           for column in ratios.values()) + " |")
@@ -167,9 +167,9 @@ def inputs(kind: str) -> bytes:
     return start + chance.randbytes(8 * CHECKED_ITEMS - len(start))
 
 
-def values(source: Path, ptx: Path) -> None:
+def values(source: Path, binary: Path) -> None:
     device = Device()
-    programs = [device.build(source), device.build(ptx)]
+    programs = [device.build(source), device.build(binary)]
     outcomes = []
     for i, (kind, statement) in enumerate(exact_statements()):
         device.copy("Write", 1, inputs(kind))

@@ -1,6 +1,6 @@
-"""nvidia_features.py NAME: prints one of the programs that test what NVIDIA's own compiler lacks.
+"""gpu_features.py NAME: prints one of the programs that test halves, groups and atomics.
 
-nvidia.py packs and runs them. The host computes their values; random kernels get Intel's.
+gpu.py packs and runs them. The host computes their values; random kernels get Intel's.
 """
 
 import random
@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Callable, Iterator
 
 import generator
-import nvidia_groups
-import nvidia_halves
+import gpu_groups
+import gpu_halves
+from gpu_vendors import Vendor, vendor_of
 from random_trials import Bench, Trial
 from runtimes import BUILD, CLPIPE, HOSTS, INTEL, ROOT
 from suite import Word, check_all, run, skip
@@ -25,14 +26,13 @@ FLAGS = ["-cl-std=CL2.0", "-cl-ext=+cl_khr_fp16,+cl_khr_subgroups," + ",".join(
     "clustered_reduce".split()),
     "-cl-ext=+cl_khr_integer_dot_product,+__opencl_c_integer_dot_product_input_4x8bit"]
 LEVELS = ["-O0", "-O2"]
-OLDEST = "sm_50"  # for -O0, so that the code for older GPUs runs too
 RANDOM_BATCHES = 40
 
 
 def programs() -> dict[str, str]:
     texts = {"atomics": (ROOT / "test/data/features/atomics.cl").read_text()}
-    texts.update({f"groups_{name}": nvidia_groups.source(name) for name in nvidia_groups.TYPES})
-    texts.update({f"halves_{lanes}": nvidia_halves.source(lanes) for lanes in nvidia_halves.LANES})
+    texts.update({f"groups_{name}": gpu_groups.source(name) for name in gpu_groups.TYPES})
+    texts.update({f"halves_{lanes}": gpu_halves.source(lanes) for lanes in gpu_halves.LANES})
     return texts
 
 
@@ -55,15 +55,18 @@ def write_sources(folder: Path) -> None:
 
 def build(arch: str, item: tuple[Path, str]) -> Outcomes:
     source, level = item
-    arch = OLDEST if level == "-O0" else arch
-    done = run(CLPIPE, "--strict", "-w", *FLAGS, level, "--emit=ptx", f"--arch={arch}", source,
-               "-o", source.with_name(f"{source.stem}{level}.clb"))
-    yield ("failed", done.stderr) if done.returncode else ("passed", "")
+    vendor = vendor_of(arch)
+    if level == "-O0" and vendor.oldest:  # so that the code for older GPUs runs too
+        arch = vendor.oldest
+    done = run(CLPIPE, "--strict", "-w", *FLAGS, level, f"--emit={vendor.own_form}",
+               f"--arch={arch}", source, "-o", source.with_name(f"{source.stem}{level}.clb"))
+    yield ("refused", done.stderr) if done.returncode else ("passed", "")
 
 
 def pack(folder: Path, arch: str) -> None:
     write_sources(folder / "features")
-    sources = sorted((folder / "features").glob("*.cl"))
+    sources = [path for path in sorted((folder / "features").glob("*.cl"))
+               if vendor_of(arch).has_groups_of_32 or not path.name.startswith("groups_")]
     check_all("features", partial(build, arch), [(s, level) for s in sources for level in LEVELS])
 
 
@@ -108,17 +111,17 @@ def groups(bundle: Path, name: str, shape: tuple[int, int, int]) -> Outcomes:
     size = shape[0] * shape[1] * shape[2]
     inputs = [random.Random(i).getrandbits(64) for i in range(size)]
     sizes = ",".join(map(str, shape))
-    got = launch(bundle, inputs, size * len(nvidia_groups.checks(name)), f"--global={sizes}",
+    got = launch(bundle, inputs, size * len(gpu_groups.checks(name)), f"--global={sizes}",
                  f"--local={sizes}")
-    for fault in nvidia_groups.faults(name, inputs, got):
+    for fault in gpu_groups.faults(name, inputs, got):
         yield ("failed", f"{bundle.name} in {sizes}: {fault}") if fault else ("passed", "")
 
 
 def halves(bundle: Path, lanes: int) -> Outcomes:
-    inputs = nvidia_halves.inputs()
-    got = launch(bundle, inputs, len(inputs) * len(nvidia_halves.checks(lanes)),
+    inputs = gpu_halves.inputs()
+    got = launch(bundle, inputs, len(inputs) * len(gpu_halves.checks(lanes)),
                  f"--global={len(inputs)}", "--local=64")
-    for fault in nvidia_halves.faults(lanes, inputs, got):
+    for fault in gpu_halves.faults(lanes, inputs, got):
         yield ("failed", f"{bundle.name}: {fault}") if fault else ("passed", "")
 
 
@@ -139,16 +142,18 @@ def outcomes_of(job: Callable[[], Outcomes]) -> Outcomes:
         yield "failed", f"{job}: {error}"
 
 
-def features() -> None:
+def features(vendor: Vendor) -> None:
     folder = BUILD / "features"
     jobs: list[Callable[[], Outcomes]] = []
+    if not vendor.has_groups_of_32:
+        skip("the checks of group functions, which need sub-groups of 32")
     for level in LEVELS:
         jobs.append(partial(atomics, folder / f"atomics{level}.clb"))
         jobs += [partial(halves, folder / f"halves_{lanes}{level}.clb", lanes)
-                 for lanes in nvidia_halves.LANES]
+                 for lanes in gpu_halves.LANES]
         shapes = [(7, 5, 3)] if level == "-O0" else [(7, 5, 3), (32, 8, 1), (5, 1, 1)]
         jobs += [partial(groups, folder / f"groups_{name}{level}.clb", name, shape)
-                 for name in nvidia_groups.TYPES for shape in shapes]
+                 for name in gpu_groups.TYPES for shape in shapes if vendor.has_groups_of_32]
     check_all("halves, groups and atomics", outcomes_of, jobs)
     batches = sorted(folder.glob("random_*.txt"))
     check_all("random kernels", outcomes_of,

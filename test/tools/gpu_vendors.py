@@ -1,0 +1,55 @@
+"""What scripts/gpu knows of each vendor, and how it finds a GPU's driver."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Iterator
+
+from runtimes import CLPIPE
+from suite import run
+
+
+@dataclass(frozen=True)
+class Vendor:
+    title: str
+    prefix: str  # of its names for --arch
+    library: str  # its driver, which a container often has with no .icd file
+    forms: list[str]  # the last starts soonest
+    own_form: str  # the first of them that the driver takes as a binary
+    oldest: str = ""  # an architecture whose code all its GPUs run
+    has_groups_of_32: bool = False  # sub-groups, which gpu_groups.py assumes
+
+
+VENDORS = [
+    Vendor("NVIDIA", "sm_", "libnvidia-opencl.so.1", ["ptx", "cubin"], "ptx", "sm_50", True),
+    Vendor("AMD", "gfx", "libamdocl64.so", ["hsaco"], "hsaco"),
+    Vendor("Intel", "intel-", "libigdrcl.so", ["spirv", "intel"], "intel"),
+]
+
+
+def vendor_of(arch: str) -> Vendor:
+    for vendor in VENDORS:
+        if arch.startswith(vendor.prefix):
+            return vendor
+    raise SystemExit(f"{arch} is no architecture of a GPU; 'clpipe targets' lists them")
+
+
+def drivers() -> Iterator[str]:
+    """Values for OCL_ICD_VENDORS that each name one driver."""
+    place = Path(os.environ.get("OCL_ICD_VENDORS") or "/etc/OpenCL/vendors")
+    yield from map(str, sorted(place.glob("*.icd")) if place.is_dir() else [place])
+    yield from (vendor.library for vendor in VENDORS)
+
+
+def choose_driver(vendors: list[Vendor]) -> str:
+    """Makes the first GPU of these vendors the only platform's first device, and names it."""
+    prefixes = tuple(vendor.prefix for vendor in vendors)
+    for driver in drivers():
+        done = run(CLPIPE, "devices", "--json", env={**os.environ, "OCL_ICD_VENDORS": driver})
+        arch: str = "" if done.returncode else json.loads(done.stdout)["devices"][0]["arch"]
+        if arch.startswith(prefixes):
+            os.environ["OCL_ICD_VENDORS"] = driver
+            return arch
+    raise SystemExit(f"no GPU of {' or '.join(vendor.title for vendor in vendors)} was found; "
+                     "install its OpenCL driver, or name that in OCL_ICD_VENDORS")
