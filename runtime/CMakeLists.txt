@@ -16,7 +16,8 @@ endif()
 
 # What the compiler shares with the library. It does not call OpenCL.
 file(GLOB sources CONFIGURE_DEPENDS base/*.c compile/report.c format/*.c os/${system}/*.c
-  source/*.c vendors/*/forms.c vendors/*/toolkit.c)
+  source/*.c vendors/*.c vendors/*/*.c)
+list(FILTER sources EXCLUDE REGEX "/vendors/[^/]*/device.c$")
 add_library(clpipe_base OBJECT ${sources})
 target_include_directories(clpipe_base PUBLIC . include)
 target_include_directories(clpipe_base SYSTEM PUBLIC

@@ -15,18 +15,23 @@ typedef struct {
     source_files files; /* the inputs, read once so that every unit sees the same bytes */
 } job;
 
-/* A part of a job that needs no other: one variant for one target. */
+/* A part of a job that needs no other: one variant for one target, or for one of its
+ * architectures. */
 typedef struct {
     const job *job;
     size_t variant;
     const target *target;
     clp_form_set forms; /* the target's, and perhaps the source */
+    const char *arch;   /* NULL for all of the target's */
     bool is_fallback;   /* it runs at -O0, whatever the options say */
 } unit_request;
 
 /* What the options ask of any target. A unit adds its own build options and profile. */
-target_options job_target_options(const options *o, const output_plan *plan);
+target_options job_target_options(const options *o, const output_plan *plan,
+                                  const clp_list *arches);
 exit_status job_read_inputs(job *j);
+/* No job has more units than this. */
+size_t job_most_units(const options *o);
 /* The job's units, in the order of their images. The caller frees them. */
 unit_request *job_units(const job *j, size_t *count);
 

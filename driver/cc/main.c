@@ -91,7 +91,10 @@ static exit_status compile(const options *o, const output_plan *plan)
 /* A form that this build cannot write is left out of a bundle, unless the user named it. */
 static exit_status check_target(const target *t, const options *o, output_plan *plan)
 {
-    target_code code = {.options = job_target_options(o, plan), .forms = plan->forms & t->forms};
+    clp_list arches = {0};
+    clp_arches_of(t->forms, &o->arches, &arches);
+    target_code code = {.options = job_target_options(o, plan, &arches),
+                        .forms = plan->forms & t->forms};
     target_status result = code.forms ? t->check(&code) : TARGET_DONE;
     exit_status status =
         result ? fail(status_of_target(result), "%s", code.error.data) : STATUS_DONE;
@@ -105,6 +108,7 @@ static exit_status check_target(const target *t, const options *o, output_plan *
         clp_buf_free(&code.refusals[form]);
     }
     clp_buf_free(&code.error);
+    clp_list_free(&arches);
     return status;
 }
 

@@ -118,7 +118,7 @@ static int wait_for_one(pool *p)
 
 static size_t pool_size(const options *o, size_t jobs)
 {
-    size_t most = jobs * TARGET_COUNT * (o->variants.count + 1);
+    size_t most = jobs * job_most_units(o);
     size_t wanted = o->jobs == UNSET || !o->jobs ? clp_os_cores() : o->jobs;
     return wanted < most ? wanted : most;
 }

@@ -43,7 +43,7 @@ static void put_form(const target *t, const target_options *o, clp_form form, cl
 
 exit_status print_survey(const options *o)
 {
-    target_options asked = job_target_options(o, &(output_plan){0});
+    target_options asked = job_target_options(o, &(output_plan){0}, &o->arches);
     clp_buf out = {0};
     for (size_t i = TARGET_COUNT; i-- > 0;)
         FOR_FORMS (form, TARGETS[i]->forms)

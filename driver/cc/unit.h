@@ -24,6 +24,7 @@ typedef struct {
     clp_list build;       /* clBuildProgram's options, with -cl-std always among them */
     clp_list common;      /* those of them that are the command's, and not the variant's */
     clp_list seen_macros; /* of those that options set, the ones that the source looks at */
+    clp_list arches;      /* those of --arch that it compiles for */
     clp_list profile;     /* what the code may assume */
     clp_list inclusions;  /* "LINE:INCLUDER" and then the header, for each #include followed */
     clp_list told;        /* the messages that must not be repeated */

@@ -86,6 +86,15 @@ static clp_form_set default_forms(const options *o)
     return forms;
 }
 
+static bool has_several_images(const options *o, clp_form form)
+{
+    clp_list arches = {0};
+    clp_arches_of(CLP_FORM_BIT(form), &o->arches, &arches);
+    bool has_several = CLP_FORMS[form]->is_for_one_arch && arches.count > 1;
+    clp_list_free(&arches);
+    return has_several;
+}
+
 exit_status output_plan_of(const options *o, output_plan *plan)
 {
     emit_request emit;
@@ -93,8 +102,7 @@ exit_status output_plan_of(const options *o, output_plan *plan)
     exit_status status = read_emit(o, &emit);
     if (status)
         return status;
-    bool needs_bundle = emit.forms & ~CLP_FORM_BIT(emit.last) ||
-                        (CLP_FORMS[emit.last]->is_for_one_arch && o->arches.count > 1) ||
+    bool needs_bundle = emit.forms & ~CLP_FORM_BIT(emit.last) || has_several_images(o, emit.last) ||
                         emit.last == CLP_SOURCE || o->variants.count || o->bundle || o->describe;
     file_kind named = kind_of_path(o->output);
     needs_bundle |= o->bundle_by_default && !emit.forms && !o->text && !o->object &&
@@ -107,7 +115,7 @@ exit_status output_plan_of(const options *o, output_plan *plan)
                     "a %s file holds one %s image, which is not what %s asks for%s", kind.ending,
                     bare->title, o->variants.count ? "--variant" : "--emit",
                     needs_bundle ? "; write a bundle (.clb)" : "");
-    if (bare && bare->is_for_one_arch && o->arches.count > 1)
+    if (bare && has_several_images(o, kind.form))
         return fail(STATUS_BAD_USAGE, "a %s file is for one --arch; write a bundle (.clb)",
                     kind.ending);
     if (o->text && !is_text)

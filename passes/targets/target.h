@@ -12,7 +12,7 @@
 typedef struct {
     const clp_list *build;   /* clBuildProgram's options */
     const clp_list *flags;   /* the command's, as "--name=value" */
-    const clp_list *arches;  /* the values of --arch, other targets' too */
+    const clp_list *arches;  /* the values of --arch that are its own */
     const clp_list *profile; /* words for what the code may assume: see cc/stages/profile.c */
     unsigned address_bits;   /* 0 until an option or an input has settled it */
     bool is_object;          /* it will be linked later */
@@ -75,6 +75,7 @@ typedef struct {
     const char *vendor; /* whose devices alone take its forms, or NULL */
     clp_form_set forms;
     bool needs_opaque_pointers;
+    bool compiles_each_arch; /* apart, from the source on, so a module has one architecture */
     /* A bit for each of its address spaces that shares no memory with the others that have one. */
     unsigned disjoint_spaces;
     /* Declared functions that its back end or its driver supplies, with spaces between. */

@@ -9,6 +9,7 @@
 typedef enum {
     CLP_NATIVE,
     CLP_CUBIN,
+    CLP_HSACO,
     CLP_PTX,
     CLP_SPIRV,
     CLP_SPIR,
@@ -91,5 +92,7 @@ clp_form clp_form_named(clp_span name);
 /* The default forms of the vendor that `arch` belongs to; for NULL, those of no vendor. */
 clp_form_set clp_default_forms(const char *arch);
 bool clp_forms_need_tool(clp_form_set forms);
+/* Adds those of `arches` that belong to the vendor of one of `forms`, each once. */
+void clp_arches_of(clp_form_set forms, const clp_list *arches, clp_list *own);
 
 #endif

@@ -1,7 +1,7 @@
 #include "format/form.h"
 
-extern const clp_form_row CLP_NATIVE_FORM, CLP_CUBIN_FORM, CLP_PTX_FORM, CLP_SPIRV_FORM,
-    CLP_SPIR_FORM;
+extern const clp_form_row CLP_NATIVE_FORM, CLP_CUBIN_FORM, CLP_HSACO_FORM, CLP_PTX_FORM,
+    CLP_SPIRV_FORM, CLP_SPIR_FORM;
 
 /* Source is whatever has no other form's signature. */
 static const clp_form_row SOURCE_FORM = {
@@ -16,6 +16,7 @@ static const clp_form_row SOURCE_FORM = {
 const clp_form_row *const CLP_FORMS[CLP_FORM_COUNT] = {
     [CLP_NATIVE] = &CLP_NATIVE_FORM, [CLP_CUBIN] = &CLP_CUBIN_FORM, [CLP_PTX] = &CLP_PTX_FORM,
     [CLP_SPIRV] = &CLP_SPIRV_FORM,   [CLP_SPIR] = &CLP_SPIR_FORM,   [CLP_SOURCE] = &SOURCE_FORM,
+    [CLP_HSACO] = &CLP_HSACO_FORM,
 };
 
 clp_form clp_form_after(clp_form_set forms, unsigned rank)
@@ -54,4 +55,13 @@ bool clp_forms_need_tool(clp_form_set forms)
         if (CLP_FORMS[form]->needs_tool)
             return true;
     return false;
+}
+
+void clp_arches_of(clp_form_set forms, const clp_list *arches, clp_list *own)
+{
+    for (size_t i = 0; i < arches->count; i++)
+        FOR_FORMS (form, forms)
+            if (CLP_FORMS[form]->arches &&
+                clp_starts_with(arches->items[i], CLP_FORMS[form]->arches->prefix))
+                clp_list_add_once(own, arches->items[i]);
 }

@@ -126,7 +126,10 @@ static void save_module(const unit *u, size_t number, const char *name)
     const target *t = u->request.target;
     clp_buf ending = {0};
     char *text = LLVMPrintModuleToString(u->code.module);
-    clp_buf_printf(&ending, ".%zu-%s%s%s.ll", number, t->vendor ? t->name : "",
+    clp_buf_printf(&ending, ".%zu-%s%s%s.ll", number,
+                   u->request.arch ? u->request.arch
+                   : t->vendor     ? t->name
+                                   : "",
                    t->vendor ? "-" : "", name);
     unit_save_temp(u, ending.data, clp_span_of(text));
     LLVMDisposeMessage(text);
@@ -247,7 +250,9 @@ exit_status stages_run(const unit_request *request, unit_progress *progress, uni
         return status;
     u.read_as = target_for_reading(&u);
     u.profile = profile_words(o, clp_list_value(&u.build, "-cl-std="));
-    u.code = (target_code){.options = job_target_options(o, j->plan),
+    clp_arches_of(request->target->forms, request->arch ? CLP_LIST_OF(request->arch) : &o->arches,
+                  &u.arches);
+    u.code = (target_code){.options = job_target_options(o, j->plan, &u.arches),
                            .forms = request->forms & request->target->forms};
     u.code.options.build = &u.build;
     u.code.options.profile = &u.profile;
