@@ -49,7 +49,7 @@ static void describe(const clp_device *d, size_t index, clp_buf *out)
     clp_buf_puts(out, "   loads     ");
     FOR_FORMS (form, CLP_ALL_FORMS) {
         const clp_form_row *row = CLP_FORMS[form];
-        if (!row->is_taken_by || !row->is_taken_by(d))
+        if (!row->is_taken_by || !clp_device_takes(d, form))
             continue;
         clp_buf_puts(out, row->title);
         if (row->describe_limit)

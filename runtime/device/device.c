@@ -87,6 +87,8 @@ void clp_device_free(clp_device *d)
 
 bool clp_device_takes(const clp_device *device, clp_form form)
 {
+    if (device->driver->unread_forms & CLP_FORM_BIT(form))
+        return false;
     return !CLP_FORMS[form]->is_taken_by || CLP_FORMS[form]->is_taken_by(device);
 }
 

@@ -1,5 +1,6 @@
 #include "device/drivers.h"
 
+#include "vendors/amd/device.h"
 #include "vendors/nvidia/device.h"
 
 /* clang-format off */
@@ -29,7 +30,12 @@ const clp_driver CLP_DRIVERS[] = {
      .macros = "macro=-CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", .defaults_to_own_version = true,
      .silent_extensions = "cl_nv_compiler_options cl_nv_device_attribute_query",
      .variables = {"CUDA_FORCE_", "CUDA_DISABLE_", "__NV_"}, .own_cache_folder = "CUDA_CACHE_PATH"},
-    {"amd", "AMD's driver", "AMD Accelerated",
+    {"amd", "AMD's driver", "AMD Accelerated", .query_arch = clp_amd_query_arch,
+     .macros = "macro=__AMD__ before-2.0=-cl_khr_subgroups before-2.0=-cl_khr_depth_images "
+         "before-2.0=macro=-CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE",
+     .silent_extensions = "cl_khr_gl_sharing cl_khr_image2d_from_buffer cl_amd_assembly_program "
+         "cl_amd_copy_buffer_p2p cl_amd_device_attribute_query",
+     .unread_forms = CLP_FORM_BIT(CLP_SPIRV) | CLP_FORM_BIT(CLP_SPIR),
      .variables = {"AMD_OCL_", "GPU_", "HSA_"}, .harmless_variables = {"GPU_DEVICE_ORDINAL="},
      .option_variables = "AMD_OCL_BUILD_OPTIONS AMD_OCL_BUILD_OPTIONS_APPEND"},
     {"mesa", "Rusticl", "rusticl", .variables = {"RUSTICL_"}, .loads_binaries_slowly = true},

@@ -32,6 +32,7 @@ typedef struct {
     /* It does not take from compiled code which language that was, so it is told. */
     bool needs_language;
 
+    clp_form_set unread_forms; /* that it cannot load, even if it lists them */
     /* What it gets wrong. An image with the need that is named is kept from it. */
     bool lacks_spir_builtins;  /* builtin:NAME */
     bool garbles_wide_vectors; /* builtin-vector:BITS */

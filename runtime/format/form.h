@@ -53,7 +53,7 @@ typedef struct {
     bool is_device_code; /* the compiler cannot read it, and the cache cannot better it */
     bool needs_tool;     /* it takes more than clpipe-cc to make */
 
-    /* Its signature: an ELF file's machine, or else a test. */
+    /* Its signature: an ELF file's machine, a test, or both. */
     unsigned elf_machine;
     bool (*has_signature)(clp_span data);
     /* Optional. Checks that the data is whole, and adds the words for what it needs of a device. */
@@ -68,6 +68,8 @@ typedef struct {
     /* How the needs that it owns start, and their check, which gets the rest of the word. */
     const char *need;
     bool (*meets_need)(const clp_device *device, const char *value, clp_buf *reason);
+    /* Optional. Of images that fit equally well, the loader takes the one with the most of this. */
+    unsigned (*exactness)(const char *needs);
 
     /* NULL when every device does. */
     bool (*is_taken_by)(const clp_device *device);

@@ -4,7 +4,8 @@ clp_form clp_sniff_form(clp_span data)
 {
     unsigned machine = clp_elf_machine(data); /* first, since any other ELF file counts as native */
     FOR_FORMS (form, CLP_ALL_FORMS)
-        if (machine && CLP_FORMS[form]->elf_machine == machine)
+        if (machine && CLP_FORMS[form]->elf_machine == machine &&
+            (!CLP_FORMS[form]->has_signature || CLP_FORMS[form]->has_signature(data)))
             return form;
     FOR_FORMS (form, CLP_ALL_FORMS)
         if (CLP_FORMS[form]->has_signature && CLP_FORMS[form]->has_signature(data))

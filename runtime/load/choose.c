@@ -4,6 +4,12 @@
 
 #include <stdlib.h>
 
+static bool is_more_exact(const clp_image *image, const clp_image *other)
+{
+    const clp_form_row *form = CLP_FORMS[image->form];
+    return form->exactness && form->exactness(image->needs) > form->exactness(other->needs);
+}
+
 /* The best image of this form that devices `first` to `end` all accept, or NULL. */
 static const clp_image *choose(clp_load *load, clp_form form, size_t first, size_t end)
 {
@@ -23,7 +29,8 @@ static const clp_image *choose(clp_load *load, clp_form form, size_t first, size
         clp_rank this_rank = accepted ? clp_fit_rank(load, image, &reason) : CLP_UNUSABLE;
         if (accepted && this_rank == CLP_UNUSABLE && load->error == CL_INVALID_BINARY)
             load->error = CL_INVALID_BUILD_OPTIONS;
-        if (this_rank < best_rank) {
+        if (this_rank < best_rank ||
+            (best && this_rank == best_rank && is_more_exact(image, best))) {
             best = image;
             best_rank = this_rank;
         }

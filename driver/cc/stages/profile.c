@@ -81,7 +81,8 @@ clp_list profile_words(const options *o, const char *standard)
     clp_list_split(&given, o->profile_words ? "" : implied, " ");
     clp_list_extend(&given, &o->extensions);
     for (size_t i = 0; i < given.count; i++) {
-        const char *word = given.items[i];
+        const char *early = clp_after(given.items[i], "before-2.0=");
+        const char *word = early && version_of(standard) < 200 ? early : given.items[i];
         set_with_partner(&words, word + (*word == '+' || *word == '-'), *word != '-');
     }
     if (!clp_list_has(&words, "images")) {

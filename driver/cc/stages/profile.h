@@ -4,7 +4,7 @@
  * A profile is words: extensions and features by name, "images", "opencl=300" for the device's
  * version, "language=CL3.0" for its default language, "spirv=4" for its highest minor version of
  * SPIR-V, and "macro=NAME", "macro=NAME=NUMBER" or "macro=-NAME" for what its driver defines or
- * lacks. */
+ * lacks. "before-2.0=WORD" is that word, for the languages before OpenCL C 2.0. */
 #ifndef CC_PROFILE_H
 #define CC_PROFILE_H
 
