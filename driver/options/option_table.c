@@ -96,6 +96,9 @@ static const option_spec OPTIONS[] = {
     FORWARDED("--ptxas=", "PATH", "NVIDIA's assembler. The default is ptxas on PATH"),
     FORWARDED("--cuda-path=", "DIR",
               "The CUDA toolkit, for its maths and its ptxas. The default is that of ptxas"),
+    FORWARDED("--rocm-path=", "DIR",
+              "ROCm, for its device libraries. The default is Debian's package, then /opt/rocm"),
+    FORWARDED("-mwavefrontsize64", NULL, "Use waves of 64 on AMD's GPUs that prefer 32"),
     OPTION("--profile-words=", "WORDS", TEXT, profile_words, NULL),
 #undef GROUP
 #define GROUP GROUP_DEVICE

@@ -55,7 +55,8 @@ void ir_set_name(LLVMValueRef value, const char *name)
 bool ir_is_kernel(LLVMValueRef function)
 {
     unsigned convention = LLVMGetFunctionCallConv(function);
-    return convention == LLVMSPIRKERNELCallConv || convention == LLVMPTXKernelCallConv;
+    return convention == LLVMSPIRKERNELCallConv || convention == LLVMPTXKernelCallConv ||
+           convention == LLVMAMDGPUKERNELCallConv;
 }
 
 LLVMValueRef ir_callee(LLVMValueRef instruction)
@@ -124,6 +125,15 @@ void ir_remove_attribute(LLVMValueRef owner, const char *name)
 {
     (LLVMIsAFunction(owner) ? LLVMRemoveEnumAttributeAtIndex : LLVMRemoveCallSiteEnumAttribute)(
         owner, WHOLE_FUNCTION, attribute_kind(name));
+}
+
+clp_span ir_text_attribute(LLVMValueRef function, const char *key)
+{
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
+        function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, key, (unsigned)strlen(key));
+    unsigned size = 0;
+    const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &size) : "";
+    return (clp_span){text, size};
 }
 
 LLVMAttributeRef ir_param_attribute(LLVMValueRef function, unsigned index, const char *name)

@@ -53,6 +53,8 @@ bool ir_fail(clp_buf *error, const char *what, LLVMValueRef value);
 bool ir_has_attribute(LLVMValueRef owner, const char *name);
 void ir_add_attribute(LLVMValueRef owner, const char *name);
 void ir_remove_attribute(LLVMValueRef owner, const char *name);
+/* The value of a function's string attribute. Empty without it. */
+clp_span ir_text_attribute(LLVMValueRef function, const char *key);
 /* That of parameter `index`, from 0, or NULL. */
 LLVMAttributeRef ir_param_attribute(LLVMValueRef function, unsigned index, const char *name);
 

@@ -3,10 +3,17 @@
  * Clang 15 does the same with the guard of a C++ function's static, which moves to __global. */
 #include "legalise/legalise.h"
 
+/* A layout names the space of private memory, unless that is 0. */
+static bool is_private(LLVMValueRef variable)
+{
+    return ir_space(variable) ==
+           clp_number_after(LLVMGetDataLayoutStr(LLVMGetGlobalParent(variable)), "-A");
+}
+
 static bool is_private_table(LLVMValueRef value)
 {
-    return LLVMIsAGlobalVariable(value) && LLVMGetInitializer(value) &&
-           ir_space(value) == IR_PRIVATE && !clp_starts_with(ir_name(value), "llvm.");
+    return LLVMIsAGlobalVariable(value) && LLVMGetInitializer(value) && is_private(value) &&
+           !clp_starts_with(ir_name(value), "llvm.");
 }
 
 static bool mentions_table(LLVMValueRef value)
@@ -100,9 +107,9 @@ static void move_guard(LLVMModuleRef module, LLVMValueRef guard)
     LLVMDeleteGlobal(guard);
 }
 
-static bool move_table(LLVMModuleRef module, LLVMValueRef table, clp_buf *error)
+static bool move_table(LLVMModuleRef module, LLVMValueRef table, unsigned space, clp_buf *error)
 {
-    LLVMValueRef moved = ir_add_variable(module, "table", IR_CONSTANT, LLVMGetInitializer(table));
+    LLVMValueRef moved = ir_add_variable(module, "table", space, LLVMGetInitializer(table));
     LLVMSetGlobalConstant(moved, true);
     LLVMSetAlignment(moved, LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(module), table));
     seam_drop_dead_constant_users(table);
@@ -116,7 +123,7 @@ static bool move_table(LLVMModuleRef module, LLVMValueRef table, clp_buf *error)
     return true;
 }
 
-bool legalise_globals(LLVMModuleRef module, clp_buf *error)
+bool legalise_globals_into(LLVMModuleRef module, unsigned constant_space, clp_buf *error)
 {
     ir_values tables = {0};
     FOR_GLOBALS (global, module)
@@ -131,7 +138,12 @@ bool legalise_globals(LLVMModuleRef module, clp_buf *error)
         if (is_guard(tables.items[i]))
             move_guard(module, tables.items[i]);
         else
-            ok = move_table(module, tables.items[i], error);
+            ok = move_table(module, tables.items[i], constant_space, error);
     ir_values_free(&tables);
     return ok;
+}
+
+bool legalise_globals(LLVMModuleRef module, clp_buf *error)
+{
+    return legalise_globals_into(module, IR_CONSTANT, error);
 }

@@ -17,6 +17,9 @@ bool legalise_intrinsics(LLVMModuleRef module, clp_buf *error);
 bool legalise_globals(LLVMModuleRef module, clp_buf *error);
 bool legalise_samplers(LLVMModuleRef module, clp_buf *error);
 
+/* globals.c. For a target that gives constant memory another number. */
+bool legalise_globals_into(LLVMModuleRef module, unsigned constant_space, clp_buf *error);
+
 /* intrinsics.c. Only those that a GPU has no exact instruction for become builtins. */
 void legalise_library_maths(LLVMModuleRef module);
 

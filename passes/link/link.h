@@ -11,6 +11,14 @@ bool link_bind_calls(LLVMModuleRef module, clp_buf *error);
  * nothing from source is inlined there. */
 void link_match_source(LLVMModuleRef module);
 
+/* library.c. Links what the module uses of a file of bitcode. */
+bool link_library_file(LLVMModuleRef module, const char *path, clp_buf *error);
+/* library.c. The same in two steps. The first gives NULL after an error, and the second takes the
+ * library. */
+LLVMModuleRef link_open_library(LLVMModuleRef module, const char *path, clp_buf *error);
+bool link_add_library(LLVMModuleRef module, LLVMModuleRef library, const char *path,
+                      clp_buf *error);
+
 /* arrays.c. SPIR-V has no array without a size, so `extern T name[]` becomes `extern T name`. */
 void link_import_arrays_as_elements(LLVMModuleRef module);
 

@@ -53,9 +53,11 @@ public:
         return made;
     }
 
-    /* A constant cast between two spaces that have become one. */
     Value *materialize(Value *value) override
     {
+        if (map.generic_members && isa<ConstantStruct, ConstantArray>(value))
+            return mappedAggregate(*llvm::cast<ConstantAggregate>(value));
+        /* A constant cast between two spaces that have become one. */
         auto *cast = dyn_cast<ConstantExpr>(value);
         if (!cast || cast->getOpcode() != Instruction::AddrSpaceCast ||
             remapType(cast->getType()) != remapType(cast->getOperand(0)->getType()))
@@ -67,6 +69,28 @@ private:
     unsigned spaceFor(unsigned old) const { return old < map.space_count ? map.spaces[old] : old; }
 
     Constant *mapped(Constant *constant) { return MapValue(constant, values, FLAGS, this, this); }
+
+    Type *memberType(Type *type)
+    {
+        const bool isGeneric = type->isPointerTy() && type->getPointerAddressSpace() < 32 &&
+                               (map.generic_members >> type->getPointerAddressSpace() & 1) != 0;
+        return isGeneric ? PointerType::get(type->getContext(), 0) : remapType(type);
+    }
+
+    /* A null member must have the type that its aggregate gives it. */
+    Constant *mappedAggregate(ConstantAggregate &old)
+    {
+        SmallVector<Constant *> parts;
+        for (Value *operand : old.operands()) {
+            auto *part = cast<Constant>(operand);
+            parts.push_back(part->isNullValue() || isa<UndefValue>(part)
+                                ? Constant::getNullValue(memberType(part->getType()))
+                                : mapped(part));
+        }
+        Type *type = remapType(old.getType());
+        return type->isStructTy() ? ConstantStruct::get(cast<StructType>(type), parts)
+                                  : ConstantArray::get(cast<ArrayType>(type), parts);
+    }
 
     Type *makeType(Type *type)
     {
@@ -82,7 +106,7 @@ private:
 #endif
         SmallVector<Type *> parts;
         for (Type *part : type->subtypes())
-            parts.push_back(remapType(part));
+            parts.push_back(type->isAggregateType() ? memberType(part) : remapType(part));
         if (type->subtypes().equals(parts))
             return type;
         if (const auto *function = dyn_cast<FunctionType>(type))
@@ -185,4 +209,17 @@ LLVMModuleRef seam_with_opaque_pointers(LLVMModuleRef module)
 void seam_map_spaces(LLVMModuleRef module, const seam_space_map *map)
 {
     SpaceMapper(*unwrap(module), *map).run();
+}
+
+LLVMValueRef seam_succeed_function(LLVMValueRef function, LLVMTypeRef type)
+{
+    Function *old = unwrap<Function>(function);
+    Function *made = Function::Create(unwrap<FunctionType>(type), old->getLinkage());
+    old->getParent()->getFunctionList().insert(old->getIterator(), made);
+    made->copyAttributesFrom(old);
+    made->copyMetadata(old, 0);
+    made->takeName(old);
+    for (Argument &param : made->args())
+        param.takeName(old->getArg(param.getArgNo()));
+    return wrap(made);
 }

@@ -2,12 +2,14 @@
 
 #include "optimise/prune.h"
 
-/* Older Clangs, 15 among them, declare printf with C++'s linkage, a name that no driver has. */
+/* Older Clangs, 15 among them, declare printf with C++'s linkage, a name that no driver has. The
+ * name has the target's number for constant memory. */
 static void unmangle_printf(LLVMModuleRef module)
 {
-    LLVMValueRef mangled = LLVMGetNamedFunction(module, "_Z6printfPU3AS2Kcz");
-    if (mangled)
-        ir_set_name(mangled, "printf");
+    FOR_FUNCTIONS (function, module)
+        if (LLVMIsDeclaration(function) &&
+            clp_has_word("_Z6printfPU3AS2Kcz _Z6printfPU3AS4Kcz", ir_name(function)))
+            ir_set_name(function, "printf");
 }
 
 const named_pass CLANG_PASSES[] = {

@@ -1,6 +1,6 @@
 #include "targets/target.h"
 
-extern const target NVPTX_TARGET;
+extern const target NVPTX_TARGET, AMDGPU_TARGET;
 
-const target *const TARGETS[] = {&NVPTX_TARGET, &SPIR_TARGET};
+const target *const TARGETS[] = {&NVPTX_TARGET, &AMDGPU_TARGET, &SPIR_TARGET};
 const size_t TARGET_COUNT = CLP_COUNT(TARGETS);

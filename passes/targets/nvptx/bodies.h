@@ -30,7 +30,4 @@ void nvptx_define_spaces(LLVMModuleRef module);
 /* halves.c. After the optimiser: makes the division of halves round correctly. */
 void nvptx_divide_halves(LLVMModuleRef module);
 
-/* groups.c. Adds the sub-group sizes that kernels require and that a warp does not have. */
-void nvptx_list_sub_group_sizes(LLVMModuleRef module, clp_list *names);
-
 #endif

@@ -32,18 +32,10 @@ static void require_group_size(LLVMValueRef kernel)
 void nvptx_mark_kernels(LLVMModuleRef module)
 {
     seam_erase_named_metadata(module, "nvvm.annotations"); /* they name kernels that are gone */
-    FOR_FUNCTIONS (function, module) {
-        bool is_kernel = ir_is_kernel(function);
-        LLVMSetFunctionCallConv(function, is_kernel ? LLVMPTXKernelCallConv : LLVMCCallConv);
-        ir_values calls = ir_calls_of(function);
-        for (size_t i = 0; i < calls.count; i++)
-            LLVMSetInstructionCallConv(calls.items[i], LLVMCCallConv);
-        for (size_t i = 0; is_kernel && i < calls.count; i++) /* PTX cannot call a kernel */
-            seam_inline_call(calls.items[i]);
-        ir_values_free(&calls);
-        if (is_kernel)
+    gpu_set_conventions(module, LLVMPTXKernelCallConv);
+    FOR_FUNCTIONS (function, module)
+        if (ir_is_kernel(function))
             require_group_size(function);
-    }
 }
 
 void nvptx_limit_registers(LLVMModuleRef module, unsigned count)
@@ -58,16 +50,6 @@ void nvptx_limit_registers(LLVMModuleRef module, unsigned count)
     clp_buf_free(&text);
 }
 
-/* Clang marks every call of OpenCL C as convergent, which forbids unrolling with a remainder. An
- * intrinsic says for itself whether it is. */
-static void drop_convergence(LLVMValueRef intrinsic)
-{
-    ir_values calls = ir_calls_of(intrinsic);
-    for (size_t i = 0; i < calls.count; i++)
-        ir_remove_attribute(calls.items[i], "convergent");
-    ir_values_free(&calls);
-}
-
 void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals)
 {
     FOR_FUNCTIONS (function, module) {
@@ -75,7 +57,7 @@ void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals)
         LLVMRemoveStringAttributeAtIndex(function, WHOLE_FUNCTION, "target-features", 15);
         LLVMRemoveStringAttributeAtIndex(function, WHOLE_FUNCTION, "target-cpu", 10);
         if (LLVMGetIntrinsicID(function))
-            drop_convergence(function);
+            gpu_drop_convergence(function);
         if (flushes_denormals && !LLVMIsDeclaration(function))
             LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math-f32",
                                                "preserve-sign,preserve-sign");

@@ -1,9 +1,7 @@
 /* Sub-group and work-group functions of every type, from the few in device/groups.cl. */
-#include "ir/metadata.h"
 #include "targets/nvptx/bodies.h"
 #include "targets/nvptx/device/folds.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -201,15 +199,4 @@ static void define(LLVMValueRef builtin, const char *name)
 void nvptx_define_groups(LLVMModuleRef module)
 {
     body_each_missing(module, define);
-}
-
-void nvptx_list_sub_group_sizes(LLVMModuleRef module, clp_list *names)
-{
-    FOR_FUNCTIONS (function, module) {
-        LLVMValueRef size = md_of_function(function, "intel_reqd_sub_group_size");
-        if (md_count(size) && md_number(size, 0) != WARP_SIZE)
-            clp_list_addf(names,
-                          "the sub-group size %" PRIu64 " that '%s' requires (it is always %d)",
-                          md_number(size, 0), ir_name(function), WARP_SIZE);
-    }
 }

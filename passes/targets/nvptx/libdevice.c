@@ -1,5 +1,6 @@
 /* Gives device/maths.cl its library: the CUDA toolkit's libdevice, or else libclc. */
 #include "ir/builtins.h"
+#include "link/link.h"
 #include "optimise/prune.h"
 #include "seam/maths.h"
 #include "targets/nvptx/nvptx.h"
@@ -201,7 +202,7 @@ bool nvptx_link_maths(LLVMModuleRef module, const nvptx_maths *maths, bool *is_u
         return true;
     if (!maths->libdevice)
         return link_libclc_instead(module, error);
-    if (!nvptx_link_file(module, maths->libdevice, error))
+    if (!link_library_file(module, maths->libdevice, error))
         return false;
     answer_questions(module, maths);
     FOR_FUNCTIONS (function, module)

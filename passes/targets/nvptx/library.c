@@ -1,39 +1,7 @@
 /* Links bitcode libraries. */
+#include "link/link.h"
 #include "os/os.h"
-#include "source/own_functions.h"
 #include "targets/nvptx/nvptx.h"
-
-#include <llvm-c/BitReader.h>
-#include <llvm-c/Linker.h>
-
-bool nvptx_link_file(LLVMModuleRef module, const char *path, clp_buf *error)
-{
-    LLVMMemoryBufferRef bytes;
-    LLVMModuleRef library;
-    char *message = NULL;
-    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &message)) {
-        clp_fail(error, "cannot read %s: %s", path, message);
-        LLVMDisposeMessage(message);
-        return false;
-    }
-    if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), bytes, &library))
-        return clp_fail(error, "%s is damaged, or from a newer LLVM than this clpipe's", path);
-    LLVMSetTarget(library, LLVMGetTarget(module));
-    LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
-    own_functions_release_all(library);
-    /* The linker takes a function of this linkage only when something calls it. */
-    FOR_FUNCTIONS (function, library)
-        if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
-            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
-    /* libdevice names its values. The optimiser may be told that none has a name, and then crashes
-     * on one. */
-    LLVMContextRef context = LLVMGetModuleContext(module);
-    LLVMBool discarded_names = LLVMContextShouldDiscardValueNames(context);
-    LLVMContextSetDiscardValueNames(context, true);
-    bool ok = !LLVMLinkModules2(module, library);
-    LLVMContextSetDiscardValueNames(context, discarded_names);
-    return ok || clp_fail(error, "%s does not link", path);
-}
 
 /* Sets `path` even when the file is not there. */
 static bool find_installed(const char *name, clp_buf *path)
@@ -56,7 +24,7 @@ static bool link_installed(LLVMModuleRef module, const char *name, clp_buf *erro
     clp_buf path = {0};
     bool ok =
         find_installed(name, &path)
-            ? nvptx_link_file(module, path.data, error)
+            ? link_library_file(module, path.data, error)
             : clp_fail(error, "%s is missing; clpipe needs libclc when it is built", path.data);
     clp_buf_free(&path);
     return ok;

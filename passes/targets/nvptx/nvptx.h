@@ -3,7 +3,7 @@
 #define PASSES_NVPTX_H
 
 #include "format/signature.h"
-#include "ir/ir.h"
+#include "targets/gpu.h"
 #include "targets/target.h"
 
 #include <llvm-c/TargetMachine.h>
@@ -36,7 +36,6 @@ void nvptx_measure(target_code *code, const char *architecture, clp_span ptx);
  * place of libclc's functions. */
 bool nvptx_link_own_library(LLVMModuleRef module, clp_buf *error);
 bool nvptx_link_libclc(LLVMModuleRef module, clp_buf *error);
-bool nvptx_link_file(LLVMModuleRef module, const char *path, clp_buf *error);
 bool nvptx_has_libclc(void);
 
 /* survey.c. For the target's row. */

@@ -1,9 +1,7 @@
-/* The driver has CUDA's vprintf: a format, and a pointer to the values laid out as in a struct.
- * That knows no vectors and not all of OpenCL's lengths, so the format is rewritten with them. */
+/* The driver has CUDA's vprintf: a format, and a pointer to the values laid out as in a struct. */
 #include "targets/nvptx/nvptx.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     LLVMBuilderRef b;
@@ -60,16 +58,17 @@ static LLVMValueRef copy_string(lowering *l, LLVMValueRef pointer, unsigned dept
     return copy;
 }
 
-/* Adds one value as vprintf reads it, and gives the length for its conversion. */
-static const char *add_value(lowering *l, LLVMValueRef value, char conversion, clp_span length)
+static void add_character(void *user, char c)
 {
+    clp_buf_printf(&((lowering *)user)->format, c == '%' ? "%%%c" : "%c", c);
+}
+
+static void add_conversion(void *user, clp_span flags, char letter, LLVMValueRef value)
+{
+    enum { MOST_CHOICES = 8 };
+    lowering *l = user;
     LLVMTypeRef type = LLVMTypeOf(value);
-    bool is_signed = conversion == 'd' || conversion == 'i';
-    unsigned bits = ir_int_bits(type);
-    if (clp_span_is(length, "hh") || clp_span_is(length, "h"))
-        bits = bits > 8 && length.size == 2 ? 8 : bits > 16 ? 16 : bits;
-    if (ir_is_pointer(type) && conversion == 's') {
-        enum { MOST_CHOICES = 8 };
+    if (ir_is_pointer(type) && letter == 's') {
         LLVMValueRef copy = copy_string(l, value, MOST_CHOICES);
         ir_before(l->call);
         l->has_unknown_string |= !copy;
@@ -78,31 +77,10 @@ static const char *add_value(lowering *l, LLVMValueRef value, char conversion, c
         value = LLVMBuildPtrToInt(l->b, value, LLVMInt64TypeInContext(l->context), "");
     } else if (ir_is_pointer(type)) {
         value = as_generic(l, value);
-    } else if (!bits) {
-        value = LLVMBuildFPCast(l->b, value, LLVMDoubleTypeInContext(l->context), "");
-    } else {
-        value = LLVMBuildIntCast2(l->b, value, ir_int_like(type, bits), is_signed, "");
-        value =
-            LLVMBuildIntCast2(l->b, value, ir_int_like(type, bits > 32 ? 64 : 32), is_signed, "");
     }
     ir_push(&l->values, value);
-    return bits > 32 ? "ll" : "";
-}
-
-/* `at` is just after a '%'. Returns what follows the conversion. */
-static const char *add_conversion(lowering *l, const char *at, LLVMValueRef value)
-{
-    int head = (int)strspn(at, "-+ #0123456789.");
-    const char *rest = at + head;
-    if (*rest == 'v')
-        rest += 1 + strspn(rest + 1, "0123456789");
-    clp_span length = {rest, strspn(rest, "hl")};
-    rest += length.size;
-    for (unsigned i = 0; *rest && i < ir_lanes(LLVMTypeOf(value)); i++) {
-        const char *size = add_value(l, ir_lane(l->b, value, i), *rest, length);
-        clp_buf_printf(&l->format, "%s%%%.*s%s%c", i ? "," : "", head, at, size, *rest);
-    }
-    return rest + (*rest != '\0');
+    clp_buf_printf(&l->format, "%%%.*s%s%c", (int)flags.size, flags.data,
+                   ir_int_bits(type) > 32 ? "ll" : "", letter);
 }
 
 static LLVMValueRef store_values(lowering *l, LLVMValueRef call)
@@ -141,20 +119,10 @@ static bool lower_call(LLVMValueRef call, clp_buf *error)
                   .context = LLVMGetTypeContext(LLVMTypeOf(call)),
                   .module = ir_module_of(call),
                   .call = call};
-    clp_buf given = {0};
-    bool is_constant = seam_constant_string(LLVMGetOperand(call, 0), ir_writer(&given));
-    unsigned used = 1;
-    for (const char *at = clp_buf_str(&given); *at;) {
-        size_t plain = *at != '%' ? 1 : at[1] == '%' ? 2 : 0;
-        clp_buf_add(&l.format, at, plain);
-        if (!plain && used == LLVMGetNumArgOperands(call))
-            break;
-        at = plain ? at + plain : add_conversion(&l, at + 1, LLVMGetOperand(call, used++));
-    }
-    is_constant &= !l.has_unknown_string;
+    bool is_constant = gpu_read_printf(call, &(printf_reader){&l, add_character, add_conversion}) &&
+                       !l.has_unknown_string;
     if (is_constant)
         call_vprintf(&l, call);
-    clp_buf_free(&given);
     clp_buf_free(&l.format);
     ir_values_free(&l.values);
     return is_constant ||
@@ -163,14 +131,5 @@ static bool lower_call(LLVMValueRef call, clp_buf *error)
 
 bool nvptx_lower_printf(LLVMModuleRef module, clp_buf *error)
 {
-    LLVMValueRef function = LLVMGetNamedFunction(module, "printf");
-    ir_values calls =
-        function && LLVMIsDeclaration(function) ? ir_calls_of(function) : (ir_values){0};
-    bool ok = true;
-    if (calls.count) /* a literal may have gone through a variable */
-        ir_run_passes(module, "function(sroa)");
-    for (size_t i = 0; ok && i < calls.count; i++)
-        ok = lower_call(calls.items[i], error);
-    ir_values_free(&calls);
-    return ok;
+    return gpu_lower_printf(module, lower_call, error);
 }

@@ -1,7 +1,6 @@
 /* SPIR as NVPTX. The two agree on layouts, and differ in two address spaces: constant is 2 and 4,
  * and generic is 4 and 0. */
 #include "ir/builtins.h"
-#include "legalise/legalise.h"
 #include "seam/retype.h"
 #include "targets/nvptx/nvptx.h"
 
@@ -55,14 +54,8 @@ bool nvptx_retarget(LLVMModuleRef *module, clp_buf *error)
                                       [IR_CONSTANT] = NVPTX_CONSTANT,
                                       [IR_LOCAL] = IR_LOCAL,
                                       [IR_GENERIC] = 0};
-    /* Choices among images are undone while types still tell which values are images. */
-    bool ok = legalise_samplers(*module, error);
-    FOR_FUNCTIONS (function, *module)
-        ok = ok && (LLVMIsDeclaration(function) || legalise_images(function, error));
-    if (!ok)
+    if (!gpu_leave_spir(module, error))
         return false;
-    seam_keep_only_lines(*module);
-    *module = seam_with_opaque_pointers(*module);
     seam_map_spaces(*module, &(seam_space_map){spaces, CLP_COUNT(spaces), .image_space = IR_GLOBAL,
                                                .sampler_space = NVPTX_CONSTANT});
     rename_builtins(*module);

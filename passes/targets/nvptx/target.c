@@ -5,6 +5,7 @@
 #include "legalise/legalise.h"
 #include "optimise/prune.h"
 #include "targets/nvptx/bodies.h"
+#include "targets/nvptx/device/folds.h"
 #include "targets/nvptx/nvptx.h"
 #include "vendors/nvidia/toolkit.h"
 
@@ -173,15 +174,7 @@ static void list_unsupported(const target_code *code, clp_list *names)
 {
     clp_signatures all;
     clp_signatures_read(code->kernels, &all);
-    FOR_FUNCTIONS (function, code->module) {
-        if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function) ||
-            LLVMGetIntrinsicID(function) || clp_equal(ir_name(function), NVPTX_PRINTF))
-            continue;
-        clp_buf name = {0};
-        seam_demangle(ir_name(function), ir_writer(&name));
-        clp_list_add_once(names, name.data);
-        clp_buf_free(&name);
-    }
+    gpu_list_undefined(code->module, NVPTX_PRINTF, names);
     for (const clp_kernel *k = all.kernels; k < all.kernels + all.count; k++)
         for (const clp_argument *a = k->arguments; a < k->arguments + k->argument_count; a++)
             if ((clp_argument_is_image(a) && !nvptx_takes_image(a)) ||
@@ -220,14 +213,12 @@ static target_status refuse(target_code *code)
 {
     clp_list lacking = {0};
     clp_buf text = {0};
-    if (LLVMGetNamedGlobal(code->module, "llvm.global_ctors"))
-        clp_list_add(&lacking, "constructors of global objects");
+    gpu_list_unsupported(code->module, WARP_SIZE, &lacking);
     if (LLVMGetFirstGlobalAlias(code->module))
         clp_list_addf(&lacking, "the alias '%s'", ir_name(LLVMGetFirstGlobalAlias(code->module)));
     if (!code->options.is_object)
         list_unsupported(code, &lacking);
     check_parameters(code, &lacking);
-    nvptx_list_sub_group_sizes(code->module, &lacking);
     clp_list_join(&lacking, ", ", &text);
     if (lacking.count)
         target_refuse(code, PTX | CUBIN, "not supported for NVIDIA: %s", text.data);

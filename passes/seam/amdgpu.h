@@ -1,0 +1,24 @@
+/* What LLVM knows of AMD's processors. */
+#ifndef SEAM_AMDGPU_H
+#define SEAM_AMDGPU_H
+
+#include "seam/support.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+typedef struct {
+    unsigned generation; /* 9 for gfx906, 10 for gfx1030 */
+    bool has_sramecc, has_xnack, has_wave32, has_fast_denormals;
+} seam_amdgpu_processor;
+
+/* False for an unknown name. */
+bool seam_amdgpu_find(const char *name, seam_amdgpu_processor *processor);
+/* Each name, and a space after it. */
+void seam_amdgpu_list(seam_writer out);
+/* The module flag that gives the code object's version in hundreds, or NULL where the version is
+ * always 4. */
+const char *seam_amdgpu_version_flag(void);
+
+LLVM_C_EXTERN_C_END
+
+#endif

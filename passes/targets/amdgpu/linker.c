@@ -1,0 +1,55 @@
+/* Runs lld, since the driver loads only shared objects. Nothing goes through a disk. */
+#include "os/child.h"
+#include "os/os.h"
+#include "targets/amdgpu/amdgpu.h"
+#include "vendors/amd/toolkit.h"
+#include "vendors/find.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An lld older than LLVM may refuse its objects, so Debian's name for the same version goes first.
+ */
+bool amdgpu_find_linker(const clp_list *flags, clp_buf *path, clp_buf *error)
+{
+    const char *rocm = clp_list_value(flags, CLP_ROCM_PATH_FLAG);
+    unsigned major = clp_number_after(seam_llvm_version(), "");
+    clp_list names = {0};
+    clp_list_addf(&names, "ld.lld-%u", major);
+    clp_list_add(&names, "ld.lld");
+    bool is_found = false;
+    for (size_t i = 0; !is_found && i < names.count; i++)
+        is_found = !clp_os_find_program(names.items[i], path);
+    clp_list_free(&names);
+    return is_found || (rocm && clp_find_file(clp_span_of(rocm), "llvm/bin/ld.lld", path)) ||
+           clp_fail(error, "AMD's code needs the linker ld.lld: install the package lld-%u", major);
+}
+
+bool amdgpu_link(const char *linker, clp_span object, clp_buf *out, clp_buf *error)
+{
+    clp_list args = {0};
+    clp_child child;
+    clp_buf cause = {0};
+    clp_list_add(&args, linker);
+    clp_list_split(
+        &args, "-flavor gnu -shared --no-undefined --threads=1 -o - " CLP_STANDARD_INPUT_PATH, " ");
+    int code = clp_child_run(&(clp_child_request){.argv = args.items,
+                                                  .ends_with_parent = true,
+                                                  .input = &object,
+                                                  .captures_output = true,
+                                                  .captures_errors = true},
+                             &child);
+    const char *log = clp_buf_str(&child.errors);
+    if (code)
+        clp_fail(error, "cannot run %s: %s", linker, strerror(code));
+    else if (clp_child_was_stopped(&child, &cause))
+        clp_fail(error, "lld %s", cause.data);
+    else if (child.state != CLP_CHILD_DONE || child.code || !child.output.size)
+        clp_fail(error, "lld failed: %.*s", (int)strcspn(log, "\n"), log);
+    else
+        clp_buf_add(out, child.output.data, child.output.size);
+    clp_child_free(&child);
+    clp_buf_free(&cause);
+    clp_list_free(&args);
+    return !error->size;
+}
