@@ -38,6 +38,10 @@ for runtime in runtimes.installed(runtimes.CPU_RUNTIMES + [runtimes.RUSTICL]):
 if runtimes.has_ocloc():
     config.available_features.add("ocloc")
     config.environment["ocloc"] = str(runtimes.OCLOC)
+rocm_flags = runtimes.rocm_flags()
+if rocm_flags is not None:
+    config.available_features.add("rocm-libraries")
+    config.environment["rocm"] = " ".join(rocm_flags)
 for package in ["pyopencl", "pyFAI"]:
     if os.path.exists(f"/usr/lib/python3/dist-packages/{package}"):
         config.available_features.add(package)

@@ -155,3 +155,8 @@ check_pass() {
     clpipe --strict -c --stop-after=optimise --passes= "$2" -o before.ll
     fails 1 'error: ' FileCheck "${@:2}" --input-file=before.ll
 }
+
+# amd_assembly GPU FLAG...: prints the assembly for that GPU. Needs the feature `rocm-libraries`.
+amd_assembly() {
+    clpipe --strict $rocm --arch="$1" --emit=hsaco -S -o - "${@:2}"
+}

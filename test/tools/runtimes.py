@@ -2,6 +2,7 @@
 
 import os
 import platform
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,3 +63,17 @@ def has_ocloc() -> bool:
         if platform.freedesktop_os_release().get("VERSION_CODENAME") == "bookworm":
             raise SystemExit(f"Intel's GPU compiler is missing, and CI needs it: {OCLOC}")
     return OCLOC.exists()
+
+
+def rocm_flags() -> list[str] | None:
+    """What lets this build compile for AMD's GPUs, or None. LLVM 22 gets newer device libraries
+    than Debian 12 has, which know more GPUs."""
+    version = subprocess.run([CLPIPE, "--version"], capture_output=True, text=True).stdout
+    newer = DOWNLOADS / "rocm-libs"
+    flags = [f"--rocm-path={newer}"] if "Clang 22" in version and newer.exists() else []
+    offers = subprocess.run([CLPIPE, "targets", *flags], capture_output=True, text=True).stdout
+    if "ready: AMD code object" in offers:
+        return flags
+    if os.environ.get("CI") and "Clang" in version:
+        raise SystemExit(f"CI must build for AMD's GPUs:\n{offers}")
+    return None
