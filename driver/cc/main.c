@@ -112,6 +112,17 @@ static exit_status check_target(const target *t, const options *o, output_plan *
     return status;
 }
 
+static void warn_of_idle_arches(const options *o, const output_plan *plan)
+{
+    clp_list used = {0};
+    clp_arches_of(plan->forms, &o->arches, &used);
+    for (size_t i = 0; !o->profile_words && plan->is_default && i < o->arches.count; i++)
+        if (!clp_list_has(&used, o->arches.items[i]))
+            warn("--arch=%s adds nothing to a %s file; write a bundle (.clb)", o->arches.items[i],
+                 plan->ending);
+    clp_list_free(&used);
+}
+
 static exit_status run(const options *o)
 {
     if (o->version) {
@@ -133,6 +144,8 @@ static exit_status run(const options *o)
         return status;
     if (!o->operands.count)
         return fail(STATUS_BAD_USAGE, "no input; --help shows how to use clpipe");
+    if (!o->preprocess && !o->describe && !o->stats)
+        warn_of_idle_arches(o, &plan);
     for (size_t i = 0; !status && !o->preprocess && !o->describe && i < TARGET_COUNT; i++)
         status = check_target(TARGETS[i], o, &plan);
     return status ? status : compile(o, &plan);

@@ -173,6 +173,10 @@ private:
         }
         for (Instruction &instruction : instructions(made))
             RemapInstruction(&instruction, values, FLAGS, this, this);
+        for (Instruction &instruction : instructions(made))
+            if (auto *step = dyn_cast<GetElementPtrInst>(&instruction)) /* it may end at a member */
+                step->setResultElementType(GetElementPtrInst::getIndexedType(
+                    step->getSourceElementType(), SmallVector<Value *>(step->indices())));
         for (Instruction &cast : make_early_inc_range(instructions(made)))
             if (isa<AddrSpaceCastInst>(cast) && cast.getType() == cast.getOperand(0)->getType()) {
                 cast.replaceAllUsesWith(cast.getOperand(0));

@@ -163,6 +163,19 @@ static target_status refuse(target_code *code)
     return TARGET_DONE;
 }
 
+/* The libraries have code for every GPU, under tests of their control constants. A pipeline may
+ * have left those, and the back end refuses the instructions of other GPUs. */
+static bool fold_controls(LLVMModuleRef module, clp_buf *error)
+{
+    (void)error;
+    for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
+        if (clp_starts_with(ir_name(at), "__oclc_") && LLVMGetFirstUse(at)) {
+            ir_run_passes(module, "function(sccp),globaldce");
+            break;
+        }
+    return true;
+}
+
 /* The back end changes the module that it writes, so it gets a copy. */
 static target_status measure(target_code *code)
 {
@@ -209,6 +222,7 @@ const target AMDGPU_TARGET = {
     .retarget = amdgpu_retarget,
     .add_builtins = add_builtins,
     .refuse = refuse,
+    .legalise = fold_controls,
     .measure = measure,
     .write = write_forms,
 };
