@@ -38,6 +38,8 @@ for runtime in runtimes.installed(runtimes.CPU_RUNTIMES + [runtimes.RUSTICL]):
 if runtimes.has_ocloc():
     config.available_features.add("ocloc")
     config.environment["ocloc"] = str(runtimes.OCLOC)
+    words = [shlex.quote("=".join(pair)) for pair in runtimes.intel_gpu_variables().items()]
+    config.substitutions.append(("%use_gpu_driver", "export " + " ".join(words)))
 rocm_flags = runtimes.rocm_flags()
 if rocm_flags is not None:
     config.available_features.add("rocm-libraries")

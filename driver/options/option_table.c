@@ -99,6 +99,8 @@ static const option_spec OPTIONS[] = {
     FORWARDED("--rocm-path=", "DIR",
               "ROCm, for its device libraries. The default is Debian's package, then /opt/rocm"),
     FORWARDED("-mwavefrontsize64", NULL, "Use waves of 64 on AMD's GPUs that prefer 32"),
+    FORWARDED("--ocloc=", "PATH", "Intel's GPU compiler. The default is ocloc on PATH"),
+    FORWARDED("--device-arch=", "NAME", NULL),
     OPTION("--profile-words=", "WORDS", TEXT, profile_words, NULL),
 #undef GROUP
 #define GROUP GROUP_DEVICE

@@ -179,6 +179,15 @@ static exit_status parse_option(options *o, size_t *index, unsigned groups)
     return store(spec, value, o);
 }
 
+/* Whether only the prefix is missing, or the part after a dash: dg2 is nearer to dg1 than to
+ * dg2-g10 by its letters, but is another GPU. */
+static bool is_short_for(const char *name, const char *known, const char *prefix)
+{
+    const char *rest =
+        clp_after(known + (clp_starts_with(name, prefix) ? 0 : strlen(prefix)), name);
+    return rest && (!*rest || *rest == '-');
+}
+
 static exit_status refuse_arch(const char *name)
 {
     clp_list expected = {0}, known = {0};
@@ -193,8 +202,8 @@ static exit_status refuse_arch(const char *name)
         if (arches->list_names)
             arches->list_names(&known);
         for (size_t i = first; i < known.count; i++)
-            if (clp_equal(known.items[i] + strlen(arches->prefix), name))
-                nearest.best = known.items[i]; /* only the prefix is missing */
+            if (!nearest.best && is_short_for(name, known.items[i], arches->prefix))
+                nearest.best = known.items[i];
     }
     for (size_t i = 0; i < known.count; i++)
         clp_suggest(&nearest, known.items[i]);

@@ -69,9 +69,11 @@ static file_kind choose_kind(file_kind named, const emit_request *emit, bool nee
 {
     const clp_form_row *row = CLP_FORMS[emit->last];
     /* .bin is too common an ending to mean a device binary by itself. */
+    if (named.form == CLP_NATIVE && row->is_drivers_build)
+        named.form = emit->last;
     if (named.ending && !(named.form == CLP_NATIVE && emit->last == CLP_SPIRV))
         return named;
-    if (needs_bundle || emit->last == CLP_NATIVE)
+    if (needs_bundle || row->is_drivers_build)
         return BUNDLE;
     return emit->wants_text && row->text_ending
                ? (file_kind){row->text_ending, emit->last, WRAP_TEXT}
@@ -84,6 +86,15 @@ static clp_form_set default_forms(const options *o)
     for (size_t i = 0; !o->describe && i < o->arches.count; i++)
         forms |= clp_default_forms(o->arches.items[i]);
     return forms;
+}
+
+/* What .bin means with no --emit: a driver's binary, if --arch asks for one. */
+static clp_form binary_of_arches(const options *o, clp_form otherwise)
+{
+    FOR_FORMS (form, default_forms(o))
+        if (CLP_FORMS[form]->is_drivers_build)
+            return form;
+    return otherwise;
 }
 
 static bool has_several_images(const options *o, clp_form form)
@@ -102,9 +113,12 @@ exit_status output_plan_of(const options *o, output_plan *plan)
     exit_status status = read_emit(o, &emit);
     if (status)
         return status;
-    bool needs_bundle = emit.forms & ~CLP_FORM_BIT(emit.last) || has_several_images(o, emit.last) ||
-                        emit.last == CLP_SOURCE || o->variants.count || o->bundle || o->describe;
     file_kind named = kind_of_path(o->output);
+    if (named.form == CLP_NATIVE && !emit.forms)
+        emit.last = binary_of_arches(o, emit.last);
+    bool needs_bundle = emit.forms & ~CLP_FORM_BIT(emit.last) ||
+                        (emit.forms && has_several_images(o, emit.last)) ||
+                        emit.last == CLP_SOURCE || o->variants.count || o->bundle || o->describe;
     needs_bundle |= o->bundle_by_default && !emit.forms && !o->text && !o->object &&
                     !o->preprocess && !named.ending;
     file_kind kind = choose_kind(named, &emit, needs_bundle);

@@ -61,6 +61,7 @@ cl_int clp_device_query(cl_device_id id, clp_device *d)
     d->llvm = clp_number_after(clp_buf_str(&d->platform_version), "LLVM ");
     d->address_bits = clp_device_number(id, CL_DEVICE_ADDRESS_BITS);
     d->vector_bits = 32 * clp_device_number(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    d->is_gpu = clp_device_is_gpu(id);
     d->has_images = clp_device_number(id, CL_DEVICE_IMAGE_SUPPORT);
     if (d->opencl >= 210 || clp_has_word(clp_buf_str(&d->extensions), "cl_khr_il_program"))
         clp_device_string(id, CL_DEVICE_IL_VERSION, &d->il_versions);

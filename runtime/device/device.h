@@ -20,6 +20,7 @@ struct clp_device {
     unsigned vector_bits; /* of its registers */
     cl_uint address_bits;
     cl_bool has_images;
+    bool is_gpu;
     bool keeps_own_language; /* its profile also has the driver's default for -cl-std */
 };
 
@@ -29,6 +30,8 @@ void clp_device_free(clp_device *device);
 
 /* profile.c: what code compiled for the device may assume, as words for clpipe-cc. */
 void clp_device_profile(const clp_device *device, clp_buf *words);
+/* Names the profile's GPU, and unlike --arch does not ask for a vendor's tool. */
+#define CLP_DEVICE_ARCH_FLAG "--device-arch="
 /* profile.c: the same as clpipe-cc's arguments, for a device here or a saved profile. */
 void clp_device_compiler_args(const clp_device *device, clp_list *args);
 void clp_profile_compiler_args(const char *words, unsigned address_bits, const char *arch,

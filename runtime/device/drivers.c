@@ -1,6 +1,7 @@
 #include "device/drivers.h"
 
 #include "vendors/amd/device.h"
+#include "vendors/intel/device.h"
 #include "vendors/nvidia/device.h"
 
 /* clang-format off */
@@ -15,7 +16,7 @@ const clp_driver CLP_DRIVERS[] = {
      .keeps_argument_info = true, .fixes_binary_when_asked = true, .most_kernels_to_save = 2,
      .own_cache_switch = "POCL_KERNEL_CACHE", .own_cache_folder = "POCL_CACHE_DIR"},
     {"intel", "Intel's driver", "Intel", .quoting = CLP_QUOTES_FULL_ESCAPES, .needs_language = true,
-    
+     .query_arch = clp_intel_query_arch,
      .macros = "macro=-CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE",
      .silent_extensions = "cl_khr_icd cl_khr_il_program cl_khr_spir cl_khr_device_uuid "
          "cl_khr_command_buffer cl_khr_command_buffer_mutable_dispatch cl_khr_image2d_from_buffer "

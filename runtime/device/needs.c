@@ -31,6 +31,8 @@ static bool has_need(const clp_device *device, const char *need, clp_buf *reason
         return !driver->skips_constructors ||
                clp_fail(reason, "it has constructors of global objects, which %s does not run",
                         driver->title);
+    if (clp_equal(need, "gpu"))
+        return device->is_gpu || clp_fail(reason, "it is code for a GPU, and the device is none");
     if (clp_equal(need, "images"))
         return device->has_images || clp_fail(reason, "it uses images, which the device lacks");
     /* An unknown word comes from a later release, and names something this one cannot check. */

@@ -43,6 +43,13 @@ const char *clp_error_name(cl_int error)
 #undef NAME
 }
 
+bool clp_device_is_gpu(cl_device_id device)
+{
+    cl_device_type type = 0;
+    clp_cl->clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    return type & CL_DEVICE_TYPE_GPU;
+}
+
 unsigned clp_device_number(cl_device_id device, cl_device_info what)
 {
     cl_uint value = 0;

@@ -58,7 +58,9 @@ void clp_profile_compiler_args(const char *words, unsigned address_bits, const c
     clp_list_addf(args, "--profile-words=%s", words);
     clp_list_add(args, address_bits == 32 ? "-m32" : "-m64");
     if (*arch)
-        clp_list_addf(args, "--arch=%s", arch);
+        clp_list_addf(
+            args, "%s%s",
+            clp_forms_need_tool(clp_default_forms(arch)) ? CLP_DEVICE_ARCH_FLAG : "--arch=", arch);
 }
 
 void clp_device_compiler_args(const clp_device *device, clp_list *args)

@@ -10,6 +10,7 @@ typedef enum {
     CLP_NATIVE,
     CLP_CUBIN,
     CLP_HSACO,
+    CLP_INTEL,
     CLP_PTX,
     CLP_SPIRV,
     CLP_SPIR,
@@ -51,7 +52,9 @@ typedef struct {
     bool is_for_one_arch;
     bool is_default;     /* a bundle has it unasked: for a vendor's, when --arch names the vendor */
     bool is_device_code; /* the compiler cannot read it, and the cache cannot better it */
-    bool needs_tool;     /* it takes more than clpipe-cc to make */
+    /* The driver's own compiler made it from IL, so the build options have acted on it. */
+    bool is_drivers_build;
+    bool needs_tool; /* it takes more than clpipe-cc to make */
 
     /* Its signature: an ELF file's machine, a test, or both. */
     unsigned elf_machine;

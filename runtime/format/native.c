@@ -1,6 +1,7 @@
 /* Drivers' own binaries: whose they are, and whether they are whole. */
 #include "device/device.h"
 #include "format/sniff.h"
+#include "vendors/intel/gpus.h"
 
 #include <string.h>
 
@@ -82,6 +83,8 @@ static bool read_needs(clp_span data, clp_list *needs, clp_buf *error)
     }
     clp_list_add(needs,
                  clp_elf_machine(data) == ELF_MACHINE_AMDGPU ? "driver:amd" : "driver:intel");
+    if (clp_intel_is_gpu_code(data))
+        clp_list_add(needs, "gpu");
     return clp_elf_check(data, error);
 }
 
@@ -97,6 +100,7 @@ const clp_form_row CLP_NATIVE_FORM = {
     .ending = ".bin",
     .rank = 10,
     .is_device_code = true,
+    .is_drivers_build = true,
     .needs_tool = true,
     .has_signature = has_signature,
     .read_needs = read_needs,

@@ -148,7 +148,7 @@ static bool tunes_driver(const clp_load *load, const char *option)
 static const char *comes_too_late(const clp_load *load, const clp_image *image,
                                   const clp_list *built)
 {
-    bool is_native = image->form == CLP_NATIVE;
+    bool is_native = CLP_FORMS[image->form]->is_drivers_build;
     for (size_t i = 0; !load->has_chosen_bundle && i < load->options.count; i++) {
         const char *option = load->options.items[i];
         const clp_build_option *row = clp_option_find(option);
@@ -167,6 +167,8 @@ static const char *wants_drivers_compiler(const clp_load *load, const clp_image 
                                           const clp_list *options)
 {
     bool has_other_form = false;
+    if (CLP_FORMS[image->form]->is_drivers_build)
+        return NULL;
     for (size_t i = 0; CLP_FORMS[image->form]->is_for_one_arch && i < load->bundle.count; i++)
         has_other_form |=
             CLP_FORMS[load->bundle.images[i].form]->rank > CLP_FORMS[image->form]->rank;

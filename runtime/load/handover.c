@@ -10,7 +10,8 @@ static bool reaches_driver(const clp_load *load, clp_form form, const clp_build_
 {
     if (row->role == CLP_NAMES_FORM || !clp_fit_is_for_driver(load, row))
         return false;
-    if (row->link == CLP_LINK_NEWEST && CLP_FORMS[form]->handover == CLP_AS_IL)
+    if (row->link == CLP_LINK_NEWEST &&
+        (CLP_FORMS[form]->handover == CLP_AS_IL || form == CLP_INTEL))
         return load->devices[0].driver->needs_language;
     return form == CLP_SOURCE || row->role == CLP_TUNES_DRIVER ||
            row->passed_with & CLP_FORM_BIT(form);
@@ -21,7 +22,7 @@ static void add_implied(const clp_load *load, clp_form form, clp_list *options)
 {
     const clp_device *device = &load->devices[0];
     bool is_lost = CLP_FORMS[form]->handover == CLP_AS_IL ||
-                   (form == CLP_NATIVE && device->driver->needs_language);
+                   (CLP_FORMS[form]->is_drivers_build && device->driver->needs_language);
     for (size_t i = 0; is_lost && i < CLP_BUILD_OPTION_COUNT; i++) {
         const clp_build_option *row = &CLP_BUILD_OPTIONS[i];
         if (clp_options_imply(options, row) && device->opencl >= row->implied_below)

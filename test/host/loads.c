@@ -132,13 +132,28 @@ static void devices(host *h)
     }
 }
 
+/* Makes every kernel, and launches none. */
+static void kernels(host *h)
+{
+    static cl_kernel all[1 << 12];
+    cl_uint count, arguments;
+    CHECK(clCreateKernelsInProgram(load(h, (clpipe_options){0}), COUNT(all), all, &count));
+    for (cl_uint i = 0; i < count; i++) {
+        char name[1024];
+        CHECK(clGetKernelInfo(all[i], CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL));
+        CHECK(clGetKernelInfo(all[i], CL_KERNEL_NUM_ARGS, sizeof arguments, &arguments, NULL));
+        printf("kernel %s %u\n", name, arguments);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(host *);
     } modes[] = {{"report", report},   {"save", save},     {"constant", constant},
-                 {"threads", threads}, {"savers", savers}, {"devices", devices}};
+                 {"threads", threads}, {"savers", savers}, {"devices", devices},
+                 {"kernels", kernels}};
     for (size_t i = 0; argc == 3 && i < COUNT(modes); i++)
         if (strcmp(argv[1], modes[i].name) == 0) {
             host h = host_open();
@@ -146,5 +161,5 @@ int main(int argc, char **argv)
             modes[i].run(&h);
             return 0;
         }
-    host_fail("usage: loads report|save|constant|threads|savers|devices FILE");
+    host_fail("usage: loads report|save|constant|threads|savers|devices|kernels FILE");
 }

@@ -1,10 +1,11 @@
 """corpus.py [darktable|piglit|hashcat|drivers|ocloc-darktable|ocloc-random|nvidia]...
 
 Compiles outside programs with --strict, checks the SPIR-V with spirv-val, and has the drivers
-build darktable's. Intel's GPU compiler, ocloc, builds darktable's and random kernels. For NVIDIA,
-darktable's become cubins and hashcat's PTX.
+build darktable's. Intel's GPU compiler, ocloc, builds darktable's and random kernels, and its GPU
+driver loads darktable's. For NVIDIA, darktable's become cubins and hashcat's PTX.
 """
 
+import os
 import re
 import shutil
 import sys
@@ -15,7 +16,7 @@ from typing import Callable, Iterator
 
 import corpora
 import generator
-from runtimes import CLPIPE, HOSTS, OCLOC, Runtime, has_ocloc
+from runtimes import CLPIPE, HOSTS, OCLOC, Runtime, has_ocloc, intel_gpu_variables
 from suite import FULL, LEVELS, check_all, finish, run, sample, skip, usable_runtimes
 
 # Clang's SPIR target has every extension, and some of piglit's programs rely on these.
@@ -78,6 +79,25 @@ def build_with_ocloc(level: str, program: corpora.Program) -> tuple[str, str]:
     return "failed" if is_ours else "fails from source too", f"{program.name} at {level}: {fault}"
 
 
+def load_on_gpu_driver(program: corpora.Program) -> Iterator[tuple[str, str]]:
+    """The driver must take ocloc's image from a bundle, and find all its kernels."""
+    env = {**os.environ, **intel_gpu_variables(), "CLPIPE_CACHE": "0"}
+    with tempfile.TemporaryDirectory() as folder:
+        bundle = Path(folder, "k.clb")
+        done = run(CLPIPE, "--strict", "--arch=intel-tgllp", f"--ocloc={OCLOC}", *program.options,
+                   program.path, "-o", bundle)
+        if not done.returncode:
+            done = run(HOSTS / "loads", "kernels", bundle, env=env, cwd=Path(folder))
+        listed = re.findall(r"^  kernel +(\w+)\((.*)\)", run(CLPIPE, "inspect", bundle).stdout,
+                            flags=re.MULTILINE)
+    wanted = {f"{name} {words.count(',') + bool(words)}" for name, words in listed}
+    differing = wanted ^ set(re.findall(r"^kernel (.*)", done.stdout, flags=re.MULTILINE))
+    if done.returncode or "from intel," not in done.stdout or not wanted or differing:
+        yield "failed", f"{program.name}: {done.stderr}{done.stdout[:80]} {sorted(differing)}"
+    else:
+        yield "passed", ""
+
+
 def build_random(level: str, seeds: range) -> list[tuple[str, str]]:
     """An outcome for each kernel. Those of a program that does not build are tried alone."""
     with tempfile.TemporaryDirectory() as folder:
@@ -103,7 +123,7 @@ def check_with_ocloc(name: str) -> None:
                   lambda first: build_random(LEVELS[(2 + first // BATCH) % len(LEVELS)],
                                              range(first, first + BATCH)), firsts)
     else:
-        check_all("darktable built by ocloc", lambda program: [build_with_ocloc("-O2", program)],
+        check_all("darktable built by ocloc and loaded by Intel's GPU driver", load_on_gpu_driver,
                   sample(corpora.darktable(), 12))
 
 

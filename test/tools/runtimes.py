@@ -43,6 +43,15 @@ RUSTICL = Runtime("rusticl", "Rusticl", "/" / VENDORS / "rusticl.icd")
 CPU_RUNTIMES = [POCL3, POCL7, INTEL]
 
 
+def intel_gpu_variables(family: str = "tgllp") -> dict[str, str]:
+    """With these, Intel's GPU driver builds and loads for a GPU that is not there. It launches
+    nothing, and leaves a trace file in the current folder."""
+    libraries = OCLOC.parents[1] / "usr/lib/x86_64-linux-gnu"
+    return {"OCL_ICD_VENDORS": str(libraries / "intel-opencl/libigdrcl.so"),
+            "LD_LIBRARY_PATH": str(libraries), "NEOReadDebugKeys": "1",
+            "SetCommandStreamReceiver": "1", "ProductFamilyOverride": family}
+
+
 def installed(runtimes: list[Runtime] = CPU_RUNTIMES) -> list[Runtime]:
     """Those that are there, of the ones that $CLPIPE_RUNTIMES names. A missing one is reported,
     and in CI it is an error."""

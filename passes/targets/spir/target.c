@@ -1,16 +1,18 @@
-/* The portable target: one legalised module, written as SPIR-V and as SPIR. */
+/* The portable target: one legalised module, written as SPIR-V and as SPIR. Code for Intel's GPUs
+ * is made from that SPIR-V. */
 #include "targets/target.h"
 
 #include "ir/used_features.h"
 #include "legalise/legalise.h"
 #include "link/spec_constants.h"
 #include "seam/spirv.h"
+#include "targets/intel/intel.h"
 #include "targets/spir/spir.h"
 #include "targets/spirv/form.h"
 #include "targets/spirv/limits.h"
 #include "targets/spirv/spirv.h"
 
-enum { SPIRV = CLP_FORM_BIT(CLP_SPIRV), SPIR = CLP_FORM_BIT(CLP_SPIR) };
+enum { SPIR = CLP_FORM_BIT(CLP_SPIR), INTEL = CLP_FORM_BIT(CLP_INTEL) };
 
 /* They run in this order before a whole program is written as SPIR. */
 static const named_pass SPIR_PASSES[] = {
@@ -32,11 +34,12 @@ static const named_pass PASSES[] = {
 
 static void survey(const target_options *o, clp_form form, target_offer *offer)
 {
-    (void)o;
     offer->is_missing = form != CLP_SPIR && seam_spirv_writer() == SEAM_NO_WRITER;
-    if (form != CLP_SPIR && offer->is_missing)
+    if (offer->is_missing)
         clp_list_add(&offer->notes, "Install the SPIR-V translator's library (Debian's "
                                     "libllvmspirvlib-N-dev), and build clpipe again.");
+    else if (form == CLP_INTEL)
+        intel_form_survey(o, offer);
     else if (form == CLP_SPIRV && seam_spirv_writer() == SEAM_BACK_END)
         clp_list_add(&offer->notes, "To read SPIR-V too, install the SPIR-V translator's library "
                                     "(Debian's libllvmspirvlib-N-dev), and build clpipe again.");
@@ -45,11 +48,11 @@ static void survey(const target_options *o, clp_form form, target_offer *offer)
 static target_status check(target_code *code)
 {
     if (seam_spirv_writer() == SEAM_NO_WRITER)
-        target_refuse(code, SPIRV,
+        target_refuse(code, SPIRV_FORMS,
                       "this clpipe cannot write SPIR-V: with LLVM %s that needs the SPIR-V "
                       "translator's library. -o k.bc writes SPIR",
                       seam_llvm_version());
-    return TARGET_DONE;
+    return code->forms & INTEL ? intel_form_check(code) : TARGET_DONE;
 }
 
 static void add_clang_args(const target_options *o, clp_list *args)
@@ -66,7 +69,7 @@ static const char *assembly_fault(LLVMValueRef at)
 
 static target_status refuse(target_code *code)
 {
-    target_check_instructions(code, SPIRV | SPIR, assembly_fault);
+    target_check_instructions(code, SPIRV_FORMS | SPIR, assembly_fault);
     spirv_form_refuse(code);
     return TARGET_DONE;
 }
@@ -91,19 +94,25 @@ static target_status write_spir(target_code *code, LLVMModuleRef module, const c
 static target_status write_forms(target_code *code)
 {
     clp_list features = {0};
+    clp_buf spirv = {0};
     module_features(code->module, &features);
-    LLVMModuleRef for_spir =
-        code->forms == (SPIRV | SPIR) ? LLVMCloneModule(code->module) : code->module;
-    target_status status = code->forms & SPIRV ? spirv_form_write(code, &features) : TARGET_DONE;
+    LLVMModuleRef for_spir = code->forms & SPIRV_FORMS && code->forms & SPIR
+                                 ? LLVMCloneModule(code->module)
+                                 : code->module;
+    target_status status =
+        code->forms & SPIRV_FORMS ? spirv_form_write(code, &features, &spirv) : TARGET_DONE;
+    if (!status && code->forms & INTEL)
+        status = intel_form_write(code, clp_buf_span(&spirv), &features);
     if (!status && code->forms & SPIR)
         status = write_spir(code, for_spir, &features);
     clp_list_free(&features);
+    clp_buf_free(&spirv);
     return status;
 }
 
 const target SPIR_TARGET = {
     .name = "spir",
-    .forms = SPIRV | SPIR,
+    .forms = SPIRV_FORMS | SPIR,
     .own_functions = "",
     .passes = PASSES,
     .survey = survey,

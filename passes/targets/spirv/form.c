@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SPIRV = CLP_FORM_BIT(CLP_SPIRV) };
-
 static bool has_empty_array(LLVMTypeRef type)
 {
     if (type && LLVMGetTypeKind(type) == LLVMArrayTypeKind)
@@ -58,8 +56,8 @@ static const char *constant_fault(LLVMValueRef value)
 
 void spirv_form_refuse(target_code *code)
 {
-    target_check_instructions(code, SPIRV, instruction_fault);
-    target_check_variables(code, SPIRV, "SPIR-V", constant_fault);
+    target_check_instructions(code, SPIRV_FORMS, instruction_fault);
+    target_check_variables(code, SPIRV_FORMS, "SPIR-V", constant_fault);
 }
 
 /* Those that the options name, and those that the profile's extensions need. */
@@ -100,28 +98,31 @@ static bool choose_version(const target_options *o, unsigned needed, spirv_targe
 }
 
 /* False after a bug. */
-static bool add_words(target_code *code, clp_buf *words, const clp_list *features, clp_buf *error)
+static bool add_words(target_code *code, const clp_buf *words, const clp_list *features,
+                      clp_buf *error)
 {
     clp_span bytes = clp_buf_span(words);
     if (!spirv_validate(bytes, error)) {
         if (!spirv_only_passes_limits(bytes))
             return false;
-        target_refuse(code, SPIRV, "the program passes a limit of SPIR-V: %.*s",
+        target_refuse(code, SPIRV_FORMS, "the program passes a limit of SPIR-V: %.*s",
                       (int)strcspn(error->data, "\n"), error->data);
         return true;
     }
-    clp_buf text = {0};
-    bool ok = !code->options.wants_text || spirv_disassemble(bytes, &text, error);
-    if (ok)
-        target_add_image(code, CLP_SPIRV, text.size ? &text : words, features);
-    clp_buf_free(&text);
+    clp_buf image = {0};
+    bool ok = !code->options.wants_text || spirv_disassemble(bytes, &image, error);
+    if (!image.size)
+        clp_buf_add(&image, bytes.data, bytes.size);
+    if (ok && code->forms & CLP_FORM_BIT(CLP_SPIRV))
+        target_add_image(code, CLP_SPIRV, &image, features);
+    clp_buf_free(&image);
     return ok;
 }
 
-target_status spirv_form_write(target_code *code, const clp_list *features)
+target_status spirv_form_write(target_code *code, const clp_list *features, clp_buf *words)
 {
     clp_list extensions = {0};
-    clp_buf words = {0}, cause = {0}, error = {0};
+    clp_buf cause = {0}, error = {0};
     list_extensions(&code->options, &extensions);
     spirv_target how = {.computes_halves = clp_list_has(features, "cl_khr_fp16"),
                         .extensions = &extensions,
@@ -129,20 +130,19 @@ target_status spirv_form_write(target_code *code, const clp_list *features)
     unsigned needed = spirv_needed_minor(code->module, &cause);
     bool ok = true;
     if (!choose_version(&code->options, needed, &how, &cause)) {
-        target_refuse(code, SPIRV, "%s", cause.data);
+        target_refuse(code, SPIRV_FORMS, "%s", cause.data);
     } else if (!spirv_fit_limits(code->module, &error)) {
-        target_refuse(code, SPIRV, "%s", error.data);
-    } else if ((ok = spirv_write(code->module, &how, &words, &error))) {
-        spirv_claim_minor(&words, needed);
-        ok = add_words(code, &words, features, &error);
+        target_refuse(code, SPIRV_FORMS, "%s", error.data);
+    } else if ((ok = spirv_write(code->module, &how, words, &error))) {
+        spirv_claim_minor(words, needed);
+        ok = add_words(code, words, features, &error);
     }
     if (!ok) {
         target_fail(code, TARGET_BUG, "no valid SPIR-V came out: %.600s", clp_buf_str(&error));
         code->invalid.form = CLP_SPIRV;
-        clp_buf_add(&code->invalid.data, words.data, words.size);
+        clp_buf_add(&code->invalid.data, words->data, words->size);
     }
     clp_list_free(&extensions);
-    clp_buf_free(&words);
     clp_buf_free(&cause);
     clp_buf_free(&error);
     return ok ? TARGET_DONE : TARGET_BUG;

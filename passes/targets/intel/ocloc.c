@@ -1,0 +1,144 @@
+/* Runs Intel's offline compiler. It reads and writes only files, so it gets its streams by name,
+ * and nothing is left on a disk however it ends. */
+#include "format/sniff.h"
+#include "os/child.h"
+#include "os/os.h"
+#include "targets/intel/intel.h"
+#include "vendors/intel/gpus.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { MOST_LOG_BYTES = 600 };
+
+/* False when it did not run to an end of its own. The caller frees `child`. */
+static bool run(const clp_list *args, clp_span input, clp_child *child, clp_buf *error)
+{
+    int code = clp_child_run(&(clp_child_request){.argv = args->items,
+                                                  .ends_with_parent = true,
+                                                  .input = &input,
+                                                  .captures_output = true,
+                                                  .captures_errors = true,
+                                                  .captures_result = true},
+                             child);
+    if (code == EFBIG)
+        return clp_fail(error, "the SPIR-V passed the file size limit; raise it with ulimit -f");
+    if (code)
+        return clp_fail(error,
+                        "cannot run %s: %s. Code for Intel's GPUs needs ocloc, from Intel's "
+                        "compute runtime (the package intel-ocloc or intel-opencl-icd): put it on "
+                        "PATH or name it with --ocloc",
+                        args->items[0], strerror(code));
+    clp_buf cause = {0};
+    bool ok = !clp_child_was_stopped(child, &cause) || clp_fail(error, "ocloc %s", cause.data);
+    clp_buf_free(&cause);
+    return ok;
+}
+
+/* Whether the line is always there, repeats the command, or traces the stack. Its -q would drop
+ * the causes too. */
+static bool is_noise(const char *line)
+{
+    return clp_starts_with(line, "Compilation from IR") || clp_starts_with(line, "Command was:") ||
+           strstr(line, "[0x");
+}
+
+/* What it printed, on one line. */
+static void add_log(const clp_child *child, clp_buf *error)
+{
+    clp_list lines = {0};
+    size_t start = error->size;
+    clp_list_split(&lines, clp_buf_str(&child->errors), "\n");
+    clp_list_split(&lines, clp_buf_str(&child->output), "\n");
+    for (size_t i = 0; i < lines.count && error->size - start < MOST_LOG_BYTES; i++)
+        if (!is_noise(lines.items[i]))
+            clp_buf_printf(error, "%s%.*s", error->size > start ? " " : ": ", MOST_LOG_BYTES,
+                           lines.items[i]);
+    clp_list_free(&lines);
+}
+
+bool ocloc_open(const clp_list *flags, ocloc *tool, clp_buf *error)
+{
+    const char *named = clp_list_value(flags, "--ocloc=");
+    clp_list args = {0};
+    clp_child child;
+    *tool = (ocloc){.program = named ? named : "ocloc"};
+    clp_list_add(&args, tool->program);
+    clp_list_split(&args, "compile --help", " ");
+    bool ok = run(&args, clp_span_of(""), &child, error);
+    clp_list_split(&tool->help, clp_buf_str(&child.output), " ,\r\n");
+    /* Version 22.43 ends its help with a failure, so the status says nothing. */
+    if (ok && !clp_list_has(&tool->help, "-spirv_input")) {
+        ok = clp_fail(error,
+                      "%s is no working ocloc; name one with --ocloc. Asked for its help, "
+                      "it ended with code %d",
+                      tool->program, child.code);
+        add_log(&child, error);
+    }
+    clp_child_free(&child);
+    clp_list_free(&args);
+    return ok;
+}
+
+void ocloc_close(ocloc *tool)
+{
+    clp_list_free(&tool->help);
+}
+
+bool ocloc_knows(const ocloc *tool, const char *version)
+{
+    const clp_intel_gpu *gpu = clp_intel_find_version(version);
+    for (size_t i = 0; gpu && i < tool->help.count; i++)
+        if (clp_has_word(gpu->names, tool->help.items[i]))
+            return true;
+    return false;
+}
+
+/* Without the SPIR-V inside, a driver that cannot use the code says so, and does not quietly
+ * compile. Versions that have -o add an ending to the name of -output. */
+static void make_args(const ocloc *tool, const char *version, const char *options, clp_list *args)
+{
+    clp_span folder = clp_path_folder(CLP_RESULT_STREAM_PATH);
+    clp_list_add(args, tool->program);
+    clp_list_split(args, "compile -spirv_input -exclude_ir -file " CLP_STANDARD_INPUT_PATH, " ");
+    clp_list_add(args, "-device");
+    clp_list_add(args, version);
+    clp_list_add(args, "-options");
+    clp_list_add(args, options);
+    clp_list_add(args, "-out_dir");
+    clp_list_add_span(args, folder);
+    clp_list_split(args, clp_list_has(&tool->help, "-o") ? "-o" : "-output_no_suffix -output", " ");
+    clp_list_add(args, clp_path_base(CLP_RESULT_STREAM_PATH));
+}
+
+static bool has_built(const clp_child *child, clp_buf *error)
+{
+    clp_span binary = clp_buf_span(&child->result);
+    clp_buf ignored = {0};
+    bool is_whole = clp_intel_is_gpu_code(binary) && clp_elf_check(binary, &ignored);
+    clp_buf_free(&ignored);
+    if (child->state == CLP_CHILD_DONE && !child->code && is_whole)
+        return true;
+    if (child->state == CLP_CHILD_SIGNALLED)
+        clp_fail(error, "ocloc crashed (%s)", clp_child_signal_name(child->code));
+    else
+        clp_fail(error, child->code ? "ocloc failed" : "ocloc wrote no whole binary");
+    add_log(child, error);
+    return false;
+}
+
+ocloc_outcome ocloc_build(const ocloc *tool, const char *version, const char *options,
+                          clp_span spirv, clp_buf *binary, clp_buf *error)
+{
+    clp_list args = {0};
+    clp_child child;
+    make_args(tool, version, options, &args);
+    ocloc_outcome outcome = OCLOC_NOT_RUN;
+    if (run(&args, spirv, &child, error))
+        outcome = has_built(&child, error) ? OCLOC_BUILT : OCLOC_FAILED;
+    if (outcome == OCLOC_BUILT)
+        clp_buf_add(binary, child.result.data, child.result.size);
+    clp_child_free(&child);
+    clp_list_free(&args);
+    return outcome;
+}
