@@ -15,7 +15,7 @@ foreach(name checksums references)
   target_link_libraries(${name}-plain PRIVATE test_host)
 endforeach()
 
-foreach(name images loads)
+foreach(name amd_offline images loads)
   add_executable(${name} host/${name}.c host/load_library.c)
   target_link_libraries(${name} PRIVATE test_host clpipe::runtime)
 endforeach()
@@ -81,7 +81,7 @@ add_test(NAME lit COMMAND Python3::Interpreter ${CLPIPE_LIT} -v --show-unsupport
   ${CMAKE_CURRENT_BINARY_DIR})
 
 # The first checks the source. The others take a sample, or everything when CLPIPE_FULL is set.
-foreach(runner circles corpus piglit random_kernels)
+foreach(runner circles amd corpus piglit random_kernels)
   add_test(NAME ${runner} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/${runner}.py)
   set_tests_properties(${runner} PROPERTIES ENVIRONMENT CLPIPE_BUILD=${PROJECT_BINARY_DIR})
 endforeach()

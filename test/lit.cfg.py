@@ -44,6 +44,9 @@ rocm_flags = runtimes.rocm_flags()
 if rocm_flags is not None:
     config.available_features.add("rocm-libraries")
     config.environment["rocm"] = " ".join(rocm_flags)
+if runtimes.ROCM.exists():
+    config.available_features.add("rocm")
+    config.environment["with_rocm"] = str(runtimes.ROCM)
 for package in ["pyopencl", "pyFAI"]:
     if os.path.exists(f"/usr/lib/python3/dist-packages/{package}"):
         config.available_features.add(package)

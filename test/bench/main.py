@@ -8,13 +8,14 @@ import applications
 import caching
 import compiling
 import options
+import rocm
 import running
 
 BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.variants,
               options.defines, running.unrolling, running.speed,
               caching.starts, caching.many_kernels, caching.cached_speed,
               caching.headers, applications.layer,
-              applications.hashcat, applications.tuning]
+              applications.hashcat, applications.tuning, rocm.amd_loads, rocm.amd_builds]
 
 
 def main() -> None:

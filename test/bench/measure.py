@@ -1,5 +1,6 @@
 """Timing and tables for the benchmarks. The things compared always take turns in one run."""
 
+import resource
 import statistics
 import subprocess
 import time
@@ -25,6 +26,14 @@ def wall(*commands: Sequence[Word], may_fail: bool = False) -> float:
     return time.perf_counter() - start
 
 
+def cpu(command: Sequence[Word]) -> float:
+    """The CPU seconds of the command and its children, which a busy machine changes less."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    must(*command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
 def peak_mib(command: Sequence[Word]) -> float:
     return int(run("time", "-f", "%M", *command).stderr.split()[-1]) / 1024
 
@@ -32,6 +41,11 @@ def peak_mib(command: Sequence[Word]) -> float:
 def medians(rounds: int, *measures: Callable[[], float]) -> list[float]:
     samples = [[measure() for measure in measures] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*samples)]
+
+
+def least(rounds: int, *measures: Callable[[], float]) -> list[float]:
+    samples = [[measure() for measure in measures] for _ in range(rounds)]
+    return [min(column) for column in zip(*samples)]
 
 
 def span(seconds: float) -> str:

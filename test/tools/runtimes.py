@@ -13,6 +13,7 @@ DOWNLOADS = Path(os.environ.get("CLPIPE_DOWNLOADS", ROOT / "build" / "downloads"
 CLPIPE = BUILD / "bin" / "clpipe"
 HOSTS = BUILD / "test" / "bin"
 OCLOC = DOWNLOADS / "ocloc" / "bin" / "ocloc"
+ROCM = DOWNLOADS / "rocm" / "bin" / "with-rocm"  # runs a program on AMD's driver
 
 
 @dataclass(frozen=True)
