@@ -73,6 +73,16 @@ void seam_copy_flags(LLVMValueRef to, LLVMValueRef from)
         instruction->copyIRFlags(unwrap(from));
 }
 
+float seam_allowed_ulp(LLVMValueRef operation)
+{
+    return unwrap<FPMathOperator>(operation)->getFPAccuracy();
+}
+
+bool seam_may_approximate(LLVMValueRef operation)
+{
+    return unwrap<FPMathOperator>(operation)->hasApproxFunc();
+}
+
 void seam_drop_poison_flags(LLVMValueRef instruction)
 {
     unwrap<Instruction>(instruction)->dropPoisonGeneratingFlags();

@@ -18,6 +18,10 @@ LLVMValueRef seam_case_value(LLVMValueRef branch, unsigned index);
 void seam_drop_dead_constant_users(LLVMValueRef constant);
 /* Copies wrap and fast-math flags, when both are instructions. */
 void seam_copy_flags(LLVMValueRef to, LLVMValueRef from);
+/* Of a floating-point operation: the error that its metadata allows, or 0. */
+float seam_allowed_ulp(LLVMValueRef operation);
+/* Whether it has the fast-math flag that allows any approximation. */
+bool seam_may_approximate(LLVMValueRef operation);
 /* Drops nsw, nuw, exact and inbounds, and the fast-math flags that promise no NaN or infinity. */
 void seam_drop_poison_flags(LLVMValueRef instruction);
 /* 64 bits of an integer constant of any width, from bit `first`. */

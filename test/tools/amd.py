@@ -12,7 +12,7 @@ import statistics
 import sys
 import tempfile
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Iterator
 
@@ -20,7 +20,7 @@ import yaml  # type: ignore
 
 import corpora
 from corpus import EXTENSIONS
-from runtimes import CLPIPE, HOSTS, ROCM, ROOT
+from runtimes import CLPIPE, HOSTS, ROCM, rocm_flags
 from suite import FULL, Word, check_all, finish, run, sample, skip
 
 Outcomes = Iterator[tuple[str, str]]
@@ -44,8 +44,16 @@ def output_of(*words: Word, **how: Any) -> str:
     return done.stdout
 
 
+@cache
 def tool(name: str) -> str:
-    return next(filter(shutil.which, (f"{name}-{version}" for version in range(15, 30))))
+    """Of clpipe's own LLVM where that is installed, so that it knows the same GPUs."""
+    own = output_of(CLPIPE, "--version").split("Clang ")[1].split(".")[0]
+    return next(filter(shutil.which, (f"{name}-{version}" for version in [own, *range(15, 30)])))
+
+
+@cache
+def compiler(arch: str) -> list[Word]:
+    return [CLPIPE, "--strict", f"--arch={arch}", *(rocm_flags() or [])]
 
 
 @dataclass
@@ -114,15 +122,15 @@ def check_program(arch: str, program: corpora.Program) -> Outcomes:
         return
     with tempfile.TemporaryDirectory() as folder:
         made = CodeObject(Path(folder, "out.hsaco"))
-        output_of(CLPIPE, "--strict", f"--arch={arch}", EXTENSIONS, *program.options, program.path,
-                  "-o", made.path, cwd=program.path.parent)
+        output_of(*compiler(arch), EXTENSIONS, *program.options, program.path, "-o", made.path,
+                  cwd=program.path.parent)
         if made.undefined():
             raise Fault(f"it leaves {made.undefined()} undefined")
-        if wanted and made.kernels().keys() != wanted.keys():
+        if made.kernels().keys() != wanted.keys():
             raise Fault(f"its kernels are {list(made.kernels())}, not {list(wanted)}")
         if wanted and ROCM.exists() and load(arch, made.path)[0] != wanted:
             raise Fault(f"the driver finds {load(arch, made.path)[0]}, not {wanted}")
-    yield "passed", ""
+    yield "passed" if wanted else "built, with no kernel to load", ""
 
 
 def interface(kernel: dict[str, Any]) -> list[Any]:
@@ -137,8 +145,7 @@ def compare(arch: str, ratios: list[list[float]], program: corpora.Program) -> O
     with tempfile.TemporaryDirectory() as folder:
         bundle = Path(folder, "out.clb")
         both = ours, theirs = [CodeObject(Path(folder, name)) for name in ["ours", "theirs"]]
-        output_of(CLPIPE, "--strict", "--emit=hsaco", f"--arch={arch}", *program.options,
-                  program.path, "-o", bundle)
+        output_of(*compiler(arch), "--emit=hsaco", *program.options, program.path, "-o", bundle)
         loaded = load(arch, bundle, "", ours.path)[0]
         options = " ".join([*program.options, f"-code-object-version={ours.version()}"])
         if loaded != load(arch, program.path, options, theirs.path)[0]:
@@ -156,8 +163,8 @@ def compare(arch: str, ratios: list[list[float]], program: corpora.Program) -> O
 def within_limit(item: tuple[str, tuple[float, ...]]) -> Outcomes:
     name, ratios = item
     mean = statistics.geometric_mean(ratios)
-    print(f"{name}: {mean:.3f}x the driver's, from {min(ratios):.2f} to {max(ratios):.2f}")
-    yield ("passed", "") if mean <= MOST_COST else ("failed", f"{name}: over {MOST_COST}x")
+    yield ("passed" if mean <= MOST_COST else "failed",
+           f"{name}: {mean:.3f}x the driver's, from {min(ratios):.2f} to {max(ratios):.2f}")
 
 
 def guarded(check: partial[Outcomes], program: corpora.Program) -> Outcomes:
@@ -175,15 +182,15 @@ def compare_all(arch: str) -> None:
 
 
 def can_build(arch: str) -> bool:
-    """Debian 12's device libraries do not know the last of ARCHES. CI needs the others."""
-    with tempfile.TemporaryDirectory() as folder:
-        done = run(CLPIPE, "--strict", f"--arch={arch}", ROOT / "kernels/saxpy.cl", "-o",
-                   Path(folder, "k.hsaco"))
-    if done.returncode and os.environ.get("CI") and arch != ARCHES[-1]:
-        raise SystemExit(done.stderr)
-    if done.returncode:
-        skip(f"{arch}: {done.stderr.strip()}")
-    return not done.returncode
+    """Debian 12's device libraries do not know the last of ARCHES. LLVM 22 gets newer ones."""
+    flags = rocm_flags()
+    if flags is None:
+        skip(f"{arch}: 'clpipe targets' says what is missing for AMD's code objects")
+    elif arch == ARCHES[-1] and tool("clang") == "clang-15":
+        skip(f"{arch} needs newer device libraries; CLPIPE_LLVM=22 scripts/test has them")
+    else:
+        return True
+    return False
 
 
 def main() -> None:

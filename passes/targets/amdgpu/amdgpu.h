@@ -42,6 +42,13 @@ void amdgpu_set_attributes(LLVMModuleRef module, const amdgpu_gpu *gpu);
 /* printf.c. Turns each printf into a record in the driver's buffer. */
 bool amdgpu_lower_printf(LLVMModuleRef module, clp_buf *error);
 
+/* division.c. Divides floats no more exactly than a division's metadata asks. */
+void amdgpu_divide_floats(LLVMModuleRef module);
+bool amdgpu_divides_slowly(void);
+
+/* arrays.c. Turns the memset of a small private array into stores. */
+void amdgpu_clear_by_element(LLVMModuleRef module);
+
 /* library.c. Appends the folder of ROCm's libraries, or else says what to install. */
 bool amdgpu_find_libraries(const clp_list *flags, clp_buf *folder, clp_buf *error);
 bool amdgpu_libraries_know(const char *folder, const char *processor);

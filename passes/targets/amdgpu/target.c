@@ -21,9 +21,18 @@ static const named_pass AMDGPU_PASSES[] = {
     {0},
 };
 
+static const named_pass LAST_PASSES[] = {
+    {"amd-division", "divide floats to the 2.5 ulp that OpenCL asks, where denormals are kept",
+     .run = amdgpu_divide_floats, .is_needed = amdgpu_divides_slowly},
+    {"amd-arrays", "clear small private arrays by element, so that they can stay in registers",
+     .run = amdgpu_clear_by_element},
+    {0},
+};
+
 static const named_pass ALL_PASSES[] = {
-    {"amd-builtins", "run the amd- passes, as before ROCm's libraries are linked",
+    {"amd-builtins", "run the amd- passes that come before ROCm's libraries are linked",
      .steps = AMDGPU_PASSES},
+    {"amd-legalise", "run those that come after the optimiser", .steps = LAST_PASSES},
     {0},
 };
 
@@ -165,15 +174,14 @@ static target_status refuse(target_code *code)
 
 /* The libraries have code for every GPU, under tests of their control constants. A pipeline may
  * have left those, and the back end refuses the instructions of other GPUs. */
-static bool fold_controls(LLVMModuleRef module, clp_buf *error)
+static bool prepare_for_back_end(LLVMModuleRef module, clp_buf *error)
 {
-    (void)error;
     for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
         if (clp_starts_with(ir_name(at), "__oclc_") && LLVMGetFirstUse(at)) {
             ir_run_passes(module, "function(sccp),globaldce");
             break;
         }
-    return true;
+    return named_pass_run_all(LAST_PASSES, module, error);
 }
 
 /* The back end changes the module that it writes, so it gets a copy. */
@@ -222,7 +230,7 @@ const target AMDGPU_TARGET = {
     .retarget = amdgpu_retarget,
     .add_builtins = add_builtins,
     .refuse = refuse,
-    .legalise = fold_controls,
+    .legalise = prepare_for_back_end,
     .measure = measure,
     .write = write_forms,
 };
