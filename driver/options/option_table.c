@@ -11,11 +11,11 @@
 static const option_spec OPTIONS[] = {
     OPTION("-o", "FILE", TEXT, output,
            "Write FILE, or standard output for -. The ending picks the form: .spv, .spvasm, .bc or "
-           ".spir (SPIR), .ll (SPIR as text), .ptx, .cubin, .clb (bundle), .c or .h (embedded "
-           "bundle)"),
+           ".spir (SPIR), .ll (SPIR as text), .ptx, .cubin, .hsaco, .bin (with --arch=intel-NAME), "
+           ".clb (bundle), .c or .h (embedded bundle)"),
     OPTION("--emit=", "LIST", COMMAS, emit,
-           "Forms to write: spirv, spir, llvm, ptx, cubin, native, source. Several make a bundle, "
-           "whose default is spirv,spir,source"),
+           "Forms to write: spirv, spir, llvm, ptx, cubin, hsaco, intel, native, source. Several make "
+           "a bundle, whose default is spirv,spir,source"),
     OPTION("-S", NULL, FLAG, text, "Write SPIR-V or SPIR as text"),
     OPTION("-c", NULL, FLAG, object, "Leave imports open and keep every function, for a later link"),
     OPTION("-E", NULL, FLAG, preprocess, "Only preprocess"),
@@ -91,8 +91,9 @@ static const option_spec OPTIONS[] = {
     OPTION("--spirv-version=", "1.N", TEXT, spirv_version,
            "Write this version, 1.0 to 1.4. The default is the lowest that serves"),
     FORWARDED("--spirv-ext=", "NAME", "Allow a SPIR-V extension"),
-    OPTION("--arch=", "sm_NN", COMMAS, arches,
-           "NVIDIA architectures. Each gets a cubin, and the PTX is for the oldest"),
+    OPTION("--arch=", "LIST", COMMAS, arches,
+           "GPUs of any vendors, such as sm_80,gfx1030,intel-tgllp; 'clpipe targets' lists them. Each "
+           "gets its own code, but one PTX is for the oldest of NVIDIA's"),
     FORWARDED("--ptxas=", "PATH", "NVIDIA's assembler. The default is ptxas on PATH"),
     FORWARDED("--cuda-path=", "DIR",
               "The CUDA toolkit, for its maths and its ptxas. The default is that of ptxas"),

@@ -7,6 +7,7 @@ import tempfile
 import applications
 import caching
 import compiling
+import intel_gpu
 import options
 import rocm
 import running
@@ -14,7 +15,7 @@ import running
 BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.variants,
               options.defines, running.unrolling, running.speed,
               caching.starts, caching.many_kernels, caching.cached_speed,
-              caching.headers, applications.layer,
+              caching.headers, intel_gpu.intel_loads, applications.layer,
               applications.hashcat, applications.tuning, rocm.amd_loads, rocm.amd_builds]
 
 

@@ -107,6 +107,7 @@ def load(arch: str, path: Path, options: str = "", *binary: Path) -> tuple[dict[
 def kernels_by_clang(arch: str, program: corpora.Program) -> dict[str, int]:
     text = output_of(tool("clang"), "-x", "cl", "-target", "amdgcn-amd-amdhsa", f"-mcpu={arch}",
                      "-nogpulib", "-O0", "-S", "-emit-llvm", "-o", "-", "-D__IMAGE_SUPPORT__",
+                     "-Wno-error=incompatible-pointer-types",  # as drivers, and Clang before 22
                      *program.options, program.path, cwd=program.path.parent)
     lists = dict(re.findall(r"^(!\d+) = (.*)", text, flags=re.MULTILINE))
     return {name: lists[spaces].count("i32") for name, spaces in re.findall(
