@@ -20,8 +20,9 @@ if(CLPIPE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
-add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS
-                        CL_USE_DEPRECATED_OPENCL_2_2_APIS CLPIPE_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_1_APIS
+                        CL_USE_DEPRECATED_OPENCL_1_2_APIS CL_USE_DEPRECATED_OPENCL_2_2_APIS
+                        CLPIPE_VERSION="${PROJECT_VERSION}")
 
 # The build tree has the layout of an installed one, because the programs find each other by
 # relative paths. That also lets an installed tree move.

@@ -19,21 +19,33 @@ static const command COMMANDS[] = {
      "  clpipe --out-dir=out -j4 *.cl                  many programs at once\n"
      "  clpipe --passes='sroa,gvn' kernel.cl -o k.ll   your own pipeline, as text\n",
      COMPILE_GROUPS, command_compile},
-    {"run", "FILE KERNEL --global=N[,N,N] [options] ARG...",
+    {"run", "FILE KERNEL --global=N[,N,N] [options] ARG...\nDIR KERNEL [options]",
      "Run a kernel, and print results and times",
-     "There is one ARG for each of the kernel's arguments:\n"
+     "DIR is a recording from 'clpipe exec --record'. With a FILE, there is one ARG for each of "
+     "the\n"
+     "kernel's arguments:\n"
      "  in|out|inout:TYPE:COUNT[=zero|iota|random|VALUE]   a buffer; the default is zero\n"
      "  in|inout:TYPE[:COUNT]=@FILE                        a buffer from a .npy or raw file\n"
      "  out:TYPE:COUNT=@FILE                               a buffer that is saved to FILE\n"
      "  local:TYPE:COUNT                                   local memory\n"
-     "  TYPE=VALUE[,VALUE...]                              a scalar or a vector\n\n"
+     "  TYPE=VALUE[,VALUE...]                              a scalar or a vector\n"
+     "  in|out|inout:image2d:TYPE:WxH[:norm][=...]         an image, filled as a buffer is; also\n"
+     "                                                     image1d, image3d and their arrays\n"
+     "  sampler[=normalized,repeat,linear]                 the default is clamp_to_edge,nearest\n"
+     "  struct:TYPE=VALUE:TYPE[N]=VALUES... or struct=@FILE   a struct, by its members or bytes\n\n"
      "Example:\n"
      "  clpipe run saxpy.cl saxpy --global=1024 float=2 in:float:1024=iota inout:float:1024=1\n",
      CODE_GROUPS | GROUP_DEVICE | GROUP_LAUNCH | GROUP_RUN, command_run},
-    {"tune", "FILE KERNEL --global=N[,N,N] [options] ARG...",
-     "Search for the flags that make a kernel fastest",
-     "The ARGs are those of 'clpipe run --help'. Without --local, group sizes are tried too.\n\n"
-     "Example:\n"
+    {"tune",
+     "[options] -- PROGRAM ARG...\nDIR [KERNEL] [options]\nFILE KERNEL --global=N[,N,N] [options] "
+     "ARG...",
+     "Make an application's kernels faster, or find the best flags for one",
+     "A PROGRAM is run once and recorded; DIR is such a recording. 'clpipe exec --bundles' uses "
+     "the\n"
+     "result. For a FILE, the ARGs are those of 'clpipe run --help', and without --local, group\n"
+     "sizes are tried too.\n\n"
+     "Examples:\n"
+     "  clpipe tune -o tuned -- ./app input.dat\n"
      "  clpipe tune hash.cl hash --global=65536 in:uint:1048576=random out:uint:65536\n",
      CODE_GROUPS | GROUP_DEVICE | GROUP_LAUNCH | GROUP_TUNE, command_tune},
     {"inspect", "FILE [--json]", "Show a file's images, kernels and needs", "",

@@ -1,9 +1,9 @@
 /* Compiles a folder that `clpipe exec --capture` wrote. docs/layer.md lists its files. */
 #include "base/hash.h"
-#include "base/text.h"
 #include "commands/commands.h"
 #include "common/compiler.h"
 #include "devices/profile.h"
+#include "launch/recorded.h"
 #include "options/output.h"
 #include "os/os.h"
 
@@ -19,27 +19,10 @@ typedef struct {
     clp_buf scratch;    /* a folder for objects, made when it is needed */
 } capture;
 
-/* Reads the words of NAME.ENDING. */
-static exit_status read_words(const capture *c, const char *name, const char *ending,
-                              clp_list *words)
-{
-    clp_buf path = {0}, raw = {0}, text = {0};
-    clp_buf_printf(&path, "%s/%s%s", c->folder, name, ending);
-    exit_status status = read_input(path.data, &raw);
-    if (!status &&
-        !(clp_clean_text(clp_buf_span(&raw), &text) && clp_split_words(clp_buf_str(&text), words)))
-        status =
-            fail(STATUS_BAD_USAGE, "%s is not text, or a quote in it is not closed", path.data);
-    clp_buf_free(&path);
-    clp_buf_free(&raw);
-    clp_buf_free(&text);
-    return status;
-}
-
 static exit_status read_profile(const capture *c, const char *name, clp_list *profile)
 {
     if (!c->has_target)
-        return read_words(c, name, ".profile", profile);
+        return captured_words(c->folder, name, ".profile", profile);
     clp_list_extend(profile, &c->target);
     return STATUS_DONE;
 }
@@ -73,7 +56,7 @@ static exit_status add_object(capture *c, const char *name, const clp_list *prof
     clp_list_addf(paths, "%s/%s.bc", c->scratch.data, clp_digest_of(clp_buf_span(&key)).hex);
     clp_list_addf(&source, "%s/%s.cl", c->folder, name);
     const char *output = paths->items[paths->count - 1];
-    exit_status status = read_words(c, name, ".object", &build_options);
+    exit_status status = captured_words(c->folder, name, ".object", &build_options);
     if (!status && clp_os_info(output, &(clp_file_info){0}))
         status = compiler_run((clp_compile_request){.goal = CLP_MAKE_OBJECT,
                                                     .inputs = &source,
@@ -111,7 +94,7 @@ static exit_status add_inputs(capture *c, const char *name, const clp_list *prof
     clp_buf_printf(&link, "%s.link", name);
     exit_status status = STATUS_DONE;
     if (clp_list_has(&c->files, link.data))
-        status = read_words(c, name, ".link", &objects);
+        status = captured_words(c->folder, name, ".link", &objects);
     else
         clp_list_addf(paths, "%s/%s.cl", c->folder, name);
     for (size_t i = 0; !status && i < objects.count; i++)
@@ -141,7 +124,7 @@ static exit_status compile_for(capture *c, const char *name, const char *stem, c
     clp_list inputs = {0}, profile = {0}, build_options = {0};
     exit_status status = read_profile(c, stem, &profile);
     if (!status)
-        status = read_words(c, name, ".options", &build_options);
+        status = captured_words(c->folder, name, ".options", &build_options);
     if (!status)
         status = add_inputs(c, name, &profile, &inputs);
     clp_form_set forms = c->forms ? c->forms : default_forms(o, &profile);

@@ -5,8 +5,9 @@
 #include "options/options.h"
 
 typedef struct {
-    const char *name; /* NULL for compiling, which has none */
-    const char *usage, *summary;
+    const char *name;  /* NULL for compiling, which has none */
+    const char *usage; /* a line for each form */
+    const char *summary;
     const char *details; /* printed after the options */
     unsigned groups;
     exit_status (*run)(const options *o);
@@ -31,6 +32,7 @@ exit_status compile_captured(const options *o, const clp_list *names);
 exit_status print_manual(const char *kind, const command *commands);
 /* help.c */
 void put_option_spelling(const option_spec *spec, clp_buf *out);
+void put_usage(const command *c, const char *separator, clp_buf *out);
 exit_status print_help(const command *chosen, const command *commands);
 
 #endif

@@ -2,9 +2,12 @@
 #include "cache/store.h"
 #include "commands/commands.h"
 #include "common/compiler.h"
+#include "format/tuned.h"
+#include "launch/recorded.h"
 #include "os/os.h"
 #include "os/signals.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,6 +91,38 @@ static size_t count_of(const clp_list *lines, const char *event)
     return count;
 }
 
+static unsigned long long sum_of(const clp_list *lines, const char *event)
+{
+    unsigned long long sum = 0;
+    for (size_t i = 0; i < lines->count; i++) {
+        const char *number = clp_after(lines->items[i], event);
+        sum += number ? strtoull(number, NULL, 10) : 0;
+    }
+    return sum;
+}
+
+/* Only a folder with tuning results has guards to tell of. */
+static void put_guards(const clp_list *lines, clp_buf *out)
+{
+    clp_list names = {0};
+    bool is_tuned = false;
+    if (clp_os_env("CLPIPE_BUNDLES"))
+        clp_os_list(clp_os_env("CLPIPE_BUNDLES"), &names);
+    for (size_t i = 0; i < names.count; i++)
+        is_tuned |= clp_equal(clp_path_ending(names.items[i]), CLP_TUNED_ENDING);
+    if (is_tuned)
+        clp_buf_printf(out, ", tuned kernels %zu, guarded launches %llu, misses %llu",
+                       count_of(lines, "copy "), sum_of(lines, "guarded "),
+                       sum_of(lines, "unguarded "));
+    if (is_tuned && clp_os_env("CLPIPE_FLAGS"))
+        warn("tuned kernels are not used with --flags");
+    else if (is_tuned && !count_of(lines, "tuned "))
+        inform(
+            "no program matched what was tuned: the device, the source or the options differ, or "
+            "the application loads binaries from a cache of its own");
+    clp_list_free(&names);
+}
+
 /* What the driver alone would have taken is known only where its own builds were cached. */
 static void put_time_saved(const clp_list *lines, clp_buf *out)
 {
@@ -105,6 +140,8 @@ static void summarise(const options *o, const char *path)
     clp_os_read(path, CLP_MAX_FILE_SIZE, &text);
     clp_list_split(&lines, clp_buf_str(&text), "\n");
     put_time_saved(&lines, &saved);
+    if (lines.count && !o->quiet)
+        put_guards(&lines, &saved);
     size_t hits = count_of(&lines, "hit"), failures = count_of(&lines, "failure");
     size_t programs = hits + failures + count_of(&lines, "image") + count_of(&lines, "source");
     if (!lines.count)
@@ -119,6 +156,35 @@ static void summarise(const options *o, const char *path)
     clp_list_free(&lines);
     clp_buf_free(&text);
     clp_buf_free(&saved);
+}
+
+static void show_recording(const char *folder)
+{
+    clp_recording recording;
+    clp_buf table = {0};
+    if (!recording_open(folder, &recording) && recording.count) {
+        recording_table(&recording, &table);
+        say("%s", table.data);
+        inform(
+            "%s holds the application's kernels and data, from every run that was recorded there",
+            folder);
+    } else if (!recording.count) {
+        warn("no launch was recorded in %s", folder);
+    }
+    clp_recording_free(&recording);
+    clp_buf_free(&table);
+}
+
+static exit_status set_recording(const options *o)
+{
+    if (o->record_limit != UNSET && !o->record)
+        return fail(STATUS_BAD_USAGE, "--record-limit needs --record=DIR");
+    clp_buf limit = {0};
+    clp_buf_printf(&limit, "%" PRIu64, o->record_limit);
+    if (o->record_limit != UNSET)
+        clp_os_set_env("CLPIPE_RECORD_LIMIT", limit.data);
+    clp_buf_free(&limit);
+    return set_folder("CLPIPE_RECORD", o->record, true);
 }
 
 /* Makes the folder for the summary and the layer's temporary files. The program runs without it. */
@@ -149,13 +215,14 @@ exit_status command_exec(const options *o)
         status = set_folder("CLPIPE_CAPTURE", o->capture, true);
     if (!status)
         status = set_folder("CLPIPE_BUNDLES", o->bundles, false);
-    if (status || (status = set_layer()))
+    if (status || (status = set_recording(o)) || (status = set_layer()))
         return status;
     check_cache_settings();
     if (o->strict)
         clp_os_set_env("CLPIPE_STRICT", "1");
     /* Its cache would hide programs from us, and keep our code for runs without us. */
-    if (clp_os_env("CLPIPE_FLAGS") || clp_os_env("CLPIPE_BUNDLES") || clp_os_env("CLPIPE_CAPTURE"))
+    if (clp_os_env("CLPIPE_FLAGS") || clp_os_env("CLPIPE_BUNDLES") ||
+        clp_os_env("CLPIPE_CAPTURE") || clp_os_env("CLPIPE_RECORD"))
         clp_os_set_env("PYOPENCL_NO_CACHE", "1");
 
     clp_buf folder = {0}, summary = {0};
@@ -168,6 +235,8 @@ exit_status command_exec(const options *o)
         fail(STATUS_BAD_INPUT, "cannot run %s: %s", o->operands.items[0], strerror(error));
     else if (has_folder)
         summarise(o, summary.data);
+    if (!error && o->record && !o->quiet)
+        show_recording(o->record);
     if (has_folder)
         clp_os_remove_tree(folder.data);
     clp_buf_free(&folder);

@@ -42,11 +42,24 @@ static void put_options(unsigned groups, clp_buf *out)
     }
 }
 
+void put_usage(const command *c, const char *separator, clp_buf *out)
+{
+    for (const char *form = c->usage;; form++) {
+        int length = (int)strcspn(form, "\n");
+        clp_buf_printf(out, "clpipe %s%s%.*s", c->name ? c->name : "", c->name ? " " : "", length,
+                       form);
+        if (!*(form += length))
+            break;
+        clp_buf_puts(out, separator);
+    }
+}
+
 exit_status print_help(const command *chosen, const command *commands)
 {
     clp_buf out = {0};
-    clp_buf_printf(&out, "Usage: clpipe %s%s%s\n\n%s.\n", chosen->name ? chosen->name : "",
-                   chosen->name ? " " : "", chosen->usage, chosen->summary);
+    clp_buf_puts(&out, "Usage: ");
+    put_usage(chosen, "\n       ", &out);
+    clp_buf_printf(&out, "\n\n%s.\n", chosen->summary);
     if (!chosen->name)
         clp_buf_puts(&out, "\nOther commands, each with its own --help:\n");
     for (const command *c = commands + 1; !chosen->name && c->run; c++) {

@@ -19,7 +19,7 @@ static void put_command(const command *c, clp_buf *out)
 {
     clp_buf text = {0};
     unsigned groups = c->name ? c->groups & ~(unsigned)CODE_GROUPS : c->groups | GROUP_GENERAL;
-    clp_buf_printf(&text, "clpipe %s%s%s", c->name ? c->name : "", c->name ? " " : "", c->usage);
+    put_usage(c, "; ", &text);
     clp_buf_puts(out, ".SS\n");
     put_roff(text.data, out);
     put_roff(c->summary, out);

@@ -1,8 +1,11 @@
 /* `clpipe run`: one kernel on one device, with its results and times. */
 #include "commands/commands.h"
 #include "common/guard.h"
-#include "launch/launch.h"
+#include "launch/arguments.h"
+#include "launch/launcher.h"
+#include "launch/npy.h"
 #include "launch/program.h"
+#include "launch/sizes.h"
 #include "os/os.h"
 #include "os/signals.h"
 
@@ -13,8 +16,8 @@
 typedef struct {
     const options *options;
     device_session session;
-    launch_range range;
-    argument_list arguments;
+    workload workload;
+    clp_launch *launch; /* the workload's first */
     device_program program;
     launcher launcher;
     clp_buf out;
@@ -30,11 +33,13 @@ static uint32_t checksum(clp_span data)
     return sum;
 }
 
-static exit_status save(const char *path, const argument *a, clp_span data)
+static exit_status save(const char *path, const clp_launch_argument *a, clp_span data)
 {
     clp_buf file = {0};
     if (clp_equal(clp_path_ending(path), ".npy"))
-        npy_write(a->type, data, &file);
+        npy_write(a->type,
+                  (clp_span){data.data, data.size - data.size % clp_value_type_size(a->type)},
+                  &file);
     exit_status status = write_output(path, file.size ? clp_buf_span(&file) : data);
     clp_buf_free(&file);
     return status;
@@ -62,9 +67,9 @@ static clp_buf saved_path(const run_state *r, size_t index)
 
 static exit_status plan_saves(const run_state *r)
 {
-    for (size_t i = 0; r->options->save && i < r->arguments.count; i++) {
+    for (size_t i = 0; r->options->save && i < r->launch->count; i++) {
         clp_buf path = saved_path(r, i);
-        if (argument_is_output(&r->arguments.items[i]))
+        if (r->launch->arguments[i].is_output)
             guard_plan_beside(path.data, npy_is);
         clp_buf_free(&path);
     }
@@ -73,21 +78,21 @@ static exit_status plan_saves(const run_state *r)
 
 static exit_status show_output(run_state *r, size_t index)
 {
-    const argument *a = &r->arguments.items[index];
-    const scalar_type *scalar = a->type.scalar;
+    const clp_launch_argument *a = &r->launch->arguments[index];
+    const clp_scalar_type *scalar = a->type.scalar;
     clp_buf data = {0}, name = name_of(r, index), path = {0};
     exit_status status = launcher_read(&r->launcher, index, &data);
-    size_t count = a->size / scalar->size;
+    size_t count = a->shape.size / scalar->size;
     clp_buf_printf(&r->out, "%-8s", name.data);
     for (size_t i = 0; i < count && i < r->options->print; i++) {
         clp_buf_putc(&r->out, ' ');
-        scalar_format(scalar, data.data + i * scalar->size, &r->out);
+        clp_scalar_format(scalar, data.data + i * scalar->size, &r->out);
     }
     clp_buf_printf(&r->out, "%s (%zu %s, checksum %08" PRIx32 ")\n",
                    count > r->options->print ? " ..." : "", count, scalar->name,
                    checksum(clp_buf_span(&data)));
-    if (!status && a->save_to)
-        status = save(a->save_to, a, clp_buf_span(&data));
+    if (!status && argument_save_path(a))
+        status = save(argument_save_path(a), a, clp_buf_span(&data));
     if (!status && r->options->save) {
         clp_os_make_folders(r->options->save, false); /* a failure shows in the write */
         path = saved_path(r, index);
@@ -99,17 +104,32 @@ static exit_status show_output(run_state *r, size_t index)
     return status;
 }
 
+static void describe_replay(run_state *r)
+{
+    const clp_recorded *k = &r->workload.kernel;
+    const clp_range *range = &r->launch->range;
+    clp_buf_printf(&r->out,
+                   "replay   launch %" PRIu64 " of %" PRIu64 ", --global=", k->samples[0].ordinal,
+                   k->tally.count);
+    sizes_format(range->global, range->dimensions, &r->out);
+    clp_buf_puts(&r->out, range->local[0] ? " --local=" : "");
+    sizes_format(range->local, range->local[0] ? range->dimensions : 0, &r->out);
+    clp_buf_putc(&r->out, '\n');
+}
+
 static exit_status launch_and_time(run_state *r)
 {
     size_t repeat = (size_t)r->options->repeat;
     double *times = clp_zalloc(repeat + 1, sizeof *times), start = clp_os_seconds();
-    exit_status status = launcher_run(&r->launcher, r->program.kernel, &r->range, &times[0]);
+    exit_status status = launcher_run(&r->launcher, r->program.kernel, r->launch, &times[0]);
     double first = clp_os_seconds() - start;
     for (size_t i = 0; !status && i < repeat; i++)
-        status = launcher_run(&r->launcher, r->program.kernel, &r->range, &times[i]);
-    const clp_device *device = r->session.device;
-    clp_buf_printf(&r->out, "device   %s (%s %s)\n", clp_buf_str(&device->name),
-                   clp_buf_str(&device->platform_name), clp_buf_str(&device->driver_version));
+        status = launcher_run(&r->launcher, r->program.kernel, r->launch, &times[i]);
+    clp_buf_puts(&r->out, "device   ");
+    clp_device_title(r->session.device, &r->out);
+    clp_buf_putc(&r->out, '\n');
+    if (r->workload.folder)
+        describe_replay(r);
     if (r->program.compile_seconds > 0)
         clp_buf_printf(&r->out, "compile  %.1f ms\n", r->program.compile_seconds * 1e3);
     clp_buf_printf(&r->out, "load     %.1f ms, from %s%s\nlaunch   %.1f ms the first time\n",
@@ -122,44 +142,53 @@ static exit_status launch_and_time(run_state *r)
     return status;
 }
 
-static exit_status prepare(run_state *r)
+static exit_status prepare_launch(run_state *r)
 {
     const options *o = r->options;
-    char *const *operands = o->operands.items;
+    workload *w = &r->workload;
     cl_ulong largest = 0;
-    exit_status status = range_parse(o, &r->range);
-    if (!status)
-        status = session_open(o->device, &r->session);
-    if (status)
+    r->launch = &w->kernel.samples[0].launch;
+    /* Wrong sizes are refused before the driver starts. */
+    exit_status status = workload_size(w, o, &(clp_list){0}, r->launch);
+    if (status ||
+        (status = session_open_recorded(o->device, clp_buf_str(&w->kernel.device), &r->session)))
         return status;
     clGetDeviceInfo(r->session.device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest,
                     NULL);
-    status = arguments_parse(operands + 2, o->operands.count - 2, largest, &r->arguments);
-    for (size_t i = 0; !status && i < r->arguments.count; i++)
-        if (r->arguments.items[i].save_to)
-            guard_plan(r->arguments.items[i].save_to);
+    if (!(status = workload_parse(w, o, largest)) && !(status = workload_load(w, 1)))
+        status = workload_size(w, o, &(clp_list){0}, r->launch);
+    for (size_t i = 0; !status && i < r->launch->count; i++)
+        if (argument_save_path(&r->launch->arguments[i]))
+            guard_plan(argument_save_path(&r->launch->arguments[i]));
+    return status;
+}
+
+static exit_status prepare(run_state *r)
+{
+    const options *o = r->options;
+    workload *w = &r->workload;
+    exit_status status = workload_open(o, w);
     if (!status)
-        status = program_prepare(o, r->session.device, operands[0], &r->program);
+        status = prepare_launch(r);
     if (!status)
-        status = program_build(&r->session, operands[0], operands[1], &r->program);
+        status = program_prepare(o, r->session.device, w, &r->program);
+    if (!status)
+        status = program_build(&r->session, w->path.data, w->kernel.name.data, &r->program);
     if (!status && clp_equal(r->program.report->form, "source") && o->strict)
         status = fail(STATUS_BAD_INPUT,
                       "only the source in %s suits the device, and --strict rules that out",
-                      operands[0]);
-    if (!status && r->program.signature)
-        status = arguments_check(&r->arguments, r->program.signature);
+                      w->path.data);
     if (!status)
-        status = range_fit(&r->range, r->program.signature);
+        status = workload_fit(w, r->program.signature);
+    if (!status)
+        status = range_fit(&r->launch->range, r->program.signature);
     if (!status)
         status = plan_saves(r);
-    return status ? status : launcher_open(&r->session, &r->arguments, &r->launcher);
+    return status ? status : launcher_open(&r->session, r->launch, &r->launcher);
 }
 
 exit_status command_run(const options *o)
 {
-    if (o->operands.count < 2)
-        return fail(STATUS_BAD_USAGE,
-                    "'clpipe run' needs a file and a kernel's name; see 'clpipe run --help'");
     if (o->compare.count)
         return command_compare(o);
     run_state r = {.options = o};
@@ -170,15 +199,15 @@ exit_status command_run(const options *o)
                        STATUS_BAD_INPUT);
     if (!status)
         status = launch_and_time(&r);
-    for (size_t i = 0; !status && i < r.arguments.count; i++)
-        if (argument_is_output(&r.arguments.items[i]))
+    for (size_t i = 0; !status && i < r.launch->count; i++)
+        if (r.launch->arguments[i].is_output)
             status = show_output(&r, i);
     if (!status)
         status = write_output("-", clp_buf_span(&r.out));
     clp_buf_free(&r.out);
     launcher_close(&r.launcher);
     program_free(&r.program);
-    arguments_free(&r.arguments);
+    workload_free(&r.workload);
     session_close(&r.session);
     return status;
 }

@@ -50,11 +50,16 @@ bool device_matches(const char *wanted, size_t index, const char *name, const ch
     return strcasestr(name, wanted) || strcasestr(platform, wanted);
 }
 
-exit_status session_open(const char *wanted, device_session *s)
+exit_status session_open_recorded(const char *wanted, const char *recorded, device_session *s)
 {
     *s = (device_session){0};
     exit_status status = devices_find(&s->all);
     clp_buf platform = {0};
+    for (size_t i = 0; *recorded && i < s->all.count; i++) {
+        s->all.items[i].keeps_own_language = true;
+        if (!wanted && !s->device && clp_equal(clp_device_digest(&s->all.items[i]).hex, recorded))
+            s->device = &s->all.items[i];
+    }
     for (size_t i = 0; !s->device && i < s->all.count; i++) {
         const clp_device *d = &s->all.items[i];
         clp_buf_truncate(&platform, 0);
@@ -72,6 +77,11 @@ exit_status session_open(const char *wanted, device_session *s)
     cl_int error;
     s->context = clCreateContext(NULL, 1, &s->device->id, NULL, NULL, &error);
     return check_cl(error, "clCreateContext");
+}
+
+exit_status session_open(const char *wanted, device_session *s)
+{
+    return session_open_recorded(wanted, "", s);
 }
 
 void session_close(device_session *s)

@@ -25,6 +25,10 @@ typedef struct {
 } device_session;
 
 exit_status session_open(const char *wanted, device_session *session);
+/* For an application's program. With no `wanted`, it takes the device that has the digest
+ * `recorded`, if that is here. An empty digest makes this session_open. */
+exit_status session_open_recorded(const char *wanted, const char *recorded,
+                                  device_session *session);
 void session_close(device_session *session);
 
 /* Says which OpenCL call failed, unless `error` is CL_SUCCESS. */

@@ -1,36 +1,24 @@
-/* A kernel's arguments as the command line gives them. */
-#ifndef RUN_ARGUMENTS_H
-#define RUN_ARGUMENTS_H
+/* A launch's arguments, as the command line gives them and as the kernel declares them. */
+#ifndef LAUNCH_ARGUMENTS_H
+#define LAUNCH_ARGUMENTS_H
 
 #include "common/message.h"
+#include "format/launch.h"
 #include "format/signature.h"
-#include "launch/values.h"
 
-typedef enum { ARG_IN, ARG_OUT, ARG_INOUT, ARG_LOCAL, ARG_VALUE } argument_kind;
+/* Adds the argument to the launch. Its block, if it has one, borrows from the empty `contents`.
+ * No buffer may be larger than `largest` bytes. Counts may use the macros of `flags`. */
+exit_status argument_parse(const char *text, const clp_list *flags, uint64_t largest,
+                           clp_launch *launch, clp_buf *contents);
+/* Local memory gets its size only here, since that may differ from build to build. */
+exit_status arguments_size_local(clp_launch *launch, const clp_list *flags);
+/* The FILE of out:...=@FILE, or NULL. */
+const char *argument_save_path(const clp_launch_argument *a);
 
-typedef struct {
-    const char *text; /* as given */
-    argument_kind kind;
-    value_type type;
-    size_t size;         /* in bytes */
-    clp_buf initial;     /* empty for local memory */
-    uint64_t row;        /* as npy_read gives it */
-    const char *save_to; /* for out:...=@FILE */
-} argument;
-
-typedef struct {
-    argument *items;
-    size_t count;
-} argument_list;
-
-/* No buffer may be larger than `largest` bytes. The list borrows `words`; free it after failure
- * too. */
-exit_status arguments_parse(char *const *words, size_t count, uint64_t largest,
-                            argument_list *list);
-void arguments_free(argument_list *list);
-bool argument_is_output(const argument *a);
-
-/* check_arguments.c */
-exit_status arguments_check(const argument_list *list, const clp_kernel *kernel);
+/* check_arguments.c. For typed arguments. */
+exit_status arguments_check(const clp_launch *launch, const clp_kernel *kernel);
+/* check_arguments.c. Gives recorded arguments their names and types, and marks the outputs. Without
+ * a signature, they are all outputs of bytes. */
+exit_status arguments_describe(clp_launch *launch, const clp_kernel *kernel);
 
 #endif

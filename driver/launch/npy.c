@@ -1,5 +1,5 @@
 /* A .npy file is a signature, a Python dictionary as text, and the elements. */
-#include "launch/values.h"
+#include "launch/npy.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -40,10 +40,10 @@ static array_shape shape_of(const char *text)
     return shape;
 }
 
-static bool check_header(const char *header, array_shape shape, value_type wanted, size_t bytes,
+static bool check_header(const char *header, array_shape shape, clp_value_type wanted, size_t bytes,
                          clp_buf *error)
 {
-    const scalar_type *type = wanted.scalar;
+    const clp_scalar_type *type = wanted.scalar;
     const char *descr = value_of(header, "descr");
     if (!*descr || !strchr("<>|=", *descr) || descr[1] != type->kind ||
         strtoul(descr + 2, NULL, 10) != type->size)
@@ -71,7 +71,7 @@ static void add_elements(clp_span elements, size_t size, bool is_big_endian, boo
                 elements.data[i * size + (is_big_endian ? size - 1 - k : k)];
 }
 
-bool npy_read(clp_span file, value_type type, clp_buf *data, uint64_t *row, clp_buf *error)
+bool npy_read(clp_span file, clp_value_type type, clp_buf *data, uint64_t *row, clp_buf *error)
 {
     size_t length_size = file.size > 6 && file.data[6] == 1 ? 2 : 4, start = 8 + length_size;
     uint64_t length = file.size >= start ? clp_get_le(file.data + 8, length_size) : 0;
@@ -91,9 +91,9 @@ bool npy_read(clp_span file, value_type type, clp_buf *data, uint64_t *row, clp_
     return ok;
 }
 
-void npy_write(value_type type, clp_span data, clp_buf *out)
+void npy_write(clp_value_type type, clp_span data, clp_buf *out)
 {
-    size_t size = type.scalar->size, slots = value_type_slots(type);
+    size_t size = type.scalar->size, slots = clp_value_type_slots(type);
     clp_buf header = {0};
     clp_buf_printf(&header, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%zu,",
                    size == 1 ? '|' : '<', type.scalar->kind, size, data.size / size / slots);

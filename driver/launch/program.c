@@ -5,7 +5,6 @@
 #include "devices/profile.h"
 #include "format/sniff.h"
 #include "os/os.h"
-#include "source/build_options.h"
 
 exit_status choose_for_device(const options *o, const clp_device *device, clp_form_set *forms,
                               clp_list *profile)
@@ -33,18 +32,23 @@ static bool has_code_options(const options *o)
     return false;
 }
 
-static exit_status compile(const options *o, const clp_device *device, const char *path,
+static exit_status compile(const options *o, const clp_device *device, const workload *w,
                            clp_form form, device_program *p)
 {
+    const char *path = w->path.data;
     clp_list profile = {0}, flags = {0};
-    clp_compile_request request = {
-        .inputs = CLP_LIST_OF(path), .profile = &profile, .flags = &flags};
+    clp_compile_request request = {.inputs = CLP_LIST_OF(path),
+                                   .profile = &profile,
+                                   .build_options = &w->build,
+                                   .flags = &flags};
     exit_status status = choose_for_device(o, device, &request.forms, &profile);
     if (form != CLP_SOURCE && form != clp_device_best_form(device) && !status)
         inform("%s is %s, and is converted to %s for %s", path, CLP_FORMS[form]->title,
                CLP_FORMS[clp_device_best_form(device)]->title, clp_buf_str(&device->name));
     if (form != CLP_SOURCE && !has_code_options(o))
         clp_list_add(&flags, "-O0"); /* converted, and not optimised again */
+    if (w->folder && !(request.forms & CLP_FORM_BIT(CLP_SOURCE)))
+        workload_add_flags(w, &flags);
     clp_list_extend(&flags, &o->code_flags);
     double start = clp_os_seconds();
     if (!status)
@@ -56,22 +60,23 @@ static exit_status compile(const options *o, const clp_device *device, const cha
 }
 
 /* A bundle or a device binary goes to the library as it is, with the build options. */
-static exit_status use_as_it_is(const options *o, const char *path, device_program *p)
+static exit_status use_as_it_is(const options *o, const workload *w, device_program *p)
 {
     for (size_t i = 0; i < o->code_flags.count; i++) {
         const char *option = o->code_flags.items[i];
         if (!clp_has_word("--strict -v", option) && !clp_starts_with(option, "-D") &&
             !clp_list_has(&o->build, option))
-            return fail(STATUS_BAD_USAGE, "%s is compiled already, so %s cannot apply", path,
-                        option);
+            return fail(STATUS_BAD_USAGE, "%s is compiled already, so %s cannot apply",
+                        w->path.data, option);
     }
-    clp_options_format(&o->build, &p->options_text);
+    workload_format_options(w, o, &(clp_list){0}, &p->options_text);
     return STATUS_DONE;
 }
 
-exit_status program_prepare(const options *o, const clp_device *device, const char *path,
+exit_status program_prepare(const options *o, const clp_device *device, const workload *w,
                             device_program *p)
 {
+    const char *path = w->path.data;
     *p = (device_program){0};
     exit_status status = clp_equal(path, "-") ? STATUS_DONE : read_input(path, &p->bytes);
     if (status)
@@ -80,11 +85,11 @@ exit_status program_prepare(const options *o, const clp_device *device, const ch
     bool is_unfit = form != CLP_SOURCE && clp_device_best_form(device) == CLP_SOURCE;
     if (clp_is_bundle(clp_buf_span(&p->bytes)) || CLP_FORMS[form]->is_device_code || is_unfit ||
         !clp_compiler_is_installed())
-        return use_as_it_is(o, path, p);
+        return use_as_it_is(o, w, p);
     clp_buf_truncate(&p->bytes, 0);
     if (form != CLP_SOURCE && clp_device_takes(device, form) && !has_code_options(o))
         return compiler_describe(path, &p->bytes);
-    return compile(o, device, path, form, p);
+    return compile(o, device, w, form, p);
 }
 
 static exit_status no_such_kernel(const device_program *p, const char *path, const char *name)

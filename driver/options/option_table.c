@@ -20,7 +20,7 @@ static const option_spec OPTIONS[] = {
     OPTION("-c", NULL, FLAG, object, "Leave imports open and keep every function, for a later link"),
     OPTION("-E", NULL, FLAG, preprocess, "Only preprocess"),
     OPTION("--stop-after=", "STAGE", TEXT, stop_after,
-           "Print the LLVM IR after read, link, builtins, optimise, legalise or strip, and stop"),
+           "Print the LLVM IR after read, link, specialise, builtins, optimise, legalise or strip, and stop"),
     OPTION("-x", "KIND", TEXT, language,
            "Read the inputs as cl, clcpp, or ir (also spir). The default goes by their content and ending"),
     OPTION("--out-dir=", "DIR", TEXT, out_dir, "Compile each input as a program of its own, into DIR"),
@@ -47,6 +47,7 @@ static const option_spec OPTIONS[] = {
     OPTION("--was-read=", "FILE", LIST, was_read, NULL),
     OPTION("--will-write=", "FILE", LIST, will_write, NULL),
     OPTION("--describe", NULL, FLAG, describe, NULL),
+    OPTION("--effects", NULL, FLAG, effects, NULL),
     OPTION("--library-for=", "TARGET", TEXT, library_for, NULL),
     OPTION("--list-passes", NULL, FLAG, list_passes, NULL),
     OPTION("--list-targets", NULL, FLAG, list_targets, NULL),
@@ -80,6 +81,9 @@ static const option_spec OPTIONS[] = {
     OPTION("--inline-threshold=", "N", COUNT, inline_threshold,
            "The inliner's cost limit. No function of more than N instructions is inlined, here or "
            "in the driver"),
+    OPTION("--assume=", "[KERNEL:]FACT", LIST, facts,
+           "Promise this of every launch, which nothing checks: noalias, ARGUMENT=VALUE, local=X,Y,Z, "
+           "global=X,Y,Z or global-offset=X,Y,Z. May be repeated"),
     OPTION("--opt-bisect-limit=", "N", COUNT, bisect_limit, "Stop after N passes, and list them"),
     OPTION("--strip", NULL, FLAG, strip, "Drop debug data, local names and paths"),
     OPTION("-g", NULL, FLAG, debug, "Keep debug data"),
@@ -127,7 +131,7 @@ static const option_spec OPTIONS[] = {
     OPTION("-v", NULL, FLAG, verbose, "Print Clang's arguments and each stage"),
 #undef GROUP
 #define GROUP GROUP_LAUNCH
-    OPTION("--global=", "N[,N,N]", TEXT, global, "Work-items in each dimension"),
+    OPTION("--global=", "N[,N,N]", TEXT, global, "Work-items in each dimension. Sizes may use macros, as in 1024/TILE"),
     OPTION("--local=", "N[,N,N]", TEXT, local, "Work-group size. The default is the driver's choice"),
     OPTION("--offset=", "N[,N,N]", TEXT, offset, "Global offset"),
     OPTION("--tolerance=", "SHARE", TEXT, tolerance,
@@ -136,10 +140,13 @@ static const option_spec OPTIONS[] = {
 
 #undef GROUP
 #define GROUP GROUP_TUNE
-    OPTION("-o", "FILE", TEXT, output,
-           "Write the best flags to FILE, and reports beside it. The default is best.flags"),
+    OPTION("-o", "PATH", TEXT, output,
+           "For an application, the folder of the results; the default is tuned. For a FILE, the file "
+           "of the best flags, with reports beside it; the default is best.flags"),
+    OPTION("--record=", "DIR", TEXT, record, "Keep the program's recording in DIR"),
+    OPTION("--record-limit=", "SIZE", SIZE, record_limit, "Record at most this much memory. The default is 1G"),
     OPTION("--vary=", "NAME=V1,V2", LIST, vary, "Try these values of a macro; the first is the reference"),
-    OPTION("--budget=", "SECONDS", COUNT, budget, "Start no candidate after this. The default is 60"),
+    OPTION("--budget=", "SECONDS", COUNT, budget, "How long to search, not counting the program's own run. The default is 60"),
     OPTION("--fast-math", NULL, FLAG, loose_maths, "Also try the flags that loosen floating point"),
 
 #undef GROUP
@@ -155,7 +162,11 @@ static const option_spec OPTIONS[] = {
     OPTION("--strict", NULL, FLAG, strict, "Fail a build rather than give the driver the source"),
     OPTION("--capture=", "DIR", TEXT, capture,
            "Record each program in DIR. 'clpipe DIR --out-dir=BUNDLES' then compiles them"),
-    OPTION("--bundles=", "DIR", TEXT, bundles, "Serve programs from the bundles in DIR"),
+    OPTION("--bundles=", "DIR", TEXT, bundles, "Serve programs from the bundles in DIR, and kernels from what 'clpipe tune' left there"),
+    OPTION("--record=", "DIR", TEXT, record,
+           "Print each kernel's time, and keep typical launches in DIR for 'clpipe run' and 'clpipe "
+           "tune'. DIR then holds the application's data"),
+    OPTION("--record-limit=", "SIZE", SIZE, record_limit, "Keep at most this much memory in DIR. The default is 1G"),
     OPTION("--quiet", NULL, FLAG, quiet, "Print no summary"),
     OPTION("-q", NULL, FLAG, quiet, NULL),
 

@@ -245,6 +245,7 @@ exit_status options_parse(char *const *args, unsigned groups, options *o)
         const char *word = o->words.items[i];
         if (only_operands || word[0] != '-' || !word[1]) {
             clp_list_add(&o->operands, word);
+            o->operands_after_dashes += only_operands;
             only_operands |= groups == GROUP_EXEC; /* the rest is the program's */
         } else if (clp_equal(word, "--"))
             only_operands = true;

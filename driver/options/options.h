@@ -8,7 +8,8 @@
 
 /* Strings are NULL and numbers UNSET until given, but for the defaults in options_parse. */
 typedef struct {
-    clp_list operands;   /* what is not an option */
+    clp_list operands; /* what is not an option */
+    size_t operands_after_dashes;
     clp_list words;      /* the command line with response files expanded; strings point into it */
     clp_list code_flags; /* the options of the groups in CODE_GROUPS, one word each */
     clp_list output_flags; /* those of GROUP_OUTPUT */
@@ -16,7 +17,7 @@ typedef struct {
     const char *output, *stop_after, *out_dir, *language, *depfile, *depfile_output, *symbol,
         *library_for;
     clp_list emit, dep_targets, was_read, will_write;
-    bool text, object, preprocess, write_deps, phony_deps, absolute_deps, bundle, describe;
+    bool text, object, preprocess, write_deps, phony_deps, absolute_deps, bundle, describe, effects;
 
     uint64_t jobs;
 
@@ -25,7 +26,7 @@ typedef struct {
     bool no_strict_aliasing;
 
     const char *level, *passes;
-    clp_list disabled, plugins, llvm;
+    clp_list disabled, plugins, llvm, facts;
     uint64_t unroll_threshold, pragma_unroll_threshold, unroll_max_count, inline_threshold;
     bool no_unrolling, strip, debug;
 
@@ -42,7 +43,8 @@ typedef struct {
     uint64_t repeat, print, budget;
     const char *tolerance;
     clp_list compare, vary;
-    const char *manual, *flags, *capture, *bundles;
+    const char *manual, *flags, *capture, *bundles, *record;
+    uint64_t record_limit;
     bool loose_maths, quiet, json, help, version;
 } options;
 

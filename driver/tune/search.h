@@ -1,41 +1,55 @@
-/* `clpipe tune`: the space of candidates, the search through it, and its reports. */
+/* The search for one kernel's fastest build. It changes one choice at a time, and keeps each change
+ * that helps, until none does. */
 #ifndef TUNE_SEARCH_H
 #define TUNE_SEARCH_H
 
+#include "base/index.h"
 #include "devices/json.h"
-#include "tune/experiment.h"
+#include "tune/space.h"
 
-/* Choices of which a candidate has one. Each is words of options, and the first is the default. */
-typedef struct {
-    clp_list choices;
-    bool is_local; /* the choices are group sizes */
-} axis;
+enum { CONFIRMATIONS = 3 };
 
-typedef struct {
-    axis *axes;
-    size_t count, capacity;
-} space;
+typedef struct search {
+    experiment *e;
+    subject *subject;
+    space space;
+    size_t *point; /* of the leader */
+    candidate plain, best;
+    candidate *leader; /* one of those two */
+    size_t next_move, moves_without_gain;
+    clp_index seen;       /* candidates, by description and by identity */
+    json_t *tried;        /* their reports */
+    json_t *earlier;      /* those of the search that this one resumes */
+    double setup_seconds; /* for a new worker to load the launches and run the reference */
+    double trial_seconds; /* that the last one took */
+    bool is_quiet;
+    void (*on_progress)(struct search *s);
 
-/* space.c. The --vary defines come first, and `space_add_rest` needs the kernel's signature. */
-exit_status space_add_defines(space *s, const options *o);
-void space_add_rest(space *s, const experiment *e);
-/* The candidate with choice `point[i]` of each axis, or with the defaults for NULL. */
-candidate space_candidate(const space *s, const size_t *point);
-void space_free(space *s);
+    /* The leader's speed over each, in each fresh process so far. */
+    double over_default[CONFIRMATIONS], over_driver[CONFIRMATIONS];
+    size_t confirmations;
+    evidence evidence;
+} search;
 
-/* confirm.c. Speeds from fresh processes. False when a run fails, or the best does not win one. */
-typedef struct {
-    double over_default, over_driver;
-} confirmation;
-bool confirm_best(experiment *e, candidate *best, candidate *plain, candidate *reference,
-                  confirmation *out);
-bool confirm_default(experiment *e, candidate *plain, candidate *reference, confirmation *out);
+/* search.c. Compiles the default candidate. False, with `why`, where there can be no search. */
+bool search_prepare(search *s, clp_buf *why);
+/* Measures the reference and the default, once the subject is fitted. It fails likewise. */
+bool search_begin(search *s, clp_buf *why);
+/* Tries all facts at once, since some help only together. */
+void search_try_facts(search *s);
+/* Goes on until it is complete, or until `deadline` on clp_os_seconds. */
+void search_run(search *s, double deadline);
+bool search_is_complete(const search *s);
+/* Drops each fact that gains nothing, and the copy too if the driver's code does as well. */
+void search_simplify(search *s, double deadline);
+void search_free(search *s);
 
-/* report.c. The report is JSON, which is also what a search resumes from. */
-json_t *report_candidate(const candidate *c);
-/* The user's compile options and the candidate's, as a response file. */
-void report_flags(const options *o, const candidate *c, clp_buf *out);
-/* page.c */
-void report_page(clp_span json, clp_buf *out);
+/* confirm.c. Times the leader once more. Stop the worker first, so that it is a fresh process.
+ * False when the leader fails or does not beat `rival`, which may be NULL. */
+bool confirm_once(search *s, const candidate *rival);
+/* Puts all times on the scale of the confirmations. Gives the speed over the driver's build. */
+double confirm_settle(search *s);
+/* What CONFIRMATIONS of them would take. */
+double confirm_cost(const search *s);
 
 #endif

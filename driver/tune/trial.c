@@ -1,235 +1,98 @@
-/* One process that builds, checks and times a few candidates. */
+/* The asking side of a trial. */
 #include "os/os.h"
 #include "os/signals.h"
-#include "source/build_options.h"
-#include "tune/experiment.h"
+#include "tune/worker.h"
 
-#include <clpipe/clpipe.h>
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_ROUNDS = 9, STATUS_WRONG = 4 };
-
-/* A child's result is its first error, or with none, what its work gives. */
-static clp_buf first_error;
-
-static void keep_first_error(const char *text)
+void worker_stop(experiment *e)
 {
-    if (!first_error.size)
-        clp_buf_puts(&first_error, text);
+    clp_child_free(&e->worker);
 }
 
-static int run_work(void *given, void *shared, clp_buf *result)
+/* The outcome is UNTRIED when Ctrl-C came first. */
+static void ask(experiment *e, clp_span question, double time_limit, answer_head *head,
+                clp_buf *text)
 {
-    const child_work *work = given;
-    message_on_error = keep_first_error;
-    exit_status status = work->function(work->given, shared, result);
-    if (status)
-        *result = first_error;
-    return (int)status;
+    clp_buf answer = {0};
+    int error = clp_child_ask(&e->worker, question, time_limit, &answer);
+    clp_child_state state = e->worker.state;
+    *head = (answer_head){.outcome = error || clp_os_is_interrupted() ? UNTRIED
+                                     : state == CLP_CHILD_TIMED_OUT   ? TIMED_OUT
+                                     : state == CLP_CHILD_SIGNALLED   ? CRASHED
+                                                                      : FAILED};
+    if (head->outcome != UNTRIED && state == CLP_CHILD_RUNNING) {
+        memcpy(head, answer.data, sizeof *head);
+        clp_buf_puts(text, answer.data + sizeof *head);
+    }
+    /* A wrong kernel may have written anywhere, and a failure may leave the driver unusable. */
+    if (head->outcome != RIGHT && !(state == CLP_CHILD_RUNNING && head->is_sound))
+        worker_stop(e);
+    clp_buf_free(&answer);
 }
 
-static outcome outcome_of(const clp_child *child)
+bool worker_start(experiment *e, clp_buf *why)
 {
-    if (clp_os_is_interrupted())
-        return UNTRIED;
-    if (child->state == CLP_CHILD_DONE)
-        return child->code == STATUS_WRONG ? WRONG : child->code ? FAILED : RIGHT;
-    return child->state == CLP_CHILD_TIMED_OUT ? TIMED_OUT
-           : child->state == CLP_CHILD_EXITED  ? FAILED
-                                               : CRASHED;
-}
-
-outcome trial_in_child(child_work work, clp_buf *error_text)
-{
-    clp_child child, *ended = NULL;
+    if (e->worker.state == CLP_CHILD_RUNNING)
+        return true;
+    double start = clp_os_seconds();
     clp_child_prepare();
-    int error = clp_child_start(&(clp_child_request){.function = run_work,
-                                                     .user = &work,
-                                                     .shared_size = work.answer_size,
-                                                     .time_limit = work.time_limit,
-                                                     .discards_output = true,
-                                                     .captures_errors = true},
-                                &child);
-    while ((!error || error == EINTR) && child.state == CLP_CHILD_RUNNING &&
-           !clp_os_is_interrupted())
-        error = clp_child_wait(&child, 1, &ended);
-    if (error && error != EINTR)
-        exit(fail(STATUS_INTERNAL, "cannot run a trial: %s", strerror(error)));
-    outcome found = outcome_of(&child);
-    clp_buf *sink = found == RIGHT ? work.bytes : error_text;
-    if (sink && found != UNTRIED)
-        clp_buf_add(sink, child.result.data, child.result.size);
-    memcpy(work.answer, child.shared, work.answer_size);
-    clp_child_free(&child);
-    return found;
-}
-
-typedef struct {
-    experiment *e;
-    candidate *const *entrants;
-    size_t count;
-    double seconds;
-} trial;
-
-typedef struct {
-    double build_seconds;
-    timings timings;
-} trial_result;
-
-typedef struct {
-    cl_kernel kernel;
-    launch_range range;
-} entrant;
-
-/* A candidate's first build is timed, so only later ones may come from a cache. */
-static exit_status build(const experiment *e, const device_session *s, const candidate *c,
-                         entrant *out)
-{
-    clp_list all = {0};
+    int error = clp_child_start(
+        &(clp_child_request){
+            .answer = worker_answer, .user = e, .discards_output = true, .captures_errors = true},
+        &e->worker);
+    if (error)
+        return clp_fail(why, "cannot start a process for the trials: %s", strerror(error));
+    answer_head head;
     clp_buf text = {0};
-    clpipe_options load = {.struct_size = sizeof load,
-                           .data = c->bundle.data,
-                           .size = c->bundle.size,
-                           .cache_folder = e->folder.data,
-                           .cache = c->outcome == UNTRIED || s->device->driver->most_kernels_to_save
-                                        ? CLPIPE_CACHE_OFF
-                                        : CLPIPE_CACHE_DEFAULT};
-    if (c->is_reference) {
-        clp_list_extend(&all, &e->options->build);
-        clp_list_extend(&all, &c->flags);
-        clp_options_format(&all, &text);
-        load.path = e->path;
-        load.build_options = text.data;
+    ask(e, clp_span_of(""), e->time_limit, &head, &text);
+    if (head.outcome == RIGHT && !e->device.forms) {
+        e->device = head.device;
+        clp_split_words(clp_buf_str(&text), &e->profile);
+    } else if (head.outcome != RIGHT) {
+        clp_buf_puts(why, text.size ? text.data : "the driver does not start");
     }
-    cl_program program = clpipe_load(s->context, &load, NULL, NULL);
-    clp_list_free(&all);
+    e->start_seconds = clp_os_seconds() - start;
     clp_buf_free(&text);
-    if (!program)
-        return fail(STATUS_BAD_INPUT, "%s", clpipe_last_error());
-    cl_int error;
-    size_t required[3] = {0};
-    *out = (entrant){clCreateKernel(program, e->kernel, &error), e->range};
-    if (!error)
-        clGetKernelWorkGroupInfo(out->kernel, s->device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
-                                 sizeof required, required, NULL);
-    if (!e->range.local[0])
-        memcpy(out->range.local, required[0] ? required : c->local, sizeof required);
-    return check_cl(error, "clCreateKernel");
+    return head.outcome == RIGHT;
 }
 
-/* A float is held to its own size, or to the buffer's mean size where that is larger, since a value
- * near zero is often what is left of larger ones. */
-static bool agrees(const argument *a, const char *expected, const char *got, double tolerance)
+static void add_entrant(const candidate *c, clp_buf *question)
 {
-    const scalar_type *type = a->type.scalar;
-    size_t count = a->size / type->size, slots = value_type_slots(a->type);
-    double mean = 0;
-    for (size_t i = 0; type->kind == 'f' && i < count; i++) {
-        double value = fabs(scalar_to_double(type, expected + i * type->size));
-        mean += isfinite(value) ? value / (double)count : 0;
+    clp_buf flags = {0};
+    clp_join_words(&c->flags, &flags);
+    clp_records_add(question, "entrant", (clp_span){(const char *)c, sizeof *c});
+    clp_records_add(question, "flags", clp_buf_span(&flags));
+    clp_records_add(question, "bundle", clp_buf_span(&c->bundle));
+    clp_buf_free(&flags);
+}
+
+bool trial_run(experiment *e, subject *s, trial request, timings *t)
+{
+    candidate *c = request.entrants[0];
+    question_head asked = {(size_t)(s - e->subjects), request.seconds, request.is_race};
+    answer_head head = {.outcome = clp_os_is_interrupted() ? UNTRIED : FAILED};
+    clp_buf question = {0};
+    clp_records_begin(&question, QUESTION);
+    clp_records_add(&question, "trial", (clp_span){(const char *)&asked, sizeof asked});
+    clp_records_add(&question, "kernels", clp_buf_span(&s->signature_text));
+    add_entrant(&s->reference, &question);
+    for (size_t i = 0; i < request.count; i++)
+        add_entrant(request.entrants[i], &question);
+    clp_records_end(&question);
+    if (!clp_os_is_interrupted() && worker_start(e, &c->note))
+        ask(e, clp_buf_span(&question), s->time_limit * (double)request.count + request.seconds,
+            &head, &c->note);
+    clp_buf_free(&question);
+    if (c->outcome == UNTRIED && head.outcome == RIGHT) {
+        c->build_seconds = head.build_seconds;
+        c->seconds = head.seconds;
     }
-    for (size_t i = 0; i < count; i++, expected += type->size, got += type->size) {
-        if (i % slots >= a->type.lanes || memcmp(expected, got, type->size) == 0)
-            continue;
-        double want = scalar_to_double(type, expected), have = scalar_to_double(type, got);
-        if (type->kind != 'f' ||
-            !((isnan(want) && isnan(have)) ||
-              (isfinite(want) && fabs(have - want) <= tolerance * fmax(fabs(want), mean)))) {
-            fail(STATUS_BAD_INPUT, "element %zu of '%s' is %.10g, not %.10g", i, a->text, have,
-                 want);
-            return false;
-        }
-    }
-    return true;
-}
-
-/* Compares the outputs with `expected`, or fills that if it is empty. */
-static exit_status check_outputs(const experiment *e, const launcher *l, clp_buf *expected)
-{
-    exit_status status = STATUS_DONE;
-    for (size_t i = 0, at = 0; !status && i < e->arguments.count; i++) {
-        const argument *a = &e->arguments.items[i];
-        clp_buf got = {0};
-        if (!argument_is_output(a) || (status = launcher_read(l, i, &got)))
-            continue;
-        if (at == expected->size)
-            clp_buf_add(expected, got.data, a->size);
-        else if (!agrees(a, expected->data + at, got.data, e->tolerance))
-            status = (exit_status)STATUS_WRONG;
-        at += a->size;
-        clp_buf_free(&got);
-    }
-    return status;
-}
-
-/* The order turns, so that none always follows the same one. */
-static exit_status take_turns(const trial *t, const launcher *l, const entrant *entrants,
-                              timings *out)
-{
-    exit_status status = STATUS_DONE;
-    for (double end = clp_os_seconds() + t->seconds;
-         !status && out->rounds < MOST_ROUNDS &&
-         (out->rounds < FEWEST_ROUNDS || clp_os_seconds() < end);
-         out->rounds++)
-        for (size_t turn = 0; !status && turn < t->count; turn++) {
-            size_t i = (turn + out->rounds) % t->count;
-            status = launcher_run(l, entrants[i].kernel, &entrants[i].range,
-                                  &out->seconds[i][out->rounds]);
-        }
-    return status;
-}
-
-/* The first trial of all gives its outputs. Nothing is released, since the process ends here. */
-static exit_status run_trial(const void *given, void *answer, clp_buf *outputs)
-{
-    const trial *t = given;
-    trial_result *result = answer;
-    clp_buf *expected = t->e->expected.size ? &t->e->expected : outputs;
-    device_session session;
-    launcher l;
-    entrant entrants[MOST_ENTRANTS] = {0};
-    exit_status status = session_open(t->e->options->device, &session);
-    if (!status)
-        status = launcher_open(&session, &t->e->arguments, &l);
-    for (size_t i = 0; !status && i < t->count; i++) {
-        const candidate *c = t->entrants[i];
-        double start = clp_os_seconds(), kernel = 0;
-        if (!(status = build(t->e, &session, c, &entrants[i])))
-            status = launcher_run(&l, entrants[i].kernel, &entrants[i].range, &kernel);
-        /* Some drivers finish building at the first launch, which a second one tells apart. */
-        double first = clp_os_seconds();
-        if (!status && i == 0)
-            status = check_outputs(t->e, &l, expected);
-        double again = clp_os_seconds();
-        if (!status)
-            status = launcher_run(&l, entrants[i].kernel, &entrants[i].range, &kernel);
-        if (!status && i == 0) {
-            result->build_seconds = fmax(first - start - (clp_os_seconds() - again), 1e-4);
-            status = check_outputs(t->e, &l, expected);
-        }
-    }
-    return status ? status : take_turns(t, &l, entrants, &result->timings);
-}
-
-bool trial_run(experiment *e, candidate *const *entrants, size_t count, double seconds, timings *t)
-{
-    trial_result result;
-    candidate *c = entrants[0];
-    outcome found =
-        trial_in_child((child_work){.function = run_trial,
-                                    .given = &(trial){e, entrants, count, seconds},
-                                    .answer = &result,
-                                    .answer_size = sizeof result,
-                                    .bytes = &e->expected,
-                                    .time_limit = e->time_limit * (double)count + seconds},
-                       &c->note);
-    if (c->outcome == UNTRIED)
-        c->build_seconds = result.build_seconds;
-    if (found != UNTRIED)
-        c->outcome = found;
-    *t = result.timings;
-    return found == RIGHT;
+    if (!clp_os_is_interrupted())
+        c->outcome = head.outcome;
+    s->varies |= head.varies;
+    *t = head.timings;
+    return head.outcome == RIGHT;
 }

@@ -85,15 +85,19 @@ void describe_kernels(LLVMModuleRef module, bool has_argument_names, clp_buf *ou
     FOR_FUNCTIONS (kernel, module) {
         if (!ir_is_kernel(kernel) || LLVMIsDeclaration(kernel))
             continue;
-        clp_buf size = {0}, attributes = {0};
+        clp_buf size = {0}, attributes = {0}, effects = {0};
+        clp_span noted = ir_text_attribute(kernel, EFFECTS_ATTRIBUTE);
+        clp_buf_add(&effects, noted.data, noted.size);
         put_numbers(md_of_function(kernel, "reqd_work_group_size"), &size);
         describe_attributes(kernel, &attributes);
         clp_write_kernel(&(clp_kernel){.name = ir_name(kernel),
                                        .group_size = clp_buf_str(&size),
-                                       .attributes = clp_buf_str(&attributes)},
+                                       .attributes = clp_buf_str(&attributes),
+                                       .effects = noted.size ? effects.data : NULL},
                          out);
         clp_buf_free(&size);
         clp_buf_free(&attributes);
+        clp_buf_free(&effects);
         for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
             describe_argument(kernel, i, has_argument_names, out);
     }

@@ -234,6 +234,11 @@ bool seam_only_reads(LLVMValueRef function)
     return unwrap<Function>(function)->onlyReadsMemory();
 }
 
+bool seam_is_target_intrinsic(LLVMValueRef function)
+{
+    return unwrap<Function>(function)->isTargetIntrinsic();
+}
+
 void seam_copy_function_attributes(LLVMValueRef to, LLVMValueRef from)
 {
     for (const Attribute &attribute : unwrap<Function>(from)->getAttributes().getFnAttrs())

@@ -60,6 +60,7 @@ bool seam_is_dead(LLVMValueRef instruction);
 void seam_mark_pure(LLVMValueRef value);
 /* Whether a function is declared to write no memory. */
 bool seam_only_reads(LLVMValueRef function);
+bool seam_is_target_intrinsic(LLVMValueRef function);
 /* The attributes of the function itself, not those of its parameters. */
 void seam_copy_function_attributes(LLVMValueRef to, LLVMValueRef from);
 bool seam_inline_call(LLVMValueRef call);

@@ -86,6 +86,17 @@ void clp_device_free(clp_device *d)
         clp_buf_free(texts[i]);
 }
 
+clp_digest clp_device_digest(const clp_device *device)
+{
+    return clp_digest_of(clp_buf_span(&device->identity));
+}
+
+void clp_device_title(const clp_device *device, clp_buf *out)
+{
+    clp_buf_printf(out, "%s (%s %s)", clp_buf_str(&device->name),
+                   clp_buf_str(&device->platform_name), clp_buf_str(&device->driver_version));
+}
+
 bool clp_device_takes(const clp_device *device, clp_form form)
 {
     if (device->driver->unread_forms & CLP_FORM_BIT(form))

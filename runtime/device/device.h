@@ -2,6 +2,7 @@
 #ifndef CLP_DEVICE_H
 #define CLP_DEVICE_H
 
+#include "base/hash.h"
 #include "device/drivers.h"
 #include "format/bundle.h"
 
@@ -27,6 +28,11 @@ struct clp_device {
 /* Free the result even after failure. */
 cl_int clp_device_query(cl_device_id id, clp_device *device);
 void clp_device_free(clp_device *device);
+
+/* Of its identity. */
+clp_digest clp_device_digest(const clp_device *device);
+/* Appends its name and its driver's, for people. */
+void clp_device_title(const clp_device *device, clp_buf *out);
 
 /* profile.c: what code compiled for the device may assume, as words for clpipe-cc. */
 void clp_device_profile(const clp_device *device, clp_buf *words);

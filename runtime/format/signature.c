@@ -1,5 +1,6 @@
 #include "format/signature.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,8 +15,9 @@ static void write_line(const char *const *fields, size_t count, clp_buf *out)
 
 void clp_write_kernel(const clp_kernel *kernel, clp_buf *out)
 {
-    const char *fields[] = {"kernel", kernel->name, kernel->group_size, kernel->attributes};
-    write_line(fields, CLP_COUNT(fields) - !kernel->attributes, out);
+    const char *fields[] = {"kernel", kernel->name, kernel->group_size,
+                            kernel->attributes ? kernel->attributes : "", kernel->effects};
+    write_line(fields, CLP_COUNT(fields) - (kernel->effects ? 0 : kernel->attributes ? 1 : 2), out);
 }
 
 void clp_write_argument(const clp_argument *a, clp_buf *out)
@@ -47,7 +49,8 @@ bool clp_signatures_read(const char *text, clp_signatures *out)
         for (size_t i = 0; i < CLP_COUNT(f); i++)
             f[i] = next_field(&line);
         if (clp_equal(f[0], "kernel")) {
-            out->kernels[out->count++] = (clp_kernel){f[1], f[2], &out->arguments[used], 0, f[3]};
+            out->kernels[out->count++] =
+                (clp_kernel){f[1], f[2], &out->arguments[used], 0, f[3], f[4]};
         } else if (clp_equal(f[0], "arg") && out->count) {
             out->arguments[used++] = (clp_argument){f[1], f[2], f[3], f[4], f[5], f[6], f[7]};
             out->kernels[out->count - 1].argument_count++;
@@ -78,6 +81,26 @@ bool clp_argument_is_image(const clp_argument *argument)
                         "image2d_depth_t image2d_array_depth_t image2d_msaa_t image2d_array_msaa_t "
                         "image2d_msaa_depth_t image2d_array_msaa_depth_t image3d_t",
                         argument->base_type);
+}
+
+/* Clang spells a vector's base type with its attribute: "float
+ * __attribute__((ext_vector_type(4)))". */
+bool clp_argument_number_type(const clp_argument *argument, clp_value_type *type)
+{
+    const char *name = *argument->base_type ? argument->base_type : argument->type;
+    const char *lanes = strstr(name, "ext_vector_type(");
+    if (!clp_value_type_parse((clp_span){name, strcspn(name, " *")}, type))
+        return false;
+    if (lanes)
+        type->lanes = (unsigned)strtoul(strchr(lanes, '(') + 1, NULL, 10);
+    return true;
+}
+
+bool clp_kernel_has_effect(const clp_kernel *kernel, const char *effect, size_t argument)
+{
+    char word[48];
+    (void)snprintf(word, sizeof word, "%s:%zu", effect, argument);
+    return kernel->effects && clp_has_word(kernel->effects, word);
 }
 
 void clp_format_argument(const clp_argument *a, clp_buf *out)

@@ -3,7 +3,7 @@
 #ifndef CLP_SIGNATURE_H
 #define CLP_SIGNATURE_H
 
-#include "base/strings.h"
+#include "format/numbers.h"
 
 typedef struct {
     const char *name;       /* may be empty */
@@ -21,7 +21,14 @@ typedef struct {
     const clp_argument *arguments;
     size_t argument_count;
     const char *attributes; /* as the driver spelled them, in a cache entry; may be NULL */
+    const char *effects;    /* the words below, where the compiler was asked; may be NULL */
 } clp_kernel;
+
+#define CLP_KNOWN "known"             /* is always among them */
+#define CLP_WRITES "writes"           /* :INDEX of a buffer or an image that it may write */
+#define CLP_MAY_RESTRICT "restrict"   /* :INDEX of a buffer through which no work-items talk */
+#define CLP_SEES_GROUPS "sees-groups" /* its results may depend on the group size */
+#define CLP_HAS_STATE "has-state"     /* it uses its program's variables, or enqueues kernels */
 
 typedef struct {
     clp_kernel *kernels;
@@ -40,6 +47,10 @@ void clp_signatures_free(clp_signatures *signatures);
 
 /* Whether the argument is an image, of whatever kind. */
 bool clp_argument_is_image(const clp_argument *argument);
+
+/* The type of the number that it is or points to. False for a struct and the like. */
+bool clp_argument_number_type(const clp_argument *argument, clp_value_type *type);
+bool clp_kernel_has_effect(const clp_kernel *kernel, const char *effect, size_t argument);
 
 /* Spells the argument as in source: "global const float* x". */
 void clp_format_argument(const clp_argument *argument, clp_buf *out);

@@ -2,6 +2,7 @@
  * driver, whichever the settings allow first. */
 #include "cache/key.h"
 #include "layer/layer.h"
+#include "source/build_options.h"
 
 static cl_int build_native(layer_program *p, const clp_buf *devices, const char *options)
 {
@@ -43,6 +44,17 @@ cl_int layer_build_from_source(layer_job *job, const char *options)
     return CL_SUCCESS;
 }
 
+/* The recorder must be told which arguments are buffers. */
+static cl_int build_to_record(layer_job *job, const char *options)
+{
+    clp_buf more = {0};
+    clp_buf_printf(&more, "%s -cl-kernel-arg-info", options ? options : "");
+    clp_options_add(&job->load.options, "-cl-kernel-arg-info");
+    cl_int error = more.failed ? CL_OUT_OF_HOST_MEMORY : layer_build_from_source(job, more.data);
+    clp_buf_free(&more);
+    return error;
+}
+
 static cl_int build(layer_program *p, const char *options)
 {
     const layer_settings *settings = layer_settings_get();
@@ -54,16 +66,21 @@ static cl_int build(layer_program *p, const char *options)
     if (is_open)
         layer_name(&job);
     if (is_open && settings->capture)
-        layer_capture(&job);
-    bool is_served = is_open && ((settings->bundles && layer_serve_captured(&job)) ||
-                                 (settings->flags && layer_serve_compiled(&job)));
+        layer_capture(&job, settings->capture);
+    if (is_open && settings->record && layer_capture(&job, settings->record))
+        clp_buf_puts(&p->build.recorded_as, job.name.data);
+    bool lacks_copy = is_open && !layer_load_copies(&job);
+    bool is_served = is_open && !lacks_copy &&
+                     ((settings->bundles && layer_serve_captured(&job)) ||
+                      (settings->flags && layer_serve_compiled(&job)));
     cl_int error = CL_SUCCESS;
-    if (!is_served && settings->strict) {
+    if (!is_served && (settings->strict || lacks_copy)) {
         error = layer_refuse(&job, job.error);
     } else if (!is_served) {
         clp_buf_truncate(&p->build.log, 0);
-        error = is_open ? layer_build_from_source(&job, options)
-                        : build_native(p, &p->build.devices, options);
+        error = !is_open           ? build_native(p, &p->build.devices, options)
+                : settings->record ? build_to_record(&job, options)
+                                   : layer_build_from_source(&job, options);
         if (!error && settings->serves)
             layer_note_fallback(&job);
     }

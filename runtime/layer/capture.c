@@ -12,8 +12,7 @@ void layer_name(layer_job *job)
 {
     const layer_program *p = job->program;
     const clp_list *objects = &p->build.object_names;
-    const layer_settings *settings = layer_settings_get();
-    if (!(settings->capture || settings->bundles) || job->why_not_flat.size ||
+    if (!layer_settings_get()->names_programs || job->why_not_flat.size ||
         (p->is_linked && !objects->count))
         return;
     clp_buf text = {0};
@@ -85,14 +84,13 @@ static int record_devices(const layer_job *job, const clp_buf *stem)
     return error;
 }
 
-void layer_capture(layer_job *job)
+bool layer_capture(layer_job *job, const char *folder)
 {
-    const char *folder = layer_settings_get()->capture;
     const layer_program *p = job->program;
     if (!job->name.size || job->shows_paths) {
         layer_warn("a program cannot be captured: %s",
                    job->name.size ? "it has headers and uses __FILE__" : why_unnamed(job));
-        return;
+        return false;
     }
     clp_list options = {0};
     for (size_t i = 0; i < job->load.options.count; i++)
@@ -111,10 +109,11 @@ void layer_capture(layer_job *job)
         error = record_words(&stem, job->headers ? ".object" : ".options", &options);
     if (error)
         layer_warn("cannot capture a program in %s: %s", folder, strerror(error));
-    else if (!job->headers)
+    else if (!job->headers && folder == layer_settings_get()->capture)
         layer_count("capture", 0);
     clp_list_free(&options);
     clp_buf_free(&stem);
+    return !error;
 }
 
 static bool has_name(layer_job *job)

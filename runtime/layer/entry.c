@@ -2,13 +2,14 @@
 #include "layer/layer.h"
 
 #include <CL/cl_layer.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #define EXPORT __attribute__((visibility("default")))
 
 static cl_icd_dispatch table;
 static clp_mutex lock;
-static bool is_started;
+static atomic_bool is_started;
 
 static void start(void)
 {
@@ -19,6 +20,7 @@ static void start(void)
     layer_add_building(&table);
     layer_add_objects(&table);
     layer_add_linking(&table);
+    layer_add_launches(&table);
     is_started = true;
     layer_saves_at_exit(); /* this is often the main thread, and later calls may not be */
     layer_count("start", 0);
@@ -78,11 +80,23 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *ta
     X(cl_int, clRetainKernel, (cl_kernel a), (a)) \
     X(cl_int, clReleaseKernel, (cl_kernel a), (a)) \
     X(cl_int, clGetKernelInfo, (cl_kernel a, cl_kernel_info b, size_t c, void *d, size_t *e), (a, b, c, d, e)) \
-    X(cl_int, clGetKernelArgInfo, (cl_kernel a, cl_uint b, cl_kernel_arg_info c, size_t d, void *e, size_t *f), (a, b, c, d, e, f))
+    X(cl_int, clGetKernelArgInfo, (cl_kernel a, cl_uint b, cl_kernel_arg_info c, size_t d, void *e, size_t *f), (a, b, c, d, e, f)) \
+    X(cl_int, clSetKernelArg, (cl_kernel a, cl_uint b, size_t c, const void *d), (a, b, c, d)) \
+    X(cl_int, clSetKernelArgSVMPointer, (cl_kernel a, cl_uint b, const void *c), (a, b, c)) \
+    X(cl_int, clSetKernelExecInfo, (cl_kernel a, cl_kernel_exec_info b, size_t c, const void *d), (a, b, c, d)) \
+    X(cl_int, clEnqueueNDRangeKernel, (cl_command_queue a, cl_kernel b, cl_uint c, const size_t *d, const size_t *e, const size_t *f, cl_uint g, const cl_event *h, cl_event *i), (a, b, c, d, e, f, g, h, i)) \
+    X(cl_int, clEnqueueTask, (cl_command_queue a, cl_kernel b, cl_uint c, const cl_event *d, cl_event *e), (a, b, c, d, e)) \
+    X(cl_command_queue, clCreateCommandQueue, (cl_context a, cl_device_id b, cl_command_queue_properties c, cl_int *d), (a, b, c, d)) \
+    X(cl_command_queue, clCreateCommandQueueWithProperties, (cl_context a, cl_device_id b, const cl_queue_properties *c, cl_int *d), (a, b, c, d)) \
+    X(cl_event, clCreateUserEvent, (cl_context a, cl_int *b), (a, b)) \
+    X(void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id a, const char *b), (a, b))
 #define ALSO_CALLED(X) \
     X(, clGetPlatformInfo, , ) X(, clGetDeviceInfo, , ) X(, clGetContextInfo, , ) X(, clRetainContext, , ) \
     X(, clReleaseContext, , ) X(, clCreateProgramWithBinary, , ) X(, clCreateProgramWithIL, , ) \
-    X(, clGetExtensionFunctionAddressForPlatform, , )
+    X(, clGetCommandQueueInfo, , ) X(, clGetMemObjectInfo, , ) X(, clGetImageInfo, , ) X(, clGetSamplerInfo, , ) \
+    X(, clCreateBuffer, , ) X(, clReleaseMemObject, , ) X(, clEnqueueReadBuffer, , ) X(, clEnqueueReadImage, , ) \
+    X(, clEnqueueCopyBuffer, , ) X(, clEnqueueCopyImageToBuffer, , ) X(, clGetEventInfo, , ) \
+    X(, clGetEventProfilingInfo, , ) X(, clWaitForEvents, , ) X(, clRetainEvent, , ) X(, clReleaseEvent, , )
 
 #define LOOK_UP(result, name, parameters, arguments) \
     *(void **)&layer_below.name = clp_os_next_symbol("libOpenCL", #name);
@@ -94,6 +108,8 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *ta
  * it has no layers, and its own functions are what lies below. */
 static const cl_icd_dispatch *preloaded(void)
 {
+    if (is_started)
+        return &table;
     clp_os_lock(&lock);
     if (!is_started) {
         INTERCEPTED(LOOK_UP)

@@ -70,7 +70,7 @@ bool layer_job_open(layer_job *job, layer_program *p, const char *options,
     if (!job->lacks_headers)
         clp_key_of_source(layer_text(p), &job->load.options, job->load.devices[0].driver,
                           &job->load.source_key, &job->unknown_inputs);
-    if (layer_settings_get()->capture || layer_settings_get()->bundles)
+    if (layer_settings_get()->names_programs)
         flatten(job);
     return true;
 }

@@ -1,6 +1,5 @@
-/* Kernels are the driver's own objects, so launches never meet the layer. It only counts them,
- * since they keep their program alive, and answers for arguments that a binary does not describe.
- */
+/* Kernels are the driver's own objects. The layer counts them, since they keep their program alive,
+ * and answers for arguments that a binary does not describe. */
 #include "layer/layer.h"
 
 #include <stdlib.h>
@@ -169,32 +168,36 @@ static cl_program executable_of(const layer_program *p)
 static cl_kernel create_kernel(cl_program handle, const char *name, cl_int *err)
 {
     layer_program *p = layer_find(handle);
-    if (!p)
-        return clp_cl->clCreateKernel(handle, name, err);
-    clp_os_lock(&p->lock);
-    cl_program source = executable_of(p);
-    cl_kernel kernel = source ? clp_cl->clCreateKernel(source, name, err) : NULL;
-    if (kernel)
+    if (p)
+        clp_os_lock(&p->lock);
+    cl_program source = p ? executable_of(p) : handle;
+    cl_kernel kernel = source || !p ? clp_cl->clCreateKernel(source, name, err) : NULL;
+    if (p && kernel)
         layer_count_kernels(p, source, 1);
-    else if (!source && err)
+    else if (p && !source && err)
         *err = CL_INVALID_PROGRAM_EXECUTABLE;
-    clp_os_unlock(&p->lock);
+    if (p)
+        clp_os_unlock(&p->lock);
+    if (kernel)
+        layer_watch(kernel, p, get_argument_info);
     return kernel;
 }
 
 static cl_int create_kernels(cl_program handle, cl_uint room, cl_kernel *kernels, cl_uint *written)
 {
     layer_program *p = layer_find(handle);
-    if (!p)
-        return clp_cl->clCreateKernelsInProgram(handle, room, kernels, written);
     cl_uint count = 0;
-    clp_os_lock(&p->lock);
-    cl_program source = executable_of(p);
-    cl_int error = source ? clp_cl->clCreateKernelsInProgram(source, room, kernels, &count)
-                          : CL_INVALID_PROGRAM_EXECUTABLE;
-    if (!error && kernels)
+    if (p)
+        clp_os_lock(&p->lock);
+    cl_program source = p ? executable_of(p) : handle;
+    cl_int error = source || !p ? clp_cl->clCreateKernelsInProgram(source, room, kernels, &count)
+                                : CL_INVALID_PROGRAM_EXECUTABLE;
+    if (p && !error && kernels)
         layer_count_kernels(p, source, count);
-    clp_os_unlock(&p->lock);
+    if (p)
+        clp_os_unlock(&p->lock);
+    for (cl_uint i = 0; !error && kernels && i < count; i++)
+        layer_watch(kernels[i], p, get_argument_info);
     if (!error && written)
         *written = count;
     return error;
@@ -203,20 +206,24 @@ static cl_int create_kernels(cl_program handle, cl_uint room, cl_kernel *kernels
 static cl_kernel clone_kernel(cl_kernel kernel, cl_int *err)
 {
     cl_kernel clone = clp_cl->clCloneKernel(kernel, err);
-    if (clone)
+    if (clone) {
         layer_find_by_kernel(clone, 1);
+        layer_watch_clone(kernel, clone);
+    }
     return clone;
 }
 
 static cl_int retain_kernel(cl_kernel kernel)
 {
     layer_find_by_kernel(kernel, 1);
+    layer_watch_references(kernel, 1);
     return clp_cl->clRetainKernel(kernel);
 }
 
 static cl_int release_kernel(cl_kernel kernel)
 {
     layer_program *p = layer_find_by_kernel(kernel, -1);
+    layer_watch_references(kernel, -1);
     cl_int error = clp_cl->clReleaseKernel(kernel);
     if (p)
         layer_collect(p);

@@ -14,15 +14,25 @@ extern cl_icd_dispatch layer_below;
 
 /* settings.c: the CLPIPE_* variables of docs/layer.md, read once. */
 typedef struct {
-    const char *flags, *capture, *bundles, *summary, *temporary; /* NULL when unset */
+    const char *flags, *capture, *bundles, *record, *summary, *temporary; /* NULL when unset */
     bool serves; /* with flags or bundles, so that giving the driver the source is a fallback */
     bool strict; /* no fallback is allowed */
+    bool names_programs;
+    uint64_t record_limit;
+    /* The tuning results in CLPIPE_BUNDLES. With no bundle beside them, `bundles` is NULL. */
+    const char *tuned_folder;
+    clp_list tuned;
+    bool needs_copies; /* one that does not load fails the build */
 } layer_settings;
 const layer_settings *layer_settings_get(void);
 /* Adds a line to the summary that `clpipe exec` reads: the event, and the seconds that it saved,
  * which are negative for a cost. */
 void layer_count(const char *event, double seconds_saved);
+/* The same with a number of launches, unless that is 0. */
+void layer_count_many(const char *event, unsigned long long count);
 void layer_warn(const char *format, ...) CLP_PRINTF(1);
+
+typedef struct layer_copy layer_copy;
 
 /* What one build left. */
 typedef struct {
@@ -35,6 +45,8 @@ typedef struct {
     clp_lookup lookup;
     bool saves_after_launches;
     bool has_given_binary; /* the application has paid for it already */
+    layer_copy *copies;    /* tuned ones of its kernels */
+    clp_buf recorded_as;   /* its name in the recording, or empty */
 
     /* For clCompileProgram and clLinkProgram. */
     cl_program_binary_type type; /* of an object or a library; 0 for an executable */
@@ -71,6 +83,14 @@ static inline cl_uint layer_id_count(const clp_buf *devices)
     return (cl_uint)(devices->size / sizeof(cl_device_id));
 }
 
+static inline bool layer_has_device(const clp_buf *devices, cl_device_id device)
+{
+    for (cl_uint i = 0; i < layer_id_count(devices); i++)
+        if (layer_ids(devices)[i] == device)
+            return true;
+    return false;
+}
+
 /* The driver's program that stands for the last build, if there is one. */
 static inline cl_program layer_active(const layer_program *p)
 {
@@ -86,6 +106,7 @@ void layer_add_kernels(cl_icd_dispatch *table);
 void layer_add_building(cl_icd_dispatch *table);
 void layer_add_objects(cl_icd_dispatch *table);
 void layer_add_linking(cl_icd_dispatch *table);
+void layer_add_launches(cl_icd_dispatch *table);
 
 /* programs.c. NULL for a program of the driver's. */
 layer_program *layer_find(cl_program handle);
@@ -111,7 +132,6 @@ void layer_reset(layer_program *p);
 bool layer_saves_at_exit(void);
 /* The device, or the ancestor that PoCL lists for a context of sub-devices. NULL for a stranger. */
 cl_device_id layer_listed_device(const layer_program *p, cl_device_id device);
-bool layer_has_device(const clp_buf *devices, cl_device_id device);
 
 /* queries.c. Answers a query as OpenCL does. */
 cl_int layer_answer(const void *data, size_t size, size_t room, void *out, size_t *written);
@@ -194,8 +214,20 @@ bool layer_has_linked_before(layer_job *job);
 
 /* capture.c. The others need the name first. */
 void layer_name(layer_job *job);
-void layer_capture(layer_job *job);
+bool layer_capture(layer_job *job, const char *folder);
 bool layer_has_captured_object(layer_job *job);
 bool layer_serve_captured(layer_job *job);
+
+/* launches/. Gives the job's build its copies. False, with `problem`, where one is needed and does
+ * not load. */
+bool layer_load_copies(layer_job *job);
+void layer_free_copies(layer_copy *copies);
+/* Follows a new kernel's arguments, if its launches matter. `p` is NULL for a driver's program. */
+void layer_watch(cl_kernel kernel, const layer_program *p, cl_api_clGetKernelArgInfo ask);
+void layer_watch_clone(cl_kernel original, cl_kernel clone);
+/* Before the driver hears of it. */
+void layer_watch_references(cl_kernel kernel, int change);
+/* Brings the summary and the recording up to date. */
+void layer_report_launches(void);
 
 #endif

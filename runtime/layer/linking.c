@@ -199,7 +199,7 @@ static cl_int link_executable(layer_job *job, const link_call *call)
     gather(b, call);
     layer_name(job);
     if (settings->capture)
-        layer_capture(job);
+        layer_capture(job, settings->capture);
     if (settings->bundles && layer_serve_captured(job))
         return CL_SUCCESS;
     /* Drivers refuse some of the link options that the specification lists. */

@@ -31,7 +31,7 @@ static cl_int compile(layer_program *p, const char *options, const layer_headers
     if (is_open)
         layer_name(&job);
     if (is_open && settings->capture)
-        layer_capture(&job);
+        layer_capture(&job, settings->capture);
     if (is_open && job.name.size)
         clp_list_add(&b->object_names, job.name.data);
     if (is_open && settings->bundles && !settings->flags && layer_has_captured_object(&job)) {

@@ -58,14 +58,6 @@ cl_uint layer_references(layer_program *p)
     return references;
 }
 
-bool layer_has_device(const clp_buf *devices, cl_device_id device)
-{
-    for (cl_uint i = 0; i < layer_id_count(devices); i++)
-        if (layer_ids(devices)[i] == device)
-            return true;
-    return false;
-}
-
 cl_device_id layer_listed_device(const layer_program *p, cl_device_id device)
 {
     cl_device_id listed = device;
@@ -114,6 +106,7 @@ static void save_after_launches(layer_program *p)
 /* A program that another thread is still building is left out. */
 static void save_all(void)
 {
+    layer_report_launches();
     clp_os_lock(&lock);
     for (layer_program *p = programs; p; p = p->next)
         if (clp_os_try_lock(&p->lock)) {
@@ -140,11 +133,12 @@ void layer_reset(layer_program *p)
     save_after_launches(p);
     if (b->built)
         clp_cl->clReleaseProgram(b->built);
+    layer_free_copies(b->copies);
     clp_lookup_free(&b->lookup);
     clp_list_free(&b->object_names);
     clp_bundle_free(&b->objects);
     clp_bundle_free(&b->put_off);
-    clp_buf *texts[] = {&b->devices, &b->options, &b->log, &b->kernels};
+    clp_buf *texts[] = {&b->devices, &b->options, &b->log, &b->kernels, &b->recorded_as};
     for (size_t i = 0; i < CLP_COUNT(texts); i++)
         clp_buf_free(texts[i]);
     *b = (layer_build){0};
@@ -189,6 +183,7 @@ void layer_collect(layer_program *p)
     clp_os_unlock(&lock);
     if (!is_unused)
         return;
+    layer_report_launches(); /* the exit may not be seen */
     layer_reset(p);
     if (p->native)
         clp_cl->clReleaseProgram(p->native);

@@ -15,6 +15,8 @@ typedef struct {
      * It returns the exit status. What it writes to `shared` reaches the parent even if it crashes,
      * and `result` only if it returns. */
     int (*function)(void *user, void *shared, clp_buf *result);
+    /* or else one that answers each question of clp_child_ask there, until it is freed. */
+    void (*answer)(void *user, clp_span question, clp_buf *answer);
     void *user;
     size_t shared_size;
     double time_limit;     /* for a function, in seconds; 0 is none */
@@ -53,6 +55,9 @@ int clp_child_wait(clp_child *children, size_t count, clp_child **ended);
 /* Starts a child and waits for it, or gives EINTR once clp_os_is_interrupted. Free it whatever the
  * result. */
 int clp_child_run(const clp_child_request *request, clp_child *child);
+/* Appends the answer, unless the child stops running first: by itself, or after `time_limit`
+ * seconds. EINTR once clp_os_is_interrupted. */
+int clp_child_ask(clp_child *child, clp_span question, double time_limit, clp_buf *answer);
 /* May be called from a signal handler. */
 void clp_child_signal(const clp_child *child, int signal);
 const char *clp_child_signal_name(int signal);

@@ -8,7 +8,8 @@ static void describe_flags(const unit *u, clp_buf *out)
 {
     static const char *const shown[] = {"--passes=", "--disable-pass=", "-mllvm",    "--unroll-",
                                         "--pragma-", "-fno-",           "--inline-", "--strip",
-                                        "-g",        "-cl-ext=",        "--kernel=", "--spirv-"};
+                                        "-g",        "-cl-ext=",        "--kernel=", "--spirv-",
+                                        "--assume="};
     clp_list flags = {0};
     clp_list_addf(&flags, "-O%s", unit_level(u->options, u->request.is_fallback));
     for (size_t i = 0; !u->request.is_fallback && i < u->options->code_flags.count; i++)

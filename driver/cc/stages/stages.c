@@ -3,11 +3,28 @@
 #include "cc/stages/profile.h"
 #include "cc/stages/stats.h"
 #include "ir/signatures.h"
+#include "optimise/effects.h"
+#include "optimise/specialise.h"
 #include "optimise/strip.h"
 #include "os/os.h"
 #include "source/build_options.h"
 
 #include <stdio.h>
+
+static exit_status stage_specialise(unit *u)
+{
+    const options *o = u->options;
+    clp_buf error = {0};
+    exit_status status = STATUS_DONE;
+    if (o->facts.count && o->object)
+        unit_tell(u, u->name, "warning", "--assume has no effect with -c; give it to the link");
+    else if (o->facts.count && !pass_specialise(u->code.module, &o->facts, &error))
+        status = fail(STATUS_BAD_USAGE, "%s: %s", u->name, error.data);
+    if (o->effects)
+        effects_note(u->code.module);
+    clp_buf_free(&error);
+    return status;
+}
 
 static exit_status stage_retarget(unit *u)
 {
@@ -53,6 +70,11 @@ static exit_status stage_library(unit *u)
     clp_bundle_add(&u->result->bundle,
                    &(clp_image){.form = CLP_SPIR, .data = clp_buf_span(&bytes)});
     return STATUS_DONE;
+}
+
+static bool needs_specialising(const unit *u)
+{
+    return u->options->facts.count || u->options->effects;
 }
 
 static bool needs_retargeting(const unit *u)
@@ -101,6 +123,7 @@ typedef struct {
 static const stage COMPILE[] = {
     {"read", stage_read, NULL, true},
     {"link", stage_link, NULL, true},
+    {"specialise", stage_specialise, needs_specialising, true},
     {"retarget", stage_retarget, needs_retargeting, true},
     {"builtins", stage_builtins, has_builtins, true},
     {"optimise", stage_optimise, has_whole_module, true},

@@ -2,6 +2,7 @@
 #include "os/child.h"
 
 #include "os/posix/files.h"
+#include "os/posix/messages.h"
 #include "os/signals.h"
 
 #include <errno.h>
@@ -14,10 +15,12 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The first four are the clp_streams. The lifeline is a pipe that closes when the child ends. */
+/* The first four are the clp_streams. The lifeline is a socket that closes when the child ends,
+ * and carries the questions and answers. */
 enum { INPUT, OUTPUT, ERRORS, RESULT, LIFELINE, FILE_COUNT };
 
 /* Clang recurses over expressions. The kernel leaves 128 MiB free below the stack. */
@@ -124,8 +127,21 @@ static void set_limit(int resource, uint64_t value)
     }
 }
 
+static _Noreturn void answer_all(const clp_child_request *request, int socket)
+{
+    clp_buf question = {0}, answer = {0};
+    while (!clp_posix_receive(socket, 0, &question)) {
+        request->answer(request->user, clp_buf_span(&question), &answer);
+        if (clp_posix_send(socket, clp_buf_span(&answer)))
+            break;
+        clp_buf_truncate(&question, 0);
+        clp_buf_truncate(&answer, 0);
+    }
+    _exit(1);
+}
+
 static _Noreturn void be_the_child(const clp_child_request *request, const clp_child *child,
-                                   pid_t parent)
+                                   pid_t parent, int socket)
 {
     const int *files = child->handles->files;
     end_with(parent);
@@ -136,6 +152,8 @@ static _Noreturn void be_the_child(const clp_child_request *request, const clp_c
     set_limit(RLIMIT_STACK, STACK_SIZE);
     if (request->memory_limit)
         set_limit(RLIMIT_DATA, request->memory_limit);
+    if (request->answer)
+        answer_all(request, socket);
     clp_buf result = {0};
     int code = request->function(request->user, child->shared, &result);
     ((char *)child->shared)[request->shared_size] =
@@ -154,12 +172,12 @@ static int fork_for(const clp_child_request *request, clp_child *child)
     child->shared = shared;
     h->shared_size = request->shared_size;
     h->deadline = request->time_limit > 0 ? clp_os_seconds() + request->time_limit : 0;
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return errno;
     h->files[LIFELINE] = ends[0];
     pid_t parent = getpid();
     if ((h->pid = fork()) == 0)
-        be_the_child(request, child, parent);
+        be_the_child(request, child, parent, ends[1]);
     int error = h->pid < 0 ? errno : 0;
     close(ends[1]);
     return error;
@@ -174,7 +192,7 @@ int clp_child_start(const clp_child_request *request, clp_child *child)
         child->handles->files[i] = -1;
     int error = open_files(request, child->handles->files);
     if (!error)
-        error = request->function ? fork_for(request, child) : spawn(request, child);
+        error = request->argv ? spawn(request, child) : fork_for(request, child);
     if (error)
         clp_child_free(child);
     else
@@ -277,6 +295,19 @@ int clp_child_run(const clp_child_request *request, clp_child *child)
         error = clp_child_wait(child, 1, &ended);
     }
     return error;
+}
+
+int clp_child_ask(clp_child *child, clp_span question, double time_limit, clp_buf *answer)
+{
+    int socket = child->handles->files[LIFELINE], error = clp_posix_send(socket, question);
+    if (!error)
+        error = clp_posix_receive(socket, clp_os_seconds() + time_limit, answer);
+    if (!error || error == EINTR)
+        return error;
+    stop(child);
+    if (error == ETIMEDOUT)
+        child->state = CLP_CHILD_TIMED_OUT;
+    return read_back(child);
 }
 
 void clp_child_signal(const clp_child *child, int signal)

@@ -1,0 +1,49 @@
+/* The worker's state for one kernel: its memory on the device, the right results, and its builds.
+ */
+#ifndef TUNE_BENCH_H
+#define TUNE_BENCH_H
+
+#include "launch/launcher.h"
+#include "tune/experiment.h"
+
+/* A candidate that the driver has built. */
+typedef struct entrant {
+    struct entrant *next;
+    clp_digest identity;
+    cl_program program;
+    cl_kernel kernel;
+    clp_launch *launches; /* the workload's, with its own sizes */
+    bool is_checked;
+    double build_seconds, seconds; /* the latter for a mean launch */
+} entrant;
+
+typedef struct {
+    launcher launcher;
+    clp_buf expected; /* all its outputs, in their order */
+    double weight;    /* its share of the launches; 0 where another is timed for it */
+} bench_launch;
+
+typedef struct {
+    const experiment *experiment;
+    const device_session *session;
+    workload *work;
+    bench_launch *launches;
+    entrant *entrants;
+    bool has_expected;
+    bool varies;     /* a check has met results that agree, but not to the bit */
+    bool is_running; /* a kernel was launched, and has not ended well */
+} bench;
+
+/* Close it even after failure. */
+exit_status bench_open(const experiment *e, const device_session *session, workload *work,
+                       const char *signatures, bench *b);
+void bench_close(bench *b);
+/* Builds the candidate, unless it has done so before. */
+exit_status bench_enter(bench *b, const candidate *c, entrant **out);
+/* Runs every launch. The first results of all are the right ones; later ones that differ from them
+ * are described in `difference`. */
+exit_status bench_check(bench *b, entrant *n, clp_buf *difference);
+/* Sets n->seconds. */
+exit_status bench_time(bench *b, entrant *n);
+
+#endif

@@ -1,0 +1,39 @@
+/* OpenCL's number types, and their values in host memory. */
+#ifndef CLP_NUMBERS_H
+#define CLP_NUMBERS_H
+
+#include "base/strings.h"
+
+enum { CLP_MOST_LANES = 16, CLP_MOST_VALUE_BYTES = 8 * CLP_MOST_LANES };
+
+typedef struct {
+    const char *name;
+    size_t size;
+    char kind; /* as NumPy spells it: 'i', 'u' or 'f' */
+} clp_scalar_type;
+
+typedef struct {
+    const clp_scalar_type *scalar;
+    unsigned lanes;
+} clp_value_type;
+
+/* "float", "uint4" and so on. */
+bool clp_value_type_parse(clp_span name, clp_value_type *type);
+/* Scalars in memory for one value: a vector of 3 takes the room of 4. */
+size_t clp_value_type_slots(clp_value_type type);
+size_t clp_value_type_size(clp_value_type type);
+
+/* False when the text is no number, or one out of the type's range. */
+bool clp_scalar_parse(const clp_scalar_type *type, const char *text, void *out);
+void clp_scalar_from_integer(const clp_scalar_type *type, uint64_t value, void *out);
+/* Floats fall in [0, 1); integers take the low bits. */
+void clp_scalar_from_random(const clp_scalar_type *type, uint64_t bits, void *out);
+double clp_scalar_to_double(const clp_scalar_type *type, const void *value);
+void clp_scalar_format(const clp_scalar_type *type, const void *value, clp_buf *out);
+
+/* One number for all lanes, or one for each with commas between. It fills the value's room. */
+bool clp_value_parse(clp_value_type type, const char *text, void *out);
+/* The inverse, with digits enough to give the same bits. False for a NaN, which has many. */
+bool clp_value_format(clp_value_type type, const void *value, clp_buf *out);
+
+#endif
