@@ -13,7 +13,7 @@ runtimes = __import__("runtimes")
 
 config.name = "clpipe"
 config.suffixes = [".cl", ".ll", ".test"]
-config.excludes = ["cases", "data"]
+config.excludes = ["bench", "cases", "data"]
 config.test_source_root = here
 config.test_exec_root = os.path.join(config.build, "test", "lit")
 config.test_format = __import__("strict_format").StrictShell()

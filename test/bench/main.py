@@ -11,12 +11,14 @@ import intel_gpu
 import options
 import rocm
 import running
+import specialising
 
 BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.variants,
               options.defines, running.unrolling, running.speed,
               caching.starts, caching.many_kernels, caching.cached_speed,
               caching.headers, intel_gpu.intel_loads, applications.layer,
-              applications.hashcat, applications.tuning, rocm.amd_loads, rocm.amd_builds]
+              applications.hashcat, applications.tuning, specialising.tuned_applications,
+              specialising.launch_costs, rocm.amd_loads, rocm.amd_builds]
 
 
 def main() -> None:
