@@ -23,6 +23,8 @@ add_executable(compiles host/compiles.c)
 target_link_libraries(compiles PRIVATE test_host clpipe::runtime Threads::Threads)
 add_executable(compiles-shared host/compiles.c)
 target_link_libraries(compiles-shared PRIVATE test_host clpipe::runtime_shared Threads::Threads)
+add_executable(launches host/launches.c host/load_plain.c)
+target_link_libraries(launches PRIVATE test_host Threads::Threads)
 add_executable(link_calls host/link_calls.c)
 target_link_libraries(link_calls PRIVATE test_host)
 add_executable(program_calls host/program_calls.c)
@@ -37,7 +39,7 @@ target_link_libraries(unload PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(faults spy mock unload_plugin PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
-foreach(name bundle entry includes)
+foreach(name bundle entry includes launches)
   add_library(fuzz_${name}_code OBJECT fuzz/${name}.c)
   target_link_libraries(fuzz_${name}_code PUBLIC clpipe_base)
   if(CLPIPE_SANITIZE)
@@ -63,6 +65,7 @@ if(NOT CLPIPE_COMPILER)
 endif()
 
 # Compiled here for the warnings and the linter. The lit tests build it as a user would.
+add_library(example_unmodified OBJECT ../examples/unmodified/blur.c)
 add_library(example OBJECT ../examples/embedded/main.c)
 clpipe_add_kernels(example SOURCES ../examples/embedded/squares.cl OPTIONS --emit=spir)
 target_link_libraries(example PRIVATE clpipe::runtime)
@@ -81,7 +84,7 @@ add_test(NAME lit COMMAND Python3::Interpreter ${CLPIPE_LIT} -v --show-unsupport
   ${CMAKE_CURRENT_BINARY_DIR})
 
 # The first checks the source. The others take a sample, or everything when CLPIPE_FULL is set.
-foreach(runner circles amd corpus piglit random_kernels)
+foreach(runner circles amd corpus piglit random_kernels random_launches)
   add_test(NAME ${runner} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/${runner}.py)
   set_tests_properties(${runner} PROPERTIES ENVIRONMENT CLPIPE_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
