@@ -121,6 +121,12 @@ static bool apply(const subject *k, const char *fact, clp_buf *error)
     return true;
 }
 
+/* clang makes a kernel of each block that is enqueued. The device launches it, with other sizes. */
+static bool is_block(const clp_kernel *kernel)
+{
+    return clp_starts_with(kernel->name, "__") && strstr(kernel->name, "_block_invoke");
+}
+
 static bool apply_to_all(const subject *kernels, size_t count, const char *text, clp_buf *error)
 {
     const char *colon = strchr(text, ':'), *fact = colon ? colon + 1 : text;
@@ -128,7 +134,8 @@ static bool apply_to_all(const subject *kernels, size_t count, const char *text,
     clp_buf why = {0};
     bool has_kernel = false, is_used = false;
     for (size_t i = 0; !why.size && i < count; i++)
-        if (!colon || clp_span_is(name, kernels[i].signature->name)) {
+        if (colon ? clp_span_is(name, kernels[i].signature->name)
+                  : !is_block(kernels[i].signature)) {
             has_kernel = true;
             is_used |= apply(&kernels[i], fact, &why);
         }
