@@ -9,11 +9,16 @@
  *   clone                             replaces the last kernel with a clone of it
  *   again COUNT                       repeats the last launch
  *   held COUNT                        the same on a queue that waits, to time the host alone
+ *   later COUNT                       repeats it once, and COUNT times from that one's callback
+ *   quit FOLDER                       exits from a signal's handler when FOLDER gets a new entry
  *   KERNEL GLOBAL[/LOCAL][+OFFSET] ARG...   sizes have commas. An ARG is a NAME, a number, null,
  *                                     sampler, local=BYTES, A,B for two ints, or - to leave it */
 #include "host.h"
 
+#include <fcntl.h>
 #include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +43,8 @@ typedef struct {
     uint32_t *array;
     cl_uint dimensions;
     size_t global[3], local[3], offset[3];
+    size_t later;
+    sem_t has_called_back;
 } application;
 
 static char *word(application *a)
@@ -211,6 +218,36 @@ static void repeat(application *a, size_t count, bool is_held)
         (void)fprintf(stderr, "%g s to enqueue one, in the quickest batch\n", least);
 }
 
+static void call_back(cl_event event, cl_int status, void *given)
+{
+    application *a = given;
+    CHECK(status);
+    for (size_t i = 0; i < a->later; i++)
+        CHECK(enqueue(a, NULL));
+    CHECK(clReleaseEvent(event));
+    sem_post(&a->has_called_back);
+}
+
+static void repeat_later(application *a)
+{
+    cl_event event;
+    a->later = number(a);
+    sem_init(&a->has_called_back, 0, 0);
+    CHECK(enqueue(a, &event));
+    CHECK(clSetEventCallback(event, CL_COMPLETE, call_back, a));
+    CHECK(clFlush(a->h.queue));
+    sem_wait(&a->has_called_back);
+    CHECK(clFinish(a->h.queue));
+}
+
+static void quit_on_entry(const char *folder)
+{
+    /* Not safe in a handler, but many applications do it for Ctrl-C. */
+    (void)signal(SIGIO, exit); /* NOLINT */
+    if (fcntl(open(folder, O_RDONLY), F_NOTIFY, DN_CREATE))
+        host_fail("cannot watch %s", folder);
+}
+
 static void print_checksum(application *a, const named *n)
 {
     uint32_t *data = host_alloc(4 * n->words), sum = 0;
@@ -239,6 +276,10 @@ static void *run_script(void *given)
             clone_last(a);
         else if (strcmp(first, "again") == 0 || strcmp(first, "held") == 0)
             repeat(a, number(a), *first == 'h');
+        else if (strcmp(first, "later") == 0)
+            repeat_later(a);
+        else if (strcmp(first, "quit") == 0)
+            quit_on_entry(word(a));
         else if (strlen(first) > 2 && strstr("buffer floats hidden sub host image", first))
             make_memory(a, first);
         else
@@ -256,16 +297,19 @@ int main(int argc, char **argv)
     static application all[MOST_THREADS];
     pthread_t threads[MOST_THREADS];
     size_t count = argc > 3 ? strtoul(argv[3], NULL, 10) : 1, size;
-    if (argc < 3 || count > MOST_THREADS)
+    if (argc < 3 || !count || count > MOST_THREADS)
         host_fail("usage: launches FILE.cl SCRIPT [THREADS]");
     host h = host_open();
     cl_program program = host_load(&h, argv[1]);
     for (size_t i = 0; i < count; i++) {
         all[i] = (application){.h = h, .program = program, .script = host_read(argv[2], &size)};
-        pthread_create(&threads[i], NULL, run_script, &all[i]);
+        if (i)
+            pthread_create(&threads[i], NULL, run_script, &all[i]);
     }
+    run_script(&all[0]);
     for (size_t i = 0; i < count; i++) {
-        pthread_join(threads[i], NULL);
+        if (i)
+            pthread_join(threads[i], NULL);
         (void)fputs(all[i].printed, stdout);
     }
     return 0;

@@ -1,14 +1,19 @@
-/* Times every launch by its event, and collects the results of those that have ended. */
+/* Times every launch by its event, and collects the results of those that have ended. A driver may
+ * run the application's callbacks inside any call, and those may launch kernels or release
+ * programs. So the lock is never held while a command is enqueued or an event is touched. */
 #include "layer/launches/launches.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <threads.h>
 
 enum { LEAST_BATCH = 64, MOST_PROPERTIES = 32 };
 #define SECONDS_BETWEEN_SAVES 1.0
+#define LONGEST_WAIT_SECONDS 2.0
 
-typedef struct {
+typedef struct pending_launch {
+    struct pending_launch *next;
     cl_event event; /* NULL where the launch was refused, and only its snapshot is under way */
     layer_history *history;
     uint64_t ordinal;
@@ -18,12 +23,19 @@ typedef struct {
 } pending_launch;
 
 static clp_mutex lock;
-static pending_launch *pending;
-static size_t pending_count, pending_capacity, next_collection;
+static pending_launch *pending, **pending_end = &pending; /* the oldest first */
+static size_t until_collection;
 static uint64_t snapshot_bytes;
 static double last_save;
 static bool has_news;
-static atomic_bool has_user_events;
+static atomic_bool is_stuck; /* a wait for room was in vain, and no snapshot has ended since */
+
+/* Sleeps a little. False once the wait that began at `start` has lasted too long. */
+static bool keep_waiting(double start)
+{
+    (void)thrd_sleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    return clp_os_seconds() < start + LONGEST_WAIT_SECONDS;
+}
 
 static cl_int status_of(cl_event event)
 {
@@ -46,22 +58,17 @@ static const cl_event *events_of(const layer_snapshot *s, cl_uint *count)
     return *count ? (const cl_event *)(void *)s->events.data : NULL;
 }
 
-static void finish_snapshot(pending_launch *p, uint64_t nanoseconds)
+static void keep_snapshot(const pending_launch *p, uint64_t nanoseconds)
 {
     clp_sample sample = {.ordinal = p->ordinal};
-    if (p->is_sampled) {
-        clp_launch_copy(&p->snapshot->launch, &sample.launch);
-        if (!sample.launch.failed)
-            layer_keep(p->history, &sample, nanoseconds);
-        last_save = 0;
-    }
+    clp_launch_copy(&p->snapshot->launch, &sample.launch);
+    if (!sample.launch.failed)
+        layer_keep(p->history, &sample, nanoseconds);
     clp_launch_free(&sample.launch);
-    snapshot_bytes -= p->snapshot->bytes;
-    layer_snapshot_free(p->snapshot);
-    free(p->snapshot);
+    last_save = 0;
 }
 
-/* False while it is under way. */
+/* Counts the launch and frees it. False while it is under way. */
 static bool finish(pending_launch *p)
 {
     cl_uint count;
@@ -73,89 +80,111 @@ static bool finish(pending_launch *p)
     if (status > CL_COMPLETE)
         return false;
     uint64_t nanoseconds = status == CL_COMPLETE ? nanoseconds_of(p->event) : 0;
-    p->is_sampled &= status == CL_COMPLETE;
-    if (p->snapshot)
-        finish_snapshot(p, nanoseconds);
-    if (p->event) {
-        layer_history_add_time(p->history, p->ordinal, p->items, nanoseconds);
-        clp_cl->clReleaseEvent(p->event);
+    clp_os_lock(&lock);
+    if (p->is_sampled && status == CL_COMPLETE)
+        keep_snapshot(p, nanoseconds);
+    if (p->snapshot && p->snapshot->bytes) {
+        snapshot_bytes -= p->snapshot->bytes;
+        is_stuck = false;
     }
+    if (p->event)
+        layer_history_add_time(p->history, p->ordinal, p->items, nanoseconds);
+    has_news = true;
+    clp_os_unlock(&lock);
+    if (p->event)
+        clp_cl->clReleaseEvent(p->event);
+    if (p->snapshot)
+        layer_snapshot_free(p->snapshot);
+    free(p->snapshot);
+    free(p);
     return true;
 }
 
 /* The next comes when the list has doubled, so that a long queue costs linear time. */
 static void collect(void)
 {
+    clp_os_lock(&lock);
+    pending_launch *taken = pending, **end = &taken;
+    *(pending_end = &pending) = NULL;
+    clp_os_unlock(&lock);
     size_t left = 0;
-    for (size_t i = 0; i < pending_count; i++)
-        if (!finish(&pending[i]))
-            pending[left++] = pending[i];
-    has_news |= left < pending_count;
-    pending_count = left;
-    next_collection = 2 * left + LEAST_BATCH;
+    while (*end) {
+        pending_launch *next = (*end)->next;
+        if (finish(*end)) {
+            *end = next;
+        } else {
+            end = &(*end)->next;
+            left++;
+        }
+    }
+    clp_os_lock(&lock);
+    if (left && !pending)
+        pending_end = end;
+    *end = pending;
+    pending = taken;
+    until_collection = left + LEAST_BATCH;
+    clp_os_unlock(&lock);
 }
 
 static void save(void)
 {
     collect();
+    clp_os_lock(&lock);
     if (has_news)
         layer_write_index();
     has_news = false;
     last_save = clp_os_seconds();
-}
-
-void layer_save_recording(void)
-{
-    clp_os_lock(&lock);
-    save();
     clp_os_unlock(&lock);
 }
 
-/* Snapshots under way take no more memory than the recording may take of the disk. Waiting for them
- * is safe only while no event depends on the application. The lock is let go meanwhile, since an
- * event's callback may launch a kernel. */
-static bool make_room(size_t bytes)
+/* The lock never comes free if a signal's handler calls exit in the thread that holds it. */
+void layer_save_recording(void)
 {
-    uint64_t limit = layer_settings_get()->record_limit;
-    for (collect(); bytes <= limit && snapshot_bytes + bytes > limit && !has_user_events;
-         collect()) {
-        size_t i = 0;
-        while (i < pending_count && !(pending[i].snapshot && pending[i].event))
-            i++;
-        if (i == pending_count)
-            break;
-        cl_event event = pending[i].event;
-        clp_cl->clRetainEvent(event);
-        clp_os_unlock(&lock);
-        cl_int error = clp_cl->clWaitForEvents(1, &event);
-        clp_cl->clReleaseEvent(event);
-        clp_os_lock(&lock);
-        if (error)
-            break;
-    }
-    return snapshot_bytes + bytes <= limit;
+    for (double start = clp_os_seconds(); !clp_os_try_lock(&lock);)
+        if (!keep_waiting(start))
+            return;
+    clp_os_unlock(&lock);
+    save();
 }
 
-static void take_snapshot(const layer_kernel *k, const layer_call *call, const clp_range *range,
-                          pending_launch *p)
+/* Snapshots under way take no more memory than the recording may take of the disk. The wait has a
+ * limit, since they may depend on this very thread: on a user event that it has yet to set, a queue
+ * that it has yet to flush, or the return of the callback that it is in. */
+static bool reserve_room(size_t bytes)
 {
-    layer_snapshot *s = clp_zalloc(1, sizeof *s);
+    uint64_t limit = layer_settings_get()->record_limit;
+    bool has_room = false, may_wait = bytes <= limit;
+    for (double start = clp_os_seconds(); !has_room && may_wait;) {
+        collect();
+        clp_os_lock(&lock);
+        has_room = snapshot_bytes + bytes <= limit;
+        snapshot_bytes += has_room ? bytes : 0;
+        may_wait = !is_stuck;
+        clp_os_unlock(&lock);
+        if (!has_room && may_wait && !keep_waiting(start))
+            is_stuck = true;
+    }
+    return has_room;
+}
+
+/* Returns NULL, or why the launch cannot be kept. */
+static const char *take_snapshot(const layer_kernel *k, const layer_call *call,
+                                 const clp_range *range, pending_launch *p)
+{
+    layer_snapshot *s = p->snapshot = clp_zalloc(1, sizeof *s);
     if (!s)
-        return;
+        return "memory ran out";
     const char *why = layer_snapshot_plan(k, range, s);
     for (size_t i = 0; !why && i < s->launch.block_count; i++)
         if (s->launch.blocks[i].data.size > CLP_MAX_FILE_SIZE)
             why = "a buffer is larger than 1 GiB";
-    if (!why && !make_room(s->bytes))
+    if (!why && !reserve_room(s->bytes))
         why = "there was no room for it; raise --record-limit";
     if (why)
         s->bytes = 0;
     else if (!(p->is_sampled = layer_snapshot_start(k, call, s)))
         why = "its memory could not be read";
-    if (why && !p->history->recorded.why_unkept.size)
-        clp_buf_puts(&p->history->recorded.why_unkept, why);
-    snapshot_bytes += s->bytes;
-    p->snapshot = s;
+    return why;
 }
 
 /* The launch waits for the copies, which wait for all that it was to wait for. */
@@ -177,15 +206,24 @@ static cl_int launch(const layer_kernel *k, layer_call call, pending_launch *p)
     return error;
 }
 
-static void add_pending(const pending_launch *p)
+static void add_pending(const layer_kernel *k, const clp_range *range, pending_launch *p,
+                        const char *why_unkept)
 {
-    /* Without room, the snapshot's memory must stay for good. */
-    if ((p->event || p->snapshot) &&
-        clp_reserve(&pending, &pending_capacity, pending_count + 1, sizeof *p))
-        pending[pending_count++] = *p;
-    if (clp_os_seconds() > last_save + SECONDS_BETWEEN_SAVES)
+    clp_recorded *recorded = &p->history->recorded;
+    clp_os_lock(&lock);
+    if (why_unkept && !recorded->why_unkept.size)
+        clp_buf_puts(&recorded->why_unkept, why_unkept);
+    if (p->event)
+        layer_history_note(p->history, k, range);
+    p->ordinal = recorded->tally.count;
+    *pending_end = p;
+    pending_end = &p->next;
+    bool saves = clp_os_seconds() > last_save + SECONDS_BETWEEN_SAVES;
+    bool collects = !until_collection--;
+    clp_os_unlock(&lock);
+    if (saves)
         save();
-    else if (pending_count >= next_collection)
+    else if (collects)
         collect();
 }
 
@@ -196,19 +234,16 @@ cl_int layer_enqueue_recorded(layer_kernel *k, const layer_call *call)
     if (!device || !clp_range_of(call->dimensions, call->offset, call->global, call->local, &range))
         return layer_enqueue(k, call);
     clp_os_lock(&lock);
-    pending_launch p = {.history = layer_history_of(k, device), .items = clp_range_items(&range)};
-    if (p.history && !k->why_unkept && layer_history_wants_sample(p.history, &range))
-        take_snapshot(k, call, &range, &p);
+    layer_history *history = layer_history_of(k, device);
+    bool is_wanted = history && !k->why_unkept && layer_history_wants_sample(history, &range);
     clp_os_unlock(&lock);
-    if (!p.history)
+    pending_launch *p = history ? clp_zalloc(1, sizeof *p) : NULL;
+    if (!p)
         return layer_enqueue(k, call);
-    cl_int error = launch(k, *call, &p);
-    clp_os_lock(&lock);
-    if (!error)
-        layer_history_note(p.history, k, &range);
-    p.ordinal = p.history->recorded.tally.count;
-    add_pending(&p);
-    clp_os_unlock(&lock);
+    *p = (pending_launch){.history = history, .items = clp_range_items(&range)};
+    const char *why_unkept = is_wanted ? take_snapshot(k, call, &range, p) : NULL;
+    cl_int error = launch(k, *call, p);
+    add_pending(k, &range, p, why_unkept);
     return error;
 }
 
@@ -237,15 +272,8 @@ static cl_command_queue create_queue_with(cl_context context, cl_device_id devic
     return clp_cl->clCreateCommandQueueWithProperties(context, device, all, err);
 }
 
-static cl_event create_user_event(cl_context context, cl_int *err)
-{
-    has_user_events = true;
-    return clp_cl->clCreateUserEvent(context, err);
-}
-
 void layer_add_recording(cl_icd_dispatch *table)
 {
     table->clCreateCommandQueue = create_queue;
     table->clCreateCommandQueueWithProperties = create_queue_with;
-    table->clCreateUserEvent = create_user_event;
 }

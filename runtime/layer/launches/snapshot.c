@@ -192,9 +192,8 @@ bool layer_snapshot_start(const layer_kernel *k, const layer_call *call, layer_s
 {
     clp_launch *launch = &s->launch;
     /* Room for every event first: one that was lost could outlive the memory that it fills. */
-    bool ok =
-        clp_buf_grow(&s->events, (2 * (size_t)k->count + call->wait_count) * sizeof(cl_event)) &&
-        (s->contents = clp_zalloc(launch->block_count, sizeof *s->contents));
+    bool ok = clp_buf_grow(&s->events, 2 * (size_t)k->count * sizeof(cl_event)) &&
+              (s->contents = clp_zalloc(launch->block_count, sizeof *s->contents));
     clp_buf_truncate(&s->events, 0);
     for (size_t i = 0; ok && i < launch->block_count; i++)
         ok = (launch->blocks[i].data.data =
