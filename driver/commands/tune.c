@@ -31,6 +31,21 @@ static exit_status check_options(const options *o)
                         NULL);
 }
 
+/* Signals are the program's own while it runs, as under `exec`, so that it can answer Ctrl-C in its
+ * own time. One that ends it ends the tuning too. */
+static int run_with_signals(char *const *argv, clp_child *child)
+{
+    clp_child_prepare();
+    clp_os_forward_signals(child);
+    int error = clp_child_run(&(clp_child_request){.argv = argv}, child);
+    clp_os_release_interrupts();
+    clp_os_hold_interrupts(); /* which takes them back */
+    int signal = child->state == CLP_CHILD_SIGNALLED ? child->code : 0;
+    if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP)
+        (void)raise(signal);
+    return error;
+}
+
 /* A program that fails may still have launched what matters, so that is only a warning. */
 static exit_status record(const options *o, const char *folder)
 {
@@ -44,19 +59,12 @@ static exit_status record(const options *o, const char *folder)
         clp_list_addf(&argv, "--record-limit=%" PRIu64, o->record_limit);
     clp_list_add(&argv, "--");
     clp_list_extend(&argv, &o->operands);
-    clp_child child;
-    clp_child_prepare();
-    int error = clp_child_run(&(clp_child_request){.argv = argv.items}, &child);
-    if (child.state ==
-        CLP_CHILD_RUNNING) { /* interrupted; it passes the signal on, and cleans up */
-        clp_child *ended;
-        clp_child_signal(&child, SIGTERM);
-        clp_child_wait(&child, 1, &ended);
-    }
+    static clp_child child;
+    int error = run_with_signals(argv.items, &child);
     exit_status status =
         error ? fail(STATUS_BAD_INPUT, "cannot run %s: %s", argv.items[0], strerror(error))
               : STATUS_DONE;
-    if (!status && child.code)
+    if (!status && child.code && !clp_os_is_interrupted())
         warn("%s ended with %s %d", o->operands.items[0],
              child.state == CLP_CHILD_SIGNALLED ? "signal" : "status", child.code);
     clp_child_free(&child);
@@ -74,7 +82,7 @@ static exit_status tune_program(const options *o, const char *output)
     exit_status status =
         error ? fail(STATUS_BAD_INPUT, "cannot make room for the recording: %s", strerror(error))
               : record(o, folder);
-    if (!status && !(status = recording_open(folder, &recording)))
+    if (!status && !clp_os_is_interrupted() && !(status = recording_open(folder, &recording)))
         status = recording.count
                      ? tune_recorded(o, folder, NULL, output)
                      : fail(STATUS_BAD_INPUT, "%s launched no kernel, so there is nothing to tune",
