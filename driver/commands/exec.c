@@ -50,11 +50,35 @@ static exit_status set_folder(const char *variable, const char *folder, bool is_
         return STATUS_DONE;
     clp_buf real = {0};
     int error = is_made ? clp_os_make_folders(folder, false) : 0;
+    if (!error && is_made)
+        error = clp_os_can_write(folder);
     if (!error && !(error = clp_os_real_path(folder, &real)))
         clp_os_set_env(variable, real.data);
     clp_buf_free(&real);
     return error ? fail(STATUS_BAD_INPUT, "cannot use the folder %s: %s", folder, strerror(error))
                  : STATUS_DONE;
+}
+
+static bool holds(const char *folder, const char *ending)
+{
+    clp_list names = {0};
+    bool is_found = false;
+    if (folder)
+        clp_os_list(folder, &names);
+    for (size_t i = 0; i < names.count; i++)
+        is_found |= clp_equal(clp_path_ending(names.items[i]), ending);
+    clp_list_free(&names);
+    return is_found;
+}
+
+static exit_status set_bundles(const char *folder)
+{
+    exit_status status = set_folder("CLPIPE_BUNDLES", folder, false);
+    if (!status && folder && !holds(folder, CLP_TUNED_ENDING) && !holds(folder, ".clb"))
+        warn("%s holds no bundles and no tuning results; --bundles takes the folder that "
+             "'clpipe tune -o' wrote, or one of .clb files",
+             folder);
+    return status;
 }
 
 /* Wrong flags are refused now, and not at each build. Response files are read here too. */
@@ -104,12 +128,7 @@ static unsigned long long sum_of(const clp_list *lines, const char *event)
 /* Only a folder with tuning results has guards to tell of. */
 static void put_guards(const clp_list *lines, clp_buf *out)
 {
-    clp_list names = {0};
-    bool is_tuned = false;
-    if (clp_os_env("CLPIPE_BUNDLES"))
-        clp_os_list(clp_os_env("CLPIPE_BUNDLES"), &names);
-    for (size_t i = 0; i < names.count; i++)
-        is_tuned |= clp_equal(clp_path_ending(names.items[i]), CLP_TUNED_ENDING);
+    bool is_tuned = holds(clp_os_env("CLPIPE_BUNDLES"), CLP_TUNED_ENDING);
     if (is_tuned)
         clp_buf_printf(out, ", tuned kernels %zu, guarded launches %llu, misses %llu",
                        count_of(lines, "copy "), sum_of(lines, "guarded "),
@@ -120,7 +139,6 @@ static void put_guards(const clp_list *lines, clp_buf *out)
         inform(
             "no program matched what was tuned: the device, the source or the options differ, or "
             "the application loads binaries from a cache of its own");
-    clp_list_free(&names);
 }
 
 /* What the driver alone would have taken is known only where its own builds were cached. */
@@ -214,7 +232,7 @@ exit_status command_exec(const options *o)
     if (!status)
         status = set_folder("CLPIPE_CAPTURE", o->capture, true);
     if (!status)
-        status = set_folder("CLPIPE_BUNDLES", o->bundles, false);
+        status = set_bundles(o->bundles);
     if (status || (status = set_recording(o)) || (status = set_layer()))
         return status;
     check_cache_settings();

@@ -7,6 +7,7 @@
 #include "launch/workload.h"
 #include "os/os.h"
 #include "os/signals.h"
+#include "tune/experiment.h"
 #include "tune/results.h"
 
 #include <inttypes.h>
@@ -29,6 +30,18 @@ static exit_status check_options(const options *o)
             name);
     return compiler_run((clp_compile_request){.goal = CLP_PRINT_PIPELINE, .flags = &o->code_flags},
                         NULL);
+}
+
+/* The program may run for long, so mistakes are looked for first. */
+static exit_status check_program(const options *o)
+{
+    const char *name = o->operands.items[0];
+    clp_buf path = {0};
+    int error =
+        strchr(name, '/') ? clp_os_real_path(name, &path) : clp_os_find_program(name, &path);
+    clp_buf_free(&path);
+    return error ? fail(STATUS_BAD_INPUT, "cannot run %s: %s", name, strerror(error))
+                 : experiment_check(o);
 }
 
 /* Signals are the program's own while it runs, as under `exec`, so that it can answer Ctrl-C in its
@@ -102,20 +115,29 @@ static exit_status tune(const options *o)
     if (!is_program && (o->record || o->record_limit != UNSET))
         return fail(STATUS_BAD_USAGE,
                     "--record and --record-limit need a program: clpipe tune -- PROGRAM ARG...");
-    if (!is_program && !names_recording(o))
-        return o->global ? tune_typed(o)
-                         : fail(STATUS_BAD_USAGE,
-                                "'clpipe tune' needs '-- PROGRAM ARG...', a recording's folder, or "
-                                "FILE KERNEL with --global=N[,N,N]; --help shows how");
+    if (!is_program && !names_recording(o)) {
+        if (o->global)
+            return tune_typed(o);
+        exit_status status = check_first_operand(o);
+        return status ? status
+                      : fail(STATUS_BAD_USAGE,
+                             "'clpipe tune' needs '-- PROGRAM ARG...', a recording's folder, or "
+                             "FILE KERNEL with --global=N[,N,N]; --help shows how");
+    }
     if (!is_program && o->operands.count > 2)
         return fail(STATUS_BAD_USAGE,
                     "a recording has the kernel's arguments, so '%s' is one too many",
                     o->operands.items[2]);
     exit_status status = check_options(o);
-    if (status || (status = results_plan(output)))
+    if (status || (is_program && (status = check_program(o))))
         return status;
-    return is_program ? tune_program(o, output)
-                      : tune_recorded(o, o->operands.items[0], o->operands.items[1], output);
+    bool is_new = clp_os_info(output, &(clp_file_info){0}) != 0;
+    if (!(status = results_plan(output)))
+        status = is_program ? tune_program(o, output)
+                            : tune_recorded(o, o->operands.items[0], o->operands.items[1], output);
+    if (is_new)
+        clp_os_remove(output); /* which only an empty folder allows */
+    return status;
 }
 
 exit_status command_tune(const options *o)

@@ -98,9 +98,9 @@ exit_status recording_open_to_replay(const char *folder, clp_recording *r)
     exit_status status = recording_open(folder, r);
     return status || r->count ? status
                               : fail(STATUS_BAD_INPUT,
-                                     "%s holds no launches; 'clpipe exec --record=%s -- PROGRAM' "
-                                     "records some",
-                                     folder, folder);
+                                     "%s holds no launches; 'clpipe exec --record=DIR -- PROGRAM' "
+                                     "makes a recording",
+                                     folder);
 }
 
 uint64_t recording_nanoseconds(const clp_recording *r)
@@ -124,7 +124,7 @@ void recording_label(const clp_recording *r, const clp_recorded *k, clp_buf *out
 
 const char *recording_why_unkept(const clp_recorded *k)
 {
-    return k->why_unkept.size ? k->why_unkept.data : "the program ended before the launch did";
+    return k->why_unkept.size ? k->why_unkept.data : "the program ended first, or the recording could not be written";
 }
 
 exit_status recording_find(const clp_recording *r, const char *folder, const char *name,

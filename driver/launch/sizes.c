@@ -135,7 +135,8 @@ static exit_status parse_option(const char *name, const char *text, const clp_li
                       name, text, least, why.data);
     else if (*count && found != *count)
         status =
-            fail(STATUS_BAD_USAGE, "%s=%s: expected as many sizes as --global has", name, text);
+            fail(STATUS_BAD_USAGE, "%s=%s: expected as many sizes as %s has, which is %u", name, text,
+                 clp_equal(name, "--global") ? "the recorded launch" : "--global", *count);
     *count = found;
     clp_buf_free(&why);
     return status;

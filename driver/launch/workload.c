@@ -7,11 +7,20 @@
 #include "source/build_options.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool names_recording(const options *o)
 {
     clp_file_info info;
     return o->operands.count && !clp_os_info(o->operands.items[0], &info) && info.is_folder;
+}
+
+exit_status check_first_operand(const options *o)
+{
+    const char *path = o->operands.count ? o->operands.items[0] : "-";
+    int error = clp_equal(path, "-") ? 0 : clp_os_info(path, &(clp_file_info){0});
+    return error ? fail(STATUS_BAD_INPUT, "cannot read %s: %s", path, strerror(error))
+                 : STATUS_DONE;
 }
 
 static int by_falling_time(const void *left, const void *right)
@@ -67,6 +76,9 @@ exit_status workload_open(const options *o, workload *w)
     *w = (workload){0};
     if (names_recording(o))
         return open_recorded(o, w);
+    exit_status status = o->global ? STATUS_DONE : check_first_operand(o);
+    if (status)
+        return status;
     if (o->operands.count < 2)
         return fail(STATUS_BAD_USAGE, "this needs a file and a kernel's name; --help shows how");
     clp_buf_puts(&w->path, o->operands.items[0]);

@@ -17,6 +17,9 @@ typedef struct {
 
 /* Whether the first operand is a folder, and so must be a recording. */
 bool names_recording(const options *o);
+/* Fails if nothing has that name, lest a mistyped recording be taken for a file that lacks sizes.
+ */
+exit_status check_first_operand(const options *o);
 
 /* From the operands: FILE KERNEL, or DIR KERNEL. Free it even after failure, as with the next. */
 exit_status workload_open(const options *o, workload *w);

@@ -37,6 +37,20 @@ static exit_status check_request(experiment *e)
     return STATUS_DONE;
 }
 
+exit_status experiment_check(const options *o)
+{
+    experiment e = {
+        .options = o, .subjects = &(subject){.time_limit = HUGE_VAL}, .time_limit = HUGE_VAL};
+    clp_buf why = {0};
+    exit_status status = check_request(&e);
+    if (!status && o->device && !worker_start(&e, &why))
+        status = fail(STATUS_BAD_INPUT, "%s", why.data);
+    worker_stop(&e);
+    clp_list_free(&e.profile);
+    clp_buf_free(&why);
+    return status;
+}
+
 static exit_status make_room(experiment *e)
 {
     int error = clp_os_temporary_folder("clpipe", &e->folder);

@@ -41,6 +41,8 @@ typedef struct {
     double start_seconds; /* of a worker */
 } experiment;
 
+/* Refuses wrong options before there is a kernel to try them on. */
+exit_status experiment_check(const options *o);
 /* experiment.c. Takes what `work` owns. All subjects come before experiment_open. */
 void experiment_add(experiment *e, workload *work);
 /* Finds the device. Close it even after failure, as with the next. */

@@ -121,7 +121,7 @@ exit_status results_write(const experiment *e, const hot_kernel *kernels, size_t
                           const char *folder)
 {
     exit_status status = STATUS_DONE;
-    clp_buf out = {0}, stem = report_stem(folder);
+    clp_buf out = {0}, quoted = {0}, stem = report_stem(folder);
     json_t *list = json_array();
     json_t *report = json_pack("{si so sf so so}", "format", REPORT_FORMAT, "device",
                                json_text(e->device.title), "tolerance", e->tolerance, "verdict",
@@ -136,15 +136,17 @@ exit_status results_write(const experiment *e, const hot_kernel *kernels, size_t
     }
     if (!status)
         status = report_save(report, stem.data);
+    clp_join_words(CLP_LIST_OF(folder), &quoted);
     clp_buf_printf(
         &out, "%s\n%sThe page is %s.html. To use the result: clpipe exec --bundles=%s -- PROGRAM\n",
         json_member(report, "verdict"),
         is_complete ? "" : "The budget ran out; a larger --budget may find more.\n", stem.data,
-        folder);
+        quoted.data);
     if (!status)
         status = write_output("-", clp_buf_span(&out));
     json_decref(report);
     clp_buf_free(&stem);
+    clp_buf_free(&quoted);
     clp_buf_free(&out);
     return status;
 }
