@@ -238,10 +238,12 @@ exit_status command_exec(const options *o)
     check_cache_settings();
     if (o->strict)
         clp_os_set_env("CLPIPE_STRICT", "1");
-    /* Its cache would hide programs from us, and keep our code for runs without us. */
+    /* These caches would hide programs from us, and keep our code for runs without us. */
     if (clp_os_env("CLPIPE_FLAGS") || clp_os_env("CLPIPE_BUNDLES") ||
-        clp_os_env("CLPIPE_CAPTURE") || clp_os_env("CLPIPE_RECORD"))
+        clp_os_env("CLPIPE_CAPTURE") || clp_os_env("CLPIPE_RECORD")) {
         clp_os_set_env("PYOPENCL_NO_CACHE", "1");
+        clp_os_set_env("OPENCV_OPENCL_CACHE_ENABLE", "0");
+    }
 
     clp_buf folder = {0}, summary = {0};
     bool has_folder = make_folder(&folder, &summary);
