@@ -41,6 +41,8 @@ static const char *mismatch(const clp_launch_argument *given, const clp_argument
     clp_value_type type;
     if (kind)
         return kind;
+    if (given->is_output && clp_equal(declared->access, "read_only"))
+        return "in, since the kernel can only read it";
     if (!clp_argument_number_type(declared, &type) || !given->type.scalar)
         return !is_value || !*declared->size ||
                        strtoull(declared->size, NULL, 10) == given->shape.size

@@ -55,8 +55,13 @@ static cl_int make_memory(launcher *l, cl_context context, const clp_shape *s, l
 
 static exit_status check_argument(cl_int error, const clp_launch_argument *a)
 {
+    const char *why =
+        error == CL_INVALID_IMAGE_SIZE ? "the device has no image of that size"
+        : error == CL_IMAGE_FORMAT_NOT_SUPPORTED || error == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR
+            ? "the device has no image with that pixel"
+            : clp_error_name(error);
     return error ? fail(STATUS_BAD_USAGE, "the driver refused the argument '%s': %s",
-                        clp_buf_str(&a->label), clp_error_name(error))
+                        clp_buf_str(&a->label), why)
                  : STATUS_DONE;
 }
 

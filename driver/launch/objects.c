@@ -3,6 +3,7 @@
 #include "device/opencl.h"
 #include "launch/sizes.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_STRUCT_BYTES = 1 << 16 };
@@ -151,18 +152,29 @@ static void pad(clp_buf *value, size_t alignment)
         clp_buf_putc(value, 0);
 }
 
-/* TYPE=VALUE, or TYPE[N]= and one value or N scalars. Returns its alignment, or 0. */
+/* Cuts the text at the comma after each whole value. */
+static void split_values(const char *text, size_t lanes, clp_list *values)
+{
+    for (size_t at = 0, start = 0, numbers = 0; !at || text[at - 1]; at++)
+        if (!text[at] || (text[at] == ',' && ++numbers % lanes == 0)) {
+            clp_list_addf(values, "%.*s", (int)(at - start), text + start);
+            start = at + 1;
+        }
+}
+
+/* TYPE=VALUE, or TYPE[N]= and one value or N. Returns its alignment, or 0. */
 static size_t add_member(const char *text, clp_buf *value)
 {
     clp_value_type type;
     size_t length = strcspn(text, "[=");
     const char *equals = strchr(text, '=');
-    size_t count = text[length] == '[' ? clp_number_after(text, "[") : 1;
+    char *end = NULL;
+    size_t count = text[length] == '[' ? strtoull(text + length + 1, &end, 10) : 1;
     if (!equals || !clp_value_type_parse((clp_span){text, length}, &type) || !count ||
-        count > MOST_STRUCT_BYTES)
+        count > MOST_STRUCT_BYTES || (end && !clp_starts_with(end, "]=")))
         return 0;
     clp_list each = {0};
-    clp_list_split(&each, equals + 1, type.lanes == 1 ? "," : "");
+    split_values(equals + 1, type.lanes, &each);
     size_t size = clp_value_type_size(type);
     bool ok = each.count == 1 || each.count == count;
     pad(value, size);

@@ -14,7 +14,7 @@ typedef struct {
     bool is_in_macro; /* where numbers are C's. Outside, 0x0 is two of them */
 } parser;
 
-static int64_t parse_sum(parser *p);
+static int64_t parse_shift(parser *p);
 
 static int64_t refuse(parser *p, const char *why)
 {
@@ -39,9 +39,11 @@ static int64_t parse_macro(parser *p)
     const char *value = clp_list_value(p->flags, prefix.data);
     clp_buf_free(&prefix);
     if (!value)
-        return clp_fail(p->why, "no -D option gives %.*s a value", length, p->at);
+        return clp_fail(
+            p->why, "no -D option gives %.*s a value%s", length, p->at,
+            memchr(p->at, 'x', (size_t)length) ? "; a comma must follow a macro, not an x" : "");
     parser inner = {value, p->flags, p->why, p->depth, p->macros + 1, true};
-    int64_t number = parse_sum(&inner);
+    int64_t number = parse_shift(&inner);
     p->at += length;
     p->macros = inner.macros;
     return peek(&inner) ? refuse(p, "a macro's value is no whole number") : number;
@@ -62,7 +64,7 @@ static int64_t parse_operand(parser *p)
     if (first != '(')
         return refuse(p, "a number is missing");
     p->at++;
-    int64_t number = parse_sum(p);
+    int64_t number = parse_shift(p);
     if (peek(p) != ')')
         return refuse(p, "a bracket is not closed");
     p->at++;
@@ -101,12 +103,28 @@ static int64_t parse_sum(parser *p)
     return value;
 }
 
+static int64_t parse_shift(parser *p)
+{
+    int64_t value = parse_sum(p);
+    for (char sign; ((sign = peek(p)) == '<' || sign == '>') && p->at[1] == sign;) {
+        p->at += 2;
+        int64_t bits = parse_sum(p);
+        if (value < 0 || bits < 0)
+            value = refuse(p, "a shift has a negative side");
+        else if (bits > 62 || (sign == '<' && value > INT64_MAX >> bits))
+            value = refuse(p, "it is too large");
+        else
+            value = sign == '<' ? value << bits : value >> bits;
+    }
+    return value;
+}
+
 unsigned sizes_parse(const char *text, const clp_list *flags, size_t sizes[3], clp_buf *why)
 {
     parser p = {.at = text, .flags = flags, .why = why};
     unsigned count = 0;
     do {
-        int64_t size = count < 3 ? parse_sum(&p) : refuse(&p, "there are more than three");
+        int64_t size = count < 3 ? parse_shift(&p) : refuse(&p, "there are more than three");
         if (size < 0 || (peek(&p) && !strchr(",x", *p.at)))
             refuse(&p, size < 0 ? "it is negative" : "it is no whole number");
         if (why->size)
@@ -135,8 +153,8 @@ static exit_status parse_option(const char *name, const char *text, const clp_li
                       name, text, least, why.data);
     else if (*count && found != *count)
         status =
-            fail(STATUS_BAD_USAGE, "%s=%s: expected as many sizes as %s has, which is %u", name, text,
-                 clp_equal(name, "--global") ? "the recorded launch" : "--global", *count);
+            fail(STATUS_BAD_USAGE, "%s=%s: expected as many sizes as %s has, which is %u", name,
+                 text, clp_equal(name, "--global") ? "the recorded launch" : "--global", *count);
     *count = found;
     clp_buf_free(&why);
     return status;
