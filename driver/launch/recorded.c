@@ -4,13 +4,14 @@
 #include "base/text.h"
 #include "os/os.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { PROGRAM_DIGITS = 6, MOST_ROWS = 40 };
 
-/* Adds the path that the file would have in each run. */
+/* Adds the file's path in each run that may have it. Reading it reports any other problem. */
 static int list_in_runs(const char *folder, const char *file, const char *ending, clp_list *paths)
 {
     clp_list names = {0};
@@ -20,9 +21,11 @@ static int list_in_runs(const char *folder, const char *file, const char *ending
         if (clp_starts_with(names.items[i], CLP_RUN_FOLDER "-"))
             clp_list_addf(paths, "%s/%s/%s%s", folder, names.items[i], file, ending);
     clp_list_free(&names);
-    for (size_t i = paths->count; i-- > 0;)
-        if (clp_os_info(paths->items[i], &(clp_file_info){0}))
+    for (size_t i = paths->count; i-- > 0;) {
+        int problem = clp_os_info(paths->items[i], &(clp_file_info){0});
+        if (problem == ENOENT || problem == ENOTDIR)
             clp_list_remove(paths, i);
+    }
     return error;
 }
 
@@ -124,7 +127,8 @@ void recording_label(const clp_recording *r, const clp_recorded *k, clp_buf *out
 
 const char *recording_why_unkept(const clp_recorded *k)
 {
-    return k->why_unkept.size ? k->why_unkept.data : "the program ended first, or the recording could not be written";
+    return k->why_unkept.size ? k->why_unkept.data
+                              : "the program ended first, or the recording could not be written";
 }
 
 exit_status recording_find(const clp_recording *r, const char *folder, const char *name,
