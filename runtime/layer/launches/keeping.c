@@ -177,6 +177,8 @@ void layer_keep(layer_history *h, clp_sample *sample, uint64_t nanoseconds)
         error = ENOMEM;
     if (error) {
         warn_once(error);
+        if (!r->why_unkept.size)
+            clp_buf_printf(&r->why_unkept, "its memory could not be written: %s", strerror(error));
         remove_unkept_blocks(launch);
     } else if (r->count > MOST_SAMPLES) {
         drop_sample(r, lightest_sample(r, r->count - 1));
