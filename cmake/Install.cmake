@@ -1,10 +1,13 @@
-# Installs two components: `runtime`, which needs no LLVM, and `compiler`.
+# Installs three components: `runtime`, which needs no LLVM, `compiler` and `python`.
 include(CMakePackageConfigHelpers)
 
 install(TARGETS clpipe_shared clpipe_static EXPORT clpipe
+  RUNTIME DESTINATION bin COMPONENT runtime
   LIBRARY DESTINATION ${CLPIPE_LIB} COMPONENT runtime
   ARCHIVE DESTINATION ${CLPIPE_LIB} COMPONENT runtime)
-install(TARGETS clpipe-layer LIBRARY DESTINATION ${CLPIPE_LIB} COMPONENT runtime)
+if(TARGET clpipe-layer)
+  install(TARGETS clpipe-layer LIBRARY DESTINATION ${CLPIPE_LIB} COMPONENT runtime)
+endif()
 install(DIRECTORY runtime/include/ DESTINATION include COMPONENT runtime)
 if(CLPIPE_COMMAND)
   install(TARGETS clpipe EXPORT clpipe RUNTIME DESTINATION bin COMPONENT runtime)
@@ -17,6 +20,15 @@ if(CLPIPE_COMPILER)
     USE_SOURCE_PERMISSIONS COMPONENT compiler)
 endif()
 
+if(NOT WIN32) # Debian's folder for every version of Python, from which the package finds the library
+  install(DIRECTORY runtime/python/clpipe DESTINATION ${CLPIPE_LIB}/python3/dist-packages
+    COMPONENT python PATTERN __pycache__ EXCLUDE)
+endif()
+
+set(system_flags "-pthread -ldl")
+if(WIN32)
+  set(system_flags -ladvapi32)
+endif()
 configure_file(cmake/clpipe.pc.in clpipe.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/clpipe.pc DESTINATION ${CLPIPE_LIB}/pkgconfig COMPONENT runtime)
 
@@ -29,7 +41,7 @@ install(FILES cmake/clpipe-config.cmake cmake/AddKernels.cmake
   DESTINATION ${package_folder} COMPONENT runtime)
 install(FILES LICENSE RENAME copyright DESTINATION share/doc/clpipe-runtime COMPONENT runtime)
 
-# `cpack -G DEB` makes clpipe-runtime, and clpipe, which adds the compiler.
+# `cpack -G DEB` makes clpipe-runtime; clpipe, which adds the compiler; and python3-clpipe.
 set(CPACK_PACKAGE_CONTACT "The clpipe developers")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
@@ -41,5 +53,10 @@ set(CPACK_DEBIAN_RUNTIME_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, ocl-i
 set(CPACK_DEBIAN_RUNTIME_DESCRIPTION "The library, the layer and the command. They need no LLVM.")
 set(CPACK_DEBIAN_COMPILER_PACKAGE_NAME clpipe)
 set(CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS "clpipe-runtime (= ${PROJECT_VERSION})")
-set(CPACK_DEBIAN_COMPILER_DESCRIPTION "The compiler, from OpenCL C to SPIR, SPIR-V and PTX.")
+set(CPACK_DEBIAN_COMPILER_DESCRIPTION "The compiler, from OpenCL C to SPIR, SPIR-V and GPUs' own code.")
+set(CPACK_DEBIAN_PYTHON_PACKAGE_NAME python3-clpipe)
+set(CPACK_DEBIAN_PYTHON_PACKAGE_ARCHITECTURE all)
+set(CPACK_DEBIAN_PYTHON_PACKAGE_DEPENDS "python3 (>= 3.9), clpipe-runtime (>= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_PYTHON_PACKAGE_RECOMMENDS "clpipe, python3-pyopencl")
+set(CPACK_DEBIAN_PYTHON_DESCRIPTION "The Python module, which compiles, and loads into PyOpenCL.")
 include(CPack)

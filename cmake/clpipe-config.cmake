@@ -1,5 +1,7 @@
 include(CMakeFindDependencyMacro)
 find_dependency(OpenCL)
-find_dependency(Threads)
+if(NOT WIN32)
+  find_dependency(Threads)
+endif()
 include(${CMAKE_CURRENT_LIST_DIR}/clpipe-targets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/AddKernels.cmake)

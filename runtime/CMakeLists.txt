@@ -1,4 +1,3 @@
-find_package(Threads REQUIRED)
 find_path(OpenCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
 find_library(OpenCL_LIBRARY OpenCL REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -10,27 +9,37 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 # Each system has a folder in os/.
 if(WIN32)
   set(system windows)
+  set(system_libraries advapi32)
+  set(for_the_compiler "/(compile/[a-z]*|compile_key).c$")
 else()
   set(system posix)
+  find_package(Threads REQUIRED)
+  set(system_libraries Threads::Threads ${CMAKE_DL_LIBS})
 endif()
 
 # What the compiler shares with the library. It does not call OpenCL.
 file(GLOB sources CONFIGURE_DEPENDS base/*.c compile/report.c format/*.c os/${system}/*.c
   source/*.c vendors/*.c vendors/*/*.c)
 list(FILTER sources EXCLUDE REGEX "/vendors/[^/]*/device.c$")
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "${for_the_compiler}")
+endif()
 add_library(clpipe_base OBJECT ${sources})
 target_include_directories(clpipe_base PUBLIC . include)
 target_include_directories(clpipe_base SYSTEM PUBLIC
   ${OpenCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
-target_link_libraries(clpipe_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(clpipe_base PUBLIC ${system_libraries})
 
 file(GLOB sources CONFIGURE_DEPENDS cache/*.c compile/compile.c device/*.c load/*.c
   vendors/*/device.c)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "${for_the_compiler}")
+endif()
 add_library(clpipe_loader OBJECT ${sources})
 target_link_libraries(clpipe_loader PUBLIC clpipe_base)
 target_compile_definitions(clpipe_loader PRIVATE CLPIPE_LIBEXEC="${CLPIPE_LIBEXEC}")
 
-file(GLOB sources CONFIGURE_DEPENDS api/*.c)
+file(GLOB sources CONFIGURE_DEPENDS api/*.c os/${system}/api/*.c)
 foreach(kind SHARED STATIC)
   string(TOLOWER clpipe_${kind} library)
   add_library(${library} ${kind} ${sources}
@@ -38,20 +47,28 @@ foreach(kind SHARED STATIC)
   target_include_directories(${library} PRIVATE . PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${OpenCL_INCLUDE_DIR}>
     $<INSTALL_INTERFACE:include>)
-  target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS}
+  target_link_libraries(${library} PRIVATE ${system_libraries}
     PUBLIC $<BUILD_INTERFACE:${OpenCL_LIBRARY}> $<INSTALL_INTERFACE:OpenCL::OpenCL>)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME clpipe)
 endforeach()
 
 # nodelete: a thread's last error is freed when the thread ends, which may be after a dlclose.
-target_link_options(clpipe_shared PRIVATE LINKER:-z,nodelete)
+if(NOT WIN32)
+  target_link_options(clpipe_shared PRIVATE LINKER:-z,nodelete)
+elseif(MSVC) # whose import library would have the static one's name
+  set_target_properties(clpipe_static PROPERTIES OUTPUT_NAME clpipe_static)
+else()
+  set_target_properties(clpipe_shared PROPERTIES PREFIX "")
+  target_link_options(clpipe_shared PRIVATE -static-libgcc)
+endif()
 set_target_properties(clpipe_shared PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME runtime_shared)
+  VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME runtime_shared
+  DEFINE_SYMBOL CLPIPE_BUILDING_DLL)
 set_target_properties(clpipe_static PROPERTIES EXPORT_NAME runtime)
 add_library(clpipe::runtime ALIAS clpipe_static)
 add_library(clpipe::runtime_shared ALIAS clpipe_shared)
 
-if(NOT is_top_level)
+if(WIN32 OR NOT is_top_level)
   return()
 endif()
 file(GLOB sources CONFIGURE_DEPENDS layer/*.c layer/launches/*.c)

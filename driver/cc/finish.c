@@ -31,7 +31,8 @@ static exit_status collect(job *j, const unit_task *tasks, size_t count, unit_re
         if (status)
             break;
         result_add_packed(all, clp_buf_span(&tasks[i].result));
-        if (i + 1 < count && tasks[i + 1].request.variant == tasks[i].request.variant)
+        if (j->options->syntax_only ||
+            (i + 1 < count && tasks[i + 1].request.variant == tasks[i].request.variant))
             continue;
         if (all->bundle.count == images_before)
             status = fail(STATUS_BAD_INPUT, "%s: no form is left that can hold the program",
@@ -54,6 +55,19 @@ static void hold_stats(const job *j, const clp_list *kernels)
     clp_buf_free(&line);
 }
 
+static exit_status hold_outputs(job *j, const unit_result *all)
+{
+    /* The depfile goes first: an output without it would look up to date for ever. */
+    exit_status status = depfile_hold(j, &all->dependencies);
+    if (!status && all->bundle.count && (j->options->preprocess || j->plan->wrap <= WRAP_TEXT))
+        hold_output(j->output, all->bundle.images[0].data);
+    else if (!status)
+        status = output_hold_bundle(j->options, j->plan, &all->bundle, j->output);
+    if (!status && j->options->json)
+        hold_stats(j, &all->stats);
+    return status;
+}
+
 exit_status finish_job(job *j, const unit_task *tasks, size_t count)
 {
     unit_result all = {0};
@@ -62,15 +76,8 @@ exit_status finish_job(job *j, const unit_task *tasks, size_t count)
         guard_note_read(all.dependencies.items[i]);
         clp_report_file_read(all.dependencies.items[i]);
     }
-    /* The depfile goes first: an output without it would look up to date for ever. */
-    if (!status)
-        status = depfile_hold(j, &all.dependencies);
-    if (!status && all.bundle.count && (j->options->preprocess || j->plan->wrap <= WRAP_TEXT))
-        hold_output(j->output, all.bundle.images[0].data);
-    else if (!status)
-        status = output_hold_bundle(j->options, j->plan, &all.bundle, j->output);
-    if (!status && j->options->json)
-        hold_stats(j, &all.stats);
+    if (!status && !j->options->syntax_only)
+        status = hold_outputs(j, &all);
     result_free(&all);
     return status;
 }

@@ -59,7 +59,8 @@ static exit_status check_pipeline(const options *o)
 
 static exit_status compile(const options *o, const output_plan *plan)
 {
-    size_t count = o->out_dir ? o->operands.count : 1;
+    bool are_apart = o->out_dir || o->syntax_only;
+    size_t count = are_apart ? o->operands.count : 1;
     job *jobs = clp_zalloc(count, sizeof *jobs);
     clp_list outputs = {0};
     clp_buf path = {0};
@@ -70,10 +71,10 @@ static exit_status compile(const options *o, const output_plan *plan)
         jobs[i] = (job){.options = o,
                         .plan = plan,
                         .inputs = &o->operands.items[i],
-                        .input_count = o->out_dir ? 1 : o->operands.count,
+                        .input_count = are_apart ? 1 : o->operands.count,
                         .output = outputs.items[i]};
     }
-    exit_status status = outputs_plan(jobs, count);
+    exit_status status = o->syntax_only ? STATUS_DONE : outputs_plan(jobs, count);
     int error = !status && o->out_dir ? clp_os_make_folders(o->out_dir, false) : 0;
     if (error)
         status =
@@ -144,6 +145,9 @@ static exit_status run(const options *o)
         return status;
     if (!o->operands.count)
         return fail(STATUS_BAD_USAGE, "no input; --help shows how to use clpipe");
+    if (o->late.count && plan.wrap <= WRAP_TEXT && !o->preprocess && !o->stop_after)
+        warn("a %s file has the defaults of --late; a bundle (.clb) takes values at load",
+             plan.ending);
     if (!o->preprocess && !o->describe && !o->stats)
         warn_of_idle_arches(o, &plan);
     for (size_t i = 0; !status && !o->preprocess && !o->describe && i < TARGET_COUNT; i++)

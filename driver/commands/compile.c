@@ -4,6 +4,7 @@
 #include "common/compiler.h"
 #include "devices/profile.h"
 #include "options/output.h"
+#include "os/os.h"
 
 static exit_status check_usage(const options *o)
 {
@@ -29,9 +30,19 @@ exit_status command_compile(const options *o)
         clp_list_free(&captured);
         return status;
     }
+    clp_file_info first;
+    if (!status && o->operands.count == 1 && !clp_os_info(o->operands.items[0], &first) &&
+        first.is_folder)
+        status =
+            fail(STATUS_BAD_INPUT,
+                 "%s is a folder with no captured program. 'clpipe exec --capture=DIR' captures "
+                 "only what an application builds from source, so empty its own cache of binaries "
+                 "first. To compile the files in a folder, name them",
+                 o->operands.items[0]);
     if (!status)
         status = output_plan_of(o, &plan);
-    if (!status && (plan.forms & CLP_FORM_BIT(CLP_NATIVE)) && !o->preprocess && !o->print_pipeline)
+    if (!status && (plan.forms & CLP_FORM_BIT(CLP_NATIVE)) && !o->preprocess &&
+        !o->print_pipeline && !o->syntax_only)
         return compile_native(o, &plan);
     clp_list flags = {0};
     clp_list_extend(&flags, &o->code_flags);

@@ -166,7 +166,11 @@ static void summarise(const options *o, const char *path)
         warn("%s never reached the layer: it made no OpenCL program, or it opens a libOpenCL.so "
              "that has no layers. Put ocl-icd's first in LD_LIBRARY_PATH",
              o->operands.items[0]);
-    else if (!o->quiet)
+    else if (o->capture && !programs)
+        warn("nothing was captured: %s built no program from source. If it has a cache of "
+             "binaries, empty that",
+             o->operands.items[0]);
+    if (lines.count && !o->quiet)
         say("clpipe: programs %zu, hits %zu, fallbacks %zu, failures %zu, captured %zu, from "
             "bundles %zu%s\n",
             programs, hits, count_of(&lines, "fallback"), failures, count_of(&lines, "capture"),

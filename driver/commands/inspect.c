@@ -9,6 +9,15 @@
 
 #include <string.h>
 
+static json_t *type_json(const char *type)
+{
+    clp_buf text = {0};
+    clp_format_type(type, &text);
+    json_t *value = json_text(clp_buf_str(&text));
+    clp_buf_free(&text);
+    return value;
+}
+
 static json_t *kernel_json(const clp_kernel *kernel)
 {
     json_t *arguments = json_array();
@@ -16,8 +25,8 @@ static json_t *kernel_json(const clp_kernel *kernel)
         const clp_argument *a = &kernel->arguments[i];
         json_array_append_new(
             arguments,
-            json_pack("{so so so so so so}", "name", json_text(a->name), "type", json_text(a->type),
-                      "base_type", json_text(a->base_type), "address_space", json_text(a->space),
+            json_pack("{so so so so so so}", "name", json_text(a->name), "type", type_json(a->type),
+                      "base_type", type_json(a->base_type), "address_space", json_text(a->space),
                       "access", json_text(a->access), "qualifiers", json_words(a->qualifiers)));
     }
     return json_pack("{so so so}", "name", json_text(kernel->name), "required_group_size",
@@ -29,11 +38,17 @@ static json_t *image_json(const clp_image *image, const clp_signatures *signatur
     json_t *kernels = json_array();
     for (size_t i = 0; i < signatures->count; i++)
         json_array_append_new(kernels, kernel_json(&signatures->kernels[i]));
-    return json_pack("{ss sI so so so so so so}", "form", CLP_FORMS[image->form]->name, "size",
+    json_t *late = json_array();
+    clp_list lines = {0};
+    clp_list_split(&lines, image->late, "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        json_array_append_new(late, json_text(lines.items[i]));
+    clp_list_free(&lines);
+    return json_pack("{ss sI so so so so so so so}", "form", CLP_FORMS[image->form]->name, "size",
                      (json_int_t)image->data.size, "options", json_text(image->options), "flags",
                      json_text(image->flags), "needs", json_words(image->needs), "target",
-                     json_text(image->target), "producer", json_text(image->producer), "kernels",
-                     kernels);
+                     json_text(image->target), "producer", json_text(image->producer), "late", late,
+                     "kernels", kernels);
 }
 
 static void describe(const clp_image *image, size_t index, const clp_signatures *signatures,
@@ -49,6 +64,11 @@ static void describe(const clp_image *image, size_t index, const clp_signatures 
     for (size_t i = 0; i < CLP_COUNT(rows); i++)
         if (*rows[i][1])
             clp_buf_printf(out, "  %-9s %s\n", rows[i][0], rows[i][1]);
+    clp_list late = {0};
+    clp_list_split(&late, image->late, "\n");
+    for (size_t i = 0; i < late.count; i++)
+        clp_buf_printf(out, "  %-9s %s\n", "late", late.items[i]);
+    clp_list_free(&late);
     for (size_t i = 0; i < signatures->count; i++) {
         const clp_kernel *kernel = &signatures->kernels[i];
         clp_buf_printf(out, "  %-9s ", "kernel");
@@ -71,6 +91,10 @@ static exit_status show(const options *o, const clp_bundle *bundle)
             describe(&bundle->images[i], i, &signatures, &out);
         clp_signatures_free(&signatures);
     }
+    if (!o->json && bundle->count == 1 && bundle->images->form == CLP_SPIRV &&
+        !*bundle->images->producer)
+        clp_buf_puts(&out, "SPIR-V has no signs, typedefs or const, so these types may lack them; "
+                           "a bundle keeps them.\n");
     if (o->json)
         json_finish(json_pack("{sO}", "images", images), &out);
     json_decref(images);

@@ -194,9 +194,8 @@ exit_status command_run(const options *o)
     run_state r = {.options = o};
     exit_status status = prepare(&r);
     /* A CPU driver runs the kernel inside this process. */
-    clp_os_catch_crash("clpipe: error: the kernel or its driver crashed; is each buffer large "
-                       "enough for --global?\n",
-                       STATUS_BAD_INPUT);
+    clp_os_catch_crash("clpipe: error: the kernel or its driver crashed with ",
+                       ". " CRASH_ADVICE "\n", STATUS_BAD_INPUT);
     if (!status)
         status = launch_and_time(&r);
     for (size_t i = 0; !status && i < r.launch->count; i++)

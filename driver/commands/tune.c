@@ -51,8 +51,7 @@ static int run_with_signals(char *const *argv, clp_child *child)
     clp_child_prepare();
     clp_os_forward_signals(child);
     int error = clp_child_run(&(clp_child_request){.argv = argv}, child);
-    clp_os_release_interrupts();
-    clp_os_hold_interrupts(); /* which takes them back */
+    clp_os_stop_forwarding();
     int signal = child->state == CLP_CHILD_SIGNALLED ? child->code : 0;
     if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP)
         (void)raise(signal);

@@ -5,6 +5,12 @@
 #include "devices/local_devices.h"
 #include "format/launch.h"
 
+/* For the message about a kernel that has crashed. */
+#define CRASH_ADVICE                                                                               \
+    "The usual cause is an access outside a buffer, so check that each is large enough for "       \
+    "--global. To find the line, install oclgrind and run 'oclgrind clpipe run -g' with the same " \
+    "arguments"
+
 typedef struct {
     cl_mem memory;
     cl_sampler sampler;

@@ -19,6 +19,7 @@ static const option_spec OPTIONS[] = {
     OPTION("-S", NULL, FLAG, text, "Write SPIR-V or SPIR as text"),
     OPTION("-c", NULL, FLAG, object, "Leave imports open and keep every function, for a later link"),
     OPTION("-E", NULL, FLAG, preprocess, "Only preprocess"),
+    OPTION("-fsyntax-only", NULL, FLAG, syntax_only, "Only check each input, and write nothing"),
     OPTION("--stop-after=", "STAGE", TEXT, stop_after,
            "Print the LLVM IR after read, link, specialise, builtins, optimise, legalise or strip, and stop"),
     OPTION("-x", "KIND", TEXT, language,
@@ -57,6 +58,9 @@ static const option_spec OPTIONS[] = {
     OPTION("-include", "FILE", LIST, includes, "Include FILE first"),
     OPTION("-fno-strict-aliasing", NULL, FLAG, no_strict_aliasing,
            "Let pointers of different types alias"),
+    OPTION("-fbracket-depth=", "N", COUNT, bracket_depth, "Let brackets nest N deep"),
+    OPTION("--late=", "NAME:TYPE[=DEFAULT]", LIST, late,
+           "A macro whose value a bundle gets at load, by -DNAME=VALUE; may be repeated"),
     OPTION("--kernel=", "NAME", COMMAS, kernels, "Keep only these kernels; may be repeated"),
 #undef GROUP
 #define GROUP GROUP_PIPELINE

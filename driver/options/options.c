@@ -226,6 +226,41 @@ static exit_status check_arch(const char *name)
     return refuse_arch(name);
 }
 
+clp_late_set options_late(const options *o)
+{
+    clp_late_set set = {0};
+    clp_buf ignored = {0};
+    for (size_t i = 0; i < o->late.count; i++)
+        clp_late_declare(&set, clp_span_of(o->late.items[i]), &ignored);
+    clp_buf_free(&ignored);
+    return set;
+}
+
+static exit_status check_late(const options *o)
+{
+    clp_late_set set = {0};
+    clp_list macros = {0};
+    clp_buf why = {0};
+    exit_status status = STATUS_DONE;
+    for (size_t i = 0; i < o->variants.count; i++)
+        clp_options_parse(o->variants.items[i], &macros, &why); /* a fault shows later */
+    clp_list_extend(&macros, &o->build);
+    clp_buf_truncate(&why, 0);
+    for (size_t i = 0; !status && i < o->late.count; i++) {
+        clp_late_declare(&set, clp_span_of(o->late.items[i]), &why);
+        for (size_t k = 0; !why.size && k < macros.count; k++)
+            if (clp_late_is_set_by(&set.items[i], macros.items[k]))
+                clp_fail(&why,
+                         "%s sets that macro too; a default goes after the type, as in N:int=4",
+                         macros.items[k]);
+        if (why.size)
+            status = fail(STATUS_BAD_USAGE, "--late=%s: %s", o->late.items[i], why.data);
+    }
+    clp_list_free(&macros);
+    clp_buf_free(&why);
+    return status;
+}
+
 exit_status options_parse(char *const *args, unsigned groups, options *o)
 {
     *o = (options){0};
@@ -257,7 +292,7 @@ exit_status options_parse(char *const *args, unsigned groups, options *o)
     if (!status && o->spirv_version && !clp_has_word("1.0 1.1 1.2 1.3 1.4", o->spirv_version))
         return fail(STATUS_BAD_USAGE, "--spirv-version=%s: the versions are 1.0 to 1.4",
                     o->spirv_version);
-    return status;
+    return status ? status : check_late(o);
 }
 
 exit_status options_parse_flags(const char *name, const char *text, clp_list *code_flags)

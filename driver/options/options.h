@@ -3,6 +3,7 @@
 #define DRIVER_OPTIONS_H
 
 #include "common/message.h"
+#include "format/late.h"
 
 #define UNSET UINT64_MAX
 
@@ -17,12 +18,14 @@ typedef struct {
     const char *output, *stop_after, *out_dir, *language, *depfile, *depfile_output, *symbol,
         *library_for;
     clp_list emit, dep_targets, was_read, will_write;
-    bool text, object, preprocess, write_deps, phony_deps, absolute_deps, bundle, describe, effects;
+    bool syntax_only, text, object, preprocess, write_deps, phony_deps, absolute_deps, bundle,
+        describe, effects;
 
     uint64_t jobs;
 
     clp_list build; /* clBuildProgram's options, as clp_options_parse gives them */
-    clp_list includes, kernels, variants;
+    clp_list includes, kernels, variants, late;
+    uint64_t bracket_depth;
     bool no_strict_aliasing;
 
     const char *level, *passes;
@@ -98,6 +101,8 @@ exit_status options_parse(char *const *args, unsigned groups, options *out);
 /* Checks `text`, the value of the option `name`, as compile options, and adds them to `code_flags`.
  */
 exit_status options_parse_flags(const char *name, const char *text, clp_list *code_flags);
+/* The constants of --late, which options_parse has checked. They borrow from `o`. */
+clp_late_set options_late(const options *o);
 void options_free(options *o);
 
 #endif

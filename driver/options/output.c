@@ -106,6 +106,28 @@ static bool has_several_images(const options *o, clp_form form)
     return has_several;
 }
 
+/* Only a bundle can name its late constants, and some forms can have only their defaults. */
+static exit_status fit_late(const options *o, output_plan *plan)
+{
+    clp_late_set late = options_late(o);
+    clp_form_set fixed = plan->forms & ~clp_late_forms();
+    for (size_t i = 0; i < late.count; i++) {
+        if (!late.items[i].has_default && plan->wrap <= WRAP_TEXT)
+            return fail(STATUS_BAD_USAGE,
+                        "--late=%s has no default, and only a bundle (.clb) takes a value at load",
+                        o->late.items[i]);
+        if (late.items[i].has_default || !fixed)
+            continue;
+        clp_form form = clp_form_after(fixed, 0);
+        if (!plan->is_default || CLP_FORMS[form]->arches)
+            return fail(STATUS_BAD_USAGE,
+                        "--late=%s has no default, and a %s image can have no other value",
+                        o->late.items[i], CLP_FORMS[form]->title);
+        plan->forms &= ~fixed;
+    }
+    return STATUS_DONE;
+}
+
 exit_status output_plan_of(const options *o, output_plan *plan)
 {
     emit_request emit;
@@ -119,8 +141,8 @@ exit_status output_plan_of(const options *o, output_plan *plan)
     bool needs_bundle = emit.forms & ~CLP_FORM_BIT(emit.last) ||
                         (emit.forms && has_several_images(o, emit.last)) ||
                         emit.last == CLP_SOURCE || o->variants.count || o->bundle || o->describe;
-    needs_bundle |= o->bundle_by_default && !emit.forms && !o->text && !o->object &&
-                    !o->preprocess && !named.ending;
+    needs_bundle |= ((o->bundle_by_default && !emit.forms) || o->syntax_only || o->late.count) &&
+                    !o->text && !o->object && !o->preprocess && !o->stop_after && !named.ending;
     file_kind kind = choose_kind(named, &emit, needs_bundle);
     const clp_form_row *bare = kind.form == CLP_NO_FORM ? NULL : CLP_FORMS[kind.form];
     bool is_text = kind.wrap == WRAP_TEXT || (bare && bare->is_text);
@@ -144,7 +166,8 @@ exit_status output_plan_of(const options *o, output_plan *plan)
     plan->is_text = is_text || o->stop_after;
     plan->ending = o->preprocess ? ".i" : o->stop_after ? ".ll" : kind.ending;
     plan->forms = bare ? CLP_FORM_BIT(kind.form) : emit.forms ? emit.forms : default_forms(o);
-    return STATUS_DONE;
+    return o->late.count && !o->preprocess && !o->stop_after && !o->syntax_only ? fit_late(o, plan)
+                                                                                : STATUS_DONE;
 }
 
 void output_path(const options *o, const output_plan *plan, const char *input, clp_buf *path)

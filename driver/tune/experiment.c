@@ -5,6 +5,7 @@
 #include "device/drivers.h"
 #include "format/bundle.h"
 #include "format/sniff.h"
+#include "launch/launcher.h"
 #include "launch/sizes.h"
 #include "os/os.h"
 
@@ -163,6 +164,9 @@ bool experiment_begin(experiment *e, subject *s, const candidate *compiled, clp_
         fmin(s->time_limit, 2 + 5 * (clp_os_seconds() - start + compiled->compile_seconds));
     if (reference->outcome == WRONG)
         return clp_fail(why, "the driver's own build gives other results each time: %s",
+                        reference->note.data);
+    if (reference->outcome == CRASHED)
+        return clp_fail(why, "the driver's own build crashed: %s. " CRASH_ADVICE,
                         reference->note.data);
     return reference->outcome == RIGHT ||
            clp_fail(why, "the driver's own build: %s%s%s", OUTCOME_NAMES[reference->outcome],

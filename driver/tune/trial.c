@@ -27,6 +27,8 @@ static void ask(experiment *e, clp_span question, double time_limit, answer_head
         memcpy(head, answer.data, sizeof *head);
         clp_buf_puts(text, answer.data + sizeof *head);
     }
+    if (head->outcome == CRASHED)
+        clp_buf_puts(text, clp_child_signal_name(e->worker.code));
     /* A wrong kernel may have written anywhere, and a failure may leave the driver unusable. */
     if (head->outcome != RIGHT && !(state == CLP_CHILD_RUNNING && head->is_sound))
         worker_stop(e);

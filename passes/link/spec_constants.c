@@ -1,5 +1,6 @@
 #include "link/spec_constants.h"
 
+#include "format/late.h"
 #include "ir/builtins.h"
 #include "ir/metadata.h"
 
@@ -110,6 +111,18 @@ void spec_adopt(LLVMModuleRef module)
     clp_list_free(&names);
 }
 
+static bool is_late(const spec_constant *constant)
+{
+    return constant->id - CLP_FIRST_LATE_ID < CLP_MOST_LATE && !constant->is_real &&
+           constant->width >= 32;
+}
+
+bool spec_is_late_function(LLVMValueRef function)
+{
+    spec_constant constant;
+    return parse_name(ir_name(function), &constant) && is_late(&constant);
+}
+
 bool spec_list_ids(LLVMModuleRef module, clp_list *ids, clp_buf *error)
 {
     clp_list names = listed_names(module);
@@ -117,7 +130,7 @@ bool spec_list_ids(LLVMModuleRef module, clp_list *ids, clp_buf *error)
     bool ok = true;
     for (size_t i = 0, count = 0; ok && i < names.count; i++) {
         spec_constant *found = &constants[count], *same = constants;
-        if (!parse_name(names.items[i], found))
+        if (!parse_name(names.items[i], found) || is_late(found))
             continue;
         while (same->id != found->id)
             same++;
@@ -134,9 +147,6 @@ bool spec_list_ids(LLVMModuleRef module, clp_list *ids, clp_buf *error)
     return ok;
 }
 
-/* Builds the value of `constant` before the instruction. */
-typedef LLVMValueRef value_builder(LLVMValueRef instruction, const spec_constant *constant);
-
 static LLVMValueRef first_instruction(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module)
@@ -146,7 +156,7 @@ static LLVMValueRef first_instruction(LLVMModuleRef module)
 }
 
 /* An unused constant is built once too, since a driver refuses to set an id that it cannot find. */
-static void replace_all(LLVMModuleRef module, value_builder *build)
+static void replace_all(LLVMModuleRef module, spec_builder *build_late, spec_builder *build_other)
 {
     clp_list names = listed_names(module);
     for (size_t i = 0; i < names.count; i++) {
@@ -154,6 +164,7 @@ static void replace_all(LLVMModuleRef module, value_builder *build)
         LLVMValueRef function = LLVMGetNamedFunction(module, names.items[i]);
         if (!parse_name(names.items[i], &constant) || (function && !spec_is_function(function)))
             continue;
+        spec_builder *build = is_late(&constant) ? build_late : build_other;
         ir_values calls = function ? ir_calls_of(function) : (ir_values){0};
         for (size_t k = 0; k < calls.count; k++)
             ir_replace(calls.items[k], build(calls.items[k], &constant));
@@ -172,9 +183,9 @@ static LLVMValueRef build_default(LLVMValueRef instruction, const spec_constant 
     return default_of(LLVMGetTypeContext(LLVMTypeOf(instruction)), constant);
 }
 
-void spec_take_defaults(LLVMModuleRef module)
+void spec_settle(LLVMModuleRef module, spec_builder *build_late)
 {
-    replace_all(module, build_default);
+    replace_all(module, build_late ? build_late : build_default, build_default);
 }
 
 static LLVMValueRef build_builtin_call(LLVMValueRef instruction, const spec_constant *constant)
@@ -196,5 +207,5 @@ static LLVMValueRef build_builtin_call(LLVMValueRef instruction, const spec_cons
 
 void spec_prepare_for_writer(LLVMModuleRef module)
 {
-    replace_all(module, build_builtin_call);
+    replace_all(module, build_builtin_call, build_builtin_call);
 }

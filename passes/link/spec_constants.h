@@ -16,14 +16,19 @@ typedef struct {
 /* Appends the name of the function that stands for it. */
 void spec_name(const spec_constant *constant, clp_buf *name);
 bool spec_is_function(LLVMValueRef function);
+bool spec_is_late_function(LLVMValueRef function);
 /* Lists the functions with such names as the module's constants, and marks them pure. Calls of the
  * translator's __spirv_SpecConstant become calls of such functions first. */
 void spec_adopt(LLVMModuleRef module);
-/* Adds the ids of the module's constants. False when one id has two sizes. */
+/* Adds the ids of the module's constants, but for late ones. False when one id has two sizes. */
 bool spec_list_ids(LLVMModuleRef module, clp_list *ids, clp_buf *error);
 
-/* Each of these two leaves the module without constants in this form. */
-void spec_take_defaults(LLVMModuleRef module);
+/* Builds the value of `constant` before the instruction. */
+typedef LLVMValueRef spec_builder(LLVMValueRef instruction, const spec_constant *constant);
+
+/* Each of these two leaves the module without constants in this form. Here they take their
+ * defaults, but for late ones if there is a builder for those. */
+void spec_settle(LLVMModuleRef module, spec_builder *build_late);
 /* Makes them the calls that SPIR-V's writers turn into OpSpecConstant. */
 void spec_prepare_for_writer(LLVMModuleRef module);
 

@@ -5,6 +5,7 @@
 #include "ir/map.h"
 #include "ir/metadata.h"
 #include "ir/signatures.h"
+#include "link/spec_constants.h"
 
 #include <string.h>
 
@@ -57,7 +58,8 @@ static void note_declaration(LLVMValueRef function, effects *e)
     static const char *const placing[] = {"group", "local", "printf", "clock", NULL};
     const char *name = ir_name(function);
     clp_span base = clp_starts_with(name, "_Z") ? builtin_base_name(name) : clp_span_of(name);
-    if (LLVMGetIntrinsicID(function) && !seam_is_target_intrinsic(function))
+    if (spec_is_function(function) ||
+        (LLVMGetIntrinsicID(function) && !seam_is_target_intrinsic(function)))
         return;
     if (LLVMGetIntrinsicID(function) || !builtin_is_known(name) || strstr(name, "__spirv_") ||
         strstr(name, "enqueue_kernel"))

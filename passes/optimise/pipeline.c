@@ -4,6 +4,7 @@
 #include "legalise/legalise.h"
 #include "link/link.h"
 #include "optimise/convergence.h"
+#include "optimise/late_loops.h"
 #include "source/clang.h"
 
 #include <stdlib.h>
@@ -134,18 +135,58 @@ static bool suggest_pass(pipeline *p, const char *name, clp_buf *error)
     return is_known;
 }
 
+/* LLVM takes the whole list to be of its first pass's kind. Given alone, each gets its own kind. */
+static bool parse_each(pipeline *p, const char *text, clp_buf *error)
+{
+    bool ok = true;
+    clp_buf item = {0};
+    clp_buf_truncate(error, 0);
+    for (int depth = 0; ok; text++) {
+        depth += (*text == '(') - (*text == ')');
+        if (*text && (depth || *text != ',')) {
+            clp_buf_putc(&item, *text);
+            continue;
+        }
+        ok = seam_pipeline_parse(p->llvm, clp_buf_str(&item), ir_writer(error));
+        clp_buf_truncate(&item, 0);
+        if (!*text)
+            break;
+    }
+    clp_buf_free(&item);
+    return ok;
+}
+
+/* Among function passes, LLVM 15 puts licm in a loop pipeline that lacks what it needs, and aborts.
+ */
+static void add_passes(const char *passes, clp_buf *text)
+{
+    int depth = 0, loop_depth = -1;
+    for (size_t length; *passes; passes += length + (passes[length] != '\0')) {
+        length = strcspn(passes, ",()");
+        clp_span name = {passes, strcspn(passes, ",()<")};
+        bool wraps = loop_depth < 0 && (clp_span_is(name, "licm") || clp_span_is(name, "lnicm"));
+        clp_buf_printf(text, "%s%.*s%s%.1s", wraps ? "loop-mssa(" : "", (int)length, passes,
+                       wraps ? ")" : "", passes + length);
+        if (loop_depth < 0 && passes[length] == '(' && clp_span_starts(name, "loop"))
+            loop_depth = depth;
+        depth += (passes[length] == '(') - (passes[length] == ')');
+        loop_depth = depth == loop_depth ? -1 : loop_depth;
+    }
+}
+
 static bool parse_passes(pipeline *p, clp_buf *error)
 {
     clp_buf text = {0};
     if (p->config->passes)
-        clp_buf_puts(&text, p->config->passes);
+        add_passes(p->config->passes, &text);
     else
         clp_buf_printf(&text, "default<O%s>", p->config->level);
     /* A CPU driver optimises again, and a GPU's assembler less so. So what the last unrolling
      * exposes is cleaned up. */
     if (p->config->machine && !p->config->passes && !clp_equal(p->config->level, "0"))
         clp_buf_puts(&text, ",function(sroa,early-cse<memssa>,instcombine)");
-    bool parsed = !text.size || seam_pipeline_parse(p->llvm, text.data, ir_writer(error));
+    bool parsed = !text.size || seam_pipeline_parse(p->llvm, text.data, ir_writer(error)) ||
+                  parse_each(p, text.data, error);
     clp_buf_free(&text);
     if (parsed)
         return true;
@@ -224,6 +265,13 @@ void pipeline_print(pipeline *p, clp_buf *out)
     seam_pipeline_print(p->llvm, ir_writer(out));
 }
 
+static bool unrolls_freely(const pipeline_config *config)
+{
+    return !config->passes && !config->has_imports && clp_has_word("2 3", config->level) &&
+           !config->limits.no_unrolling && config->limits.unroll_threshold == NO_LIMIT &&
+           config->limits.unroll_max_count == NO_LIMIT;
+}
+
 bool pipeline_run(pipeline *p, LLVMModuleRef module, clp_buf *error)
 {
     p->guarded = convergence_mark(module, p->config->has_imports) ? module : NULL;
@@ -233,6 +281,8 @@ bool pipeline_run(pipeline *p, LLVMModuleRef module, clp_buf *error)
         return clp_fail(error, "%s", p->failure.data);
     if (p->guarded)
         convergence_finish(module);
+    else if (unrolls_freely(p->config))
+        pass_peel_late_loops(module);
     unroll_limit_finish(&p->config->limits, module);
     inline_limit_finish(&p->config->limits, module);
     return true;

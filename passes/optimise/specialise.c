@@ -30,7 +30,7 @@ static void mark_distinct(const subject *k)
 static LLVMValueRef constant_of(LLVMTypeRef type, clp_value_type as, const char *bytes)
 {
     LLVMTypeRef bits = ir_int_like(ir_scalar(type), 8 * (unsigned)as.scalar->size);
-    LLVMValueRef lanes[CLP_MOST_LANES];
+    LLVMValueRef lanes[CLP_MOST_LANES] = {0};
     for (unsigned i = 0; i < as.lanes; i++)
         lanes[i] = LLVMConstBitCast(
             LLVMConstInt(bits, clp_get_le(bytes + i * as.scalar->size, as.scalar->size), false),

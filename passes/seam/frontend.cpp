@@ -323,8 +323,14 @@ bool run(const seam_frontend &frontend, FrontendAction &action)
     bool parsed = CompilerInvocation::CreateFromArgs(
         compiler.getInvocation(), ArrayRef<const char *>(frontend.args, frontend.arg_count),
         parsing);
+    if (frontend.bracket_depth)
+        compiler.getLangOpts().BracketDepth = frontend.bracket_depth;
     connect(compiler, new CallerFiles(frontend));
     DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
+    if (frontend.is_silent) {
+        diagnostics.setClient(new DiagnosticConsumer);
+        compiler.getDiagnosticOpts().ShowCarets = false; /* and with them the count of errors */
+    }
     diagnostics.setClient(new ChainedDiagnosticConsumer(diagnostics.takeClient(),
                                                         std::make_unique<ErrorListener>(frontend)));
     early.FlushDiagnostics(diagnostics);

@@ -28,6 +28,8 @@ typedef struct {
     void (*declared)(LLVMValueRef function);
     /* Instructions get source lines when a loop has an unroll hint, or always if this is set. */
     bool always_track_lines;
+    unsigned bracket_depth; /* 0 for Clang's own; its versions spell the option differently */
+    bool is_silent;         /* it prints no diagnostic */
     /* Gets each error, besides its being printed. May be NULL. */
     void (*met_error)(const char *text);
 } seam_frontend;

@@ -3,10 +3,14 @@
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/IteratedDominanceFrontier.h>
 #include <llvm/Analysis/PostDominators.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/MC/TargetRegistry.h> /* for Triple, whose own header has moved */
+#include <llvm/Transforms/Utils/LoopPeel.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
 
@@ -115,6 +119,41 @@ unsigned seam_loop_trips(const seam_loop_tree *tree, const seam_loop *loop, bool
             trips = trips ? std::min(trips, count) : count;
     *exact = trips != 0;
     return trips ? trips : evolution.getSmallConstantMaxTripCount(&loopOf(loop));
+}
+
+bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
+                             bool (*is_given)(LLVMValueRef))
+{
+    const SCEV *count = tree->evolution().getBackedgeTakenCount(&loopOf(loop));
+    return !isa<SCEVCouldNotCompute, SCEVConstant>(count) &&
+           !SCEVExprContains(count, [&](const SCEV *part) {
+               const auto *leaf = dyn_cast<SCEVUnknown>(part);
+               return isa<SCEVAddRecExpr>(part) || (leaf && !is_given(wrap(leaf->getValue())));
+           });
+}
+
+void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
+{
+    const auto owner = std::make_unique<Analyses>(*unwrap(header)->getParent());
+    Analyses &all = *owner;
+    Loop *loop = all.info.getLoopFor(unwrap(header));
+    rounds = static_cast<unsigned>(
+        std::min<size_t>(rounds, most_size / (seam_loop_size(wrap(loop)) + 1)));
+    ScalarEvolution *evolution = &all.scalarEvolution();
+    simplifyLoop(loop, &all.dominators, &all.info, evolution, &all.assumptions, nullptr, false);
+    formLCSSARecursively(*loop->getOutermostLoop(), all.dominators, &all.info, evolution);
+    if (!rounds || !canPeel(loop))
+        return;
+#if LLVM_VERSION_MAJOR >= 21
+    ValueToValueMapTy copies;
+    peelLoop(loop, rounds, false, &all.info, evolution, all.dominators, &all.assumptions, true,
+             copies);
+#elif LLVM_VERSION_MAJOR >= 16
+    ValueToValueMapTy copies;
+    peelLoop(loop, rounds, &all.info, evolution, all.dominators, &all.assumptions, true, copies);
+#else
+    peelLoop(loop, rounds, &all.info, evolution, all.dominators, &all.assumptions, true);
+#endif
 }
 
 LLVMMetadataRef seam_loop_property(const seam_loop *loop, const char *name)

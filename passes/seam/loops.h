@@ -26,6 +26,13 @@ size_t seam_loop_size(const seam_loop *loop);
  * taken after a known count, which is what lets a loop be unrolled in full. */
 unsigned seam_loop_trips(const seam_loop_tree *tree, const seam_loop *loop, bool *exact);
 
+/* Whether its count follows from constants, and from one or more values that `is_given` accepts. */
+bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
+                             bool (*is_given)(LLVMValueRef));
+/* Puts that many of the loop's first rounds before it, or as many as `most_size` instructions hold.
+ */
+void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size);
+
 /* A property is a node of the loop's metadata that starts with its name. NULL when absent. */
 LLVMMetadataRef seam_loop_property(const seam_loop *loop, const char *name);
 /* Drops the properties whose names start with `prefix`, then adds `property` unless NULL. */

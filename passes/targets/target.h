@@ -5,6 +5,7 @@
 
 #include "format/bundle.h"
 #include "ir/named_pass.h"
+#include "link/spec_constants.h"
 
 #include <llvm-c/TargetMachine.h>
 
@@ -91,6 +92,8 @@ typedef struct {
     void (*add_clang_args)(const target_options *options, clp_list *args);
     /* Gives a SPIR module the target's types and names. NULL for SPIR itself. */
     bool (*retarget)(LLVMModuleRef *module, clp_buf *error);
+    /* Optional. A late constant, as its form's `set_late` will find it. */
+    spec_builder *build_late;
     /* Optional. After the link: sets `machine`, and links its libraries of builtins. */
     target_step *add_builtins;
     /* After the optimiser: refuses the forms that cannot hold the module. */

@@ -1,4 +1,5 @@
 /* The public functions: they run a load, save its program, and report. */
+#include "api/loader.h"
 #include "api/saving.h"
 #include "cache/policy.h"
 #include "os/os.h"
@@ -87,7 +88,7 @@ cl_program clpipe_load(cl_context context, const clpipe_options *options, clpipe
     clp_load load;
     clp_lookup lookup = {0};
     cl_program program = NULL;
-    if (clp_load_open(&load, context, options) && clp_load_read(&load)) {
+    if (clp_load_open(&load, clp_loader_open() ? context : NULL, options) && clp_load_read(&load)) {
         program = clp_load_program(&load, &lookup);
         if (program && !lookup.is_hit)
             save_after_build(&load, &lookup, program);

@@ -25,29 +25,34 @@ static const cl_int ERRORS[] = {
 /* For when there is no memory to make an output in. */
 static clpipe_output no_memory = {.log = "out of memory\n"};
 
-static cl_int compile(const char *source, const char *const *flags, clp_compile_result *result)
+static cl_int compile(const char *source, bool is_path, const char *const *flags,
+                      clp_compile_result *result)
 {
     if (!source) {
-        clp_buf_puts(&result->log, "clpipe_compile needs source text and a place for its output\n");
+        clp_buf_puts(&result->log, "clpipe_compile needs a source and a place for its output\n");
         return CL_INVALID_VALUE;
     }
     clp_list words = {0};
     for (; flags && *flags; flags++)
         clp_list_add(&words, *flags);
     clp_span text = clp_span_of(source);
-    *result = clp_compile(
-        &(clp_compile_request){.goal = CLP_MAKE_AS_COMMAND, .source = &text, .flags = &words});
+    clp_compile_request request = {.goal = CLP_MAKE_AS_COMMAND, .flags = &words};
+    const clp_list *inputs = CLP_LIST_OF(clp_equal(source, "-") ? "./-" : source);
+    request.inputs = is_path ? inputs : NULL;
+    request.source = is_path ? NULL : &text;
+    *result = clp_compile(&request);
     clp_list_free(&words);
     return ERRORS[result->status];
 }
 
-cl_int clpipe_compile(const char *source, const char *const *flags, clpipe_output **output)
+static cl_int make_output(const char *source, bool is_path, const char *const *flags,
+                          clpipe_output **output)
 {
     owned_output *owned = clp_zalloc(1, sizeof *owned);
     clpipe_output *made = owned ? &owned->output : &no_memory;
     cl_int error = CL_OUT_OF_HOST_MEMORY;
     if (owned) {
-        error = compile(output ? source : NULL, flags, &owned->result);
+        error = compile(output ? source : NULL, is_path, flags, &owned->result);
         *made = (clpipe_output){.data = error ? NULL : clp_buf_str(&owned->result.bytes),
                                 .size = owned->result.bytes.size,
                                 .log = clp_buf_str(&owned->result.log)};
@@ -62,6 +67,16 @@ cl_int clpipe_compile(const char *source, const char *const *flags, clpipe_outpu
     else
         clpipe_output_free(made);
     return error;
+}
+
+cl_int clpipe_compile(const char *source, const char *const *flags, clpipe_output **output)
+{
+    return make_output(source, false, flags, output);
+}
+
+cl_int clpipe_compile_file(const char *path, const char *const *flags, clpipe_output **output)
+{
+    return make_output(path, true, flags, output);
 }
 
 void clpipe_output_free(clpipe_output *output)

@@ -9,7 +9,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define CLP_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+/* To GCC, plain "printf" means the dialect of the system's own C library. */
+#if defined(__clang__)
+#define CLP_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#elif defined(__GNUC__)
+#define CLP_PRINTF(at) __attribute__((format(gnu_printf, at, (at) + 1)))
+#else
+#define CLP_PRINTF(at)
+#endif
 #define CLP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Borrowed bytes. */

@@ -163,8 +163,10 @@ bool clp_parse_size(const char *text, uint64_t *bytes)
 
 const char *clp_path_base(const char *path)
 {
-    const char *slash = clp_os_last_separator(path);
-    return slash ? slash + 1 : path;
+    const char *base = path + strlen(path);
+    while (base > path && !clp_os_is_separator(base[-1]))
+        base--;
+    return base;
 }
 
 const char *clp_path_ending(const char *path)

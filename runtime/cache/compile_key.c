@@ -52,7 +52,7 @@ static bool add_named_file(const char *word, inputs *in, clp_buf *text)
     if (is_file)
         clp_list_add(&in->files, path);
     /* The system's own search finds a plugin that has no folder. */
-    return !clp_starts_with(word, "--load-pass-plugin") || (is_file && clp_os_last_separator(path));
+    return !clp_starts_with(word, "--load-pass-plugin") || (is_file && clp_path_base(path) != path);
 }
 
 static bool read_flags(const clp_list *words, inputs *in, clp_buf *text)

@@ -44,7 +44,7 @@ void clp_key_add_options(clp_buf *text, const clp_list *options)
 static bool is_listed(const char *variable, const char *const *prefixes)
 {
     for (size_t i = 0; i < CLP_MOST_VARIABLES && prefixes[i]; i++)
-        if (*variable == *prefixes[i] && clp_starts_with(variable, prefixes[i]))
+        if (clp_os_variable_starts(variable, prefixes[i]))
             return true;
     return false;
 }

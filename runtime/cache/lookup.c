@@ -41,6 +41,9 @@ static clp_miss make_keys(clp_lookup *lookup, const clp_load *load, clp_span ide
         clp_buf_printf(&text, "%u ", c->id);
         clp_key_add(&text, "constant", (clp_span){c->value, c->value ? c->size : 0});
     }
+    for (const clp_late *late = load->late.items; late < load->late.items + load->late.count;
+         late++)
+        clp_key_add(&text, "late", (clp_span){(const char *)&late->bits, sizeof late->bits});
     bool is_covered = clp_key_add_environment(&text, &lookup->miss_detail);
     for (size_t i = 0, common = text.size; i < load->device_count; i++) {
         clp_buf_truncate(&text, common);

@@ -34,16 +34,12 @@ static void read_settings(clp_store *store)
 
 void clp_store_open(const char *folder, clp_store *store)
 {
-    const char *xdg = clp_os_env("XDG_CACHE_HOME"), *home = clp_os_env("HOME");
-    const char *shared = clp_os_env("CLPIPE_CACHE_SHARED");
     read_settings(store);
     if (folder || (folder = clp_os_env("CLPIPE_CACHE_DIR")))
         clp_buf_puts(&store->folder, folder);
-    else if (xdg && *xdg == '/')
-        clp_buf_printf(&store->folder, "%s/clpipe", xdg);
-    else if (home)
-        clp_buf_printf(&store->folder, "%s/.cache/clpipe", home);
-    clp_list_split(&store->shared, shared ? shared : "", ":");
+    else
+        clp_os_cache_folder("clpipe", &store->folder);
+    clp_os_env_paths("CLPIPE_CACHE_SHARED", &store->shared);
 }
 
 void clp_store_close(clp_store *store)

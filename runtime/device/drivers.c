@@ -45,7 +45,7 @@ const clp_driver CLP_DRIVERS[] = {
      .loads_binaries_slowly = true},
     {"clvk", "clvk", "clvk", .variables = {"CLVK_"}, .option_variables = "CLVK_CLSPV_OPTIONS",
      .local_files = "clvk.conf /etc/clvk.conf /usr/local/etc/clvk.conf"},
-    {"oclgrind", "Oclgrind", "Oclgrind", .variables = {"OCLGRIND_"},
+    {"oclgrind", "Oclgrind", "Oclgrind", .variables = {"OCLGRIND_"}, .misquotes_lines = true,
      .option_variables = "OCLGRIND_BUILD_OPTIONS"},
     /* Any other platform, and the variables that several drivers read. */
     {"", "the driver", "",

@@ -32,6 +32,8 @@ typedef struct {
     /* It does not take from compiled code which language that was, so it is told. */
     bool needs_language;
 
+    bool misquotes_lines; /* as source/listing.h says */
+
     clp_form_set unread_forms; /* that it cannot load, even if it lists them */
     /* What it gets wrong. An image with the need that is named is kept from it. */
     bool lacks_spir_builtins;  /* builtin:NAME */

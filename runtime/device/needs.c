@@ -1,5 +1,6 @@
 /* Holds what an image needs against what a device has. docs/bundles.md lists the words. */
 #include "device/device.h"
+#include "format/late.h"
 #include "os/os.h"
 
 /* Some needs are met by every driver that does not have the fault. */
@@ -36,7 +37,7 @@ static bool has_need(const clp_device *device, const char *need, clp_buf *reason
     if (clp_equal(need, "images"))
         return device->has_images || clp_fail(reason, "it uses images, which the device lacks");
     /* An unknown word comes from a later release, and names something this one cannot check. */
-    return clp_equal(need, "same-options") ||
+    return clp_has_word("same-options " CLP_LATE_NEED, need) ||
            clp_has_word(clp_buf_str(&device->extensions), need) ||
            clp_fail(reason, "it needs %s, which the device lacks", need);
 }

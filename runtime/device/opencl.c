@@ -37,6 +37,11 @@ const char *clp_error_name(cl_int error)
         NAME(CL_INVALID_BUFFER_SIZE);
         NAME(CL_INVALID_GLOBAL_WORK_SIZE);
         NAME(CL_INVALID_SPEC_ID);
+        NAME(CL_INVALID_IMAGE_SIZE);
+        NAME(CL_IMAGE_FORMAT_NOT_SUPPORTED);
+        NAME(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+        NAME(CL_INVALID_SAMPLER);
+        NAME(CL_MISALIGNED_SUB_BUFFER_OFFSET);
     default:
         return "an unexpected OpenCL error";
     }

@@ -9,7 +9,7 @@
 enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
 enum { MODULE_BLOCK = 8, IDENTIFICATION_BLOCK = 13, STRTAB_BLOCK = 23 };
 enum { PRODUCER_RECORD = 1, TRIPLE_RECORD = 2 };
-enum { LITERAL, FIXED, VBR, ARRAY, CHAR6, BLOB };
+enum { LITERAL, FIXED_WIDTH, VBR, ARRAY, CHAR6, BYTES };
 enum { MOST_OPERANDS = 16, MOST_ABBREVIATIONS = 8 };
 
 typedef struct {
@@ -82,7 +82,7 @@ static void read_abbreviation(reader *r, abbreviation *a)
 static void read_values(reader *r, struct operand operand, uint64_t count, record *out)
 {
     static const char char6[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-    r->overran |= count > r->data.size * 8 || operand.kind == ARRAY || operand.kind >= BLOB;
+    r->overran |= count > r->data.size * 8 || operand.kind == ARRAY || operand.kind >= BYTES;
     while (!r->overran && count--) {
         uint64_t value = operand.value;
         if (operand.kind == CHAR6)

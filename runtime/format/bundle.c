@@ -18,6 +18,7 @@ static const struct {
     {"needs", offsetof(clp_image, needs)},       {"target", offsetof(clp_image, target)},
     {"producer", offsetof(clp_image, producer)}, {"kernels", offsetof(clp_image, kernels)},
     {"common", offsetof(clp_image, common)},     {"sees", offsetof(clp_image, sees)},
+    {"late", offsetof(clp_image, late)},
 };
 
 static const char **text_of(clp_image *image, size_t index)

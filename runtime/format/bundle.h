@@ -15,6 +15,7 @@ typedef struct {
     const char *needs;   /* words for what the device must have: see docs/bundles.md */
     const char *target;  /* for a native image, the device and driver that made it */
     const char *producer;
+    const char *late;    /* its late constants, a line for each: see format/late.h */
     const char *kernels; /* see format/signature.h */
 } clp_image;
 

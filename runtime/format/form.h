@@ -24,6 +24,7 @@ typedef unsigned clp_form_set;
 #define CLP_ALL_FORMS (CLP_FORM_BIT(CLP_FORM_COUNT) - 1)
 
 typedef struct clp_device clp_device;
+typedef struct clp_late_set clp_late_set;
 
 /* Which clCreateProgramWith... takes it. */
 typedef enum { CLP_AS_BINARY, CLP_AS_IL, CLP_AS_SOURCE } clp_handover;
@@ -65,6 +66,8 @@ typedef struct {
     const char *(*read_options)(clp_span data);
     /* Optional. What a bare file says of how it was made. */
     const char *(*read_producer)(clp_span data);
+    /* Optional. Appends the image with these values for its late constants. */
+    void (*set_late)(clp_span data, const clp_late_set *late, clp_buf *out);
     /* Optional. Appends the path of a vendor's library, if clpipe-cc would find one by these flags.
      */
     bool (*find_library)(const clp_list *flags, clp_buf *path);
@@ -96,6 +99,8 @@ clp_form clp_form_after(clp_form_set forms, unsigned rank);
 clp_form clp_form_named(clp_span name);
 /* The default forms of the vendor that `arch` belongs to; for NULL, those of no vendor. */
 clp_form_set clp_default_forms(const char *arch);
+/* Those that take late constants at load. The others have only the defaults. */
+clp_form_set clp_late_forms(void);
 bool clp_forms_need_tool(clp_form_set forms);
 /* Adds those of `arches` that belong to the vendor of one of `forms`, each once. */
 void clp_arches_of(clp_form_set forms, const clp_list *arches, clp_list *own);

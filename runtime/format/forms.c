@@ -49,6 +49,14 @@ clp_form_set clp_default_forms(const char *arch)
     return forms;
 }
 
+clp_form_set clp_late_forms(void)
+{
+    clp_form_set forms = CLP_FORM_BIT(CLP_SOURCE);
+    FOR_FORMS (form, CLP_ALL_FORMS)
+        forms |= CLP_FORMS[form]->set_late ? CLP_FORM_BIT(form) : 0;
+    return forms;
+}
+
 bool clp_forms_need_tool(clp_form_set forms)
 {
     FOR_FORMS (form, forms)

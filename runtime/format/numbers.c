@@ -62,7 +62,7 @@ static double half_to_double(unsigned bits)
     return bits & 0x8000 ? -size : size;
 }
 
-static void scalar_from_double(const clp_scalar_type *type, double value, void *out)
+void clp_scalar_from_double(const clp_scalar_type *type, double value, void *out)
 {
     if (type->size == 2)
         memcpy(out, &(uint16_t){half_from_double(value)}, 2);
@@ -75,7 +75,7 @@ static void scalar_from_double(const clp_scalar_type *type, double value, void *
 void clp_scalar_from_integer(const clp_scalar_type *type, uint64_t value, void *out)
 {
     if (type->kind == 'f')
-        scalar_from_double(type, (double)value, out);
+        clp_scalar_from_double(type, (double)value, out);
     else
         memcpy(out, &value, type->size);
 }
@@ -84,7 +84,7 @@ void clp_scalar_from_random(const clp_scalar_type *type, uint64_t bits, void *ou
 {
     int digits = type->size == 2 ? 11 : 24;
     if (type->kind == 'f')
-        scalar_from_double(type, ldexp((double)(bits >> (64 - digits)), -digits), out);
+        clp_scalar_from_double(type, ldexp((double)(bits >> (64 - digits)), -digits), out);
     else
         clp_scalar_from_integer(type, bits, out);
 }
@@ -98,7 +98,7 @@ bool clp_scalar_parse(const clp_scalar_type *type, const char *text, void *out)
     if (type->kind == 'f') {
         double value = strtod(text, &end);
         bool is_infinity = isinf(value) && !errno;
-        scalar_from_double(type, type->size == 4 ? strtof(text, NULL) : value, out);
+        clp_scalar_from_double(type, type->size == 4 ? strtof(text, NULL) : value, out);
         end += end > text && *end == 'f';
         return end > text && !*end && (is_infinity || !isinf(clp_scalar_to_double(type, out)));
     }

@@ -25,6 +25,8 @@ size_t clp_value_type_size(clp_value_type type);
 
 /* False when the text is no number, or one out of the type's range. */
 bool clp_scalar_parse(const clp_scalar_type *type, const char *text, void *out);
+/* For a floating type. */
+void clp_scalar_from_double(const clp_scalar_type *type, double value, void *out);
 void clp_scalar_from_integer(const clp_scalar_type *type, uint64_t value, void *out);
 /* Floats fall in [0, 1); integers take the low bits. */
 void clp_scalar_from_random(const clp_scalar_type *type, uint64_t bits, void *out);

@@ -27,9 +27,19 @@ void clp_write_argument(const clp_argument *a, clp_buf *out)
     write_line(fields, CLP_COUNT(fields), out);
 }
 
+/* Ends the text at `separator`, and moves it past that, or to NULL. */
+static char *take_until(char **text, char separator)
+{
+    char *start = *text, *end = start ? strchr(start, separator) : NULL;
+    if (end)
+        *end++ = '\0';
+    *text = end;
+    return start;
+}
+
 static const char *next_field(char **line)
 {
-    const char *field = strsep(line, "\t");
+    const char *field = take_until(line, '\t');
     return field ? field : "";
 }
 
@@ -44,7 +54,7 @@ bool clp_signatures_read(const char *text, clp_signatures *out)
     if (!out->kernels || !out->arguments || !out->text)
         return false;
     memcpy(out->text, text, strlen(text) + 1);
-    for (char *rest = out->text, *line; (line = strsep(&rest, "\n"));) {
+    for (char *rest = out->text, *line; (line = take_until(&rest, '\n'));) {
         const char *f[8];
         for (size_t i = 0; i < CLP_COUNT(f); i++)
             f[i] = next_field(&line);
@@ -103,6 +113,15 @@ bool clp_kernel_has_effect(const clp_kernel *kernel, const char *effect, size_t 
     return kernel->effects && clp_has_word(kernel->effects, word);
 }
 
+void clp_format_type(const char *type, clp_buf *out)
+{
+    static const char attribute[] = " __attribute__((ext_vector_type(";
+    for (const char *at, *end; (at = strstr(type, attribute)) && (end = strstr(at, ")))"));
+         type = end + 3)
+        clp_buf_printf(out, "%.*s%u", (int)(at - type), type, clp_number_after(at, attribute));
+    clp_buf_puts(out, type);
+}
+
 void clp_format_argument(const clp_argument *a, clp_buf *out)
 {
     if (strchr(a->type, '*'))
@@ -111,7 +130,13 @@ void clp_format_argument(const clp_argument *a, clp_buf *out)
         clp_buf_printf(out, "%s ", a->access);
     if (clp_has_word(a->qualifiers, "const") && !clp_equal(a->space, "constant"))
         clp_buf_puts(out, "const ");
-    clp_buf_printf(out, "%s%s%s", a->type, *a->name ? " " : "", a->name);
+    if (clp_has_word(a->qualifiers, "volatile"))
+        clp_buf_puts(out, "volatile ");
+    if (clp_has_word(a->qualifiers, "pipe"))
+        clp_buf_puts(out, "pipe ");
+    clp_format_type(a->type, out);
+    clp_buf_printf(out, "%s%s%s", clp_has_word(a->qualifiers, "restrict") ? " restrict" : "",
+                   *a->name ? " " : "", a->name);
 }
 
 void clp_format_kernel(const clp_kernel *kernel, clp_buf *out)

@@ -52,6 +52,8 @@ bool clp_argument_is_image(const clp_argument *argument);
 bool clp_argument_number_type(const clp_argument *argument, clp_value_type *type);
 bool clp_kernel_has_effect(const clp_kernel *kernel, const char *effect, size_t argument);
 
+/* Spells a vector as "float4", where Clang has used an attribute. */
+void clp_format_type(const char *type, clp_buf *out);
 /* Spells the argument as in source: "global const float* x". */
 void clp_format_argument(const clp_argument *argument, clp_buf *out);
 /* And the kernel: "saxpy(float a, global float* y)". */

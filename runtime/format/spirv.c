@@ -1,6 +1,7 @@
 #include "format/spirv.h"
 
 #include "device/device.h"
+#include "format/late.h"
 
 #include <string.h>
 
@@ -132,6 +133,32 @@ static const char *read_options(clp_span data)
     return "";
 }
 
+/* Each becomes an ordinary constant, since few drivers can set a specialisation constant. */
+static void set_late(clp_span data, const clp_late_set *late, clp_buf *out)
+{
+    uint32_t results[CLP_MOST_LATE] = {0};
+    clp_buf_add(out, data.data, (size_t)(clp_spirv_first(data).bytes - data.data));
+    FOR_WORDS (op, data) {
+        uint32_t index = clp_spirv_word(op, 3) - CLP_FIRST_LATE_ID;
+        if (op.opcode == SpvOpDecorate && clp_spirv_word(op, 2) == SpvDecorationSpecId &&
+            index < late->count) {
+            results[index] = clp_spirv_word(op, 1);
+            continue;
+        }
+        index =
+            op.opcode == SpvOpSpecConstant && (op.count == 4 || op.count == 5) ? 0 : CLP_MOST_LATE;
+        while (index < late->count && results[index] != clp_spirv_word(op, 2))
+            index++;
+        if (index >= late->count) {
+            clp_buf_add(out, op.bytes, 4 * op.count);
+            continue;
+        }
+        clp_put_le(out, op.count << SpvWordCountShift | SpvOpConstant, 4);
+        clp_buf_add(out, op.bytes + 4, 8);
+        clp_put_le(out, late->items[index].bits, 4 * (op.count - 3));
+    }
+}
+
 static bool has_signature(clp_span data)
 {
     return clp_span_starts(data, "\x03\x02\x23\x07") || clp_span_starts(data, "\x07\x23\x02\x03");
@@ -165,6 +192,7 @@ const clp_form_row CLP_SPIRV_FORM = {
     .has_signature = has_signature,
     .read_needs = read_needs,
     .read_options = read_options,
+    .set_late = set_late,
     .need = "spirv",
     .meets_need = reads_version,
     .is_taken_by = is_taken_by,

@@ -88,7 +88,7 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *ta
     X(cl_int, clEnqueueTask, (cl_command_queue a, cl_kernel b, cl_uint c, const cl_event *d, cl_event *e), (a, b, c, d, e)) \
     X(cl_command_queue, clCreateCommandQueue, (cl_context a, cl_device_id b, cl_command_queue_properties c, cl_int *d), (a, b, c, d)) \
     X(cl_command_queue, clCreateCommandQueueWithProperties, (cl_context a, cl_device_id b, const cl_queue_properties *c, cl_int *d), (a, b, c, d)) \
-    X(cl_event, clCreateUserEvent, (cl_context a, cl_int *b), (a, b)) \
+    X(void *, clGetExtensionFunctionAddress, (const char *a), (a)) \
     X(void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id a, const char *b), (a, b))
 #define ALSO_CALLED(X) \
     X(, clGetPlatformInfo, , ) X(, clGetDeviceInfo, , ) X(, clGetContextInfo, , ) X(, clRetainContext, , ) \
@@ -96,7 +96,7 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *ta
     X(, clGetCommandQueueInfo, , ) X(, clGetMemObjectInfo, , ) X(, clGetImageInfo, , ) X(, clGetSamplerInfo, , ) \
     X(, clCreateBuffer, , ) X(, clReleaseMemObject, , ) X(, clEnqueueReadBuffer, , ) X(, clEnqueueReadImage, , ) \
     X(, clEnqueueCopyBuffer, , ) X(, clEnqueueCopyImageToBuffer, , ) X(, clGetEventInfo, , ) \
-    X(, clGetEventProfilingInfo, , ) X(, clWaitForEvents, , ) X(, clRetainEvent, , ) X(, clReleaseEvent, , )
+    X(, clGetEventProfilingInfo, , ) X(, clFlush, , ) X(, clRetainEvent, , ) X(, clReleaseEvent, , )
 
 #define LOOK_UP(result, name, parameters, arguments) \
     *(void **)&layer_below.name = clp_os_next_symbol("libOpenCL", #name);

@@ -1,6 +1,7 @@
 /* Chooses the images to try, from the devices' queries and the options alone. */
 #include "load/fit.h"
 #include "load/handover.h"
+#include "source/listing.h"
 
 #include <stdlib.h>
 
@@ -8,6 +9,17 @@ static bool is_more_exact(const clp_image *image, const clp_image *other)
 {
     const clp_form_row *form = CLP_FORMS[image->form];
     return form->exactness && form->exactness(image->needs) > form->exactness(other->needs);
+}
+
+static bool refuse_late(clp_load *load, clp_buf *reason)
+{
+    if (load->error == CL_INVALID_BINARY)
+        load->error = CL_INVALID_BUILD_OPTIONS;
+    clp_buf_puts(reason, "it has only the defaults of its late constants:");
+    for (const clp_late *late = load->late.items; late < load->late.items + load->late.count;
+         late++)
+        clp_buf_printf(reason, " %.*s", (int)late->name.size, late->name.data);
+    return false;
 }
 
 /* The best image of this form that devices `first` to `end` all accept, or NULL. */
@@ -24,6 +36,8 @@ static const clp_image *choose(clp_load *load, clp_form form, size_t first, size
         bool accepted = CLP_FORMS[form]->handover == CLP_AS_IL ||
                         !load->request.spec_constant_count ||
                         clp_fail(&reason, "only SPIR-V takes specialisation constants");
+        if (accepted && load->late.differs && !(clp_late_forms() & CLP_FORM_BIT(form)))
+            accepted = refuse_late(load, &reason);
         for (size_t d = first; accepted && d < end; d++)
             accepted = clp_device_accepts(&load->devices[d], image, &reason);
         clp_rank this_rank = accepted ? clp_fit_rank(load, image, &reason) : CLP_UNUSABLE;
@@ -53,10 +67,16 @@ static cl_program hand_over(clp_load *load, const clp_image *image, clp_span *da
     } else {
         clp_handover_write(load, image, has_hints, options, &source);
     }
-    clp_span with_macros = clp_buf_span(&source);
+    if (image->form == CLP_SOURCE && load->devices[0].driver->misquotes_lines) {
+        clp_buf listed = {.failed = source.failed};
+        clp_add_listing(source.size ? clp_buf_span(&source) : data[0], &listed);
+        clp_buf_free(&source);
+        source = listed;
+    }
+    clp_span rewritten = clp_buf_span(&source);
     clp_attempt attempt = {
         .form = load->form = image->form,
-        .data = source.size ? &with_macros : data,
+        .data = source.size ? &rewritten : data,
         .options = clp_buf_str(options),
         .expects_kernels = load->bundle.is_bare ? image->form != CLP_SOURCE : *image->kernels != 0,
     };
@@ -80,6 +100,23 @@ static cl_program build_image(clp_load *load, const clp_image *image, clp_span *
     return hand_over(load, image, data, false);
 }
 
+static cl_program build_with_late(clp_load *load, const clp_image *image, clp_span *data)
+{
+    clp_buf *copies = clp_zalloc(load->device_count, sizeof *copies);
+    bool ok = copies != NULL;
+    for (size_t i = 0; ok && i < load->device_count; i++) {
+        CLP_FORMS[image->form]->set_late(data[i], &load->late, &copies[i]);
+        data[i] = clp_buf_span(&copies[i]);
+        ok = !copies[i].failed;
+    }
+    load->error = CL_OUT_OF_HOST_MEMORY;
+    cl_program program = ok ? build_image(load, image, data) : NULL;
+    for (size_t i = 0; copies && i < load->device_count; i++)
+        clp_buf_free(&copies[i]);
+    free(copies);
+    return program;
+}
+
 /* A program is made from one text or one IL for all its devices, but from a binary for each. */
 static cl_program try_form(clp_load *load, clp_form form, clp_span *data)
 {
@@ -94,7 +131,8 @@ static cl_program try_form(clp_load *load, clp_form form, clp_span *data)
     if (!first)
         return NULL;
     load->image = (size_t)(first - load->bundle.images);
-    return build_image(load, first, data);
+    return load->late.count && CLP_FORMS[form]->set_late ? build_with_late(load, first, data)
+                                                         : build_image(load, first, data);
 }
 
 cl_program clp_load_bundle(clp_load *load)

@@ -77,6 +77,8 @@ void clp_handover_write(const clp_load *load, const clp_image *image, bool has_h
     clp_list all = {0}, passed = {0};
     clp_buf directives = {0};
     clp_fit_options(load, image, &all);
+    if (image->form == CLP_SOURCE)
+        clp_late_add_options(&load->late, &all);
     add_implied(load, image->form, &all);
     raise_language(load, image, &all);
     for (size_t i = 0; i < all.count; i++) {

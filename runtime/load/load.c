@@ -25,11 +25,16 @@ static bool add_folders(clp_load *load)
 {
     clp_list folders = {0};
     clp_span folder = clp_path_folder(load->request.path ? load->request.path : "");
+    clp_buf own = {0};
+    clp_buf_printf(&own, "-I%.*s", (int)folder.size, folder.data);
     if (!clp_span_is(folder, "."))
-        clp_list_addf(&folders, "-I%.*s", (int)folder.size, folder.data);
+        clp_options_add(&folders, clp_buf_str(&own));
+    folders.failed |= own.failed;
+    clp_buf_free(&own);
     clp_list_add(&folders, "-I.");
     clp_options_format(&folders, &load->source_options);
-    bool is_plain = !folders.failed && !strpbrk(folders.items[0], " \t\n\"'\\");
+    bool is_plain =
+        !folders.failed && clp_os_drivers_read_paths() && !strpbrk(folders.items[0], " \t\n\"'\\");
     clp_list_free(&folders);
     return is_plain;
 }
@@ -64,7 +69,10 @@ static bool prepare_source(clp_load *load, clp_buf *unknown_inputs)
     if (!clp_clean_text(load->input, &load->source))
         return clp_load_fail(load, CL_INVALID_BINARY,
                              "it is not source text, SPIR, SPIR-V, a bundle or a known binary");
-    clp_buf_puts(&load->source_options, options ? options : "");
+    if (!clp_os_drivers_read_paths() && clp_list_value(&load->options, "-I"))
+        clp_options_format(&load->options, &load->source_options); /* with plain slashes */
+    else
+        clp_buf_puts(&load->source_options, options ? options : "");
     size_t own_options = load->source_options.size;
     const char *text = load->source.failed ? "" : clp_buf_str(&load->source) + start;
     bool is_plain = add_folders(load);

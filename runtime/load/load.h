@@ -4,6 +4,7 @@
 #define CLP_LOAD_H
 
 #include "cache/key.h"
+#include "format/late.h"
 
 #include <clpipe/clpipe.h>
 
@@ -21,6 +22,7 @@ typedef struct {
     clp_buf all_ids, file; /* what `ids` and `input` may point into */
     clp_span input;        /* for bare source, the text that the driver gets */
     clp_bundle bundle;
+    clp_late_set late;              /* the bundle's, with the values that were among the options */
     clp_buf source, source_options; /* for bare source */
     clp_source_key source_key;
 

@@ -92,6 +92,21 @@ static bool query_devices(clp_load *load)
     return true;
 }
 
+static bool take_late_values(clp_load *load)
+{
+    const char *declared = "";
+    clp_buf error = {0};
+    for (size_t i = 0; !*declared && i < load->bundle.count; i++)
+        declared = load->bundle.images[i].late;
+    load->late.count = 0;
+    bool ok = (clp_late_read(&load->late, declared, &error) ||
+               clp_load_fail(load, CL_INVALID_BINARY, clp_buf_str(&error))) &&
+              (clp_late_take(&load->late, &load->options, &error) ||
+               clp_load_fail(load, CL_INVALID_BUILD_OPTIONS, clp_buf_str(&error)));
+    clp_buf_free(&error);
+    return ok;
+}
+
 bool clp_load_read(clp_load *load)
 {
     clp_buf *storage = &load->file;
@@ -113,7 +128,7 @@ bool clp_load_read(clp_load *load)
     /* Without escapes there would be no way to ask for a variant whose macro is a string. */
     if (ok && !load->bundle.is_bare && load->devices[0].driver->quoting == CLP_QUOTES_NO_ESCAPES)
         ok = read_options(load, CLP_QUOTES_USUAL);
-    return ok;
+    return ok && take_late_values(load);
 }
 
 bool clp_load_open(clp_load *load, cl_context context, const clpipe_options *options)

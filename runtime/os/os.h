@@ -1,5 +1,5 @@
 /* The boundary to the system, with child.h and signals.h. Each system fills it in a folder of its
- * own, such as posix/, and no other code includes a header of the system.
+ * own, and no other code includes a header of the system. windows/ has what the library needs.
  *
  * Functions that return int give 0 or an errno value. */
 #ifndef CLP_OS_H
@@ -56,9 +56,13 @@ int clp_os_own_folder(clp_buf *out);
 int clp_os_library_folder(const void *address, clp_buf *out);
 /* The real path of a program on PATH. */
 int clp_os_find_program(const char *name, clp_buf *path);
-/* What ends the folder part of a path, or NULL. */
-const char *clp_os_last_separator(const char *path);
+bool clp_os_is_separator(char c);
 bool clp_os_is_absolute(const char *path);
+/* Whether a path in a build option means to a driver what it means here. On Windows a driver may
+ * read it in the system's code page, or take its backslashes for escapes. */
+bool clp_os_drivers_read_paths(void);
+/* Appends where this user's cache of that name belongs, or nothing if there is no such place. */
+void clp_os_cache_folder(const char *name, clp_buf *path);
 
 typedef enum {
     CLP_STANDARD_INPUT,
@@ -80,12 +84,17 @@ const char *clp_os_find_text(clp_span span, const char *text);
 
 /* NULL when unset or empty. */
 const char *clp_os_env(const char *name);
+/* Adds each path of a variable that lists them as PATH does. */
+void clp_os_env_paths(const char *name, clp_list *paths);
+/* Whether NAME=VALUE starts so, by this system's rules for names. */
+bool clp_os_variable_starts(const char *variable, const char *prefix);
 /* For a command, since it is not safe beside other threads. */
 int clp_os_set_env(const char *name, const char *value);
 /* NAME=VALUE strings, ending in NULL. */
 char *const *clp_os_environment(void);
 /* Seconds on a clock that never steps. */
 double clp_os_seconds(void);
+void clp_os_sleep(double seconds);
 /* Seconds since 1970. */
 double clp_os_date(void);
 

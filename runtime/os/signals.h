@@ -14,10 +14,11 @@ void clp_os_survive_file_limit(void);
 void clp_os_hold_interrupts(void);
 void clp_os_release_interrupts(void);
 bool clp_os_is_interrupted(void);
-/* From now on a bad memory access prints `message` and exits with `status`. */
-void clp_os_catch_crash(const char *message, int status);
+/* From now on a crash prints its kind between the two texts, and exits with `status`. */
+void clp_os_catch_crash(const char *before, const char *after, int status);
 /* From now on what is sent to this process goes to `child`, which must never go out of scope. */
 void clp_os_forward_signals(const clp_child *child);
+void clp_os_stop_forwarding(void);
 /* Ends this process as the signal would have, but with no core file. */
 _Noreturn void clp_os_end_by_signal(int number);
 

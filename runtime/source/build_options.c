@@ -1,6 +1,7 @@
 #include "source/build_options.h"
 
 #include "base/hash.h"
+#include "os/os.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,9 @@ void clp_options_add(clp_list *options, const char *option)
 {
     bool is_bare = clp_starts_with(option, "-D") && !strchr(option, '=');
     clp_list_addf(options, "%s%s", option, is_bare ? "=1" : "");
+    if (!options->failed && clp_starts_with(option, "-I"))
+        for (char *at = options->items[options->count - 1]; *at; at++)
+            *at = (char)(clp_os_is_separator(*at) ? '/' : *at);
 }
 
 static const char SPACES[] = " \t\r\n";
@@ -21,7 +25,8 @@ static const char *read_option(const char *text, clp_quoting quoting, clp_buf *w
                                           [CLP_QUOTES_NO_ESCAPES] = ""};
     bool in_quotes = false;
     for (; *text && (in_quotes || !strchr(SPACES, *text)); text++) {
-        bool is_escape = *text == '\\' && text[1] && strchr(escaped[quoting], text[1]);
+        bool is_escape = *text == '\\' && text[1] && strchr(escaped[quoting], text[1]) &&
+                         !(clp_os_is_separator('\\') && clp_starts_with(clp_buf_str(word), "-I"));
         in_quotes ^= *text == '"';
         if (*text != '"')
             clp_buf_putc(word, *(text += is_escape));

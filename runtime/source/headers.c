@@ -114,7 +114,7 @@ static bool try_path(finder *f, const char *path, char kind, clp_inclusion *incl
 static bool try_folder(finder *f, clp_span folder, clp_span name, char kind, clp_inclusion *found)
 {
     clp_buf path = {0};
-    if (name.data[0] != '/' && !clp_span_is(folder, "."))
+    if (!clp_os_is_absolute(name.data) && !clp_span_is(folder, "."))
         clp_buf_printf(&path, "%.*s/", (int)folder.size, folder.data);
     clp_buf_add(&path, name.data, name.size);
     bool ok =

@@ -1,5 +1,6 @@
 #include "cc/stages/frontend.h"
 
+#include "cc/stages/late.h"
 #include "cc/stages/observe.h"
 #include "cc/stages/profile.h"
 #include "cc/stages/stages.h"
@@ -112,7 +113,7 @@ static void add_code_args(const unit *u, clp_list *args)
             clp_list_add(args, spell_for_clang(u->build.items[i]));
 }
 
-static exit_status make_args(unit *u, const char *path, clp_list *args)
+static exit_status make_args(unit *u, const char *path, uint64_t early, clp_list *args)
 {
     const char *standard = clp_list_value(&u->build, "-cl-std=");
     for (size_t i = 0; i < CLP_COUNT(FIXED_ARGS); i++)
@@ -124,10 +125,12 @@ static exit_status make_args(unit *u, const char *path, clp_list *args)
     add_code_args(u, args);
     clp_buf prelude = {0};
     exit_status status = profile_apply(&u->profile, standard, &u->files, args, &prelude);
-    files_add_text(&u->files, PRELUDE, clp_buf_span(&prelude));
-    clp_buf_free(&prelude);
+    clp_late_set late = options_late(u->options);
+    late_write_prelude(&late, early, &prelude);
     clp_list_addf(args, "-isystem%s", files_header_folder());
     clp_list_addf(args, "-include%s", PRELUDE);
+    files_add_text(&u->files, PRELUDE, clp_buf_span(&prelude));
+    clp_buf_free(&prelude);
     for (size_t i = 0; i < u->options->includes.count; i++)
         clp_list_addf(args, "-include%s", u->options->includes.items[i]);
     clp_list_add(args, "-I."); /* drivers look in the current folder too */
@@ -145,8 +148,10 @@ static void show_args(const clp_list *args)
     clp_buf_free(&text);
 }
 
-/* Preprocesses into `text` if that is not NULL, else compiles into `module`. */
-static exit_status run_clang(unit *u, const char *path, clp_buf *text, LLVMModuleRef *module)
+/* Preprocesses into `text` if that is not NULL, else compiles into `module`. With `early`, as for
+ * late_write_prelude, it is only a trial, and prints nothing. */
+static exit_status run_clang(unit *u, const char *path, const uint64_t *early, clp_buf *text,
+                             LLVMModuleRef *module)
 {
     const options *o = u->options;
     clp_span source;
@@ -155,8 +160,8 @@ static exit_status run_clang(unit *u, const char *path, clp_buf *text, LLVMModul
     if (!files_read_text(&u->files, path, true, &source))
         return STATUS_BAD_INPUT;
     clp_list args = {0};
-    exit_status status = make_args(u, path, &args);
-    if (o->verbose)
+    exit_status status = make_args(u, path, early ? *early : 0, &args);
+    if (o->verbose && !early)
         show_args(&args);
     bool is_whole_program = u->request.job->input_count == 1 && !o->object;
     seam_frontend frontend = {
@@ -164,7 +169,9 @@ static exit_status run_clang(unit *u, const char *path, clp_buf *text, LLVMModul
         .arg_count = args.count,
         .user = u,
         .read_file = read_file,
-        .met_error = message_on_error,
+        .bracket_depth = o->bracket_depth == UNSET ? 0 : (unsigned)o->bracket_depth,
+        .is_silent = early,
+        .met_error = early ? NULL : message_on_error,
         .included = u->request.forms & CLP_FORM_BIT(CLP_SOURCE) ? note_inclusion : NULL,
         .parsed = note_seen_macros,
         .declared = own_function_claim,
@@ -182,9 +189,47 @@ static exit_status run_clang(unit *u, const char *path, clp_buf *text, LLVMModul
     return status;
 }
 
+static exit_status refuse_late(const char *path, const clp_late *late)
+{
+    int length = (int)late->name.size;
+    return fail(
+        STATUS_BAD_INPUT,
+        "%s needs the value of %.*s to be compiled, as #if, an array's size or an attribute "
+        "does, so it cannot be --late; give --variant=-D%.*s=VALUE for each value",
+        path, length, late->name.data, length, late->name.data);
+}
+
+static bool compiles_with(unit *u, const char *path, uint64_t early)
+{
+    LLVMModuleRef module = NULL;
+    return !run_clang(u, path, &early, NULL, &module);
+}
+
+/* Clang's errors name no macro. One is to blame if the program compiles only without it late. */
+static void blame_late(unit *u, const char *path, const clp_late_set *late)
+{
+    if (!compiles_with(u, path, UINT64_MAX)) {
+        for (size_t i = 0; i < late->count; i++)
+            inform("if an error is about a use of %.*s that needs its value now, replace --late "
+                   "with --variant",
+                   (int)late->items[i].name.size, late->items[i].name.data);
+        return;
+    }
+    for (size_t i = 0; i < late->count; i++)
+        if (!compiles_with(u, path, ~((uint64_t)1 << i)))
+            refuse_late(path, &late->items[i]);
+}
+
 exit_status frontend_compile(unit *u, const char *path, LLVMModuleRef *module)
 {
-    return run_clang(u, path, NULL, module);
+    clp_late_set late = options_late(u->options);
+    exit_status status = run_clang(u, path, NULL, NULL, module);
+    if (status == STATUS_BAD_INPUT && late.count)
+        blame_late(u, path, &late);
+    const clp_late *quoted =
+        status ? NULL
+               : late_adopt(&late, !u->code.options.is_bundled && !u->options->stop_after, *module);
+    return quoted ? refuse_late(path, quoted) : status;
 }
 
 exit_status stage_preprocess(unit *u)
@@ -192,7 +237,7 @@ exit_status stage_preprocess(unit *u)
     clp_buf text = {0};
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < u->request.job->input_count; i++)
-        status = run_clang(u, u->request.job->inputs[i], &text, NULL);
+        status = run_clang(u, u->request.job->inputs[i], NULL, &text, NULL);
     clp_bundle_add(&u->result->bundle,
                    &(clp_image){.form = CLP_SOURCE, .data = clp_buf_span(&text)});
     return status;

@@ -50,6 +50,8 @@ static void list_needs(const unit *u, clp_form form, clp_span data, const clp_li
         clp_sniff_needs(form, data, &needs, &ignored);
     for (size_t i = 0; i < features->count; i++)
         clp_list_add_once(&needs, features->items[i]);
+    if (u->options->late.count)
+        clp_list_add(&needs, CLP_LATE_NEED);
     clp_list_join(&needs, " ", out);
     clp_list_free(&needs);
     clp_buf_free(&ignored);
@@ -67,6 +69,8 @@ void add_image(unit *u, clp_form form, clp_span data, const clp_list *features)
         image.common = keep_options(u, &u->common);
         clp_list_join(u->seen_macros.count ? &u->seen_macros : CLP_LIST_OF("-"), " ", &text);
         image.sees = keep(u, &text);
+        clp_list_join(&u->options->late, "\n", &text);
+        image.late = keep(u, &text);
         if (form != CLP_SOURCE)
             describe_flags(u, &text);
         image.flags = keep(u, &text);

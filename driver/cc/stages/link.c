@@ -56,7 +56,8 @@ exit_status stage_link(unit *u)
     own_functions_release_undefined(u->code.module);
     if (!(u->code.forms &
           CLP_FORM_BIT(CLP_SPIRV))) /* early, so that the optimiser can use the values */
-        spec_take_defaults(u->code.module);
+        spec_settle(u->code.module,
+                    u->code.forms & clp_late_forms() ? u->request.target->build_late : NULL);
     pass_prune(u->code.module, &u->options->kernels);
     FOR_FUNCTIONS (function, u->code.module)
         if (ir_is_kernel(function))

@@ -141,6 +141,7 @@ static const stage LIBRARY[] = {
     {"emit", stage_library, NULL, false},
     {0},
 };
+static const stage CHECK[] = {{"read", stage_read, NULL, false}, {0}};
 static const stage PREPROCESS[] = {{"read", stage_preprocess, NULL, false}, {0}};
 static const stage DESCRIBE[] = {{"describe", stage_describe, NULL, false}, {0}};
 
@@ -253,6 +254,8 @@ static const target *target_for_reading(unit *u)
 
 static const stage *stages_for(const options *o)
 {
+    if (o->syntax_only)
+        return CHECK;
     return o->preprocess ? PREPROCESS : o->describe ? DESCRIBE : o->library_for ? LIBRARY : COMPILE;
 }
 
@@ -280,7 +283,8 @@ exit_status stages_run(const unit_request *request, unit_progress *progress, uni
     u.code.options.build = &u.build;
     u.code.options.profile = &u.profile;
     status = run_stages(&u, stages_for(o));
-    stats_report(&u);
+    if (!o->syntax_only)
+        stats_report(&u);
     result->dependencies = u.files.dependencies;
     return status;
 }

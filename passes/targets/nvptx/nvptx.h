@@ -99,4 +99,7 @@ uint64_t nvptx_most_parameter_bytes(LLVMModuleRef module);
 /* printf.c. Turns each printf into the driver's vprintf. It needs constant formats. */
 bool nvptx_lower_printf(LLVMModuleRef module, clp_buf *error);
 
+/* late.c */
+spec_builder nvptx_build_late;
+
 #endif

@@ -301,6 +301,7 @@ const target NVPTX_TARGET = {
     .check = check,
     .add_clang_args = add_clang_args,
     .retarget = nvptx_retarget,
+    .build_late = nvptx_build_late,
     .add_builtins = add_builtins,
     .refuse = refuse,
     .legalise = legalise_for_back_end,

@@ -14,10 +14,14 @@
 
 enum { SPIR = CLP_FORM_BIT(CLP_SPIR), INTEL = CLP_FORM_BIT(CLP_INTEL) };
 
+static void take_defaults(LLVMModuleRef module)
+{
+    spec_settle(module, NULL);
+}
+
 /* They run in this order before a whole program is written as SPIR. */
 static const named_pass SPIR_PASSES[] = {
-    {"spir-spec-constants", "give specialisation constants their defaults",
-     .run = spec_take_defaults},
+    {"spir-spec-constants", "give specialisation constants their defaults", .run = take_defaults},
     {"spir-printf", "widen the small vectors that printf gets", .run = pass_spir_printf},
     {"spir-builtins", "replace the builtins that drivers get wrong from SPIR",
      .run = pass_spir_builtins},

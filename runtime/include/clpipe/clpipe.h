@@ -1,6 +1,7 @@
 /* libclpipe: a built cl_program from one call.
  *
  * Every function may be called from any thread. None exits, and none prints unless CLPIPE_LOG=1.
+ * Paths and options are UTF-8 on Windows too.
  * Define CL_TARGET_OPENCL_VERSION first, as for any OpenCL header. */
 #ifndef CLPIPE_CLPIPE_H
 #define CLPIPE_CLPIPE_H
@@ -8,7 +9,9 @@
 #include <CL/cl.h>
 #include <stddef.h>
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(CLPIPE_BUILDING_DLL)
+#define CLPIPE_API __declspec(dllexport)
+#elif !defined(_WIN32) && defined(__GNUC__)
 #define CLPIPE_API __attribute__((visibility("default")))
 #else
 #define CLPIPE_API
@@ -116,6 +119,9 @@ typedef struct clpipe_output {
  * CL_INVALID_VALUE and CL_OUT_OF_HOST_MEMORY. */
 CLPIPE_API cl_int clpipe_compile(const char *source, const char *const *flags,
                                  clpipe_output **output);
+/* The same for a file of any kind that the command takes. Its headers are looked for beside it. */
+CLPIPE_API cl_int clpipe_compile_file(const char *path, const char *const *flags,
+                                      clpipe_output **output);
 CLPIPE_API void clpipe_output_free(clpipe_output *output);
 
 #ifdef __cplusplus

@@ -6,7 +6,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <threads.h>
 
 enum { LEAST_BATCH = 64, MOST_PROPERTIES = 32 };
 #define SECONDS_BETWEEN_SAVES 1.0
@@ -33,7 +32,7 @@ static atomic_bool is_stuck; /* a wait for room was in vain, and no snapshot has
 /* Sleeps a little. False once the wait that began at `start` has lasted too long. */
 static bool keep_waiting(double start)
 {
-    (void)thrd_sleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    clp_os_sleep(1e-3);
     return clp_os_seconds() < start + LONGEST_WAIT_SECONDS;
 }
 
@@ -150,7 +149,7 @@ void layer_save_recording(void)
 /* Snapshots under way take no more memory than the recording may take of the disk. The wait has a
  * limit, since they may depend on this very thread: on a user event that it has yet to set, a queue
  * that it has yet to flush, or the return of the callback that it is in. */
-static bool reserve_room(size_t bytes)
+static bool reserve_room(cl_command_queue queue, size_t bytes)
 {
     uint64_t limit = layer_settings_get()->record_limit;
     bool has_room = false, may_wait = bytes <= limit;
@@ -161,6 +160,8 @@ static bool reserve_room(size_t bytes)
         snapshot_bytes += has_room ? bytes : 0;
         may_wait = !is_stuck;
         clp_os_unlock(&lock);
+        if (!has_room && may_wait)
+            clp_cl->clFlush(queue); /* a driver may hold back what is waited for */
         if (!has_room && may_wait && !keep_waiting(start))
             is_stuck = true;
     }
@@ -178,7 +179,7 @@ static const char *take_snapshot(const layer_kernel *k, const layer_call *call,
     for (size_t i = 0; !why && i < s->launch.block_count; i++)
         if (s->launch.blocks[i].data.size > CLP_MAX_FILE_SIZE)
             why = "a buffer is larger than 1 GiB";
-    if (!why && !reserve_room(s->bytes))
+    if (!why && !reserve_room(call->queue, s->bytes))
         why = "there was no room for it; raise --record-limit";
     if (why)
         s->bytes = 0;

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -10,6 +11,26 @@ const char *clp_os_env(const char *name)
 {
     const char *value = secure_getenv(name);
     return value && *value ? value : NULL;
+}
+
+void clp_os_env_paths(const char *name, clp_list *paths)
+{
+    const char *value = clp_os_env(name);
+    clp_list_split(paths, value ? value : "", ":");
+}
+
+bool clp_os_variable_starts(const char *variable, const char *prefix)
+{
+    return *variable == *prefix && strncmp(variable, prefix, strlen(prefix)) == 0;
+}
+
+void clp_os_cache_folder(const char *name, clp_buf *path)
+{
+    const char *xdg = clp_os_env("XDG_CACHE_HOME"), *home = clp_os_env("HOME");
+    if (xdg && *xdg == '/')
+        clp_buf_printf(path, "%s/%s", xdg, name);
+    else if (home)
+        clp_buf_printf(path, "%s/.cache/%s", home, name);
 }
 
 int clp_os_set_env(const char *name, const char *value)
@@ -33,6 +54,12 @@ static double read_clock(clockid_t clock)
 double clp_os_seconds(void)
 {
     return read_clock(CLOCK_MONOTONIC);
+}
+
+void clp_os_sleep(double seconds)
+{
+    long nanoseconds = (long)(seconds * 1e9);
+    nanosleep(&(struct timespec){nanoseconds / 1000000000, nanoseconds % 1000000000}, NULL);
 }
 
 double clp_os_date(void)

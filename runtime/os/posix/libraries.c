@@ -28,9 +28,8 @@ int clp_os_own_folder(clp_buf *out)
 
 int clp_os_find_program(const char *name, clp_buf *path)
 {
-    const char *search_path = clp_os_env("PATH");
     clp_list folders = {0}, files = {0};
-    clp_list_split(&folders, search_path ? search_path : "", ":");
+    clp_os_env_paths("PATH", &folders);
     for (size_t i = 0; i < folders.count; i++)
         clp_list_addf(&files, "%s/%s", folders.items[i], name);
     int error = folders.failed || files.failed ? ENOMEM : ENOENT;

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static const clp_child *recipient;
-static const char *crash_message;
+static const char *crash_texts[2];
 static int crash_status;
 
 void clp_os_ignore_broken_pipes(void)
@@ -28,19 +28,33 @@ void clp_os_survive_file_limit(void)
         sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
 }
 
+static const struct {
+    int signal;
+    const char *kind;
+} CRASHES[] = {{SIGSEGV, "a bad memory access"},
+               {SIGBUS, "a bad memory access"},
+               {SIGILL, "an illegal instruction"},
+               {SIGABRT, "an abort"}};
+
 static void on_crash(int signal)
 {
-    (void)signal;
-    (void)!write(STDERR_FILENO, crash_message, strlen(crash_message));
+    size_t i = 0;
+    while (CRASHES[i].signal != signal)
+        i++;
+    const char *parts[] = {crash_texts[0], CRASHES[i].kind, crash_texts[1]};
+    for (i = 0; i < CLP_COUNT(parts); i++)
+        (void)!write(STDERR_FILENO, parts[i], strlen(parts[i]));
     _exit(crash_status);
 }
 
-void clp_os_catch_crash(const char *message, int status)
+/* SIGFPE is left to the drivers, which step over a division by zero. */
+void clp_os_catch_crash(const char *before, const char *after, int status)
 {
-    crash_message = message;
+    crash_texts[0] = before;
+    crash_texts[1] = after;
     crash_status = status;
-    (void)signal(SIGSEGV, on_crash);
-    (void)signal(SIGBUS, on_crash);
+    for (size_t i = 0; i < CLP_COUNT(CRASHES); i++)
+        (void)signal(CRASHES[i].signal, on_crash);
 }
 
 /* A terminal signals the whole group itself. */
@@ -51,14 +65,22 @@ static void forward(int signal, siginfo_t *info, void *context)
         clp_child_signal(recipient, signal);
 }
 
+static const int FORWARDED[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+static struct sigaction earlier[CLP_COUNT(FORWARDED)];
+
 void clp_os_forward_signals(const clp_child *child)
 {
-    static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
-    struct sigaction action = {.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART}, old;
+    struct sigaction action = {.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART};
     recipient = child;
-    for (size_t i = 0; i < CLP_COUNT(signals); i++)
-        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(signals[i], &action, NULL);
+    for (size_t i = 0; i < CLP_COUNT(FORWARDED); i++)
+        if (sigaction(FORWARDED[i], NULL, &earlier[i]) == 0 && earlier[i].sa_handler != SIG_IGN)
+            sigaction(FORWARDED[i], &action, NULL);
+}
+
+void clp_os_stop_forwarding(void)
+{
+    for (size_t i = 0; i < CLP_COUNT(FORWARDED); i++)
+        sigaction(FORWARDED[i], &earlier[i], NULL);
 }
 
 _Noreturn void clp_os_end_by_signal(int number)

@@ -32,9 +32,14 @@ const char *clp_os_find_text(clp_span span, const char *text)
     return memmem(span.data, span.size, text, strlen(text));
 }
 
-const char *clp_os_last_separator(const char *path)
+bool clp_os_drivers_read_paths(void)
 {
-    return strrchr(path, '/');
+    return true;
+}
+
+bool clp_os_is_separator(char c)
+{
+    return c == '/';
 }
 
 bool clp_os_is_absolute(const char *path)

@@ -1,0 +1,20 @@
+/* How the library finds the ICD loader. Each system fills this in its folder os/SYSTEM/api. */
+#ifndef CLP_LOADER_H
+#define CLP_LOADER_H
+
+#include "device/opencl.h"
+
+/* All that the library calls. A loader of OpenCL 1.2 lacks the last two, which are then NULL. */
+/* clang-format off */
+#define CLP_LOADER_FUNCTIONS(X) \
+    X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetContextInfo) X(clCreateProgramWithSource) \
+    X(clCreateProgramWithBinary) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) \
+    X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clRetainProgram) X(clReleaseProgram) \
+    X(clGetExtensionFunctionAddressForPlatform) X(clCreateProgramWithIL) \
+    X(clSetProgramSpecializationConstant)
+/* clang-format on */
+
+/* Makes clp_cl usable. False where this process has no loader, and so can have no context. */
+bool clp_loader_open(void);
+
+#endif
