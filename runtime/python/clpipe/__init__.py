@@ -1,0 +1,91 @@
+"""Compiles OpenCL kernels ahead of time, and loads them into PyOpenCL with a cache.
+
+Everywhere a str is source text, and a path object is a file.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import warnings
+from typing import TYPE_CHECKING
+
+from ._library import Options, Output, library
+
+if TYPE_CHECKING:
+    import pyopencl
+
+__all__ = ["CompileError", "CompileWarning", "Error", "LoadError", "compile", "load"]
+
+
+class Error(Exception):
+    """`log` is the compiler's or the driver's, and `code` is OpenCL's number for the error."""
+
+    def __init__(self, log: str, code: int) -> None:
+        super().__init__(log, code)
+        self.log = log
+        self.code = code
+
+    def __str__(self) -> str:
+        return self.log.rstrip()
+
+
+class CompileError(Error):
+    """The source or the flags are at fault, or there is no compiler."""
+
+
+class LoadError(Error):
+    """Nothing in the program suits the devices and the options, or the driver refused it."""
+
+
+class CompileWarning(UserWarning):
+    """What the compiler said of a compile that succeeded."""
+
+
+def _c_string(text: str | os.PathLike[str]) -> bytes:
+    data = text.encode(errors="surrogateescape") if isinstance(text, str) else os.fsencode(text)
+    if b"\0" in data:
+        raise ValueError("embedded null byte")
+    return data
+
+
+def compile(source: str | os.PathLike[str], *flags: str) -> bytes:
+    """Gives a bundle, unless `flags` ask for a form. Each is one word of the clpipe command."""
+    lib = library()
+    call = lib.clpipe_compile if isinstance(source, str) else lib.clpipe_compile_file
+    if isinstance(source, bytes):
+        raise TypeError("the source must be a str of text or a path object, not bytes")
+    words = (ctypes.c_char_p * (len(flags) + 1))(*map(_c_string, flags))
+    output = ctypes.POINTER(Output)()
+    code = call(_c_string(source), words, ctypes.byref(output))
+    try:
+        log = output.contents.log.decode(errors="replace")
+        if code:
+            raise CompileError(log, code)
+        if log:
+            warnings.warn(log.rstrip(), CompileWarning, stacklevel=2)
+        return ctypes.string_at(output.contents.data, output.contents.size)
+    finally:
+        lib.clpipe_output_free(output)
+
+
+def load(context: pyopencl.Context, program: bytes | str | os.PathLike[str],
+         options: str = "") -> pyopencl.Program:
+    """Gives a program that is built for all of the context's devices, from the cache if it can.
+
+    `program` is what `compile` gave, or source, or a file of any form. `options` are OpenCL's.
+    """
+    import pyopencl
+
+    lib = library()
+    request = Options(struct_size=ctypes.sizeof(Options), build_options=_c_string(options))
+    if isinstance(program, os.PathLike):
+        request.path = _c_string(program)
+    else:
+        data = _c_string(program) if isinstance(program, str) else bytes(memoryview(program))
+        request.data, request.size = data, len(data)
+    code = ctypes.c_int32()
+    handle = lib.clpipe_load(context.int_ptr, ctypes.byref(request), None, ctypes.byref(code))
+    if not handle:
+        raise LoadError(lib.clpipe_last_error().decode(errors="replace"), code.value)
+    return pyopencl.Program.from_int_ptr(handle, retain=False)

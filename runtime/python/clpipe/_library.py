@@ -1,0 +1,53 @@
+"""Finds libclpipe, and declares what clpipe.h does."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import os
+import shutil
+from ctypes import POINTER, c_char_p, c_int32, c_size_t, c_void_p
+from pathlib import Path
+
+NAME = "libclpipe.so.0"
+
+
+class Output(ctypes.Structure):
+    _fields_ = [("data", c_void_p), ("size", c_size_t), ("log", c_char_p)]
+
+
+class Options(ctypes.Structure):
+    _fields_ = [("struct_size", c_size_t), ("path", c_char_p), ("data", c_char_p),
+                ("size", c_size_t), ("build_options", c_char_p),
+                ("devices", c_void_p), ("device_count", c_size_t),
+                ("spec_constants", c_void_p), ("spec_constant_count", c_size_t),
+                ("log", c_void_p), ("log_user", c_void_p),
+                ("cache_folder", c_char_p), ("cache", c_size_t)]
+
+
+def _path() -> str:
+    """That of this package's own installation, or of the command's, or else the system's choice."""
+    folders = list(Path(__file__).resolve().parents)[3:4]
+    if command := shutil.which("clpipe"):
+        folders.append(Path(command).resolve().parent.parent / "lib")
+    found = [str(folder / NAME) for folder in folders if (folder / NAME).exists()]
+    return os.environ.get("CLPIPE_LIBRARY") or [*found, NAME][0]
+
+
+@functools.cache
+def library() -> ctypes.CDLL:
+    try:
+        lib = ctypes.CDLL(_path())
+        for call in lib.clpipe_compile, lib.clpipe_compile_file:
+            call.argtypes = [c_char_p, POINTER(c_char_p), POINTER(POINTER(Output))]
+    except (OSError, AttributeError) as error:
+        raise ImportError(
+            f"the clpipe module needs libclpipe 0.2 or later: {error}. Install clpipe's Debian "
+            "packages, or run scripts/quickstart in its source and put build/bin on PATH, or set "
+            f"CLPIPE_LIBRARY to the path of {NAME}") from error
+    lib.clpipe_output_free.argtypes = [POINTER(Output)]
+    lib.clpipe_output_free.restype = None
+    lib.clpipe_load.argtypes = [c_void_p, POINTER(Options), c_void_p, POINTER(c_int32)]
+    lib.clpipe_load.restype = c_void_p
+    lib.clpipe_last_error.restype = c_char_p
+    return lib
