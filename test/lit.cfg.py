@@ -47,13 +47,14 @@ if rocm_flags is not None:
 if runtimes.ROCM.exists():
     config.available_features.add("rocm")
     config.environment["with_rocm"] = str(runtimes.ROCM)
-for package in ["pyopencl", "pyFAI"]:
+for package in ["pyopencl", "pyFAI", "pip"]:
     if os.path.exists(f"/usr/lib/python3/dist-packages/{package}"):
         config.available_features.add(package)
 if os.environ.get("CLPIPE_FULL"):
     config.available_features.add("full")
     config.environment["CLPIPE_FULL"] = "1"
-for program in ["oclgrind", "ptxas", "cpack", "darktable-cltest", "clblast_test_xgemm"]:
+for program in ["oclgrind", "ptxas", "cpack", "darktable-cltest", "clblast_test_xgemm",
+                "wine", "x86_64-w64-mingw32-gcc"]:
     if shutil.which(program):
         config.available_features.add(program)
 config.available_features.add(f"llvm{config.llvm_major}")

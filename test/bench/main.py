@@ -11,6 +11,7 @@ import intel_gpu
 import options
 import rocm
 import running
+import shipping
 import specialising
 
 BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.variants,
@@ -18,7 +19,8 @@ BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.vari
               caching.starts, caching.many_kernels, caching.cached_speed,
               caching.headers, intel_gpu.intel_loads, applications.layer,
               applications.hashcat, applications.tuning, specialising.tuned_applications,
-              specialising.launch_costs, rocm.amd_loads, rocm.amd_builds]
+              specialising.launch_costs, shipping.python_loads, shipping.late_constants,
+              rocm.amd_loads, rocm.amd_builds]
 
 
 def main() -> None:

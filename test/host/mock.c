@@ -14,12 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef _WIN32
-#define EXPORTED __declspec(dllexport)
-#else
-#define EXPORTED
-#endif
-
 typedef struct {
     const cl_icd_dispatch *dispatch;
     cl_uint references;
@@ -354,7 +348,7 @@ static void *CL_API_CALL find_function(cl_platform_id platform, const char *name
     return address;
 }
 
-EXPORTED void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)
+void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)
 {
     return find_function(NULL, name);
 }

@@ -1,0 +1,74 @@
+/* What every system's folder in runtime/os must do alike. */
+#include "base/strings.h"
+#include "os/os.h"
+#include "unit.h"
+
+#include <errno.h>
+
+#define FOLDER u8"system files/d\u00e9j\u00e0 \u65e5\u672c"
+
+static void write_and_read(const char *path, const char *text)
+{
+    clp_buf got = {0};
+    clp_file_info info;
+    assert_int_equal(clp_os_write(path, clp_span_of(text), CLP_WRITE_PRIVATE), 0);
+    assert_int_equal(clp_os_read_regular(path, 100, &got, &info), 0);
+    assert_string_equal(clp_buf_str(&got), text);
+    assert_true(info.is_file && info.size == got.size && !info.is_public);
+    assert_true(info.modified > clp_os_date() - 100 && info.modified < clp_os_date() + 100);
+    clp_buf_free(&got);
+}
+
+TEST(a_file_is_replaced_listed_and_removed)
+{
+    clp_list names = {0};
+    clp_buf got = {0};
+    clp_file_info info;
+    assert_int_equal(clp_os_make_folders(FOLDER, true), 0);
+    assert_true(!clp_os_info(FOLDER, &info) && info.is_private && !clp_os_can_write(FOLDER));
+    write_and_read(FOLDER u8"/\u00e4", "first\r\n\x1a.");
+    write_and_read(FOLDER u8"/\u00e4", "");
+    write_and_read(FOLDER u8"/\u00e4", "third");
+    assert_int_equal(clp_os_read(FOLDER u8"/\u00e4", 4, &got), EFBIG);
+    assert_int_equal(clp_os_read_regular(FOLDER, 4, &got, &info), EISDIR);
+    assert_int_equal(clp_os_make_folders(FOLDER u8"/\u00e4", true), ENOTDIR);
+    assert_true(!clp_os_list(FOLDER, &names) && names.count == 1);
+    assert_string_equal(names.items[0], u8"\u00e4");
+    assert_int_equal(clp_os_remove(FOLDER u8"/\u00e4"), 0);
+    assert_int_equal(clp_os_read(FOLDER u8"/\u00e4", 4, &got), ENOENT);
+    clp_list_free(&names);
+    clp_buf_free(&got);
+}
+
+TEST(a_path_may_be_long)
+{
+    clp_buf path = {0};
+    clp_buf_puts(&path, "system files");
+    while (path.size < 400)
+        clp_buf_puts(&path, "/a folder among many");
+    assert_int_equal(clp_os_make_folders(path.data, true), 0);
+    clp_buf_puts(&path, "/file");
+    write_and_read(path.data, "far down");
+    clp_buf_free(&path);
+}
+
+TEST(text_is_decoded_or_refused)
+{
+    clp_buf out = {0};
+    assert_int_equal(clp_os_decode("UTF-32BE", (clp_span){"\0\1\xf6\0", 4}, &out), 0);
+    assert_int_equal(clp_os_decode("UTF-16LE", (clp_span){"\x3d\xd8\0\xde", 4}, &out), 0);
+    assert_int_equal(clp_os_decode("ISO-8859-1", clp_span_of("\xe9"), &out), 0);
+    assert_true(clp_os_decode("UTF-8", clp_span_of("\xe9 "), &out));
+    assert_true(clp_os_decode("UTF-16LE", (clp_span){"\x3d\xd8 \0", 4}, &out));
+    assert_true(clp_os_decode("UTF-16BE", (clp_span){"\0a\0", 3}, &out));
+    assert_string_equal(out.data, u8"\U0001f600\U0001f600\u00e9");
+    clp_buf_free(&out);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_file_is_replaced_listed_and_removed),
+                                       cmocka_unit_test(a_path_may_be_long),
+                                       cmocka_unit_test(text_is_decoded_or_refused)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
