@@ -1,7 +1,7 @@
 // A layer of a neural network, whose 64 inputs and 64 by n weights are stored as halves. It adds
 // into its output, as much code that was first written for a CPU does.
 //
-//   clpipe run dense.cl dense --global=4096 in:ushort:262144=14336 in:ushort:64=8192 out:float:4096
+//   clpipe run dense.cl dense --global=4096 in:half:262144=0.5 in:half:64=0.0078125 out:float:4096
 
 kernel void dense(global const half *weights, global const half *inputs, global float *outputs)
 {

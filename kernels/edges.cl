@@ -1,5 +1,7 @@
 // The strength of the edges in an n by n RGBA image, by Sobel's operator on its brightness.
-// It takes an image, which `clpipe run` cannot pass; test/host/references.c launches it.
+//
+//   clpipe run edges.cl edges --global=512,512 int=512 in:image2d:uchar4:512x512:norm=random \
+//       out:float:262144
 
 constant sampler_t NEAREST = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
