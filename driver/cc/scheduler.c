@@ -58,6 +58,8 @@ static void begin_job(pool *p, job_state *state)
     for (size_t i = 0; i < state->count; i++)
         state->tasks[i].request = units[i];
     free(units);
+    if (!state->count) /* no child would ever end this job */
+        end_job(p, state, fail(STATUS_INTERNAL, "no target writes the forms that were asked for"));
 }
 
 static bool has_tasks_left(const job_state *state)

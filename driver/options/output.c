@@ -166,6 +166,8 @@ exit_status output_plan_of(const options *o, output_plan *plan)
     plan->is_text = is_text || o->stop_after;
     plan->ending = o->preprocess ? ".i" : o->stop_after ? ".ll" : kind.ending;
     plan->forms = bare ? CLP_FORM_BIT(kind.form) : emit.forms ? emit.forms : default_forms(o);
+    if (o->syntax_only && plan->forms & CLP_FORM_BIT(CLP_NATIVE)) /* which no target writes */
+        plan->forms |= CLP_FORM_BIT(CLP_SPIR);
     return o->late.count && !o->preprocess && !o->stop_after && !o->syntax_only ? fit_late(o, plan)
                                                                                 : STATUS_DONE;
 }
