@@ -121,7 +121,8 @@ static exit_status fit_late(const options *o, output_plan *plan)
         clp_form form = clp_form_after(fixed, 0);
         if (!plan->is_default || CLP_FORMS[form]->arches)
             return fail(STATUS_BAD_USAGE,
-                        "--late=%s has no default, and a %s image can have no other value",
+                        "--late=%s has no default, and the %s image can have no other value; "
+                        "give one after the type, as in N:int=4, or leave that form out",
                         o->late.items[i], CLP_FORMS[form]->title);
         plan->forms &= ~fixed;
     }

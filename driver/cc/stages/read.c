@@ -218,6 +218,8 @@ static exit_status read_one(unit *u, const char *path, inputs_seen *inputs)
     } else if (!status) {
         u->has_names = true;
         inputs->has_ir = true;
+        if (u->options->late.count)
+            warn("%s is compiled already, so no value of --late reaches it; give its source", path);
         status = read_ir(u, path, data, &module, &build);
     }
     if (!status)
