@@ -57,6 +57,11 @@ for program in ["oclgrind", "ptxas", "cpack", "darktable-cltest", "clblast_test_
                 "wine", "x86_64-w64-mingw32-gcc"]:
     if shutil.which(program):
         config.available_features.add(program)
+# A script that stands for ptxas leads to no toolkit.
+toolkit = os.path.dirname(os.path.dirname(os.path.realpath(shutil.which("ptxas") or "/")))
+if any(os.path.isdir(os.path.join(toolkit, place, "libdevice"))
+       for place in ["nvvm", "lib/nvidia-cuda-toolkit"]):
+    config.available_features.add("libdevice")
 config.available_features.add(f"llvm{config.llvm_major}")
 config.available_features.add(config.spirv_writer)
 config.substitutions += [

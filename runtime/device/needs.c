@@ -42,11 +42,11 @@ static bool has_need(const clp_device *device, const char *need, clp_buf *reason
            clp_fail(reason, "it needs %s, which the device lacks", need);
 }
 
-static bool refuse_form(const clp_device *device, const clp_form_row *form, clp_buf *reason)
+static bool refuse_form(const clp_device *device, const clp_image *image, clp_buf *reason)
 {
     clp_form best = clp_device_best_form(device);
-    clp_buf_printf(reason, "the device does not load %s; ", form->title);
-    if (best == CLP_SOURCE)
+    clp_buf_printf(reason, "the device does not load %s; ", CLP_FORMS[image->form]->title);
+    if (best == CLP_SOURCE || (*image->late && !(clp_late_forms() & CLP_FORM_BIT(best))))
         return clp_fail(reason, "give it the source, or a bundle that holds the source");
     return clp_fail(reason, "it loads %s: compile with -o k%s", CLP_FORMS[best]->title,
                     CLP_FORMS[best]->ending);
@@ -56,7 +56,7 @@ bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_bu
 {
     const clp_form_row *form = CLP_FORMS[image->form];
     if (!clp_device_takes(device, image->form))
-        return refuse_form(device, form, reason);
+        return refuse_form(device, image, reason);
     const char *setting = form->off_switch ? clp_os_env(form->off_switch) : NULL;
     if (setting && clp_equal(setting, "0"))
         return clp_fail(reason, "%s=0 turns %ss off", form->off_switch, form->title);

@@ -71,9 +71,19 @@ static const char *assembly_fault(LLVMValueRef at)
     return is_assembly ? "inline assembly, which SPIR and SPIR-V lack" : NULL;
 }
 
+/* C++ lets such a variable have a constructor, and Clang writes one. */
+static const char *constant_store_fault(LLVMValueRef at)
+{
+    return LLVMIsAStoreInst(at) && ir_space(LLVMGetOperand(at, 1)) == IR_CONSTANT
+               ? "a store to constant memory; a 'constant' variable needs a value that is known at "
+                 "compile time"
+               : NULL;
+}
+
 static target_status refuse(target_code *code)
 {
     target_check_instructions(code, SPIRV_FORMS | SPIR, assembly_fault);
+    target_check_instructions(code, SPIRV_FORMS | SPIR, constant_store_fault);
     spirv_form_refuse(code);
     return TARGET_DONE;
 }
