@@ -8,8 +8,7 @@
 /* For the message about a kernel that has crashed. */
 #define CRASH_ADVICE                                                                               \
     "The usual cause is an access outside a buffer, so check that each is large enough for "       \
-    "--global. To find the line, install oclgrind and run 'oclgrind clpipe run -g' with the same " \
-    "arguments"
+    "--global. To find the line, compile with --emit=source, and run that bundle under oclgrind"
 
 typedef struct {
     cl_mem memory;
