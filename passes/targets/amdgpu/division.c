@@ -39,9 +39,8 @@ static parts split(LLVMBuilderRef b, LLVMValueRef value)
 {
     LLVMTypeRef real = LLVMTypeOf(value), integer = ir_int_like(real, 32);
     if (!LLVMIsAConstantFP(value))
-        return (parts){
-            call(b, "llvm.amdgcn.frexp.mant", &real, 1, &value),
-            call(b, "llvm.amdgcn.frexp.exp", (LLVMTypeRef[]){integer, real}, 2, &value)};
+        return (parts){call(b, "llvm.amdgcn.frexp.mant", &real, 1, &value),
+                       call(b, "llvm.amdgcn.frexp.exp", (LLVMTypeRef[]){integer, real}, 2, &value)};
     LLVMBool is_rounded;
     int exponent = 0;
     double half = frexp(LLVMConstRealGetDouble(value, &is_rounded), &exponent);
