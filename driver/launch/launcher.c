@@ -38,7 +38,7 @@ static cl_int make_memory(launcher *l, cl_context context, const clp_shape *s, l
     cl_int error = CL_SUCCESS;
     cl_mem *block = &l->blocks[s->block];
     size_t whole = l->launch->blocks[s->block].data.size;
-    bool is_linear = s->passing == CLP_BUFFER || s->image.is_view;
+    bool is_linear = clp_shape_is_linear(s);
     if (!*block)
         *block = is_linear ? clCreateBuffer(context, CL_MEM_READ_WRITE, whole, NULL, &error)
                            : make_image(context, s, NULL, &error);

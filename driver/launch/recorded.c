@@ -155,6 +155,7 @@ exit_status recording_find(const clp_recording *r, const char *folder, const cha
 
 void recording_table(const clp_recording *r, clp_buf *out)
 {
+    double total = (double)recording_nanoseconds(r);
     bool has_devices = false;
     for (size_t i = 1; i < r->count; i++)
         has_devices |= compare_text(&r->kernels[0].device, &r->kernels[i].device) != 0;
@@ -162,9 +163,8 @@ void recording_table(const clp_recording *r, clp_buf *out)
     for (size_t i = 0; i < r->count && i < MOST_ROWS; i++) {
         const clp_recorded *k = &r->kernels[i];
         double time = (double)k->tally.nanoseconds;
-        clp_buf_printf(out, "%5.1f%% %11.3f ms %9" PRIu64 " %5zu  ",
-                       100 * time / (double)recording_nanoseconds(r), time * 1e-6, k->tally.count,
-                       k->count);
+        clp_buf_printf(out, "%5.1f%% %11.3f ms %9" PRIu64 " %5zu  ", 100 * time / total,
+                       time * 1e-6, k->tally.count, k->count);
         recording_label(r, k, out);
         if (has_devices)
             clp_buf_printf(out, " on %s", clp_buf_str(&k->device_name));
@@ -173,7 +173,7 @@ void recording_table(const clp_recording *r, clp_buf *out)
     }
     if (r->count > MOST_ROWS)
         clp_buf_printf(out, "and %zu kernels that took less\n", r->count - MOST_ROWS);
-    clp_buf_printf(out, "%18.3f ms %23s\n", (double)recording_nanoseconds(r) * 1e-6, "in all");
+    clp_buf_printf(out, "%18.3f ms %23s\n", total * 1e-6, "in all");
 }
 
 exit_status recording_read_block(const char *folder, const clp_block *block, clp_buf *out)

@@ -36,8 +36,6 @@ static double scale_of(const clp_scalar_type *type, size_t count, const char *be
 bool outputs_agree(const clp_launch_argument *a, const char *before, const char *expected,
                    const char *got, double tolerance, clp_buf *difference)
 {
-    if (memcmp(expected, got, a->shape.size) == 0)
-        return true;
     const clp_scalar_type *type = a->type.scalar;
     size_t count = a->shape.size / type->size, slots = clp_value_type_slots(a->type);
     double scale = type->kind == 'f' ? scale_of(type, count, before, expected) : 0;

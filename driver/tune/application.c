@@ -28,10 +28,11 @@ static exit_status add_kernels(tuning *t, const char *folder, const clp_recordin
                                const clp_recorded *only)
 {
     exit_status status = STATUS_DONE;
+    double total = (double)recording_nanoseconds(r);
     const clp_recorded **chosen = clp_zalloc(r->count, sizeof(clp_recorded *));
     t->kernels = clp_zalloc(r->count, sizeof *t->kernels);
     for (const clp_recorded *k = r->kernels; !status && k < r->kernels + r->count; k++) {
-        double share = (double)k->tally.nanoseconds / (double)recording_nanoseconds(r);
+        double share = (double)k->tally.nanoseconds / total;
         workload work = {0};
         if (only ? k != only : k > r->kernels && share < SMALLEST_SHARE)
             continue;

@@ -69,6 +69,11 @@ bool clp_shape_is_memory(const clp_shape *shape)
     return shape->passing == CLP_BUFFER || shape->passing == CLP_IMAGE;
 }
 
+bool clp_shape_is_linear(const clp_shape *shape)
+{
+    return shape->passing == CLP_BUFFER || (shape->passing == CLP_IMAGE && shape->image.is_view);
+}
+
 void clp_image_region(const clp_shape *s, size_t region[3])
 {
     const uint64_t sizes[] = {s->image.width, s->image.height, s->image.depth, s->image.layers};

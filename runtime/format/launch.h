@@ -72,6 +72,8 @@ bool clp_range_divides(const clp_range *range, const size_t local[3]);
 clp_launch_argument *clp_launch_add(clp_launch *launch, clp_shape shape, clp_span value);
 clp_block *clp_launch_add_block(clp_launch *launch, clp_span data);
 bool clp_shape_is_memory(const clp_shape *shape);
+/* A buffer, or an image that is made from one. */
+bool clp_shape_is_linear(const clp_shape *shape);
 /* An image's sizes, as clEnqueueReadImage takes them. */
 void clp_image_region(const clp_shape *image, size_t region[3]);
 /* Whether a written argument shares bytes with another. */

@@ -44,8 +44,3 @@ bool clp_tuned_read(clp_span data, clp_tuned *t, clp_buf *error)
     return !clp_tuned_has_gain(t) || clp_launch_is_sound(&t->guard) ||
            clp_fail(error, "the tuning result is damaged: its guard makes no sense");
 }
-
-bool clp_is_tuned(clp_span data)
-{
-    return clp_records_is(data, &TUNED);
-}

@@ -21,6 +21,5 @@ bool clp_tuned_has_gain(const clp_tuned *tuned);
 void clp_tuned_write(const clp_tuned *tuned, clp_buf *out);
 /* Free `guard` even after failure. */
 bool clp_tuned_read(clp_span data, clp_tuned *tuned, clp_buf *error);
-bool clp_is_tuned(clp_span data);
 
 #endif

@@ -119,7 +119,7 @@ static double worth_of(uint64_t nanoseconds, size_t count)
 static void note_no_room(clp_recorded *r)
 {
     if (!r->why_unkept.size)
-        clp_buf_puts(&r->why_unkept, "there was no room for it; raise --record-limit");
+        clp_buf_puts(&r->why_unkept, LAYER_NO_ROOM);
 }
 
 static bool drop_cheaper_sample(double worth)

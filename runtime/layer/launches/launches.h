@@ -7,6 +7,9 @@
 #include "format/tuned.h"
 #include "layer/layer.h"
 
+/* Why a launch is not kept, whether memory or the disk is at the limit. */
+#define LAYER_NO_ROOM "there was no room for it; raise --record-limit"
+
 /* The bytes of a buffer or an image. With no root, the range is in the host's memory. */
 typedef struct {
     cl_mem root;

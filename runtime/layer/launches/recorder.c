@@ -180,7 +180,7 @@ static const char *take_snapshot(const layer_kernel *k, const layer_call *call,
         if (s->launch.blocks[i].data.size > CLP_MAX_FILE_SIZE)
             why = "a buffer is larger than 1 GiB";
     if (!why && !reserve_room(call->queue, s->bytes))
-        why = "there was no room for it; raise --record-limit";
+        why = LAYER_NO_ROOM;
     if (why)
         s->bytes = 0;
     else if (!(p->is_sampled = layer_snapshot_start(k, call, s)))

@@ -77,17 +77,12 @@ static void describe(const layer_argument *a, clp_launch *launch)
     clp_launch_add(launch, s, value);
 }
 
-static bool is_linear(const clp_shape *s)
-{
-    return s->passing == CLP_BUFFER || (s->passing == CLP_IMAGE && s->image.is_view);
-}
-
 /* Whether argument `other` lies in the block that `first` starts, and that spans `whole` so far. */
 static bool shares_block(const layer_kernel *k, const clp_launch *launch, size_t first,
                          size_t other, const layer_extent *whole)
 {
-    return is_linear(&launch->arguments[first].shape)
-               ? is_linear(&launch->arguments[other].shape) &&
+    return clp_shape_is_linear(&launch->arguments[first].shape)
+               ? clp_shape_is_linear(&launch->arguments[other].shape) &&
                      layer_extents_overlap(whole, &k->arguments[other].extent)
                : k->arguments[first].memory == k->arguments[other].memory;
 }
@@ -109,10 +104,10 @@ static void add_block(const layer_kernel *k, size_t first, bool *is_placed, laye
     const clp_shape *own = &launch->arguments[first].shape;
     for (size_t i = first; i < k->count; i++) {
         clp_shape *shape = &launch->arguments[i].shape;
-        if (is_placed[i] && is_linear(shape) && shape->block == launch->block_count)
+        if (is_placed[i] && clp_shape_is_linear(shape) && shape->block == launch->block_count)
             shape->offset = k->arguments[i].extent.start - whole.start;
     }
-    size_t size = is_linear(own) ? whole.end - whole.start : (size_t)own->size;
+    size_t size = clp_shape_is_linear(own) ? whole.end - whole.start : (size_t)own->size;
     clp_launch_add_block(launch, (clp_span){NULL, size});
     s->bytes += size;
 }
@@ -177,13 +172,13 @@ static bool read_memory(const layer_call *c, cl_mem memory, const clp_shape *sha
     clp_image_region(shape, region);
     if (shape->image.is_view)
         memory = layer_parent_of(memory);
-    cl_int error = is_linear(shape)
+    cl_int error = clp_shape_is_linear(shape)
                        ? clp_cl->clEnqueueReadBuffer(c->queue, memory, CL_FALSE, 0, shape->size, to,
                                                      c->wait_count, c->waits, &event)
                        : clp_cl->clEnqueueReadImage(c->queue, memory, CL_FALSE, origin, region, 0,
                                                     0, to, c->wait_count, c->waits, &event);
     return error == CL_INVALID_OPERATION
-               ? read_through_buffer(c, memory, is_linear(shape) ? NULL : region,
+               ? read_through_buffer(c, memory, clp_shape_is_linear(shape) ? NULL : region,
                                      (clp_span){to, shape->size}, s)
                : note_event(error, &event, s);
 }
