@@ -222,8 +222,11 @@ bool layer_serve_captured(layer_job *job);
  * not load. */
 bool layer_load_copies(layer_job *job);
 void layer_free_copies(layer_copy *copies);
+/* clGetKernelArgInfo's type, whose name differs between releases of OpenCL's headers. */
+typedef cl_int (*layer_argument_query)(cl_kernel, cl_uint, cl_kernel_arg_info, size_t, void *,
+                                       size_t *);
 /* Follows a new kernel's arguments, if its launches matter. `p` is NULL for a driver's program. */
-void layer_watch(cl_kernel kernel, const layer_program *p, cl_api_clGetKernelArgInfo ask);
+void layer_watch(cl_kernel kernel, const layer_program *p, layer_argument_query ask);
 void layer_watch_clone(cl_kernel original, cl_kernel clone);
 /* Before the driver hears of it. */
 void layer_watch_references(cl_kernel kernel, int change);

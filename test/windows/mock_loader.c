@@ -3,7 +3,7 @@
 
 static const cl_icd_dispatch *mock(void)
 {
-    cl_api_clGetPlatformIDs list;
+    cl_int(CL_API_CALL * list)(cl_uint, cl_platform_id *, cl_uint *);
     cl_platform_id platform = NULL;
     *(void **)&list = clGetExtensionFunctionAddress("clIcdGetPlatformIDsKHR");
     list(1, &platform, NULL);

@@ -90,7 +90,7 @@ static void attach_copy(layer_kernel *k, const layer_copy *copy)
     }
 }
 
-static bool ask_passing(layer_kernel *k, cl_uint index, cl_api_clGetKernelArgInfo ask)
+static bool ask_passing(layer_kernel *k, cl_uint index, layer_argument_query ask)
 {
     cl_kernel_arg_address_qualifier space;
     char type[sizeof "sampler_t"] = "";
@@ -107,7 +107,7 @@ static bool ask_passing(layer_kernel *k, cl_uint index, cl_api_clGetKernelArgInf
 }
 
 static void prepare_recording(layer_kernel *k, const layer_program *p,
-                              cl_api_clGetKernelArgInfo ask)
+                              layer_argument_query ask)
 {
     if (!p)
         k->why_unkept = "its program came from a binary; empty the application's own cache";
@@ -122,7 +122,7 @@ static void prepare_recording(layer_kernel *k, const layer_program *p,
             k->why_unkept = "the driver does not describe its arguments";
 }
 
-void layer_watch(cl_kernel handle, const layer_program *p, cl_api_clGetKernelArgInfo ask)
+void layer_watch(cl_kernel handle, const layer_program *p, layer_argument_query ask)
 {
     bool records = layer_settings_get()->record;
     layer_kernel *k = records || (p && p->build.copies) ? new_kernel(handle) : NULL;
