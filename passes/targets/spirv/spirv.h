@@ -50,6 +50,8 @@ void spirv_repair_back_end(clp_buf *words, bool computes_halves);
 /* composites.c */
 void spirv_mend_composites(clp_buf *words);
 void spirv_merge_samplers(clp_buf *words);
+/* decorations.c */
+void spirv_drop_repeated_decorations(clp_buf *words);
 /* debug.c */
 void spirv_drop_debug_instructions(clp_buf *words);
 /* version.c. A faster way to SPIR-V 1.4: the translator writes 1.3 with this extension. */

@@ -74,6 +74,7 @@ static void repair(const spirv_target *target, clp_buf *words)
     spirv_restore_names(words);
     spirv_place_loop_merges(words);
     spirv_drop_debug_instructions(words);
+    spirv_drop_repeated_decorations(words);
     spirv_restore_addresses(words);
     spirv_mend_composites(words);
     if (uses_back_end()) {
