@@ -4,14 +4,15 @@
 
 #include "device/opencl.h"
 
-/* All that the library calls. A loader of OpenCL 1.2 lacks the last two, which are then NULL. */
+/* What the library calls of OpenCL 1.2. */
 /* clang-format off */
 #define CLP_LOADER_FUNCTIONS(X) \
     X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetContextInfo) X(clCreateProgramWithSource) \
     X(clCreateProgramWithBinary) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) \
     X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clRetainProgram) X(clReleaseProgram) \
-    X(clGetExtensionFunctionAddressForPlatform) X(clCreateProgramWithIL) \
-    X(clSetProgramSpecializationConstant)
+    X(clGetExtensionFunctionAddressForPlatform)
+/* And of later versions. Each is NULL where the loader lacks it. */
+#define CLP_LATER_LOADER_FUNCTIONS(X) X(clCreateProgramWithIL) X(clSetProgramSpecializationConstant)
 /* clang-format on */
 
 /* Makes clp_cl usable. False where this process has no loader, and so can have no context. */

@@ -67,8 +67,6 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *ta
     X(cl_program, clCreateProgramWithSource, (cl_context a, cl_uint b, const char **c, const size_t *d, cl_int *e), (a, b, c, d, e)) \
     X(cl_int, clRetainProgram, (cl_program a), (a)) \
     X(cl_int, clReleaseProgram, (cl_program a), (a)) \
-    X(cl_int, clSetProgramReleaseCallback, (cl_program a, layer_notify b, void *c), (a, b, c)) \
-    X(cl_int, clSetProgramSpecializationConstant, (cl_program a, cl_uint b, size_t c, const void *d), (a, b, c, d)) \
     X(cl_int, clBuildProgram, (cl_program a, cl_uint b, const cl_device_id *c, const char *d, layer_notify e, void *f), (a, b, c, d, e, f)) \
     X(cl_int, clCompileProgram, (cl_program a, cl_uint b, const cl_device_id *c, const char *d, cl_uint e, const cl_program *f, const char **g, layer_notify h, void *i), (a, b, c, d, e, f, g, h, i)) \
     X(cl_program, clLinkProgram, (cl_context a, cl_uint b, const cl_device_id *c, const char *d, cl_uint e, const cl_program *f, layer_notify g, void *h, cl_int *i), (a, b, c, d, e, f, g, h, i)) \
@@ -76,20 +74,24 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *ta
     X(cl_int, clGetProgramBuildInfo, (cl_program a, cl_device_id b, cl_program_build_info c, size_t d, void *e, size_t *f), (a, b, c, d, e, f)) \
     X(cl_kernel, clCreateKernel, (cl_program a, const char *b, cl_int *c), (a, b, c)) \
     X(cl_int, clCreateKernelsInProgram, (cl_program a, cl_uint b, cl_kernel *c, cl_uint *d), (a, b, c, d)) \
-    X(cl_kernel, clCloneKernel, (cl_kernel a, cl_int *b), (a, b)) \
     X(cl_int, clRetainKernel, (cl_kernel a), (a)) \
     X(cl_int, clReleaseKernel, (cl_kernel a), (a)) \
     X(cl_int, clGetKernelInfo, (cl_kernel a, cl_kernel_info b, size_t c, void *d, size_t *e), (a, b, c, d, e)) \
     X(cl_int, clGetKernelArgInfo, (cl_kernel a, cl_uint b, cl_kernel_arg_info c, size_t d, void *e, size_t *f), (a, b, c, d, e, f)) \
     X(cl_int, clSetKernelArg, (cl_kernel a, cl_uint b, size_t c, const void *d), (a, b, c, d)) \
-    X(cl_int, clSetKernelArgSVMPointer, (cl_kernel a, cl_uint b, const void *c), (a, b, c)) \
-    X(cl_int, clSetKernelExecInfo, (cl_kernel a, cl_kernel_exec_info b, size_t c, const void *d), (a, b, c, d)) \
     X(cl_int, clEnqueueNDRangeKernel, (cl_command_queue a, cl_kernel b, cl_uint c, const size_t *d, const size_t *e, const size_t *f, cl_uint g, const cl_event *h, cl_event *i), (a, b, c, d, e, f, g, h, i)) \
     X(cl_int, clEnqueueTask, (cl_command_queue a, cl_kernel b, cl_uint c, const cl_event *d, cl_event *e), (a, b, c, d, e)) \
     X(cl_command_queue, clCreateCommandQueue, (cl_context a, cl_device_id b, cl_command_queue_properties c, cl_int *d), (a, b, c, d)) \
-    X(cl_command_queue, clCreateCommandQueueWithProperties, (cl_context a, cl_device_id b, const cl_queue_properties *c, cl_int *d), (a, b, c, d)) \
     X(void *, clGetExtensionFunctionAddress, (const char *a), (a)) \
     X(void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id a, const char *b), (a, b))
+/* Those that a loader of OpenCL 1.2 lacks. */
+#define INTERCEPTED_LATER(X) \
+    X(cl_int, clSetProgramReleaseCallback, (cl_program a, layer_notify b, void *c), (a, b, c)) \
+    X(cl_int, clSetProgramSpecializationConstant, (cl_program a, cl_uint b, size_t c, const void *d), (a, b, c, d)) \
+    X(cl_kernel, clCloneKernel, (cl_kernel a, cl_int *b), (a, b)) \
+    X(cl_int, clSetKernelArgSVMPointer, (cl_kernel a, cl_uint b, const void *c), (a, b, c)) \
+    X(cl_int, clSetKernelExecInfo, (cl_kernel a, cl_kernel_exec_info b, size_t c, const void *d), (a, b, c, d)) \
+    X(cl_command_queue, clCreateCommandQueueWithProperties, (cl_context a, cl_device_id b, const cl_queue_properties *c, cl_int *d), (a, b, c, d))
 #define ALSO_CALLED(X) \
     X(, clGetPlatformInfo, , ) X(, clGetDeviceInfo, , ) X(, clGetContextInfo, , ) X(, clRetainContext, , ) \
     X(, clReleaseContext, , ) X(, clCreateProgramWithBinary, , ) X(, clCreateProgramWithIL, , ) \
@@ -100,9 +102,18 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *ta
 
 #define LOOK_UP(result, name, parameters, arguments) \
     *(void **)&layer_below.name = clp_os_next_symbol("libOpenCL", #name);
+/* A program that looks one of those up finds the layer's, so that must work whatever the loader. It
+ * does what a loader would: every object starts with its driver's table. */
+#define DEFINE_DIRECT(result, name, parameters, arguments) \
+    static result direct_##name parameters { return (*(const cl_icd_dispatch **)a)->name arguments; }
+#define LOOK_UP_LATER(result, name, parameters, arguments) \
+    LOOK_UP(result, name, parameters, arguments) \
+    if (!layer_below.name) layer_below.name = direct_##name;
 #define DEFINE(result, name, parameters, arguments) \
     EXPORT result name parameters { return preloaded()->name arguments; }
 /* clang-format on */
+
+INTERCEPTED_LATER(DEFINE_DIRECT)
 
 /* A loader starts its layers before an application can have a context. So if none has by now,
  * it has no layers, and its own functions are what lies below. */
@@ -113,6 +124,7 @@ static const cl_icd_dispatch *preloaded(void)
     clp_os_lock(&lock);
     if (!is_started) {
         INTERCEPTED(LOOK_UP)
+        INTERCEPTED_LATER(LOOK_UP_LATER)
         ALSO_CALLED(LOOK_UP)
         start();
     }
@@ -121,3 +133,4 @@ static const cl_icd_dispatch *preloaded(void)
 }
 
 INTERCEPTED(DEFINE)
+INTERCEPTED_LATER(DEFINE)

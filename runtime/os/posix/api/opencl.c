@@ -1,15 +1,23 @@
-/* The library links the ICD loader. */
+/* The library links the ICD loader for the functions of OpenCL 1.2, and looks later ones up. Even a
+ * weak reference to one of those would ask for its symbol version, and a program with that does not
+ * start on a loader that lacks it. */
 #include "api/loader.h"
 
-#pragma weak clCreateProgramWithIL
-#pragma weak clSetProgramSpecializationConstant
+#include <dlfcn.h>
+#include <pthread.h>
 
-#define ENTRY(name) .name = (name),
-static const cl_icd_dispatch LOADER = {CLP_LOADER_FUNCTIONS(ENTRY)};
+#define LINK(name) .name = (name),
+static cl_icd_dispatch table = {CLP_LOADER_FUNCTIONS(LINK)};
+const cl_icd_dispatch *clp_cl = &table;
 
-const cl_icd_dispatch *clp_cl = &LOADER;
+static void look_up_later_functions(void)
+{
+#define LOOK_UP(name) *(void **)&table.name = dlsym(RTLD_DEFAULT, #name);
+    CLP_LATER_LOADER_FUNCTIONS(LOOK_UP)
+}
 
 bool clp_loader_open(void)
 {
-    return true;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    return pthread_once(&once, look_up_later_functions) == 0;
 }

@@ -22,6 +22,7 @@ bool clp_loader_open(void)
 #define LOOK_UP(name) look_up(loader, #name, (void *)&table.name);
     if (!loader && GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN, L"OpenCL.dll", &loader)) {
         CLP_LOADER_FUNCTIONS(LOOK_UP)
+        CLP_LATER_LOADER_FUNCTIONS(LOOK_UP)
     }
     bool is_open = loader != NULL;
     clp_os_unlock(&lock);
