@@ -84,12 +84,25 @@ static bool is_true(LLVMValueRef function, const char *name)
     return clp_span_is((clp_span){value, size}, "true");
 }
 
+/* From 16 on, Clang sets "unsafe-fp-math" only if it may also fuse across statements, which OpenCL's
+ * default rules out. The flags of the arithmetic tell as much. */
+static bool allows_rewrites(LLVMValueRef function)
+{
+    if (!is_true(function, "approx-func-fp-math"))
+        return false;
+    FOR_BODY (at, function)
+        if (seam_forbids_rewrites(at))
+            return false;
+    return true;
+}
+
 static void note_function(LLVMValueRef function, clp_list *notes)
 {
     clp_list values = {0};
     note_linkage(function, notes);
     for (size_t i = 0; i < CLP_COUNT(ATTRIBUTES); i++)
-        if (is_true(function, ATTRIBUTES[i].name))
+        if (is_true(function, ATTRIBUTES[i].name) ||
+            (ATTRIBUTES[i].allows.rewrites && allows_rewrites(function)))
             clp_list_add(&values, ATTRIBUTES[i].name);
     if (ir_has_attribute(function, "optnone"))
         clp_list_add(&values, "optnone");

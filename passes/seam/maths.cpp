@@ -33,6 +33,13 @@ bool seam_allows_approximation(LLVMValueRef operation)
     return unwrap<Instruction>(operation)->hasApproxFunc();
 }
 
+bool seam_forbids_rewrites(LLVMValueRef instruction)
+{
+    const auto *operation = unwrap<Instruction>(instruction);
+    return isa<BinaryOperator>(operation) && isa<FPMathOperator>(operation) &&
+           !(operation->hasAllowReassoc() && operation->hasAllowReciprocal());
+}
+
 void seam_fold_constants(LLVMValueRef function)
 {
     Function &body = *unwrap<Function>(function);
