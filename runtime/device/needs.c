@@ -68,5 +68,5 @@ bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_bu
     for (size_t i = 0; ok && i < needs.count; i++)
         ok = has_need(device, needs.items[i], reason);
     clp_list_free(&needs);
-    return ok;
+    return ok && (!form->is_read_by || form->is_read_by(device, image->data, reason));
 }

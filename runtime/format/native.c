@@ -1,7 +1,7 @@
 /* Drivers' own binaries: whose they are, and whether they are whole. */
 #include "device/device.h"
 #include "format/sniff.h"
-#include "vendors/intel/gpus.h"
+#include "vendors/intel/binary.h"
 
 #include <string.h>
 
@@ -106,4 +106,5 @@ const clp_form_row CLP_NATIVE_FORM = {
     .read_needs = read_needs,
     .need = "driver:",
     .meets_need = has_driver,
+    .is_read_by = clp_intel_reads_format,
 };

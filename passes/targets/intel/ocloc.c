@@ -4,6 +4,7 @@
 #include "os/child.h"
 #include "os/os.h"
 #include "targets/intel/intel.h"
+#include "vendors/intel/binary.h"
 #include "vendors/intel/gpus.h"
 
 #include <errno.h>
@@ -94,13 +95,26 @@ bool ocloc_knows(const ocloc *tool, const char *version)
     return false;
 }
 
-/* Without the SPIR-V inside, a driver that cannot use the code says so, and does not quietly
- * compile. Versions that have -o add an ending to the name of -output. */
-static void make_args(const ocloc *tool, const char *version, const char *options, clp_list *args)
+/* From 24.22 on, ocloc makes bindless code for Arc and later GPUs. The OpenCL driver does not run
+ * that: it compiles the SPIR-V inside again, and refuses a binary that has none. */
+typedef enum {
+    /* Bindful, as the driver's own builds are. With no SPIR-V inside, a driver that cannot use the
+     * code says so, and does not quietly compile. */
+    CODE_ALONE,
+    CODE_AND_SPIRV, /* where ocloc cannot make bindful code */
+} contents;
+
+/* Versions that have -o add an ending to the name of -output. */
+static void make_args(const ocloc *tool, const char *version, const char *options, contents wanted,
+                      clp_list *args)
 {
     clp_span folder = clp_path_folder(CLP_RESULT_STREAM_PATH);
     clp_list_add(args, tool->program);
-    clp_list_split(args, "compile -spirv_input -exclude_ir -file " CLP_STANDARD_INPUT_PATH, " ");
+    clp_list_split(args, "compile -spirv_input -file " CLP_STANDARD_INPUT_PATH, " ");
+    if (wanted == CODE_ALONE)
+        clp_list_add(args, "-exclude_ir");
+    if (wanted == CODE_ALONE && clp_list_has(&tool->help, "-stateful_address_mode"))
+        clp_list_split(args, "-stateful_address_mode bindful", " ");
     clp_list_add(args, "-device");
     clp_list_add(args, version);
     clp_list_add(args, "-options");
@@ -127,14 +141,28 @@ static bool has_built(const clp_child *child, clp_buf *error)
     return false;
 }
 
+/* Version 24.22 has no flag for bindful code, and the "heapless" GPUs have no such mode. */
+static bool needs_spirv_inside(const clp_child *child)
+{
+    return strstr(clp_buf_str(&child->output), "bindful addressing mode is not supported") ||
+           clp_intel_is_bindless(clp_buf_span(&child->result));
+}
+
 ocloc_outcome ocloc_build(const ocloc *tool, const char *version, const char *options,
                           clp_span spirv, clp_buf *binary, clp_buf *error)
 {
     clp_list args = {0};
     clp_child child;
-    make_args(tool, version, options, &args);
+    make_args(tool, version, options, CODE_ALONE, &args);
+    bool has_run = run(&args, spirv, &child, error);
+    if (has_run && needs_spirv_inside(&child)) {
+        clp_child_free(&child);
+        clp_list_free(&args);
+        make_args(tool, version, options, CODE_AND_SPIRV, &args);
+        has_run = run(&args, spirv, &child, error);
+    }
     ocloc_outcome outcome = OCLOC_NOT_RUN;
-    if (run(&args, spirv, &child, error))
+    if (has_run)
         outcome = has_built(&child, error) ? OCLOC_BUILT : OCLOC_FAILED;
     if (outcome == OCLOC_BUILT)
         clp_buf_add(binary, child.result.data, child.result.size);
