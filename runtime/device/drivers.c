@@ -1,6 +1,7 @@
 #include "device/drivers.h"
 
 #include "vendors/amd/device.h"
+#include "vendors/amd/groups.h"
 #include "vendors/intel/device.h"
 #include "vendors/nvidia/device.h"
 
@@ -32,6 +33,7 @@ const clp_driver CLP_DRIVERS[] = {
      .silent_extensions = "cl_nv_compiler_options cl_nv_device_attribute_query",
      .variables = {"CUDA_FORCE_", "CUDA_DISABLE_", "__NV_"}, .own_cache_folder = "CUDA_CACHE_PATH"},
     {"amd", "AMD's driver", "AMD Accelerated", .query_arch = clp_amd_query_arch,
+     .binary_options = clp_amd_binary_options,
      .macros = "macro=__AMD__ before-2.0=-cl_khr_subgroups before-2.0=-cl_khr_depth_images "
          "before-2.0=macro=-CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE",
      .silent_extensions = "cl_khr_gl_sharing cl_khr_image2d_from_buffer cl_amd_assembly_program "
@@ -39,7 +41,21 @@ const clp_driver CLP_DRIVERS[] = {
      .unread_forms = CLP_FORM_BIT(CLP_SPIRV) | CLP_FORM_BIT(CLP_SPIR),
      .variables = {"AMD_OCL_", "GPU_", "HSA_"}, .harmless_variables = {"GPU_DEVICE_ORDINAL="},
      .option_variables = "AMD_OCL_BUILD_OPTIONS AMD_OCL_BUILD_OPTIONS_APPEND"},
-    {"mesa", "Rusticl", "rusticl", .variables = {"RUSTICL_"}, .loads_binaries_slowly = true},
+    {"mesa", "Rusticl", "rusticl",
+     .macros = "macro=-__SPIR__ macro=cles_khr_int64 macro=-CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE "
+         "before-3.1=macro=-CL_VERSION_3_1",
+     .macros_with_64_bits = "macro=-__SPIR macro=-__SPIR64 macro=-__SPIR64__ macro=__SPIRV "
+         "macro=__SPIRV64 macro=__SPIRV64__",
+     .silent_extensions = "cl_khr_icd cl_khr_il_program cl_khr_create_command_queue "
+         "cl_khr_device_uuid cl_khr_extended_versioning cl_khr_gl_sharing cl_khr_image2d_from_buffer "
+         "cl_khr_pci_bus_info cl_khr_spirv_linkonce_odr cl_khr_spirv_no_integer_wrap_decoration "
+         "cl_khr_spirv_queries cl_khr_suggested_local_work_size cl_ext_buffer_device_address "
+         "cl_ext_image_unorm_int_2_101010 cl_ext_immutable_memory_objects "
+         "cl_arm_shared_virtual_memory",
+     .early_features = "__opencl_c_ext_image_unorm_int_2_101010 "
+         "__opencl_c_integer_dot_product_input_4x8bit __opencl_c_kernel_clock_scope_device "
+         "__opencl_c_integer_dot_product_input_4x8bit_packed __opencl_c_kernel_clock_scope_sub_group",
+     .variables = {"RUSTICL_"}, .loads_binaries_slowly = true},
     {"mesa", "Clover", "Clover", .variables = {"CLOVER_"},
      .option_variables = "CLOVER_EXTRA_BUILD_OPTIONS CLOVER_EXTRA_COMPILE_OPTIONS",
      .loads_binaries_slowly = true},

@@ -24,13 +24,17 @@ typedef struct {
     const char *library_files, *local_files;
 
     /* Its dialect. */
-    const char *macros;            /* more words for its profile, or NULL */
-    const char *silent_extensions; /* that it lists and defines no macro for, or NULL */
-    bool defaults_to_own_version;  /* of OpenCL C, and not to 1.2 */
+    const char *macros;              /* more words for its profile, or NULL */
+    const char *macros_with_64_bits; /* and more for a device with such addresses, or NULL */
+    const char *silent_extensions;   /* that it lists and defines no macro for, or NULL */
+    const char *early_features;      /* whose macros it defines before OpenCL C 3.0 too, or NULL */
+    bool defaults_to_own_version;    /* of OpenCL C, and not to 1.2 */
 
     clp_quoting quoting; /* how it reads build options */
     /* It does not take from compiled code which language that was, so it is told. */
     bool needs_language;
+    /* Adds the options that it needs with this binary, which replace any on the same subject. */
+    void (*binary_options)(clp_span binary, const clp_list *given, clp_list *added);
 
     bool misquotes_lines; /* as source/listing.h says */
 

@@ -1,5 +1,6 @@
 /* Hands one image to the driver and builds it. */
 #include "load/load.h"
+#include "source/build_options.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,13 +35,16 @@ static cl_program create_from_il(clp_load *load, clp_span il)
         memcpy(&create, &address, sizeof create);
     }
     load->error = CL_INVALID_OPERATION;
+    if (load->request.spec_constant_count &&
+        (device->opencl < 220 || !clp_cl->clSetProgramSpecializationConstant)) {
+        clp_load_note(load, "specialisation constants need OpenCL 2.2, and the %s is older",
+                      device->opencl < 220 ? "device" : "ICD loader");
+        return NULL;
+    }
     cl_program program = create ? create(load->context, il.data, il.size, &load->error) : NULL;
     for (size_t i = 0; program && !load->error && i < load->request.spec_constant_count; i++) {
         const clpipe_spec_constant *c = &load->request.spec_constants[i];
-        load->error =
-            device->opencl >= 220 && clp_cl->clSetProgramSpecializationConstant
-                ? clp_cl->clSetProgramSpecializationConstant(program, c->id, c->size, c->value)
-                : CL_INVALID_OPERATION;
+        load->error = clp_cl->clSetProgramSpecializationConstant(program, c->id, c->size, c->value);
     }
     return program;
 }
@@ -92,6 +96,41 @@ static cl_int check_type(cl_program program, cl_device_id device, cl_program_bin
     return type == wanted ? CL_SUCCESS : CL_INVALID_BINARY;
 }
 
+/* Every binary passes here: bare, from a bundle, or from the cache. */
+static void spell_options(const clp_load *load, const clp_attempt *attempt, clp_buf *text)
+{
+    const clp_driver *driver = load->devices[0].driver;
+    clp_list given = {0}, added = {0}, all = {0};
+    clp_buf ignored = {0}; /* the driver judges what clpipe cannot read */
+    if (CLP_FORMS[attempt->form]->handover == CLP_AS_BINARY && driver->binary_options) {
+        clp_options_parse_as(driver->quoting, attempt->options, &given, &ignored);
+        driver->binary_options(attempt->data[0], &given, &added);
+    }
+    if (added.count) {
+        clp_options_merge(&given, &added, &all);
+        clp_options_format(&all, text);
+    } else {
+        clp_buf_puts(text, attempt->options);
+    }
+    text->failed |= given.failed || added.failed;
+    clp_list_free(&given);
+    clp_list_free(&added);
+    clp_list_free(&all);
+    clp_buf_free(&ignored);
+}
+
+static cl_int build_program(const clp_load *load, const clp_attempt *attempt, cl_program program)
+{
+    clp_buf options = {0};
+    spell_options(load, attempt, &options);
+    cl_int error = CL_OUT_OF_HOST_MEMORY;
+    if (!options.failed)
+        error = clp_cl->clBuildProgram(program, (cl_uint)load->device_count, load->ids,
+                                       clp_buf_str(&options), NULL, NULL);
+    clp_buf_free(&options);
+    return error;
+}
+
 static cl_program create_and_build(clp_load *load, const clp_attempt *attempt)
 {
     clp_span first = attempt->data[0];
@@ -108,8 +147,7 @@ static cl_program create_and_build(clp_load *load, const clp_attempt *attempt)
     if (program && !load->error && attempt->part_type)
         load->error = check_type(program, load->ids[0], attempt->part_type);
     else if (program && !load->error)
-        load->error = clp_cl->clBuildProgram(program, (cl_uint)load->device_count, load->ids,
-                                             attempt->options, NULL, NULL);
+        load->error = build_program(load, attempt, program);
     return program;
 }
 

@@ -30,6 +30,14 @@ static void add_implied(const clp_load *load, clp_form form, clp_list *options)
     }
 }
 
+/* Source has those by its language, and ROCm refuses to be told so. */
+static void drop_implied(clp_list *options)
+{
+    for (size_t i = options->count; i-- > 0;)
+        if (clp_options_imply(options, clp_option_find(options->items[i])))
+            clp_list_remove(options, i);
+}
+
 /* Told of OpenCL C 1.x or of none, Intel's CPU runtime 2026 takes a sub-group's barrier in SPIR-V
  * for the whole group's. */
 static void raise_language(const clp_load *load, const clp_image *image, clp_list *options)
@@ -77,8 +85,10 @@ void clp_handover_write(const clp_load *load, const clp_image *image, bool has_h
     clp_list all = {0}, passed = {0};
     clp_buf directives = {0};
     clp_fit_options(load, image, &all);
-    if (image->form == CLP_SOURCE)
+    if (image->form == CLP_SOURCE) {
         clp_late_add_options(&load->late, &all);
+        drop_implied(&all);
+    }
     add_implied(load, image->form, &all);
     raise_language(load, image, &all);
     for (size_t i = 0; i < all.count; i++) {

@@ -68,6 +68,16 @@ const char *profile_language(const options *o)
     return "CL1.2";
 }
 
+/* "before-2.0=WORD" is WORD for an older language. For any other it stays, and means nothing. */
+static const char *word_for_version(const char *word, unsigned version)
+{
+    const char *limit = clp_after(word, "before-"), *equals = strchr(word, '=');
+    if (!limit || !equals)
+        return word;
+    unsigned first_without = clp_number_after(limit, "") * 100 + clp_number_after(limit, ".") * 10;
+    return version < first_without ? equals + 1 : word;
+}
+
 clp_list profile_words(const options *o, const char *standard)
 {
     /* C++ cannot do without `this`, which is a generic pointer. */
@@ -81,8 +91,7 @@ clp_list profile_words(const options *o, const char *standard)
     clp_list_split(&given, o->profile_words ? "" : implied, " ");
     clp_list_extend(&given, &o->extensions);
     for (size_t i = 0; i < given.count; i++) {
-        const char *early = clp_after(given.items[i], "before-2.0=");
-        const char *word = early && version_of(standard) < 200 ? early : given.items[i];
+        const char *word = word_for_version(given.items[i], version_of(standard));
         set_with_partner(&words, word + (*word == '+' || *word == '-'), *word != '-');
     }
     if (!clp_list_has(&words, "images")) {

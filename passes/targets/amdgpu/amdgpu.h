@@ -39,6 +39,14 @@ void amdgpu_mark_kernels(LLVMModuleRef module);
 /* functions.c. Makes every function, linked ones too, one for this GPU. */
 void amdgpu_set_attributes(LLVMModuleRef module, const amdgpu_gpu *gpu);
 
+/* groups.c. These two make the code say whether its work-groups are whole, as vendors/amd/groups.h
+ * reads it. The first comes before the libraries, which have a language of their own. The second
+ * comes after --strip, which drops comments. */
+void amdgpu_settle_language(LLVMModuleRef module, const clp_list *build);
+void amdgpu_comment_on_groups(LLVMModuleRef module, const clp_list *build);
+/* groups.c. Adds a reason where the program would see other sub-groups than its host. */
+void amdgpu_list_wide_sub_groups(LLVMModuleRef module, const amdgpu_gpu *gpu, clp_list *lacking);
+
 /* printf.c. Turns each printf into a record in the driver's buffer. */
 bool amdgpu_lower_printf(LLVMModuleRef module, clp_buf *error);
 

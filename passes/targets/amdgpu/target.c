@@ -131,7 +131,9 @@ static target_status add_builtins(target_code *code)
     FOR_FUNCTIONS (function, code->module) /* the library has it, but nothing here has run it */
         if (clp_starts_with(ir_name(function), "__enqueue_kernel") && LLVMGetFirstUse(function))
             clp_list_add_once(&lacking, "enqueue_kernel");
+    amdgpu_list_wide_sub_groups(code->module, &gpu, &lacking);
     refuse_listed(code, &lacking);
+    amdgpu_settle_language(code->module, code->options.build);
     clp_buf reason = {0}, libraries = {0};
     if (code->forms && !named_pass_run_all(AMDGPU_PASSES, code->module, &reason))
         target_refuse(code, HSACO, "%s", reason.data);
@@ -202,6 +204,7 @@ static target_status write_forms(target_code *code)
 {
     bool is_text = code->options.wants_text;
     clp_buf written = {0}, linker = {0}, linked = {0}, reason = {0};
+    amdgpu_comment_on_groups(code->module, code->options.build);
     if (amdgpu_write(code->machine, code->module, is_text ? LLVMAssemblyFile : LLVMObjectFile,
                      &written, &reason) &&
         (is_text || (amdgpu_find_linker(code->options.flags, &linker, &reason) &&

@@ -67,6 +67,7 @@ static void list_extensions(const target_options *o, clp_list *extensions)
         {"cl_intel_subgroups", "SPV_INTEL_subgroups"},
         {"cl_khr_extended_bit_ops", "SPV_KHR_bit_instructions"},
         {"cl_khr_integer_dot_product", "SPV_KHR_integer_dot_product"},
+        {"cl_khr_kernel_clock", "SPV_KHR_shader_clock"},
         {"cl_khr_subgroup_rotate", "SPV_KHR_subgroup_rotate"},
         {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float_add"},
         {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float_min_max"},
