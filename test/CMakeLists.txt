@@ -83,8 +83,8 @@ lit_config.load_config(config, r"@CMAKE_CURRENT_SOURCE_DIR@/lit.cfg.py")
 add_test(NAME lit COMMAND Python3::Interpreter ${CLPIPE_LIT} -v --show-unsupported
   ${CMAKE_CURRENT_BINARY_DIR})
 
-# The first checks the source. The others take a sample, or everything when CLPIPE_FULL is set.
-foreach(runner circles amd corpus piglit random_kernels random_launches)
+# The first two check the source. The others take a sample, or everything when CLPIPE_FULL is set.
+foreach(runner circles headers valid_spirv amd intel corpus piglit random_kernels random_launches)
   add_test(NAME ${runner} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/${runner}.py)
   set_tests_properties(${runner} PROPERTIES ENVIRONMENT CLPIPE_BUILD=${PROJECT_BINARY_DIR})
 endforeach()

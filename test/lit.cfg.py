@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import sys
+from pathlib import Path
 
 config = globals()["config"]
 here = os.path.dirname(__file__)
@@ -31,22 +32,48 @@ config.environment["lit"] = os.path.abspath(sys.argv[0])
 config.environment["CLPIPE_BUILD"] = config.build
 config.environment["CLPIPE_DOWNLOADS"] = str(runtimes.DOWNLOADS)
 
+
+def write_starters(name, start):
+    """Makes a folder for PATH in which clpipe and the host programs run through `start`.
+
+    A program that its loader starts takes the loader's folder for its own. So the folder has a copy
+    of that, and stands beside bin."""
+    folder = Path(config.build, "bin-" + name)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    loader = shutil.copy(start.parents[1] / runtimes.LIBRARIES / "ld-linux-x86-64.so.2", folder)
+    for program in [runtimes.CLPIPE, *Path(hosts).iterdir()]:
+        command = shlex.join(["env", f"START_LOADER={loader}", str(start), str(program)])
+        (folder / program.name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+        (folder / program.name).chmod(0o755)
+    return folder
+
+
+def add_driver(name, variables, start=None):
+    """Adds the feature NAME, and %use_NAME, which makes that the only platform."""
+    config.available_features.add(name)
+    words = [f"{key}={shlex.quote(value)}" for key, value in variables.items()]
+    if start:
+        words.append(f'PATH={shlex.quote(str(write_starters(name, start)))}:"$PATH"')
+    config.substitutions.append((rf"%use_{name}\b", "export " + " ".join(words)))
+
+
 for runtime in runtimes.installed(runtimes.CPU_RUNTIMES + [runtimes.RUSTICL]):
-    config.available_features.add(runtime.name)
-    words = [f"{name}={shlex.quote(value)}" for name, value in runtime.variables().items()]
-    config.substitutions.append(("%use_" + runtime.name, "export " + " ".join(words)))
-if runtimes.has_ocloc():
-    config.available_features.add("ocloc")
-    config.environment["ocloc"] = str(runtimes.OCLOC)
-    words = [shlex.quote("=".join(pair)) for pair in runtimes.intel_gpu_variables().items()]
-    config.substitutions.append(("%use_gpu_driver", "export " + " ".join(words)))
+    add_driver(runtime.name, runtime.variables(), runtime.start)
+for driver, gpu, ocloc in [(runtimes.INTEL_GPU22, "tgllp", "ocloc22"),
+                           (runtimes.INTEL_GPU26, "acm-g10", "ocloc26")]:
+    if driver.is_there():
+        add_driver(driver.name, driver.variables(gpu), driver.start)
+        config.environment[ocloc] = str(driver.ocloc)
+for driver in [runtimes.ROCM5, runtimes.ROCM6]:
+    if driver.start.exists():
+        add_driver(driver.name, driver.variables(), driver.start)
+runtimes.is_there("a current spirv-val", runtimes.SPIRV_VAL)
+runtimes.is_there("ptxas", runtimes.PTXAS)
 rocm_flags = runtimes.rocm_flags()
 if rocm_flags is not None:
     config.available_features.add("rocm-libraries")
     config.environment["rocm"] = " ".join(rocm_flags)
-if runtimes.ROCM.exists():
-    config.available_features.add("rocm")
-    config.environment["with_rocm"] = str(runtimes.ROCM)
 for package in ["pyopencl", "pyFAI", "pip"]:
     if os.path.exists(f"/usr/lib/python3/dist-packages/{package}"):
         config.available_features.add(package)

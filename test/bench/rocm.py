@@ -7,20 +7,21 @@ import corpora
 from amd import load
 from compiling import SAXPY
 from measure import cpu, heading, least, must, row, span
-from runtimes import CLPIPE, ROCM
+from runtimes import CLPIPE, ROCM5
 from suite import Word
 
 ARCH = "gfx1030"
 
 
 def load_seconds(path: Path, options: str = "") -> float:
-    return load(ARCH, path, options)[1]
+    return load(ROCM5, ARCH, path, options)[1]
 
 
 def amd_loads() -> None:
-    if not ROCM.exists():
-        return print("SKIP: ROCm's driver is missing; 'scripts/download rocm' gets it")
-    heading(f"Loads on ROCm, for {ARCH}", "work", "source", "bundle", "ratio", "least ratio")
+    if not ROCM5.start.exists():
+        return print("SKIP: ROCm's driver is missing; 'scripts/download rocm5' gets it")
+    heading(f"Loads on {ROCM5.title}, for {ARCH}", "work", "source", "bundle", "ratio",
+            "least ratio")
     for title, rounds, programs in [("saxpy.cl", 21, [corpora.Program("saxpy", SAXPY, [])]),
                                     ("darktable, 36 programs", 3, corpora.darktable())]:
         times = []

@@ -1,13 +1,12 @@
 """amd.py [darktable|piglit|compare]... [gfxNAME]...
 
 Compiles outside programs to AMD's code objects with --strict. Each must have the kernels that Clang
-finds, and no undefined symbol. Where ROCm's driver is downloaded, it loads them through libclpipe;
-`compare` holds them against its own compiler. No kernel runs.
+finds, and no undefined symbol. Where ROCm 5.7 and 6.4 are downloaded, they load them through
+libclpipe; `compare` holds them against the compiler of 5.7. No kernel runs.
 """
 
 import os
 import re
-import shutil
 import statistics
 import sys
 import tempfile
@@ -19,12 +18,12 @@ from typing import Any, Iterator
 import yaml  # type: ignore
 
 import corpora
-from corpus import EXTENSIONS
-from runtimes import CLPIPE, HOSTS, ROCM, rocm_flags
-from suite import FULL, Word, check_all, finish, run, sample, skip
+from runtimes import CLPIPE, HOSTS, ROCM5, ROCM6, RocmDriver, rocm_flags
+from suite import FULL, Word, check_all, finish, llvm_tool, run, sample, skip
 
 Outcomes = Iterator[tuple[str, str]]
 ARCHES = ["gfx906", "gfx1030", "gfx1100"]
+DRIVERS = [driver for driver in (ROCM5, ROCM6) if driver.start.exists()]
 MOST_COST = 1.1  # over the driver's, in the geometric mean
 COSTS = ["vector registers", "scalar registers", "instructions"]
 LAYOUT = [".offset", ".size", ".value_kind", ".access", ".pointee_align"]
@@ -45,13 +44,6 @@ def output_of(*words: Word, **how: Any) -> str:
 
 
 @cache
-def tool(name: str) -> str:
-    """Of clpipe's own LLVM where that is installed, so that it knows the same GPUs."""
-    own = output_of(CLPIPE, "--version").split("Clang ")[1].split(".")[0]
-    return next(filter(shutil.which, (f"{name}-{version}" for version in [own, *range(15, 30)])))
-
-
-@cache
 def compiler(arch: str) -> list[Word]:
     return [CLPIPE, "--strict", f"--arch={arch}", *(rocm_flags() or [])]
 
@@ -61,7 +53,7 @@ class CodeObject:
     path: Path
 
     def read(self, option: str) -> str:
-        return output_of(tool("llvm-readelf"), option, self.path)
+        return output_of(llvm_tool("llvm-readelf"), option, self.path)
 
     def kernels(self) -> dict[str, dict[str, Any]]:
         """The metadata of each."""
@@ -77,7 +69,7 @@ class CodeObject:
 
     def instructions(self, arch: str) -> dict[str, int]:
         """Of each function, with those of the functions that it calls, and without padding."""
-        text = output_of(tool("llvm-objdump"), "-d", f"--mcpu={arch}", self.path)
+        text = output_of(llvm_tool("llvm-objdump"), "-d", f"--mcpu={arch}", self.path)
         parts = re.split(r"^([0-9a-f]+) <(.*)>:$", text, flags=re.MULTILINE)
         names = {int(start, 16): name for start, name in zip(parts[1::3], parts[2::3])}
         bodies = dict(zip(parts[2::3], parts[3::3]))
@@ -96,17 +88,19 @@ class CodeObject:
         return {name: sum(own[part] for part in reach(name, set())) for name in bodies}
 
 
-def load(arch: str, path: Path, options: str = "", *binary: Path) -> tuple[dict[str, int], float]:
+def load(driver: RocmDriver, arch: str, path: Path, options: str = "",
+         *binary: Path) -> tuple[dict[str, int], float]:
     """On ROCm's driver: the count of each kernel's arguments, and the seconds that it took."""
-    env = {**os.environ, "CLPIPE_CACHE": "0", "HOST_OPTIONS": options}
-    *lines, seconds = output_of(ROCM, HOSTS / "amd_offline", arch, path, *binary,
+    env = {**os.environ, **driver.variables(), "CLPIPE_CACHE": "0", "HOST_OPTIONS": options}
+    *lines, seconds = output_of(driver.start, HOSTS / "amd_offline", arch, path, *binary,
                                 env=env).splitlines()
     return {name: int(count) for name, count in map(str.split, lines)}, float(seconds)
 
 
 def kernels_by_clang(arch: str, program: corpora.Program) -> dict[str, int]:
-    text = output_of(tool("clang"), "-x", "cl", "-target", "amdgcn-amd-amdhsa", f"-mcpu={arch}",
-                     "-nogpulib", "-O0", "-S", "-emit-llvm", "-o", "-", "-D__IMAGE_SUPPORT__",
+    text = output_of(llvm_tool("clang"), "-x", "cl", "-target", "amdgcn-amd-amdhsa",
+                     f"-mcpu={arch}", "-nogpulib", "-O0", "-S", "-emit-llvm", "-o", "-",
+                     "-D__IMAGE_SUPPORT__",
                      "-Wno-error=incompatible-pointer-types",  # as drivers, and Clang before 22
                      *program.options, program.path, cwd=program.path.parent)
     lists = dict(re.findall(r"^(!\d+) = (.*)", text, flags=re.MULTILINE))
@@ -123,14 +117,16 @@ def check_program(arch: str, program: corpora.Program) -> Outcomes:
         return
     with tempfile.TemporaryDirectory() as folder:
         made = CodeObject(Path(folder, "out.hsaco"))
-        output_of(*compiler(arch), EXTENSIONS, *program.options, program.path, "-o", made.path,
-                  cwd=program.path.parent)
+        output_of(*compiler(arch), corpora.EXTENSIONS, *program.options, program.path, "-o",
+                  made.path, cwd=program.path.parent)
         if made.undefined():
             raise Fault(f"it leaves {made.undefined()} undefined")
         if made.kernels().keys() != wanted.keys():
             raise Fault(f"its kernels are {list(made.kernels())}, not {list(wanted)}")
-        if wanted and ROCM.exists() and load(arch, made.path)[0] != wanted:
-            raise Fault(f"the driver finds {load(arch, made.path)[0]}, not {wanted}")
+        for driver in DRIVERS if wanted else []:
+            found = load(driver, arch, made.path)[0]
+            if found != wanted:
+                raise Fault(f"{driver.title} finds {found}, not {wanted}")
     yield "passed" if wanted else "built, with no kernel to load", ""
 
 
@@ -147,9 +143,9 @@ def compare(arch: str, ratios: list[list[float]], program: corpora.Program) -> O
         bundle = Path(folder, "out.clb")
         both = ours, theirs = [CodeObject(Path(folder, name)) for name in ["ours", "theirs"]]
         output_of(*compiler(arch), "--emit=hsaco", *program.options, program.path, "-o", bundle)
-        loaded = load(arch, bundle, "", ours.path)[0]
+        loaded = load(ROCM5, arch, bundle, "", ours.path)[0]
         options = " ".join([*program.options, f"-code-object-version={ours.version()}"])
-        if loaded != load(arch, program.path, options, theirs.path)[0]:
+        if loaded != load(ROCM5, arch, program.path, options, theirs.path)[0]:
             raise Fault("the driver finds other kernels or arguments than in the source")
         sides = [(side.kernels(), side.instructions(arch)) for side in both]
     for name in loaded:
@@ -187,7 +183,7 @@ def can_build(arch: str) -> bool:
     flags = rocm_flags()
     if flags is None:
         skip(f"{arch}: 'clpipe targets' says what is missing for AMD's code objects")
-    elif arch == ARCHES[-1] and tool("clang") == "clang-15":
+    elif arch == ARCHES[-1] and llvm_tool("clang") == "clang-15":
         skip(f"{arch} needs newer device libraries; CLPIPE_LLVM=22 scripts/test has them")
     else:
         return True
@@ -199,8 +195,9 @@ def main() -> None:
              "piglit": (corpora.PIGLIT, corpora.piglit, 140)}
     named = [word for word in sys.argv[1:] if word.startswith("gfx")]
     chosen = [word for word in sys.argv[1:] if word not in named]
-    if not ROCM.exists():
-        skip(f"loading on ROCm: {ROCM} is missing; scripts/test --full downloads it")
+    for driver in (ROCM5, ROCM6):
+        if driver not in DRIVERS:
+            skip(f"loading on {driver.title}, which scripts/test --full downloads")
     for arch in filter(can_build, named or ARCHES):
         for name in chosen or [*parts, *["compare"] * FULL]:
             folder, programs, step = parts.get(name, parts["darktable"])
@@ -209,7 +206,7 @@ def main() -> None:
             elif name in parts:
                 check_all(f"{name} for {arch}", partial(guarded, partial(check_program, arch)),
                           sample(programs(), step))
-            elif ROCM.exists():
+            elif ROCM5 in DRIVERS:
                 compare_all(arch)
     finish()
 

@@ -11,6 +11,9 @@ DARKTABLE = DOWNLOADS / "darktable/usr/share/darktable/kernels"
 HASHCAT = DOWNLOADS / "hashcat-data/usr/share/hashcat/OpenCL"
 PIGLIT = next(DOWNLOADS.glob("piglit/usr/lib/*/piglit"), DOWNLOADS / "piglit")
 
+# Clang's SPIR target has every extension, and some of piglit's programs rely on these.
+EXTENSIONS = "-cl-ext=+cl_khr_fp16,+cl_amd_media_ops,+cl_amd_media_ops2"
+
 # What hashcat itself would pass for a CPU.
 HASHCAT_MACROS = {
     "KERNEL_STATIC": 1, "INCLUDE_PATH": ".", "XM2S(x)": "#x", "M2S(x)": "XM2S(x)",

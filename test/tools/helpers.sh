@@ -36,10 +36,10 @@ valid() {
     for module in "$@"; do spirv-val --target-env opencl2.2 "$module"; done
 }
 
-# gpu_builds FILE...: Intel's GPU compiler builds each SPIR-V module. Needs the feature `ocloc`.
+# gpu_builds FILE...: Intel's GPU compiler builds each SPIR-V module. Needs the feature `neo22`.
 gpu_builds() {
     for module in "$@"; do
-        says 'Build succeeded' "$ocloc" compile -device skl -spirv_input -file "$module" -out_dir gpu
+        says 'Build succeeded' "$ocloc22" compile -device skl -spirv_input -file "$module" -out_dir gpu
     done
 }
 
@@ -56,7 +56,8 @@ agree() {
     for file in "${@:2}"; do gives expected "$file"; done
 }
 
-# check_kernels ENDING: kernels/ gives the reference values in that form, with and without the library.
+# check_kernels ENDING [NAME]: kernels/, but for that one, gives the reference values in that form, with
+# and without the library.
 check_kernels() {
     for level in 0 2; do
         for source in "$tests"/../kernels/*.cl; do
@@ -65,6 +66,7 @@ check_kernels() {
     done
     for source in "$tests"/../kernels/*.cl; do
         local name=$(basename "$source" .cl)
+        [ "$name" != "${2:-}" ] || continue
         references test "$name" "$name".O?"$1"
         references-plain test "$name" "$name".O?"$1"
     done

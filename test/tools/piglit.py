@@ -48,21 +48,22 @@ def judge(name: str, place: str, ours: dict[str, str], output: str,
 
 def through_layer(runtime: Runtime, level: str, test: Path) -> Iterator[tuple[str, str]]:
     ours, output = results(runtime.env(OPENCL_LAYERS=str(HOSTS / "libspy.so")), CLPIPE, "exec",
-                           "-q", "--strict", f"--flags={level}", "--", TESTER, test)
+                           "-q", "--strict", f"--flags={level}", "--", *runtime.host(TESTER), test)
     if "spy: " in output:
         yield "failed", f"{test.name}: the driver got source"
     elif ours[""] == "pass":
         yield "passed", ""
     else:
-        theirs = results(runtime.env(), TESTER, test)[0]
+        theirs = results(runtime.env(), *runtime.host(TESTER), test)[0]
         yield judge(test.name, f"{runtime.name}:{level}", ours, output, theirs)
 
 
 def same_api(runtime: Runtime, test: Path) -> Iterator[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as folder:
         env = runtime.env(CLPIPE_CACHE="1", CLPIPE_CACHE_DIR=folder)
-        plain = results(env, test)[0]
-        cold, warm = (results(env, CLPIPE, "exec", "-q", "--", test)[0] for _ in range(2))
+        command = runtime.host(test)
+        plain = results(env, *command)[0]
+        cold, warm = (results(env, CLPIPE, "exec", "-q", "--", *command)[0] for _ in range(2))
     if plain == cold == warm:
         yield "passed", ""
     elif is_exception(runtime.name, test.name) and cold == warm == {"": "pass"}:

@@ -1,7 +1,6 @@
 """The OpenCL runtimes that the tests and benchmarks use, and where the build is."""
 
 import os
-import platform
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,8 +11,22 @@ BUILD = Path(os.environ.get("CLPIPE_BUILD", ROOT / "build")).resolve()
 DOWNLOADS = Path(os.environ.get("CLPIPE_DOWNLOADS", ROOT / "build" / "downloads"))
 CLPIPE = BUILD / "bin" / "clpipe"
 HOSTS = BUILD / "test" / "bin"
-OCLOC = DOWNLOADS / "ocloc" / "bin" / "ocloc"
-ROCM = DOWNLOADS / "rocm" / "bin" / "with-rocm"  # runs a program on AMD's driver
+LIBRARIES = Path("usr/lib/x86_64-linux-gnu")
+VENDORS = Path("etc/OpenCL/vendors")
+# A current spirv-val and a known ptxas go before the system's.
+SPIRV_VAL = DOWNLOADS / "spirv-val/tools/spirv-val"
+PTXAS = DOWNLOADS / "ptxas/bin/ptxas"
+os.environ["PATH"] = os.pathsep.join([str(SPIRV_VAL.parent), str(PTXAS.parent), os.environ["PATH"]])
+
+
+def is_there(title: str, path: Path, is_found: bool = True) -> bool:
+    """Reports what is missing. In CI, that is an error."""
+    if is_found and path.exists():
+        return True
+    if os.environ.get("CI"):
+        raise SystemExit(f"{title} is missing, and CI needs it: {path}")
+    print(f"SKIP: {title} is not installed; scripts/test gets it where it can, and says why not")
+    return False
 
 
 @dataclass(frozen=True)
@@ -23,56 +36,85 @@ class Runtime:
     icd: Path
     ending: str = ""  # of the best form that it loads
     library: str = ""  # what its .icd file names, where another version could stand there
+    # One from another release of Debian needs that release's C library. This runs a program on it.
+    start: Path | None = None
 
     def is_installed(self) -> bool:
-        return self.icd.exists() and self.library in self.icd.read_text()
+        return self.icd.exists() and (not self.library or self.library in self.icd.read_text())
 
     def variables(self) -> dict[str, str]:
-        return {"OCL_ICD_VENDORS": str(self.icd), "RUSTICL_ENABLE": "llvmpipe"}
+        """Without its cache, Rusticl compiles libclc at every start."""
+        return {"OCL_ICD_VENDORS": str(self.icd), "RUSTICL_ENABLE": "llvmpipe",
+                "MESA_SHADER_CACHE_DIR": str(DOWNLOADS / "mesa-cache")}
 
     def env(self, **more: str) -> dict[str, str]:
         """An environment in which this is the only platform, and nothing is cached."""
         cold = {"CLPIPE_CACHE": "0", "POCL_KERNEL_CACHE": "0"}
         return {**os.environ, **self.variables(), **cold, **more}
 
+    def host(self, program: Path) -> list[Path]:
+        """How the command starts for a program that calls this runtime."""
+        return [self.start, program] if self.start else [program]
 
-VENDORS = Path("etc/OpenCL/vendors")
+
 POCL3 = Runtime("pocl3", "PoCL 3.1", "/" / VENDORS / "pocl.icd", ".bc", "libpocl.so.2.10")
 POCL7 = Runtime("pocl7", "PoCL 7.1", DOWNLOADS / "pocl7" / VENDORS / "pocl.icd", ".spv")
 INTEL = Runtime("intel", "Intel", DOWNLOADS / "intel" / VENDORS / "intel-ocl-cpu.icd", ".spv")
-RUSTICL = Runtime("rusticl", "Rusticl", "/" / VENDORS / "rusticl.icd")
-CPU_RUNTIMES = [POCL3, POCL7, INTEL]
+RUSTICL26 = Runtime("rusticl26", "Rusticl 26.2",
+                    DOWNLOADS / "rusticl26" / LIBRARIES / "libRusticlOpenCL.so.1", ".spv",
+                    start=DOWNLOADS / "rusticl26/bin/start")
+RUSTICL = Runtime("rusticl", "this system's Rusticl", "/" / VENDORS / "rusticl.icd")
+CACHED_RUNTIMES = [POCL3, POCL7, INTEL]  # those whose binaries clpipe saves
+CPU_RUNTIMES = [*CACHED_RUNTIMES, RUSTICL26]
 
 
-def intel_gpu_variables(family: str = "tgllp") -> dict[str, str]:
-    """With these, Intel's GPU driver builds and loads for a GPU that is not there. It launches
-    nothing, and leaves a trace file in the current folder."""
-    libraries = OCLOC.parents[1] / "usr/lib/x86_64-linux-gnu"
-    return {"OCL_ICD_VENDORS": str(libraries / "intel-opencl/libigdrcl.so"),
-            "LD_LIBRARY_PATH": str(libraries), "NEOReadDebugKeys": "1",
-            "SetCommandStreamReceiver": "1", "ProductFamilyOverride": family}
-
-
-def installed(runtimes: list[Runtime] = CPU_RUNTIMES) -> list[Runtime]:
-    """Those that are there, of the ones that $CLPIPE_RUNTIMES names. A missing one is reported,
-    and in CI it is an error."""
+def installed(runtimes: list[Runtime]) -> list[Runtime]:
+    """Those that are there, of the ones that $CLPIPE_RUNTIMES names."""
     chosen = os.environ.get("CLPIPE_RUNTIMES")
-    runtimes = [runtime for runtime in runtimes if not chosen or runtime.name in chosen.split()]
-    for runtime in runtimes:
-        if not runtime.is_installed():
-            if os.environ.get("CI"):
-                raise SystemExit(f"{runtime.title} is missing, and CI needs it: {runtime.icd}")
-            print(f"SKIP: {runtime.title} is not installed; scripts/test installs PoCL 3.1 on "
-                  "Debian 12, and PoCL 7.1 and Intel with micromamba")
-    return [runtime for runtime in runtimes if runtime.is_installed()]
+    return [runtime for runtime in runtimes
+            if (not chosen or runtime.name in chosen.split())
+            and is_there(runtime.title, runtime.icd, runtime.is_installed())]
 
 
-def has_ocloc() -> bool:
-    """Whether Intel's GPU compiler is there. Only Debian 12 has it, and there CI needs it."""
-    if not OCLOC.exists() and os.environ.get("CI") and platform.machine() == "x86_64":
-        if platform.freedesktop_os_release().get("VERSION_CODENAME") == "bookworm":
-            raise SystemExit(f"Intel's GPU compiler is missing, and CI needs it: {OCLOC}")
-    return OCLOC.exists()
+@dataclass(frozen=True)
+class GpuDriver:
+    """A vendor's driver that builds and loads for a GPU that is not there, and launches nothing."""
+    name: str  # of its folder, and of the feature that lit tests require
+    title: str
+
+    @property
+    def start(self) -> Path:
+        return DOWNLOADS / self.name / "bin/start"
+
+    def is_there(self) -> bool:
+        return is_there(self.title, self.start)
+
+
+class IntelDriver(GpuDriver):
+    @property
+    def ocloc(self) -> Path:
+        return DOWNLOADS / self.name / "tools/ocloc"
+
+    def variables(self, gpu: str) -> dict[str, str]:
+        """With these it poses as that GPU, and leaves a trace file in the current folder."""
+        variables = {
+            "OCL_ICD_VENDORS": str(DOWNLOADS / self.name / LIBRARIES / "intel-opencl/libigdrcl.so"),
+            "NEOReadDebugKeys": "1", "SetCommandStreamReceiver": "1", "ProductFamilyOverride": gpu}
+        if self is INTEL_GPU26:  # which must be told of slices, sub-slices and execution units
+            shape = "1x6x16" if gpu in ("tgl", "tgllp", "dg1") else "2x4x16"
+            variables.update(UseAubStream="0", HardwareInfoOverride=shape)
+        return variables
+
+
+class RocmDriver(GpuDriver):
+    def variables(self) -> dict[str, str]:
+        return {"OCL_ICD_VENDORS": str(DOWNLOADS / self.name / VENDORS)}
+
+
+INTEL_GPU22 = IntelDriver("neo22", "Intel's GPU driver 22.43")
+INTEL_GPU26 = IntelDriver("neo26", "Intel's GPU driver 26.27")
+ROCM5 = RocmDriver("rocm5", "ROCm 5.7")
+ROCM6 = RocmDriver("rocm6", "ROCm 6.4")
 
 
 def rocm_flags() -> list[str] | None:

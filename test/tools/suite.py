@@ -1,14 +1,16 @@
 """What the long test runners share: sampling, parallel jobs, and the closing count."""
 
 import os
+import shutil
 import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Callable, Iterable, Optional, Sequence, TypeVar, Union
 
-from runtimes import CLPIPE, POCL3, Runtime, installed
+from runtimes import CLPIPE, CPU_RUNTIMES, POCL3, Runtime, installed
 
 T = TypeVar("T")
 Word = Union[str, Path]
@@ -37,12 +39,23 @@ def skip(why: str) -> None:
     counts["skipped"] += 1
 
 
+@cache
+def llvm_version() -> int:
+    return int(run(CLPIPE, "--version").stdout.split("Clang ")[1].split(".")[0])
+
+
+@cache
+def llvm_tool(name: str) -> str:
+    """Of clpipe's own LLVM where that is installed, so that it knows the same GPUs."""
+    versions = [llvm_version(), *range(15, 30)]
+    return next(filter(shutil.which, (f"{name}-{version}" for version in versions)))
+
+
 def usable_runtimes() -> list[Runtime]:
     """The installed ones that can load what this build writes."""
-    runtimes = installed()
-    llvm = int(run(CLPIPE, "--version").stdout.split("Clang ")[1].split(".")[0])
-    if POCL3 in runtimes and llvm > 15:
-        skip(f"{POCL3.title} loads only SPIR, and cannot read bitcode of LLVM {llvm}")
+    runtimes = installed(CPU_RUNTIMES)
+    if POCL3 in runtimes and llvm_version() > 15:
+        skip(f"{POCL3.title} loads only SPIR, and cannot read bitcode of LLVM {llvm_version()}")
         runtimes.remove(POCL3)
     return runtimes
 
