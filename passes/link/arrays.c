@@ -1,17 +1,16 @@
-/* An imported array of unknown size is declared as its first element, which has its address. */
+/* `extern T table[]` has a type of no length, which SPIR-V lacks. Such an import is declared as its
+ * first element, which has its address, and steps into it are taken from there. */
 #include "link/link.h"
 
-static bool is_unsized_import(LLVMValueRef value)
+static bool is_unsized(LLVMTypeRef type)
 {
-    LLVMTypeRef type = LLVMIsAGlobalVariable(value) ? LLVMGlobalGetValueType(value) : NULL;
-    return type && LLVMIsDeclaration(value) && LLVMGetTypeKind(type) == LLVMArrayTypeKind &&
-           !LLVMGetArrayLength(type);
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind && !LLVMGetArrayLength(type);
 }
 
 /* The same address as `step` finds in the array, from its first element. */
 static LLVMValueRef step_from(LLVMValueRef first, LLVMValueRef step)
 {
-    LLVMTypeRef element = LLVMGlobalGetValueType(first);
+    LLVMTypeRef element = LLVMGetElementType(LLVMGetGEPSourceElementType(step));
     ir_values indexes = {0};
     for (int i = 2; i < LLVMGetNumOperands(step); i++)
         ir_push(&indexes, LLVMGetOperand(step, (unsigned)i));
@@ -24,12 +23,25 @@ static LLVMValueRef step_from(LLVMValueRef first, LLVMValueRef step)
     return address;
 }
 
-static bool is_step_into(LLVMValueRef user, LLVMValueRef array)
+static bool is_unsized_step(LLVMValueRef user)
 {
     bool is_step = LLVMIsAGetElementPtrInst(user) ||
                    (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr);
-    return is_step && LLVMGetNumOperands(user) > 2 &&
-           LLVMGetGEPSourceElementType(user) == LLVMGlobalGetValueType(array);
+    return is_step && LLVMGetNumOperands(user) > 2 && is_unsized(LLVMGetGEPSourceElementType(user));
+}
+
+static void step_by_elements(LLVMValueRef array, LLVMValueRef first)
+{
+    ir_values steps = {0};
+    FOR_USES (use, array)
+        if (is_unsized_step(LLVMGetUser(use)))
+            ir_push(&steps, LLVMGetUser(use));
+    for (size_t i = 0; i < steps.count; i++) {
+        LLVMReplaceAllUsesWith(steps.items[i], step_from(first, steps.items[i]));
+        if (LLVMIsAInstruction(steps.items[i]))
+            LLVMInstructionEraseFromParent(steps.items[i]);
+    }
+    ir_values_free(&steps);
 }
 
 static void import_as_element(LLVMValueRef array)
@@ -39,16 +51,7 @@ static void import_as_element(LLVMValueRef array)
         ir_space(array));
     LLVMSetGlobalConstant(first, LLVMIsGlobalConstant(array));
     LLVMSetAlignment(first, LLVMGetAlignment(array));
-    ir_values steps = {0};
-    FOR_USES (use, array)
-        if (is_step_into(LLVMGetUser(use), array))
-            ir_push(&steps, LLVMGetUser(use));
-    for (size_t i = 0; i < steps.count; i++) {
-        LLVMReplaceAllUsesWith(steps.items[i], step_from(first, steps.items[i]));
-        if (LLVMIsAInstruction(steps.items[i]))
-            LLVMInstructionEraseFromParent(steps.items[i]);
-    }
-    ir_values_free(&steps);
+    step_by_elements(array, first);
     clp_buf name = {0};
     clp_buf_puts(&name, ir_name(array));
     LLVMReplaceAllUsesWith(array, LLVMConstPointerCast(first, LLVMTypeOf(array)));
@@ -61,7 +64,15 @@ void link_import_arrays_as_elements(LLVMModuleRef module)
 {
     for (LLVMValueRef global = LLVMGetFirstGlobal(module), next; global; global = next) {
         next = LLVMGetNextGlobal(global);
-        if (is_unsized_import(global))
+        if (LLVMIsDeclaration(global) && is_unsized(LLVMGlobalGetValueType(global)))
             import_as_element(global);
     }
+}
+
+/* From LLVM 17 on, pointers have no types, and the link leaves a step with the declaration's. */
+void link_step_by_elements(LLVMModuleRef module)
+{
+    FOR_GLOBALS (global, module)
+        if (!is_unsized(LLVMGlobalGetValueType(global)))
+            step_by_elements(global, global);
 }

@@ -21,6 +21,8 @@ bool link_add_library(LLVMModuleRef module, LLVMModuleRef library, const char *p
 
 /* arrays.c. SPIR-V has no array without a size, so `extern T name[]` becomes `extern T name`. */
 void link_import_arrays_as_elements(LLVMModuleRef module);
+/* arrays.c. Once such an array is defined, takes the type of no length out of the steps into it. */
+void link_step_by_elements(LLVMModuleRef module);
 
 /* read_spirv.c. Adds the options that `words` was compiled with to `options`. NULL after an error.
  */

@@ -72,6 +72,19 @@ static bool needs_opencl2(clp_span words)
     return needs;
 }
 
+/* Only a program that enqueues kernels has the functions that keeps_handle_types would garble. */
+static bool wants_handle_types(clp_span words)
+{
+    FOR_WORDS (op, words) {
+        if (op.opcode == SpvOpCapability && clp_spirv_word(op, 1) == SpvCapabilityDeviceEnqueue)
+            return false;
+        if (op.opcode == SpvOpTypeImage || op.opcode == SpvOpTypeSampler ||
+            (op.opcode >= SpvOpTypeEvent && op.opcode <= SpvOpTypePipe))
+            return true;
+    }
+    return false;
+}
+
 static bool is_number(LLVMValueRef call, unsigned index, unsigned number)
 {
     LLVMValueRef arg = LLVMGetOperand(call, index);
@@ -118,14 +131,14 @@ LLVMModuleRef link_read_spirv(LLVMContextRef context, clp_span words, clp_list *
     /* After a link, these would speak for the other inputs too. */
     static const char *const own_nodes[] = {"spirv.Source", "spirv.Generator", "spirv.MemoryModel",
                                             "opencl.enable.FP_CONTRACT"};
-    bool is_opencl2 = needs_opencl2(words);
-    LLVMModuleRef module =
-        seam_read_spirv(context, words.data, words.size, is_opencl2, ir_writer(error));
+    seam_spirv_reading how = {.opencl2 = needs_opencl2(words),
+                              .keeps_handle_types = wants_handle_types(words)};
+    LLVMModuleRef module = seam_read_spirv(context, words.data, words.size, how, ir_writer(error));
     if (!module)
         return NULL;
     for (size_t i = 0; i < CLP_COUNT(own_nodes); i++)
         seam_erase_named_metadata(module, own_nodes[i]);
-    if (is_opencl2)
+    if (how.opencl2)
         restore_opencl1_calls(module);
     link_read_notes(words, module, options);
     return module;

@@ -1,5 +1,7 @@
 #include "seam/retype.h"
 
+#include "seam/retype.hpp"
+
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Constants.h>
@@ -15,10 +17,14 @@ namespace
 {
 
 /* A value cannot change its type, so each global gets a successor, and the code is mapped. */
-class SpaceMapper : public ValueMapTypeRemapper, public ValueMaterializer
+class TypeMapper : public ValueMapTypeRemapper, public ValueMaterializer
 {
 public:
-    SpaceMapper(Module &module, const seam_space_map &map) : module(module), map(map) {}
+    /* `genericMembers` is as in seam_space_map. */
+    TypeMapper(Module &module, seam::TypeChoice choose, unsigned genericMembers)
+        : module(module), choose(choose), genericMembers(genericMembers)
+    {
+    }
 
     void run()
     {
@@ -29,7 +35,13 @@ public:
             values[old] = successorOf(*old);
         for (GlobalValue *old : olds)
             moveContents(*old, cast<GlobalValue>(*values[old]));
+        std::vector<std::pair<GlobalValue *, Value *>> successors;
+        for (GlobalValue *old : olds)
+            successors.emplace_back(old, values[old]);
         values.clear();
+        for (const auto &[old, made] : successors)
+            if (old->getType() == made->getType())
+                ValueAsMetadata::handleRAUW(old, made);
         for (GlobalValue *old : olds)
             old->dropAllReferences();
         for (GlobalValue *old : olds) {
@@ -55,7 +67,10 @@ public:
 
     Value *materialize(Value *value) override
     {
-        if (map.generic_members && isa<ConstantStruct, ConstantArray>(value))
+        auto *constant = dyn_cast<ConstantData>(value);
+        if (constant && constant->isNullValue()) /* a pointer may become a type of another kind */
+            return Constant::getNullValue(remapType(constant->getType()));
+        if (genericMembers && isa<ConstantStruct, ConstantArray>(value))
             return mappedAggregate(*llvm::cast<ConstantAggregate>(value));
         /* A constant cast between two spaces that have become one. */
         auto *cast = dyn_cast<ConstantExpr>(value);
@@ -66,14 +81,12 @@ public:
     }
 
 private:
-    unsigned spaceFor(unsigned old) const { return old < map.space_count ? map.spaces[old] : old; }
-
     Constant *mapped(Constant *constant) { return MapValue(constant, values, FLAGS, this, this); }
 
     Type *memberType(Type *type)
     {
         const bool isGeneric = type->isPointerTy() && type->getPointerAddressSpace() < 32 &&
-                               (map.generic_members >> type->getPointerAddressSpace() & 1) != 0;
+                               (genericMembers >> type->getPointerAddressSpace() & 1) != 0;
         return isGeneric ? PointerType::get(type->getContext(), 0) : remapType(type);
     }
 
@@ -95,15 +108,8 @@ private:
     Type *makeType(Type *type)
     {
         LLVMContext &context = type->getContext();
-        if (type->isPointerTy())
-            return PointerType::get(context, spaceFor(type->getPointerAddressSpace()));
-#if LLVM_VERSION_MAJOR >= 17
-        if (const auto *handle = dyn_cast<TargetExtType>(type))
-            return PointerType::get(context, handle->getName() == "spirv.Event" ? map.event_space
-                                             : handle->getName() == "spirv.Sampler"
-                                                 ? map.sampler_space
-                                                 : map.image_space);
-#endif
+        if (Type *chosen = choose(type))
+            return chosen;
         SmallVector<Type *> parts;
         for (Type *part : type->subtypes())
             parts.push_back(type->isAggregateType() ? memberType(part) : remapType(part));
@@ -122,7 +128,7 @@ private:
     GlobalValue *successorOf(GlobalValue &old)
     {
         Type *type = remapType(old.getValueType());
-        const unsigned space = spaceFor(old.getAddressSpace());
+        const unsigned space = remapType(old.getType())->getPointerAddressSpace();
         GlobalValue *made = nullptr;
         if (const auto *function = dyn_cast<Function>(&old)) {
             auto *next = Function::Create(cast<FunctionType>(type), old.getLinkage(), "", module);
@@ -186,12 +192,36 @@ private:
 
     static constexpr auto FLAGS = RemapFlags(RF_NoModuleLevelChanges + RF_IgnoreMissingLocals);
     Module &module;
-    const seam_space_map &map;
+    seam::TypeChoice choose;
+    unsigned genericMembers;
     ValueToValueMapTy values;
     DenseMap<Type *, Type *> types;
 };
 
+Type *pointerInNewSpace(Type *type, const seam_space_map &map)
+{
+    LLVMContext &context = type->getContext();
+    if (type->isPointerTy()) {
+        const unsigned old = type->getPointerAddressSpace();
+        return PointerType::get(context, old < map.space_count ? map.spaces[old] : old);
+    }
+#if LLVM_VERSION_MAJOR >= 17
+    if (const auto *handle = dyn_cast<TargetExtType>(type)) {
+        if (handle->getName() == "spirv.Event")
+            return PointerType::get(context, map.event_space);
+        const bool isSampler = handle->getName() == "spirv.Sampler";
+        return PointerType::get(context, isSampler ? map.sampler_space : map.image_space);
+    }
+#endif
+    return nullptr;
+}
+
 } // namespace
+
+void seam::replaceTypes(Module &module, TypeChoice choose)
+{
+    TypeMapper(module, choose, 0).run();
+}
 
 LLVMModuleRef seam_with_opaque_pointers(LLVMModuleRef module)
 {
@@ -212,7 +242,8 @@ LLVMModuleRef seam_with_opaque_pointers(LLVMModuleRef module)
 
 void seam_map_spaces(LLVMModuleRef module, const seam_space_map *map)
 {
-    SpaceMapper(*unwrap(module), *map).run();
+    auto choose = [map](Type *type) { return pointerInNewSpace(type, *map); };
+    TypeMapper(*unwrap(module), choose, map->generic_members).run();
 }
 
 LLVMValueRef seam_succeed_function(LLVMValueRef function, LLVMTypeRef type)

@@ -19,9 +19,17 @@ typedef struct {
 /* Leaves `module` unfit for other use. */
 bool seam_write_spirv(LLVMModuleRef module, const seam_spirv_target *target, seam_writer out,
                       seam_writer error);
-/* Builtins get their OpenCL 2.0 names if `opencl2`, else those of 1.2. NULL after an error. */
-LLVMModuleRef seam_read_spirv(LLVMContextRef context, const char *data, size_t size, bool opencl2,
-                              seam_writer error);
+
+typedef struct {
+    bool opencl2; /* builtins get their names of OpenCL 2.0, and not those of 1.2 */
+    /* Images, samplers, events and pipes get the types that Clang gives them. From LLVM 17 on they
+     * are otherwise plain pointers. It takes longer, and the translator then garbles ndrange_1D. */
+    bool keeps_handle_types;
+} seam_spirv_reading;
+
+/* NULL after an error. */
+LLVMModuleRef seam_read_spirv(LLVMContextRef context, const char *data, size_t size,
+                              seam_spirv_reading how, seam_writer error);
 
 LLVM_C_EXTERN_C_END
 

@@ -57,7 +57,7 @@ bool seam_write_spirv(LLVMModuleRef module, const seam_spirv_target *target, sea
     return words != nullptr;
 }
 
-LLVMModuleRef seam_read_spirv(LLVMContextRef, const char *, size_t, bool, seam_writer)
+LLVMModuleRef seam_read_spirv(LLVMContextRef, const char *, size_t, seam_spirv_reading, seam_writer)
 {
     return nullptr;
 }

@@ -11,7 +11,7 @@ bool seam_write_spirv(LLVMModuleRef, const seam_spirv_target *, seam_writer, sea
     return false;
 }
 
-LLVMModuleRef seam_read_spirv(LLVMContextRef, const char *, size_t, bool, seam_writer)
+LLVMModuleRef seam_read_spirv(LLVMContextRef, const char *, size_t, seam_spirv_reading, seam_writer)
 {
     return nullptr;
 }

@@ -1,10 +1,15 @@
 #include "seam/spirv.h"
 
+#include "seam/retype.hpp"
 #include "seam/stream.hpp"
 
 #include <LLVMSPIRVLib.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/UniqueVector.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Pass.h>
 
 #include <sstream>
 
@@ -35,19 +40,56 @@ bool seam_write_spirv(LLVMModuleRef module, const seam_spirv_target *target, sea
     return true;
 }
 
-LLVMModuleRef seam_read_spirv(LLVMContextRef context, const char *data, size_t size, bool opencl2,
-                              seam_writer error)
+#if LLVM_VERSION_MAJOR >= 17
+/* The translator gives handles their own types only beside SPIR-V's names for builtins, and the pass
+ * that turns those into OpenCL's takes only pointers. So while that runs, each such type stands as a
+ * pointer into an address space of its own. */
+static void nameBuiltins(Module &module, SPIRV::BIsRepresentation names)
 {
+    constexpr unsigned FIRST_SPACE = 1000;
+    UniqueVector<Type *> handles; /* numbered from 1 */
+    seam::replaceTypes(module, [&](Type *type) -> Type * {
+        if (!isa<TargetExtType>(type))
+            return nullptr;
+        return PointerType::get(module.getContext(), FIRST_SPACE + handles.insert(type));
+    });
+    legacy::PassManager passes;
+    passes.add(createSPIRVBIsLoweringPass(module, names));
+    passes.run(module);
+    seam::replaceTypes(module, [&](Type *type) -> Type * {
+        if (!type->isPointerTy() || type->getPointerAddressSpace() <= FIRST_SPACE)
+            return nullptr;
+        return handles[type->getPointerAddressSpace() - FIRST_SPACE];
+    });
+    /* Only that way of reading leaves these, and the optimiser would not keep them true. */
+    for (Function &function : module) {
+        function.setMetadata("spirv.Decorations", nullptr);
+        for (Instruction &instruction : instructions(function))
+            instruction.setMetadata("spirv.Decorations", nullptr);
+    }
+}
+#else
+static void nameBuiltins(Module &, SPIRV::BIsRepresentation) {}
+#endif
+
+LLVMModuleRef seam_read_spirv(LLVMContextRef context, const char *data, size_t size,
+                              seam_spirv_reading how, seam_writer error)
+{
+    using Names = SPIRV::BIsRepresentation;
+    const Names names = how.opencl2 ? Names::OpenCL20 : Names::OpenCL12;
+    const bool namesLater = how.keeps_handle_types && LLVM_VERSION_MAJOR >= 17;
     SPIRV::TranslatorOpts options;
     options.enableAllExtensions();
     options.setGenKernelArgNameMDEnabled(true);
-    options.setDesiredBIsRepresentation(opencl2 ? SPIRV::BIsRepresentation::OpenCL20
-                                                : SPIRV::BIsRepresentation::OpenCL12);
+    options.setDesiredBIsRepresentation(namesLater ? Names::SPIRVFriendlyIR : names);
     std::istringstream words(std::string(data, size));
     Module *module = nullptr;
     std::string message;
-    if (readSpirv(*unwrap(context), options, words, module, message))
-        return wrap(module);
-    seam::WriterStream(error) << message;
-    return nullptr;
+    if (!readSpirv(*unwrap(context), options, words, module, message)) {
+        seam::WriterStream(error) << message;
+        return nullptr;
+    }
+    if (namesLater)
+        nameBuiltins(*module, names);
+    return wrap(module);
 }

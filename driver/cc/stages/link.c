@@ -49,6 +49,8 @@ exit_status stage_link(unit *u)
     exit_status status = check_chosen_kernels(u);
     if (!status)
         status = join_inputs(u);
+    if (!status)
+        link_step_by_elements(u->code.module);
     if (!status && u->options->object && (u->code.forms & CLP_FORM_BIT(CLP_SPIRV)))
         link_import_arrays_as_elements(u->code.module);
     if (status || u->options->object)

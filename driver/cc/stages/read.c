@@ -235,6 +235,8 @@ static exit_status read_one(unit *u, const char *path, inputs_seen *inputs)
     }
     if (!inputs->linker)
         inputs->linker = seam_linker_new(u->code.module);
+    /* Clang 19's layout also names the space of globals, and the linker would warn of that. */
+    LLVMSetDataLayout(module, LLVMGetDataLayoutStr(u->code.module));
     if (!seam_linker_add(inputs->linker, module))
         return fail(STATUS_BAD_INPUT, "%s does not link with the inputs before it", path);
     return STATUS_DONE;
