@@ -13,10 +13,27 @@ function(ask_llvm variable)
   set(${variable} "${answer}" PARENT_SCOPE)
 endfunction()
 
-# Takes the first LLVM that has Clang's development files. 15 comes first, since PoCL 3.1 beside it
-# reads no newer bitcode.
+# Each LLVM has faults of its own, which clpipe mends by version. So only those that the tests have
+# run on are accepted: see docs/architecture.md.
+set(tested_versions 15 22 21 19 18)
+
+# The version of LLVM that a SPIR-V translator's library is for, which its file name tells.
+function(version_of_translator variable library)
+  set(${variable} "" PARENT_SCOPE)
+  if(library)
+    file(REAL_PATH ${library} path)
+    string(REGEX MATCH "\\.so\\.([0-9]+)" ignored "${path}")
+    set(${variable} "${CMAKE_MATCH_1}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Takes the first that has Clang's development files: the translator's, and then in the order above.
+find_library(system_translator LLVMSPIRVLib NO_CACHE)
+version_of_translator(preferred "${system_translator}")
 set(CLPIPE_LLVM_CONFIG "" CACHE FILEPATH "The llvm-config of the LLVM to build against")
-foreach(suffix -15 "" -22 -21 -20 -19 -18 -17 -16)
+set(suffixes ${preferred} ${tested_versions})
+list(TRANSFORM suffixes PREPEND -)
+foreach(suffix ${suffixes} "")
   if(CLPIPE_LLVM_CONFIG)
     break()
   endif()
@@ -24,7 +41,8 @@ foreach(suffix -15 "" -22 -21 -20 -19 -18 -17 -16)
   set(CLPIPE_LLVM_CONFIG ${candidate${suffix}})
   ask_llvm(version --version)
   ask_llvm(headers --includedir)
-  if(version VERSION_GREATER_EQUAL 15 AND EXISTS "${headers}/clang/CodeGen")
+  string(REGEX MATCH "^[0-9]+" major "${version}")
+  if(major IN_LIST tested_versions AND EXISTS "${headers}/clang/CodeGen")
     set(CLPIPE_LLVM_CONFIG ${CLPIPE_LLVM_CONFIG} CACHE FILEPATH "" FORCE)
   else()
     set(CLPIPE_LLVM_CONFIG "")
@@ -38,10 +56,16 @@ ask_llvm(LLVM_BIN_DIR --bindir)
 ask_llvm(LLVM_HAS_RTTI --has-rtti)
 ask_llvm(LLVM_TARGETS --targets-built)
 string(REGEX MATCH "^[0-9]+" LLVM_MAJOR "${LLVM_VERSION}")
-if(NOT LLVM_MAJOR GREATER_EQUAL 15)
-  message(FATAL_ERROR "clpipe needs the development files of LLVM and Clang, 15 to 22. Name their "
-    "llvm-config with -DCLPIPE_LLVM_CONFIG=PATH, or leave the compiler out with "
-    "-DCLPIPE_COMPILER=OFF.")
+if(NOT LLVM_MAJOR IN_LIST tested_versions)
+  set(found "None was found")
+  if(LLVM_VERSION)
+    set(found "${CLPIPE_LLVM_CONFIG} is of LLVM ${LLVM_VERSION}")
+  endif()
+  list(SORT tested_versions)
+  list(JOIN tested_versions ", " versions)
+  message(FATAL_ERROR "clpipe needs the development files of LLVM and Clang, of one of the versions "
+    "${versions}. ${found}. Name their llvm-config with -DCLPIPE_LLVM_CONFIG=PATH, or leave the "
+    "compiler out with -DCLPIPE_COMPILER=OFF.")
 endif()
 
 find_path(CLANG_HEADER_DIR opencl-c-base.h REQUIRED NO_DEFAULT_PATH
@@ -52,18 +76,15 @@ target_include_directories(clpipe_toolchain SYSTEM INTERFACE ${LLVM_INCLUDE_DIR}
 target_link_directories(clpipe_toolchain INTERFACE ${LLVM_LIB_DIR})
 target_link_libraries(clpipe_toolchain INTERFACE ${SPIRV_TOOLS_LIBRARY})
 
-# The translator's library must be of the same LLVM, which its file name tells.
+# The translator's library must be of the same LLVM.
 find_path(TRANSLATOR_INCLUDE_DIR LLVMSPIRVLib.h HINTS ${LLVM_INCLUDE_DIR} PATH_SUFFIXES LLVMSPIRVLib)
 find_library(TRANSLATOR_LINK LLVMSPIRVLib HINTS ${LLVM_LIB_DIR})
-set(translator "")
-if(TRANSLATOR_INCLUDE_DIR AND TRANSLATOR_LINK)
-  file(REAL_PATH ${TRANSLATOR_LINK} translator)
-endif()
-if(translator MATCHES "\\.so\\.${LLVM_MAJOR}(\\.|$)")
+version_of_translator(translator_version "${TRANSLATOR_LINK}")
+if(TRANSLATOR_INCLUDE_DIR AND translator_version STREQUAL LLVM_MAJOR)
   set(CLPIPE_SPIRV_WRITER translator)
   target_include_directories(clpipe_toolchain SYSTEM INTERFACE ${TRANSLATOR_INCLUDE_DIR})
   target_link_libraries(clpipe_toolchain INTERFACE ${TRANSLATOR_LINK})
-elseif(LLVM_MAJOR GREATER_EQUAL 20 AND "SPIRV" IN_LIST LLVM_TARGETS)
+elseif(LLVM_MAJOR EQUAL 22 AND "SPIRV" IN_LIST LLVM_TARGETS)
   set(CLPIPE_SPIRV_WRITER back_end)
 else()
   set(CLPIPE_SPIRV_WRITER none)

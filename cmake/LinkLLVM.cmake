@@ -29,6 +29,7 @@ string(REGEX MATCH " (LLVM_[0-9.]+)\n" ignored "${headers}")
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/llvm.map CONTENT
   "${CMAKE_MATCH_1} {
     global: _ZN4llvm*; _ZNK4llvm*; _ZT?N4llvm*; _ZZN4llvm*; _ZGVZN4llvm*; LLVM*;
+            SPIRVTranslate*;
     local: *; _ZN4llvm14CreateZ3SolverEv;
   };\n")
 get_filename_component(lld_folder ${CLPIPE_LLD} DIRECTORY)

@@ -9,6 +9,6 @@ cmake --build example
 
 x86_64-w64-mingw32-objdump -p prefix/bin/clpipe.dll >tables
 sed -n 's/.*DLL Name: //p' tables | sort | xargs | grep -ix 'advapi32.dll kernel32.dll msvcrt.dll'
-sed -n '/Ordinal\/Name Pointer/,/^$/s/^\s*\[.* //p' tables >exports
+sed -n '/Ordinal\/Name Pointer/,/^$/s/^\s*\[ *[0-9].* //p' tables >exports
 grep -x clpipe_load_file exports
 not grep -v '^clpipe_' exports
