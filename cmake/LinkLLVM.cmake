@@ -37,6 +37,11 @@ target_link_options(clpipe_toolchain INTERFACE -fuse-ld=lld -B${lld_folder} -no-
   LINKER:--export-dynamic LINKER:-soname,${llvm_soname}
   LINKER:--version-script=${PROJECT_BINARY_DIR}/llvm.map LINKER:--gc-sections LINKER:--as-needed)
 
+# Translator 22 can also hand its work to LLVM's back end, and does not load without this.
+if(CLPIPE_SPIRV_WRITER STREQUAL translator)
+  target_link_options(clpipe_toolchain INTERFACE LINKER:--undefined=SPIRVTranslateModule)
+endif()
+
 # Nothing here calls LTO or Z3. Kept, they would need Polly and libz3.
 target_link_options(clpipe_toolchain INTERFACE LINKER:--exclude-libs=libLLVMLTO.a
   LINKER:--defsym=Z3_model_to_string=0)

@@ -58,7 +58,7 @@ def add_driver(name, variables, start=None):
     config.substitutions.append((rf"%use_{name}\b", "export " + " ".join(words)))
 
 
-for runtime in runtimes.installed(runtimes.CPU_RUNTIMES + [runtimes.RUSTICL]):
+for runtime in runtimes.installed(runtimes.CPU_RUNTIMES + [runtimes.RUSTICL22]):
     add_driver(runtime.name, runtime.variables(), runtime.start)
 for driver, gpu, ocloc in [(runtimes.INTEL_GPU22, "tgllp", "ocloc22"),
                            (runtimes.INTEL_GPU26, "acm-g10", "ocloc26")]:
@@ -89,6 +89,10 @@ toolkit = os.path.dirname(os.path.dirname(os.path.realpath(shutil.which("ptxas")
 if any(os.path.isdir(os.path.join(toolkit, place, "libdevice"))
        for place in ["nvvm", "lib/nvidia-cuda-toolkit"]):
     config.available_features.add("libdevice")
+# Newer releases of libclc take some of their maths from libdevice.
+libclc = Path(config.build, "libexec/clpipe/libclc.bc")
+if libclc.exists() and b"__nv_" not in libclc.read_bytes():
+    config.available_features.add("whole-libclc")
 config.available_features.add(f"llvm{config.llvm_major}")
 config.available_features.add(config.spirv_writer)
 config.substitutions += [

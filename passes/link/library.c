@@ -26,6 +26,10 @@ LLVMModuleRef link_open_library(LLVMModuleRef module, const char *path, clp_buf 
     FOR_FUNCTIONS (function, library)
         if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
             LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    /* libclc 22 exports a variable, and is linked more than once. */
+    FOR_GLOBALS (global, library)
+        if (!LLVMIsDeclaration(global) && LLVMGetLinkage(global) == LLVMExternalLinkage)
+            LLVMSetLinkage(global, LLVMLinkOnceODRLinkage);
     return library;
 }
 

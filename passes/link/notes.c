@@ -88,12 +88,15 @@ static bool is_true(LLVMValueRef function, const char *name)
  * default rules out. The flags of the arithmetic tell as much. */
 static bool allows_rewrites(LLVMValueRef function)
 {
-    if (!is_true(function, "approx-func-fp-math"))
-        return false;
-    FOR_BODY (at, function)
-        if (seam_forbids_rewrites(at))
+    bool has_arithmetic = false;
+    FOR_BODY (at, function) {
+        if (!LLVMIsABinaryOperator(at) || ir_int_bits(LLVMTypeOf(at)))
+            continue;
+        if (!seam_allows_unsafe_maths(at))
             return false;
-    return true;
+        has_arithmetic = true;
+    }
+    return has_arithmetic;
 }
 
 static void note_function(LLVMValueRef function, clp_list *notes)

@@ -33,11 +33,11 @@ bool seam_allows_approximation(LLVMValueRef operation)
     return unwrap<Instruction>(operation)->hasApproxFunc();
 }
 
-bool seam_forbids_rewrites(LLVMValueRef instruction)
+bool seam_allows_unsafe_maths(LLVMValueRef operation)
 {
-    const auto *operation = unwrap<Instruction>(instruction);
-    return isa<BinaryOperator>(operation) && isa<FPMathOperator>(operation) &&
-           !(operation->hasAllowReassoc() && operation->hasAllowReciprocal());
+    const FastMathFlags flags = unwrap<Instruction>(operation)->getFastMathFlags();
+    return flags.allowReassoc() && flags.allowReciprocal() && flags.noSignedZeros() &&
+           flags.approxFunc();
 }
 
 void seam_fold_constants(LLVMValueRef function)

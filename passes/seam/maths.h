@@ -16,8 +16,8 @@ typedef struct {
 void seam_allow_maths(LLVMValueRef instruction, const seam_maths *allowed);
 /* Whether the flags of an operation on reals let it be approximated. */
 bool seam_allows_approximation(LLVMValueRef operation);
-/* Whether the instruction is arithmetic on reals that may not be reassociated. */
-bool seam_forbids_rewrites(LLVMValueRef instruction);
+/* Whether it has all the flags that -cl-unsafe-math-optimizations gives. */
+bool seam_allows_unsafe_maths(LLVMValueRef operation);
 
 /* Folds the instructions whose operands are constants, and deletes the blocks that this cuts off.
  */

@@ -10,7 +10,7 @@ import corpora
 from compiling import KERNELS
 from measure import heading, medians, must, row, span
 from running import first_result
-from runtimes import CACHED_RUNTIMES, CLPIPE, HOSTS, INTEL, POCL3, ROOT, Runtime, installed
+from runtimes import BENCHED_RUNTIMES, CLPIPE, HOSTS, INTEL, POCL3, ROOT, Runtime, installed
 from suite import run
 
 SOURCE = ROOT / "test/cases/block_order.cl"
@@ -44,7 +44,7 @@ def second_start(title: str, env: dict[str, str], others: int = 0) -> None:
 def starts() -> None:
     heading("Time to first result on a second start, one kernel", "runtime", "source",
             "bare binary", "clpipe", "sooner than source", "over the bare binary")
-    for runtime in installed(CACHED_RUNTIMES):
+    for runtime in installed(BENCHED_RUNTIMES):
         env = fresh(runtime, "cache")
         first_result(SOURCE, env)
         second_start(runtime.title, env)
@@ -64,7 +64,7 @@ def many_kernels() -> None:
         printed = must(HOSTS / host, "--build", corpora.DARKTABLE / "basic.cl", env=env)
         return float(printed.split()[-1])
 
-    for runtime in installed(CACHED_RUNTIMES):
+    for runtime in installed(BENCHED_RUNTIMES):
         first = medians(
             3, lambda: load("checksums-plain", fresh(runtime, "a", HOST_OPTIONS=options)),
             lambda: load("checksums", fresh(runtime, "b", HOST_OPTIONS=options)))
@@ -97,7 +97,7 @@ def speed_of_hit(source: Path, env: dict[str, str]) -> float:
 def cached_speed() -> None:
     heading("Speed of kernels/ from the cache, over that from source", "runtime",
             "geometric mean", "lowest", "highest")
-    for runtime in installed(CACHED_RUNTIMES):
+    for runtime in installed(BENCHED_RUNTIMES):
         ratios = [speed_of_hit(source, fresh(runtime, "cache")) for source in KERNELS]
         figures = [statistics.geometric_mean(ratios), min(ratios), max(ratios)]
         row(runtime.title, *(f"{figure:.2f}" for figure in figures))
@@ -115,7 +115,7 @@ def guarded_headers(count: int) -> Path:
 def headers() -> None:
     heading("Ten times the guarded headers", "work", "1,000", "10,000", "ratio")
     few, many = guarded_headers(1000), guarded_headers(10000)
-    env = fresh(installed(CACHED_RUNTIMES)[0], "cache")
+    env = fresh(installed(BENCHED_RUNTIMES)[0], "cache")
 
     def load(source: Path) -> float:
         return float(must(HOSTS / "checksums", "--build", source, env=env).split()[-1])

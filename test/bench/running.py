@@ -4,7 +4,7 @@ import statistics
 
 from compiling import KERNELS
 from measure import heading, medians, must, row, span
-from runtimes import CACHED_RUNTIMES, CLPIPE, HOSTS, INTEL, ROOT, installed
+from runtimes import BENCHED_RUNTIMES, CLPIPE, HOSTS, INTEL, ROOT, installed
 from suite import Word
 
 
@@ -16,7 +16,7 @@ def unrolling() -> None:
     heading("unroll_nest.cl, time to first result with no cache", "runtime", "source",
             "--unroll-threshold=200", "ratio")
     source = ROOT / "test/cases/unroll_nest.cl"
-    for runtime in installed(CACHED_RUNTIMES):
+    for runtime in installed(BENCHED_RUNTIMES):
         output = "nest" + runtime.ending
         must(CLPIPE, "--strict", "--unroll-threshold=200", source, "-o", output)
         theirs, mine = medians(5 if runtime is INTEL else 1,
@@ -26,7 +26,7 @@ def unrolling() -> None:
 
 
 def speed() -> None:
-    runtimes = installed(CACHED_RUNTIMES)
+    runtimes = installed(BENCHED_RUNTIMES)
     heading("Kernel speed from -O2, over that of the driver's own build", "kernel",
             *(runtime.title for runtime in runtimes))
     table = []

@@ -46,6 +46,7 @@ gpu_builds() {
 # gives EXPECTED FILE: run as a case, the file gives the checksums that are listed in EXPECTED.
 gives() {
     test -s "$1"
+    [[ $2 != *.spv ]] || spirv-val "$2"
     checksums "$2" | cut -d' ' -f2- | diff "$1" -
 }
 
@@ -146,6 +147,7 @@ agree_at_levels() {
 gives_at_levels() {
     for level in 0 1 2 3 s z; do
         clpipe --strict -O$level "${@:3}" -o "level$level$2"
+        [[ $2 != .spv ]] || spirv-val "level$level$2"
         says "k $1" checksums "level$level$2"
     done
 }

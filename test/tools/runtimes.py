@@ -1,6 +1,7 @@
 """The OpenCL runtimes that the tests and benchmarks use, and where the build is."""
 
 import os
+import platform
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,6 +37,7 @@ class Runtime:
     icd: Path
     ending: str = ""  # of the best form that it loads
     library: str = ""  # what its .icd file names, where another version could stand there
+    release: str = ""  # of Debian, for one that comes with that release alone
     # One from another release of Debian needs that release's C library. This runs a program on it.
     start: Path | None = None
 
@@ -57,23 +59,33 @@ class Runtime:
         return [self.start, program] if self.start else [program]
 
 
-POCL3 = Runtime("pocl3", "PoCL 3.1", "/" / VENDORS / "pocl.icd", ".bc", "libpocl.so.2.10")
+POCL3 = Runtime("pocl3", "PoCL 3.1", "/" / VENDORS / "pocl.icd", ".bc", "libpocl.so.2.10",
+                release="bookworm")
+POCL6 = Runtime("pocl6", "PoCL 6.0", "/" / VENDORS / "pocl.icd", ".spv", "libpocl.so.2.13",
+                release="trixie")
 POCL7 = Runtime("pocl7", "PoCL 7.1", DOWNLOADS / "pocl7" / VENDORS / "pocl.icd", ".spv")
 INTEL = Runtime("intel", "Intel", DOWNLOADS / "intel" / VENDORS / "intel-ocl-cpu.icd", ".spv")
 RUSTICL26 = Runtime("rusticl26", "Rusticl 26.2",
                     DOWNLOADS / "rusticl26" / LIBRARIES / "libRusticlOpenCL.so.1", ".spv",
                     start=DOWNLOADS / "rusticl26/bin/start")
-RUSTICL = Runtime("rusticl", "this system's Rusticl", "/" / VENDORS / "rusticl.icd")
-CACHED_RUNTIMES = [POCL3, POCL7, INTEL]  # those whose binaries clpipe saves
-CPU_RUNTIMES = [*CACHED_RUNTIMES, RUSTICL26]
+RUSTICL22 = Runtime("rusticl22", "Rusticl 22.3", "/" / VENDORS / "rusticl.icd", release="bookworm")
+BENCHED_RUNTIMES = [POCL3, POCL7, INTEL]
+CPU_RUNTIMES = [*BENCHED_RUNTIMES, POCL6, RUSTICL26]
 
 
 def installed(runtimes: list[Runtime]) -> list[Runtime]:
-    """Those that are there, of the ones that $CLPIPE_RUNTIMES names."""
+    """Those that are there, of the ones that $CLPIPE_RUNTIMES names and this system can have."""
     chosen = os.environ.get("CLPIPE_RUNTIMES")
-    return [runtime for runtime in runtimes
-            if (not chosen or runtime.name in chosen.split())
-            and is_there(runtime.title, runtime.icd, runtime.is_installed())]
+    release = platform.freedesktop_os_release().get("VERSION_CODENAME")
+    found = []
+    for runtime in runtimes:
+        if chosen and runtime.name not in chosen.split():
+            continue
+        if runtime.release and runtime.release != release:
+            print(f"SKIP: {runtime.title} comes only with Debian {runtime.release}")
+        elif is_there(runtime.title, runtime.icd, runtime.is_installed()):
+            found.append(runtime)
+    return found
 
 
 @dataclass(frozen=True)
