@@ -84,8 +84,8 @@ static bool is_true(LLVMValueRef function, const char *name)
     return clp_span_is((clp_span){value, size}, "true");
 }
 
-/* From 16 on, Clang sets "unsafe-fp-math" only if it may also fuse across statements, which OpenCL's
- * default rules out. The flags of the arithmetic tell as much. */
+/* From 16 on, Clang sets "unsafe-fp-math" only if it may also fuse across statements, which
+ * OpenCL's default rules out. The flags of the arithmetic tell as much. */
 static bool allows_rewrites(LLVMValueRef function)
 {
     bool has_arithmetic = false;

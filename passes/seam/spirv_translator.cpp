@@ -41,9 +41,9 @@ bool seam_write_spirv(LLVMModuleRef module, const seam_spirv_target *target, sea
 }
 
 #if LLVM_VERSION_MAJOR >= 17
-/* The translator gives handles their own types only beside SPIR-V's names for builtins, and the pass
- * that turns those into OpenCL's takes only pointers. So while that runs, each such type stands as a
- * pointer into an address space of its own. */
+/* The translator gives handles their own types only beside SPIR-V's names for builtins, and the
+ * pass that turns those into OpenCL's takes only pointers. So while that runs, each such type
+ * stands as a pointer into an address space of its own. */
 static void nameBuiltins(Module &module, SPIRV::BIsRepresentation names)
 {
     constexpr unsigned FIRST_SPACE = 1000;

@@ -9,7 +9,8 @@ static void query_features(clp_device *device)
     if (device->opencl < 300) {
         if (device->opencl >= 200)
             clp_buf_puts(&device->extensions, " __opencl_c_generic_address_space __opencl_c_pipes "
-                                              "__opencl_c_device_enqueue");
+                                              "__opencl_c_device_enqueue "
+                                              "__opencl_c_work_group_collective_functions");
         return;
     }
     if (clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_OPENCL_C_FEATURES, 0, NULL, &size))

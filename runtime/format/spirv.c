@@ -48,17 +48,36 @@ static bool is_constant(clp_span module, uint32_t id, uint32_t value)
     return false;
 }
 
-bool clp_spirv_has_sub_group_barrier(clp_span module)
+/* A run of opcodes, and which of their words is the scope of execution. */
+typedef struct {
+    unsigned first, last, scope_word;
+} scoped_ops;
+
+static bool uses_scope(clp_span module, scoped_ops ops, SpvScope scope)
 {
     uint32_t other_scope = 0;
     FOR_WORDS (op, module) {
-        if (op.opcode != SpvOpControlBarrier || clp_spirv_word(op, 1) == other_scope)
+        if (op.opcode < ops.first || op.opcode > ops.last ||
+            clp_spirv_word(op, ops.scope_word) == other_scope)
             continue;
-        other_scope = clp_spirv_word(op, 1);
-        if (is_constant(module, other_scope, SpvScopeSubgroup))
+        other_scope = clp_spirv_word(op, ops.scope_word);
+        if (is_constant(module, other_scope, scope))
             return true;
     }
     return false;
+}
+
+bool clp_spirv_has_sub_group_barrier(clp_span module)
+{
+    scoped_ops barriers = {SpvOpControlBarrier, SpvOpControlBarrier, 1};
+    return uses_scope(module, barriers, SpvScopeSubgroup);
+}
+
+/* Rusticl 26.2 lacks those, and yet takes them: it computes each over the sub-group. */
+static bool has_work_group_functions(clp_span module)
+{
+    scoped_ops collectives = {SpvOpGroupAll, SpvOpGroupSMax, 3};
+    return uses_scope(module, collectives, SpvScopeWorkgroup);
 }
 
 static const char *need_of(clp_spirv_op op)
@@ -110,6 +129,8 @@ static bool read_needs(clp_span data, clp_list *needs, clp_buf *error)
     if (op.bytes != op.end || !addressing || functions < entries ||
         (functions && last != SpvOpFunctionEnd))
         return clp_fail(error, "the SPIR-V is damaged or cut short");
+    if (has_work_group_functions(data))
+        clp_list_add(needs, "__opencl_c_work_group_collective_functions");
     clp_list_addf(needs, "spirv%u.%u", (unsigned char)data.data[6], (unsigned char)data.data[5]);
     clp_list_add(needs, addressing == SpvAddressingModelPhysical32 ? "addr32" : "addr64");
     return true;

@@ -1,8 +1,8 @@
 /* Keeps the code and the driver agreed on work-groups and sub-groups. */
+#include "vendors/amd/groups.h"
 #include "ir/builtins.h"
 #include "ir/metadata.h"
 #include "targets/amdgpu/amdgpu.h"
-#include "vendors/amd/groups.h"
 
 void amdgpu_settle_language(LLVMModuleRef module, const clp_list *build)
 {

@@ -18,7 +18,8 @@ bool amdgpu_find_libraries(const clp_list *flags, clp_buf *folder, clp_buf *erro
     return named
                ? clp_fail(error, "%s%s has no amdgcn/bitcode/opencl.bc", CLP_ROCM_PATH_FLAG, named)
                : clp_fail(error, "AMD's code needs ROCm's device libraries: install the package "
-                                 "rocm-device-libs (rocm-device-libs-17 on Debian 13), or name a ROCm folder with --rocm-path");
+                                 "rocm-device-libs (rocm-device-libs-17 on Debian 13), or name a "
+                                 "ROCm folder with --rocm-path");
 }
 
 static void add_isa_library(const char *processor, clp_list *names)

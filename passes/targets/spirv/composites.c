@@ -43,7 +43,8 @@ static void put_composite(rewriter *r, clp_spirv_op op)
         words_put(&members, member_for(r, member_type, value));
     }
     r->is_special[clp_spirv_word(op, 2)] = is_special;
-    words_start(&r->out, is_special ? SpvOpSpecConstantComposite : SpvOpConstantComposite, op.count);
+    words_start(&r->out, is_special ? SpvOpSpecConstantComposite : SpvOpConstantComposite,
+                op.count);
     words_put(&r->out, clp_spirv_word(op, 1));
     words_put(&r->out, clp_spirv_word(op, 2));
     clp_buf_add(&r->out, members.data, members.size);

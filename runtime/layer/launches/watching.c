@@ -106,8 +106,7 @@ static bool ask_passing(layer_kernel *k, cl_uint index, layer_argument_query ask
     return true;
 }
 
-static void prepare_recording(layer_kernel *k, const layer_program *p,
-                              layer_argument_query ask)
+static void prepare_recording(layer_kernel *k, const layer_program *p, layer_argument_query ask)
 {
     if (!p)
         k->why_unkept = "its program came from a binary; empty the application's own cache";
