@@ -78,3 +78,15 @@ const clp_driver *clp_driver_of(const char *platform_name)
         driver++;
     return driver;
 }
+
+const clp_driver *clp_driver_of_device(cl_device_id device)
+{
+    cl_platform_id platform = NULL;
+    clp_buf name = {0};
+    if (device && !clp_cl->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id),
+                                           &platform, NULL))
+        clp_platform_string(platform, CL_PLATFORM_NAME, &name);
+    const clp_driver *driver = clp_driver_of(clp_buf_str(&name));
+    clp_buf_free(&name);
+    return driver;
+}

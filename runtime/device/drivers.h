@@ -62,5 +62,6 @@ extern const size_t CLP_DRIVER_COUNT;
 
 /* Never NULL. */
 const clp_driver *clp_driver_of(const char *platform_name);
+const clp_driver *clp_driver_of_device(cl_device_id device);
 
 #endif

@@ -112,6 +112,19 @@ cl_int clp_context_devices(cl_context context, clp_buf *ids)
                : CL_OUT_OF_HOST_MEMORY;
 }
 
+cl_device_id clp_program_first_device(cl_program program)
+{
+    size_t size = 0;
+    cl_device_id first = NULL;
+    if (clp_cl->clGetProgramInfo(program, CL_PROGRAM_DEVICES, 0, NULL, &size) || !size)
+        return NULL;
+    cl_device_id *all = clp_zalloc(size, 1);
+    if (all && !clp_cl->clGetProgramInfo(program, CL_PROGRAM_DEVICES, size, all, NULL))
+        first = all[0];
+    free(all);
+    return first;
+}
+
 /* Some drivers write every device's binary even where the pointer is NULL, so each gets room. */
 static cl_int fetch_binaries(cl_program program, size_t count, size_t *sizes, char **binaries)
 {

@@ -27,6 +27,8 @@ void clp_build_string(cl_program program, cl_device_id device, cl_program_build_
 
 /* Puts the ids of the devices into an empty `ids`. */
 cl_int clp_context_devices(cl_context context, clp_buf *ids);
+/* NULL when the query fails. */
+cl_device_id clp_program_first_device(cl_program program);
 /* Fetches the binary that `program` has for `device`. It may take long: see docs/cache.md. */
 cl_int clp_program_binary(cl_program program, cl_device_id device, clp_buf *out);
 

@@ -73,7 +73,8 @@ bool clp_spirv_has_sub_group_barrier(clp_span module)
     return uses_scope(module, barriers, SpvScopeSubgroup);
 }
 
-/* Rusticl 26.2 lacks those, and yet takes them: it computes each over the sub-group. */
+/* Rusticl 26.2 has no work_group_reduce_add or its kind. Given one, it computes over the sub-group.
+ */
 static bool has_work_group_functions(clp_span module)
 {
     scoped_ops collectives = {SpvOpGroupAll, SpvOpGroupSMax, 3};

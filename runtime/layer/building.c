@@ -2,6 +2,7 @@
  * driver, whichever the settings allow first. */
 #include "cache/key.h"
 #include "layer/layer.h"
+#include "load/handover.h"
 #include "source/build_options.h"
 
 static cl_int build_native(layer_program *p, const clp_buf *devices, const char *options)
@@ -137,12 +138,31 @@ static cl_int build_for(layer_program *p, const clp_buf *wanted, const char *opt
     return is_mixed ? build_mixed(p, wanted, options) : build(p, options);
 }
 
+/* An application with a cache of its own brings back the binary that the layer gave it. That may
+ * need options which the driver's own would not. */
+static cl_int build_binary(cl_program handle, cl_uint count, const cl_device_id *devices,
+                           const char *given, layer_notify notify, void *user)
+{
+    clp_buf binary = {0}, options = {0};
+    cl_device_id device = clp_program_first_device(handle);
+    const clp_driver *driver = clp_driver_of_device(device);
+    if (driver->binary_options && !clp_program_binary(handle, device, &binary))
+        clp_handover_binary_options(driver, clp_buf_span(&binary), given ? given : "", &options);
+    cl_int error = CL_OUT_OF_HOST_MEMORY;
+    if (!options.failed)
+        error = clp_cl->clBuildProgram(handle, count, devices, options.size ? options.data : given,
+                                       notify, user);
+    clp_buf_free(&binary);
+    clp_buf_free(&options);
+    return error;
+}
+
 static cl_int build_program(cl_program handle, cl_uint count, const cl_device_id *devices,
                             const char *options, layer_notify notify, void *user)
 {
     layer_program *p = layer_find(handle);
     if (!p)
-        return clp_cl->clBuildProgram(handle, count, devices, options, notify, user);
+        return build_binary(handle, count, devices, options, notify, user);
     clp_buf wanted = {0};
     clp_os_lock(&p->lock);
     cl_int error = layer_check_build(p, count, devices, notify, user);

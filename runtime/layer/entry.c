@@ -84,7 +84,7 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *ta
     X(cl_command_queue, clCreateCommandQueue, (cl_context a, cl_device_id b, cl_command_queue_properties c, cl_int *d), (a, b, c, d)) \
     X(void *, clGetExtensionFunctionAddress, (const char *a), (a)) \
     X(void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id a, const char *b), (a, b))
-/* Those that a loader of OpenCL 1.2 lacks. */
+/* The functions that a loader of OpenCL 1.2 lacks. */
 #define INTERCEPTED_LATER(X) \
     X(cl_int, clSetProgramReleaseCallback, (cl_program a, layer_notify b, void *c), (a, b, c)) \
     X(cl_int, clSetProgramSpecializationConstant, (cl_program a, cl_uint b, size_t c, const void *d), (a, b, c, d)) \
@@ -102,7 +102,7 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *ta
 
 #define LOOK_UP(result, name, parameters, arguments) \
     *(void **)&layer_below.name = clp_os_next_symbol("libOpenCL", #name);
-/* A program that looks one of those up finds the layer's, so that must work whatever the loader. It
+/* A program that looks up a later function finds the layer's, so that must work whatever the loader. It
  * does what a loader would: every object starts with its driver's table. */
 #define DEFINE_DIRECT(result, name, parameters, arguments) \
     static result direct_##name parameters { return (*(const cl_icd_dispatch **)a)->name arguments; }

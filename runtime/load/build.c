@@ -1,6 +1,5 @@
 /* Hands one image to the driver and builds it. */
-#include "load/load.h"
-#include "source/build_options.h"
+#include "load/handover.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,33 +95,14 @@ static cl_int check_type(cl_program program, cl_device_id device, cl_program_bin
     return type == wanted ? CL_SUCCESS : CL_INVALID_BINARY;
 }
 
-/* Every binary passes here: bare, from a bundle, or from the cache. */
-static void spell_options(const clp_load *load, const clp_attempt *attempt, clp_buf *text)
-{
-    const clp_driver *driver = load->devices[0].driver;
-    clp_list given = {0}, added = {0}, all = {0};
-    clp_buf ignored = {0}; /* the driver judges what clpipe cannot read */
-    if (CLP_FORMS[attempt->form]->handover == CLP_AS_BINARY && driver->binary_options) {
-        clp_options_parse_as(driver->quoting, attempt->options, &given, &ignored);
-        driver->binary_options(attempt->data[0], &given, &added);
-    }
-    if (added.count) {
-        clp_options_merge(&given, &added, &all);
-        clp_options_format(&all, text);
-    } else {
-        clp_buf_puts(text, attempt->options);
-    }
-    text->failed |= given.failed || added.failed;
-    clp_list_free(&given);
-    clp_list_free(&added);
-    clp_list_free(&all);
-    clp_buf_free(&ignored);
-}
-
 static cl_int build_program(const clp_load *load, const clp_attempt *attempt, cl_program program)
 {
     clp_buf options = {0};
-    spell_options(load, attempt, &options);
+    if (CLP_FORMS[attempt->form]->handover == CLP_AS_BINARY)
+        clp_handover_binary_options(load->devices[0].driver, attempt->data[0], attempt->options,
+                                    &options);
+    else
+        clp_buf_puts(&options, attempt->options);
     cl_int error = CL_OUT_OF_HOST_MEMORY;
     if (!options.failed)
         error = clp_cl->clBuildProgram(program, (cl_uint)load->device_count, load->ids,

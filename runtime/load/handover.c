@@ -30,7 +30,7 @@ static void add_implied(const clp_load *load, clp_form form, clp_list *options)
     }
 }
 
-/* Source has those by its language, and ROCm refuses to be told so. */
+/* Source needs no option that its language implies, and ROCm refuses one. */
 static void drop_implied(clp_list *options)
 {
     for (size_t i = options->count; i-- > 0;)
@@ -121,4 +121,24 @@ bool clp_handover_has_hints(const clp_load *load, const clp_image *image)
     }
     clp_list_free(&all);
     return has_hints;
+}
+
+void clp_handover_binary_options(const clp_driver *driver, clp_span binary, const char *given,
+                                 clp_buf *options)
+{
+    clp_list parsed = {0}, added = {0}, all = {0};
+    clp_buf ignored = {0}; /* the driver judges what clpipe cannot read */
+    if (driver->binary_options && clp_options_parse_as(driver->quoting, given, &parsed, &ignored))
+        driver->binary_options(binary, &parsed, &added);
+    if (added.count) {
+        clp_options_merge(&parsed, &added, &all);
+        clp_options_format(&all, options);
+    } else {
+        clp_buf_puts(options, given);
+    }
+    options->failed |= parsed.failed || added.failed;
+    clp_list_free(&parsed);
+    clp_list_free(&added);
+    clp_list_free(&all);
+    clp_buf_free(&ignored);
 }

@@ -9,5 +9,8 @@ void clp_handover_write(const clp_load *load, const clp_image *image, bool has_h
                         clp_buf *options, clp_buf *source);
 /* Whether `has_hints` makes a difference. */
 bool clp_handover_has_hints(const clp_load *load, const clp_image *image);
+/* Appends the options for a build of that binary: those `given`, and any that the driver needs. */
+void clp_handover_binary_options(const clp_driver *driver, clp_span binary, const char *given,
+                                 clp_buf *options);
 
 #endif

@@ -47,6 +47,9 @@ END
 clpipe --strict $uniform --emit=source k.cl -o source.clb
 told -cl-std=CL1.2 source.clb
 told "$whole" own.bin
+clpipe --strict $rocm --arch=gfx906 k.cl -o k.hsaco
+OPENCL_LAYERS=$spy SPY_OPTIONS=1 says "spy: options '$whole'" \
+    clpipe exec -- amd_offline-plain gfx906 k.hsaco
 
 export CLPIPE_CACHE=1
 while IFS='|' read -r options wanted; do

@@ -29,7 +29,7 @@ def check(folder: Path, command: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def main() -> None:
-    releases = [DOWNLOADS / name / "usr/include" for name in ["headers12", "headers13", "headers-sid"]]
+    releases = [DOWNLOADS / f"headers{name}/usr/include" for name in ["12", "13", "-sid"]]
     for folder in [Path(word).resolve() for word in sys.argv[1:]] or releases:
         if is_there("a release of OpenCL's headers", folder / "CL/cl.h"):
             check_all(f"C files with {folder}", partial(check, folder), commands())

@@ -1,7 +1,8 @@
 """valid_spirv.py [darktable|piglit|hashcat|random|own]...
 
-Compiles programs to SPIR-V with --strict: at each level, at each version of SPIR-V, and with the
-maths options. A current spirv-val must accept every module, whichever one clpipe links.
+Compiles programs to SPIR-V with --strict: at each level, at each version of SPIR-V, with the
+maths options, and as an object. A current spirv-val must accept every module, whichever one clpipe
+links.
 """
 
 import re
@@ -9,7 +10,7 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import Iterator
+from typing import Callable, Iterator
 
 import corpora
 import generator
@@ -25,7 +26,7 @@ MATHS = [f"-O2 {RELAXED}", f"-O3 {OLDEST} {RELAXED}", f"-O0 {NEWEST} {RELAXED}",
              RELAXED, "-cl-finite-math-only", "-cl-unsafe-math-optimizations",
              "-cl-no-signed-zeros", "-cl-mad-enable -cl-denorms-are-zero "
              "-cl-single-precision-constant -cl-fp32-correctly-rounded-divide-sqrt"])]
-SETTINGS = LEVELS + VERSIONS + MATHS
+SETTINGS = [*LEVELS, *VERSIONS, *MATHS, "-O2 -c"]
 
 
 def validator_fault(module: Path) -> str:
@@ -63,7 +64,7 @@ def check(settings: list[str], program: corpora.Program) -> Iterator[tuple[str, 
                 yield "failed", f"{program.name} with {setting}: {fault}"
                 return
             valid.add(output.read_bytes())
-    yield "passed", ""
+    yield ("passed", "") if valid else ("failed", f"{program.name} gave no module")
 
 
 def check_random(first: int) -> Iterator[tuple[str, str]]:
@@ -81,10 +82,12 @@ def own_programs() -> list[corpora.Program]:
 
 def main() -> None:
     # hashcat has no floats, and takes long.
-    parts = {"darktable": (corpora.DARKTABLE, corpora.darktable, SETTINGS, 9),
-             "piglit": (corpora.PIGLIT, corpora.piglit, SETTINGS, 36),
-             "hashcat": (corpora.HASHCAT, corpora.hashcat, VERSIONS if FULL else VERSIONS[-1:], 40),
-             "own": (ROOT, own_programs, SETTINGS, 6)}
+    parts: dict[str, tuple[Path, Callable[[], list[corpora.Program]], list[str], int]] = {
+        "darktable": (corpora.DARKTABLE, corpora.darktable, SETTINGS, 9),
+        "piglit": (corpora.PIGLIT, corpora.piglit, SETTINGS, 36),
+        "hashcat": (corpora.HASHCAT, corpora.hashcat, VERSIONS if FULL else VERSIONS[-1:], 40),
+        "own": (ROOT, own_programs, SETTINGS, 6),
+    }
     if not is_there("a current spirv-val", SPIRV_VAL):
         skip("this system's spirv-val judges in its place")
     for name in sys.argv[1:] or [*parts, "random"]:
