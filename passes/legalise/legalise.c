@@ -6,6 +6,7 @@ const named_pass LEGALISE_PASSES[] = {
      .try_module = legalise_functions},
     {"legalise-arguments", "copy a struct argument that its kernel writes to",
      .try_function = legalise_arguments},
+    {"legalise-loops", "give each loop one entry", .try_function = legalise_loops},
     {"legalise-freeze", "drop freeze, and the flags that made it necessary",
      .try_function = legalise_freeze},
     {"legalise-intrinsics", "turn intrinsics into instructions and builtins",

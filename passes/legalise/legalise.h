@@ -25,6 +25,7 @@ void legalise_library_maths(LLVMModuleRef module);
 
 /* Steps over one function with a body. */
 bool legalise_arguments(LLVMValueRef function, clp_buf *error);
+bool legalise_loops(LLVMValueRef function, clp_buf *error);
 bool legalise_spaces(LLVMValueRef function, clp_buf *error);
 bool legalise_freeze(LLVMValueRef function, clp_buf *error);
 bool legalise_vectors(LLVMValueRef function, clp_buf *error);

@@ -1,6 +1,8 @@
 #include "seam/loops.hpp"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/IteratedDominanceFrontier.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -8,9 +10,12 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/MC/TargetRegistry.h> /* for Triple, whose own header has moved */
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Utils/FixIrreducible.h>
 #include <llvm/Transforms/Utils/LoopPeel.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/LowerSwitch.h>
 
 using namespace llvm;
 
@@ -196,4 +201,18 @@ void seam_each_controlling_block(LLVMValueRef *blocks, size_t count,
     frontier.calculate(controlling);
     for (BasicBlock *block : controlling)
         visit(wrap(block));
+}
+
+void seam_give_loops_one_entry(LLVMValueRef function)
+{
+    Function &body = *unwrap<Function>(function);
+    ReversePostOrderTraversal<const Function *> blocks(&body);
+    if (!containsIrreducibleCFG<const BasicBlock *>(blocks, Analyses(body).info))
+        return;
+    FunctionAnalysisManager analyses;
+    PassBuilder().registerFunctionAnalyses(analyses);
+    FunctionPassManager passes;
+    passes.addPass(LowerSwitchPass()); /* the next takes only branches */
+    passes.addPass(FixIrreduciblePass());
+    passes.run(body, analyses);
 }

@@ -40,6 +40,9 @@ void seam_loop_replace(seam_loop *loop, const char *prefix, LLVMMetadataRef prop
 /* The debug location of the loop's start, or NULL. */
 LLVMMetadataRef seam_loop_location(const seam_loop *loop);
 
+/* Makes irreducible control flow reducible, and leaves any other function as it is. */
+void seam_give_loops_one_entry(LLVMValueRef function);
+
 /* Visits each block whose branch decides, however indirectly, whether one of `blocks` runs. */
 void seam_each_controlling_block(LLVMValueRef *blocks, size_t count,
                                  void (*visit)(LLVMBasicBlockRef));
