@@ -72,6 +72,14 @@ void link_match_source(LLVMModuleRef module)
                                     attribute);
 }
 
+/* Rusticl refuses a printf whose format is a choice of two. */
+void link_keep_printf_apart(LLVMModuleRef module)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(module, "printf");
+    if (function)
+        ir_add_attribute(function, "nomerge");
+}
+
 bool link_bind_calls(LLVMModuleRef module, clp_buf *error)
 {
     FOR_FUNCTIONS (caller, module)

@@ -19,6 +19,9 @@ LLVMModuleRef link_open_library(LLVMModuleRef module, const char *path, clp_buf 
 bool link_add_library(LLVMModuleRef module, LLVMModuleRef library, const char *path,
                       clp_buf *error);
 
+/* calls.c. Keeps the optimiser from merging calls of printf, whose strings must stay literals. */
+void link_keep_printf_apart(LLVMModuleRef module);
+
 /* arrays.c. SPIR-V has no array without a size, so `extern T name[]` becomes `extern T name`. */
 void link_import_arrays_as_elements(LLVMModuleRef module);
 /* arrays.c. Once such an array is defined, takes the type of no length out of the steps into it. */

@@ -49,12 +49,14 @@ exit_status stage_link(unit *u)
     exit_status status = check_chosen_kernels(u);
     if (!status)
         status = join_inputs(u);
-    if (!status)
-        link_step_by_elements(u->code.module);
-    if (!status && u->options->object && (u->code.forms & CLP_FORM_BIT(CLP_SPIRV)))
-        link_import_arrays_as_elements(u->code.module);
-    if (status || u->options->object)
+    if (status)
         return status;
+    link_step_by_elements(u->code.module);
+    link_keep_printf_apart(u->code.module);
+    if (u->options->object && (u->code.forms & CLP_FORM_BIT(CLP_SPIRV)))
+        link_import_arrays_as_elements(u->code.module);
+    if (u->options->object)
+        return STATUS_DONE;
     own_functions_release_undefined(u->code.module);
     if (!(u->code.forms &
           CLP_FORM_BIT(CLP_SPIRV))) /* early, so that the optimiser can use the values */

@@ -38,6 +38,9 @@ static const char *instruction_fault(LLVMValueRef at)
         return "an image or sampler that is a plain pointer, as in IR from Clang 16 or older, "
                "which "
                "LLVM's own SPIR-V back end cannot write; give clpipe the source";
+    if (clp_span_starts(builtin_base_name(callee), "write_image") && LLVMGetNumArgOperands(at) == 4)
+        return "a write to one level of an image, which SPIR-V's validator refuses; use "
+               "--emit=spir,source";
     LLVMTypeRef stepped = LLVMIsAGetElementPtrInst(at) && ir_is_pointer(LLVMTypeOf(at))
                               ? seam_pointee(LLVMTypeOf(LLVMGetOperand(at, 0)))
                               : NULL;

@@ -2,6 +2,7 @@
  * invalid, or end the process. */
 #include "ir/builtins.h"
 #include "ir/metadata.h"
+#include "link/spec_constants.h"
 #include "targets/spirv/limits.h"
 
 /* How the functions of the cl_khr_subgroup_* extensions begin. They came with SPIR-V 1.3. */
@@ -34,6 +35,11 @@ unsigned spirv_needed_minor(LLVMModuleRef module, clp_buf *cause)
     FOR_FUNCTIONS (function, module)
         if (ir_is_kernel(function) && md_of_function(function, "intel_reqd_sub_group_size")) {
             clp_buf_printf(cause, "the required sub-group size of '%.200s'", ir_name(function));
+            return 1;
+        }
+    FOR_FUNCTIONS (function, module)
+        if (spec_is_function(function)) {
+            clp_buf_puts(cause, "a late or specialisation constant");
             return 1;
         }
     return 0;

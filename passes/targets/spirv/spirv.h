@@ -30,6 +30,8 @@ void spirv_restore_addresses(clp_buf *words);
 
 /* arguments.c */
 void spirv_fix_arguments(LLVMModuleRef module);
+/* dot_products.c */
+void spirv_unpack_dot_products(LLVMModuleRef module);
 /* work_items.c */
 void spirv_gather_work_items(LLVMModuleRef module);
 /* back_end.c. Steers the module round the faults of LLVM's own SPIR-V writer. */
@@ -58,6 +60,8 @@ void spirv_drop_debug_instructions(clp_buf *words);
 #define SPIRV_WRAP_EXTENSION "SPV_KHR_no_integer_wrap_decoration"
 bool spirv_can_raise_to_1_4(LLVMModuleRef module);
 void spirv_raise_to_1_4(clp_buf *words);
+/* version.c. Replaces or drops the instructions that the module's version lacks. */
+void spirv_keep_to_version(clp_buf *words);
 /* interfaces.c */
 void spirv_list_interfaces(clp_buf *words);
 

@@ -1,12 +1,13 @@
-/* When it may write SPIR-V 1.4, the translator searches every variable for each kernel, in time
- * that grows with their product. 1.4 adds two things that it uses: flags that arithmetic does not
- * wrap, which are also an extension, and the sign of an image's integers. So a module without such
- * images is written as 1.3 with that extension, and raised. */
+/* What the translator gets wrong, or does slowly, at some version of SPIR-V. */
 #include "targets/spirv/spirv.h"
 #include "targets/spirv/words.h"
 
 #include <string.h>
 
+/* When it may write SPIR-V 1.4, it searches every variable for each kernel, in time
+ * that grows with their product. 1.4 adds two things that it uses: flags that arithmetic does not
+ * wrap, which are also an extension, and the sign of an image's integers. So a module without such
+ * images is written as 1.3 with that extension, and raised. */
 bool spirv_can_raise_to_1_4(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module)
@@ -24,5 +25,32 @@ void spirv_raise_to_1_4(clp_buf *words)
             out.data[5] = 4;
         else
             words_copy(&out, op);
+    words_finish(words, &out);
+}
+
+static bool is_hint_of_1_1(clp_spirv_op op)
+{
+    return op.opcode == SpvOpModuleProcessed ||
+           (op.opcode == SpvOpDecorate && clp_spirv_word(op, 2) == SpvDecorationMaxByteOffset);
+}
+
+void spirv_keep_to_version(clp_buf *words)
+{
+    unsigned minor = (unsigned char)words->data[5];
+    if (minor > 0 && minor < 4)
+        return;
+    clp_span module = clp_buf_span(words);
+    clp_buf out = words_begin(module);
+    FOR_WORDS (op, module) {
+        if (minor == 0 && is_hint_of_1_1(op))
+            continue;
+        /* 1.4 has only the strong exchange, which is a valid weak one. Translator 15 forgets. */
+        if (minor >= 4 && op.opcode == SpvOpAtomicCompareExchangeWeak) {
+            words_start(&out, SpvOpAtomicCompareExchange, op.count);
+            clp_buf_add(&out, op.bytes + 4, 4 * (op.count - 1));
+        } else {
+            words_copy(&out, op);
+        }
+    }
     words_finish(words, &out);
 }

@@ -48,6 +48,8 @@ const named_pass SPIRV_PASSES[] = {
      .run = name_atomic_spaces},
     {"spirv-arguments", "make orders, scopes and dimensions what SPIR-V can say",
      .run = spirv_fix_arguments},
+    {"spirv-dot-products", "turn packed dot products into those of vectors",
+     .run = spirv_unpack_dot_products, .is_needed = uses_translator},
     {"spirv-spec-constants", "turn specialisation constants into the writer's calls",
      .run = spec_prepare_for_writer, .needs_stop = true},
     {"spirv-addresses", "mark the addresses in initialisers", .run = spirv_mark_addresses,
@@ -69,8 +71,9 @@ const named_pass SPIRV_PASSES[] = {
 
 static void repair(const spirv_target *target, clp_buf *words)
 {
-    if (target->is_exact)
+    if (target->is_exact || target->minor == 0)
         words->data[5] = (char)target->minor;
+    spirv_keep_to_version(words);
     spirv_restore_names(words);
     spirv_place_loop_merges(words);
     spirv_drop_debug_instructions(words);
@@ -92,11 +95,17 @@ bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *word
     clp_list_extend(&extensions, target->extensions);
     if (uses_back_end())
         clp_list_add(&extensions, SPIRV_PRINTF_EXTENSION);
+    seam_spirv_target writer = {.highest_minor = target->minor};
     bool raises = uses_translator() && target->minor == 4 && spirv_can_raise_to_1_4(module);
-    if (raises)
+    if (raises) {
         clp_list_add(&extensions, SPIRV_WRAP_EXTENSION);
-    seam_spirv_target writer = {raises ? 3 : target->minor, (const char *const *)extensions.items,
-                                extensions.count};
+        writer.highest_minor = 3;
+    }
+    /* With debug data, the translator insists on an instruction of 1.1, which is then dropped. */
+    if (uses_translator() && target->minor == 0 && seam_has_debug_output(module))
+        writer.highest_minor = 1;
+    writer.extensions = (const char *const *)extensions.items;
+    writer.extension_count = extensions.count;
     clp_list notes = {0};
     if (target->object_options)
         link_take_notes(module, target->object_options, &notes);
