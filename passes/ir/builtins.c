@@ -212,3 +212,41 @@ LLVMValueRef builtin_call_pure(LLVMBuilderRef b, const char *name, LLVMValueRef 
     seam_mark_pure(ir_callee(call));
     return call;
 }
+
+LLVMValueRef builtin_call_like(LLVMBuilderRef b, LLVMValueRef call,
+                               const builtin_signature *signature, LLVMTypeRef result,
+                               LLVMValueRef *args)
+{
+    LLVMValueRef made = builtin_call(b, signature, result, args);
+    seam_copy_function_attributes(ir_callee(made), ir_callee(call));
+    return made;
+}
+
+static bool rewrite_calls_of(LLVMValueRef function, builtin_rule *rule)
+{
+    builtin_signature signature;
+    if (!LLVMIsDeclaration(function) || !builtin_parse(ir_name(function), &signature) ||
+        signature.count != LLVMCountParams(function))
+        return false;
+    ir_values calls = ir_calls_of(function);
+    size_t done = 0;
+    for (LLVMValueRef made; done < calls.count && (made = rule(calls.items[done], &signature));
+         done++)
+        ir_replace(calls.items[done], made);
+    ir_values_free(&calls);
+    if (done && !LLVMGetFirstUse(function))
+        LLVMDeleteFunction(function);
+    return done != 0;
+}
+
+void builtin_rewrite_calls(LLVMModuleRef module, builtin_rule *rule)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function;
+             function = next) {
+            next = LLVMGetNextFunction(function);
+            changed |= rewrite_calls_of(function, rule);
+        }
+    }
+}

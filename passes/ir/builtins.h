@@ -40,5 +40,14 @@ LLVMValueRef builtin_call_mangled(LLVMBuilderRef b, const char *name, LLVMTypeRe
  * passed as unsigned if that first argument is one, else as signed. */
 LLVMValueRef builtin_call_pure(LLVMBuilderRef b, const char *name, LLVMValueRef *args,
                                unsigned count);
+/* Calls a builtin that has the attributes of the one that `call` calls. */
+LLVMValueRef builtin_call_like(LLVMBuilderRef b, LLVMValueRef call,
+                               const builtin_signature *signature, LLVMTypeRef result,
+                               LLVMValueRef *args);
+
+/* Gives what replaces the call, or NULL when calls of that builtin may stay. */
+typedef LLVMValueRef builtin_rule(LLVMValueRef call, const builtin_signature *signature);
+/* Applies the rule to every call of a builtin, and to the calls that it makes. */
+void builtin_rewrite_calls(LLVMModuleRef module, builtin_rule *rule);
 
 #endif

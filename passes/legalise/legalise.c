@@ -2,6 +2,8 @@
 
 /* Each pass may emit what a later one removes, but never what an earlier one does. */
 const named_pass LEGALISE_PASSES[] = {
+    {"legalise-locals", "pass local variables to the helpers that name them",
+     .run = legalise_locals},
     {"legalise-functions", "set calling conventions, and inline functions with odd signatures",
      .try_module = legalise_functions},
     {"legalise-arguments", "copy a struct argument that its kernel writes to",

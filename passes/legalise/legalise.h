@@ -13,6 +13,7 @@ bool legalise(LLVMModuleRef module, clp_buf *error);
 
 /* Steps over the module. */
 bool legalise_functions(LLVMModuleRef module, clp_buf *error);
+void legalise_locals(LLVMModuleRef module);
 bool legalise_intrinsics(LLVMModuleRef module, clp_buf *error);
 bool legalise_globals(LLVMModuleRef module, clp_buf *error);
 bool legalise_samplers(LLVMModuleRef module, clp_buf *error);
@@ -22,6 +23,13 @@ bool legalise_globals_into(LLVMModuleRef module, unsigned constant_space, clp_bu
 
 /* intrinsics.c. Only those that a GPU has no exact instruction for become builtins. */
 void legalise_library_maths(LLVMModuleRef module);
+
+/* printf.c. For the writers: widens the small vectors that printf gets. */
+void legalise_printf_vectors(LLVMModuleRef module);
+/* wide_calls.c. For the writers: splits calls of builtins with arguments of over 256 bits. */
+void legalise_wide_calls(LLVMModuleRef module);
+/* wide_calls.c. The same for llvm.fmuladd, which in SPIR-V is a builtin too. */
+void legalise_wide_multiply_adds(LLVMModuleRef module);
 
 /* Steps over one function with a body. */
 bool legalise_arguments(LLVMValueRef function, clp_buf *error);

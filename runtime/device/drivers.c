@@ -10,7 +10,7 @@ const clp_driver CLP_DRIVERS[] = {
     {"pocl", "PoCL", "Portable Computing Language", .quoting = CLP_QUOTES_NO_ESCAPES,
      .macros = "macro=-__SPIR__ macro=-__SPIR macro=-__SPIR64__ macro=-__SPIR64",
      .defaults_to_own_version = true,
-     .lacks_spir_builtins = true, .garbles_wide_vectors = true, .skips_constructors = true,
+     .faulty_builtins_before = 7, .skips_constructors = true,
      .variables = {"POCL_"}, .option_variables = "POCL_EXTRA_BUILD_FLAGS",
      .harmless_variables = {"POCL_CACHE_DIR=", "POCL_KERNEL_CACHE=", "POCL_DEBUG=", "POCL_DEVICES=",
                             "POCL_MAX_PTHREAD_COUNT=", "POCL_CPU_MAX_CU_COUNT=", "POCL_AFFINITY="},

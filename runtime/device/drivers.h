@@ -40,9 +40,8 @@ typedef struct {
 
     clp_form_set unread_forms; /* that it cannot load, even if it lists them */
     /* What it gets wrong. An image with the need that is named is kept from it. */
-    bool lacks_spir_builtins;  /* builtin:NAME */
-    bool garbles_wide_vectors; /* builtin-vector:BITS */
-    bool skips_constructors;   /* constructors */
+    unsigned faulty_builtins_before; /* builtin:NAME and builtin-vector:BITS; a major version */
+    bool skips_constructors;         /* constructors */
 
     /* Its binaries, and when saving one pays. */
     bool keeps_argument_info;

@@ -3,6 +3,12 @@
 #include "format/late.h"
 #include "os/os.h"
 
+static bool has_sound_builtins(const clp_device *device)
+{
+    return clp_number_after(clp_buf_str(&device->driver_version), "") >=
+           device->driver->faulty_builtins_before;
+}
+
 /* Some needs are met by every driver that does not have the fault. */
 static bool has_need(const clp_device *device, const char *need, clp_buf *reason)
 {
@@ -16,17 +22,17 @@ static bool has_need(const clp_device *device, const char *need, clp_buf *reason
                clp_fail(reason, "it has %s-bit addresses and the device %u; compile with -m%u",
                         rest, device->address_bits, device->address_bits);
     if ((rest = clp_after(need, "builtin:")))
-        return !driver->lacks_spir_builtins ||
-               clp_fail(reason,
-                        "it calls %s, which %s cannot link from SPIR; give it a bundle that holds "
-                        "the source",
-                        rest, driver->title);
+        return has_sound_builtins(device) ||
+               clp_fail(
+                   reason,
+                   "it calls %s, which %s cannot link from this form; give it a bundle that holds "
+                   "the source",
+                   rest, driver->title);
     if ((rest = clp_after(need, "builtin-vector:")))
-        return !driver->garbles_wide_vectors ||
-               clp_number_after(need, ":") <= device->vector_bits ||
+        return has_sound_builtins(device) || clp_number_after(need, ":") <= device->vector_bits ||
                clp_fail(reason,
-                        "it passes %s-bit vectors to builtins, which %s gets wrong from SPIR on "
-                        "this CPU",
+                        "it passes %s-bit vectors to builtins, which %s gets wrong on this CPU; "
+                        "give it a bundle that holds the source",
                         rest, driver->title);
     if (clp_equal(need, "constructors"))
         return !driver->skips_constructors ||

@@ -203,8 +203,7 @@ static void add_builtin_needs(clp_span names, clp_list *needs)
         unsigned bits = vector_bits(names, rest.data);
         widest = bits > widest ? bits : widest;
     }
-    if (widest > 128)
-        clp_list_addf(needs, "builtin-vector:%u", widest <= 256 ? 256 : widest);
+    clp_need_builtin_vectors(widest, needs);
 }
 
 static bool read_needs(clp_span data, clp_list *needs, clp_buf *error)

@@ -90,6 +90,13 @@ typedef struct {
 
 extern const clp_form_row *const CLP_FORMS[CLP_FORM_COUNT];
 
+/* For read_needs: the need of code whose widest argument to a builtin has that many bits. */
+static inline void clp_need_builtin_vectors(unsigned bits, clp_list *needs)
+{
+    if (bits > 128)
+        clp_list_addf(needs, "builtin-vector:%u", bits <= 256 ? 256 : bits);
+}
+
 /* The best of `forms` whose rank is above `rank`, or CLP_NO_FORM. */
 clp_form clp_form_after(clp_form_set forms, unsigned rank);
 /* Each of `forms`, best first. */

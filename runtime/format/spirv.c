@@ -5,40 +5,6 @@
 
 #include <string.h>
 
-static clp_spirv_op op_at(const char *bytes, const char *end)
-{
-    clp_spirv_op op = {.bytes = bytes, .end = end};
-    size_t left = (size_t)(end - bytes) / 4;
-    uint32_t first = left ? (uint32_t)clp_get_le(bytes, 4) : 0;
-    op.opcode = first & SpvOpCodeMask;
-    op.count = first >> SpvWordCountShift <= left ? first >> SpvWordCountShift : 0;
-    return op;
-}
-
-clp_spirv_op clp_spirv_first(clp_span module)
-{
-    size_t header = sizeof(uint32_t) * CLP_SPIRV_HEADER_WORDS;
-    return op_at(module.data + (module.size < header ? module.size : header),
-                 module.data + module.size);
-}
-
-clp_spirv_op clp_spirv_next(clp_spirv_op op)
-{
-    return op_at(op.bytes + 4 * op.count, op.end);
-}
-
-uint32_t clp_spirv_word(clp_spirv_op op, size_t index)
-{
-    return index < op.count ? (uint32_t)clp_get_le(op.bytes + 4 * index, 4) : 0;
-}
-
-const char *clp_spirv_string(clp_spirv_op op, size_t index)
-{
-    if (index >= op.count || !memchr(op.bytes + 4 * index, '\0', 4 * (op.count - index)))
-        return "";
-    return op.bytes + 4 * index;
-}
-
 static bool is_constant(clp_span module, uint32_t id, uint32_t value)
 {
     FOR_WORDS (op, module)
@@ -130,6 +96,8 @@ static bool read_needs(clp_span data, clp_list *needs, clp_buf *error)
     if (op.bytes != op.end || !addressing || functions < entries ||
         (functions && last != SpvOpFunctionEnd))
         return clp_fail(error, "the SPIR-V is damaged or cut short");
+    if (!clp_spirv_add_builtin_needs(data, needs))
+        return clp_fail(error, "out of memory");
     if (has_work_group_functions(data))
         clp_list_add(needs, "__opencl_c_work_group_collective_functions");
     clp_list_addf(needs, "spirv%u.%u", (unsigned char)data.data[6], (unsigned char)data.data[5]);

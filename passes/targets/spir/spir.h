@@ -9,8 +9,6 @@ void pass_read_spir_metadata(LLVMModuleRef module);
 void pass_write_spir_metadata(LLVMModuleRef module, const clp_list *features,
                               const clp_list *build_options);
 
-/* printf.c. Rewrites the calls of printf that some drivers get wrong from SPIR. */
-void pass_spir_printf(LLVMModuleRef module);
 /* builtins.c. Rewrites calls of builtins that some drivers get wrong from SPIR. */
 void pass_spir_builtins(LLVMModuleRef module);
 

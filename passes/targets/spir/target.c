@@ -22,7 +22,7 @@ static void take_defaults(LLVMModuleRef module)
 /* They run in this order before a whole program is written as SPIR. */
 static const named_pass SPIR_PASSES[] = {
     {"spir-spec-constants", "give specialisation constants their defaults", .run = take_defaults},
-    {"spir-printf", "widen the small vectors that printf gets", .run = pass_spir_printf},
+    {"spir-printf", "widen the small vectors that printf gets", .run = legalise_printf_vectors},
     {"spir-builtins", "replace the builtins that drivers get wrong from SPIR",
      .run = pass_spir_builtins},
     {0},

@@ -1,6 +1,5 @@
-/* For each kernel, the translator (15 to 19) walks every use of a work-item function in the whole
- * module, which makes its time grow with the square of the kernels. Where that would show, each
- * such function is called from one small helper, which drivers inline. */
+/* Calls of the work-item functions, where they trouble the translator or a driver. */
+#include "ir/map.h"
 #include "targets/spirv/spirv.h"
 
 /* Kernels times calls. At this many the walk takes a few milliseconds. */
@@ -45,6 +44,9 @@ static void route_through_helper(LLVMValueRef function)
     ir_values_free(&calls);
 }
 
+/* For each kernel, the translator (15 to 19) walks every use of a work-item function in the whole
+ * module, which makes its time grow with the square of the kernels. Where that would show, each
+ * such function is called from one small helper, which drivers inline. */
 void spirv_gather_work_items(LLVMModuleRef module)
 {
     uint64_t kernels = 0, calls = 0;
@@ -57,4 +59,28 @@ void spirv_gather_work_items(LLVMModuleRef module)
     FOR_FUNCTIONS (function, module)
         if (kernels * calls > MOST_STEPS && is_work_item_function(function))
             route_through_helper(function);
+}
+
+/* PoCL 6.0 must inline each function that asks for its work-item or meets others, and aborts the
+ * process where DontInline stops that. The second kind is marked nomerge. */
+void spirv_let_work_items_inline(LLVMModuleRef module)
+{
+    ir_values pending = {0};
+    pointer_map seen = {0};
+    FOR_FUNCTIONS (function, module)
+        if (is_work_item_function(function) || ir_has_attribute(function, "nomerge"))
+            ir_push(&pending, function);
+    while (pending.count) {
+        LLVMValueRef function = pending.items[--pending.count];
+        if (map_get(&seen, function, NULL) || !LLVMGetFirstUse(function))
+            continue;
+        map_put(&seen, function, 0);
+        ir_remove_attribute(function, "optnone");
+        ir_remove_attribute(function, "noinline");
+        FOR_USES (use, function)
+            if (LLVMIsACallInst(LLVMGetUser(use)))
+                ir_push(&pending, ir_function_of(LLVMGetUser(use)));
+    }
+    ir_values_free(&pending);
+    map_free(&seen);
 }

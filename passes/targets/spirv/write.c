@@ -1,5 +1,6 @@
 /* Prepares a module for the translator or the back end, runs that, and mends what comes out. */
 #include "ir/metadata.h"
+#include "legalise/legalise.h"
 #include "legalise/named_spaces.h"
 #include "link/link.h"
 #include "link/spec_constants.h"
@@ -31,6 +32,12 @@ static void name_atomic_spaces(LLVMModuleRef module)
     pass_named_spaces(module, "atomic_", 0);
 }
 
+static void split_wide_calls(LLVMModuleRef module)
+{
+    legalise_wide_multiply_adds(module);
+    legalise_wide_calls(module);
+}
+
 static bool uses_back_end(void)
 {
     return seam_spirv_writer() == SEAM_BACK_END;
@@ -50,6 +57,11 @@ const named_pass SPIRV_PASSES[] = {
      .run = spirv_fix_arguments},
     {"spirv-dot-products", "turn packed dot products into those of vectors",
      .run = spirv_unpack_dot_products, .is_needed = uses_translator},
+    {"spirv-wide-calls", "split calls of builtins with arguments of over 256 bits",
+     .run = split_wide_calls},
+    {"spirv-printf", "widen the small vectors that printf gets", .run = legalise_printf_vectors},
+    {"spirv-inlining", "let drivers inline the functions that know their work-item",
+     .run = spirv_let_work_items_inline},
     {"spirv-spec-constants", "turn specialisation constants into the writer's calls",
      .run = spec_prepare_for_writer, .needs_stop = true},
     {"spirv-addresses", "mark the addresses in initialisers", .run = spirv_mark_addresses,

@@ -1,5 +1,6 @@
 ; A small vector is printed with elements of 32 bits.
 ; RUN: check_pass spir-printf %s
+; RUN: check_pass spirv-printf %s
 target triple = "spir64-unknown-unknown"
 
 ; CHECK: c"%v2hld\00"

@@ -1,12 +1,3 @@
-# PoCL 3.1 prints small vectors from SPIR only if they are widened.
-# REQUIRES: pocl3, llvm15
-# RUN: %use_pocl3
-# RUN: for level in 0 1 2 3 s z; do
-# RUN:   clpipe --strict -O$level k.cl -o k.bc
-# RUN:   checksums k.bc | grep -v '^k.bc' | diff expected -
-# RUN: done
-
-#--- k.cl
 kernel void k(global uint *out, global const uint *in)
 {
     if (get_global_id(0))
@@ -15,7 +6,3 @@ kernel void k(global uint *out, global const uint *in)
     printf("%d%% %02v2hhx %s %v2hu\n", 7, (char2)(-1, 2), "and", (ushort2)(65535, 2));
     printf("%v4hd %v8hhd %v2hld\n", (short4)(1, 2, 3, 4), (char8)(5), (int2)(1, 2));
 }
-#--- expected
-1,-2 1,2,-3,4 -1,2
-7% ff,02 and 65535,2
-1,2,3,4 5,5,5,5,5,5,5,5 1,2

@@ -1,6 +1,7 @@
-/* From SPIR, PoCL 3.1's printf reads a vector of 32 bits or fewer from the wrong place. Such a
- * vector is passed with elements of 32 bits, and the format says so, which prints the same. */
-#include "targets/spir/spir.h"
+/* PoCL's printf reads a vector of 32 bits or fewer from the wrong place: 3.1's from SPIR, and 6.0's
+ * from SPIR-V. Such a vector is passed with elements of 32 bits, and the format says so, which
+ * prints the same. */
+#include "legalise/legalise.h"
 
 #include <string.h>
 
@@ -60,7 +61,7 @@ static void rewrite_call(LLVMModuleRef module, LLVMValueRef call)
     clp_buf_free(&format);
 }
 
-void pass_spir_printf(LLVMModuleRef module)
+void legalise_printf_vectors(LLVMModuleRef module)
 {
     LLVMValueRef function = LLVMGetNamedFunction(module, "printf");
     if (!function || !LLVMIsDeclaration(function) || !LLVMCountParams(function))

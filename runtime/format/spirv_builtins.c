@@ -1,0 +1,126 @@
+/* Finds the builtins that PoCL before 7 cannot run from SPIR-V: those with wide vectors for
+ * arguments, and two that its library lacks. It turns the module back into LLVM's IR, where the
+ * extended instructions and some others are calls. */
+#include "format/form.h"
+#include "format/spirv.h"
+
+#include <spirv/unified1/OpenCL.std.h>
+#include <stdlib.h>
+
+enum { BOUND_AT = 12, MOST_IDS = 1 << 22 };
+
+typedef struct {
+    uint16_t bits; /* of a number or a vector */
+    bool is_integer;
+    bool is_deep_image; /* 3D, or an array of 2D ones */
+} type_facts;
+
+typedef struct {
+    type_facts type; /* the one that it is, or has */
+    bool is_type;
+    bool rounds_or_saturates;
+} id_facts;
+
+typedef struct {
+    id_facts *items; /* by id, with one more for all that are out of range */
+    uint32_t count;
+} id_table;
+
+static id_facts *facts_at(const id_table *ids, clp_spirv_op op, size_t word)
+{
+    uint32_t id = clp_spirv_word(op, word);
+    return &ids->items[id < ids->count ? id : ids->count];
+}
+
+/* False if the instruction defines no type that matters here. */
+static bool read_type(const id_table *ids, clp_spirv_op op, type_facts *type)
+{
+    switch (op.opcode) {
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+        *type =
+            (type_facts){(uint16_t)clp_spirv_word(op, 2), .is_integer = op.opcode == SpvOpTypeInt};
+        return true;
+    case SpvOpTypeVector:
+        *type = facts_at(ids, op, 2)->type;
+        type->bits = (uint16_t)(type->bits * clp_spirv_word(op, 3));
+        return true;
+    case SpvOpTypeImage: {
+        uint32_t dimensions = clp_spirv_word(op, 3), is_array = clp_spirv_word(op, 5);
+        type->is_deep_image = dimensions == SpvDim3D || (dimensions == SpvDim2D && is_array);
+        return true;
+    }
+    default:
+        return false;
+    }
+}
+
+static void note_result(const id_table *ids, clp_spirv_op op)
+{
+    id_facts *first = facts_at(ids, op, 1);
+    uint32_t second = clp_spirv_word(op, 2);
+    if (op.opcode == SpvOpDecorate)
+        first->rounds_or_saturates |=
+            second == SpvDecorationFPRoundingMode || second == SpvDecorationSaturatedConversion;
+    else if (read_type(ids, op, &first->type))
+        first->is_type = true;
+    else if (first->is_type) /* so the next word is a result of that type */
+        facts_at(ids, op, 2)->type = first->type;
+}
+
+static bool is_plain_call(const id_table *ids, clp_spirv_op op)
+{
+    if (op.opcode >= SpvOpConvertFToU && op.opcode <= SpvOpFConvert)
+        return facts_at(ids, op, 2)->rounds_or_saturates;
+    return (op.opcode >= SpvOpIsNan && op.opcode <= SpvOpSignBitSet) ||
+           op.opcode == SpvOpSatConvertSToU || op.opcode == SpvOpSatConvertUToS ||
+           op.opcode == SpvOpFRem || op.opcode == SpvOpFMod || op.opcode == SpvOpDot ||
+           op.opcode == SpvOpBitCount;
+}
+
+typedef struct {
+    size_t first, end;
+} word_range;
+
+/* Those that may be vectors. The loads and stores end in literals, which are no ids. */
+static word_range arguments_of(const id_table *ids, clp_spirv_op op)
+{
+    if (op.opcode != SpvOpExtInst)
+        return (word_range){3, is_plain_call(ids, op) ? op.count : 0};
+    uint32_t builtin = clp_spirv_word(op, 4);
+    if (builtin >= OpenCLstd_Vloadn && builtin <= OpenCLstd_Vstorea_halfn_r)
+        return (word_range){5, 6};
+    return (word_range){5, builtin == OpenCLstd_Printf ? 0 : op.count};
+}
+
+static const char *missing_builtin(const id_table *ids, clp_spirv_op op)
+{
+    if (op.opcode == SpvOpImageWrite && facts_at(ids, op, 1)->type.is_deep_image &&
+        facts_at(ids, op, 3)->type.is_integer)
+        return "builtin:write_imagei";
+    return op.opcode == SpvOpGroupWaitEvents ? "builtin:wait_group_events" : NULL;
+}
+
+bool clp_spirv_add_builtin_needs(clp_span module, clp_list *needs)
+{
+    uint64_t bound = clp_get_le(module.data + BOUND_AT, 4);
+    id_table ids = {.count = bound < MOST_IDS ? (uint32_t)bound : MOST_IDS};
+    ids.items = calloc(ids.count + 1, sizeof *ids.items);
+    if (!ids.items)
+        return false;
+    unsigned widest = 0;
+    FOR_WORDS (op, module) {
+        note_result(&ids, op);
+        const char *missing = missing_builtin(&ids, op);
+        if (missing)
+            clp_list_add_once(needs, missing);
+        word_range arguments = arguments_of(&ids, op);
+        for (size_t word = arguments.first; word < arguments.end; word++) {
+            unsigned bits = facts_at(&ids, op, word)->type.bits;
+            widest = bits > widest ? bits : widest;
+        }
+    }
+    clp_need_builtin_vectors(widest, needs);
+    free(ids.items);
+    return true;
+}
