@@ -61,8 +61,10 @@ class StrictShell(lit.formats.FileBasedTest):  # type: ignore[misc]
         note = f'echo "failed: $BASH_COMMAND" >>{shlex.quote(str(failures))}'
         script = [PRELUDE.format(helpers=shlex.quote(str(HELPERS)), note_failure=shlex.quote(note))]
         script += lines
+        # lit's workers ignore SIGINT, and a test would inherit that.
+        shell = ["env", "--default-signal=INT", "timeout", "1800", "bash", "-c"]
         done = subprocess.run(
-            ["timeout", "1800", "bash", "-c", "\n".join(script)], cwd=folder, text=True,
+            [*shell, "\n".join(script)], cwd=folder, text=True,
             errors="replace", stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             env={**test.config.environment, "XDG_CACHE_HOME": f"{folder}/xdg",
