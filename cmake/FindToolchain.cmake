@@ -15,7 +15,7 @@ endfunction()
 
 # Each LLVM has faults of its own, which clpipe mends by version. So only those that the tests have
 # run on are accepted: see docs/architecture.md.
-set(tested_versions 15 22 21 19 18)
+set(tested_versions 15 22 19 18)
 
 # The version of LLVM that a SPIR-V translator's library is for, which its file name tells.
 function(version_of_translator variable library)

@@ -141,6 +141,14 @@ static bool is_wanted(LLVMValueRef function)
            clp_starts_with(ir_name(function), PREFIX);
 }
 
+const char *nvptx_wanted_of_libdevice(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        if (is_wanted(function))
+            return ir_name(function);
+    return NULL;
+}
+
 /* __nv_powf becomes pow(float, float). A name that is no builtin's stays, and is refused later. */
 static void name_as_builtin(LLVMValueRef function)
 {

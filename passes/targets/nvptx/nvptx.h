@@ -50,6 +50,8 @@ typedef struct {
 } nvptx_maths;
 bool nvptx_link_maths(LLVMModuleRef module, const nvptx_maths *maths, bool *is_used,
                       clp_buf *error);
+/* libdevice.c. A function of libdevice that the module calls and does not define, or NULL. */
+const char *nvptx_wanted_of_libdevice(LLVMModuleRef module);
 
 /* lanes.c. Defines the declared maths on vectors by that on scalars. False when there is none. */
 enum { NVPTX_MOST_LANES = 16 };

@@ -146,6 +146,17 @@ static bool add_maths(target_code *code)
     return ok;
 }
 
+/* libclc 22 leaves a few functions, such as isinf and log, to libdevice. */
+static void refuse_without_libdevice(target_code *code)
+{
+    const char *name = nvptx_wanted_of_libdevice(code->module);
+    if (name && code->library && clp_equal(code->library, CLP_MATHS_FROM_LIBCLC))
+        target_refuse(code, PTX | CUBIN,
+                      "the program, or this version of libclc, calls libdevice's '%s'. Install the "
+                      "CUDA toolkit, and put its ptxas on PATH or name its folder with --cuda-path",
+                      name);
+}
+
 static target_status add_builtins(target_code *code)
 {
     static const clp_list all_kernels;
@@ -161,6 +172,7 @@ static target_status add_builtins(target_code *code)
     if (code->forms && !add_maths(code))
         return TARGET_BAD_INPUT;
     pass_prune(code->module, &all_kernels);
+    refuse_without_libdevice(code);
     uint64_t registers;
     if (read_count(&code->options, NVPTX_REGISTERS_OPTION, &registers) && registers &&
         registers <= MOST_REGISTERS)
