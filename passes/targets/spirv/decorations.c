@@ -31,11 +31,10 @@ void spirv_drop_repeated_decorations(clp_buf *words)
     FOR_WORDS (op, module) {
         if (op.opcode == SpvOpDecorate) {
             uint32_t id = clp_spirv_word(op, 1);
+            clp_reserve(&all, &capacity, count + 2, sizeof *all);
             if (is_in_chain(all, latest[id], op))
                 continue;
-            count++;
-            clp_reserve(&all, &capacity, count + 1, sizeof *all);
-            all[count] = (decoration){op, latest[id]};
+            all[++count] = (decoration){op, latest[id]};
             latest[id] = count;
         }
         words_copy(&out, op);
