@@ -31,11 +31,11 @@ typedef struct {
     bool defaults_to_own_version;    /* of OpenCL C, and not to 1.2 */
 
     clp_quoting quoting; /* how it reads build options */
+    /* Adds the options that it needs with this binary, which replace any on the same subject. */
+    void (*binary_options)(clp_span binary, const clp_list *given, clp_list *added);
     /* It does not take from compiled code which language that was, so it is told. */
     bool needs_language;
     bool misquotes_lines; /* as source/listing.h says */
-    /* Adds the options that it needs with this binary, which replace any on the same subject. */
-    void (*binary_options)(clp_span binary, const clp_list *given, clp_list *added);
 
     clp_form_set unread_forms; /* that it cannot load, even if it lists them */
     /* What it gets wrong. An image with the need that is named is kept from it. */
