@@ -40,8 +40,9 @@ def validator_fault(module: Path) -> str:
 
 
 def clang_accepts(program: corpora.Program) -> bool:
+    options = [word for word in program.options if not word.startswith("--unroll")]
     return not run(llvm_tool("clang"), "-x", "cl", "-target", "spir64", "-fsyntax-only",
-                   *program.options, program.path, cwd=program.path.parent).returncode
+                   *options, program.path, cwd=program.path.parent).returncode
 
 
 def check(settings: list[str], program: corpora.Program) -> Iterator[tuple[str, str]]:
