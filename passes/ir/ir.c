@@ -52,6 +52,12 @@ void ir_set_name(LLVMValueRef value, const char *name)
     LLVMSetValueName2(value, name, strlen(name));
 }
 
+bool ir_is_internal(LLVMValueRef global)
+{
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
 bool ir_is_kernel(LLVMValueRef function)
 {
     unsigned convention = LLVMGetFunctionCallConv(function);

@@ -39,6 +39,8 @@ LLVMModuleRef ir_module_of(LLVMValueRef instruction);
 const char *ir_name(LLVMValueRef value);
 void ir_set_name(LLVMValueRef value, const char *name);
 bool ir_is_kernel(LLVMValueRef function);
+/* Whether a function or a variable is hidden from other modules. */
+bool ir_is_internal(LLVMValueRef global);
 /* The function that an instruction calls directly, or NULL. */
 LLVMValueRef ir_callee(LLVMValueRef instruction);
 size_t ir_function_size(LLVMValueRef function);

@@ -10,9 +10,7 @@ static bool is_helper(LLVMValueRef function)
     FOR_USES (use, function)
         if (ir_callee(LLVMGetUser(use)) != function)
             return false;
-    LLVMLinkage linkage = LLVMGetLinkage(function);
-    return !ir_is_kernel(function) &&
-           (linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage);
+    return !ir_is_kernel(function) && ir_is_internal(function);
 }
 
 /* Adds the helpers that use the value, and those that call them. */

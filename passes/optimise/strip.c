@@ -5,12 +5,6 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-static bool is_internal(LLVMValueRef global)
-{
-    LLVMLinkage linkage = LLVMGetLinkage(global);
-    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
-}
-
 /* The kernel whose body uses a variable, or NULL. */
 static LLVMValueRef kernel_using(LLVMValueRef value)
 {
@@ -51,7 +45,7 @@ static void rename_struct(LLVMTypeRef type)
 static void strip_function(LLVMValueRef function)
 {
     /* The translator knows a block by its name. */
-    if (is_internal(function) && !ir_is_kernel(function) &&
+    if (ir_is_internal(function) && !ir_is_kernel(function) &&
         !strstr(ir_name(function), "_block_invoke"))
         ir_set_name(function, ".f");
     for (LLVMValueRef param = LLVMGetFirstParam(function); param; param = LLVMGetNextParam(param))
@@ -74,7 +68,7 @@ void pass_strip(LLVMModuleRef module, bool keep_argument_names)
     seam_erase_module_flag(module, "Dwarf Version");
     seam_each_struct(module, rename_struct);
     FOR_GLOBALS (global, module)
-        if (is_internal(global))
+        if (ir_is_internal(global))
             rename_variable(global);
     FOR_FUNCTIONS (function, module) {
         strip_function(function);

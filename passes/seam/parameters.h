@@ -6,8 +6,8 @@
 
 LLVM_C_EXTERN_C_BEGIN
 
-/* Replaces a function that is only ever called by one with a last parameter more, and returns that.
- * Every call passes `constant`. */
+/* Gives `function` one more parameter, for which every call passes `constant`. All its uses must be
+ * calls. Returns the new function, and deletes the old one. */
 LLVMValueRef seam_add_parameter(LLVMValueRef function, LLVMValueRef constant);
 
 LLVM_C_EXTERN_C_END

@@ -1,5 +1,5 @@
 /* Finds the builtins that PoCL before 7 cannot run from SPIR-V: those with wide vectors for
- * arguments, and two that its library lacks. It turns the module back into LLVM's IR, where the
+ * arguments, and two that its library lacks. PoCL turns the module back into LLVM's IR, where the
  * extended instructions and some others are calls. */
 #include "format/form.h"
 #include "format/spirv.h"

@@ -203,9 +203,7 @@ static bool link_libclc_instead(LLVMModuleRef module, clp_buf *error)
 bool nvptx_link_maths(LLVMModuleRef module, const nvptx_maths *maths, bool *is_used, clp_buf *error)
 {
     answer_questions(module, maths);
-    *is_used = false;
-    FOR_FUNCTIONS (function, module)
-        *is_used |= is_wanted(function);
+    *is_used = nvptx_wanted_of_libdevice(module) != NULL;
     if (!*is_used)
         return true;
     if (!maths->libdevice)

@@ -4,9 +4,13 @@
 
 #include <string.h>
 
-/* `signs` has "u" or "s" for each of the two factors. */
-static void call_on_vectors(LLVMValueRef call, const char *signs)
+static LLVMValueRef call_on_vectors(LLVMValueRef call, const builtin_signature *packed)
 {
+    static const char infix[] = "4x8packed_";
+    const char *found = strstr(packed->name, infix);
+    if (!found)
+        return NULL;
+    const char *signs = found + strlen(infix); /* "u" or "s" for each of the two factors */
     LLVMBuilderRef b = ir_before(call);
     LLVMTypeRef result = LLVMTypeOf(call);
     LLVMTypeRef bytes = LLVMVectorType(LLVMInt8TypeInContext(LLVMGetTypeContext(result)), 4);
@@ -23,19 +27,10 @@ static void call_on_vectors(LLVMValueRef call, const char *signs)
         signature.count = 3;
         args[2] = LLVMGetOperand(call, 2);
     }
-    ir_replace(call, builtin_call(b, &signature, result, args));
+    return builtin_call(b, &signature, result, args);
 }
 
 void spirv_unpack_dot_products(LLVMModuleRef module)
 {
-    static const char packed[] = "4x8packed_";
-    FOR_FUNCTIONS (function, module) {
-        const char *at = clp_span_find(builtin_base_name(ir_name(function)), packed);
-        if (!at || !LLVMIsDeclaration(function))
-            continue;
-        ir_values calls = ir_calls_of(function);
-        for (size_t i = 0; i < calls.count; i++)
-            call_on_vectors(calls.items[i], at + strlen(packed));
-        ir_values_free(&calls);
-    }
+    builtin_rewrite_calls(module, call_on_vectors);
 }

@@ -50,8 +50,7 @@ static bool fit_name(LLVMValueRef value, clp_buf *reason)
 {
     if (!is_too_long(ir_name(value)))
         return true;
-    if (LLVMIsAGlobalValue(value) && LLVMGetLinkage(value) != LLVMInternalLinkage &&
-        LLVMGetLinkage(value) != LLVMPrivateLinkage)
+    if (LLVMIsAGlobalValue(value) && !ir_is_internal(value))
         return fail_on_text(ir_name(value), reason);
     ir_set_name(value, "shortened");
     return true;

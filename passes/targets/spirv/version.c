@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* When it may write SPIR-V 1.4, it searches every variable for each kernel, in time
+/* When it may write SPIR-V 1.4, the translator searches every variable for each kernel, in time
  * that grows with their product. 1.4 adds two things that it uses: flags that arithmetic does not
  * wrap, which are also an extension, and the sign of an image's integers. So a module without such
  * images is written as 1.3 with that extension, and raised. */

@@ -1,5 +1,6 @@
 /* Calls of the work-item functions, where they trouble the translator or a driver. */
 #include "ir/map.h"
+#include "optimise/convergence.h"
 #include "targets/spirv/spirv.h"
 
 /* Kernels times calls. At this many the walk takes a few milliseconds. */
@@ -62,13 +63,13 @@ void spirv_gather_work_items(LLVMModuleRef module)
 }
 
 /* PoCL 6.0 must inline each function that asks for its work-item or meets others, and aborts the
- * process where DontInline stops that. The second kind is marked nomerge. */
+ * process where DontInline stops that. */
 void spirv_let_work_items_inline(LLVMModuleRef module)
 {
     ir_values pending = {0};
     pointer_map seen = {0};
     FOR_FUNCTIONS (function, module)
-        if (is_work_item_function(function) || ir_has_attribute(function, "nomerge"))
+        if (is_work_item_function(function) || convergence_is_collective(function))
             ir_push(&pending, function);
     while (pending.count) {
         LLVMValueRef function = pending.items[--pending.count];
