@@ -8,15 +8,17 @@ import sys
 from dataclasses import dataclass
 
 from generator_groups import REGIONS, Group
+from generator_memory import Memory
+from generator_types import SMALL_TYPES
 from generator_values import TYPES, Arithmetic, Dice, Work
 
 LANGUAGE = "-cl-std=CL2.0"
 FLAGS = [LANGUAGE, "--spirv-version=1.3",
          "-cl-ext=+cl_khr_subgroups,+cl_khr_subgroup_ballot,+cl_khr_subgroup_shuffle,"
-         "+cl_khr_subgroup_non_uniform_arithmetic"]
+         "+cl_khr_subgroup_non_uniform_arithmetic,+cl_khr_fp16"]
 # So many seeds in a row have the same overloads, so that they can share a program.
 BATCH = 10
-PRELUDE = ("#pragma OPENCL FP_CONTRACT OFF\n" + TYPES + REGIONS
+PRELUDE = ("#pragma OPENCL FP_CONTRACT OFF\n" + TYPES + SMALL_TYPES + REGIONS
            + "typedef struct { uint word; ushort pair[2]; float real; } notice;\n")
 BUFFERS = "global uint *out, global const uint *in"
 IDS = ("uint id = get_global_id(0), lid = get_local_id(0), group = get_group_id(0);\n"
@@ -75,6 +77,7 @@ class Kernel:
         self.has_sub_groups = self.chance(0.2)
         self.definitions: list[Definition] = []
         self.statics: list[str] = []
+        self.variables: list[str] = []  # in local and constant memory, at the top of the kernel
         self.write_kernel()
 
     def chance(self, share: float) -> bool:
@@ -86,6 +89,23 @@ class Kernel:
             self.statics.append(function(f"static {hint}{head}", *body).text)
         else:
             self.definitions.append(function(hint + head, *body))
+
+    def add_type(self, typedef: str) -> None:
+        self.definitions.append(Definition(typedef, ""))
+
+    def add_table(self, head: str, values: str) -> None:
+        self.definitions.append(Definition(f"extern {head};", f"{head} = {values};"))
+
+    def add_variable(self, declaration: str) -> None:
+        self.variables.append(declaration)
+
+    def memory_statement(self, memory: Memory) -> str:
+        """A statement that is left out takes its types, helpers and variables with it."""
+        before = self.definitions[:], self.statics[:], self.variables[:]
+        statement = self.dice.optional(memory.statement())
+        if not statement:
+            self.definitions, self.statics, self.variables = before
+        return statement
 
     def group_helper(self) -> str:
         """Adds a function with barriers in it, and gives a call."""
@@ -113,9 +133,8 @@ class Kernel:
                 "sum ^= n.word + n.pair[1] + (uint)n.real;\n}")
 
     def table_lookup(self) -> str:
-        table = f"constant uint table{self.seed}[4]"
         words = ", ".join(str(self.dice.randrange(9999)) for _ in range(4))
-        self.definitions.append(Definition(f"extern {table};", f"{table} = {{{words}}};"))
+        self.add_table(f"constant uint table{self.seed}[4]", f"{{{words}}}")
         return f"sum += table{self.seed}[sum & 3];"
 
     def kernel_call(self) -> str:
@@ -130,6 +149,9 @@ class Kernel:
         group = Group(work, self.has_sub_groups)
         if isinstance(work, Arithmetic):
             parts = [work.block(3), group.statement(0)]
+        elif self.chance(0.45):
+            memory = Memory(work, self, self.seed)
+            parts = [self.memory_statement(memory) for _ in range(3)]
         else:
             group.calls = [self.group_helper()] if self.chance(0.3) else []
             parts = [group.statement(dice.randint(0, 2)), work.step(),
@@ -141,8 +163,9 @@ class Kernel:
                    for value in work.results()]
         self.definitions.append(function(
             f"kernel void k{self.seed}({BUFFERS})",
-            "local uint shared[64];\nlocal notice boards[1];\nlocal notice *board = boards;", IDS,
-            "uint sum = in[id], same = in[group + 300];", work.declarations(), *parts, *results,
+            "local uint shared[64];\nlocal notice boards[1];\nlocal notice *board = boards;",
+            *self.variables, IDS, "uint sum = in[id], same = in[group + 300];",
+            work.declarations(), *parts, *results,
             "out[RESULTS + id] = sum + same;", before="\n".join(self.statics)))
 
 
@@ -152,7 +175,8 @@ def files(kernels: list[Kernel], count: int = 1, with_overloads: bool = True) ->
     definitions += [definition for kernel in kernels for definition in kernel.definitions]
     texts = [PRELUDE + "".join(each.declaration + "\n" for each in definitions)] * count
     for each in definitions:
-        texts[random.Random(each.declaration).randrange(count)] += each.text + "\n"
+        if each.text:
+            texts[random.Random(each.declaration).randrange(count)] += each.text + "\n"
     return texts
 
 

@@ -8,8 +8,9 @@ any memory of its group at once, since each one puts a barrier after its last us
 from generator_values import Work
 
 # The regions of `out`, in words. Each work-item has one word of OWN, SWAP and COPY, and each group
-# has four counters.
-REGIONS = "enum { RESULTS = 0, OWN = 2048, SWAP = 2304, COPY = 2560, COUNTERS = 2816 };\n"
+# has four counters. MOVES is for generator_memory.py.
+REGIONS = ("enum { RESULTS = 0, MOVES = 256, OWN = 2048, SWAP = 2304, COPY = 2560, "
+           "COUNTERS = 2816 };\n")
 LOCAL = "barrier(CLK_LOCAL_MEM_FENCE);"
 GLOBAL = "barrier(CLK_GLOBAL_MEM_FENCE);"
 
