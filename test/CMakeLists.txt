@@ -15,7 +15,7 @@ foreach(name amd_offline checksums references)
   target_link_libraries(${name}-plain PRIVATE test_host)
 endforeach()
 
-foreach(name images loads)
+foreach(name images loads outputs)
   add_executable(${name} host/${name}.c host/load_library.c)
   target_link_libraries(${name} PRIVATE test_host clpipe::runtime)
 endforeach()

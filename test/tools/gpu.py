@@ -1,24 +1,42 @@
-"""usage: scripts/gpu [PART...] | pack FOLDER ARCH [PART...] | run FOLDER [PART...]
+"""usage: scripts/gpu [PART...] [OPTION...]
+       scripts/gpu write FOLDER [OPTION...]
+       scripts/gpu pack FOLDER ARCH [PART...] [OPTION...]
+       scripts/gpu run FOLDER [PART...]
 
 The parts are values, starts, speed, maths, piglit and features. `pack` needs the build that
 scripts/test leaves, and the vendor's tools. It writes bundles and the programs that need no LLVM
 into FOLDER. `run` needs only that folder and the GPU.
+
+The part exact is that share of values whose right results are known, so that the driver builds no
+source. `write` puts its programs into FOLDER/programs, as `pack` does with those that are missing.
+They serve any compiler and GPU, and only the random kernels need Intel's CPU runtime.
+
+  --expressions=N   so many random expressions, from --first-seed; the default is 5000
+  --kernels=N       so many random kernels; the default is 100
+  --stride=N        about every Nth overload of the builtins, or none for 0; the default is 1
+  --builtins=REGEX  only the overloads that match, as in 'sub_sat.long4'
+  --no-cases        leave out test/cases
+  --flag=FLAG       give clpipe this too, such as --rocm-path=DIR
+
+A program may take $HOST_FILE_SECONDS to load and run, or 120.
 """
 
+import argparse
 import os
 import re
 import shutil
 import statistics
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 from typing import Iterator
 
 import corpora
+import gpu_exact
 import gpu_features
 import gpu_maths
 import piglit
+from exact_suite import case_checksums
 from gpu_vendors import VENDORS, Vendor, choose_driver, vendor_of
 from runtimes import BUILD, CLPIPE, DOWNLOADS, HOSTS, POCL3, ROOT
 from suite import Word, check_all, finish, run, skip
@@ -70,20 +88,27 @@ def compile_to(folder: Path, flags: list[str], source: Path) -> Iterator[tuple[s
     yield ("refused", f"{source.name}: {done.stderr}") if done.returncode else ("passed", "")
 
 
-def pack(folder: Path, arch: str, parts: list[str]) -> None:
+def pack_bundles(folder: Path, arch: str) -> None:
+    for part in ["kernels", "test/cases", "test/data"]:
+        shutil.copytree(ROOT / part, folder / "source", dirs_exist_ok=True,
+                        ignore=shutil.ignore_patterns("enqueue.cl", "format*"))
+    for form in vendor_of(arch).forms:
+        check_all(f"bundles of {form}",
+                  partial(compile_to, folder / form, ["--bundle", f"--emit={form}",
+                                                      f"--arch={arch}"]),
+                  sorted((folder / "source").glob("*.cl")))
+
+
+def pack(folder: Path, arch: str, parts: list[str], options: argparse.Namespace) -> None:
     vendor = vendor_of(arch)
     for part in ["bin", "lib", "test/bin"]:
         shutil.rmtree(folder / part, ignore_errors=True)
         shutil.copytree(BUILD / part, folder / part, symlinks=True)
     (folder / "arch").write_text(arch)
-    for part in ["kernels", "test/cases", "test/data"]:
-        shutil.copytree(ROOT / part, folder / "source", dirs_exist_ok=True,
-                        ignore=shutil.ignore_patterns("enqueue.cl", "format*"))
-    for form in vendor.forms:
-        check_all(f"bundles of {form}",
-                  partial(compile_to, folder / form, ["--bundle", f"--emit={form}",
-                                                      f"--arch={arch}"]),
-                  sorted((folder / "source").glob("*.cl")))
+    if parts != ["exact"]:
+        pack_bundles(folder, arch)
+    if "exact" in parts:
+        gpu_exact.pack(folder, arch, options)
     if "maths" in parts:
         gpu_maths.write_sources(folder)
         check_all("maths", partial(compile_to, folder / "maths",
@@ -128,6 +153,21 @@ def prints(form: str) -> Iterator[tuple[str, str]]:
     yield ("passed", "") if right in text and " 0 (1 uint" in text else ("failed", text)
 
 
+def gives_checksum(case: tuple[Path, str]) -> Iterator[tuple[str, str]]:
+    bundle, checksum = case
+    done = run(HOSTS / "checksums", bundle)
+    is_right = f"{bundle} k {checksum}" in done.stdout.splitlines()
+    yield ("passed", "") if is_right else ("failed", f"{bundle}: {done.stdout}{done.stderr}")
+
+
+def cases_in_other_forms(vendor: Vendor) -> None:
+    """The part exact has the vendor's own form. The driver's build of a case may be wrong."""
+    for form in set(vendor.forms) - {vendor.own_form}:
+        check_all(f"cases from {form}", gives_checksum,
+                  [(BUILD / form / f"{name}.clb", checksum)
+                   for name, checksum in case_checksums().items()])
+
+
 def names_in(folder: str) -> list[str]:
     return sorted(path.stem for path in (ROOT / folder).glob("*.cl"))
 
@@ -137,12 +177,13 @@ def values(vendor: Vendor) -> None:
     checks: list[Check] = [("images", [HOSTS / "images"], [])]
     for name in names_in("kernels"):
         checks.append((name, [HOSTS / "references", "test", name], []))
-    for name in names_in("test/cases"):
+    for name in sorted(set(names_in("test/cases")) - set(case_checksums())):
         checks.append((name, [HOSTS / "checksums"], []))
     checks.append(("accumulators", [HOSTS / "checksums"], []))
     for sizes in RANGES:
         checks.append(("work_items", [CLPIPE, "run"], [*launch, *sizes]))
     check_all(f"values from {' and '.join(vendor.forms)}", partial(same_everywhere, vendor), checks)
+    cases_in_other_forms(vendor)
     check_all("printf", prints, vendor.forms)
 
 
@@ -209,13 +250,15 @@ def piglit_tests(vendor: Vendor) -> None:
               corpora.piglit_tests())
 
 
-PARTS = {"values": values, "starts": starts, "speed": speed, "maths": maths,
-         "piglit": piglit_tests, "features": gpu_features.features}
+PARTS = {"values": values, "exact": gpu_exact.exact, "starts": starts, "speed": speed,
+         "maths": maths, "piglit": piglit_tests, "features": gpu_features.features}
 
 
 def parts_of(words: list[str]) -> list[str]:
     if not set(words) <= set(PARTS):
         raise SystemExit(__doc__)
+    if "values" in words and "exact" not in words:
+        return [*words, "exact"]
     return words or list(PARTS)
 
 
@@ -230,13 +273,20 @@ def run_parts(parts: list[str]) -> None:
 
 
 def main() -> None:
-    step, *words = sys.argv[1:] or [""]
+    parser = argparse.ArgumentParser(usage=__doc__.removeprefix("usage: "))
+    parser.add_argument("words", nargs="*")
+    gpu_exact.add_options(parser)
+    options = parser.parse_intermixed_args()
+    step, *words = options.words or [""]
     if step == "parts":  # this step and the next are the script's own
         parts_of(words)
     elif step == "arch":
         print(choose_driver(VENDORS))
+    elif step == "write" and len(words) == 1:
+        print(f"{len(gpu_exact.write(Path(words[0]), options))} programs with known values")
+        finish()
     elif step == "pack" and len(words) >= 2:
-        pack(Path(words[0]).resolve(), words[1], parts_of(words[2:]))
+        pack(Path(words[0]).resolve(), words[1], parts_of(words[2:]), options)
         finish()
     elif step == "run" and words:
         run_parts(parts_of(words[1:]))

@@ -1,0 +1,51 @@
+"""The part of scripts/gpu that needs no build by the driver, as it knows the right values."""
+
+import argparse
+import json
+import os
+import shutil
+from pathlib import Path
+
+import exact_suite
+from exact_runs import (Device, at_each_level, compile_one, in_processes, missing_features,
+                        report, run_all)
+from gpu_vendors import Vendor, vendor_of
+from runtimes import BUILD, CLPIPE, HOSTS
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    exact_suite.add_options(parser, expressions=5000, stride=1)
+    parser.add_argument("--kernels", type=int, default=100)
+    parser.add_argument("--no-cases", action="store_true")
+    parser.add_argument("--flag", action="append", default=[])
+
+
+def write(folder: Path, options: argparse.Namespace) -> list[Path]:
+    programs = [*exact_suite.builtins(options), *exact_suite.expressions(options),
+                *exact_suite.random_kernels(options.kernels, folder / "programs"),
+                *([] if options.no_cases else exact_suite.cases())]
+    return exact_suite.write(folder / "programs", programs)
+
+
+def pack(folder: Path, arch: str, options: argparse.Namespace) -> None:
+    """What does not compile fails in the run, beside the other failures."""
+    stems = write(folder, options)
+    shutil.rmtree(folder / "exact", ignore_errors=True)
+    builds = at_each_level(stems, folder / "exact", ".clb", f"--emit={vendor_of(arch).own_form}",
+                           f"--arch={arch}", *options.flag)
+    in_processes(compile_one, builds)
+    (folder / "exact.json").write_text(json.dumps([stem.name for stem in stems]))
+    compiled = sum(build.path.exists() for build in builds)
+    print(f"programs with known values: {compiled} of {len(builds)} builds compiled")
+
+
+def exact(vendor: Vendor) -> None:
+    if not (BUILD / "exact.json").exists():
+        raise SystemExit(f"{BUILD} was packed without the parts values and exact")
+    stems = [BUILD / "programs" / name for name in json.loads((BUILD / "exact.json").read_text())]
+    env = dict(os.environ)
+    # PTX and AMD's code objects have every feature, whatever the driver's compiler lacks.
+    lacks = missing_features([CLPIPE], env) if vendor.own_form == "intel" else frozenset()
+    device = Device([HOSTS / "outputs"], env, lacks)
+    outcomes = run_all(device, at_each_level(stems, BUILD / "exact", ".clb"))
+    report(f"from {vendor.own_form}", device, outcomes, BUILD / "exact_failures.txt")
