@@ -222,6 +222,8 @@ class Expression:
     def bit_field(self, scalar: Scalar, lanes: int, depth: int) -> Term:
         """The mask may reach past the bits that the shift leaves."""
         start, mask = self.bit_count(scalar), (1 << self.bit_count(scalar)) - 1
+        if self.chance(0.3):
+            start = scalar.bits - self.pick(1, 2, 4, 7, min(scalar.bits - 1, 12))
         term = self.term(scalar, lanes, depth)
         for sign, value in self.pick(
                 [(">>", start), ("&", mask)], [(">>", start), ("&", mask)],
@@ -256,7 +258,7 @@ class Expression:
         """A product or a shift of values that have half the bits, perhaps with a sum."""
         scalar = integer(max(scalar.bits, 32 if lanes == 1 else 16), scalar.is_signed)
         half, term = scalar.bits // 2, self.narrow(scalar, lanes, depth)
-        way = self.pick("shift", "literal", "narrow", "ranged")
+        way = self.pick("shift", "shift", "literal", "narrow", "ranged")
         if way == "shift":
             term = with_literal(term, "<<", half + self.pick(-2, -1, -1, -1, 0, 1))
         elif way == "literal":

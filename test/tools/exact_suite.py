@@ -10,9 +10,9 @@ import tempfile
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import Callable, Iterator
+from typing import Callable, Iterator, Sequence
 
 import exact_builtins
 import generator
@@ -44,19 +44,25 @@ def add_options(parser: argparse.ArgumentParser, expressions: int, stride: int) 
     parser.add_argument("--builtins", default="")
 
 
-def write_expressions(seeds: range, stem: Path) -> None:
-    checks = [expression(seed) for seed in seeds]
+def matches_any(patterns: Sequence[str], text: str) -> bool:
+    return any(re.search(pattern, text) for pattern in patterns)
+
+
+def write_expressions(seeds: range, left_out: Sequence[str], stem: Path) -> None:
+    checks = [check for check in map(expression, seeds) if not matches_any(left_out, check.code)]
     write_checks(stem, [checks[at:at + EXPRESSIONS_IN_KERNEL]
                         for at in range(0, len(checks), EXPRESSIONS_IN_KERNEL)])
 
 
-def expressions(options: argparse.Namespace) -> Iterator[Program]:
+def expressions(options: argparse.Namespace, left_out: Sequence[str] = ()) -> Iterator[Program]:
     every = range(options.first_seed, options.first_seed + options.expressions)
     for at in range(0, len(every), EXPRESSIONS_IN_PROGRAM):
         seeds = every[at:at + EXPRESSIONS_IN_PROGRAM]
-        yield Program(f"expressions_{seeds[0]}_{seeds[-1]}", partial(write_expressions, seeds))
+        yield Program(f"expressions_{seeds[0]}_{seeds[-1]}",
+                      partial(write_expressions, seeds, left_out))
 
 
+@cache
 def overloads() -> list[Overload]:
     return [*exact_builtins.integer_overloads(), *exact_builtins.relational_overloads(),
             *exact_builtins.conversion_overloads(), *exact_builtins.shuffle_overloads(),
@@ -65,6 +71,14 @@ def overloads() -> list[Overload]:
 
 def hash_of(text: str) -> int:
     return zlib.crc32(text.encode())
+
+
+def chosen_overloads(options: argparse.Namespace) -> list[Overload]:
+    """A sample goes by the titles' hashes, since a fixed step would keep to some widths."""
+    if not options.stride:
+        return []
+    return [each for each in overloads() if re.search(options.builtins, each.title)
+            and hash_of(each.title) % options.stride == 0]
 
 
 def in_kernels(chosen: list[Overload]) -> list[list[Overload]]:
@@ -81,11 +95,11 @@ def write_builtins(kernels: list[list[Overload]], stem: Path) -> None:
                  kernels[0][0].needs)
 
 
-def builtins(options: argparse.Namespace) -> Iterator[Program]:
-    """A sample goes by the titles' hashes, since a fixed step would keep to some widths."""
+def builtins(options: argparse.Namespace, left_out: Sequence[str] = ()) -> Iterator[Program]:
+    """A sample mixes the families, so that it has few programs."""
     alike = defaultdict(list)
-    for each in overloads() if options.stride else []:
-        if re.search(options.builtins, each.title) and hash_of(each.title) % options.stride == 0:
+    for each in chosen_overloads(options):
+        if not matches_any(left_out, each.title):
             alike[each.family if options.stride == 1 else "sample", each.needs].append(each)
     for (family, _), chosen in alike.items():
         every = in_kernels(chosen)

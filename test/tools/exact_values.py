@@ -6,7 +6,8 @@ computes, on each CPU runtime, at -O0 and -O2. $CLPIPE_RUNTIMES names the runtim
   --expressions=N   so many, from --first-seed
   --stride=N        about every Nth overload of the builtins, or none for 0
   --builtins=REGEX  only the overloads that match, as in 'sub_sat.long4'
-  --source          let the driver build the source, to see whose fault a difference is
+  --source          let the driver build the source, to see whose fault a difference is. This runs
+                    what the driver is known to get wrong too
   --keep=FOLDER     leave the programs there, and use those that it has
 """
 
@@ -15,30 +16,50 @@ import tempfile
 from pathlib import Path
 
 import exact_suite
+from exact_programs import index_of
 from exact_runs import (Build, Device, at_each_level, compile_one, in_processes, missing_features,
                         report, run_all)
-from runtimes import BUILD, CLPIPE, HOSTS, Runtime
-from suite import FULL, finish, usable_runtimes
+from runtimes import BUILD, CLPIPE, HOSTS, INTEL, POCL6, POCL7, RUSTICL26, Runtime
+from suite import FULL, finish, skip, usable_runtimes
+
+# What each driver's own builtins get wrong, from source too. The patterns are for an overload's
+# title or an expression's text.
+FOURTH_HALF = {r"vstorea_half3": "vstorea_half3 stores a fourth half"}
+DRIVER_FAULTS = {
+    INTEL: {**FOURTH_HALF,
+            r"mad_sat\(": "mad_sat of ints and longs saturates wrongly",
+            r"convert_uint\d+_sat(_rtz)?\((float|half)": "convert_uintn_sat of NaN is not 0",
+            r"shuffle2?\(half": "shuffle of halves is missing",
+            r"shuffle\((u?long|double)4,": "shuffle of four 64-bit lanes takes wrong ones"},
+    POCL6: FOURTH_HALF,
+    POCL7: FOURTH_HALF,
+    RUSTICL26: {r"mad_sat\(": "mad_sat of longs saturates wrongly"},
+}
 
 
-def builds_for(runtime: Runtime, stems: list[Path], folder: Path, is_source: bool) -> list[Build]:
-    if is_source:
-        return [Build(stem, folder / f"{stem.name}.cl") for stem in stems]
-    return at_each_level(stems, folder, runtime.ending)
+def write_programs(options: argparse.Namespace, folder: Path, faults: dict[str, str]) -> list[Path]:
+    programs = [*exact_suite.expressions(options, list(faults)),
+                *exact_suite.builtins(options, list(faults))]
+    stems = exact_suite.write(folder, programs)
+    wanted = options.expressions + len(exact_suite.chosen_overloads(options))
+    left_out = wanted - sum(len(index_of(stem)["checks"]) for stem in stems)
+    if left_out:
+        skip(f"{left_out} checks, for the driver's faults: {'; '.join(faults.values())}")
+    return stems
 
 
-def check(options: argparse.Namespace, folder: Path) -> None:
-    programs = [*exact_suite.expressions(options), *exact_suite.builtins(options)]
-    stems = exact_suite.write(folder / "programs", programs)
-    compiled: set[Build] = set()
-    for runtime in usable_runtimes():
-        builds = builds_for(runtime, stems, folder / "compiled", options.source)
-        in_processes(compile_one, [build for build in builds if build not in compiled])
-        compiled.update(builds)
-        lacks = missing_features(runtime.host(CLPIPE), runtime.env())
-        device = Device(runtime.host(HOSTS / "outputs"), runtime.env(), lacks)
-        report(f"on {runtime.title}", device, run_all(device, builds),
-               (options.keep or BUILD / "test") / f"exact_failures_{runtime.name}.txt")
+def check(options: argparse.Namespace, runtime: Runtime, folder: Path) -> None:
+    if options.source:
+        stems = write_programs(options, folder / "programs", {})
+        builds = [Build(stem, folder / "source" / f"{stem.name}.cl") for stem in stems]
+    else:
+        stems = write_programs(options, folder / runtime.name, DRIVER_FAULTS.get(runtime, {}))
+        builds = at_each_level(stems, folder / runtime.name / "compiled", runtime.ending)
+    in_processes(compile_one, builds)
+    device = Device(runtime.host(HOSTS / "outputs"), runtime.env(),
+                    missing_features(runtime.host(CLPIPE), runtime.env()))
+    report(f"on {runtime.title}", device, run_all(device, builds),
+           (options.keep or BUILD / "test") / f"exact_failures_{runtime.name}.txt")
 
 
 def main() -> None:
@@ -48,7 +69,8 @@ def main() -> None:
     parser.add_argument("--keep", type=Path)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        check(options, options.keep or Path(scratch))
+        for runtime in usable_runtimes():
+            check(options, runtime, options.keep or Path(scratch))
     finish()
 
 

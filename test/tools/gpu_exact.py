@@ -11,6 +11,7 @@ from exact_runs import (Device, at_each_level, compile_one, in_processes, missin
                         report, run_all)
 from gpu_vendors import Vendor, vendor_of
 from runtimes import BUILD, CLPIPE, HOSTS
+from suite import skip
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -31,8 +32,12 @@ def pack(folder: Path, arch: str, options: argparse.Namespace) -> None:
     """What does not compile fails in the run, beside the other failures."""
     stems = write(folder, options)
     shutil.rmtree(folder / "exact", ignore_errors=True)
-    builds = at_each_level(stems, folder / "exact", ".clb", f"--emit={vendor_of(arch).own_form}",
-                           f"--arch={arch}", *options.flag)
+    form = vendor_of(arch).own_form
+    flags = [f"--emit={form}", f"--arch={arch}", *options.flag]
+    if form == "hsaco" and options.kernels:
+        skip("the sub-group functions in random kernels, since AMD's code objects lack ballots")
+        flags.append("-DNO_SUB_GROUPS")
+    builds = at_each_level(stems, folder / "exact", ".clb", *flags)
     in_processes(compile_one, builds)
     (folder / "exact.json").write_text(json.dumps([stem.name for stem in stems]))
     compiled = sum(build.path.exists() for build in builds)
