@@ -35,6 +35,8 @@ void spirv_unpack_dot_products(LLVMModuleRef module);
 /* work_items.c */
 void spirv_gather_work_items(LLVMModuleRef module);
 void spirv_let_work_items_inline(LLVMModuleRef module);
+/* volatile_loads.c */
+void spirv_keep_loads_in_place(LLVMModuleRef module);
 /* back_end.c. Steers the module round the faults of LLVM's own SPIR-V writer. */
 void spirv_prepare_for_back_end(LLVMModuleRef module);
 /* back_end_memory.c and back_end_sizes.c. A size and an alignment follow this in a name. */

@@ -62,6 +62,8 @@ const named_pass SPIRV_PASSES[] = {
     {"spirv-printf", "widen the small vectors that printf gets", .run = legalise_printf_vectors},
     {"spirv-inlining", "let drivers inline the functions that know their work-item",
      .run = spirv_let_work_items_inline},
+    {"spirv-held-loads", "make a load volatile if its value is kept while its memory changes",
+     .run = spirv_keep_loads_in_place},
     {"spirv-spec-constants", "turn specialisation constants into the writer's calls",
      .run = spec_prepare_for_writer, .needs_stop = true},
     {"spirv-addresses", "mark the addresses in initialisers", .run = spirv_mark_addresses,
