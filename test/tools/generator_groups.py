@@ -65,6 +65,22 @@ class Group:
                 f"if (lid >= gap) left = shared[lid - gap];\n{LOCAL}\n"
                 f"{guard}shared[lid] += left;\n{LOCAL}\n}}\nsum ^= shared[lid];\n{LOCAL}")
 
+    def held_value(self) -> str:
+        """Keeps what it has read while that memory changes, across barriers or a loop."""
+        slots, fence = self.pick([("shared", LOCAL), ("(out + SWAP + group * 64)", GLOBAL)])
+        other = self.pick(["0", "lid", "63 - lid"])
+        fill = f"{slots}[lid] = {self.work.value()};\n{fence}"
+        reductions = (f"for (uint round = 0; round < 2; round++) {{\n{slots}[lid] = held;\n"
+                      f"{fence}\nfor (int n = get_local_size(0); n > 1;) {{\nn /= 2;\n"
+                      f"if (lid < n) {slots}[lid] += {slots}[lid + n];\n{fence}\n}}\n"
+                      f"held += {slots}[0];\n{fence}\n}}")
+        return self.pick([
+            f"{fill}\nuint held = {slots}[{other}];\n{fence}\n{slots}[lid] = lid;",
+            f"uint held = in[id];\n{reductions}\n{slots}[lid] = lid;",
+            f"{fill}\nuint held = {slots}[lid];\n{slots}[lid] = lid;\n"
+            "for (uint j = 0; j < get_local_size(0); j++) sum += in[id + j];",
+        ]) + f"\n{fence}\nsum += held + {slots}[lid ^ 1];\n{fence}"
+
     def announcement(self) -> str:
         return (f"if (lead) board->word = {self.work.value()};\n{LOCAL}\n"
                 f"same += board->word;\n{LOCAL}\n"
@@ -190,5 +206,6 @@ class Group:
             text = self.random.one_of(
                 self.exchange, self.exchange, self.reduction, self.reduction, self.reduction,
                 self.scan, self.announcement, self.job_queue, self.job_queue, self.atomics,
-                self.shared_struct, self.generic_pointer, self.work_group_function, self.async_copy)
+                self.shared_struct, self.generic_pointer, self.work_group_function, self.async_copy,
+                self.held_value, self.held_value)
         return self.random.optional(f"{{\n{text}\n}}")
