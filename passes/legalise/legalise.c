@@ -6,6 +6,8 @@ const named_pass LEGALISE_PASSES[] = {
      .run = legalise_locals},
     {"legalise-functions", "set calling conventions, and inline functions with odd signatures",
      .try_module = legalise_functions},
+    {"legalise-triples", "let drivers inline the functions that pass vectors of three",
+     .run = legalise_triples},
     {"legalise-arguments", "copy a struct argument that its kernel writes to",
      .try_function = legalise_arguments},
     {"legalise-loops", "give each loop one entry", .try_function = legalise_loops},

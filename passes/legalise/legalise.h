@@ -14,6 +14,7 @@ bool legalise(LLVMModuleRef module, clp_buf *error);
 /* Steps over the module. */
 bool legalise_functions(LLVMModuleRef module, clp_buf *error);
 void legalise_locals(LLVMModuleRef module);
+void legalise_triples(LLVMModuleRef module);
 bool legalise_intrinsics(LLVMModuleRef module, clp_buf *error);
 bool legalise_globals(LLVMModuleRef module, clp_buf *error);
 bool legalise_samplers(LLVMModuleRef module, clp_buf *error);

@@ -28,28 +28,11 @@ void inline_limit_apply(const limits *limits, const seam_pass *pass)
         }
 }
 
-static bool is_triple(LLVMTypeRef type)
-{
-    return ir_is_vector(type) && ir_lanes(type) == 3;
-}
-
-/* Intel's CPU runtime 2026 garbles a vector of three that crosses a call, so it must be free to
- * inline such a function. */
-static bool passes_triples(LLVMValueRef function)
-{
-    for (LLVMValueRef param = LLVMGetFirstParam(function); param; param = LLVMGetNextParam(param))
-        if (is_triple(LLVMTypeOf(param)))
-            return true;
-    return is_triple(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
-}
-
 void inline_limit_finish(const limits *limits, LLVMModuleRef module)
 {
     if (limits->inline_threshold == NO_LIMIT)
         return;
     FOR_FUNCTIONS (function, module)
-        if (passes_triples(function) && !ir_has_attribute(function, "optnone"))
-            ir_remove_attribute(function, "noinline");
-        else if (may_mark(function) && LLVMGetFirstUse(function) && !ir_is_kernel(function))
+        if (may_mark(function) && LLVMGetFirstUse(function) && !ir_is_kernel(function))
             mark(function);
 }
