@@ -12,9 +12,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Iterator, Optional
 
-import generator
 from generator import BATCH
-from random_trials import Bench, Trial, Values, objects_for
+from random_trials import CPU_FLAGS, Bench, Trial, Values, objects_for
 from runtimes import CLPIPE, CPU_RUNTIMES, INTEL, Runtime, installed
 from suite import FULL, LEVELS, check_all, finish, run
 
@@ -63,7 +62,7 @@ class Comparison:
 
     def save_reduced(self, bench: Bench, trial: Trial, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        flags = f"// flags: {shlex.join([*generator.FLAGS, *trial.flags])}\n"
+        flags = f"// flags: {shlex.join([*CPU_FLAGS, *trial.flags])}\n"
         for i, text in enumerate(bench.reduced(trial).sources(len(trial.objects) or 1)):
             (folder / f"seed{trial.seeds[0]}_{i}.cl").write_text(flags + text)
 

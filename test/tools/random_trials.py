@@ -12,6 +12,8 @@ from suite import run
 
 Values = dict[str, str]  # the checksum of each kernel that ran
 NO_OPTIMISER = "-cl-opt-disable"
+# PoCL has no halves, and it must be able to run what was built for any other CPU runtime.
+CPU_FLAGS = [*generator.FLAGS, "-cl-ext=-cl_khr_fp16"]
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Bench:
 
     def clpipe(self, trial: Trial, ending: str, *words: str) -> Path:
         output = self.new_file(ending)
-        done = run(CLPIPE, "--strict", "-w", *generator.FLAGS, *trial.flags, *words, "-o", output)
+        done = run(CLPIPE, "--strict", "-w", *CPU_FLAGS, *trial.flags, *words, "-o", output)
         if done.returncode:
             self.errors.setdefault(trial, f"exit {done.returncode}: {done.stderr[:300]}")
         return output
