@@ -7,8 +7,10 @@ set_target_properties(clpipe-cc PROPERTIES
 # A copy, so that an installed clpipe does not need Clang's development files.
 configure_file(${CLANG_HEADER_DIR}/opencl-c-base.h
   ${PROJECT_BINARY_DIR}/${CLPIPE_LIBEXEC}/include/opencl-c-base.h COPYONLY)
-configure_file(${PROJECT_SOURCE_DIR}/passes/source/include/intel_subgroups.cl
-  ${PROJECT_BINARY_DIR}/${CLPIPE_LIBEXEC}/include/intel_subgroups.cl COPYONLY)
+foreach(name intel_subgroups.cl amd_media_ops.cl)
+  configure_file(${PROJECT_SOURCE_DIR}/passes/source/include/${name}
+    ${PROJECT_BINARY_DIR}/${CLPIPE_LIBEXEC}/include/${name} COPYONLY)
+endforeach()
 
 # A target with a folder device/ has a library of builtins, which clpipe-cc compiles.
 set(libexec ${PROJECT_BINARY_DIR}/${CLPIPE_LIBEXEC})

@@ -6,6 +6,7 @@ target_options job_target_options(const options *o, const output_plan *plan, con
         .build = &o->build,
         .flags = &o->code_flags,
         .arches = arches,
+        .disabled = &o->disabled,
         .address_bits = o->address_bits ? clp_number_after(o->address_bits, "") : 0,
         .is_object = o->object,
         .wants_text = plan->wrap == WRAP_TEXT,

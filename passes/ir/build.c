@@ -1,6 +1,8 @@
 /* Building instructions. */
 #include "ir/ir.h"
 
+#include <string.h>
+
 static LLVMBuilderRef builder_for(LLVMValueRef value)
 {
     static LLVMContextRef context;
@@ -27,6 +29,20 @@ LLVMBuilderRef ir_at_end(LLVMBasicBlockRef block)
     LLVMPositionBuilderAtEnd(b, block);
     LLVMSetCurrentDebugLocation2(b, NULL);
     return b;
+}
+
+LLVMValueRef ir_function_at(LLVMBuilderRef b)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInsertBlock(b));
+}
+
+/* LLVM 15 asks for strings that it may write to, and does not write to them. */
+LLVMValueRef ir_inline_assembly(LLVMTypeRef type, const char *text, const char *constraints,
+                                bool has_effects)
+{
+    return LLVMGetInlineAsm(type, (char *)text, strlen(text), (char *)constraints,
+                            strlen(constraints), has_effects, false, LLVMInlineAsmDialectATT,
+                            false);
 }
 
 void ir_replace(LLVMValueRef instruction, LLVMValueRef value)

@@ -162,7 +162,7 @@ void builtin_mangle(const builtin_signature *signature, clp_buf *name)
 LLVMValueRef builtin_call_mangled(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
                                   LLVMValueRef *args, unsigned count)
 {
-    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(b)));
+    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_at(b));
     LLVMTypeRef types[BUILTIN_MAX_ARGS];
     for (unsigned i = 0; i < count; i++)
         types[i] = LLVMTypeOf(args[i]);

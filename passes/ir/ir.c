@@ -70,6 +70,11 @@ LLVMValueRef ir_callee(LLVMValueRef instruction)
     return LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
 }
 
+bool ir_calls(LLVMValueRef value, const char *prefix)
+{
+    return ir_callee(value) && clp_starts_with(ir_name(ir_callee(value)), prefix);
+}
+
 size_t ir_function_size(LLVMValueRef function)
 {
     size_t size = 0;

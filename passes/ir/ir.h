@@ -43,6 +43,8 @@ bool ir_is_kernel(LLVMValueRef function);
 bool ir_is_internal(LLVMValueRef global);
 /* The function that an instruction calls directly, or NULL. */
 LLVMValueRef ir_callee(LLVMValueRef instruction);
+/* Whether it calls a function whose name starts so. */
+bool ir_calls(LLVMValueRef value, const char *prefix);
 size_t ir_function_size(LLVMValueRef function);
 /* Whether every use only finds an address from the pointer or loads from it. */
 bool ir_is_only_loaded(LLVMValueRef pointer);
@@ -105,6 +107,11 @@ LLVMValueRef ir_i32(LLVMContextRef context, unsigned value);
 /* build.c. The one builder, set to insert before `instruction` with its source location. */
 LLVMBuilderRef ir_before(LLVMValueRef instruction);
 LLVMBuilderRef ir_at_end(LLVMBasicBlockRef block);
+/* The function in which the builder stands. */
+LLVMValueRef ir_function_at(LLVMBuilderRef b);
+/* What a call of `type` calls, to run that text. */
+LLVMValueRef ir_inline_assembly(LLVMTypeRef type, const char *text, const char *constraints,
+                                bool has_effects);
 /* Gives the uses of `instruction` to `value`, unless that is NULL, and deletes it. */
 void ir_replace(LLVMValueRef instruction, LLVMValueRef value);
 /* These two take a scalar as a vector of one. */

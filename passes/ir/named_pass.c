@@ -1,5 +1,11 @@
 #include "ir/named_pass.h"
 
+bool named_pass_is_needed(const named_pass *pass)
+{
+    return seam_is_llvm_among(pass->llvms.first, pass->llvms.last) &&
+           (!pass->is_needed || pass->is_needed());
+}
+
 bool named_pass_run(const named_pass *pass, LLVMModuleRef module, clp_buf *error)
 {
     if (pass->run) {
@@ -10,16 +16,21 @@ bool named_pass_run(const named_pass *pass, LLVMModuleRef module, clp_buf *error
         return named_pass_run_all(pass->steps, module, error);
     if (pass->try_module)
         return pass->try_module(module, error);
-    FOR_FUNCTIONS (function, module)
-        if (!LLVMIsDeclaration(function) && !pass->try_function(function, error))
+    FOR_FUNCTIONS (function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        if (pass->run_function)
+            pass->run_function(function);
+        else if (!pass->try_function(function, error))
             return false;
+    }
     return true;
 }
 
 bool named_pass_run_all(const named_pass *table, LLVMModuleRef module, clp_buf *error)
 {
     for (const named_pass *pass = table; pass->name; pass++)
-        if ((!pass->is_needed || pass->is_needed()) && !named_pass_run(pass, module, error))
+        if (named_pass_is_needed(pass) && !named_pass_run(pass, module, error))
             return false;
     return true;
 }

@@ -62,6 +62,8 @@ static bool before_pass(void *user, const seam_pass *pass)
     }
     if (config->may_run && !config->may_run(config->limits.user, pass))
         return false;
+    if (config->target->before_pass && pass->function)
+        config->target->before_pass(pass->name, pass->function);
     inline_limit_apply(&config->limits, pass);
     if (!unroll_limit_allows(&config->limits, pass))
         return false;
@@ -91,7 +93,12 @@ static void after_pass(void *user, const char *name, bool may_have_changed)
 static void list_table(const named_pass *table, clp_buf *out)
 {
     for (const named_pass *pass = table; pass && pass->name; pass++) {
-        clp_buf_printf(out, "  %-22s (%s)\n", pass->name, pass->help);
+        clp_buf_printf(out, "  %-22s (%s", pass->name, pass->help);
+        if (pass->llvms.first)
+            clp_buf_printf(out, "; LLVM %u", pass->llvms.first);
+        if (pass->llvms.last > pass->llvms.first)
+            clp_buf_printf(out, " to %u", pass->llvms.last);
+        clp_buf_puts(out, ")\n");
         list_table(pass->steps, out);
     }
 }

@@ -7,6 +7,7 @@
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/GlobalDecl.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/ChainedDiagnosticConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -189,15 +190,47 @@ public:
             compiler.getDiagnostics(), options.MainFileName, &compiler.getVirtualFileSystem(),
             compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), options, context));
         generator->Initialize(ast);
+        const auto keptCalls = hideNoInline(ast);
         for (const auto &step : steps)
             step();
         generator->HandleTranslationUnit(ast);
+        if (generator->GetModule())
+            restoreNoInline(keptCalls);
         if (frontend.declared && generator->GetModule())
             reportDeclared();
         result = std::unique_ptr<llvm::Module>(generator->ReleaseModule()).release();
     }
 
 private:
+    /* In C, a plain `inline` body is only for inlining, so Clang 19 and 22 drop it where it is
+     * `noinline`. Drivers take it as a definition. */
+    std::vector<FunctionDecl *> hideNoInline(ASTContext &ast)
+    {
+        std::vector<FunctionDecl *> found;
+        for (Decl *decl : declarations) {
+            auto *function = dyn_cast<FunctionDecl>(decl);
+            if (!function || !function->doesThisDeclarationHaveABody() ||
+                !function->hasAttr<NoInlineAttr>() ||
+                ast.GetGVALinkageForFunction(function) != GVA_AvailableExternally)
+                continue;
+            for (FunctionDecl *each : function->redecls())
+                each->dropAttr<NoInlineAttr>();
+            found.push_back(function);
+        }
+        return found;
+    }
+
+    void restoreNoInline(const std::vector<FunctionDecl *> &hidden)
+    {
+        for (FunctionDecl *decl : hidden) {
+            StringRef name = generator->GetMangledName(decl);
+            if (llvm::Function *function = generator->GetModule()->getFunction(name)) {
+                function->removeFnAttr(llvm::Attribute::AlwaysInline);
+                function->addFnAttr(llvm::Attribute::NoInline);
+            }
+        }
+    }
+
     void reportDeclared()
     {
         for (llvm::Function &function : *generator->GetModule()) {
@@ -227,7 +260,7 @@ private:
     CompilerInstance &compiler;
     llvm::LLVMContext &context;
     llvm::Module *&result;
-    std::vector<const Decl *> declarations;
+    std::vector<Decl *> declarations;
     std::vector<std::function<void()>> steps;
     std::unique_ptr<CodeGenerator> generator;
     seam::BuiltinOverloads overloads;

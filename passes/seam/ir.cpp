@@ -12,6 +12,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/KnownBits.h>
@@ -94,6 +95,23 @@ unsigned long long seam_constant_bits(LLVMValueRef constant, unsigned first)
     return value.lshr(first).zextOrTrunc(64).getZExtValue();
 }
 
+bool seam_never_wraps_signed(LLVMValueRef operation)
+{
+    return unwrap<Instruction>(operation)->hasNoSignedWrap();
+}
+
+void seam_drop_unsigned_wrap_flag(LLVMValueRef operation)
+{
+    unwrap<Instruction>(operation)->setHasNoUnsignedWrap(false);
+}
+
+unsigned long long seam_known_zeros(LLVMValueRef instruction, unsigned index)
+{
+    const auto *user = unwrap<Instruction>(instruction);
+    return computeKnownBits(user->getOperand(index), user->getModule()->getDataLayout())
+        .Zero.getZExtValue();
+}
+
 bool seam_may_equal(LLVMValueRef integer, unsigned long long value)
 {
     const auto *instruction = dyn_cast<Instruction>(unwrap(integer));
@@ -111,6 +129,11 @@ bool seam_constant_string(LLVMValueRef pointer, seam_writer out)
     bool found = getConstantStringInfo(unwrap(pointer), text);
     seam::WriterStream(out) << text;
     return found;
+}
+
+const char *seam_inline_assembly(LLVMValueRef code)
+{
+    return unwrap<InlineAsm>(code)->getAsmString().data();
 }
 
 LLVMValueRef seam_constant_base(LLVMTargetDataRef layout, LLVMValueRef pointer, long long *offset)

@@ -24,12 +24,18 @@ float seam_allowed_ulp(LLVMValueRef operation);
 bool seam_may_approximate(LLVMValueRef operation);
 /* Drops nsw, nuw, exact and inbounds, and the fast-math flags that promise no NaN or infinity. */
 void seam_drop_poison_flags(LLVMValueRef instruction);
+/* These two are for an add, a sub, a mul or a shl. */
+bool seam_never_wraps_signed(LLVMValueRef operation);
+void seam_drop_unsigned_wrap_flag(LLVMValueRef operation);
+/* The bits of an operand, or of all its lanes, that are known to be zero. It has at most 64. */
+unsigned long long seam_known_zeros(LLVMValueRef instruction, unsigned index);
 /* 64 bits of an integer constant of any width, from bit `first`. */
 unsigned long long seam_constant_bits(LLVMValueRef constant, unsigned first);
 /* False when what is known of an integer's bits rules that value out. */
 bool seam_may_equal(LLVMValueRef integer, unsigned long long value);
 /* Writes the string that a constant pointer leads to. False when it is no such thing. */
 bool seam_constant_string(LLVMValueRef pointer, seam_writer out);
+const char *seam_inline_assembly(LLVMValueRef code);
 /* What a constant pointer is made from, through casts and steps, and the bytes that those add. */
 LLVMValueRef seam_constant_base(LLVMTargetDataRef layout, LLVMValueRef pointer, long long *offset);
 /* A new instruction that does what the constant expression does, placed before `before`. */

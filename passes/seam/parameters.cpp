@@ -5,12 +5,30 @@
 
 using namespace llvm;
 
+void seam_move_blocks(LLVMValueRef from, LLVMValueRef to)
+{
+    for (BasicBlock &block : make_early_inc_range(*unwrap<Function>(from))) {
+        block.removeFromParent();
+        block.insertInto(unwrap<Function>(to));
+    }
+}
+
+LLVMValueRef seam_call_instead(LLVMValueRef call, LLVMValueRef callee, LLVMValueRef *arguments)
+{
+    CallInst &old = *unwrap<CallInst>(call);
+    Function *function = unwrap<Function>(callee);
+    CallInst *made = IRBuilder<>(&old).CreateCall(
+        function, ArrayRef<Value *>(unwrap(arguments), function->arg_size()));
+    made->setAttributes(old.getAttributes());
+    made->setCallingConv(old.getCallingConv());
+    made->copyMetadata(old);
+    made->takeName(&old);
+    return wrap(made);
+}
+
 static void move_body(Function &from, Function &to)
 {
-    for (BasicBlock &block : make_early_inc_range(from)) {
-        block.removeFromParent();
-        block.insertInto(&to);
-    }
+    seam_move_blocks(wrap(&from), wrap(&to));
     for (Argument &parameter : from.args()) {
         parameter.replaceAllUsesWith(to.getArg(parameter.getArgNo()));
         to.getArg(parameter.getArgNo())->takeName(&parameter);
@@ -19,14 +37,12 @@ static void move_body(Function &from, Function &to)
 
 static void redirect(CallInst &call, Function &callee, Value *last)
 {
-    SmallVector<Value *> arguments(call.args());
-    arguments.push_back(last);
-    CallInst *made = IRBuilder<>(&call).CreateCall(&callee, arguments);
-    made->setAttributes(call.getAttributes());
-    made->setCallingConv(call.getCallingConv());
-    made->copyMetadata(call);
-    made->takeName(&call);
-    call.replaceAllUsesWith(made);
+    SmallVector<LLVMValueRef> arguments;
+    for (Value *argument : call.args())
+        arguments.push_back(wrap(argument));
+    arguments.push_back(wrap(last));
+    LLVMValueRef made = seam_call_instead(wrap(&call), wrap(&callee), arguments.data());
+    call.replaceAllUsesWith(unwrap(made));
     call.eraseFromParent();
 }
 

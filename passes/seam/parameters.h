@@ -9,6 +9,10 @@ LLVM_C_EXTERN_C_BEGIN
 /* Gives `function` one more parameter, for which every call passes `constant`. All its uses must be
  * calls. Returns the new function, and deletes the old one. */
 LLVMValueRef seam_add_parameter(LLVMValueRef function, LLVMValueRef constant);
+/* Gives the blocks of `from` to `to`. They go on using the parameters of `from`. */
+void seam_move_blocks(LLVMValueRef from, LLVMValueRef to);
+/* Builds a call of `callee` before `call`, with its name, attributes and metadata. */
+LLVMValueRef seam_call_instead(LLVMValueRef call, LLVMValueRef callee, LLVMValueRef *arguments);
 
 LLVM_C_EXTERN_C_END
 

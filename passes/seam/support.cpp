@@ -18,6 +18,11 @@ const char *seam_llvm_version(void)
     return LLVM_VERSION_STRING;
 }
 
+bool seam_is_llvm_among(unsigned first, unsigned last)
+{
+    return first <= LLVM_VERSION_MAJOR && (!last || LLVM_VERSION_MAJOR <= last);
+}
+
 LLVMContextRef seam_new_context(bool opaque_pointers)
 {
     LLVMContextRef context = LLVMContextCreate();

@@ -16,6 +16,8 @@ typedef struct {
 } seam_writer;
 
 const char *seam_llvm_version(void);
+/* Whether this LLVM's major version is one from `first` to `last`. A `last` of 0 sets no limit. */
+bool seam_is_llvm_among(unsigned first, unsigned last);
 /* A context with opaque pointers, or else with the kind that SPIR consumers of this LLVM read. */
 LLVMContextRef seam_new_context(bool opaque_pointers);
 /* Sets LLVM's own options, as -mllvm does. */

@@ -11,13 +11,14 @@
 
 /* What the user asked of a target. */
 typedef struct {
-    const clp_list *build;   /* clBuildProgram's options */
-    const clp_list *flags;   /* the command's, as "--name=value" */
-    const clp_list *arches;  /* the values of --arch that are its own */
-    const clp_list *profile; /* words for what the code may assume: see cc/stages/profile.c */
-    unsigned address_bits;   /* 0 until an option or an input has settled it */
-    bool is_object;          /* it will be linked later */
-    bool wants_text;         /* of a form that is binary otherwise */
+    const clp_list *build;    /* clBuildProgram's options */
+    const clp_list *flags;    /* the command's, as "--name=value" */
+    const clp_list *arches;   /* the values of --arch that are its own */
+    const clp_list *profile;  /* words for what the code may assume: see cc/stages/profile.c */
+    const clp_list *disabled; /* the values of --disable-pass */
+    unsigned address_bits;    /* 0 until an option or an input has settled it */
+    bool is_object;           /* it will be linked later */
+    bool wants_text;          /* of a form that is binary otherwise */
     bool is_bundled;
 } target_options;
 
@@ -81,6 +82,8 @@ typedef struct {
     unsigned disjoint_spaces;
     /* Declared functions that its back end or its driver supplies, with spaces between. */
     const char *own_functions;
+    /* Optional. What all its devices have beyond the portable profile, with spaces between. */
+    const char *extensions;
     /* Optional. The passes that its steps run, so that --passes can also run each alone. */
     const named_pass *passes;
 
@@ -96,10 +99,13 @@ typedef struct {
     spec_builder *build_late;
     /* Optional. After the link: sets `machine`, and links its libraries of builtins. */
     target_step *add_builtins;
+    /* Optional. Hears of each pass of the optimiser that is about to run on a function, and may add
+     * instructions that touch no memory. */
+    void (*before_pass)(const char *pass, LLVMValueRef function);
     /* After the optimiser: refuses the forms that cannot hold the module. */
     target_step *refuse;
     /* Optional. Rewrites what the optimiser made and its forms have no word for. */
-    bool (*legalise)(LLVMModuleRef module, clp_buf *error);
+    bool (*legalise)(const target_code *code, clp_buf *error);
     /* Optional, for --stats. Adds figures, an architecture at a time, and leaves the module as it
      * is. Where a tool for that is missing, it only warns. */
     target_step *measure;

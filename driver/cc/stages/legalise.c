@@ -12,7 +12,7 @@ exit_status stage_legalise(unit *u)
     char *problem = NULL;
     target_status status = TARGET_DONE;
     u->progress->may_fall_back = was_optimised;
-    if (u->request.target->legalise(u->code.module, &error)) {
+    if (u->request.target->legalise(&u->code, &error)) {
         if (LLVMVerifyModule(u->code.module, LLVMReturnStatusAction, &problem))
             status =
                 target_fail(&u->code, TARGET_BUG, "the passes left invalid IR: %.500s", problem);

@@ -78,7 +78,7 @@ static const char *word_for_version(const char *word, unsigned version)
     return version < first_without ? equals + 1 : word;
 }
 
-clp_list profile_words(const options *o, const char *standard)
+clp_list profile_words(const options *o, const char *standard, const char *of_target)
 {
     /* C++ cannot do without `this`, which is a generic pointer. */
     const char *implied =
@@ -89,6 +89,7 @@ clp_list profile_words(const options *o, const char *standard)
     clp_list given = {0}, words = {0};
     clp_list_split(&given, o->profile_words ? o->profile_words : PORTABLE, " ");
     clp_list_split(&given, o->profile_words ? "" : implied, " ");
+    clp_list_split(&given, o->profile_words || !of_target ? "" : of_target, " ");
     clp_list_extend(&given, &o->extensions);
     for (size_t i = 0; i < given.count; i++) {
         const char *word = word_for_version(given.items[i], version_of(standard));
@@ -219,5 +220,7 @@ exit_status profile_apply(const clp_list *words, const char *standard, source_fi
         clp_list_add(args, "-D__opencl_c_atomic_scope_all_devices=1");
     if (clp_list_has(words, "cl_intel_subgroups"))
         clp_buf_puts(prelude, "#include <intel_subgroups.cl>\n");
+    if (clp_list_has(words, "cl_amd_media_ops") || clp_list_has(words, "cl_amd_media_ops2"))
+        clp_buf_puts(prelude, "#include <amd_media_ops.cl>\n");
     return status;
 }

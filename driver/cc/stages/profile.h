@@ -12,8 +12,9 @@
 
 /* The value of -cl-std for OpenCL C that names none. */
 const char *profile_language(const options *o);
-/* The words for these options, and for this value of -cl-std. */
-clp_list profile_words(const options *o, const char *standard);
+/* The words for these options, and for this value of -cl-std. `of_target` is added where the
+ * options name no device's profile, and may be NULL. */
+clp_list profile_words(const options *o, const char *standard, const char *of_target);
 /* Adds Clang's arguments, and the text to include first. */
 exit_status profile_apply(const clp_list *words, const char *standard, source_files *files,
                           clp_list *args, clp_buf *prelude);

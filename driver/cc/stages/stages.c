@@ -275,7 +275,7 @@ exit_status stages_run(const unit_request *request, unit_progress *progress, uni
     if (status)
         return status;
     u.read_as = target_for_reading(&u);
-    u.profile = profile_words(o, clp_list_value(&u.build, "-cl-std="));
+    u.profile = profile_words(o, clp_list_value(&u.build, "-cl-std="), request->target->extensions);
     clp_arches_of(request->target->forms, request->arch ? CLP_LIST_OF(request->arch) : &o->arches,
                   &u.arches);
     u.code = (target_code){.options = job_target_options(o, j->plan, &u.arches),

@@ -31,11 +31,13 @@ void amdgpu_add_clang_args(const amdgpu_gpu *gpu, clp_list *args);
 LLVMTargetMachineRef amdgpu_set_machine(LLVMModuleRef module, const amdgpu_gpu *gpu);
 /* machine.c. Appends assembly or an object file. It fails where a kernel passes the GPU's limits.
  */
-bool amdgpu_write(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMCodeGenFileType type,
+bool amdgpu_write(const target_code *code, LLVMModuleRef module, LLVMCodeGenFileType type,
                   clp_buf *out, clp_buf *error);
 
 /* functions.c. Sets the calling conventions, and the sizes of groups that kernels allow. */
 void amdgpu_mark_kernels(LLVMModuleRef module);
+/* functions.c. Such as "+one,-other", which override what it has. */
+void amdgpu_add_features(LLVMValueRef function, const char *features);
 /* functions.c. Makes every function, linked ones too, one for this GPU. */
 void amdgpu_set_attributes(LLVMModuleRef module, const amdgpu_gpu *gpu);
 
@@ -50,12 +52,10 @@ void amdgpu_list_wide_sub_groups(LLVMModuleRef module, const amdgpu_gpu *gpu, cl
 /* printf.c. Turns each printf into a record in the driver's buffer. */
 bool amdgpu_lower_printf(LLVMModuleRef module, clp_buf *error);
 
-/* division.c. Divides floats no more exactly than a division's metadata asks. */
-void amdgpu_divide_floats(LLVMModuleRef module);
-bool amdgpu_divides_slowly(void);
-
-/* arrays.c. Turns the memset of a small private array into stores. */
-void amdgpu_clear_by_element(LLVMModuleRef module);
+/* library_faults.c. The first two come before the libraries are linked, and the last after. */
+void amdgpu_store_three_halves(LLVMModuleRef module);
+void amdgpu_mend_conversions(LLVMModuleRef module);
+void amdgpu_let_builtins_wrap(LLVMValueRef function);
 
 /* library.c. Appends the folder of ROCm's libraries, or else says what to install. */
 bool amdgpu_find_libraries(const clp_list *flags, clp_buf *folder, clp_buf *error);

@@ -1,6 +1,6 @@
 /* The back end keeps a small private array in registers. Before LLVM 17 a memset stops that, and
  * the array takes local memory for every work-item of the largest group, or goes on the stack. */
-#include "targets/amdgpu/amdgpu.h"
+#include "targets/amdgpu/mends.h"
 
 enum { MOST_ELEMENTS = 16 }; /* the back end's limit */
 

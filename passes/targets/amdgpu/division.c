@@ -3,7 +3,7 @@
  * reciprocal is within 1 ulp, but takes and gives no denormal, so it gets only the significand:
  *     a / b = ldexp(significand(a) * rcp(significand(b)), exponent(a) - exponent(b))
  * A zero, an infinity or a NaN is its own significand. */
-#include "targets/amdgpu/amdgpu.h"
+#include "targets/amdgpu/mends.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,16 +15,10 @@ static unsigned find_intrinsic(const char *name)
     return LLVMLookupIntrinsicID(name, strlen(name));
 }
 
-/* The back end learnt it along with this intrinsic. */
-bool amdgpu_divides_slowly(void)
-{
-    return !find_intrinsic("llvm.ldexp");
-}
-
 static LLVMValueRef call(LLVMBuilderRef b, const char *name, LLVMTypeRef *types, size_t type_count,
                          LLVMValueRef *args)
 {
-    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(b)));
+    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_at(b));
     LLVMValueRef function =
         LLVMGetIntrinsicDeclaration(module, find_intrinsic(name), types, type_count);
     return LLVMBuildCall2(b, LLVMGlobalGetValueType(function), function, args,
@@ -55,8 +49,8 @@ static LLVMValueRef divide(LLVMBuilderRef b, LLVMValueRef dividend, LLVMValueRef
     LLVMValueRef reciprocal = call(b, "llvm.amdgcn.rcp", types, 1, &bottom.significand), args[2];
     args[0] = LLVMBuildFMul(b, top.significand, reciprocal, "");
     args[1] = LLVMBuildSub(b, top.exponent, bottom.exponent, "");
-    return amdgpu_divides_slowly() ? call(b, "llvm.amdgcn.ldexp", types, 1, args)
-                                   : call(b, "llvm.ldexp", types, 2, args);
+    return find_intrinsic("llvm.ldexp") ? call(b, "llvm.ldexp", types, 2, args)
+                                        : call(b, "llvm.amdgcn.ldexp", types, 1, args);
 }
 
 static bool is_slow_division(LLVMValueRef instruction)

@@ -33,6 +33,15 @@ void amdgpu_mark_kernels(LLVMModuleRef module)
     }
 }
 
+void amdgpu_add_features(LLVMValueRef function, const char *features)
+{
+    clp_span own = ir_text_attribute(function, "target-features");
+    clp_buf all = {0};
+    clp_buf_printf(&all, "%.*s%s%s", (int)own.size, own.data, own.size ? "," : "", features);
+    LLVMAddTargetDependentFunctionAttr(function, "target-features", all.data);
+    clp_buf_free(&all);
+}
+
 /* A function's own list of features takes the place of the machine's, so it gets those too. */
 void amdgpu_set_attributes(LLVMModuleRef module, const amdgpu_gpu *gpu)
 {
@@ -41,16 +50,11 @@ void amdgpu_set_attributes(LLVMModuleRef module, const amdgpu_gpu *gpu)
             gpu_drop_convergence(function);
         if (LLVMIsDeclaration(function))
             continue;
-        clp_span own = ir_text_attribute(function, "target-features");
-        clp_buf all = {0};
-        clp_buf_printf(&all, "%.*s%s%s", (int)own.size, own.data, own.size ? "," : "",
-                       gpu->features);
-        LLVMAddTargetDependentFunctionAttr(function, "target-features", all.data);
+        amdgpu_add_features(function, gpu->features);
         LLVMAddTargetDependentFunctionAttr(function, "target-cpu", gpu->id.processor);
         LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math", "ieee,ieee");
         LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math-f32",
                                            gpu->flushes_denormals ? "preserve-sign,preserve-sign"
                                                                   : "ieee,ieee");
-        clp_buf_free(&all);
     }
 }

@@ -2,6 +2,7 @@
 #include "base/suggest.h"
 #include "ir/metadata.h"
 #include "targets/amdgpu/amdgpu.h"
+#include "targets/amdgpu/mends.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>
@@ -123,22 +124,14 @@ static void keep_first_error(LLVMDiagnosticInfoRef info, void *error)
     LLVMDisposeMessage(text);
 }
 
-bool amdgpu_write(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMCodeGenFileType type,
+bool amdgpu_write(const target_code *code, LLVMModuleRef module, LLVMCodeGenFileType type,
                   clp_buf *out, clp_buf *error)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMDiagnosticHandler handler = LLVMContextGetDiagnosticHandler(context);
     void *user = LLVMContextGetDiagnosticContext(context);
-    char *message = NULL;
-    LLVMMemoryBufferRef bytes;
     LLVMContextSetDiagnosticHandler(context, keep_first_error, error);
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, type, &message, &bytes)) {
-        clp_fail(error, "%s", message);
-        LLVMDisposeMessage(message);
-    } else {
-        clp_buf_add(out, LLVMGetBufferStart(bytes), LLVMGetBufferSize(bytes));
-        LLVMDisposeMemoryBuffer(bytes);
-    }
+    gpu_write(code, module, type, AMDGPU_MENDS, out, error);
     LLVMContextSetDiagnosticHandler(context, handler, user);
     return !error->size;
 }

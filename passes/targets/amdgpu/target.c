@@ -2,6 +2,7 @@
 #include "legalise/legalise.h"
 #include "optimise/prune.h"
 #include "targets/amdgpu/amdgpu.h"
+#include "targets/amdgpu/mends.h"
 
 enum { HSACO = CLP_FORM_BIT(CLP_HSACO) };
 
@@ -11,6 +12,11 @@ static bool move_tables(LLVMModuleRef module, clp_buf *error)
 }
 
 static const named_pass AMDGPU_PASSES[] = {
+    {"amd-unions", "pass and return unions with all their bytes", .run = gpu_pass_unions_whole},
+    {"amd-three-halves", "make vstorea_half3 store three halves, not four",
+     .run = amdgpu_store_three_halves},
+    {"amd-conversions", "convert a NaN to 0, and round an integer to a half correctly",
+     .run = amdgpu_mend_conversions},
     {"amd-maths", "call builtins for the intrinsics that the GPU has only roughly",
      .run = legalise_library_maths},
     {"amd-printf", "turn printf into records in the driver's buffer",
@@ -21,18 +27,18 @@ static const named_pass AMDGPU_PASSES[] = {
     {0},
 };
 
-static const named_pass LAST_PASSES[] = {
-    {"amd-division", "divide floats to the 2.5 ulp that OpenCL asks, where denormals are kept",
-     .run = amdgpu_divide_floats, .is_needed = amdgpu_divides_slowly},
-    {"amd-arrays", "clear small private arrays by element, so that they can stay in registers",
-     .run = amdgpu_clear_by_element},
+static const named_pass LINKED_PASSES[] = {
+    {"amd-wrapping", "let the integer builtins of ROCm's libraries overflow",
+     .run_function = amdgpu_let_builtins_wrap},
     {0},
 };
 
 static const named_pass ALL_PASSES[] = {
     {"amd-builtins", "run the amd- passes that come before ROCm's libraries are linked",
      .steps = AMDGPU_PASSES},
-    {"amd-legalise", "run those that come after the optimiser", .steps = LAST_PASSES},
+    {"amd-linked", "run those that come after them", .steps = LINKED_PASSES},
+    {"amd-legalise", "run the mends that come between the optimiser and the back end",
+     .steps = AMDGPU_MENDS},
     {0},
 };
 
@@ -144,6 +150,7 @@ static target_status add_builtins(target_code *code)
     if (ok && code->forms) {
         pass_prune(code->module, &all_kernels);
         amdgpu_set_attributes(code->module, &gpu);
+        ok = named_pass_run_all(LINKED_PASSES, code->module, &code->error);
     }
     clp_buf_free(&reason);
     clp_buf_free(&libraries);
@@ -176,14 +183,15 @@ static target_status refuse(target_code *code)
 
 /* The libraries have code for every GPU, under tests of their control constants. A pipeline may
  * have left those, and the back end refuses the instructions of other GPUs. */
-static bool prepare_for_back_end(LLVMModuleRef module, clp_buf *error)
+static bool prepare_for_back_end(const target_code *code, clp_buf *error)
 {
+    LLVMModuleRef module = code->module;
     for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
         if (clp_starts_with(ir_name(at), "__oclc_") && LLVMGetFirstUse(at)) {
             ir_run_passes(module, "function(sccp),globaldce");
             break;
         }
-    return named_pass_run_all(LAST_PASSES, module, error);
+    return gpu_run_mends(code, AMDGPU_MENDS, error);
 }
 
 /* The back end changes the module that it writes, so it gets a copy. */
@@ -191,8 +199,7 @@ static target_status measure(target_code *code)
 {
     LLVMModuleRef copy = LLVMCloneModule(code->module);
     clp_buf assembly = {0}, ignored = {0}; /* write_forms reports it */
-    if (!code->options.is_object &&
-        amdgpu_write(code->machine, copy, LLVMAssemblyFile, &assembly, &ignored))
+    if (!code->options.is_object && amdgpu_write(code, copy, LLVMAssemblyFile, &assembly, &ignored))
         amdgpu_read_figures(code, code->options.arches->items[0], assembly.data);
     LLVMDisposeModule(copy);
     clp_buf_free(&assembly);
@@ -205,8 +212,8 @@ static target_status write_forms(target_code *code)
     bool is_text = code->options.wants_text;
     clp_buf written = {0}, linker = {0}, linked = {0}, reason = {0};
     amdgpu_comment_on_groups(code->module, code->options.build);
-    if (amdgpu_write(code->machine, code->module, is_text ? LLVMAssemblyFile : LLVMObjectFile,
-                     &written, &reason) &&
+    if (amdgpu_write(code, code->module, is_text ? LLVMAssemblyFile : LLVMObjectFile, &written,
+                     &reason) &&
         (is_text || (amdgpu_find_linker(code->options.flags, &linker, &reason) &&
                      amdgpu_link(linker.data, clp_buf_span(&written), &linked, &reason))))
         target_add_image(code, CLP_HSACO, is_text ? &written : &linked, NULL);
@@ -226,12 +233,14 @@ const target AMDGPU_TARGET = {
     .needs_opaque_pointers = true,
     .compiles_each_arch = true,
     .own_functions = "",
+    .extensions = "cl_amd_media_ops cl_amd_media_ops2",
     .passes = ALL_PASSES,
     .survey = survey,
     .check = check,
     .add_clang_args = add_clang_args,
     .retarget = amdgpu_retarget,
     .add_builtins = add_builtins,
+    .before_pass = amdgpu_mend_for_optimiser,
     .refuse = refuse,
     .legalise = prepare_for_back_end,
     .measure = measure,

@@ -58,7 +58,7 @@ static LLVMValueRef modify(LLVMBuilderRef b, LLVMAtomicRMWBinOp op, LLVMValueRef
 static LLVMValueRef compare(LLVMBuilderRef b, LLVMValueRef object, LLVMValueRef expected,
                             LLVMValueRef desired)
 {
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInsertBlock(b));
+    LLVMValueRef function = ir_function_at(b);
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(object));
     LLVMBasicBlockRef failed = LLVMAppendBasicBlockInContext(context, function, "");
     LLVMBasicBlockRef done = LLVMAppendBasicBlockInContext(context, function, "");

@@ -33,9 +33,14 @@ void nvptx_mark_kernels(LLVMModuleRef module)
 {
     seam_erase_named_metadata(module, "nvvm.annotations"); /* they name kernels that are gone */
     gpu_set_conventions(module, LLVMPTXKernelCallConv);
-    FOR_FUNCTIONS (function, module)
+    for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
+        next = LLVMGetNextFunction(function);
         if (ir_is_kernel(function))
             require_group_size(function);
+        /* Clang 22 puts a kernel's body there, and for this target forbids inlining it. */
+        else if (clp_starts_with(ir_name(function), "__clang_ocl_kern_imp_"))
+            ir_inline_everywhere(function);
+    }
 }
 
 void nvptx_limit_registers(LLVMModuleRef module, unsigned count)
@@ -62,4 +67,27 @@ void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals)
             LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math-f32",
                                                "preserve-sign,preserve-sign");
     }
+}
+
+static uint64_t parameter_bytes(LLVMValueRef kernel)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
+    uint64_t bytes = 0;
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+        LLVMAttributeRef by_value = ir_param_attribute(kernel, i, "byval");
+        LLVMTypeRef type =
+            by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, i));
+        uint64_t alignment = LLVMABIAlignmentOfType(layout, type);
+        bytes = (bytes + alignment - 1) / alignment * alignment + LLVMABISizeOfType(layout, type);
+    }
+    return bytes;
+}
+
+uint64_t nvptx_most_parameter_bytes(LLVMModuleRef module)
+{
+    uint64_t most = 0;
+    FOR_FUNCTIONS (function, module)
+        if (ir_is_kernel(function) && parameter_bytes(function) > most)
+            most = parameter_bytes(function);
+    return most;
 }

@@ -132,8 +132,7 @@ static void assemble(LLVMValueRef call, unsigned first, clp_buf *text)
         }
     clp_list_join(&constraints, ",", &joined);
     LLVMTypeRef type = LLVMFunctionType(given, types, count, false);
-    LLVMValueRef code = LLVMGetInlineAsm(type, text->data, text->size, joined.data, joined.size,
-                                         is_store, false, LLVMInlineAsmDialectATT, false);
+    LLVMValueRef code = ir_inline_assembly(type, clp_buf_str(text), clp_buf_str(&joined), is_store);
     LLVMValueRef made = LLVMBuildCall2(b, type, code, values, count, "");
     if (!is_store)
         seam_mark_pure(made);

@@ -1,6 +1,8 @@
 /* One PTX instruction, for which LLVM has no word that it leaves alone. */
 #include "targets/nvptx/nvptx.h"
 
+#include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static const char *constraint_for(LLVMTypeRef type)
@@ -25,13 +27,41 @@ LLVMValueRef nvptx_instruction(LLVMBuilderRef b, const char *name, LLVMTypeRef r
     }
     clp_buf_putc(&text, ';');
     LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
-    LLVMValueRef code =
-        LLVMGetInlineAsm(type, text.data, text.size, constraints.data, constraints.size, false,
-                         false, LLVMInlineAsmDialectATT, false);
+    LLVMValueRef code = ir_inline_assembly(type, text.data, constraints.data, false);
     LLVMValueRef call = LLVMBuildCall2(b, type, code, operands, count, "");
     seam_mark_pure(call);
     free(types);
     clp_buf_free(&text);
     clp_buf_free(&constraints);
     return call;
+}
+
+LLVMValueRef nvptx_statement(LLVMBuilderRef b, const char *text)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(ir_function_at(b)));
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false);
+    return LLVMBuildCall2(b, type, ir_inline_assembly(type, text, "", true), NULL, 0, "");
+}
+
+bool nvptx_can_hide(LLVMValueRef value)
+{
+    unsigned bits = ir_int_bits(LLVMTypeOf(value));
+    return bits == 16 || bits == 32 || bits == 64;
+}
+
+LLVMValueRef nvptx_hide(LLVMBuilderRef b, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    unsigned bits = ir_int_bits(type);
+    assert(nvptx_can_hide(value));
+    char move[16];
+    (void)snprintf(move, sizeof move, "mov.b%u", bits);
+    ir_values lanes = {0};
+    for (unsigned i = 0; i < ir_lanes(type); i++) {
+        LLVMValueRef lane = ir_lane(b, value, i);
+        ir_push(&lanes, nvptx_instruction(b, move, ir_scalar(type), &lane, 1));
+    }
+    LLVMValueRef hidden = ir_gather(b, type, lanes.items);
+    ir_values_free(&lanes);
+    return hidden;
 }

@@ -6,7 +6,6 @@
 #include "targets/nvptx/nvptx.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 LLVMValueRef nvptx_build_late(LLVMValueRef instruction, const spec_constant *constant)
 {
@@ -19,9 +18,7 @@ LLVMValueRef nvptx_build_late(LLVMValueRef instruction, const spec_constant *con
                    "mov.b%u $0, " CLP_PTX_LATE_START "%" PRIu32 CLP_PTX_LATE_END "%0*" PRIx64 ";",
                    constant->width, constant->id - CLP_FIRST_LATE_ID, (int)constant->width / 4,
                    constant->bits);
-    LLVMValueRef move =
-        LLVMGetInlineAsm(signature, text.data, text.size, constraint, strlen(constraint), false,
-                         false, LLVMInlineAsmDialectATT, false);
+    LLVMValueRef move = ir_inline_assembly(signature, text.data, constraint, false);
     LLVMValueRef call = LLVMBuildCall2(ir_before(instruction), signature, move, NULL, 0, "");
     seam_mark_pure(call);
     clp_buf_free(&text);

@@ -7,6 +7,7 @@
  * keeps one counter for all its lanes. It threads nothing through a warp's own barrier. */
 #include "optimise/convergence.h"
 #include "optimise/loop_hints.h"
+#include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
 
 /* Clang calls all inline PTX convergent, and hot loops are full of it. */
@@ -21,12 +22,9 @@ static bool has_collective_call(LLVMBasicBlockRef block)
 /* The lanes that are together anyway wait for each other, which changes nothing. */
 static void pin(LLVMBasicBlockRef block)
 {
-    static char text[] = "{ .reg .b32 lanes; activemask.b32 lanes; bar.warp.sync lanes; }";
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(branch), NULL, 0, false);
-    LLVMValueRef code = LLVMGetInlineAsm(type, text, sizeof text - 1, text, 0, true, false,
-                                         LLVMInlineAsmDialectATT, false);
-    ir_add_attribute(LLVMBuildCall2(ir_before(branch), type, code, NULL, 0, ""), "convergent");
+    static const char text[] = "{ .reg .b32 lanes; activemask.b32 lanes; bar.warp.sync lanes; }";
+    LLVMBuilderRef b = ir_before(LLVMGetBasicBlockTerminator(block));
+    ir_add_attribute(nvptx_statement(b, text), "convergent");
 }
 
 static void pin_header(void *user, const seam_loop_tree *tree, seam_loop *loop)

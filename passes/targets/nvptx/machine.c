@@ -1,10 +1,10 @@
 /* LLVM's NVPTX back end. */
 #include "seam/support.h"
+#include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>
-#include <string.h>
 
 /* Each with the first version of PTX that has it. Newer GPUs run the PTX of older ones. */
 static const struct {
@@ -53,7 +53,8 @@ static void start(bool rounds_exactly, bool is_relaxed)
     }
 }
 
-LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly, bool is_relaxed)
+LLVMTargetMachineRef nvptx_machine(LLVMModuleRef module, unsigned sm, bool rounds_exactly,
+                                   bool is_relaxed)
 {
     size_t i = architecture_for(sm);
     char name[16];
@@ -61,58 +62,39 @@ LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly, bool is_rel
     start(rounds_exactly, is_relaxed);
     (void)snprintf(name, sizeof name, "sm_%u", ARCHITECTURES[i].sm);
     LLVMGetTargetFromTriple(NVPTX_TRIPLE, &target, NULL);
-    return LLVMCreateTargetMachine(target, NVPTX_TRIPLE, name, ARCHITECTURES[i].ptx,
-                                   LLVMCodeGenLevelAggressive, LLVMRelocDefault,
-                                   LLVMCodeModelDefault);
+    const char *version = nvptx_has_packed_addresses(module) ? "+ptx71" : ARCHITECTURES[i].ptx;
+    return LLVMCreateTargetMachine(target, NVPTX_TRIPLE, name, version, LLVMCodeGenLevelAggressive,
+                                   LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
-/* LLVM 15 rotates 64 bits with two shifts, and forgets to take the count modulo 64:
- *     shl.b64 %lhs, VALUE, COUNT;
- *     sub.u32 %amt2, 64, COUNT;
- * Each such pair is followed by one that does it right. */
-static void mend_rotations(const char *text, clp_buf *out)
+/* As apart.c has it. The back end changes the module that it writes, so the first try gets a copy.
+ */
+static bool write_checked(const target_code *code, LLVMModuleRef module, clp_buf *text,
+                          clp_buf *error)
 {
-    static const char second[] = ";\n\tsub.u32 \t%amt2, 64, ";
-    for (const char *at; (at = strstr(text, second));) {
-        const char *count = at + strlen(second), *first = at;
-        int length = (int)strcspn(count, ";");
-        while (first > text && first[-1] != '\n')
-            first--;
-        clp_buf_add(out, text, (size_t)(count - text) + (size_t)length);
-        clp_buf_printf(out, ";\n\tand.b32 \t%%amt2, %.*s, 63;\n%.*s%%amt2%s%%amt2", length, count,
-                       (int)(at - first) - length, first, second);
-        text = count + length;
-    }
-    clp_buf_puts(out, text);
-}
-
-/* Newer LLVMs declare an image or a sampler as CUDA's 64-bit handle, which OpenCL does not pass. */
-static void mend_handles(const char *text, clp_buf *out)
-{
-    static const char handle[] = ".u64 .ptr ";
-    for (const char *at; (at = strstr(text, handle)); text = at + strlen(handle)) {
-        const char *kind = at + strlen(handle);
-        bool is_handle = clp_starts_with(kind, ".texref") || clp_starts_with(kind, ".surfref") ||
-                         clp_starts_with(kind, ".samplerref");
-        clp_buf_add(out, text, (size_t)((is_handle ? at : kind) - text));
-    }
-    clp_buf_puts(out, text);
-}
-
-bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *ptx, clp_buf *error)
-{
-    char *message = NULL;
-    LLVMMemoryBufferRef text;
-    LLVMStripModuleDebugInfo(module);
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &message, &text)) {
-        clp_fail(error, "%s", message);
-        LLVMDisposeMessage(message);
+    LLVMModuleRef copy = LLVMCloneModule(module);
+    bool ok = gpu_write(code, copy, LLVMAssemblyFile, NVPTX_MENDS, text, error);
+    LLVMDisposeModule(copy);
+    if (!ok || !nvptx_mark_suspects(module, clp_buf_str(text)))
+        return ok;
+    clp_buf_truncate(text, 0);
+    if (!gpu_write(code, module, LLVMAssemblyFile, NVPTX_MENDS, text, error))
         return false;
-    }
-    clp_buf halfway = {0};
-    mend_rotations(LLVMGetBufferStart(text), &halfway); /* the buffer ends in a NUL */
-    mend_handles(clp_buf_str(&halfway), ptx);
-    clp_buf_free(&halfway);
-    LLVMDisposeMemoryBuffer(text);
-    return true;
+    return !nvptx_mark_suspects(module, clp_buf_str(text)) ||
+           clp_fail(error,
+                    "LLVM %s writes a mul.wide or a bfe for this program that may be wrong; "
+                    "a clpipe with a newer LLVM does not",
+                    seam_llvm_version());
+}
+
+bool nvptx_write(const target_code *code, LLVMModuleRef module, clp_buf *ptx, clp_buf *error)
+{
+    clp_buf text = {0};
+    LLVMStripModuleDebugInfo(module);
+    bool ok = seam_is_llvm_among(0, NVPTX_LLVM_THAT_JOINS_WRONGLY)
+                  ? write_checked(code, module, &text, error)
+                  : gpu_write(code, module, LLVMAssemblyFile, NVPTX_MENDS, &text, error);
+    nvptx_mend_text(clp_buf_str(&text), ptx);
+    clp_buf_free(&text);
+    return ok;
 }

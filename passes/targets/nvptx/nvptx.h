@@ -16,8 +16,9 @@ enum { NVPTX_CONSTANT = 4 }; /* the address space */
 /* machine.c. These two are for the newest architecture that LLVM knows and that is no newer than
  * `sm`. */
 void nvptx_add_clang_args(unsigned sm, clp_list *args);
-LLVMTargetMachineRef nvptx_machine(unsigned sm, bool rounds_exactly, bool is_relaxed);
-bool nvptx_write(LLVMTargetMachineRef machine, LLVMModuleRef module, clp_buf *ptx, clp_buf *error);
+LLVMTargetMachineRef nvptx_machine(LLVMModuleRef module, unsigned sm, bool rounds_exactly,
+                                   bool is_relaxed);
+bool nvptx_write(const target_code *code, LLVMModuleRef module, clp_buf *ptx, clp_buf *error);
 
 /* What the driver supplies for printf. */
 #define NVPTX_PRINTF "vprintf"
@@ -70,6 +71,13 @@ LLVMValueRef nvptx_round_to_real(LLVMBuilderRef b, const char *name, LLVMValueRe
 /* instruction.c. Builds a PTX instruction that has no effects, such as "cvt.rn.f32.f64". */
 LLVMValueRef nvptx_instruction(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
                                LLVMValueRef *operands, unsigned count);
+/* instruction.c. Builds PTX that has effects, and no operands. */
+LLVMValueRef nvptx_statement(LLVMBuilderRef b, const char *text);
+/* instruction.c. Passes an integer or a vector of them through a move, which ptxas drops. LLVM
+ * knows nothing of the result. */
+LLVMValueRef nvptx_hide(LLVMBuilderRef b, LLVMValueRef value);
+/* instruction.c. Whether its integers have the width of a register. */
+bool nvptx_can_hide(LLVMValueRef value);
 
 /* retarget.c. Gives a SPIR module NVPTX's types and names. That may replace the module. */
 bool nvptx_retarget(LLVMModuleRef *module, clp_buf *error);
@@ -82,21 +90,14 @@ void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals);
 void nvptx_limit_registers(LLVMModuleRef module, unsigned count);
 /* functions.c. Tells the back end a fact about a kernel. */
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
+/* functions.c. The size of the arguments of the kernel that has the most. */
+uint64_t nvptx_most_parameter_bytes(LLVMModuleRef module);
 
 /* images.c. Lowers what it can of the calls on images and samplers. */
 void nvptx_lower_images(LLVMModuleRef module);
 
 /* images.c. Whether the driver has images of that argument's kind. */
 bool nvptx_takes_image(const clp_argument *image);
-
-/* loop_headers.c. Keeps ptxas from breaking the barriers in loops. */
-void nvptx_pin_loop_headers(LLVMModuleRef module);
-
-/* back_end.c */
-void nvptx_wrap_addresses(LLVMModuleRef module);
-void nvptx_drop_size_goals(LLVMModuleRef module);
-/* The size of the arguments of the kernel that has the most. */
-uint64_t nvptx_most_parameter_bytes(LLVMModuleRef module);
 
 /* printf.c. Turns each printf into the driver's vprintf. It needs constant formats. */
 bool nvptx_lower_printf(LLVMModuleRef module, clp_buf *error);

@@ -19,6 +19,8 @@ static void make_args(const target_options *o, const char *architecture, clp_lis
         clp_list_addf(args, "--gpu-name=%s", architecture);
     if (level)
         clp_list_addf(args, "--opt-level=%s", level);
+    /* As the driver does for PTX. Otherwise a local or a constant variable may equal NULL. */
+    clp_list_add(args, "--reserve-null-pointer");
     clp_list_split(args, "-o " CLP_RESULT_STREAM_PATH " " CLP_STANDARD_INPUT_PATH, " ");
 }
 

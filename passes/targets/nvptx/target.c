@@ -6,6 +6,7 @@
 #include "optimise/prune.h"
 #include "targets/nvptx/bodies.h"
 #include "targets/nvptx/device/folds.h"
+#include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
 #include "vendors/nvidia/toolkit.h"
 
@@ -67,7 +68,7 @@ static void add_clang_args(const target_options *o, clp_list *args)
 static void set_machine(target_code *code)
 {
     const target_options *o = &code->options;
-    code->machine = nvptx_machine(oldest_architecture(o->arches),
+    code->machine = nvptx_machine(code->module, oldest_architecture(o->arches),
                                   clp_list_has(o->build, "-cl-fp32-correctly-rounded-divide-sqrt"),
                                   clp_list_has(o->build, "-cl-fast-relaxed-math"));
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(code->machine);
@@ -77,6 +78,7 @@ static void set_machine(target_code *code)
 }
 
 static const named_pass NVPTX_PASSES[] = {
+    {"nvptx-unions", "pass and return unions with all their bytes", .run = gpu_pass_unions_whole},
     {"nvptx-maths", "call builtins for the intrinsics that the GPU lacks",
      .run = legalise_library_maths},
     {"nvptx-groups", "define the sub-group and work-group functions", .run = nvptx_define_groups},
@@ -95,27 +97,16 @@ static const named_pass NVPTX_PASSES[] = {
     {0},
 };
 
-static const named_pass LAST_PASSES[] = {
-    {"nvptx-addresses", "put an address in an initialiser into an array",
-     .run = nvptx_wrap_addresses},
-    {"nvptx-half-division", "round the quotients of halves correctly", .run = nvptx_divide_halves},
-    {"nvptx-loop-headers", "keep ptxas from parting a warp in a loop with a barrier",
-     .run = nvptx_pin_loop_headers},
-    {"nvptx-size-goals", "keep the back end from calling memset for small code",
-     .run = nvptx_drop_size_goals},
-    {0},
-};
-
 static const named_pass ALL_PASSES[] = {
     {"nvptx-builtins", "run the nvptx- passes that come before the optimiser",
      .steps = NVPTX_PASSES},
-    {"nvptx-legalise", "run those that come after it", .steps = LAST_PASSES},
+    {"nvptx-legalise", "run the mends that come between it and the back end", .steps = NVPTX_MENDS},
     {0},
 };
 
-static bool legalise_for_back_end(LLVMModuleRef module, clp_buf *error)
+static bool legalise_for_back_end(const target_code *code, clp_buf *error)
 {
-    return named_pass_run_all(LAST_PASSES, module, error);
+    return gpu_run_mends(code, NVPTX_MENDS, error);
 }
 
 /* The driver too flushes denormals when it may relax the maths. */
@@ -231,6 +222,7 @@ static target_status refuse(target_code *code)
     if (!code->options.is_object)
         list_unsupported(code, &lacking);
     check_parameters(code, &lacking);
+    nvptx_list_bad_names(code->module, &lacking);
     clp_list_join(&lacking, ", ", &text);
     if (lacking.count)
         target_refuse(code, PTX | CUBIN, "not supported for NVIDIA: %s", text.data);
@@ -265,7 +257,7 @@ static target_status measure(target_code *code)
     const clp_list *arches = code->options.arches;
     LLVMModuleRef copy = LLVMCloneModule(code->module);
     clp_buf ptx = {0}, ignored = {0}; /* write_forms reports it */
-    if (!code->options.is_object && nvptx_write(code->machine, copy, &ptx, &ignored))
+    if (!code->options.is_object && nvptx_write(code, copy, &ptx, &ignored))
         for (size_t i = 0; i == 0 || i < arches->count; i++)
             nvptx_measure(code, arches->count ? arches->items[i] : NULL, clp_buf_span(&ptx));
     LLVMDisposeModule(copy);
@@ -288,11 +280,11 @@ static target_status write_forms(target_code *code)
     target_status status = TARGET_DONE;
     if (code->library)
         clp_buf_printf(&ptx, "// %s\n", code->library);
-    if (!nvptx_write(code->machine, code->module, &ptx, &error))
-        status = target_fail(code, TARGET_BUG, "no PTX came out: %s", error.data);
-    else
+    if (nvptx_write(code, code->module, &ptx, &error))
         raise_version(code->module, &ptx);
-    if (!status && code->forms & CUBIN)
+    else
+        target_refuse(code, PTX | CUBIN, "%s", error.data);
+    if (code->forms & CUBIN)
         status = add_cubins(code, clp_buf_span(&ptx));
     if (!status && code->forms & PTX)
         target_add_image(code, CLP_PTX, &ptx, NULL);

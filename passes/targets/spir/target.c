@@ -124,6 +124,11 @@ static target_status write_forms(target_code *code)
     return status;
 }
 
+static bool legalise_code(const target_code *code, clp_buf *error)
+{
+    return legalise(code->module, error);
+}
+
 const target SPIR_TARGET = {
     .name = "spir",
     .forms = SPIRV_FORMS | SPIR,
@@ -133,6 +138,6 @@ const target SPIR_TARGET = {
     .check = check,
     .add_clang_args = add_clang_args,
     .refuse = refuse,
-    .legalise = legalise,
+    .legalise = legalise_code,
     .write = write_forms,
 };

@@ -79,6 +79,8 @@ static LLVMValueRef round_unsigned(const conversion *c, builtin_signature s, LLV
     value = LLVMBuildSelect(b, is_large, half, value, "");
     s.params[0].scalar[0] = 'l';
     LLVMValueRef result = builtin_call(b, &s, c->to, &value);
+    if (ir_scalar_bits(c->to) == 16) /* half of it is far past the greatest half already */
+        return result;
     return LLVMBuildSelect(b, is_large, LLVMBuildFAdd(b, result, result, ""), result, "");
 }
 

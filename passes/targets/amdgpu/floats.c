@@ -1,0 +1,53 @@
+/* Shortcuts on floats that are wrong for a NaN, for the sign of a zero, or for a negative number.
+ */
+#include "targets/amdgpu/mends.h"
+
+static bool is_constant_of_inequality(LLVMValueRef at, unsigned index)
+{
+    LLVMRealPredicate test =
+        LLVMIsAFCmpInst(at) ? LLVMGetFCmpPredicate(at) : LLVMRealPredicateFalse;
+    return (test == LLVMRealONE || test == LLVMRealUEQ) &&
+           LLVMIsAConstant(LLVMGetOperand(at, index)) && !LLVMIsNull(LLVMGetOperand(at, index));
+}
+
+/* In x < K || x > K ? y : K, it takes x for the last K, although x may be a NaN. */
+void amdgpu_hide_compared_constants(LLVMValueRef function)
+{
+    amdgpu_hide(function, is_constant_of_inequality, "compared constants");
+}
+
+static bool may_lose_sign_of_zero(LLVMValueRef at, unsigned index)
+{
+    LLVMValueRef operand = LLVMGetOperand(at, index);
+    if (LLVMGetInstructionOpcode(at) == LLVMFSub)
+        return index == 0 && LLVMIsNull(operand);
+    return LLVMGetInstructionOpcode(at) == LLVMFPTrunc && ir_scalar_bits(LLVMTypeOf(at)) == 16 &&
+           LLVMGetInstructionOpcode(operand) == LLVMFMul;
+}
+
+/* It takes 0 - x for -x, and adds a zero to a product that is rounded to a half. */
+void amdgpu_keep_signs_of_zeros(LLVMValueRef function)
+{
+    amdgpu_hide(function, may_lose_sign_of_zero, "zeros");
+}
+
+static LLVMValueRef without_sign_changes(LLVMValueRef value)
+{
+    while (LLVMGetInstructionOpcode(value) == LLVMFNeg || ir_calls(value, "llvm.fabs.") ||
+           ir_calls(value, "llvm.canonicalize."))
+        value = LLVMGetOperand(value, 0);
+    return value;
+}
+
+static bool is_greater_of_itself(LLVMValueRef at, unsigned index)
+{
+    return index == 0 && ir_calls(at, "llvm.maxnum.") &&
+           without_sign_changes(LLVMGetOperand(at, 0)) ==
+               without_sign_changes(LLVMGetOperand(at, 1));
+}
+
+/* It clamps with max(x, x), and so takes a clamped fmax(x, fabs(x)) for a clamped x. */
+void amdgpu_hide_own_maxima(LLVMValueRef function)
+{
+    amdgpu_hide(function, is_greater_of_itself, "maxima");
+}

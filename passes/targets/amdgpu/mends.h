@@ -1,0 +1,52 @@
+/* Mends for what LLVM's back end gets wrong or makes slow. mends.c has their table, and each
+ * function's own comment tells the fault. */
+#ifndef PASSES_AMDGPU_MENDS_H
+#define PASSES_AMDGPU_MENDS_H
+
+#include "targets/mends.h"
+
+extern const named_pass AMDGPU_MENDS[];
+/* mends.c. For the target's row. */
+void amdgpu_mend_for_optimiser(const char *pass, LLVMValueRef function);
+
+/* hide.c. Lets the back end know nothing of each operand that the rule accepts: a number of up to
+ * 64 bits, a vector of them, or a pointer. `what` names those in the assembly, and differs for each
+ * mend.
+ */
+void amdgpu_hide(LLVMValueRef function, operand_rule *rule, const char *what);
+/* hide.c. The same, but it may still know the high half of a long. */
+void amdgpu_hide_low_halves(LLVMValueRef function, operand_rule *rule, const char *what);
+
+/* integers.c */
+void amdgpu_hide_dividends(LLVMValueRef function);
+void amdgpu_hide_factors(LLVMValueRef function);
+void amdgpu_multiply_late(LLVMModuleRef module);
+void amdgpu_hide_sign_bytes(LLVMValueRef function);
+void amdgpu_split_ors(LLVMValueRef function);
+void amdgpu_hide_short_pairs(LLVMValueRef function);
+void amdgpu_hide_masked_ids(LLVMValueRef function);
+
+/* floats.c */
+void amdgpu_hide_compared_constants(LLVMValueRef function);
+void amdgpu_keep_signs_of_zeros(LLVMValueRef function);
+void amdgpu_hide_own_maxima(LLVMValueRef function);
+
+/* division.c */
+void amdgpu_divide_floats(LLVMModuleRef module);
+
+/* features.c */
+void amdgpu_avoid_dot_products(LLVMValueRef function);
+void amdgpu_avoid_logic_tables(LLVMValueRef function);
+void amdgpu_avoid_generic_offsets(LLVMValueRef function);
+
+/* arrays.c */
+void amdgpu_clear_by_element(LLVMModuleRef module);
+
+/* private.c */
+void amdgpu_freeze_loaded_indexes(LLVMValueRef function);
+void amdgpu_add_private_offsets(LLVMValueRef function);
+
+/* phis.c */
+void amdgpu_pin_phi_values(LLVMValueRef function);
+
+#endif

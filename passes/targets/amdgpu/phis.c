@@ -1,0 +1,35 @@
+/* When it orders the branches, the back end lifts a phi's value out of an `else` if that costs
+ * nothing, and the value may then reach the phi by another path. It lifts none that needs an
+ * instruction of the same block, so each gets a freeze, which does. */
+#include "targets/amdgpu/mends.h"
+
+static bool is_in_block(LLVMValueRef value, LLVMBasicBlockRef block)
+{
+    return LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == block;
+}
+
+static bool could_be_lifted(LLVMValueRef value, LLVMBasicBlockRef block)
+{
+    if (!is_in_block(value, block) || LLVMIsAPHINode(value))
+        return false;
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(value); i++)
+        if (is_in_block(LLVMGetOperand(value, i), block))
+            return false;
+    return true;
+}
+
+static void pin(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block)
+{
+    LLVMValueRef frozen = gpu_freeze(ir_before(LLVMGetBasicBlockTerminator(block)), value);
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+        if (LLVMGetIncomingBlock(phi, i) == block)
+            LLVMSetOperand(phi, i, frozen);
+}
+
+void amdgpu_pin_phi_values(LLVMValueRef function)
+{
+    FOR_BODY (at, function)
+        for (unsigned i = 0; LLVMIsAPHINode(at) && i < LLVMCountIncoming(at); i++)
+            if (could_be_lifted(LLVMGetIncomingValue(at, i), LLVMGetIncomingBlock(at, i)))
+                pin(at, LLVMGetIncomingValue(at, i), LLVMGetIncomingBlock(at, i));
+}

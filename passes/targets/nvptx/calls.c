@@ -1,0 +1,31 @@
+/* Calls and functions that the back end gets wrong. */
+#include "targets/nvptx/mends.h"
+#include "targets/nvptx/nvptx.h"
+
+static bool is_passed_wrongly(LLVMTargetDataRef layout, LLVMTypeRef type)
+{
+    (void)layout;
+    return (LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMIsPackedStruct(type)) ||
+           (ir_lanes(type) == 2 && ir_int_bits(type) == 8);
+}
+
+/* It moves the members of a packed struct as if they were aligned, and a char2 as two shorts. */
+void nvptx_pass_as_integers(LLVMModuleRef module)
+{
+    gpu_pass_as_integers(module, is_passed_wrongly);
+}
+
+/* For small code it would call the C library's memset and memcpy. */
+void nvptx_drop_size_goals(LLVMValueRef function)
+{
+    ir_remove_attribute(function, "optsize");
+    ir_remove_attribute(function, "minsize");
+}
+
+/* ptxas takes it that a trap runs on into the next block, and may then part a warp at a barrier. */
+void nvptx_exit_after_traps(LLVMValueRef function)
+{
+    FOR_BODY (at, function)
+        if (ir_calls(at, "llvm.trap"))
+            nvptx_statement(ir_before(LLVMGetNextInstruction(at)), "exit;");
+}

@@ -1,0 +1,108 @@
+/* Pointers, loads and stores that the back end gets wrong. */
+#include "targets/nvptx/mends.h"
+
+static bool is_space_cast(LLVMValueRef value)
+{
+    return LLVMIsAAddrSpaceCastInst(value) ||
+           (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMAddrSpaceCast);
+}
+
+static bool is_cast_of_null(LLVMValueRef value)
+{
+    if (!is_space_cast(value))
+        return false;
+    LLVMValueRef source = LLVMGetOperand(value, 0);
+    return LLVMIsAConstantPointerNull(source) || is_cast_of_null(source);
+}
+
+/* OpenCL allows no null for a kernel's local argument, and no step from a null. */
+static bool may_be_null(LLVMValueRef pointer)
+{
+    if (LLVMIsAArgument(pointer))
+        return !ir_is_kernel(LLVMGetParamParent(pointer));
+    if (LLVMIsAGetElementPtrInst(pointer) || is_space_cast(pointer))
+        return may_be_null(LLVMGetOperand(pointer, 0));
+    return !LLVMIsAConstant(pointer) || LLVMIsNull(pointer);
+}
+
+static void guard_cast(LLVMValueRef cast)
+{
+    LLVMBuilderRef b = ir_before(cast);
+    LLVMValueRef source = LLVMGetOperand(cast, 0);
+    LLVMValueRef is_null = LLVMBuildIsNull(b, source, "");
+    LLVMValueRef converted = LLVMBuildAddrSpaceCast(b, source, LLVMTypeOf(cast), "");
+    ir_replace(cast, LLVMBuildSelect(b, is_null, LLVMConstNull(LLVMTypeOf(cast)), converted, ""));
+}
+
+/* A null is 0 in each space. But a generic pointer is a local one plus the address of local memory,
+ * and the back end adds or subtracts that for a null too. */
+void nvptx_keep_null_local(LLVMValueRef function)
+{
+    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
+        next = ir_next(at);
+        for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(at); i++)
+            if (is_cast_of_null(LLVMGetOperand(at, i)))
+                LLVMSetOperand(at, i, LLVMConstNull(LLVMTypeOf(LLVMGetOperand(at, i))));
+        if (!LLVMIsAAddrSpaceCastInst(at) || !ir_is_pointer(LLVMTypeOf(at)))
+            continue;
+        LLVMValueRef source = LLVMGetOperand(at, 0);
+        if ((ir_space(at) == IR_LOCAL || ir_space(source) == IR_LOCAL) && may_be_null(source) &&
+            !ir_is_only_loaded(at))
+            guard_cast(at);
+    }
+}
+
+static bool is_large_load_to_store(LLVMValueRef at, unsigned index)
+{
+    enum { LARGE = 128 };
+    LLVMValueRef value = LLVMGetOperand(at, index);
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(ir_module_of(at));
+    return LLVMIsAStoreInst(at) && LLVMIsALoadInst(value) &&
+           LLVMStoreSizeOfType(layout, LLVMTypeOf(value)) >= LARGE;
+}
+
+/* A large load that is only stored becomes a loop over bytes, at the place of the store. That is
+ * wrong where the two overlap, or the memory has changed between them. */
+void nvptx_keep_large_loads(LLVMValueRef function)
+{
+    gpu_veil_operands(function, is_large_load_to_store, gpu_freeze);
+}
+
+static bool is_vector_with_chosen_lane(LLVMValueRef at, unsigned index)
+{
+    return index == 0 && (LLVMIsAExtractElementInst(at) || LLVMIsAInsertElementInst(at)) &&
+           !LLVMIsAConstant(LLVMGetOperand(at, (unsigned)LLVMGetNumOperands(at) - 1));
+}
+
+/* For v[n] of a vector in memory it loads or stores only that lane, and forgets the address space.
+ */
+void nvptx_keep_vector_loads(LLVMValueRef function)
+{
+    gpu_veil_operands(function, is_vector_with_chosen_lane, gpu_freeze);
+}
+
+static bool is_load_of_halves_to_widen(LLVMValueRef at, unsigned index)
+{
+    LLVMValueRef value = LLVMGetOperand(at, index);
+    return LLVMGetInstructionOpcode(at) == LLVMFPExt && LLVMIsALoadInst(value) &&
+           ir_is_vector(LLVMTypeOf(value));
+}
+
+/* It crashes where it joins that cast with a load through the read-only cache. */
+void nvptx_keep_half_loads(LLVMValueRef function)
+{
+    gpu_veil_operands(function, is_load_of_halves_to_widen, gpu_freeze);
+}
+
+/* The optimiser may shrink a variable to one bit. That takes a byte, and the back end loads two. */
+void nvptx_load_bits_as_bytes(LLVMValueRef function)
+{
+    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
+        next = ir_next(at);
+        LLVMTypeRef type = LLVMTypeOf(at);
+        if (!LLVMIsALoadInst(at) || ir_is_vector(type) || ir_int_bits(type) != 1)
+            continue;
+        LLVMBuilderRef b = ir_before(at);
+        ir_replace(at, LLVMBuildIsNotNull(b, ir_load_part(b, at, 0, ir_int_like(type, 8)), ""));
+    }
+}
