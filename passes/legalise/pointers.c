@@ -1,5 +1,5 @@
 /* Memory: once no value has an odd type, such types linger in variables, address arithmetic and
- * typed pointers. All of those become plain bytes. */
+ * typed pointers. All of those become plain bytes, and so does a step into a vector. */
 #include "legalise/legalise.h"
 #include "legalise/split.h"
 
@@ -28,11 +28,37 @@ bool is_odd_pointer(LLVMTypeRef type)
     return pointee && is_odd_in_memory(pointee, true);
 }
 
-static bool names_odd_type(LLVMValueRef at)
+/* The optimiser addresses a union's data in the padding of a vector of three as a fourth lane,
+ * which in SPIR-V is out of bounds. And Rusticl 26.2 miscopies from the address of any lane. */
+static bool steps_into_vector(LLVMValueRef gep)
 {
-    return (LLVMIsAAllocaInst(at) && is_odd_in_memory(LLVMGetAllocatedType(at), true)) ||
-           (LLVMIsAGetElementPtrInst(at) &&
-            is_odd_in_memory(LLVMGetGEPSourceElementType(at), true));
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+    for (int i = 2; i < LLVMGetNumOperands(gep); i++) {
+        LLVMValueRef index = LLVMGetOperand(gep, (unsigned)i);
+        if (ir_is_vector(type))
+            return true;
+        if (LLVMGetTypeKind(type) == LLVMStructTypeKind)
+            type = LLVMStructGetTypeAtIndex(type, (unsigned)LLVMConstIntGetZExtValue(index));
+        else
+            type = LLVMGetElementType(type);
+    }
+    return false;
+}
+
+static bool has_step_into_vector(LLVMValueRef constant)
+{
+    if (!LLVMIsAConstantExpr(constant))
+        return false;
+    if (LLVMGetConstOpcode(constant) == LLVMGetElementPtr && steps_into_vector(constant))
+        return true;
+    return has_step_into_vector(LLVMGetOperand(constant, 0));
+}
+
+static bool needs_bytes(LLVMValueRef at)
+{
+    if (LLVMIsAGetElementPtrInst(at))
+        return steps_into_vector(at) || is_odd_in_memory(LLVMGetGEPSourceElementType(at), true);
+    return LLVMIsAAllocaInst(at) && is_odd_in_memory(LLVMGetAllocatedType(at), true);
 }
 
 static LLVMTypeRef byte_type(LLVMTypeRef any)
@@ -112,7 +138,9 @@ static bool rewrite(splitter *s, LLVMBuilderRef b, LLVMValueRef at)
 
 bool legalise_pointers(LLVMValueRef function, clp_buf *error)
 {
-    static const split_rules rules = {is_odd_pointer, one_part,       allowed_type, take_pointer,
-                                      join_pointer,   names_odd_type, rewrite};
+    static const split_rules rules = {is_odd_pointer, one_part,    allowed_type, take_pointer,
+                                      join_pointer,   needs_bytes, rewrite};
+    FOR_BODY (at, function)
+        ir_expand_constants(at, has_step_into_vector);
     return split_function(function, &rules, error);
 }
