@@ -94,6 +94,7 @@ libclc = Path(config.build, "libexec/clpipe/libclc.bc")
 if libclc.exists() and b"__nv_" not in libclc.read_bytes():
     config.available_features.add("whole-libclc")
 config.available_features.add(f"llvm{config.llvm_major}")
+config.environment["llvm"] = str(config.llvm_major)
 config.available_features.add(config.spirv_writer)
 config.substitutions += [
     ("%root", str(runtimes.ROOT)),

@@ -120,3 +120,23 @@ void ir_store_part(LLVMBuilderRef b, LLVMValueRef access, unsigned offset, LLVMV
     LLVMValueRef address = ir_address(b, LLVMGetOperand(access, 1), offset, LLVMTypeOf(value));
     like_access(LLVMBuildStore(b, value, address), access, offset);
 }
+
+LLVMValueRef ir_move_in_one_space(LLVMValueRef move, unsigned generic, unsigned constant)
+{
+    enum { TO, FROM, SIZE, IS_VOLATILE };
+    LLVMValueRef to = LLVMGetOperand(move, TO), from = LLVMGetOperand(move, FROM);
+    if (!LLVMIsAMemMoveInst(move) || ir_space(to) == ir_space(from))
+        return NULL;
+    LLVMBuilderRef b = ir_before(move);
+    LLVMValueRef size = LLVMGetOperand(move, SIZE), made;
+    if (ir_space(from) == constant || (ir_space(to) != generic && ir_space(from) != generic)) {
+        made = LLVMBuildMemCpy(b, to, 1, from, 1, size);
+    } else {
+        LLVMTypeRef type = LLVMTypeOf(ir_space(to) == generic ? to : from);
+        to = LLVMBuildPointerCast(b, to, type, "");
+        from = LLVMBuildPointerCast(b, from, type, "");
+        made = LLVMBuildMemMove(b, to, 1, from, 1, size);
+    }
+    LLVMSetOperand(made, IS_VOLATILE, LLVMGetOperand(move, IS_VOLATILE));
+    return made;
+}

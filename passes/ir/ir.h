@@ -125,5 +125,8 @@ LLVMValueRef ir_address(LLVMBuilderRef b, LLVMValueRef pointer, unsigned offset,
 /* A part of what `access` loads or stores, with its alignment and volatility. */
 LLVMValueRef ir_load_part(LLVMBuilderRef b, LLVMValueRef access, unsigned offset, LLVMTypeRef type);
 void ir_store_part(LLVMBuilderRef b, LLVMValueRef access, unsigned offset, LLVMValueRef value);
+/* For a memmove between two address spaces, whose pointers cannot be compared: builds a memcpy, or
+ * a memmove between generic pointers, to take its place. NULL for any other call. */
+LLVMValueRef ir_move_in_one_space(LLVMValueRef move, unsigned generic, unsigned constant);
 
 #endif

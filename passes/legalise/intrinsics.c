@@ -76,7 +76,10 @@ static LLVMValueRef to_operator(const intrinsic_call *c)
 /* SPIR-V has a copy, but no fill and no move. */
 static LLVMValueRef to_loop(const intrinsic_call *c)
 {
-    seam_expand_memory_call(c->call);
+    LLVMValueRef other = ir_move_in_one_space(c->call, IR_GENERIC, IR_CONSTANT);
+    seam_expand_memory_call(other ? other : c->call);
+    if (other)
+        ir_replace(other, NULL);
     return NULL;
 }
 

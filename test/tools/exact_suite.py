@@ -29,6 +29,7 @@ from suite import counts, skip
 EXPRESSIONS_IN_KERNEL, EXPRESSIONS_IN_PROGRAM = 25, 250
 COST_OF_KERNEL, KERNELS_IN_PROGRAM = 160, 6
 CASES = ROOT / "test/cases"
+MENDS = ROOT / "test/mends"
 
 
 @dataclass(frozen=True)
@@ -133,14 +134,18 @@ def case_checksums() -> dict[str, str]:
     return {name: checksum for name, checksum, *_ in lines}
 
 
-def write_case(name: str, checksum: str, stem: Path) -> None:
-    source = (CASES / f"{name}.cl").read_text(encoding="utf-8")
-    write_cases(stem, source, {"k": checksum}, ["--unroll-threshold=200"])
+def write_case(path: Path, checksum: str, flags: list[str], stem: Path) -> None:
+    write_cases(stem, path.read_text(encoding="utf-8"), {"k": checksum}, flags)
 
 
 def cases() -> Iterator[Program]:
     for name, checksum in case_checksums().items():
-        yield Program(f"cases_{name}", partial(write_case, name, checksum))
+        yield Program(f"cases_{name}", partial(write_case, CASES / f"{name}.cl", checksum,
+                                               ["--unroll-threshold=200"]))
+    for path in sorted(MENDS.glob("*.cl")):
+        for line in re.findall(r"^// Right: (.*)", path.read_text(encoding="utf-8"), re.MULTILINE):
+            checksum, *flags = line.split()
+            yield Program(f"cases_mends_{path.stem}", partial(write_case, path, checksum, flags))
 
 
 def is_written(stem: Path) -> bool:

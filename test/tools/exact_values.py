@@ -19,21 +19,15 @@ import exact_suite
 from exact_programs import index_of
 from exact_runs import (Build, Device, at_each_level, compile_one, in_processes, missing_features,
                         report, run_all)
-from runtimes import BUILD, CLPIPE, HOSTS, INTEL, POCL6, POCL7, RUSTICL26, Runtime
+from runtimes import BUILD, CLPIPE, HOSTS, INTEL, Runtime
 from suite import FULL, finish, skip, usable_runtimes
 
 # What each driver's own builtins get wrong, from source too. The patterns are for an overload's
 # title or an expression's text.
-FOURTH_HALF = {r"vstorea_half3": "vstorea_half3 stores a fourth half"}
 DRIVER_FAULTS = {
-    INTEL: {**FOURTH_HALF,
-            r"mad_sat\(": "mad_sat of ints and longs saturates wrongly",
-            r"convert_uint\d+_sat(_rtz)?\((float|half)": "convert_uintn_sat of NaN is not 0",
+    INTEL: {r"convert_uint\d+_sat(_rtz)?\((float|half)": "convert_uintn_sat of NaN is not 0",
             r"shuffle2?\(half": "shuffle of halves is missing",
             r"shuffle\((u?long|double)4,": "shuffle of four 64-bit lanes takes wrong ones"},
-    POCL6: FOURTH_HALF,
-    POCL7: FOURTH_HALF,
-    RUSTICL26: {r"mad_sat\(": "mad_sat of longs saturates wrongly"},
 }
 
 

@@ -164,3 +164,22 @@ check_pass() {
 amd_assembly() {
     clpipe --strict $rocm --arch="$1" --emit=hsaco -S -o - "${@:2}"
 }
+
+# needs_mend PASS PREFIX FILE FLAG...: the GPU's code meets the file's lines with that prefix. Without
+# that mend it does not, or there is none.
+needs_mend() {
+    local pass=$1 check=(FileCheck "$3" --check-prefix="$2")
+    clpipe --strict -w "${@:3}" -o - | "${check[@]}"
+    clpipe --strict -w "${@:3}" --disable-pass="$pass" -o - >unmended || return 0
+    fails 1 'error: ' "${check[@]}" --input-file=unmended
+}
+
+# ptx_needs PASS FILE FLAG...: that, for PTX.
+ptx_needs() {
+    needs_mend "$1" PTX "${@:2}" --emit=ptx
+}
+
+# amd_needs PASS GPU FILE FLAG...: that, for a GPU of AMD's. Needs the feature `rocm-libraries`.
+amd_needs() {
+    needs_mend "$1" AMD "${@:3}" $rocm --arch="$2" --emit=hsaco -S
+}

@@ -52,8 +52,7 @@ void amdgpu_list_wide_sub_groups(LLVMModuleRef module, const amdgpu_gpu *gpu, cl
 /* printf.c. Turns each printf into a record in the driver's buffer. */
 bool amdgpu_lower_printf(LLVMModuleRef module, clp_buf *error);
 
-/* library_faults.c. The first two come before the libraries are linked, and the last after. */
-void amdgpu_store_three_halves(LLVMModuleRef module);
+/* library_faults.c. The first comes before the libraries are linked, and the second after. */
 void amdgpu_mend_conversions(LLVMModuleRef module);
 void amdgpu_let_builtins_wrap(LLVMValueRef function);
 

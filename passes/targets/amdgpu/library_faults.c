@@ -6,31 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* vstorea_half3 stores four halves. vstore_half3 stores three, and takes other steps. */
-static LLVMValueRef store_three(LLVMValueRef call, const builtin_signature *signature)
-{
-    enum { DATA, OFFSET, POINTER, ARGUMENT_COUNT };
-    const char *rounding = clp_after(signature->name, "vstorea_half3");
-    if (!rounding || signature->count != ARGUMENT_COUNT)
-        return NULL;
-    builtin_signature plain = *signature;
-    (void)snprintf(plain.name, sizeof plain.name, "vstore_half3%s", rounding);
-    LLVMBuilderRef b = ir_before(call);
-    LLVMValueRef offset = LLVMGetOperand(call, OFFSET);
-    LLVMTypeRef step = LLVMInt64TypeInContext(LLVMGetTypeContext(LLVMTypeOf(call)));
-    LLVMValueRef args[] = {
-        [DATA] = LLVMGetOperand(call, DATA),
-        [OFFSET] = LLVMConstNull(LLVMTypeOf(offset)),
-        [POINTER] = LLVMBuildGEP2(b, step, LLVMGetOperand(call, POINTER), &offset, 1, ""),
-    };
-    return builtin_call_like(b, call, &plain, LLVMTypeOf(call), args);
-}
-
-void amdgpu_store_three_halves(LLVMModuleRef module)
-{
-    builtin_rewrite_calls(module, store_three);
-}
-
 /* An integer is cut to a short before it is rounded to a half, and rounding misses a carry. Two
  * roundings in one direction are as good as one. */
 static LLVMValueRef round_through_float(LLVMValueRef call, const builtin_signature *signature)

@@ -152,7 +152,7 @@ bool amdgpu_retarget(LLVMModuleRef *module, clp_buf *error)
         return false;
     LLVMStripModuleDebugInfo(*module);
     widen_stored_pointers(*module);
-    amdgpu_store_three_halves(*module); /* so that the builtins that it calls are noted */
+    legalise_three_halves(*module); /* so that the builtins that it calls are noted */
     amdgpu_note_spir_builtins(*module);
     seam_map_spaces(*module, &(seam_space_map){spaces, CLP_COUNT(spaces), .image_space = IR_GLOBAL,
                                                .sampler_space = AMDGPU_CONSTANT,

@@ -14,7 +14,7 @@ static bool move_tables(LLVMModuleRef module, clp_buf *error)
 static const named_pass AMDGPU_PASSES[] = {
     {"amd-unions", "pass and return unions with all their bytes", .run = gpu_pass_unions_whole},
     {"amd-three-halves", "make vstorea_half3 store three halves, not four",
-     .run = amdgpu_store_three_halves},
+     .run = legalise_three_halves},
     {"amd-conversions", "convert a NaN to 0, and round an integer to a half correctly",
      .run = amdgpu_mend_conversions},
     {"amd-maths", "call builtins for the intrinsics that the GPU has only roughly",

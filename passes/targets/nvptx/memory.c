@@ -7,14 +7,6 @@ static bool is_space_cast(LLVMValueRef value)
            (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMAddrSpaceCast);
 }
 
-static bool is_cast_of_null(LLVMValueRef value)
-{
-    if (!is_space_cast(value))
-        return false;
-    LLVMValueRef source = LLVMGetOperand(value, 0);
-    return LLVMIsAConstantPointerNull(source) || is_cast_of_null(source);
-}
-
 /* OpenCL allows no null for a kernel's local argument, and no step from a null. */
 static bool may_be_null(LLVMValueRef pointer)
 {
@@ -34,22 +26,37 @@ static void guard_cast(LLVMValueRef cast)
     ir_replace(cast, LLVMBuildSelect(b, is_null, LLVMConstNull(LLVMTypeOf(cast)), converted, ""));
 }
 
+static bool needs_guard(LLVMValueRef at)
+{
+    if (!LLVMIsAAddrSpaceCastInst(at) || !ir_is_pointer(LLVMTypeOf(at)))
+        return false;
+    LLVMValueRef source = LLVMGetOperand(at, 0);
+    return (ir_space(at) == IR_LOCAL || ir_space(source) == IR_LOCAL) && may_be_null(source) &&
+           !ir_is_only_loaded(at);
+}
+
+static void fold_cast_of_null(LLVMContextRef context, unsigned from, unsigned to)
+{
+    LLVMTypeRef type = LLVMPointerTypeInContext(context, to);
+    LLVMValueRef cast =
+        LLVMConstAddrSpaceCast(LLVMConstNull(LLVMPointerTypeInContext(context, from)), type);
+    if (LLVMIsAConstantExpr(cast))
+        LLVMReplaceAllUsesWith(cast, LLVMConstNull(type));
+}
+
 /* A null is 0 in each space. But a generic pointer is a local one plus the address of local memory,
  * and the back end adds or subtracts that for a null too. */
-void nvptx_keep_null_local(LLVMValueRef function)
+void nvptx_keep_null_local(LLVMModuleRef module)
 {
-    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-        next = ir_next(at);
-        for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(at); i++)
-            if (is_cast_of_null(LLVMGetOperand(at, i)))
-                LLVMSetOperand(at, i, LLVMConstNull(LLVMTypeOf(LLVMGetOperand(at, i))));
-        if (!LLVMIsAAddrSpaceCastInst(at) || !ir_is_pointer(LLVMTypeOf(at)))
-            continue;
-        LLVMValueRef source = LLVMGetOperand(at, 0);
-        if ((ir_space(at) == IR_LOCAL || ir_space(source) == IR_LOCAL) && may_be_null(source) &&
-            !ir_is_only_loaded(at))
-            guard_cast(at);
-    }
+    enum { GENERIC = 0 };
+    fold_cast_of_null(LLVMGetModuleContext(module), GENERIC, IR_LOCAL);
+    fold_cast_of_null(LLVMGetModuleContext(module), IR_LOCAL, GENERIC);
+    FOR_FUNCTIONS (function, module)
+        for (LLVMValueRef at = ir_first(function), next; at; at = next) {
+            next = ir_next(at);
+            if (needs_guard(at))
+                guard_cast(at);
+        }
 }
 
 static bool is_large_load_to_store(LLVMValueRef at, unsigned index)
@@ -70,8 +77,12 @@ void nvptx_keep_large_loads(LLVMValueRef function)
 
 static bool is_vector_with_chosen_lane(LLVMValueRef at, unsigned index)
 {
-    return index == 0 && (LLVMIsAExtractElementInst(at) || LLVMIsAInsertElementInst(at)) &&
-           !LLVMIsAConstant(LLVMGetOperand(at, (unsigned)LLVMGetNumOperands(at) - 1));
+    if (index != 0 || !(LLVMIsAExtractElementInst(at) || LLVMIsAInsertElementInst(at)))
+        return false;
+    LLVMValueRef vector = LLVMGetOperand(at, 0);
+    if (LLVMIsALoadInst(vector) && ir_space(LLVMGetOperand(vector, 0)) == IR_GLOBAL)
+        return false; /* such an address is a generic one too */
+    return !LLVMIsAConstant(LLVMGetOperand(at, (unsigned)LLVMGetNumOperands(at) - 1));
 }
 
 /* For v[n] of a vector in memory it loads or stores only that lane, and forgets the address space.

@@ -23,7 +23,7 @@ const named_pass NVPTX_MENDS[] = {
     {"nvptx-traps", "end the work-item after a trap", /* 67478 */
      .run_function = nvptx_exit_after_traps, .llvms = {15, 15}},
     {"nvptx-null-local", "keep a null pointer null between local and generic",
-     .run_function = nvptx_keep_null_local},
+     .run = nvptx_keep_null_local},
     {"nvptx-moves", "turn a long memmove into loops", /* 200469 */
      .run_function = gpu_expand_moves},
     {"nvptx-bit-loads", "load a variable of one bit as one byte", /* 99392 */

@@ -25,7 +25,7 @@ void nvptx_drop_size_goals(LLVMValueRef function);
 void nvptx_exit_after_traps(LLVMValueRef function);
 
 /* memory.c */
-void nvptx_keep_null_local(LLVMValueRef function);
+void nvptx_keep_null_local(LLVMModuleRef module);
 void nvptx_keep_large_loads(LLVMValueRef function);
 void nvptx_keep_vector_loads(LLVMValueRef function);
 void nvptx_keep_half_loads(LLVMValueRef function);

@@ -1,0 +1,14 @@
+// (v.y, 0) | (0, v.x) is taken for v.
+// Right: 0c472000
+// REQUIRES: rocm-libraries
+// RUN: amd_assembly gfx906 %s | FileCheck %s
+// CHECK: s_endpgm
+kernel void k(global uint *out, global const uint *in)
+{
+    uint i = get_global_id(0);
+    uint2 v = ((global const uint2 *)in)[i];
+    ((global uint2 *)out)[i] = (uint2)(v.y, 0) | (uint2)(0, v.x);
+    ulong u = ((global const ulong *)in)[i + 300];
+    ((global ulong *)out)[i + 256] = u >> 32 | u << 32;
+    ((global ulong *)out)[i + 512] = as_ulong((uint2)(v.y, 0)) | as_ulong((uint2)(0, v.x));
+}

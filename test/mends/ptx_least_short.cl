@@ -1,0 +1,13 @@
+// ptxas 13.0 gives 32768 for the least short, negated and widened.
+// Right: 5f83403e
+// RUN: clpipe --strict %s --emit=ptx -o - | FileCheck %s
+// CHECK-NOT: {{neg|abs}}.s16
+// CHECK: not.b16
+// CHECK-NOT: {{neg|abs}}.s16
+kernel void k(global uint *out, global const uint *in)
+{
+    uint i = get_global_id(0);
+    short2 s = as_short2(in[i] & 0x80018001);
+    ((global int2 *)out)[i] = convert_int2(as_short2(-as_ushort2(s)));
+    out[i + 512] = (short)abs(s.y);
+}
