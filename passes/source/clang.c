@@ -17,5 +17,6 @@ const named_pass CLANG_PASSES[] = {
     {"clang-inline-bodies", "make C99 inline bodies definitions", .run = pass_keep_inline_bodies},
     {"clang-destructors", "drop the destructors of global objects", .run = pass_drop_destructors},
     {"clang-casts", "mend wrong casts between address spaces", .run = pass_clang_casts},
+    {"clang-lanes", "keep a division by zero to its own lane", .run_function = pass_guard_lanes},
     {0},
 };

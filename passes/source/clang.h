@@ -9,5 +9,7 @@ extern const named_pass CLANG_PASSES[];
 
 /* clang_casts.c */
 void pass_clang_casts(LLVMModuleRef module);
+/* lane_divisions.c */
+void pass_guard_lanes(LLVMValueRef function);
 
 #endif

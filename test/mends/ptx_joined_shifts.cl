@@ -1,5 +1,5 @@
 // Each of these becomes a mul.wide or a bfe that loses the sign.
-// Right: d8d9058f
+// Right: e9e1650f
 // REQUIRES: llvm15
 // RUN: ptx_needs nvptx-apart %s
 // PTX-NOT: {{mul.wide.s32.*-2147483648|bfe.u64}}
@@ -15,4 +15,5 @@ kernel void k(global uint *out, global const uint *in)
     wide[768] = (long)(x * 3UL) < 0 ? 255 : 0;
     out[i + 2048] = high;
     out[i + 2304] = high >> 12;
+    wide[1280] = (ulong)(mul_hi(x, x ^ s) >> 63) >> 1;
 }

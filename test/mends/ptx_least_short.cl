@@ -2,7 +2,7 @@
 // Right: 5f83403e
 // RUN: clpipe --strict %s --emit=ptx -o - | FileCheck %s
 // CHECK-NOT: {{neg|abs}}.s16
-// CHECK: not.b16
+// CHECK: not.b16 t,
 // CHECK-NOT: {{neg|abs}}.s16
 kernel void k(global uint *out, global const uint *in)
 {

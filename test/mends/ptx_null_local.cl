@@ -3,7 +3,7 @@
 // Right: 1e52ad00 -cl-std=CL2.0
 // RUN: ptx_needs nvptx-null-local %s -cl-std=CL2.0
 // PTX-LABEL: widen$(
-// PTX: setp
+// PTX: selp.b64 {{%rd[0-9]+}}, 0,
 // PTX-LABEL: narrow$(
 // PTX: setp
 // PTX-LABEL: .entry k(

@@ -51,9 +51,7 @@ bool nvptx_mark_suspects(LLVMModuleRef module, const char *ptx)
     clp_list_split(&lines, ptx, "\n");
     for (size_t i = 0; i < lines.count; i++) {
         char *line = lines.items[i];
-        if (clp_starts_with(line, "\t// begin inline asm") ||
-            clp_starts_with(line, "\t// end inline asm"))
-            is_inline = clp_starts_with(line, "\t// begin");
+        is_inline = nvptx_is_inline(line, is_inline);
         if (is_inline)
             continue;
         LLVMValueRef started = function_started_by(module, line);

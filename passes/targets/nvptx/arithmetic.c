@@ -108,3 +108,24 @@ void nvptx_keep_float_bits(LLVMValueRef function)
     }
     gpu_veil_operands(function, is_float_under_mask, nvptx_hide);
 }
+
+void nvptx_hide_distances(LLVMValueRef function)
+{
+    gpu_veil_operands(function, gpu_may_start_distance, nvptx_hide);
+}
+
+/* ptxas takes it that its abs is never negative, which that of the least value is. */
+void nvptx_spell_out_abs(LLVMValueRef function)
+{
+    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
+        next = ir_next(at);
+        unsigned bits = ir_calls(at, "llvm.abs.") ? ir_int_bits(LLVMTypeOf(at)) : 0;
+        bool may_be_least = (bits == 32 || bits == 64) && LLVMIsNull(LLVMGetOperand(at, 1));
+        if (!may_be_least)
+            continue;
+        LLVMBuilderRef b = ir_before(at);
+        LLVMValueRef x = LLVMGetOperand(at, 0), top = ir_int(LLVMTypeOf(at), bits - 1);
+        LLVMValueRef sign = nvptx_hide(b, LLVMBuildAShr(b, x, top, ""));
+        ir_replace(at, LLVMBuildSub(b, LLVMBuildXor(b, x, sign, ""), sign, ""));
+    }
+}

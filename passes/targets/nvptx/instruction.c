@@ -46,7 +46,8 @@ LLVMValueRef nvptx_statement(LLVMBuilderRef b, const char *text)
 bool nvptx_can_hide(LLVMValueRef value)
 {
     unsigned bits = ir_int_bits(LLVMTypeOf(value));
-    return bits == 16 || bits == 32 || bits == 64;
+    return bits == 16 || bits == 32 || bits == 64 ||
+           (bits == 128 && !ir_is_vector(LLVMTypeOf(value)));
 }
 
 LLVMValueRef nvptx_hide(LLVMBuilderRef b, LLVMValueRef value)
@@ -54,6 +55,11 @@ LLVMValueRef nvptx_hide(LLVMBuilderRef b, LLVMValueRef value)
     LLVMTypeRef type = LLVMTypeOf(value);
     unsigned bits = ir_int_bits(type);
     assert(nvptx_can_hide(value));
+    if (bits == 128) {
+        LLVMValueRef halves =
+            LLVMBuildBitCast(b, value, LLVMVectorType(ir_int_like(type, 64), 2), "");
+        return LLVMBuildBitCast(b, nvptx_hide(b, halves), type, "");
+    }
     char move[16];
     (void)snprintf(move, sizeof move, "mov.b%u", bits);
     ir_values lanes = {0};

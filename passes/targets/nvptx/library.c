@@ -1,4 +1,6 @@
 /* Links bitcode libraries. */
+#include "ir/builtins.h"
+#include "ir/metadata.h"
 #include "link/link.h"
 #include "os/os.h"
 #include "targets/nvptx/nvptx.h"
@@ -40,11 +42,34 @@ bool nvptx_link_own_library(LLVMModuleRef module, clp_buf *error)
     return ok;
 }
 
-bool nvptx_link_libclc(LLVMModuleRef module, clp_buf *error)
+static bool lacks_builtins(LLVMModuleRef module)
 {
-    FOR_FUNCTIONS (function, module) /* opening it takes longer than compiling a small kernel */
+    FOR_FUNCTIONS (function, module)
         if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
             clp_starts_with(ir_name(function), "_Z"))
-            return link_installed(module, "libclc.bc", error);
+            return true;
+    return false;
+}
+
+/* libclc says that its loads and stores touch only memory of their own type. But halves.c moves
+ * halves with those for shorts, and programs too cast their pointers for them. */
+static void let_moves_alias(LLVMValueRef function)
+{
+    clp_span name = mangled_base_name(ir_name(function));
+    if (!clp_span_starts(name, "vload") && !clp_span_starts(name, "vstore"))
+        return;
+    unsigned types = md_kind(LLVMGetTypeContext(LLVMTypeOf(function)), "tbaa");
+    FOR_BODY (at, function)
+        LLVMSetMetadata(at, types, NULL);
+}
+
+bool nvptx_link_libclc(LLVMModuleRef module, clp_buf *error)
+{
+    if (!lacks_builtins(module)) /* opening it takes longer than compiling a small kernel */
+        return true;
+    if (!link_installed(module, "libclc.bc", error))
+        return false;
+    FOR_FUNCTIONS (function, module)
+        let_moves_alias(function);
     return true;
 }

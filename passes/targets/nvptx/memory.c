@@ -1,5 +1,6 @@
 /* Pointers, loads and stores that the back end gets wrong. */
 #include "targets/nvptx/mends.h"
+#include "targets/nvptx/nvptx.h"
 
 static bool is_space_cast(LLVMValueRef value)
 {
@@ -35,6 +36,7 @@ static bool needs_guard(LLVMValueRef at)
            !ir_is_only_loaded(at);
 }
 
+/* A null is 0 in each space. This reaches initialisers too, which are printed later. */
 static void fold_cast_of_null(LLVMContextRef context, unsigned from, unsigned to)
 {
     LLVMTypeRef type = LLVMPointerTypeInContext(context, to);
@@ -44,19 +46,39 @@ static void fold_cast_of_null(LLVMContextRef context, unsigned from, unsigned to
         LLVMReplaceAllUsesWith(cast, LLVMConstNull(type));
 }
 
-/* A null is 0 in each space. But a generic pointer is a local one plus the address of local memory,
- * and the back end adds or subtracts that for a null too. */
-void nvptx_keep_null_local(LLVMModuleRef module)
+/* A generic pointer is a local one plus the address of local memory, and the back end adds or
+ * subtracts that for a null too. It moves such casts about first, and makes new ones of nulls. */
+void nvptx_keep_null_local(LLVMValueRef function)
 {
     enum { GENERIC = 0 };
-    fold_cast_of_null(LLVMGetModuleContext(module), GENERIC, IR_LOCAL);
-    fold_cast_of_null(LLVMGetModuleContext(module), IR_LOCAL, GENERIC);
+    fold_cast_of_null(LLVMGetTypeContext(LLVMTypeOf(function)), GENERIC, IR_LOCAL);
+    fold_cast_of_null(LLVMGetTypeContext(LLVMTypeOf(function)), IR_LOCAL, GENERIC);
+    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
+        next = ir_next(at);
+        if (needs_guard(at))
+            guard_cast(at);
+    }
+}
+
+static bool may_meet_null(LLVMValueRef at)
+{
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(at); i++) {
+        LLVMValueRef operand = LLVMGetOperand(at, i);
+        if (LLVMIsAConstantPointerNull(operand) &&
+            (ir_space(operand) == IR_LOCAL || ir_space(operand) == NVPTX_CONSTANT))
+            return true;
+    }
+    return LLVMIsAAddrSpaceCastInst(at) && ir_is_pointer(LLVMTypeOf(at)) &&
+           (ir_space(at) == IR_LOCAL || ir_space(LLVMGetOperand(at, 0)) == IR_LOCAL);
+}
+
+bool nvptx_may_test_for_null(LLVMModuleRef module)
+{
     FOR_FUNCTIONS (function, module)
-        for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-            next = ir_next(at);
-            if (needs_guard(at))
-                guard_cast(at);
-        }
+        FOR_BODY (at, function)
+            if (may_meet_null(at))
+                return true;
+    return false;
 }
 
 static bool is_large_load_to_store(LLVMValueRef at, unsigned index)

@@ -22,8 +22,6 @@ const named_pass NVPTX_MENDS[] = {
      .run_function = nvptx_drop_size_goals},
     {"nvptx-traps", "end the work-item after a trap", /* 67478 */
      .run_function = nvptx_exit_after_traps, .llvms = {15, 15}},
-    {"nvptx-null-local", "keep a null pointer null between local and generic",
-     .run = nvptx_keep_null_local},
     {"nvptx-moves", "turn a long memmove into loops", /* 200469 */
      .run_function = gpu_expand_moves},
     {"nvptx-bit-loads", "load a variable of one bit as one byte", /* 99392 */
@@ -34,6 +32,8 @@ const named_pass NVPTX_MENDS[] = {
     {"nvptx-differences", "keep a widened b - a from becoming a - b",
      .run_function = gpu_guard_differences, .llvms = {15, 15}, .precedes = GPU_OFFSET_PASS},
 
+    {"nvptx-null-local", "keep a null pointer null between local and generic",
+     .run_function = nvptx_keep_null_local, .precedes = LAST_PASS},
     {"nvptx-large-loads", "keep a large load and its store from becoming a loop", /* 201177 */
      .run_function = nvptx_keep_large_loads, .precedes = LAST_PASS},
     {"nvptx-lanes", "keep a vector whole where a lane is chosen at run time",
@@ -48,6 +48,10 @@ const named_pass NVPTX_MENDS[] = {
      .run_function = nvptx_let_shifts_overflow, .llvms = {22, 22}, .precedes = LAST_PASS},
     {"nvptx-guarded-shifts", "keep the test of a shift's count", /* 201165 */
      .run_function = nvptx_keep_shift_guards, .llvms = {22, 22}, .precedes = LAST_PASS},
+    {"nvptx-distances", "keep a great unsigned distance from becoming an abs",
+     .run_function = nvptx_hide_distances, .llvms = {22, 22}, .precedes = LAST_PASS},
+    {"nvptx-abs", "let ptxas see that the abs of the least value is negative",
+     .run_function = nvptx_spell_out_abs, .precedes = LAST_PASS},
     {"nvptx-apart", "keep a suspect function's instructions from joining into mul.wide or bfe",
      .run_function = nvptx_keep_apart, .llvms = {15, NVPTX_LLVM_THAT_JOINS_WRONGLY},
      .precedes = LAST_PASS},

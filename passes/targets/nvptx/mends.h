@@ -25,7 +25,9 @@ void nvptx_drop_size_goals(LLVMValueRef function);
 void nvptx_exit_after_traps(LLVMValueRef function);
 
 /* memory.c */
-void nvptx_keep_null_local(LLVMModuleRef module);
+void nvptx_keep_null_local(LLVMValueRef function);
+/* memory.c. Whether it may matter that no local or constant variable has the address 0. */
+bool nvptx_may_test_for_null(LLVMModuleRef module);
 void nvptx_keep_large_loads(LLVMValueRef function);
 void nvptx_keep_vector_loads(LLVMValueRef function);
 void nvptx_keep_half_loads(LLVMValueRef function);
@@ -36,6 +38,8 @@ void nvptx_let_shifts_overflow(LLVMValueRef function);
 void nvptx_keep_shift_guards(LLVMValueRef function);
 void nvptx_keep_comparisons(LLVMValueRef function);
 void nvptx_keep_float_bits(LLVMValueRef function);
+void nvptx_hide_distances(LLVMValueRef function);
+void nvptx_spell_out_abs(LLVMValueRef function);
 
 /* loop_headers.c */
 void nvptx_pin_loop_headers(LLVMModuleRef module);
@@ -46,7 +50,12 @@ enum { NVPTX_LLVM_THAT_JOINS_WRONGLY = 15 };
 bool nvptx_mark_suspects(LLVMModuleRef module, const char *ptx);
 void nvptx_keep_apart(LLVMValueRef function);
 
-/* text.c */
+/* assembler_faults.c */
+void nvptx_avoid_assembler_faults(const char *ptx, clp_buf *out);
+
+/* text.c. Whether a line is the program's own PTX, given that of the line before. */
+bool nvptx_is_inline(const char *line, bool was_inline);
+/* text.c. Runs the mends that edit the PTX. They have no row, since they are no passes. */
 void nvptx_mend_text(const char *text, clp_buf *out);
 
 #endif

@@ -26,7 +26,7 @@ bool nvptx_write(const target_code *code, LLVMModuleRef module, clp_buf *ptx, cl
 typedef enum { NVPTX_ASSEMBLED, NVPTX_REJECTED, NVPTX_NOT_RUN } nvptx_assembly;
 
 /* ptxas.c. Runs that program for one architecture, such as "sm_90". */
-nvptx_assembly nvptx_assemble(const target_options *o, const char *architecture, clp_span ptx,
+nvptx_assembly nvptx_assemble(const target_code *code, const char *architecture, clp_span ptx,
                               clp_buf *cubin, clp_buf *error);
 /* ptxas.c. Appends what `ptxas --help` prints. False when it cannot be run. */
 bool nvptx_read_help(const target_options *o, clp_buf *help);
@@ -76,7 +76,7 @@ LLVMValueRef nvptx_statement(LLVMBuilderRef b, const char *text);
 /* instruction.c. Passes an integer or a vector of them through a move, which ptxas drops. LLVM
  * knows nothing of the result. */
 LLVMValueRef nvptx_hide(LLVMBuilderRef b, LLVMValueRef value);
-/* instruction.c. Whether its integers have the width of a register. */
+/* instruction.c. Whether its integers fill one register, or two. */
 bool nvptx_can_hide(LLVMValueRef value);
 
 /* retarget.c. Gives a SPIR module NVPTX's types and names. That may replace the module. */

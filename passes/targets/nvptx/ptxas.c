@@ -2,6 +2,7 @@
  * nothing is left on a disk however it ends. */
 #include "os/child.h"
 #include "os/os.h"
+#include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
 #include "vendors/nvidia/toolkit.h"
 
@@ -19,8 +20,6 @@ static void make_args(const target_options *o, const char *architecture, clp_lis
         clp_list_addf(args, "--gpu-name=%s", architecture);
     if (level)
         clp_list_addf(args, "--opt-level=%s", level);
-    /* As the driver does for PTX. Otherwise a local or a constant variable may equal NULL. */
-    clp_list_add(args, "--reserve-null-pointer");
     clp_list_split(args, "-o " CLP_RESULT_STREAM_PATH " " CLP_STANDARD_INPUT_PATH, " ");
 }
 
@@ -58,12 +57,16 @@ static nvptx_assembly run(const clp_list *args, const char *architecture, clp_sp
     return result;
 }
 
-nvptx_assembly nvptx_assemble(const target_options *o, const char *architecture, clp_span ptx,
+nvptx_assembly nvptx_assemble(const target_code *code, const char *architecture, clp_span ptx,
                               clp_buf *cubin, clp_buf *error)
 {
     clp_list args = {0};
     clp_child child;
-    make_args(o, architecture, &args);
+    make_args(&code->options, architecture, &args);
+    /* The driver always does this. Here it would put a full 48 KiB of local memory past the limit.
+     */
+    if (nvptx_may_test_for_null(code->module))
+        clp_list_add(&args, "--reserve-null-pointer");
     nvptx_assembly result = run(&args, architecture, ptx, &child, error);
     clp_buf_add(cubin, child.result.data, child.result.size);
     clp_child_free(&child);

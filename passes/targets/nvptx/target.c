@@ -238,8 +238,7 @@ static target_status add_cubins(target_code *code, clp_span ptx)
     nvptx_assembly result = NVPTX_ASSEMBLED;
     for (size_t i = 0; !result && i < code->options.arches->count; i++) {
         clp_buf cubin = {0};
-        result = nvptx_assemble(&code->options, code->options.arches->items[i], ptx, &cubin,
-                                &code->error);
+        result = nvptx_assemble(code, code->options.arches->items[i], ptx, &cubin, &code->error);
         if (!result)
             target_add_image(code, CLP_CUBIN, &cubin, NULL);
         clp_buf_free(&cubin);

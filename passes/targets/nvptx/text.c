@@ -36,36 +36,10 @@ static void mend_handles(const char *text, clp_buf *out)
     clp_buf_puts(out, text);
 }
 
-/* ptxas 13.0 does abs.s16 and neg.s16 in 32 bits, and then skips the cast that would make 32768
- * negative again. `line` starts with one of the two. */
-static void mend_negation(const char *line, clp_buf *out)
+bool nvptx_is_inline(const char *line, bool was_inline)
 {
-    const char *to = line + strlen("\tneg.s16 \t"), *from = to + strcspn(to, ",") + 1;
-    int to_length = (int)strcspn(to, ","), from_length = (int)strcspn(from, ";");
-    if (clp_starts_with(line, "\tabs"))
-        clp_buf_printf(out,
-                       "\t{ .reg .b32 wide; cvt.s32.s16 wide,%.*s; abs.s32 wide, wide; "
-                       "cvt.u16.u32 %.*s, wide; }",
-                       from_length, from, to_length, to);
-    else
-        clp_buf_printf(out,
-                       "\t{ .reg .b16 flipped; not.b16 flipped,%.*s; add.s16 %.*s, flipped, 1; }",
-                       from_length, from, to_length, to);
-}
-
-static void mend_negations(const char *text, clp_buf *out)
-{
-    static const char ending[] = ".s16 \t%rs";
-    const char *copied = text;
-    for (const char *at = text; (at = strstr(at, ending)); at++) {
-        const char *line = at - strlen("\tneg");
-        if (!clp_starts_with(line, "\tneg") && !clp_starts_with(line, "\tabs"))
-            continue;
-        clp_buf_add(out, copied, (size_t)(line - copied));
-        mend_negation(line, out);
-        copied = line + strcspn(line, ";") + 1;
-    }
-    clp_buf_puts(out, copied);
+    return was_inline ? !clp_starts_with(line, "\t// end inline asm")
+                      : clp_starts_with(line, "\t// begin inline asm");
 }
 
 void nvptx_mend_text(const char *text, clp_buf *out)
@@ -73,7 +47,7 @@ void nvptx_mend_text(const char *text, clp_buf *out)
     clp_buf first = {0}, second = {0};
     mend_rotations(text, &first);
     mend_handles(clp_buf_str(&first), &second);
-    mend_negations(clp_buf_str(&second), out);
+    nvptx_avoid_assembler_faults(clp_buf_str(&second), out);
     clp_buf_free(&first);
     clp_buf_free(&second);
 }

@@ -1,0 +1,32 @@
+/* LLVM 22 knows the ways to write the distance of two unsigned numbers. Where it can tell which is
+ * the greater, it takes abs(a - b), which is wrong for a distance that has its top bit set. */
+#include "targets/mends.h"
+
+static bool is_difference(LLVMValueRef value)
+{
+    return LLVMGetInstructionOpcode(value) == LLVMSub;
+}
+
+static bool is_chosen_by_sign(LLVMValueRef difference, bool is_widened)
+{
+    FOR_USES (use, difference) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (is_widened && (LLVMIsASelectInst(user) || ir_calls(user, "llvm.abs.")))
+            return true;
+        if (LLVMIsASelectInst(user) && is_difference(LLVMGetOperand(user, 1)) &&
+            is_difference(LLVMGetOperand(user, 2)))
+            return true;
+    }
+    return false;
+}
+
+bool gpu_may_start_distance(LLVMValueRef at, unsigned index)
+{
+    unsigned bits = ir_int_bits(LLVMTypeOf(at));
+    if (index != 0 || !is_difference(at) || (bits != 16 && bits != 32 && bits != 64))
+        return false;
+    LLVMValueRef left = LLVMGetOperand(at, 0), right = LLVMGetOperand(at, 1);
+    if (ir_calls(left, "llvm.umax.") || (LLVMIsASelectInst(left) && LLVMIsASelectInst(right)))
+        return true;
+    return is_chosen_by_sign(at, LLVMIsAZExtInst(left) && LLVMIsAZExtInst(right));
+}
