@@ -27,9 +27,6 @@ operand_veil gpu_freeze;
 void gpu_guard_indexes(LLVMValueRef function);
 void gpu_guard_differences(LLVMValueRef function);
 
-/* distances.c. The operands to hide. */
-operand_rule gpu_may_start_distance;
-
 /* moves.c */
 void gpu_move_in_one_space(LLVMValueRef function);
 void gpu_expand_moves(LLVMValueRef function);

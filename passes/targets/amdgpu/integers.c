@@ -224,8 +224,3 @@ void amdgpu_hide_masked_ids(LLVMValueRef function)
 {
     amdgpu_hide(function, is_id_under_mask, "local ids");
 }
-
-void amdgpu_hide_distances(LLVMValueRef function)
-{
-    amdgpu_hide(function, gpu_may_start_distance, "distances");
-}

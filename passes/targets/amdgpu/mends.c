@@ -50,8 +50,6 @@ const named_pass AMDGPU_MENDS[] = {
      .run_function = amdgpu_hide_short_pairs, .llvms = {15, 15}, .precedes = BRANCH_PASS},
     {"amd-compared-constants", "keep a NaN from standing in for a constant", /* 213029 */
      .run_function = amdgpu_hide_compared_constants, .llvms = {22, 22}, .precedes = BRANCH_PASS},
-    {"amd-distances", "keep a great unsigned distance from becoming an abs",
-     .run_function = amdgpu_hide_distances, .llvms = {22, 22}, .precedes = BRANCH_PASS},
     {"amd-own-maxima", "keep fmax(x, fabs(x)) from becoming x", /* 224517 */
      .run_function = amdgpu_hide_own_maxima, .precedes = BRANCH_PASS},
     {"amd-private-offsets", "add a constant to a private pointer before it is used", /* 70634 */

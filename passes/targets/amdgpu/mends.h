@@ -25,7 +25,6 @@ void amdgpu_hide_sign_bytes(LLVMValueRef function);
 void amdgpu_split_ors(LLVMValueRef function);
 void amdgpu_hide_short_pairs(LLVMValueRef function);
 void amdgpu_hide_masked_ids(LLVMValueRef function);
-void amdgpu_hide_distances(LLVMValueRef function);
 
 /* floats.c */
 void amdgpu_hide_compared_constants(LLVMValueRef function);

@@ -109,11 +109,6 @@ void nvptx_keep_float_bits(LLVMValueRef function)
     gpu_veil_operands(function, is_float_under_mask, nvptx_hide);
 }
 
-void nvptx_hide_distances(LLVMValueRef function)
-{
-    gpu_veil_operands(function, gpu_may_start_distance, nvptx_hide);
-}
-
 /* ptxas takes it that its abs is never negative, which that of the least value is. */
 void nvptx_spell_out_abs(LLVMValueRef function)
 {
@@ -127,5 +122,25 @@ void nvptx_spell_out_abs(LLVMValueRef function)
         LLVMValueRef x = LLVMGetOperand(at, 0), top = ir_int(LLVMTypeOf(at), bits - 1);
         LLVMValueRef sign = nvptx_hide(b, LLVMBuildAShr(b, x, top, ""));
         ir_replace(at, LLVMBuildSub(b, LLVMBuildXor(b, x, sign, ""), sign, ""));
+    }
+}
+
+/* It loses lanes in a swizzle that makes a longer vector of a 3-vector. */
+void nvptx_swizzle_by_lane(LLVMValueRef function)
+{
+    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
+        next = ir_next(at);
+        if (!LLVMIsAShuffleVectorInst(at) || ir_lanes(LLVMTypeOf(LLVMGetOperand(at, 0))) != 3 ||
+            ir_lanes(LLVMTypeOf(at)) <= 4)
+            continue;
+        LLVMBuilderRef b = ir_before(at);
+        ir_values lanes = {0};
+        for (unsigned i = 0; i < ir_lanes(LLVMTypeOf(at)); i++) {
+            int chosen = LLVMGetMaskValue(at, i);
+            unsigned lane = chosen == LLVMGetUndefMaskElem() ? 0 : (unsigned)chosen;
+            ir_push(&lanes, ir_lane(b, LLVMGetOperand(at, lane / 3), lane % 3));
+        }
+        ir_replace(at, ir_gather(b, LLVMTypeOf(at), lanes.items));
+        ir_values_free(&lanes);
     }
 }

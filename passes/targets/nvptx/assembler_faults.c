@@ -5,12 +5,14 @@
  *     neg.s32, then two of min.s32 or max.s32    it drops the negation
  *     a 64-bit difference of two shifts          it rotates
  *     a 64-bit difference from a mul.hi.u32      it borrows when it subtracts 0
+ *     a store of the low bits of a float         it converts the float to an integer
  *
  * The back end chooses these instructions last, so they are mended in its text. ptxas takes a
  * negation rightly when it is spelt as a `not` and an addition of 1. */
 #include "targets/nvptx/mends.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_WORDS = 6, LONGEST_LINE = 160 };
@@ -24,6 +26,7 @@ typedef struct {
 /* Registers of one function. */
 typedef struct {
     clp_list widened, compared, high_products, shifted;
+    bool has_floats;
 } registers;
 
 static void read_instruction(const char *line, instruction *in)
@@ -50,6 +53,7 @@ static void note_registers(const char *const *words, registers *r)
     const char *opcode = words[0], *result = words[1], *first = words[2];
     if (*opcode == '\0' || !strchr(opcode, '.'))
         return;
+    r->has_floats |= strstr(opcode, ".f") != NULL;
     if (widens(opcode) && !clp_starts_with(result, "%rs"))
         clp_list_add(&r->widened, result);
     if (clp_has_word("mov.b32 mov.u32", opcode) && !*words[3] && clp_list_has(&r->widened, first))
@@ -87,6 +91,44 @@ static bool is_risky_negation(const char *const *words, const registers *r)
            (clp_equal(words[0], "neg.s32") && clp_list_has(&r->compared, words[1]));
 }
 
+static unsigned register_bits(const char *word)
+{
+    if (!clp_starts_with(word, "%r"))
+        return 0;
+    return clp_starts_with(word, "%rs") ? 16 : clp_starts_with(word, "%rd") ? 64 : 32;
+}
+
+/* Of "st.SPACE.b8 [ADDRESS], VALUE;", or the same with a vector of values. */
+enum { FIRST_STORED = 2 };
+
+/* The width of the registers whose low bits the instruction stores, or 0. */
+static unsigned bits_cut_by_store(const char *const *words)
+{
+    if (!clp_starts_with(words[0], "st."))
+        return 0;
+    unsigned bits = (unsigned)strtoul(strrchr(words[0], '.') + strlen(".b"), NULL, 10);
+    for (size_t i = FIRST_STORED; i < MOST_WORDS; i++)
+        if (register_bits(words[i]) > bits)
+            return register_bits(words[i]);
+    return 0;
+}
+
+/* A cast between integers, which costs nothing, makes ptxas forget that a value was a float. */
+static void write_store_of_integers(const char *const *words, clp_buf *out)
+{
+    unsigned from = bits_cut_by_store(words), to = from == 32 ? 16 : 32;
+    clp_buf values = {0};
+    size_t count = 0;
+    clp_buf_printf(out, "\t{ .reg .b%u t<4>;", to);
+    for (; FIRST_STORED + count < MOST_WORDS && *words[FIRST_STORED + count]; count++) {
+        clp_buf_printf(out, " cvt.u%u.u%u t%zu, %s;", to, from, count, words[FIRST_STORED + count]);
+        clp_buf_printf(&values, "%st%zu", count ? ", " : "", count);
+    }
+    clp_buf_printf(out, count > 1 ? " %s %s, {%s}; }\n" : " %s %s, %s; }\n", words[0], words[1],
+                   values.data);
+    clp_buf_free(&values);
+}
+
 static void write_line(const char *line, const char *const *words, const registers *r, clp_buf *out)
 {
     const char *result = words[1], *first = words[2];
@@ -98,6 +140,8 @@ static void write_line(const char *line, const char *const *words, const registe
         clp_buf_printf(out,
                        "\t{ .reg .b64 t; not.b64 t, %s; add.s64 t, t, 1; add.s64 %s, %s, t; }\n",
                        words[3], result, first);
+    } else if (r->has_floats && bits_cut_by_store(words)) {
+        write_store_of_integers(words, out);
     } else if (clp_equal(words[0], "abs.s16")) {
         clp_buf_printf(out,
                        "\t{ .reg .b32 t; cvt.s32.s16 t, %s; abs.s32 t, t; cvt.u16.u32 %s, t; }\n",

@@ -1,4 +1,5 @@
 /* Calls and functions that the back end gets wrong. */
+#include "legalise/legalise.h"
 #include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
 
@@ -28,4 +29,12 @@ void nvptx_exit_after_traps(LLVMValueRef function)
     FOR_BODY (at, function)
         if (ir_calls(at, "llvm.trap"))
             nvptx_statement(ir_before(LLVMGetNextInstruction(at)), "exit;");
+}
+
+/* Newer LLVMs let a helper use the address of its parameter. ptxas 13.0 then misses a store through
+ * it, and a choice between two. */
+void nvptx_copy_arguments(LLVMValueRef function)
+{
+    for (unsigned i = 0; !ir_is_kernel(function) && i < LLVMCountParams(function); i++)
+        legalise_copy_argument(function, i);
 }

@@ -121,7 +121,7 @@ static bool is_load_of_halves_to_widen(LLVMValueRef at, unsigned index)
            ir_is_vector(LLVMTypeOf(value));
 }
 
-/* It crashes where it joins that cast with a load through the read-only cache. */
+/* It joins that cast with a long load, and then reads the halves as floats, or crashes. */
 void nvptx_keep_half_loads(LLVMValueRef function)
 {
     gpu_veil_operands(function, is_load_of_halves_to_widen, gpu_freeze);
@@ -137,5 +137,21 @@ void nvptx_load_bits_as_bytes(LLVMValueRef function)
             continue;
         LLVMBuilderRef b = ir_before(at);
         ir_replace(at, LLVMBuildIsNotNull(b, ir_load_part(b, at, 0, ir_int_like(type, 8)), ""));
+    }
+}
+
+/* It loads 16 bytes as four words, whatever their alignment. */
+void nvptx_load_bytes_as_words(LLVMValueRef function)
+{
+    enum { BYTES = 16 };
+    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
+        next = ir_next(at);
+        LLVMTypeRef type = LLVMTypeOf(at);
+        if (!LLVMIsALoadInst(at) || ir_int_bits(type) != 8 || ir_lanes(type) % BYTES != 0 ||
+            LLVMGetAlignment(at) >= BYTES)
+            continue;
+        LLVMBuilderRef b = ir_before(at);
+        LLVMTypeRef words = LLVMVectorType(ir_int_like(ir_scalar(type), 32), ir_lanes(type) / 4);
+        ir_replace(at, LLVMBuildBitCast(b, gpu_freeze(b, ir_load_part(b, at, 0, words)), type, ""));
     }
 }

@@ -13,6 +13,8 @@ const named_pass NVPTX_MENDS[] = {
      .run = nvptx_pad_vectors},
     {"nvptx-arguments", "pass packed structs and char2 as integers", /* 82562, 128853 */
      .run = nvptx_pass_as_integers, .llvms = {15, 19}},
+    {"nvptx-argument-copies", "copy a helper's struct argument whose address is used",
+     .run_function = nvptx_copy_arguments, .llvms = {22, 22}},
     {"nvptx-names", "give variables and helpers names that PTX allows",
      .run = nvptx_rename_symbols},
     {"nvptx-half-division", "round the quotients of halves correctly", .run = nvptx_divide_halves},
@@ -39,7 +41,11 @@ const named_pass NVPTX_MENDS[] = {
     {"nvptx-lanes", "keep a vector whole where a lane is chosen at run time",
      .run_function = nvptx_keep_vector_loads, .llvms = {15, 19}, .precedes = LAST_PASS},
     {"nvptx-half-loads", "keep a load of halves apart from their widening", /* 63436 */
-     .run_function = nvptx_keep_half_loads, .llvms = {15, 15}, .precedes = LAST_PASS},
+     .run_function = nvptx_keep_half_loads, .llvms = {15, 19}, .precedes = LAST_PASS},
+    {"nvptx-byte-loads", "keep the alignment of a load of 16 bytes",
+     .run_function = nvptx_load_bytes_as_words, .llvms = {18, 19}, .precedes = LAST_PASS},
+    {"nvptx-swizzles", "make a longer vector of a 3-vector lane by lane",
+     .run_function = nvptx_swizzle_by_lane, .llvms = {22, 22}, .precedes = LAST_PASS},
     {"nvptx-comparisons", "keep a comparison of vectors apart from its widening", /* 108969 */
      .run_function = nvptx_keep_comparisons, .llvms = {18, 19}, .precedes = LAST_PASS},
     {"nvptx-float-bits", "change the sign of a float's bits as an integer's", /* 219089 */

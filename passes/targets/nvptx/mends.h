@@ -21,6 +21,7 @@ void nvptx_list_bad_names(LLVMModuleRef module, clp_list *lacking);
 
 /* calls.c */
 void nvptx_pass_as_integers(LLVMModuleRef module);
+void nvptx_copy_arguments(LLVMValueRef function);
 void nvptx_drop_size_goals(LLVMValueRef function);
 void nvptx_exit_after_traps(LLVMValueRef function);
 
@@ -31,6 +32,7 @@ bool nvptx_may_test_for_null(LLVMModuleRef module);
 void nvptx_keep_large_loads(LLVMValueRef function);
 void nvptx_keep_vector_loads(LLVMValueRef function);
 void nvptx_keep_half_loads(LLVMValueRef function);
+void nvptx_load_bytes_as_words(LLVMValueRef function);
 void nvptx_load_bits_as_bytes(LLVMValueRef function);
 
 /* arithmetic.c */
@@ -38,8 +40,11 @@ void nvptx_let_shifts_overflow(LLVMValueRef function);
 void nvptx_keep_shift_guards(LLVMValueRef function);
 void nvptx_keep_comparisons(LLVMValueRef function);
 void nvptx_keep_float_bits(LLVMValueRef function);
-void nvptx_hide_distances(LLVMValueRef function);
+void nvptx_swizzle_by_lane(LLVMValueRef function);
 void nvptx_spell_out_abs(LLVMValueRef function);
+
+/* distances.c */
+void nvptx_hide_distances(LLVMValueRef function);
 
 /* loop_headers.c */
 void nvptx_pin_loop_headers(LLVMModuleRef module);

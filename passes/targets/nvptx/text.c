@@ -3,14 +3,15 @@
 
 #include <string.h>
 
-/* Before LLVM 20, it rotates 64 bits with two shifts, and does not take the count modulo 64:
+/* LLVM 15 and 18 rotate 64 bits with two shifts, and do not take the count modulo 64:
  *     shl.b64 %lhs, VALUE, COUNT;
  *     sub.u32 %amt2, 64, COUNT;
  * Each such pair is followed by one that does it right. */
 static void mend_rotations(const char *text, clp_buf *out)
 {
     static const char second[] = ";\n\tsub.u32 \t%amt2, 64, ";
-    for (const char *at; (at = strstr(text, second));) {
+    bool is_right = strstr(text, ";\n\tsub.u32 \t%amt2, 64, %amt2;") != NULL; /* as 19 has it */
+    for (const char *at; !is_right && (at = strstr(text, second));) {
         const char *count = at + strlen(second), *first = at;
         int length = (int)strcspn(count, ";");
         while (first > text && first[-1] != '\n')

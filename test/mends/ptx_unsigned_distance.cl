@@ -1,10 +1,8 @@
 // LLVM 22 takes abs(a - b) for the distance of unsigned numbers whose order it knows.
 // Right: a1dfd0c5
-// REQUIRES: rocm-libraries && llvm22
+// REQUIRES: llvm22
 // RUN: ptx_needs nvptx-distances %s -O0
-// RUN: amd_needs amd-distances gfx906 %s -O0
 // PTX-NOT: abs.s
-// AMD: a zero that hides distances
 kernel void k(global uint *out, global const uint *in)
 {
     uint i = get_global_id(0);

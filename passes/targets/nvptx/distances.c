@@ -1,6 +1,7 @@
 /* LLVM 22 knows the ways to write the distance of two unsigned numbers. Where it can tell which is
  * the greater, it takes abs(a - b), which is wrong for a distance that has its top bit set. */
-#include "targets/mends.h"
+#include "targets/nvptx/mends.h"
+#include "targets/nvptx/nvptx.h"
 
 static bool is_difference(LLVMValueRef value)
 {
@@ -20,13 +21,17 @@ static bool is_chosen_by_sign(LLVMValueRef difference, bool is_widened)
     return false;
 }
 
-bool gpu_may_start_distance(LLVMValueRef at, unsigned index)
+static bool may_start_distance(LLVMValueRef at, unsigned index)
 {
-    unsigned bits = ir_int_bits(LLVMTypeOf(at));
-    if (index != 0 || !is_difference(at) || (bits != 16 && bits != 32 && bits != 64))
+    if (index != 0 || !is_difference(at) || !nvptx_can_hide(at))
         return false;
     LLVMValueRef left = LLVMGetOperand(at, 0), right = LLVMGetOperand(at, 1);
     if (ir_calls(left, "llvm.umax.") || (LLVMIsASelectInst(left) && LLVMIsASelectInst(right)))
         return true;
     return is_chosen_by_sign(at, LLVMIsAZExtInst(left) && LLVMIsAZExtInst(right));
+}
+
+void nvptx_hide_distances(LLVMValueRef function)
+{
+    gpu_veil_operands(function, may_start_distance, nvptx_hide);
 }
