@@ -35,12 +35,15 @@ static bool may_hold_constant(LLVMValueRef value, unsigned depth)
     return !depth;
 }
 
+/* A sum is taken apart on the guess that an index is not negative. An int that has wrapped there is
+ * about -2^31, which indexes no buffer, and guarding those would cost over 1% of instructions. */
 static bool is_unsafe_to_widen(LLVMValueRef value)
 {
     enum { DEPTH = 6 };
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
-    bool may_wrap = (opcode == LLVMAdd || opcode == LLVMSub) && !seam_never_wraps_signed(value);
-    return (may_wrap || opcode == LLVMTrunc) && may_hold_constant(value, DEPTH);
+    if (LLVMGetInstructionOpcode(value) == LLVMTrunc)
+        return may_hold_constant(value, DEPTH);
+    return LLVMGetInstructionOpcode(value) == LLVMAdd && ir_int_bits(LLVMTypeOf(value)) < 32 &&
+           !seam_never_wraps_signed(value);
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 // Right: f29ae000
 // REQUIRES: llvm22
 // RUN: ptx_needs nvptx-argument-copies %s
+// RUN: ptx_needs nvptx-argument-choices %s
 // PTX-NOT: mov.b64 {{.*}}choose$_param
 typedef struct { uint x, y; } Pair;
 __attribute__((noinline)) Pair choose(Pair a, bool is_a, Pair b) { return is_a ? a : b; }

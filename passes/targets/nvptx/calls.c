@@ -32,9 +32,24 @@ void nvptx_exit_after_traps(LLVMValueRef function)
 }
 
 /* Newer LLVMs let a helper use the address of its parameter. ptxas 13.0 then misses a store through
- * it, and a choice between two. */
+ * it, and a choice between two. The next function is for the same fault. */
 void nvptx_copy_arguments(LLVMValueRef function)
 {
     for (unsigned i = 0; !ir_is_kernel(function) && i < LLVMCountParams(function); i++)
         legalise_copy_argument(function, i);
+}
+
+static bool is_load_to_choose(LLVMValueRef at, unsigned index)
+{
+    return LLVMIsASelectInst(at) && LLVMIsALoadInst(LLVMGetOperand(at, index));
+}
+
+/* The back end makes such a choice of addresses from a choice between two loads. */
+void nvptx_choose_values(LLVMValueRef function)
+{
+    bool has_struct = false;
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        has_struct = has_struct || ir_param_attribute(function, i, "byval");
+    if (has_struct && !ir_is_kernel(function))
+        gpu_veil_operands(function, is_load_to_choose, gpu_freeze);
 }

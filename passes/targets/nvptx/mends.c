@@ -44,6 +44,9 @@ const named_pass NVPTX_MENDS[] = {
      .run_function = nvptx_keep_half_loads, .llvms = {15, 19}, .precedes = LAST_PASS},
     {"nvptx-byte-loads", "keep the alignment of a load of 16 bytes",
      .run_function = nvptx_load_bytes_as_words, .llvms = {18, 19}, .precedes = LAST_PASS},
+    {"nvptx-argument-choices",
+     "choose between the values of a helper's arguments, not their addresses",
+     .run_function = nvptx_choose_values, .llvms = {22, 22}, .precedes = LAST_PASS},
     {"nvptx-swizzles", "make a longer vector of a 3-vector lane by lane",
      .run_function = nvptx_swizzle_by_lane, .llvms = {22, 22}, .precedes = LAST_PASS},
     {"nvptx-comparisons", "keep a comparison of vectors apart from its widening", /* 108969 */

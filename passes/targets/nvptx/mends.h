@@ -22,6 +22,7 @@ void nvptx_list_bad_names(LLVMModuleRef module, clp_list *lacking);
 /* calls.c */
 void nvptx_pass_as_integers(LLVMModuleRef module);
 void nvptx_copy_arguments(LLVMValueRef function);
+void nvptx_choose_values(LLVMValueRef function);
 void nvptx_drop_size_goals(LLVMValueRef function);
 void nvptx_exit_after_traps(LLVMValueRef function);
 
