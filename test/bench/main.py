@@ -8,6 +8,7 @@ import applications
 import caching
 import compiling
 import intel_gpu
+import mends
 import options
 import rocm
 import running
@@ -20,7 +21,7 @@ BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.vari
               caching.headers, intel_gpu.intel_loads, applications.layer,
               applications.hashcat, applications.tuning, specialising.tuned_applications,
               specialising.launch_costs, shipping.python_loads, shipping.late_constants,
-              rocm.amd_loads, rocm.amd_builds]
+              rocm.amd_loads, rocm.amd_builds, mends.mends]
 
 
 def main() -> None:

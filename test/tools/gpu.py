@@ -153,6 +153,15 @@ def prints(form: str) -> Iterator[tuple[str, str]]:
     yield ("passed", "") if right in text and " 0 (1 uint" in text else ("failed", text)
 
 
+def takes_arguments(form: str) -> Iterator[tuple[str, str]]:
+    """NVIDIA's own build loses a union's padding, so this too holds to the specification."""
+    structs = [f"struct:uint[{n}]={','.join(map(str, range(1, n + 1)))}" for n in (4, 4, 6, 3)]
+    done = run(CLPIPE, "run", BUILD / form / "arguments.clb", "k", "--global=1", "--repeat=0",
+               "--print=16", "out:uint:16", "uchar2=1,2", *structs)
+    right = " 101 102 103 104 101 102 103 104 103 104 105 106 1 3 3 21 "
+    yield ("passed", "") if right in done.stdout else ("failed", done.stdout + done.stderr)
+
+
 def gives_checksum(case: tuple[Path, str]) -> Iterator[tuple[str, str]]:
     bundle, checksum = case
     done = run(HOSTS / "checksums", bundle)
@@ -185,6 +194,7 @@ def values(vendor: Vendor) -> None:
     check_all(f"values from {' and '.join(vendor.forms)}", partial(same_everywhere, vendor), checks)
     cases_in_other_forms(vendor)
     check_all("printf", prints, vendor.forms)
+    check_all("structs as arguments", takes_arguments, vendor.forms)
 
 
 def packed(vendor: Vendor, names: list[str]) -> list[str]:
