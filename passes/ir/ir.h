@@ -17,6 +17,11 @@
     for (LLVMValueRef i = LLVMGetFirstInstruction(block); i; (i) = LLVMGetNextInstruction(i))
 /* Every instruction of a function. */
 #define FOR_BODY(i, function) for (LLVMValueRef i = ir_first(function); i; (i) = ir_next(i))
+/* The same, where the loop may delete the instruction in hand. It skips those added right after it.
+ */
+#define FOR_BODY_DELETING(i, function)                                                             \
+    for (LLVMValueRef i = ir_first(function), following; (i) && (following = ir_next(i), true);    \
+         (i) = following)
 #define FOR_USES(u, value) for (LLVMUseRef u = LLVMGetFirstUse(value); u; (u) = LLVMGetNextUse(u))
 
 /* SPIR's address spaces. */
@@ -92,6 +97,8 @@ bool ir_holds_pointer(LLVMTypeRef type);
 LLVMTypeRef ir_scalar(LLVMTypeRef type);
 /* Elements of a vector, or 1. */
 unsigned ir_lanes(LLVMTypeRef type);
+/* Members of a struct or elements of an array, or 0. */
+unsigned ir_member_count(LLVMTypeRef type);
 /* Bits of an integer or of an integer vector's element, or 0. */
 unsigned ir_int_bits(LLVMTypeRef type);
 /* Bits of an integer or floating-point scalar or element, or 0. */
@@ -103,6 +110,8 @@ LLVMTypeRef ir_int_like(LLVMTypeRef shape, unsigned bits);
 /* `value`, sign-extended, in each element of an integer or integer vector type. */
 LLVMValueRef ir_int(LLVMTypeRef type, long long value);
 LLVMValueRef ir_i32(LLVMContextRef context, unsigned value);
+/* Whether it is such a constant, and no vector. */
+bool ir_is_power_of_two(LLVMValueRef value);
 
 /* build.c. The one builder, set to insert before `instruction` with its source location. */
 LLVMBuilderRef ir_before(LLVMValueRef instruction);

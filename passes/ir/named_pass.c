@@ -12,6 +12,8 @@ bool named_pass_run(const named_pass *pass, LLVMModuleRef module, clp_buf *error
         pass->run(module);
         return true;
     }
+    if (pass->edit)
+        return clp_fail(error, "it edits the back end's output, and runs only there");
     if (pass->steps)
         return named_pass_run_all(pass->steps, module, error);
     if (pass->try_module)
@@ -30,7 +32,7 @@ bool named_pass_run(const named_pass *pass, LLVMModuleRef module, clp_buf *error
 bool named_pass_run_all(const named_pass *table, LLVMModuleRef module, clp_buf *error)
 {
     for (const named_pass *pass = table; pass->name; pass++)
-        if (named_pass_is_needed(pass) && !named_pass_run(pass, module, error))
+        if (named_pass_is_needed(pass) && !pass->edit && !named_pass_run(pass, module, error))
             return false;
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "ir/ir.h"
 
-/* A row has one of the four functions, or `steps`. A function that can fail appends the reason to
+/* A row has one of the five functions, or `steps`. A function that can fail appends the reason to
  * `error` and returns false. A table ends with a row of zeros. */
 typedef struct named_pass {
     const char *name, *help;
@@ -12,6 +12,8 @@ typedef struct named_pass {
     void (*run_function)(LLVMValueRef function); /* each one with a body */
     bool (*try_module)(LLVMModuleRef module, clp_buf *error);
     bool (*try_function)(LLVMValueRef function, clp_buf *error);
+    /* Appends a mended copy of a back end's assembly. Only gpu_write runs such a row. */
+    void (*edit)(const char *assembly, clp_buf *out);
     const struct named_pass *steps; /* a table to run in order */
     /* Optional. Whether this build needs it when its table runs. Named alone, it always runs. */
     bool (*is_needed)(void);

@@ -26,6 +26,18 @@ unsigned ir_lanes(LLVMTypeRef type)
     return ir_is_vector(type) ? LLVMGetVectorSize(type) : 1;
 }
 
+unsigned ir_member_count(LLVMTypeRef type)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMStructTypeKind:
+        return LLVMCountStructElementTypes(type);
+    case LLVMArrayTypeKind:
+        return LLVMGetArrayLength(type);
+    default:
+        return 0;
+    }
+}
+
 unsigned ir_int_bits(LLVMTypeRef type)
 {
     type = ir_scalar(type);
@@ -76,6 +88,14 @@ LLVMValueRef ir_int(LLVMTypeRef type, long long value)
 LLVMValueRef ir_i32(LLVMContextRef context, unsigned value)
 {
     return LLVMConstInt(LLVMInt32TypeInContext(context), value, false);
+}
+
+bool ir_is_power_of_two(LLVMValueRef value)
+{
+    uint64_t number = LLVMIsAConstantInt(value) && ir_int_bits(LLVMTypeOf(value)) <= 64
+                          ? LLVMConstIntGetZExtValue(value)
+                          : 0;
+    return number && !(number & (number - 1));
 }
 
 bool ir_is_handle(LLVMTypeRef type)

@@ -21,8 +21,7 @@ static void merge_repeated_edges(LLVMBasicBlockRef block)
 /* __builtin_alloca gives a variable a count of elements, which SPIR-V can say only in its type. */
 static bool put_counts_in_types(LLVMValueRef function, clp_buf *error)
 {
-    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-        next = ir_next(at);
+    FOR_BODY_DELETING (at, function) {
         if (!LLVMIsAAllocaInst(at))
             continue;
         if (!LLVMIsAConstantInt(LLVMGetOperand(at, 0)))

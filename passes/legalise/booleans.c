@@ -111,8 +111,7 @@ static void widen_in_place(LLVMValueRef at)
 bool legalise_booleans(LLVMValueRef function, clp_buf *error)
 {
     (void)error;
-    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-        next = ir_next(at);
+    FOR_BODY_DELETING (at, function) {
         bool takes_boolean = LLVMGetNumOperands(at) && is_boolean(LLVMGetOperand(at, 0));
         LLVMValueRef lowered = is_boolean(at) ? lower_result(at) : NULL;
         if (!lowered && takes_boolean)

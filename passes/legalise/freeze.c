@@ -18,8 +18,7 @@ static void drop_poison_sources(LLVMValueRef value, unsigned depth)
 bool legalise_freeze(LLVMValueRef function, clp_buf *error)
 {
     (void)error;
-    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-        next = ir_next(at);
+    FOR_BODY_DELETING (at, function) {
         if (LLVMGetInstructionOpcode(at) != LLVMFreeze)
             continue;
         LLVMValueRef value = LLVMGetOperand(at, 0);

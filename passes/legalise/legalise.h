@@ -16,7 +16,7 @@ bool legalise_functions(LLVMModuleRef module, clp_buf *error);
 void legalise_locals(LLVMModuleRef module);
 void legalise_triples(LLVMModuleRef module);
 void legalise_three_halves(LLVMModuleRef module);
-void legalise_saturation(LLVMModuleRef module);
+void legalise_overflows(LLVMModuleRef module);
 bool legalise_intrinsics(LLVMModuleRef module, clp_buf *error);
 bool legalise_globals(LLVMModuleRef module, clp_buf *error);
 bool legalise_samplers(LLVMModuleRef module, clp_buf *error);

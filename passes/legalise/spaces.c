@@ -36,8 +36,7 @@ bool legalise_spaces(LLVMValueRef function, clp_buf *error)
     (void)error;
     FOR_BODY (at, function)
         ir_expand_constants(at, holds_such_cast);
-    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-        next = ir_next(at);
+    FOR_BODY_DELETING (at, function) {
         if (LLVMIsAAddrSpaceCastInst(at) && joins_named_spaces(at))
             go_through_generic(at);
     }

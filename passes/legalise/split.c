@@ -146,8 +146,7 @@ static bool rewrite_all(splitter *s, LLVMValueRef function, clp_buf *error)
 {
     FOR_BODY (at, function)
         ir_expand_constants(at, involves_forbidden);
-    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-        next = ir_next(at);
+    FOR_BODY_DELETING (at, function) {
         if (!is_wanted(at))
             continue;
         s->keep = false;

@@ -13,15 +13,36 @@ void seam_move_blocks(LLVMValueRef from, LLVMValueRef to)
     }
 }
 
+static AttributeList still_fitting(AttributeList attributes, FunctionType *old, FunctionType *type)
+{
+    LLVMContext &context = type->getContext();
+    if (old->getReturnType() != type->getReturnType())
+        attributes = attributes.removeAttributesAtIndex(context, AttributeList::ReturnIndex);
+    for (unsigned i = 0; i < old->getNumParams(); i++)
+        if (old->getParamType(i) != type->getParamType(i))
+            attributes = attributes.removeParamAttributes(context, i);
+    return attributes;
+}
+
+void seam_drop_retyped_attributes(LLVMValueRef function, LLVMValueRef old)
+{
+    Function *made = unwrap<Function>(function);
+    made->setAttributes(still_fitting(
+        made->getAttributes(), unwrap<Function>(old)->getFunctionType(), made->getFunctionType()));
+}
+
 LLVMValueRef seam_call_instead(LLVMValueRef call, LLVMValueRef callee, LLVMValueRef *arguments)
 {
     CallInst &old = *unwrap<CallInst>(call);
     Function *function = unwrap<Function>(callee);
     CallInst *made = IRBuilder<>(&old).CreateCall(
         function, ArrayRef<Value *>(unwrap(arguments), function->arg_size()));
-    made->setAttributes(old.getAttributes());
+    made->setAttributes(
+        still_fitting(old.getAttributes(), old.getFunctionType(), function->getFunctionType()));
     made->setCallingConv(old.getCallingConv());
     made->copyMetadata(old);
+    if (made->getType() != old.getType())
+        made->dropUnknownNonDebugMetadata();
     made->takeName(&old);
     return wrap(made);
 }

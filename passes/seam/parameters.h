@@ -11,7 +11,10 @@ LLVM_C_EXTERN_C_BEGIN
 LLVMValueRef seam_add_parameter(LLVMValueRef function, LLVMValueRef constant);
 /* Gives the blocks of `from` to `to`. They go on using the parameters of `from`. */
 void seam_move_blocks(LLVMValueRef from, LLVMValueRef to);
-/* Builds a call of `callee` before `call`, with its name, attributes and metadata. */
+/* Drops the attributes of each parameter, and of the result, whose type is not that in `old`. */
+void seam_drop_retyped_attributes(LLVMValueRef function, LLVMValueRef old);
+/* Builds a call of `callee` before `call`, with its name, its metadata, and the attributes that
+ * still fit. */
 LLVMValueRef seam_call_instead(LLVMValueRef call, LLVMValueRef callee, LLVMValueRef *arguments);
 
 LLVM_C_EXTERN_C_END

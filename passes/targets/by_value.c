@@ -45,12 +45,12 @@ static bool may_be_padded_union(LLVMTargetDataRef layout, LLVMTypeRef type)
            bytes_in_value(layout, type) < LLVMABISizeOfType(layout, type);
 }
 
-bool gpu_holds_type(LLVMTargetDataRef layout, LLVMTypeRef type, type_rule *rule)
+static bool holds_type(LLVMTargetDataRef layout, LLVMTypeRef type, type_rule *rule)
 {
     if (is_array(type))
-        return gpu_holds_type(layout, LLVMGetElementType(type), rule);
+        return holds_type(layout, LLVMGetElementType(type), rule);
     for (unsigned i = 0; is_struct(type) && i < LLVMCountStructElementTypes(type); i++)
-        if (gpu_holds_type(layout, LLVMStructGetTypeAtIndex(type, i), rule))
+        if (holds_type(layout, LLVMStructGetTypeAtIndex(type, i), rule))
             return true;
     return rule(layout, type);
 }
@@ -90,37 +90,55 @@ static place place_of(LLVMValueRef store)
     return found;
 }
 
-/* The store of member `index`, where a use of a struct only takes that out for it. Else NULL. */
-static LLVMValueRef store_of_member(LLVMValueRef value, unsigned index)
+/* Whether the instruction stores member `index` of `value`, which is taken out only for that. */
+static bool stores_member(LLVMValueRef at, LLVMValueRef value, unsigned index)
 {
-    FOR_USES (use, value) {
-        LLVMValueRef member = LLVMIsAExtractValueInst(LLVMGetUser(use));
-        if (member && LLVMGetNumIndices(member) == 1 && LLVMGetIndices(member)[0] == index)
-            return only_store(member);
+    LLVMValueRef member =
+        LLVMIsAStoreInst(at) ? LLVMIsAExtractValueInst(LLVMGetOperand(at, 0)) : NULL;
+    return member && LLVMGetOperand(member, 0) == value && LLVMGetNumIndices(member) == 1 &&
+           LLVMGetIndices(member)[0] == index && only_store(member);
+}
+
+static LLVMValueRef next_with_effect(LLVMValueRef at)
+{
+    do
+        at = LLVMGetNextInstruction(at);
+    while (LLVMIsAGetElementPtrInst(at) || LLVMIsAExtractValueInst(at));
+    return at;
+}
+
+/* Whether `first` starts a run of stores that put each member in its place in one struct. */
+static bool stores_all_members(LLVMValueRef first, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(ir_module_of(first));
+    place start = place_of(first);
+    LLVMValueRef at = first;
+    for (unsigned i = 0; i < ir_member_count(type); i++, at = next_with_effect(at)) {
+        long long offset = start.offset + (long long)LLVMOffsetOfElement(layout, type, i);
+        if (!stores_member(at, value, i) || place_of(at).base != start.base ||
+            place_of(at).offset != offset)
+            return false;
     }
-    return NULL;
+    return true;
 }
 
 /* Clang only stores an argument or a result, whole or member by member. This is the store of its
  * first byte, or NULL for a value that is used otherwise. */
 static LLVMValueRef first_store(LLVMValueRef value)
 {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    LLVMValueRef first = store_of_member(value, 0);
-    if (!first || !is_struct(type))
+    if (only_store(value) || !is_struct(LLVMTypeOf(value)))
         return only_store(value);
+    LLVMValueRef first = NULL;
     unsigned uses = 0;
-    FOR_USES (use, value)
+    FOR_USES (use, value) {
+        LLVMValueRef store = only_store(LLVMGetUser(use));
+        if (store && stores_member(store, value, 0))
+            first = store;
         uses++;
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(ir_module_of(first));
-    place start = place_of(first);
-    for (unsigned i = 1; i < LLVMCountStructElementTypes(type); i++) {
-        LLVMValueRef store = store_of_member(value, i);
-        long long offset = start.offset + (long long)LLVMOffsetOfElement(layout, type, i);
-        if (!store || place_of(store).base != start.base || place_of(store).offset != offset)
-            return NULL;
     }
-    return uses == LLVMCountStructElementTypes(type) ? first : NULL;
+    bool is_all = first && uses == ir_member_count(LLVMTypeOf(value));
+    return is_all && stores_all_members(first, value) ? first : NULL;
 }
 
 /* For AMD, Clang may pass a struct's first member apart, and store it in the function's copy. */
@@ -142,10 +160,10 @@ static LLVMTypeRef mended_type(LLVMTargetDataRef layout, LLVMValueRef function, 
     LLVMTypeRef *types = clp_zalloc(count, sizeof(LLVMTypeRef));
     LLVMGetParamTypes(old, types);
     for (unsigned i = 0; i < count; i++)
-        if (gpu_holds_type(layout, types[i], rule) ||
+        if (holds_type(layout, types[i], rule) ||
             is_padded_member(layout, LLVMGetParam(function, i), rule))
             types[i] = whole_type(layout, types[i]);
-    if (gpu_holds_type(layout, result, rule))
+    if (holds_type(layout, result, rule))
         result = whole_type(layout, result);
     LLVMTypeRef type = LLVMFunctionType(result, types, count, LLVMIsFunctionVarArg(old));
     free(types);
@@ -203,6 +221,7 @@ static void mend_call(LLVMValueRef call, LLVMValueRef function)
 static void change_type(LLVMValueRef old, LLVMTypeRef type)
 {
     LLVMValueRef function = seam_succeed_function(old, type);
+    seam_drop_retyped_attributes(function, old);
     seam_move_blocks(old, function);
     for (unsigned i = 0; i < LLVMCountParams(old); i++)
         store_whole(LLVMGetParam(old, i), LLVMGetParam(function, i), ir_first(function));
@@ -223,7 +242,7 @@ static void mend_byval(LLVMTargetDataRef layout, LLVMValueRef function, unsigned
 {
     LLVMAttributeRef old = ir_param_attribute(function, index, "byval");
     LLVMTypeRef type = old ? LLVMGetTypeAttributeValue(old) : NULL;
-    if (!type || !gpu_holds_type(layout, type, rule))
+    if (!type || !holds_type(layout, type, rule))
         return;
     LLVMAttributeRef whole = LLVMCreateTypeAttribute(
         LLVMGetTypeContext(type), LLVMGetEnumAttributeKind(old), whole_type(layout, type));

@@ -9,12 +9,25 @@ static bool is_wanted(const target_code *code, const named_pass *mend)
     return named_pass_is_needed(mend) && !clp_list_has(code->options.disabled, mend->name);
 }
 
-bool gpu_run_mends(const target_code *code, const named_pass *mends, clp_buf *error)
+bool gpu_run_passes(const target_code *code, const named_pass *mends, clp_buf *error)
 {
     for (const named_pass *mend = mends; mend->name; mend++)
-        if (!mend->precedes && is_wanted(code, mend) && !named_pass_run(mend, code->module, error))
+        if (!mend->precedes && !mend->edit && is_wanted(code, mend) &&
+            !named_pass_run(mend, code->module, error))
             return false;
     return true;
+}
+
+static void edit_assembly(const target_code *code, const named_pass *mends, clp_buf *text)
+{
+    for (const named_pass *mend = mends; mend->name; mend++) {
+        if (!mend->edit || !is_wanted(code, mend))
+            continue;
+        clp_buf edited = {0};
+        mend->edit(clp_buf_str(text), &edited);
+        clp_buf_free(text);
+        *text = edited;
+    }
 }
 
 bool gpu_write(const target_code *code, LLVMModuleRef module, LLVMCodeGenFileType type,
@@ -30,6 +43,7 @@ bool gpu_write(const target_code *code, LLVMModuleRef module, LLVMCodeGenFileTyp
     bool ok = seam_write_code(code->machine, module, type, hooks, count, ir_writer(out),
                               ir_writer(error));
     free(hooks);
+    edit_assembly(code, mends, out);
     return ok;
 }
 

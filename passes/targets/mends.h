@@ -5,9 +5,10 @@
 
 #include "targets/target.h"
 
-/* mends.c. Runs those of a table's mends that come before the back end. */
-bool gpu_run_mends(const target_code *code, const named_pass *mends, clp_buf *error);
-/* mends.c. Appends what the back end makes of `module`, with the other mends among its passes. */
+/* mends.c. Runs a table, but for the rows that are disabled or that gpu_write runs. */
+bool gpu_run_passes(const target_code *code, const named_pass *mends, clp_buf *error);
+/* mends.c. Fills an empty buffer with what the back end makes of `module`. The other mends run
+ * among its passes, or on its assembly. */
 bool gpu_write(const target_code *code, LLVMModuleRef module, LLVMCodeGenFileType type,
                const named_pass *mends, clp_buf *out, clp_buf *error);
 
@@ -35,10 +36,8 @@ void gpu_expand_moves(LLVMValueRef function);
  */
 void gpu_pass_unions_whole(LLVMModuleRef module);
 typedef bool type_rule(LLVMTargetDataRef layout, LLVMTypeRef type);
-/* by_value.c. Whether the rule accepts the type, or a member of it at any depth. */
-bool gpu_holds_type(LLVMTargetDataRef layout, LLVMTypeRef type, type_rule *rule);
-/* by_value.c. Passes and returns plain integers in the place of each value that holds such a type.
- */
+/* by_value.c. Passes and returns plain integers in the place of each value that is or holds a type
+ * that the rule accepts. */
 void gpu_pass_as_integers(LLVMModuleRef module, type_rule *rule);
 
 #endif

@@ -1,8 +1,10 @@
 // (v.y, 0) | (0, v.x) is taken for v.
 // Right: 0c472000
-// REQUIRES: rocm-libraries
-// RUN: amd_assembly gfx906 %s | FileCheck %s
-// CHECK: s_endpgm
+// REQUIRES: rocm-libraries && llvm22
+// RUN: amd_needs amd-ors gfx1030 %s
+// AMD: global_load_dwordx2 [[PAIR:v.[0-9:]+.]],
+// AMD-NOT: global_store_dwordx2 {{.*}}, [[PAIR]], off
+// AMD: global_load_dwordx2
 kernel void k(global uint *out, global const uint *in)
 {
     uint i = get_global_id(0);

@@ -1,9 +1,9 @@
 // To store the low byte of a float's register, ptxas 13.0 converts the float to an integer.
 // Right: 24a0599b
-// RUN: clpipe --strict %s --emit=ptx -o - | FileCheck %s
-// CHECK-NOT: {{^.}}st.global.{{.}}8
-// CHECK: cvt.u{{.*}} t0, {{.*}} st.global.{{.}}8
-// CHECK-NOT: {{^.}}st.global.{{.}}8
+// RUN: ptx_needs nvptx-assembler %s
+// PTX-NOT: {{^.}}st.global.{{.}}8
+// PTX: cvt.u{{.*}} t0, {{.*}} st.global.{{.}}8
+// PTX-NOT: {{^.}}st.global.{{.}}8
 typedef struct __attribute__((packed)) { uchar tag; float value; } Packed;
 kernel void k(global uint *out, global const uint *in)
 {

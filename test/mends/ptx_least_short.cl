@@ -1,9 +1,9 @@
 // ptxas 13.0 gives 32768 for the least short, negated and widened.
 // Right: 5f83403e
-// RUN: clpipe --strict %s --emit=ptx -o - | FileCheck %s
-// CHECK-NOT: {{neg|abs}}.s16
-// CHECK: not.b16 t,
-// CHECK-NOT: {{neg|abs}}.s16
+// RUN: ptx_needs nvptx-assembler %s
+// PTX-NOT: {{neg|abs}}.s16
+// PTX: not.b16 t,
+// PTX-NOT: {{neg|abs}}.s16
 kernel void k(global uint *out, global const uint *in)
 {
     uint i = get_global_id(0);

@@ -1,8 +1,8 @@
 // For sm_90, ptxas 13.0 loses the negation in each of these, or its borrow.
 // Right: 760c9e68
-// RUN: clpipe --strict %s --emit=ptx -o - | FileCheck %s
-// CHECK: not.b32 t,
-// CHECK: not.b64 t,
+// RUN: ptx_needs nvptx-assembler %s
+// PTX: not.b32 t,
+// PTX: not.b64 t,
 // RUN: [ $llvm != 22 ] || clpipe --strict -O0 %s --emit=ptx -o - | occurs 2 'not.b64 t,'
 kernel void k(global uint *out, global const uint *in)
 {

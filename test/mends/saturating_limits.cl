@@ -6,6 +6,10 @@
 // RUN:   clpipe --strict $target %s --stop-after=builtins -o - | FileCheck %s
 // RUN: done
 // CHECK-NOT: {{llvm.abs.*true|ssub.with.overflow}}
+// RUN: clpipe --strict --emit=ptx %s --stop-after=builtins -o - | FileCheck %s --check-prefix=OWN
+// OWN-LABEL: define {{.*}} @_Z7mad_satlll(
+// OWN-NOT: mul nsw i64
+// OWN: mul nsw i128
 kernel void k(global uint *out, global const uint *in)
 {
     uint i = get_global_id(0);

@@ -19,12 +19,16 @@ import exact_suite
 from exact_programs import index_of
 from exact_runs import (Build, Device, at_each_level, compile_one, in_processes, missing_features,
                         report, run_all)
-from runtimes import BUILD, CLPIPE, HOSTS, INTEL, Runtime
+from runtimes import BUILD, CLPIPE, HOSTS, INTEL, POCL3, POCL6, POCL7, Runtime
 from suite import FULL, finish, skip, usable_runtimes
 
 # What each driver's own builtins get wrong, from source too. The patterns are for an overload's
 # title or an expression's text.
+SIGNED_24_BITS = {r"(mad|mul)24\(": "the signed mad24 and mul24 must not overflow"}
 DRIVER_FAULTS = {
+    POCL3: SIGNED_24_BITS,
+    POCL6: SIGNED_24_BITS,
+    POCL7: SIGNED_24_BITS,
     INTEL: {r"convert_uint\d+_sat(_rtz)?\((float|half)": "convert_uintn_sat of NaN is not 0",
             r"shuffle2?\(half": "shuffle of halves is missing",
             r"shuffle\((u?long|double)4,": "shuffle of four 64-bit lanes takes wrong ones"},

@@ -168,10 +168,11 @@ amd_assembly() {
 # needs_mend PASS PREFIX FILE FLAG...: the GPU's code meets the file's lines with that prefix. Without
 # that mend it does not, or there is none.
 needs_mend() {
-    local pass=$1 check=(FileCheck "$3" --check-prefix="$2")
+    local pass=$1 check=(FileCheck "$3" --check-prefix="$2") status=0
     clpipe --strict -w "${@:3}" -o - | "${check[@]}"
-    clpipe --strict -w "${@:3}" --disable-pass="$pass" -o - >unmended || return 0
-    fails 1 'error: ' "${check[@]}" --input-file=unmended
+    clpipe --strict -w "${@:3}" --disable-pass="$pass" -o - >unmended || status=$?
+    [ $status != 2 ] # there is no such pass
+    [ $status != 0 ] || fails 1 'error: ' "${check[@]}" --input-file=unmended
 }
 
 # ptx_needs PASS FILE FLAG...: that, for PTX.

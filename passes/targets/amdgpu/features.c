@@ -24,7 +24,7 @@ static bool is_product(LLVMValueRef at, unsigned index)
     return LLVMGetInstructionOpcode(operand) == LLVMMul && ir_int_bits(LLVMTypeOf(operand)) <= 64;
 }
 
-/* It makes v_dot4 of products of bytes that are not added, or are added to a long. */
+/* The back end makes v_dot4 of products of bytes that are not added, or are added to a long. */
 void amdgpu_avoid_dot_products(LLVMValueRef function)
 {
     if (asks_for(function, "dot"))
@@ -44,7 +44,8 @@ static bool is_logic_of_logic(LLVMValueRef at, unsigned index)
     return is_logic(at) && is_logic(LLVMGetOperand(at, index)) && ir_int_bits(LLVMTypeOf(at)) > 1;
 }
 
-/* It computes the wrong table for v_bitop3 where two of the operations share an operand. */
+/* The back end computes the wrong table for v_bitop3 where two of the operations share an operand.
+ */
 void amdgpu_avoid_logic_tables(LLVMValueRef function)
 {
     if (asks_for(function, "bitop3"))

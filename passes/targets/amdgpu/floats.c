@@ -25,7 +25,7 @@ static bool may_lose_sign_of_zero(LLVMValueRef at, unsigned index)
            LLVMGetInstructionOpcode(operand) == LLVMFMul;
 }
 
-/* It takes 0 - x for -x, and adds a zero to a product that is rounded to a half. */
+/* The back end takes 0 - x for -x, and adds a zero to a product that is rounded to a half. */
 void amdgpu_keep_signs_of_zeros(LLVMValueRef function)
 {
     amdgpu_hide(function, may_lose_sign_of_zero, "zeros");
@@ -46,7 +46,7 @@ static bool is_greater_of_itself(LLVMValueRef at, unsigned index)
                without_sign_changes(LLVMGetOperand(at, 1));
 }
 
-/* It clamps with max(x, x), and so takes a clamped fmax(x, fabs(x)) for a clamped x. */
+/* The back end clamps with max(x, x), and so takes a clamped fmax(x, fabs(x)) for a clamped x. */
 void amdgpu_hide_own_maxima(LLVMValueRef function)
 {
     amdgpu_hide(function, is_greater_of_itself, "maxima");

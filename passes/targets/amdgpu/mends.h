@@ -17,10 +17,12 @@ void amdgpu_hide(LLVMValueRef function, operand_rule *rule, const char *what);
 /* hide.c. The same, but it may still know the high half of a long. */
 void amdgpu_hide_low_halves(LLVMValueRef function, operand_rule *rule, const char *what);
 
-/* integers.c */
+/* narrow.c */
 void amdgpu_hide_dividends(LLVMValueRef function);
 void amdgpu_hide_factors(LLVMValueRef function);
 void amdgpu_multiply_late(LLVMModuleRef module);
+
+/* bits.c */
 void amdgpu_hide_sign_bytes(LLVMValueRef function);
 void amdgpu_split_ors(LLVMValueRef function);
 void amdgpu_hide_short_pairs(LLVMValueRef function);

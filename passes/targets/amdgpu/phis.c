@@ -1,6 +1,6 @@
 /* When it orders the branches, the back end lifts a phi's value out of an `else` if that costs
- * nothing, and the value may then reach the phi by another path. It lifts none that needs an
- * instruction of the same block, so each gets a freeze, which does. */
+ * nothing, and the value may then reach the phi by another path. It never lifts an instruction
+ * whose operand is in the same block, so the phi gets a freeze of its value. */
 #include "targets/amdgpu/mends.h"
 
 static bool is_in_block(LLVMValueRef value, LLVMBasicBlockRef block)

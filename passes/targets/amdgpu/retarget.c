@@ -41,8 +41,7 @@ static void widen_stored_pointers(LLVMModuleRef module)
     LLVMTypeRef wide = LLVMPointerTypeInContext(LLVMGetModuleContext(module), IR_GENERIC);
     ir_run_passes(module, "function(sroa)");
     FOR_FUNCTIONS (function, module)
-        for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-            next = ir_next(at);
+        FOR_BODY_DELETING (at, function) {
             LLVMValueRef made = widen(at, wide);
             if (made)
                 ir_replace(at, made);

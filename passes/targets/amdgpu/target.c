@@ -141,7 +141,7 @@ static target_status add_builtins(target_code *code)
     refuse_listed(code, &lacking);
     amdgpu_settle_language(code->module, code->options.build);
     clp_buf reason = {0}, libraries = {0};
-    if (code->forms && !named_pass_run_all(AMDGPU_PASSES, code->module, &reason))
+    if (code->forms && !gpu_run_passes(code, AMDGPU_PASSES, &reason))
         target_refuse(code, HSACO, "%s", reason.data);
     bool ok =
         !code->forms || (amdgpu_find_libraries(code->options.flags, &libraries, &code->error) &&
@@ -150,7 +150,7 @@ static target_status add_builtins(target_code *code)
     if (ok && code->forms) {
         pass_prune(code->module, &all_kernels);
         amdgpu_set_attributes(code->module, &gpu);
-        ok = named_pass_run_all(LINKED_PASSES, code->module, &code->error);
+        ok = gpu_run_passes(code, LINKED_PASSES, &code->error);
     }
     clp_buf_free(&reason);
     clp_buf_free(&libraries);
@@ -191,7 +191,7 @@ static bool prepare_for_back_end(const target_code *code, clp_buf *error)
             ir_run_passes(module, "function(sccp),globaldce");
             break;
         }
-    return gpu_run_mends(code, AMDGPU_MENDS, error);
+    return gpu_run_passes(code, AMDGPU_MENDS, error);
 }
 
 /* The back end changes the module that it writes, so it gets a copy. */

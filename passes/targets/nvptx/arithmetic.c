@@ -37,7 +37,7 @@ static bool is_vector_comparison(LLVMValueRef at, unsigned index)
     return LLVMIsACmpInst(operand) && ir_is_vector(LLVMTypeOf(operand));
 }
 
-/* It makes a comparison that gives two shorts, and has no instruction for one. */
+/* The back end makes a comparison that gives two shorts, and has no instruction for one. */
 void nvptx_keep_comparisons(LLVMValueRef function)
 {
     gpu_veil_operands(function, is_vector_comparison, gpu_freeze);
@@ -100,8 +100,7 @@ static bool is_float_under_mask(LLVMValueRef at, unsigned index)
  * are arithmetic on this GPU: they give one NaN for all, and may flush denormals. */
 void nvptx_keep_float_bits(LLVMValueRef function)
 {
-    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-        next = ir_next(at);
+    FOR_BODY_DELETING (at, function) {
         if ((LLVMGetInstructionOpcode(at) == LLVMFNeg || ir_calls(at, "llvm.fabs.")) &&
             may_carry_bits(at))
             change_sign_as_integer(at);
@@ -109,27 +108,25 @@ void nvptx_keep_float_bits(LLVMValueRef function)
     gpu_veil_operands(function, is_float_under_mask, nvptx_hide);
 }
 
-/* ptxas takes it that its abs is never negative, which that of the least value is. */
-void nvptx_spell_out_abs(LLVMValueRef function)
+/* assembler_faults.c spells out each abs, for the sake of the least value, but leaves inline PTX.
+ */
+void nvptx_keep_safe_abs(LLVMValueRef function)
 {
-    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-        next = ir_next(at);
-        unsigned bits = ir_calls(at, "llvm.abs.") ? ir_int_bits(LLVMTypeOf(at)) : 0;
-        bool may_be_least = (bits == 32 || bits == 64) && LLVMIsNull(LLVMGetOperand(at, 1));
-        if (!may_be_least)
+    FOR_BODY_DELETING (at, function) {
+        LLVMTypeRef type = LLVMTypeOf(at);
+        if (!ir_calls(at, "llvm.abs.") || ir_is_vector(type) || ir_int_bits(type) != 32)
             continue;
-        LLVMBuilderRef b = ir_before(at);
-        LLVMValueRef x = LLVMGetOperand(at, 0), top = ir_int(LLVMTypeOf(at), bits - 1);
-        LLVMValueRef sign = nvptx_hide(b, LLVMBuildAShr(b, x, top, ""));
-        ir_replace(at, LLVMBuildSub(b, LLVMBuildXor(b, x, sign, ""), sign, ""));
+        LLVMValueRef x = LLVMGetOperand(at, 0);
+        bool is_never_least = !LLVMIsNull(LLVMGetOperand(at, 1));
+        if (is_never_least)
+            ir_replace(at, nvptx_instruction(ir_before(at), "abs.s32", type, &x, 1));
     }
 }
 
-/* It loses lanes in a swizzle that makes a longer vector of a 3-vector. */
+/* The back end loses lanes in a swizzle that makes a longer vector of a 3-vector. */
 void nvptx_swizzle_by_lane(LLVMValueRef function)
 {
-    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-        next = ir_next(at);
+    FOR_BODY_DELETING (at, function) {
         if (!LLVMIsAShuffleVectorInst(at) || ir_lanes(LLVMTypeOf(LLVMGetOperand(at, 0))) != 3 ||
             ir_lanes(LLVMTypeOf(at)) <= 4)
             continue;

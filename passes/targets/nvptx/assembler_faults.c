@@ -1,25 +1,25 @@
 /* Right PTX that ptxas 13.0, and the driver's copy of it, turn into wrong code for sm_90:
  *
- *     neg.s16 or abs.s16, then a widening        the least short comes out positive
- *     the high half of a widened char or short   it takes the low half
- *     neg.s32, then two of min.s32 or max.s32    it drops the negation
- *     a 64-bit difference of two shifts          it rotates
- *     a 64-bit difference from a mul.hi.u32      it borrows when it subtracts 0
- *     a store of the low bits of a float         it converts the float to an integer
+ *     neg.s16 or abs.s16, then a widening           the least short comes out positive
+ *     abs.s32 or abs.s64, then a test of the sign   it takes the result to be never negative
+ *     the high half of a widened char or short      it takes the low half
+ *     neg.s32, then two of min.s32 or max.s32       it drops the negation
+ *     a 64-bit difference of two shifts             it rotates
+ *     a 64-bit difference from a mul.hi.u32         it borrows when it subtracts 0
+ *     a store of the low bits of a float            it converts the float to an integer
  *
  * The back end chooses these instructions last, so they are mended in its text. ptxas takes a
  * negation rightly when it is spelt as a `not` and an addition of 1. */
 #include "targets/nvptx/mends.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WORDS = 6, LONGEST_LINE = 160 };
+enum { MOST_WORDS = 6 };
 
 /* One line's opcode and operands. The words past its last are empty. */
 typedef struct {
-    char text[LONGEST_LINE];
+    clp_buf text;
     const char *words[MOST_WORDS];
 } instruction;
 
@@ -34,9 +34,10 @@ static void read_instruction(const char *line, instruction *in)
     /* LLVM 15 to 19 give an unpacking a scope, for the half that they do not want. */
     const char *scoped = clp_after(line, "\t{ .reg .b16 tmp; ");
     char *rest = NULL;
-    (void)snprintf(in->text, sizeof in->text, "%s", scoped ? scoped : line);
+    clp_buf_truncate(&in->text, 0);
+    clp_buf_printf(&in->text, "%s\n", scoped ? scoped : line);
     for (size_t i = 0; i < MOST_WORDS; i++) {
-        const char *word = strtok_r(i ? NULL : in->text, " \t,;{}", &rest);
+        const char *word = strtok_r(i ? NULL : in->text.data, " \t\n,;{}", &rest);
         in->words[i] = word ? word : "";
     }
 }
@@ -72,9 +73,11 @@ static void note_registers(const char *const *words, registers *r)
 /* The register that this one is a shift of, or NULL. */
 static const char *shifted_into(const registers *r, const char *name)
 {
-    char key[LONGEST_LINE];
-    (void)snprintf(key, sizeof key, "%s=", name);
-    return clp_list_value(&r->shifted, key);
+    clp_buf key = {0};
+    clp_buf_printf(&key, "%s=", name);
+    const char *source = clp_list_value(&r->shifted, key.data);
+    clp_buf_free(&key);
+    return source;
 }
 
 static bool is_risky_difference(const char *const *words, const registers *r)
@@ -129,6 +132,14 @@ static void write_store_of_integers(const char *const *words, clp_buf *out)
     clp_buf_free(&values);
 }
 
+static void write_abs(const char *const *words, clp_buf *out)
+{
+    unsigned bits = register_bits(words[1]);
+    clp_buf_printf(out, "\t{ .reg .b%u sign, t; shr.s%u sign, %s, %u; xor.b%u t, %s, sign;", bits,
+                   bits, words[2], bits - 1, bits, words[2]);
+    clp_buf_printf(out, " sub.s%u %s, t, sign; }\n", bits, words[1]);
+}
+
 static void write_line(const char *line, const char *const *words, const registers *r, clp_buf *out)
 {
     const char *result = words[1], *first = words[2];
@@ -142,6 +153,8 @@ static void write_line(const char *line, const char *const *words, const registe
                        words[3], result, first);
     } else if (r->has_floats && bits_cut_by_store(words)) {
         write_store_of_integers(words, out);
+    } else if (clp_has_word("abs.s32 abs.s64", words[0])) {
+        write_abs(words, out);
     } else if (clp_equal(words[0], "abs.s16")) {
         clp_buf_printf(out,
                        "\t{ .reg .b32 t; cvt.s32.s16 t, %s; abs.s32 t, t; cvt.u16.u32 %s, t; }\n",
@@ -159,7 +172,7 @@ static void write_line(const char *line, const char *const *words, const registe
 static void write_function(char **lines, size_t count, clp_buf *out)
 {
     registers r = {0};
-    instruction in;
+    instruction in = {0};
     for (size_t i = 0; i < count; i++) {
         read_instruction(lines[i], &in);
         note_registers(in.words, &r);
@@ -170,6 +183,7 @@ static void write_function(char **lines, size_t count, clp_buf *out)
         read_instruction(is_inline ? "" : lines[i], &in);
         write_line(lines[i], in.words, &r, out);
     }
+    clp_buf_free(&in.text);
     clp_list_free(&r.widened);
     clp_list_free(&r.compared);
     clp_list_free(&r.high_products);

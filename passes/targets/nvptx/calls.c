@@ -10,29 +10,33 @@ static bool is_passed_wrongly(LLVMTargetDataRef layout, LLVMTypeRef type)
            (ir_lanes(type) == 2 && ir_int_bits(type) == 8);
 }
 
-/* It moves the members of a packed struct as if they were aligned, and a char2 as two shorts. */
+/* The back end moves the members of a packed struct as if they were aligned, and a char2 as two
+ * shorts. */
 void nvptx_pass_as_integers(LLVMModuleRef module)
 {
     gpu_pass_as_integers(module, is_passed_wrongly);
 }
 
-/* For small code it would call the C library's memset and memcpy. */
+/* For small code the back end would call the C library's memset and memcpy. */
 void nvptx_drop_size_goals(LLVMValueRef function)
 {
     ir_remove_attribute(function, "optsize");
     ir_remove_attribute(function, "minsize");
 }
 
-/* ptxas takes it that a trap runs on into the next block, and may then part a warp at a barrier. */
-void nvptx_exit_after_traps(LLVMValueRef function)
+/* ptxas takes it that a trap, or a block that is never left, runs on into the next block. It may
+ * then part a warp at a barrier. */
+void nvptx_exit_at_dead_ends(LLVMValueRef function)
 {
     FOR_BODY (at, function)
-        if (ir_calls(at, "llvm.trap"))
-            nvptx_statement(ir_before(LLVMGetNextInstruction(at)), "exit;");
+        if (LLVMIsAUnreachableInst(at))
+            nvptx_statement(ir_before(at), "exit;");
+        else if (ir_calls(at, "llvm.trap") && !LLVMIsAUnreachableInst(ir_next(at)))
+            nvptx_statement(ir_before(ir_next(at)), "exit;");
 }
 
 /* Newer LLVMs let a helper use the address of its parameter. ptxas 13.0 then misses a store through
- * it, and a choice between two. The next function is for the same fault. */
+ * it, and a choice between two. nvptx_choose_values is for the same fault. */
 void nvptx_copy_arguments(LLVMValueRef function)
 {
     for (unsigned i = 0; !ir_is_kernel(function) && i < LLVMCountParams(function); i++)

@@ -1,4 +1,4 @@
-/* One PTX instruction, for which LLVM has no word that it leaves alone. */
+/* Inline PTX: for an instruction that LLVM has no word for, or must not look into. */
 #include "targets/nvptx/nvptx.h"
 
 #include <assert.h>

@@ -67,8 +67,8 @@ LLVMTargetMachineRef nvptx_machine(LLVMModuleRef module, unsigned sm, bool round
                                    LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
-/* As apart.c has it. The back end changes the module that it writes, so the first try gets a copy.
- */
+/* Writes the module a second time if the first PTX has an instruction that may be wrong: see
+ * apart.c. The back end changes the module that it writes, so the first try gets a copy. */
 static bool write_checked(const target_code *code, LLVMModuleRef module, clp_buf *text,
                           clp_buf *error)
 {
@@ -94,7 +94,7 @@ bool nvptx_write(const target_code *code, LLVMModuleRef module, clp_buf *ptx, cl
     bool ok = seam_is_llvm_among(0, NVPTX_LLVM_THAT_JOINS_WRONGLY)
                   ? write_checked(code, module, &text, error)
                   : gpu_write(code, module, LLVMAssemblyFile, NVPTX_MENDS, &text, error);
-    nvptx_mend_text(clp_buf_str(&text), ptx);
+    clp_buf_add(ptx, text.data, text.size);
     clp_buf_free(&text);
     return ok;
 }

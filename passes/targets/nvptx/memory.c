@@ -53,8 +53,7 @@ void nvptx_keep_null_local(LLVMValueRef function)
     enum { GENERIC = 0 };
     fold_cast_of_null(LLVMGetTypeContext(LLVMTypeOf(function)), GENERIC, IR_LOCAL);
     fold_cast_of_null(LLVMGetTypeContext(LLVMTypeOf(function)), IR_LOCAL, GENERIC);
-    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-        next = ir_next(at);
+    FOR_BODY_DELETING (at, function) {
         if (needs_guard(at))
             guard_cast(at);
     }
@@ -121,7 +120,8 @@ static bool is_load_of_halves_to_widen(LLVMValueRef at, unsigned index)
            ir_is_vector(LLVMTypeOf(value));
 }
 
-/* It joins that cast with a long load, and then reads the halves as floats, or crashes. */
+/* The back end joins that cast with a long load, and then reads the halves as floats, or crashes.
+ */
 void nvptx_keep_half_loads(LLVMValueRef function)
 {
     gpu_veil_operands(function, is_load_of_halves_to_widen, gpu_freeze);
@@ -130,8 +130,7 @@ void nvptx_keep_half_loads(LLVMValueRef function)
 /* The optimiser may shrink a variable to one bit. That takes a byte, and the back end loads two. */
 void nvptx_load_bits_as_bytes(LLVMValueRef function)
 {
-    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-        next = ir_next(at);
+    FOR_BODY_DELETING (at, function) {
         LLVMTypeRef type = LLVMTypeOf(at);
         if (!LLVMIsALoadInst(at) || ir_is_vector(type) || ir_int_bits(type) != 1)
             continue;
@@ -140,12 +139,11 @@ void nvptx_load_bits_as_bytes(LLVMValueRef function)
     }
 }
 
-/* It loads 16 bytes as four words, whatever their alignment. */
+/* The back end loads 16 bytes as four words, whatever their alignment. */
 void nvptx_load_bytes_as_words(LLVMValueRef function)
 {
     enum { BYTES = 16 };
-    for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-        next = ir_next(at);
+    FOR_BODY_DELETING (at, function) {
         LLVMTypeRef type = LLVMTypeOf(at);
         if (!LLVMIsALoadInst(at) || ir_int_bits(type) != 8 || ir_lanes(type) % BYTES != 0 ||
             LLVMGetAlignment(at) >= BYTES)

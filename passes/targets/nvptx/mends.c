@@ -22,8 +22,8 @@ const named_pass NVPTX_MENDS[] = {
      .run = nvptx_pin_loop_headers},
     {"nvptx-size-goals", "keep the back end from calling memset for small code",
      .run_function = nvptx_drop_size_goals},
-    {"nvptx-traps", "end the work-item after a trap", /* 67478 */
-     .run_function = nvptx_exit_after_traps, .llvms = {15, 15}},
+    {"nvptx-traps", "end the work-item where a block has no way on", /* 67478 */
+     .run_function = nvptx_exit_at_dead_ends, .llvms = {15, 15}},
     {"nvptx-moves", "turn a long memmove into loops", /* 200469 */
      .run_function = gpu_expand_moves},
     {"nvptx-bit-loads", "load a variable of one bit as one byte", /* 99392 */
@@ -59,10 +59,17 @@ const named_pass NVPTX_MENDS[] = {
      .run_function = nvptx_keep_shift_guards, .llvms = {22, 22}, .precedes = LAST_PASS},
     {"nvptx-distances", "keep a great unsigned distance from becoming an abs",
      .run_function = nvptx_hide_distances, .llvms = {22, 22}, .precedes = LAST_PASS},
-    {"nvptx-abs", "let ptxas see that the abs of the least value is negative",
-     .run_function = nvptx_spell_out_abs, .precedes = LAST_PASS},
+    {"nvptx-abs", "keep one instruction for an abs that nvptx-assembler need not mend",
+     .run_function = nvptx_keep_safe_abs, .precedes = LAST_PASS},
     {"nvptx-apart", "keep a suspect function's instructions from joining into mul.wide or bfe",
      .run_function = nvptx_keep_apart, .llvms = {15, NVPTX_LLVM_THAT_JOINS_WRONGLY},
      .precedes = LAST_PASS},
+
+    {"nvptx-rotations", "take the count of a rotation of 64 bits modulo 64", /* 89399 */
+     .edit = nvptx_mend_rotations, .llvms = {15, 18}},
+    {"nvptx-handles", "declare images and samplers as OpenCL passes them",
+     .edit = nvptx_mend_handles},
+    {"nvptx-assembler", "spell otherwise the instructions that ptxas gets wrong", /* 160482 */
+     .edit = nvptx_avoid_assembler_faults},
     {0},
 };

@@ -24,7 +24,7 @@ void nvptx_pass_as_integers(LLVMModuleRef module);
 void nvptx_copy_arguments(LLVMValueRef function);
 void nvptx_choose_values(LLVMValueRef function);
 void nvptx_drop_size_goals(LLVMValueRef function);
-void nvptx_exit_after_traps(LLVMValueRef function);
+void nvptx_exit_at_dead_ends(LLVMValueRef function);
 
 /* memory.c */
 void nvptx_keep_null_local(LLVMValueRef function);
@@ -42,7 +42,7 @@ void nvptx_keep_shift_guards(LLVMValueRef function);
 void nvptx_keep_comparisons(LLVMValueRef function);
 void nvptx_keep_float_bits(LLVMValueRef function);
 void nvptx_swizzle_by_lane(LLVMValueRef function);
-void nvptx_spell_out_abs(LLVMValueRef function);
+void nvptx_keep_safe_abs(LLVMValueRef function);
 
 /* distances.c */
 void nvptx_hide_distances(LLVMValueRef function);
@@ -61,7 +61,7 @@ void nvptx_avoid_assembler_faults(const char *ptx, clp_buf *out);
 
 /* text.c. Whether a line is the program's own PTX, given that of the line before. */
 bool nvptx_is_inline(const char *line, bool was_inline);
-/* text.c. Runs the mends that edit the PTX. They have no row, since they are no passes. */
-void nvptx_mend_text(const char *text, clp_buf *out);
+void nvptx_mend_rotations(const char *text, clp_buf *out);
+void nvptx_mend_handles(const char *text, clp_buf *out);
 
 #endif

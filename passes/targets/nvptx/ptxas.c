@@ -63,8 +63,8 @@ nvptx_assembly nvptx_assemble(const target_code *code, const char *architecture,
     clp_list args = {0};
     clp_child child;
     make_args(&code->options, architecture, &args);
-    /* The driver always does this. Here it would put a full 48 KiB of local memory past the limit.
-     */
+    /* Without this a variable may lie at 0, and equal NULL. It costs four bytes of local memory,
+     * which a kernel that uses all 48 KiB cannot spare. */
     if (nvptx_may_test_for_null(code->module))
         clp_list_add(&args, "--reserve-null-pointer");
     nvptx_assembly result = run(&args, architecture, ptx, &child, error);

@@ -106,7 +106,7 @@ static const named_pass ALL_PASSES[] = {
 
 static bool legalise_for_back_end(const target_code *code, clp_buf *error)
 {
-    return gpu_run_mends(code, NVPTX_MENDS, error);
+    return gpu_run_passes(code, NVPTX_MENDS, error);
 }
 
 /* The driver too flushes denormals when it may relax the maths. */
@@ -157,7 +157,7 @@ static target_status add_builtins(target_code *code)
     if (code->options.is_object)
         return TARGET_DONE;
     clp_buf reason = {0};
-    if (!named_pass_run_all(NVPTX_PASSES, code->module, &reason))
+    if (!gpu_run_passes(code, NVPTX_PASSES, &reason))
         target_refuse(code, PTX | CUBIN, "%s", reason.data);
     clp_buf_free(&reason);
     if (code->forms && !add_maths(code))

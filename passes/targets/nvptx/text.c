@@ -7,11 +7,10 @@
  *     shl.b64 %lhs, VALUE, COUNT;
  *     sub.u32 %amt2, 64, COUNT;
  * Each such pair is followed by one that does it right. */
-static void mend_rotations(const char *text, clp_buf *out)
+void nvptx_mend_rotations(const char *text, clp_buf *out)
 {
     static const char second[] = ";\n\tsub.u32 \t%amt2, 64, ";
-    bool is_right = strstr(text, ";\n\tsub.u32 \t%amt2, 64, %amt2;") != NULL; /* as 19 has it */
-    for (const char *at; !is_right && (at = strstr(text, second));) {
+    for (const char *at; (at = strstr(text, second));) {
         const char *count = at + strlen(second), *first = at;
         int length = (int)strcspn(count, ";");
         while (first > text && first[-1] != '\n')
@@ -25,7 +24,7 @@ static void mend_rotations(const char *text, clp_buf *out)
 }
 
 /* Newer LLVMs declare an image or a sampler as CUDA's 64-bit handle, which OpenCL does not pass. */
-static void mend_handles(const char *text, clp_buf *out)
+void nvptx_mend_handles(const char *text, clp_buf *out)
 {
     static const char handle[] = ".u64 .ptr ";
     for (const char *at; (at = strstr(text, handle)); text = at + strlen(handle)) {
@@ -41,14 +40,4 @@ bool nvptx_is_inline(const char *line, bool was_inline)
 {
     return was_inline ? !clp_starts_with(line, "\t// end inline asm")
                       : clp_starts_with(line, "\t// begin inline asm");
-}
-
-void nvptx_mend_text(const char *text, clp_buf *out)
-{
-    clp_buf first = {0}, second = {0};
-    mend_rotations(text, &first);
-    mend_handles(clp_buf_str(&first), &second);
-    nvptx_avoid_assembler_faults(clp_buf_str(&second), out);
-    clp_buf_free(&first);
-    clp_buf_free(&second);
 }

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-/* It prints a half as a double, and LLVM 15 cannot print an address with a cast and a step. Both
- * are right as a part of an aggregate. */
+/* The back end prints a half as a double, and LLVM 15 cannot print an address with a cast and a
+ * step. Both are right as a part of an aggregate. */
 void nvptx_wrap_scalars(LLVMModuleRef module)
 {
     for (LLVMValueRef global = LLVMGetFirstGlobal(module), next; global; global = next) {
@@ -13,18 +13,6 @@ void nvptx_wrap_scalars(LLVMModuleRef module)
         if (start &&
             (LLVMIsAConstantExpr(start) || LLVMGetTypeKind(LLVMTypeOf(start)) == LLVMHalfTypeKind))
             ir_retype_variable(global, LLVMConstArray(LLVMTypeOf(start), &start, 1));
-    }
-}
-
-static unsigned member_count(LLVMTypeRef type)
-{
-    switch (LLVMGetTypeKind(type)) {
-    case LLVMStructTypeKind:
-        return LLVMCountStructElementTypes(type);
-    case LLVMArrayTypeKind:
-        return LLVMGetArrayLength(type);
-    default:
-        return ir_is_vector(type) ? ir_lanes(type) : 0;
     }
 }
 
@@ -37,10 +25,10 @@ static LLVMTypeRef padded_type(LLVMTargetDataRef layout, LLVMTypeRef type)
         return lanes > ir_lanes(type) ? LLVMVectorType(ir_scalar(type), lanes) : type;
     }
     if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
-        return LLVMArrayType(padded_type(layout, LLVMGetElementType(type)), member_count(type));
+        return LLVMArrayType(padded_type(layout, LLVMGetElementType(type)), ir_member_count(type));
     if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
         return type;
-    unsigned count = member_count(type);
+    unsigned count = ir_member_count(type);
     LLVMTypeRef *members = clp_zalloc(count, sizeof(LLVMTypeRef));
     bool is_same = true;
     for (unsigned i = 0; i < count; i++) {
@@ -63,7 +51,7 @@ static LLVMValueRef as_padded(LLVMValueRef constant, LLVMTypeRef type)
     if (LLVMIsNull(constant))
         return LLVMConstNull(type);
     bool is_struct = LLVMGetTypeKind(type) == LLVMStructTypeKind;
-    unsigned count = member_count(type);
+    unsigned count = ir_is_vector(type) ? ir_lanes(type) : ir_member_count(type);
     ir_values members = {0};
     for (unsigned i = 0; i < count; i++) {
         LLVMTypeRef member =
@@ -95,18 +83,23 @@ void nvptx_pad_vectors(LLVMModuleRef module)
     }
 }
 
-static bool is_packed_with_pointer(LLVMTargetDataRef layout, LLVMTypeRef type)
+static bool holds_address(LLVMValueRef constant, bool is_packed)
 {
-    (void)layout;
-    return LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMIsPackedStruct(type) &&
-           ir_holds_pointer(type);
+    if (LLVMIsAGlobalValue(constant) || LLVMIsAConstantExpr(constant))
+        return is_packed;
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    is_packed =
+        is_packed || (LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMIsPackedStruct(type));
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(constant); i++)
+        if (holds_address(LLVMGetOperand(constant, i), is_packed))
+            return true;
+    return false;
 }
 
 bool nvptx_has_packed_addresses(LLVMModuleRef module)
 {
     FOR_GLOBALS (global, module)
-        if (gpu_holds_type(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(global),
-                           is_packed_with_pointer))
+        if (LLVMGetInitializer(global) && holds_address(LLVMGetInitializer(global), false))
             return true;
     return false;
 }

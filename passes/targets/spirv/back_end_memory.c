@@ -49,8 +49,7 @@ void spirv_note_sizes(LLVMModuleRef module)
     FOR_FUNCTIONS (function, module) {
         FOR_BODY (at, function)
             ir_expand_constants(at, steps_over_pointers);
-        for (LLVMValueRef at = ir_first(function), next; at; at = next) {
-            next = ir_next(at);
+        FOR_BODY_DELETING (at, function) {
             note_instruction(at);
         }
     }

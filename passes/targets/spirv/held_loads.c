@@ -16,6 +16,7 @@ typedef struct {
     pointer_map stretches; /* a number for each instruction, new at each block and barrier */
     pointer_map sizes;     /* of the expression that ends in each instruction */
     pointer_map headers;   /* of loops */
+    pointer_map changed;   /* whether anything may write to each object, once that is known */
     ir_values writers;
 } survey;
 
@@ -211,7 +212,7 @@ static bool find_users(const survey *s, LLVMValueRef load, pointer_map *users)
 typedef struct {
     const survey *survey;
     LLVMValueRef load;
-    pointer_map users, writers;
+    pointer_map users;
     pointer_map passed; /* at the start of each block, by any path */
     ir_values pending;  /* blocks for which that has grown */
     bool finds_write, is_used_after_barrier, is_used_after_loop_and_write;
@@ -229,16 +230,23 @@ static void enter(search *s, LLVMBasicBlockRef block, size_t passed)
     ir_push(&s->pending, LLVMBasicBlockAsValue(block));
 }
 
+/* Past a barrier, a write after the use counts too: an earlier work-item has already made it. */
+static bool has_found_risk(const search *s)
+{
+    return (s->is_used_after_barrier && s->finds_write) || s->is_used_after_loop_and_write;
+}
+
 static void follow(search *s, LLVMValueRef first, size_t passed)
 {
-    for (LLVMValueRef at = first; at && at != s->load; at = LLVMGetNextInstruction(at)) {
+    for (LLVMValueRef at = first; at && at != s->load && !has_found_risk(s);
+         at = LLVMGetNextInstruction(at)) {
         if (map_get(&s->users, at, NULL)) {
             s->is_used_after_barrier |= (passed & BARRIER) != 0;
             s->is_used_after_loop_and_write |= (passed & LOOP) && (passed & WRITE);
         }
         if (convergence_is_collective(at))
             passed |= BARRIER;
-        if (map_get(&s->writers, at, NULL)) {
+        if (is_writer(at) && may_change(at, LLVMGetOperand(s->load, 0))) {
             passed |= WRITE;
             s->finds_write = true;
         }
@@ -248,25 +256,32 @@ static void follow(search *s, LLVMValueRef first, size_t passed)
     }
 }
 
-/* Past a barrier, a write after the use counts too: an earlier work-item has already made it. */
-static bool is_held_while_changed(const survey *survey, LLVMValueRef load)
+static bool is_ever_changed(survey *s, LLVMValueRef pointer)
+{
+    LLVMValueRef object = object_of(pointer);
+    size_t is_changed = false;
+    if (object && map_get(&s->changed, object, &is_changed))
+        return is_changed;
+    for (size_t i = 0; !is_changed && i < s->writers.count; i++)
+        is_changed = may_change(s->writers.items[i], pointer);
+    if (object)
+        map_put(&s->changed, object, is_changed);
+    return is_changed;
+}
+
+static bool is_held_while_changed(survey *survey, LLVMValueRef load)
 {
     search s = {.survey = survey, .load = load};
-    if (find_users(survey, load, &s.users))
-        for (size_t i = 0; i < survey->writers.count; i++)
-            if (may_change(survey->writers.items[i], LLVMGetOperand(load, 0)))
-                map_put(&s.writers, survey->writers.items[i], 0);
-    if (s.writers.count)
+    if (find_users(survey, load, &s.users) && is_ever_changed(survey, LLVMGetOperand(load, 0)))
         follow(&s, LLVMGetNextInstruction(load), 0);
     while (s.pending.count) {
         LLVMBasicBlockRef block = LLVMValueAsBasicBlock(s.pending.items[--s.pending.count]);
         follow(&s, LLVMGetFirstInstruction(block), number_of(&s.passed, block, 0));
     }
     map_free(&s.users);
-    map_free(&s.writers);
     map_free(&s.passed);
     ir_values_free(&s.pending);
-    return (s.is_used_after_barrier && s.finds_write) || s.is_used_after_loop_and_write;
+    return has_found_risk(&s);
 }
 
 static bool reads_shared_memory(LLVMValueRef load)
@@ -286,6 +301,7 @@ ir_values held_loads_find(LLVMValueRef function)
     map_free(&s.stretches);
     map_free(&s.sizes);
     map_free(&s.headers);
+    map_free(&s.changed);
     ir_values_free(&s.writers);
     return loads;
 }

@@ -1,10 +1,22 @@
-/* The mad_sat of Intel's CPU runtime and of Rusticl takes the wrong limit for some ints and longs.
- * Here the sum is made at twice the width, from its two halves. */
+/* Builtins that drivers get wrong where an int or a long overflows. */
 #include "ir/builtins.h"
 #include "legalise/legalise.h"
 
 #include <stdio.h>
 
+/* PoCL's abs is undefined for the least value. */
+static LLVMValueRef expand_abs(LLVMValueRef call, const builtin_signature *signature)
+{
+    if (!clp_equal(signature->name, "abs") || !clp_has_word("i l", signature->params[0].scalar))
+        return NULL;
+    LLVMBuilderRef b = ir_before(call);
+    LLVMValueRef x = LLVMGetOperand(call, 0);
+    LLVMValueRef is_negative = LLVMBuildICmp(b, LLVMIntSLT, x, LLVMConstNull(LLVMTypeOf(x)), "");
+    return LLVMBuildSelect(b, is_negative, LLVMBuildNeg(b, x, ""), x, "");
+}
+
+/* The mad_sat of Intel's CPU runtime and of Rusticl takes the wrong limit. Here the sum is made at
+ * twice the width, from its two halves. */
 static LLVMValueRef expand_mad_sat(LLVMValueRef call, const builtin_signature *signature)
 {
     LLVMTypeRef type = LLVMTypeOf(call);
@@ -32,7 +44,8 @@ static LLVMValueRef expand_mad_sat(LLVMValueRef call, const builtin_signature *s
     return LLVMBuildSelect(b, fits, low, limit, "");
 }
 
-void legalise_saturation(LLVMModuleRef module)
+void legalise_overflows(LLVMModuleRef module)
 {
+    builtin_rewrite_calls(module, expand_abs);
     builtin_rewrite_calls(module, expand_mad_sat);
 }
