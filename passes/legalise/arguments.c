@@ -6,7 +6,7 @@ void legalise_copy_argument(LLVMValueRef function, unsigned index)
 {
     LLVMAttributeRef passed = ir_param_attribute(function, index, "byval");
     LLVMValueRef param = LLVMGetParam(function, index);
-    if (!passed || ir_is_only_loaded(param))
+    if (!passed)
         return;
     LLVMTypeRef type = LLVMGetTypeAttributeValue(passed);
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
@@ -26,7 +26,8 @@ bool legalise_arguments(LLVMValueRef function, clp_buf *error)
 {
     (void)error;
     for (unsigned i = 0; ir_is_kernel(function) && i < LLVMCountParams(function); i++)
-        if (!ir_param_attribute(function, i, "readonly"))
+        if (!ir_param_attribute(function, i, "readonly") &&
+            !ir_is_only_loaded(LLVMGetParam(function, i)))
             legalise_copy_argument(function, i);
     return true;
 }

@@ -21,7 +21,7 @@ bool legalise_intrinsics(LLVMModuleRef module, clp_buf *error);
 bool legalise_globals(LLVMModuleRef module, clp_buf *error);
 bool legalise_samplers(LLVMModuleRef module, clp_buf *error);
 
-/* arguments.c. Gives a function a copy of a struct argument, unless it only loads from that. */
+/* arguments.c. Makes a function use a copy of that argument, if it is a struct. */
 void legalise_copy_argument(LLVMValueRef function, unsigned index);
 
 /* globals.c. For a target that gives constant memory another number. */

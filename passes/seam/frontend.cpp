@@ -190,7 +190,7 @@ public:
             compiler.getDiagnostics(), options.MainFileName, &compiler.getVirtualFileSystem(),
             compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), options, context));
         generator->Initialize(ast);
-        const auto keptCalls = hideNoInline(ast);
+        const auto keptCalls = keepInlineBodies(ast);
         for (const auto &step : steps)
             step();
         generator->HandleTranslationUnit(ast);
@@ -202,22 +202,26 @@ public:
     }
 
 private:
-    /* In C, a plain `inline` body is only for inlining, so Clang 19 and 22 drop it where it is
-     * `noinline`. Drivers take it as a definition. */
-    std::vector<FunctionDecl *> hideNoInline(ASTContext &ast)
+    /* In C, a plain `inline` body is only for inlining. So Clang drops a kernel's, and 19 and 22
+     * one that is `noinline`. Drivers take both as definitions. Returns those that were `noinline`.
+     */
+    std::vector<FunctionDecl *> keepInlineBodies(ASTContext &ast)
     {
-        std::vector<FunctionDecl *> found;
+        std::vector<FunctionDecl *> hidden;
         for (Decl *decl : declarations) {
             auto *function = dyn_cast<FunctionDecl>(decl);
             if (!function || !function->doesThisDeclarationHaveABody() ||
-                !function->hasAttr<NoInlineAttr>() ||
                 ast.GetGVALinkageForFunction(function) != GVA_AvailableExternally)
                 continue;
-            for (FunctionDecl *each : function->redecls())
-                each->dropAttr<NoInlineAttr>();
-            found.push_back(function);
+            if (function->hasAttr<KernelAttr>()) {
+                function->setInlineSpecified(false);
+            } else if (function->hasAttr<NoInlineAttr>()) {
+                for (FunctionDecl *each : function->redecls())
+                    each->dropAttr<NoInlineAttr>();
+                hidden.push_back(function);
+            }
         }
-        return found;
+        return hidden;
     }
 
     void restoreNoInline(const std::vector<FunctionDecl *> &hidden)

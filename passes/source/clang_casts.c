@@ -53,6 +53,23 @@ static void mend_bitcast(LLVMValueRef cast)
         ir_replace(cast, LLVMBuildPointerCast(ir_before(cast), source, LLVMTypeOf(cast), ""));
 }
 
+/* Clang 15 for AMD does the same with the constant from which it fills an array. */
+static void mend_constant_bitcasts(LLVMValueRef global)
+{
+    ir_values casts = {0};
+    FOR_USES (use, global) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMBitCast &&
+            ir_space(user) != ir_space(global))
+            ir_push(&casts, user);
+    }
+    for (size_t i = 0; i < casts.count; i++)
+        LLVMReplaceAllUsesWith(casts.items[i],
+                               LLVMConstAddrSpaceCast(global, LLVMTypeOf(casts.items[i])));
+    seam_drop_dead_constant_users(global);
+    ir_values_free(&casts);
+}
+
 void pass_clang_casts(LLVMModuleRef module)
 {
     /* No variable is generic, and the GPUs' own targets give constant that number. */
@@ -60,6 +77,8 @@ void pass_clang_casts(LLVMModuleRef module)
         if ((ir_space(global) == IR_CONSTANT || ir_space(global) == IR_GENERIC) &&
             LLVMGetInitializer(global))
             mend_table(global);
+    FOR_GLOBALS (global, module)
+        mend_constant_bitcasts(global);
     ir_values casts = {0};
     FOR_FUNCTIONS (function, module)
         FOR_BODY (at, function)

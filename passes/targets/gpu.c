@@ -37,6 +37,10 @@ bool gpu_leave_spir(LLVMModuleRef *module, clp_buf *error)
         return false;
     seam_keep_only_lines(*module);
     *module = seam_with_opaque_pointers(*module);
+    for (unsigned space = IR_PRIVATE; space < IR_GENERIC; space++) { /* in SPIR each null is 0 */
+        gpu_fold_cast_of_null(*module, IR_GENERIC, space);
+        gpu_fold_cast_of_null(*module, space, IR_GENERIC);
+    }
     return true;
 }
 
@@ -64,4 +68,14 @@ void gpu_list_undefined(LLVMModuleRef module, const char *supplied, clp_list *na
         clp_list_add_once(names, name.data);
         clp_buf_free(&name);
     }
+}
+
+void gpu_fold_cast_of_null(LLVMModuleRef module, unsigned from, unsigned to)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMTypeRef type = LLVMPointerTypeInContext(context, to);
+    LLVMValueRef cast =
+        LLVMConstAddrSpaceCast(LLVMConstNull(LLVMPointerTypeInContext(context, from)), type);
+    if (LLVMIsAConstantExpr(cast))
+        LLVMReplaceAllUsesWith(cast, LLVMConstNull(type));
 }

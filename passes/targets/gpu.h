@@ -13,6 +13,8 @@ void gpu_drop_convergence(LLVMValueRef intrinsic);
 /* gpu.c. Before a SPIR module's types are mapped: undoes choices among images and samplers, while
  * types still tell which values those are. The module may be replaced. */
 bool gpu_leave_spir(LLVMModuleRef *module, clp_buf *error);
+/* gpu.c. Replaces that constant cast with a plain null, in code and in initialisers. */
+void gpu_fold_cast_of_null(LLVMModuleRef module, unsigned from, unsigned to);
 /* gpu.c. Adds what no such target has, and the kernels that need another size of sub-group. */
 void gpu_list_unsupported(LLVMModuleRef module, unsigned sub_group_size, clp_list *names);
 /* gpu.c. Adds the functions that are called and have no body, but for those in `supplied`. */

@@ -31,6 +31,7 @@ void gpu_guard_differences(LLVMValueRef function);
 /* moves.c */
 void gpu_move_in_one_space(LLVMValueRef function);
 void gpu_expand_moves(LLVMValueRef function);
+void gpu_drop_size_goals(LLVMValueRef function);
 
 /* by_value.c. Before the optimiser: makes a union keep all its bytes when it is passed or returned.
  */

@@ -1,5 +1,4 @@
-/* A long memmove becomes two loops, and a comparison of its pointers chooses one. Where those are
- * of two address spaces, a back end crashes, copies nothing, or writes to the wrong memory. */
+/* Copies and fills of memory that the back ends get wrong. */
 #include "targets/mends.h"
 
 static ir_values long_moves(LLVMValueRef function)
@@ -14,6 +13,8 @@ static ir_values long_moves(LLVMValueRef function)
     return moves;
 }
 
+/* A long memmove becomes two loops, and a comparison of its pointers chooses one. Where those are
+ * of two address spaces, a back end crashes, copies nothing, or writes to the wrong memory. */
 void gpu_move_in_one_space(LLVMValueRef function)
 {
     enum { GENERIC = 0, CONSTANT = 4 }; /* for both vendors */
@@ -34,4 +35,11 @@ void gpu_expand_moves(LLVMValueRef function)
         ir_replace(moves.items[i], NULL);
     }
     ir_values_free(&moves);
+}
+
+/* For small code a back end would call the C library's memset and memcpy. */
+void gpu_drop_size_goals(LLVMValueRef function)
+{
+    ir_remove_attribute(function, "optsize");
+    ir_remove_attribute(function, "minsize");
 }

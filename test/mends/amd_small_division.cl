@@ -1,6 +1,6 @@
 // At -Oz, a division by a constant goes through floats too.
 // Right: ebd870c7
-// REQUIRES: rocm-libraries
+// REQUIRES: rocm-libraries && !llvm15
 // RUN: amd_needs amd-dividends,amd-factors gfx906 %s -Oz
 // AMD-NOT: v_cmp_ge_f32
 kernel void k(global uint *out, global const uint *in)

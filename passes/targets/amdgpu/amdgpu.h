@@ -49,6 +49,9 @@ void amdgpu_comment_on_groups(LLVMModuleRef module, const clp_list *build);
 /* groups.c. Adds a reason where the program would see other sub-groups than its host. */
 void amdgpu_list_wide_sub_groups(LLVMModuleRef module, const amdgpu_gpu *gpu, clp_list *lacking);
 
+/* nulls.c. Adds a reason where Clang may have written 0 for a null pointer. */
+void amdgpu_list_zeroed_pointers(LLVMModuleRef module, clp_list *lacking);
+
 /* printf.c. Turns each printf into a record in the driver's buffer. */
 bool amdgpu_lower_printf(LLVMModuleRef module, clp_buf *error);
 

@@ -15,6 +15,10 @@ const named_pass AMDGPU_MENDS[] = {
      .run = amdgpu_clear_by_element},
     {"amd-moves", "give a long memmove one address space", /* 200469 */
      .run_function = gpu_move_in_one_space},
+    {"amd-size-goals", "keep the back end from calling memset for small code",
+     .run_function = gpu_drop_size_goals, .llvms = {15, 15}},
+    {"amd-local-places", "leave the places of local variables out of the debug data",
+     .run = amdgpu_forget_local_places, .llvms = {15, 15}},
     {"amd-narrow-products", "leave products of 24 bits to the last step", /* 198729 */
      .run = amdgpu_multiply_late, .llvms = {18, 22}},
     {"amd-dot-products", "keep products of bytes from becoming v_dot4", /* 198412, 216015 */
@@ -54,6 +58,8 @@ const named_pass AMDGPU_MENDS[] = {
      .run_function = amdgpu_hide_own_maxima, .precedes = BRANCH_PASS},
     {"amd-private-offsets", "add a constant to a private pointer before it is used", /* 70634 */
      .run_function = amdgpu_add_private_offsets, .llvms = {15, 19}, .precedes = BRANCH_PASS},
+    {"amd-frame-choices", "keep a choice of private addresses from losing its condition",
+     .run_function = amdgpu_hide_frame_choices, .llvms = {18, 22}, .precedes = BRANCH_PASS},
     {"amd-phi-values", "keep the value of an else in its own block",
      .run_function = amdgpu_pin_phi_values, .llvms = {22, 22}, .precedes = BRANCH_PASS},
     {0},

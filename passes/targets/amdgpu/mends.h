@@ -44,9 +44,11 @@ void amdgpu_avoid_generic_offsets(LLVMValueRef function);
 /* arrays.c */
 void amdgpu_clear_by_element(LLVMModuleRef module);
 
-/* private.c */
+/* addresses.c */
 void amdgpu_freeze_loaded_indexes(LLVMValueRef function);
 void amdgpu_add_private_offsets(LLVMValueRef function);
+void amdgpu_hide_frame_choices(LLVMValueRef function);
+void amdgpu_forget_local_places(LLVMModuleRef module);
 
 /* phis.c */
 void amdgpu_pin_phi_values(LLVMValueRef function);

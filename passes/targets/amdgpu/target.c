@@ -138,6 +138,7 @@ static target_status add_builtins(target_code *code)
         if (clp_starts_with(ir_name(function), "__enqueue_kernel") && LLVMGetFirstUse(function))
             clp_list_add_once(&lacking, "enqueue_kernel");
     amdgpu_list_wide_sub_groups(code->module, &gpu, &lacking);
+    amdgpu_list_zeroed_pointers(code->module, &lacking);
     refuse_listed(code, &lacking);
     amdgpu_settle_language(code->module, code->options.build);
     clp_buf reason = {0}, libraries = {0};

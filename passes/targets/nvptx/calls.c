@@ -17,13 +17,6 @@ void nvptx_pass_as_integers(LLVMModuleRef module)
     gpu_pass_as_integers(module, is_passed_wrongly);
 }
 
-/* For small code the back end would call the C library's memset and memcpy. */
-void nvptx_drop_size_goals(LLVMValueRef function)
-{
-    ir_remove_attribute(function, "optsize");
-    ir_remove_attribute(function, "minsize");
-}
-
 /* ptxas takes it that a trap, or a block that is never left, runs on into the next block. It may
  * then part a warp at a barrier. */
 void nvptx_exit_at_dead_ends(LLVMValueRef function)

@@ -36,23 +36,13 @@ static bool needs_guard(LLVMValueRef at)
            !ir_is_only_loaded(at);
 }
 
-/* A null is 0 in each space. This reaches initialisers too, which are printed later. */
-static void fold_cast_of_null(LLVMContextRef context, unsigned from, unsigned to)
-{
-    LLVMTypeRef type = LLVMPointerTypeInContext(context, to);
-    LLVMValueRef cast =
-        LLVMConstAddrSpaceCast(LLVMConstNull(LLVMPointerTypeInContext(context, from)), type);
-    if (LLVMIsAConstantExpr(cast))
-        LLVMReplaceAllUsesWith(cast, LLVMConstNull(type));
-}
-
 /* A generic pointer is a local one plus the address of local memory, and the back end adds or
  * subtracts that for a null too. It moves such casts about first, and makes new ones of nulls. */
 void nvptx_keep_null_local(LLVMValueRef function)
 {
     enum { GENERIC = 0 };
-    fold_cast_of_null(LLVMGetTypeContext(LLVMTypeOf(function)), GENERIC, IR_LOCAL);
-    fold_cast_of_null(LLVMGetTypeContext(LLVMTypeOf(function)), IR_LOCAL, GENERIC);
+    gpu_fold_cast_of_null(LLVMGetGlobalParent(function), GENERIC, IR_LOCAL);
+    gpu_fold_cast_of_null(LLVMGetGlobalParent(function), IR_LOCAL, GENERIC);
     FOR_BODY_DELETING (at, function) {
         if (needs_guard(at))
             guard_cast(at);

@@ -13,7 +13,7 @@ const named_pass NVPTX_MENDS[] = {
      .run = nvptx_pad_vectors},
     {"nvptx-arguments", "pass packed structs and char2 as integers", /* 82562, 128853 */
      .run = nvptx_pass_as_integers, .llvms = {15, 19}},
-    {"nvptx-argument-copies", "copy a helper's struct argument whose address is used",
+    {"nvptx-argument-copies", "give a helper a copy of each struct argument",
      .run_function = nvptx_copy_arguments, .llvms = {22, 22}},
     {"nvptx-names", "give variables and helpers names that PTX allows",
      .run = nvptx_rename_symbols},
@@ -21,7 +21,7 @@ const named_pass NVPTX_MENDS[] = {
     {"nvptx-loop-headers", "keep ptxas from parting a warp in a loop with a barrier",
      .run = nvptx_pin_loop_headers},
     {"nvptx-size-goals", "keep the back end from calling memset for small code",
-     .run_function = nvptx_drop_size_goals},
+     .run_function = gpu_drop_size_goals},
     {"nvptx-traps", "end the work-item where a block has no way on", /* 67478 */
      .run_function = nvptx_exit_at_dead_ends, .llvms = {15, 15}},
     {"nvptx-moves", "turn a long memmove into loops", /* 200469 */

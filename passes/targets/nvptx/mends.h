@@ -23,7 +23,6 @@ void nvptx_list_bad_names(LLVMModuleRef module, clp_list *lacking);
 void nvptx_pass_as_integers(LLVMModuleRef module);
 void nvptx_copy_arguments(LLVMValueRef function);
 void nvptx_choose_values(LLVMValueRef function);
-void nvptx_drop_size_goals(LLVMValueRef function);
 void nvptx_exit_at_dead_ends(LLVMValueRef function);
 
 /* memory.c */

@@ -131,5 +131,11 @@ static bool lower_call(LLVMValueRef call, clp_buf *error)
 
 bool nvptx_lower_printf(LLVMModuleRef module, clp_buf *error)
 {
+    LLVMValueRef own = LLVMGetNamedFunction(module, NVPTX_PRINTF);
+    own = own && !LLVMIsDeclaration(own) ? own : LLVMGetNamedGlobal(module, NVPTX_PRINTF);
+    if (own && LLVMIsAFunction(own) && ir_is_kernel(own))
+        return clp_fail(error, "for NVIDIA, no kernel can have the name " NVPTX_PRINTF);
+    if (own)
+        ir_set_name(own, "own." NVPTX_PRINTF);
     return gpu_lower_printf(module, lower_call, error);
 }

@@ -4,9 +4,23 @@
 
 /* OpenCL's local memory is PTX's shared, and its private memory is PTX's local. */
 #define IS_SHARED "llvm.nvvm.isspacep.shared"
-static const char *const CASTS[][2] = {{"__to_global", "llvm.nvvm.isspacep.global"},
-                                       {"__to_local", IS_SHARED},
-                                       {"__to_private", "llvm.nvvm.isspacep.local"}};
+static const char *const CASTS[][3] = {
+    {"__to_global", "llvm.nvvm.isspacep.global", "cvta.to.global.u64"},
+    {"__to_local", IS_SHARED, "cvta.to.shared.u64"},
+    {"__to_private", "llvm.nvvm.isspacep.local", NULL},
+};
+
+/* LLVM would join a cast with the one that made the pointer generic, and has no instruction for a
+ * cast from local to global. */
+static LLVMValueRef convert(LLVMBuilderRef b, const char *instruction, LLVMValueRef pointer,
+                            LLVMTypeRef type)
+{
+    if (!instruction)
+        return pointer;
+    LLVMTypeRef integer = LLVMInt64TypeInContext(LLVMGetTypeContext(type));
+    LLVMValueRef address = LLVMBuildPtrToInt(b, pointer, integer, "");
+    return LLVMBuildIntToPtr(b, nvptx_instruction(b, instruction, integer, &address, 1), type, "");
+}
 
 static LLVMValueRef ask(LLVMBuilderRef b, const char *intrinsic, LLVMValueRef pointer)
 {
@@ -28,7 +42,7 @@ static void define(LLVMValueRef builtin, const char *name)
         if (!clp_equal(name, CASTS[i][0]))
             continue;
         LLVMBuilderRef b = body_start(builtin, args);
-        LLVMValueRef named = LLVMBuildPointerCast(b, args[0], type, "");
+        LLVMValueRef named = convert(b, CASTS[i][2], args[0], type);
         LLVMBuildRet(b, ir_select(b, ask(b, CASTS[i][1], args[0]), named, LLVMConstNull(type)));
     }
 }
