@@ -21,9 +21,6 @@ bool legalise_intrinsics(LLVMModuleRef module, clp_buf *error);
 bool legalise_globals(LLVMModuleRef module, clp_buf *error);
 bool legalise_samplers(LLVMModuleRef module, clp_buf *error);
 
-/* arguments.c. Makes a function use a copy of that argument, if it is a struct. */
-void legalise_copy_argument(LLVMValueRef function, unsigned index);
-
 /* globals.c. For a target that gives constant memory another number. */
 bool legalise_globals_into(LLVMModuleRef module, unsigned constant_space, clp_buf *error);
 

@@ -184,6 +184,8 @@ static LLVMValueRef load_whole(LLVMValueRef value, LLVMTypeRef type, LLVMValueRe
 {
     if (LLVMTypeOf(value) == type)
         return value;
+    if (ir_is_pointer(LLVMTypeOf(value))) /* to a struct that was passed in memory */
+        return LLVMBuildLoad2(ir_before(user), type, value, "");
     return LLVMIsALoadInst(value) ? ir_load_part(ir_before(value), value, 0, type)
                                   : reinterpret(value, type, user);
 }
@@ -218,13 +220,29 @@ static void mend_call(LLVMValueRef call, LLVMValueRef function)
     ir_values_free(&arguments);
 }
 
+/* For a struct that was passed in memory. */
+static void store_in_copy(LLVMValueRef old, unsigned index, LLVMValueRef function)
+{
+    LLVMBuilderRef b = ir_before(ir_first(function));
+    LLVMValueRef whole = LLVMGetParam(function, index);
+    LLVMValueRef copy = LLVMBuildAlloca(b, LLVMTypeOf(whole), "");
+    LLVMAttributeRef aligned = ir_param_attribute(old, index, "align");
+    if (aligned && LLVMGetEnumAttributeValue(aligned) > LLVMGetAlignment(copy))
+        LLVMSetAlignment(copy, (unsigned)LLVMGetEnumAttributeValue(aligned));
+    LLVMBuildStore(b, whole, copy);
+    LLVMReplaceAllUsesWith(LLVMGetParam(old, index), copy);
+}
+
 static void change_type(LLVMValueRef old, LLVMTypeRef type)
 {
     LLVMValueRef function = seam_succeed_function(old, type);
     seam_drop_retyped_attributes(function, old);
     seam_move_blocks(old, function);
     for (unsigned i = 0; i < LLVMCountParams(old); i++)
-        store_whole(LLVMGetParam(old, i), LLVMGetParam(function, i), ir_first(function));
+        if (ir_param_attribute(old, i, "byval") && !ir_param_attribute(function, i, "byval"))
+            store_in_copy(old, i, function);
+        else
+            store_whole(LLVMGetParam(old, i), LLVMGetParam(function, i), ir_first(function));
     FOR_BODY (at, function)
         if (LLVMIsAReturnInst(at) && LLVMGetNumOperands(at))
             LLVMSetOperand(at, 0, load_whole(LLVMGetOperand(at, 0), LLVMGetReturnType(type), at));
@@ -271,4 +289,34 @@ void gpu_pass_as_integers(LLVMModuleRef module, type_rule *rule)
 void gpu_pass_unions_whole(LLVMModuleRef module)
 {
     gpu_pass_as_integers(module, may_be_padded_union);
+}
+
+static LLVMTypeRef type_without_byval(LLVMTargetDataRef layout, LLVMValueRef function)
+{
+    LLVMTypeRef old = LLVMGlobalGetValueType(function);
+    unsigned count = LLVMCountParams(function);
+    LLVMTypeRef *types = clp_zalloc(count, sizeof(LLVMTypeRef));
+    LLVMGetParamTypes(old, types);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMAttributeRef passed = ir_param_attribute(function, i, "byval");
+        if (passed && LLVMABISizeOfType(layout, LLVMGetTypeAttributeValue(passed)))
+            types[i] = whole_type(layout, LLVMGetTypeAttributeValue(passed));
+    }
+    LLVMTypeRef type = LLVMFunctionType(LLVMGetReturnType(old), types, count, false);
+    free(types);
+    return type;
+}
+
+/* LLVM 22 lets a helper read a struct through the address of its parameter, and ptxas 13.0 drops
+ * some such reads. A value has no address. */
+void gpu_pass_structs_as_integers(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
+        next = LLVMGetNextFunction(function);
+        if (LLVMIsDeclaration(function) || ir_is_kernel(function))
+            continue;
+        LLVMTypeRef type = type_without_byval(LLVMGetModuleDataLayout(module), function);
+        if (type != LLVMGlobalGetValueType(function))
+            change_type(function, type);
+    }
 }

@@ -40,5 +40,6 @@ typedef bool type_rule(LLVMTargetDataRef layout, LLVMTypeRef type);
 /* by_value.c. Passes and returns plain integers in the place of each value that is or holds a type
  * that the rule accepts. */
 void gpu_pass_as_integers(LLVMModuleRef module, type_rule *rule);
+void gpu_pass_structs_as_integers(LLVMModuleRef module);
 
 #endif

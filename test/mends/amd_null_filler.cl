@@ -1,5 +1,5 @@
 // Clang 15 fills the rest of this array from a constant, through a cast that is not valid.
-// Right: 54ed3063
+// Right: 0857784a
 // REQUIRES: rocm-libraries
 // RUN: amd_assembly gfx906 %s -O0 | FileCheck %s
 // CHECK: .long -1

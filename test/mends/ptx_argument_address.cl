@@ -1,8 +1,8 @@
 // ptxas 13.0 misses the choice between the addresses of two parameters, and returns the first.
 // Right: f29ae000
 // REQUIRES: llvm22
-// RUN: ptx_needs nvptx-argument-copies %s
-// RUN: ptx_needs nvptx-argument-choices %s
+// RUN: ptx_needs nvptx-struct-arguments %s -O0
+// RUN: ptx_needs nvptx-struct-arguments %s -O2
 // PTX-NOT: mov.b64 {{.*}}choose$_param
 typedef struct { uint x, y; } Pair;
 __attribute__((noinline)) Pair choose(Pair a, bool is_a, Pair b) { return is_a ? a : b; }

@@ -1,5 +1,4 @@
 /* Calls and functions that the back end gets wrong. */
-#include "legalise/legalise.h"
 #include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
 
@@ -26,27 +25,4 @@ void nvptx_exit_at_dead_ends(LLVMValueRef function)
             nvptx_statement(ir_before(at), "exit;");
         else if (ir_calls(at, "llvm.trap") && !LLVMIsAUnreachableInst(ir_next(at)))
             nvptx_statement(ir_before(ir_next(at)), "exit;");
-}
-
-/* Newer LLVMs let a helper use the address of its parameter. ptxas 13.0 then misses a store through
- * it, and a choice between two. nvptx_choose_values is for the same fault. */
-void nvptx_copy_arguments(LLVMValueRef function)
-{
-    for (unsigned i = 0; !ir_is_kernel(function) && i < LLVMCountParams(function); i++)
-        legalise_copy_argument(function, i);
-}
-
-static bool is_load_to_choose(LLVMValueRef at, unsigned index)
-{
-    return LLVMIsASelectInst(at) && LLVMIsALoadInst(LLVMGetOperand(at, index));
-}
-
-/* The back end makes such a choice of addresses from a choice between two loads. */
-void nvptx_choose_values(LLVMValueRef function)
-{
-    bool has_struct = false;
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        has_struct = has_struct || ir_param_attribute(function, i, "byval");
-    if (has_struct && !ir_is_kernel(function))
-        gpu_veil_operands(function, is_load_to_choose, gpu_freeze);
 }

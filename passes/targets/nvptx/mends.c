@@ -13,8 +13,8 @@ const named_pass NVPTX_MENDS[] = {
      .run = nvptx_pad_vectors},
     {"nvptx-arguments", "pass packed structs and char2 as integers", /* 82562, 128853 */
      .run = nvptx_pass_as_integers, .llvms = {15, 19}},
-    {"nvptx-argument-copies", "give a helper a copy of each struct argument",
-     .run_function = nvptx_copy_arguments, .llvms = {22, 22}},
+    {"nvptx-struct-arguments", "keep a helper from using the address of its parameter",
+     .run = gpu_pass_structs_as_integers, .llvms = {22, 22}},
     {"nvptx-names", "give variables and helpers names that PTX allows",
      .run = nvptx_rename_symbols},
     {"nvptx-half-division", "round the quotients of halves correctly", .run = nvptx_divide_halves},
@@ -44,9 +44,6 @@ const named_pass NVPTX_MENDS[] = {
      .run_function = nvptx_keep_half_loads, .llvms = {15, 19}, .precedes = LAST_PASS},
     {"nvptx-byte-loads", "keep the alignment of a load of 16 bytes",
      .run_function = nvptx_load_bytes_as_words, .llvms = {18, 19}, .precedes = LAST_PASS},
-    {"nvptx-argument-choices",
-     "choose between the values of a helper's arguments, not their addresses",
-     .run_function = nvptx_choose_values, .llvms = {22, 22}, .precedes = LAST_PASS},
     {"nvptx-swizzles", "make a longer vector of a 3-vector lane by lane",
      .run_function = nvptx_swizzle_by_lane, .llvms = {22, 22}, .precedes = LAST_PASS},
     {"nvptx-comparisons", "keep a comparison of vectors apart from its widening", /* 108969 */

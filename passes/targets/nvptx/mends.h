@@ -21,8 +21,6 @@ void nvptx_list_bad_names(LLVMModuleRef module, clp_list *lacking);
 
 /* calls.c */
 void nvptx_pass_as_integers(LLVMModuleRef module);
-void nvptx_copy_arguments(LLVMValueRef function);
-void nvptx_choose_values(LLVMValueRef function);
 void nvptx_exit_at_dead_ends(LLVMValueRef function);
 
 /* memory.c */
