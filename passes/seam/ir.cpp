@@ -290,6 +290,11 @@ void seam_expand_memory_call(LLVMValueRef call)
         expandMemCpyAsLoop(cast<MemCpyInst>(instruction), costs);
 }
 
+void seam_start_lifetime(LLVMValueRef variable, LLVMValueRef before)
+{
+    IRBuilder<>(unwrap<Instruction>(before)).CreateLifetimeStart(unwrap(variable));
+}
+
 void seam_erase_named_metadata(LLVMModuleRef module, const char *name)
 {
     if (NamedMDNode *node = unwrap(module)->getNamedMetadata(name))

@@ -72,6 +72,8 @@ void seam_copy_function_attributes(LLVMValueRef to, LLVMValueRef from);
 bool seam_inline_call(LLVMValueRef call);
 /* Builds a loop that does the work of llvm.memset, llvm.memcpy or llvm.memmove, before it. */
 void seam_expand_memory_call(LLVMValueRef call);
+/* Calls llvm.lifetime.start on the whole of a variable. */
+void seam_start_lifetime(LLVMValueRef variable, LLVMValueRef before);
 
 void seam_erase_named_metadata(LLVMModuleRef module, const char *name);
 void seam_erase_module_flag(LLVMModuleRef module, const char *name);

@@ -62,6 +62,9 @@ static bool mend(mender *m, clp_spirv_op op)
     } else if (op.opcode == SpvOpDecorate && w[1] == SpvDecorationAlignment && (int32_t)w[2] <= 0) {
         /* A variable's alignment has been through a signed byte. A page does for any larger one. */
         words_write(&m->out, op.opcode, 3, (uint32_t[]){w[0], w[1], w[2] ? -w[2] : 4096});
+    } else if (op.opcode == SpvOpLifetimeStart) {
+        /* Only a pointer to void may have a size. */
+        words_write(&m->out, op.opcode, 2, (uint32_t[]){w[0], 0});
     } else if (op.opcode == SpvOpSelect) {
         /* It may have guessed different types for the two pointers. */
         uint32_t yes = cast_to(m, w[0], w[3]), no = cast_to(m, w[0], clp_spirv_word(op, 5));
