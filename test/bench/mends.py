@@ -38,6 +38,7 @@ def mends() -> None:
     for arch, prefix, count in [("sm_90", "nvptx", nvidia_instructions),
                                 ("gfx1030", "amd", amd_instructions)]:
         flags = [f"--arch={arch}", *rocm]
-        without, whole = (sum(count(program, flags + more) for program in corpora.darktable())
-                          for more in ([f"--disable-pass={','.join(mends_of(prefix))}"], []))
+        unmended = [*flags, f"--disable-pass={','.join(mends_of(prefix))}"]
+        without = sum(count(program, unmended) for program in corpora.darktable())
+        whole = sum(count(program, flags) for program in corpora.darktable())
         row(arch, f"{without:,}", f"{whole:,}", f"{whole / without:.3f}")

@@ -40,7 +40,10 @@ static void rename_symbol(LLVMValueRef symbol, const clp_list *kept)
     if (!strspn(ir_name(symbol), LETTERS "_"))
         clp_buf_putc(&name, '_');
     for (const char *at = ir_name(symbol); *at; at++)
-        clp_buf_putc(&name, strchr(NAME_CHARACTERS, *at) ? *at : '_');
+        if (strchr(NAME_CHARACTERS, *at))
+            clp_buf_putc(&name, *at);
+        else
+            clp_buf_putc(&name, '_');
     clp_buf_putc(&name, '$');
     ir_set_name(symbol, name.data);
     clp_buf_free(&name);
