@@ -19,8 +19,10 @@ from runtimes import CLPIPE, HOSTS, INTEL_GPU22, INTEL_GPU26, ROOT, IntelDriver
 from suite import FULL, LEVELS, check_all, finish, run, sample, skip
 
 BATCH = 10  # random kernels in one program, to spread the cost of starting ocloc
-# Those for darktable. The first is for the random kernels too.
+# Those for darktable.
 GPUS = {INTEL_GPU22: ["tgllp"], INTEL_GPU26: ["bmg-g21", "acm-g10", "mtl-h", "lnl-m"]}
+# Random kernels use doubles, which tgllp lacks.
+GPU_WITH_DOUBLES = {INTEL_GPU22: "skl", INTEL_GPU26: "bmg-g21"}
 # Buffers, images and samplers are each reached in a way that depends on the GPU.
 BUFFERS = corpora.Program("saxpy.cl", ROOT / "kernels/saxpy.cl", [])
 IMAGES = corpora.Program("images.cl", ROOT / "test/data/images.cl", [])
@@ -65,8 +67,8 @@ def known_gpus(driver: IntelDriver) -> list[str]:
 def ocloc_fault(driver: IntelDriver, path: Path, *words: str) -> str:
     """Empty when it builds the file."""
     with tempfile.TemporaryDirectory() as folder:
-        done = run(driver.ocloc, "compile", "-device", GPUS[driver][0], "-file", path, *words,
-                   cwd=Path(folder))
+        done = run(driver.ocloc, "compile", "-device", GPU_WITH_DOUBLES[driver], "-file", path,
+                   *words, cwd=Path(folder))
     return f"ocloc gave status {done.returncode}: {done.stdout}" if done.returncode else ""
 
 
