@@ -1,8 +1,10 @@
 /* Conversions that LLVM 22's back end gets wrong. In convert_*, it takes unsigned sources for
- * signed ones, and writes conversions that keep the width, which SPIR-V forbids. */
+ * signed ones, writes conversions that keep the width, which SPIR-V forbids, and leaves those to
+ * halves and doubles as calls. */
 #include "ir/builtins.h"
 #include "targets/spirv/spirv.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct {
@@ -66,22 +68,15 @@ static LLVMValueRef real_to_integer(const conversion *c, LLVMValueRef value)
                            result, "");
 }
 
-/* Only the back end can attach a rounding mode, so it gets a value that is right as a signed one.
- * A ulong with its top bit set is halved, with the lost bit kept, and the result doubled. */
-static LLVMValueRef round_unsigned(const conversion *c, builtin_signature s, LLVMValueRef value)
+/* Only the back end can attach a rounding mode. It does so for every type where the call is named
+ * after the instruction: convert_half4_rtz becomes __spirv_FConvert_Rhalf4_rtz. */
+static LLVMValueRef round_to_real(const conversion *c, const builtin_signature *s,
+                                  const char *instruction, LLVMValueRef value)
 {
-    LLVMBuilderRef b = c->b;
-    LLVMTypeRef wide = ir_int_like(c->to, 64);
-    value = LLVMBuildZExtOrBitCast(b, value, wide, "");
-    LLVMValueRef is_large = LLVMBuildICmp(b, LLVMIntSLT, value, ir_int(wide, 0), "");
-    LLVMValueRef half = LLVMBuildLShr(b, value, ir_int(wide, 1), "");
-    half = LLVMBuildOr(b, half, LLVMBuildAnd(b, value, ir_int(wide, 1), ""), "");
-    value = LLVMBuildSelect(b, is_large, half, value, "");
-    s.params[0].scalar[0] = 'l';
-    LLVMValueRef result = builtin_call(b, &s, c->to, &value);
-    if (ir_scalar_bits(c->to) == 16) /* half of it is far past the greatest half already */
-        return result;
-    return LLVMBuildSelect(b, is_large, LLVMBuildFAdd(b, result, result, ""), result, "");
+    builtin_signature renamed = *s;
+    snprintf(renamed.name, sizeof renamed.name, "__spirv_%s_R%.24s", instruction,
+             s->name + strlen("convert_"));
+    return builtin_call(c->b, &renamed, c->to, &value);
 }
 
 LLVMValueRef spirv_lower_conversion(LLVMValueRef call, const builtin_signature *s)
@@ -101,10 +96,10 @@ LLVMValueRef spirv_lower_conversion(LLVMValueRef call, const builtin_signature *
     if (!is_from_integer)
         return is_nearest || ir_scalar_bits(c.to) >= ir_scalar_bits(LLVMTypeOf(value))
                    ? LLVMBuildFPCast(c.b, value, c.to, "")
-                   : NULL;
+                   : round_to_real(&c, s, "FConvert", value);
     if (is_nearest)
         return LLVMBuildCast(c.b, c.is_from_signed ? LLVMSIToFP : LLVMUIToFP, value, c.to, "");
-    return c.is_from_signed ? NULL : round_unsigned(&c, *s, value);
+    return round_to_real(&c, s, c.is_from_signed ? "ConvertSToF" : "ConvertUToF", value);
 }
 
 static bool is_resize(LLVMValueRef value)
