@@ -7,15 +7,15 @@ import corpora
 from measure import heading, must, row
 from runtimes import CLPIPE, rocm_flags
 
-# Rows of the same tables that make code faster, and mend no fault.
-FOR_SPEED = {"amd-division", "amd-arrays"}
+# Two rows that make code faster and mend no fault, and one without which images do not assemble.
+ALWAYS_ON = {"amd-division", "amd-arrays", "nvptx-handles"}
 BYTES_OF_INSTRUCTION = 16  # in a cubin
 
 
 def mends_of(prefix: str) -> list[str]:
     """`clpipe passes` lists them after the pass that runs them all."""
     names = re.findall(rf"^  ({prefix}-\S+)", must(CLPIPE, "passes"), flags=re.MULTILINE)
-    return [name for name in names[names.index(f"{prefix}-legalise") + 1:] if name not in FOR_SPEED]
+    return [name for name in names[names.index(f"{prefix}-legalise") + 1:] if name not in ALWAYS_ON]
 
 
 def nvidia_instructions(program: corpora.Program, flags: list[str]) -> int:
