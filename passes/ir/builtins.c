@@ -199,6 +199,12 @@ static const char *mangle_scalar(LLVMTypeRef type, bool is_signed)
 LLVMValueRef builtin_call_pure(LLVMBuilderRef b, const char *name, LLVMValueRef *args,
                                unsigned count)
 {
+    return builtin_call_pure_as(b, name, args, count, !ir_int_bits(LLVMTypeOf(args[0])));
+}
+
+LLVMValueRef builtin_call_pure_as(LLVMBuilderRef b, const char *name, LLVMValueRef *args,
+                                  unsigned count, bool is_signed)
+{
     builtin_signature signature = {.count = count};
     LLVMTypeRef result = LLVMTypeOf(args[0]);
     (void)snprintf(signature.name, sizeof signature.name, "%s", name);
@@ -206,7 +212,7 @@ LLVMValueRef builtin_call_pure(LLVMBuilderRef b, const char *name, LLVMValueRef 
         builtin_param *param = &signature.params[i];
         param->lanes = ir_lanes(LLVMTypeOf(args[i]));
         (void)snprintf(param->scalar, sizeof param->scalar, "%s",
-                       mangle_scalar(LLVMTypeOf(args[i]), !ir_int_bits(result)));
+                       mangle_scalar(LLVMTypeOf(args[i]), is_signed));
     }
     LLVMValueRef call = builtin_call(b, &signature, result, args);
     seam_mark_pure(ir_callee(call));

@@ -40,6 +40,9 @@ LLVMValueRef builtin_call_mangled(LLVMBuilderRef b, const char *name, LLVMTypeRe
  * passed as unsigned if that first argument is one, else as signed. */
 LLVMValueRef builtin_call_pure(LLVMBuilderRef b, const char *name, LLVMValueRef *args,
                                unsigned count);
+/* The same, with the integers passed as `is_signed` says. */
+LLVMValueRef builtin_call_pure_as(LLVMBuilderRef b, const char *name, LLVMValueRef *args,
+                                  unsigned count, bool is_signed);
 /* Calls a builtin that has the attributes of the one that `call` calls. */
 LLVMValueRef builtin_call_like(LLVMBuilderRef b, LLVMValueRef call,
                                const builtin_signature *signature, LLVMTypeRef result,

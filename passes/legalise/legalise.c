@@ -35,6 +35,8 @@ const named_pass LEGALISE_PASSES[] = {
      .try_function = legalise_selects},
     {"legalise-blocks", "order blocks, merge repeated edges, and put variables first",
      .try_function = legalise_blocks},
+    {"legalise-bounds",
+     "test a loop's inclusive bound with max, not with <= or >=", .run_function = legalise_bounds},
     {"legalise-lifetimes", "mark where the life of each private array and struct starts",
      .run_function = legalise_lifetimes},
     {0},

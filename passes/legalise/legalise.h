@@ -46,6 +46,7 @@ bool legalise_pointers(LLVMValueRef function, clp_buf *error);
 bool legalise_images(LLVMValueRef function, clp_buf *error);
 bool legalise_selects(LLVMValueRef function, clp_buf *error);
 bool legalise_blocks(LLVMValueRef function, clp_buf *error);
+void legalise_bounds(LLVMValueRef function);
 void legalise_lifetimes(LLVMValueRef function);
 
 /* An integer of other than 1, 8, 16, 32 or 64 bits. */
