@@ -7,6 +7,7 @@
  * them than we do, by inlining or from late constants. */
 #include "ir/builtins.h"
 #include "legalise/legalise.h"
+#include "optimise/convergence.h"
 #include "optimise/loop_hints.h"
 
 typedef struct {
@@ -67,6 +68,9 @@ static void rewrite_exits(void *user, const seam_loop_tree *tree, seam_loop *loo
 {
     (void)user;
     (void)tree;
+    /* Intel does not vectorise a loop with a barrier, and can get one wrong that calls max. */
+    if (convergence_loop_is_collective(loop))
+        return;
     LLVMBasicBlockRef block;
     for (size_t i = 0; (block = seam_loop_block(loop, i)); i++) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);

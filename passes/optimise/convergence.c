@@ -112,7 +112,7 @@ static LLVMValueRef first_collective_call(LLVMBasicBlockRef block)
     return NULL;
 }
 
-static bool loop_is_collective(const seam_loop *loop)
+bool convergence_loop_is_collective(const seam_loop *loop)
 {
     LLVMBasicBlockRef block;
     for (size_t i = 0; (block = seam_loop_block(loop, i)); i++)
@@ -135,7 +135,7 @@ static void pin(LLVMBasicBlockRef block)
 static void pin_loop(void *user, const seam_loop_tree *tree, seam_loop *loop)
 {
     (void)user, (void)tree;
-    if (!loop_is_collective(loop))
+    if (!convergence_loop_is_collective(loop))
         return;
     LLVMBasicBlockRef header = seam_loop_header(loop);
     pin(header);
@@ -178,7 +178,7 @@ static void declare_pin(LLVMModuleRef module)
 static void forbid_peeling(void *user, const seam_loop_tree *tree, seam_loop *loop)
 {
     (void)user, (void)tree;
-    if (loop_is_collective(loop))
+    if (convergence_loop_is_collective(loop))
         loop_set_number(loop, PEELED, INT16_MAX);
 }
 

@@ -7,6 +7,7 @@
 #define PASSES_CONVERGENCE_H
 
 #include "ir/ir.h"
+#include "seam/loops.h"
 #include "seam/passes.h"
 
 /* Marks every collective call, and each function with one, `convergent` and `nomerge`. The marks
@@ -14,6 +15,8 @@
 bool convergence_mark(LLVMModuleRef module, bool has_imports);
 /* Whether a marked module's call is collective, or its function has such a call. */
 bool convergence_is_collective(LLVMValueRef call_or_function);
+/* Whether a loop of a marked module holds such a call. */
+bool convergence_loop_is_collective(const seam_loop *loop);
 
 /* Before each pass over a marked module: whether it may run. It may pin blocks of the function. */
 bool convergence_guard(const seam_pass *pass);

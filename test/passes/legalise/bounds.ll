@@ -46,3 +46,21 @@ constant:
 done:
   ret void
 }
+
+; CHECK-LABEL: @with_barrier(
+; CHECK-NOT: max
+; CHECK: icmp ule
+define spir_func void @with_barrier(i32 %last) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call spir_func void @_Z7barrierj(i32 1)
+  %next = add i32 %i, 1
+  %within = icmp ule i32 %next, %last
+  br i1 %within, label %loop, label %done
+done:
+  ret void
+}
+
+declare spir_func void @_Z7barrierj(i32)
