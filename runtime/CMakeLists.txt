@@ -30,7 +30,7 @@ target_include_directories(clpipe_base SYSTEM PUBLIC
   ${OpenCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
 target_link_libraries(clpipe_base PUBLIC ${system_libraries})
 
-file(GLOB sources CONFIGURE_DEPENDS cache/*.c compile/compile.c device/*.c load/*.c
+file(GLOB sources CONFIGURE_DEPENDS cache/*.c compile/ask.c compile/compile.c device/*.c load/*.c
   vendors/*/device.c)
 if(WIN32)
   list(FILTER sources EXCLUDE REGEX "${for_the_compiler}")

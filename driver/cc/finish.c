@@ -3,6 +3,7 @@
 #include "cc/depfile.h"
 #include "cc/reproduce.h"
 #include "cc/result.h"
+#include "cc/stages/macros.h"
 #include "common/guard.h"
 #include "compile/report.h"
 
@@ -76,8 +77,10 @@ exit_status finish_job(job *j, const unit_task *tasks, size_t count)
         guard_note_read(all.dependencies.items[i]);
         clp_report_file_read(all.dependencies.items[i]);
     }
-    if (!status && !j->options->syntax_only)
+    if (!status && !j->options->syntax_only) {
+        macros_warn_of_fixed(j->options, j->inputs[0], &all.bundle);
         status = hold_outputs(j, &all);
+    }
     result_free(&all);
     return status;
 }

@@ -24,6 +24,9 @@ typedef struct {
     clp_list build;       /* clBuildProgram's options, with -cl-std always among them */
     clp_list common;      /* those of them that are the command's, and not the variant's */
     clp_list seen_macros; /* of those that options set, the ones that the source looks at */
+    clp_list tested;      /* the driver's macros that it looks at, as format/macros.h spells them */
+    clp_index answered;   /* the macros that it got from a real driver */
+    clp_index names;      /* its identifiers */
     clp_list arches;      /* those of --arch that it compiles for */
     clp_list profile;     /* what the code may assume */
     clp_list inclusions;  /* "LINE:INCLUDER" and then the header, for each #include followed */
@@ -35,6 +38,7 @@ typedef struct {
     /* The unit's target, or SPIR where an input is IR. All inputs must pass arguments alike, so
      * source that links with IR is compiled to SPIR too, and retargeted with it. */
     const target *read_as;
+    bool has_ir_input;
     LLVMContextRef context; /* that the inputs are read into */
     target_code code;
     clp_form_set refused;

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "commands/commands.h"
 #include "common/compiler.h"
+#include "devices/macros.h"
 #include "devices/profile.h"
 #include "launch/recorded.h"
 #include "options/output.h"
@@ -15,16 +16,29 @@ typedef struct {
     clp_list files;     /* in the folder */
     clp_list target;    /* from --profile or --device */
     bool has_target;    /* which then stands for every captured device */
+    device_session local; /* that of --device alone, whose driver is asked for its macros */
     clp_form_set forms; /* or 0 for each device's own */
     clp_buf scratch;    /* a folder for objects, made when it is needed */
 } capture;
 
-static exit_status read_profile(const capture *c, const char *name, clp_list *profile)
+/* `device` is the .DEVICE in the name of a captured profile, or "" for the last that was captured.
+ */
+static exit_status read_profile(const capture *c, const char *name, const char *device,
+                                const clp_list *build_options, clp_list *profile)
 {
-    if (!c->has_target)
-        return captured_words(c->folder, name, ".profile", profile);
+    clp_buf file = {0};
+    exit_status status = STATUS_DONE;
     clp_list_extend(profile, &c->target);
-    return STATUS_DONE;
+    if (!c->has_target) {
+        clp_buf_printf(&file, "%s%s", name, device);
+        status = captured_words(c->folder, file.data, ".profile", profile);
+    } else if (c->local.device) {
+        clp_buf_printf(&file, "%s/%s.cl", c->folder, name);
+        status =
+            driver_macros_add_args(c->o, &c->local, CLP_LIST_OF(file.data), build_options, profile);
+    }
+    clp_buf_free(&file);
+    return status;
 }
 
 static exit_status write_result(const capture *c, const char *name, const char *ending,
@@ -40,9 +54,8 @@ static exit_status write_result(const capture *c, const char *name, const char *
     return status;
 }
 
-/* Adds the path of the object's bitcode for the profile. Links that share it compile it once. */
-static exit_status add_object(capture *c, const char *name, const clp_list *profile,
-                              clp_list *paths)
+/* Adds the path of the object's bitcode. Links that share it compile it once. */
+static exit_status add_object(capture *c, const char *name, const char *device, clp_list *paths)
 {
     int error = c->scratch.size ? 0 : clp_os_temporary_folder("clpipe", &c->scratch);
     if (error) {
@@ -50,17 +63,19 @@ static exit_status add_object(capture *c, const char *name, const clp_list *prof
         return fail(STATUS_BAD_INPUT, "cannot make a temporary folder: %s", strerror(error));
     }
     clp_buf key = {0};
-    clp_list source = {0}, build_options = {0};
+    clp_list source = {0}, build_options = {0}, profile = {0};
+    exit_status status = captured_words(c->folder, name, ".object", &build_options);
+    if (!status)
+        status = read_profile(c, name, device, &build_options, &profile);
     clp_buf_printf(&key, "%s ", name);
-    clp_join_words(profile, &key);
+    clp_join_words(&profile, &key);
     clp_list_addf(paths, "%s/%s.bc", c->scratch.data, clp_digest_of(clp_buf_span(&key)).hex);
     clp_list_addf(&source, "%s/%s.cl", c->folder, name);
     const char *output = paths->items[paths->count - 1];
-    exit_status status = captured_words(c->folder, name, ".object", &build_options);
     if (!status && clp_os_info(output, &(clp_file_info){0}))
         status = compiler_run((clp_compile_request){.goal = CLP_MAKE_OBJECT,
                                                     .inputs = &source,
-                                                    .profile = profile,
+                                                    .profile = &profile,
                                                     .forms = CLP_FORM_BIT(CLP_SPIR),
                                                     .build_options = &build_options,
                                                     .flags = &c->o->code_flags,
@@ -69,25 +84,22 @@ static exit_status add_object(capture *c, const char *name, const clp_list *prof
     clp_buf_free(&key);
     clp_list_free(&source);
     clp_list_free(&build_options);
+    clp_list_free(&profile);
     return status;
 }
 
 /* The mark tells the layer that the object compiles, so that the driver need not try. */
 static exit_status mark_object(capture *c, const char *name)
 {
-    clp_list profile = {0}, paths = {0};
-    exit_status status = read_profile(c, name, &profile);
-    if (!status)
-        status = add_object(c, name, &profile, &paths);
+    clp_list paths = {0};
+    exit_status status = add_object(c, name, "", &paths);
     if (!status)
         status = write_result(c, name, ".compiled", &(clp_buf){0});
-    clp_list_free(&profile);
     clp_list_free(&paths);
     return status;
 }
 
-static exit_status add_inputs(capture *c, const char *name, const clp_list *profile,
-                              clp_list *paths)
+static exit_status add_inputs(capture *c, const char *name, const char *device, clp_list *paths)
 {
     clp_list objects = {0};
     clp_buf link = {0};
@@ -98,7 +110,7 @@ static exit_status add_inputs(capture *c, const char *name, const clp_list *prof
     else
         clp_list_addf(paths, "%s/%s.cl", c->folder, name);
     for (size_t i = 0; !status && i < objects.count; i++)
-        status = add_object(c, objects.items[i], profile, paths);
+        status = add_object(c, objects.items[i], device, paths);
     clp_list_free(&objects);
     clp_buf_free(&link);
     return status;
@@ -117,16 +129,16 @@ static clp_form_set default_forms(const options *o, const clp_list *profile)
     return forms & ~CLP_FORM_BIT(CLP_SOURCE);
 }
 
-/* Writes STEM.clb for the device of STEM.profile, and sets `bundle` to its bytes. */
-static exit_status compile_for(capture *c, const char *name, const char *stem, clp_buf *bundle)
+/* Sets `bundle` to the program for one device, as in read_profile. */
+static exit_status compile_for(capture *c, const char *name, const char *device, clp_buf *bundle)
 {
     const options *o = c->o;
     clp_list inputs = {0}, profile = {0}, build_options = {0};
-    exit_status status = read_profile(c, stem, &profile);
+    exit_status status = captured_words(c->folder, name, ".options", &build_options);
     if (!status)
-        status = captured_words(c->folder, name, ".options", &build_options);
+        status = read_profile(c, name, device, &build_options, &profile);
     if (!status)
-        status = add_inputs(c, name, &profile, &inputs);
+        status = add_inputs(c, name, device, &inputs);
     clp_form_set forms = c->forms ? c->forms : default_forms(o, &profile);
     if (!status)
         status = compiler_run((clp_compile_request){.inputs = &inputs,
@@ -135,8 +147,6 @@ static exit_status compile_for(capture *c, const char *name, const char *stem, c
                                                     .build_options = &build_options,
                                                     .flags = &o->code_flags},
                               bundle);
-    if (!status)
-        status = write_result(c, stem, ".clb", bundle);
     clp_list_free(&inputs);
     clp_list_free(&profile);
     clp_list_free(&build_options);
@@ -161,7 +171,9 @@ static exit_status compile_for_each(capture *c, const char *name, const clp_list
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < stems->count; i++) {
         clp_bundle one = {0};
-        status = compile_for(c, name, stems->items[i], &bytes);
+        status = compile_for(c, name, clp_after(stems->items[i], name), &bytes);
+        if (!status)
+            status = write_result(c, stems->items[i], ".clb", &bytes);
         if (!status && !clp_bundle_read(clp_bundle_keep(&all, clp_buf_span(&bytes)), &one, &error))
             status = fail(STATUS_BAD_INPUT, "%s.clb: %s", stems->items[i], clp_buf_str(&error));
         for (size_t k = 0; !status && k < one.count; k++)
@@ -184,8 +196,11 @@ static exit_status compile_program(capture *c, const char *name)
     clp_buf bytes = {0}, path = {0};
     list_devices(c, name, &stems);
     bool has_several = stems.count > 1 && !c->has_target;
+    const char *device = stems.count ? clp_after(stems.items[0], name) : "";
     exit_status status =
-        has_several ? compile_for_each(c, name, &stems) : compile_for(c, name, name, &bytes);
+        has_several ? compile_for_each(c, name, &stems) : compile_for(c, name, device, &bytes);
+    if (!status && !has_several)
+        status = write_result(c, name, ".clb", &bytes);
     /* The layer would prefer a device's bundle from an earlier run. */
     for (size_t i = 0; !status && !has_several && i < stems.count; i++) {
         clp_buf_truncate(&path, 0);
@@ -215,8 +230,10 @@ exit_status compile_captured(const options *o, const clp_list *names)
     exit_status status = output_plan_of(o, &plan);
     if (!status) {
         c.forms = plan.is_default ? 0 : plan.forms;
-        status = profile_add_args(o, &c.target);
+        status = profile_add_args(o, NULL, &c.target);
     }
+    if (!status && o->device && !o->profile)
+        status = session_open(o->device, &c.local);
     exit_status worst = status;
     clp_os_list(c.folder, &c.files);
     clp_list_sort(&c.files);
@@ -235,6 +252,7 @@ exit_status compile_captured(const options *o, const clp_list *names)
     clp_buf_free(&c.scratch);
     clp_list_free(&c.files);
     clp_list_free(&c.target);
+    session_close(&c.local);
     return worst;
 }
 

@@ -48,7 +48,7 @@ exit_status command_compile(const options *o)
     clp_list_extend(&flags, &o->code_flags);
     clp_list_extend(&flags, &o->output_flags);
     if (!status)
-        status = profile_add_args(o, &profile);
+        status = profile_add_args(o, &o->operands, &profile);
     if (!status)
         status = compiler_exec((clp_compile_request){
             .goal = CLP_MAKE_FILES, .inputs = &o->operands, .profile = &profile, .flags = &flags});

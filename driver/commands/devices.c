@@ -1,7 +1,7 @@
 /* `clpipe devices`. Its JSON is also the profile that --profile reads. */
 #include "commands/commands.h"
 #include "devices/json.h"
-#include "devices/local_devices.h"
+#include "devices/macros.h"
 #include "devices/profile.h"
 
 static void list_forms(const clp_device *device, clp_buf *out)
@@ -33,6 +33,7 @@ static json_t *device_json(const clp_device *d)
                 object, arches->profile_key,
                 json_integer(clp_number_after(clp_buf_str(&d->arch), arches->prefix)));
     }
+    driver_macros_save(d, object);
     clp_buf_free(&forms);
     clp_buf_free(&profile);
     return object;

@@ -2,7 +2,7 @@
 
 #include "common/compiler.h"
 #include "common/guard.h"
-#include "devices/local_devices.h"
+#include "devices/macros.h"
 #include "devices/profile.h"
 #include "launch/program.h"
 #include "os/os.h"
@@ -91,6 +91,8 @@ static exit_status add_device(const options *o, const char *name, const clp_list
     if (!status)
         status = choose_for_device(o, s.device, &request.forms, &profile);
     if (!status)
+        status = driver_macros_add_args(o, &s, inputs, NULL, &profile);
+    if (!status)
         status = add_compiled(o, request, output, out, &bytes);
     for (size_t i = first; !status && i < out->count; i++)
         status = make_native(&s, bytes, out, i);
@@ -107,7 +109,8 @@ static exit_status add_portable(const options *o, const output_plan *plan, const
     clp_span bytes;
     clp_compile_request request = {
         .inputs = inputs, .profile = &profile, .forms = plan->forms & ~CLP_FORM_BIT(CLP_NATIVE)};
-    exit_status status = request.forms && o->profile ? profile_add_args(o, &profile) : STATUS_DONE;
+    exit_status status =
+        request.forms && o->profile ? profile_add_args(o, NULL, &profile) : STATUS_DONE;
     if (request.forms && !status)
         status = add_compiled(o, request, output, out, &bytes);
     clp_list_free(&profile);

@@ -171,7 +171,7 @@ static exit_status prepare(run_state *r)
     if (!status)
         status = prepare_launch(r);
     if (!status)
-        status = program_prepare(o, r->session.device, w, &r->program);
+        status = program_prepare(o, &r->session, w, &r->program);
     if (!status)
         status = program_build(&r->session, w->path.data, w->kernel.name.data, &r->program);
     if (!status && clp_equal(r->program.report->form, "source") && o->strict)

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "devices/json.h"
-#include "devices/local_devices.h"
+#include "devices/macros.h"
 
 static unsigned number_of(const json_t *object, const char *key)
 {
@@ -22,6 +22,7 @@ static void add_device_args(const json_t *device, clp_list *args)
     }
     clp_profile_compiler_args(json_member(device, "profile"), number_of(device, "address_bits"),
                               clp_buf_str(&arch), args);
+    driver_macros_add_saved(device, args);
     clp_buf_free(&arch);
 }
 
@@ -79,7 +80,7 @@ exit_status profile_add_device_args(const options *o, const clp_device *device, 
     return STATUS_DONE;
 }
 
-exit_status profile_add_args(const options *o, clp_list *args)
+exit_status profile_add_args(const options *o, const clp_list *inputs, clp_list *args)
 {
     if (o->profile && !clp_equal(o->profile, "portable"))
         return add_from_file(o->profile, o->device, args);
@@ -89,6 +90,8 @@ exit_status profile_add_args(const options *o, clp_list *args)
     exit_status status = session_open(o->device, &session);
     if (!status)
         status = profile_add_device_args(o, session.device, args);
+    if (!status && inputs)
+        status = driver_macros_add_args(o, &session, inputs, NULL, args);
     session_close(&session);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "common/compiler.h"
+#include "devices/macros.h"
 #include "devices/profile.h"
 #include "format/sniff.h"
 #include "os/os.h"
@@ -32,9 +33,10 @@ static bool has_code_options(const options *o)
     return false;
 }
 
-static exit_status compile(const options *o, const clp_device *device, const workload *w,
+static exit_status compile(const options *o, const device_session *session, const workload *w,
                            clp_form form, device_program *p)
 {
+    const clp_device *device = session->device;
     const char *path = w->path.data;
     clp_list profile = {0}, flags = {0};
     clp_compile_request request = {.inputs = CLP_LIST_OF(path),
@@ -42,6 +44,8 @@ static exit_status compile(const options *o, const clp_device *device, const wor
                                    .build_options = &w->build,
                                    .flags = &flags};
     exit_status status = choose_for_device(o, device, &request.forms, &profile);
+    if (!status && !(request.forms & CLP_FORM_BIT(CLP_SOURCE)))
+        status = driver_macros_add_args(o, session, request.inputs, &w->build, &profile);
     if (form != CLP_SOURCE && form != clp_device_best_form(device) && !status)
         inform("%s is %s, and is converted to %s for %s", path, CLP_FORMS[form]->title,
                CLP_FORMS[clp_device_best_form(device)]->title, clp_buf_str(&device->name));
@@ -73,9 +77,10 @@ static exit_status use_as_it_is(const options *o, const workload *w, device_prog
     return STATUS_DONE;
 }
 
-exit_status program_prepare(const options *o, const clp_device *device, const workload *w,
+exit_status program_prepare(const options *o, const device_session *session, const workload *w,
                             device_program *p)
 {
+    const clp_device *device = session->device;
     const char *path = w->path.data;
     *p = (device_program){0};
     exit_status status = clp_equal(path, "-") ? STATUS_DONE : read_input(path, &p->bytes);
@@ -89,7 +94,7 @@ exit_status program_prepare(const options *o, const clp_device *device, const wo
     clp_buf_truncate(&p->bytes, 0);
     if (form != CLP_SOURCE && clp_device_takes(device, form) && !has_code_options(o))
         return compiler_describe(path, &p->bytes);
-    return compile(o, device, w, form, p);
+    return compile(o, session, w, form, p);
 }
 
 static exit_status no_such_kernel(const device_program *p, const char *path, const char *name)

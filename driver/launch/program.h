@@ -24,7 +24,7 @@ exit_status choose_for_device(const options *o, const clp_device *device, clp_fo
                               clp_list *profile);
 
 /* Compiles or converts the file if the device or the options call for that. */
-exit_status program_prepare(const options *o, const clp_device *device, const workload *w,
+exit_status program_prepare(const options *o, const device_session *session, const workload *w,
                             device_program *p);
 /* Builds what was prepared, and finds the kernel. */
 exit_status program_build(const device_session *session, const char *path, const char *kernel,

@@ -89,7 +89,8 @@ static const option_spec OPTIONS[] = {
            "Promise this of every launch, which nothing checks: noalias, ARGUMENT=VALUE, local=X,Y,Z, "
            "global=X,Y,Z or global-offset=X,Y,Z. May be repeated"),
     OPTION("--opt-bisect-limit=", "N", COUNT, bisect_limit, "Stop after N passes, and list them"),
-    OPTION("--strip", NULL, FLAG, strip, "Drop debug data, local names and paths"),
+    OPTION("--strip", NULL, FLAG, strip,
+           "Drop debug data, local names and paths, and a bundle's source unless --emit names it"),
     OPTION("-g", NULL, FLAG, debug, "Keep debug data"),
 #undef GROUP
 #define GROUP GROUP_TARGET
@@ -111,6 +112,8 @@ static const option_spec OPTIONS[] = {
     FORWARDED("--ocloc=", "PATH", "Intel's GPU compiler. The default is ocloc on PATH"),
     FORWARDED("--device-arch=", "NAME", NULL),
     OPTION("--profile-words=", "WORDS", TEXT, profile_words, NULL),
+    OPTION("--driver-macro=", "ANSWER", LIST, driver_macros, NULL),
+    OPTION("--asked=", "DIGEST", TEXT, asked, NULL),
 #undef GROUP
 #define GROUP GROUP_DEVICE
     OPTION("--device=", "INDEX|TEXT", TEXT, device,

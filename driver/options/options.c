@@ -117,9 +117,21 @@ static void add_each_once(clp_list *list, const char *values)
     clp_list_free(&each);
 }
 
+/* Whoever names two devices wants code for both, so the last must not win as with other options. */
+static exit_status store_device(const option_spec *spec, const char *value, const char **field)
+{
+    if (*field && !clp_equal(*field, value))
+        return fail(STATUS_BAD_USAGE, "%s%s and %s%s: a command takes one; run it once for each",
+                    spec->name, *field, spec->name, value);
+    *field = value;
+    return STATUS_DONE;
+}
+
 static exit_status store(const option_spec *spec, const char *value, options *o)
 {
     void *field = (char *)o + spec->offset;
+    if (spec->group == GROUP_DEVICE)
+        return store_device(spec, value, field);
     switch (spec->kind) {
     case OPTION_FLAG:
         *(bool *)field = true;
@@ -234,6 +246,12 @@ clp_late_set options_late(const options *o)
         clp_late_declare(&set, clp_span_of(o->late.items[i]), &ignored);
     clp_buf_free(&ignored);
     return set;
+}
+
+void options_write_includes(const options *o, clp_buf *out)
+{
+    for (size_t i = 0; i < o->includes.count; i++)
+        clp_buf_printf(out, "#include \"%s\"\n", o->includes.items[i]);
 }
 
 static exit_status check_late(const options *o)

@@ -34,7 +34,8 @@ typedef struct {
     bool no_unrolling, strip, debug;
 
     const char *profile, *device, *spirv_version, *address_bits, *profile_words;
-    clp_list extensions, arches;
+    const char *asked; /* the driver that gave `driver_macros` */
+    clp_list extensions, arches, driver_macros;
     bool list_targets;
 
     bool strict, verbose, save_temps, time_report, print_pipeline, list_passes, bundle_by_default;
@@ -103,6 +104,8 @@ exit_status options_parse(char *const *args, unsigned groups, options *out);
 exit_status options_parse_flags(const char *name, const char *text, clp_list *code_flags);
 /* The constants of --late, which options_parse has checked. They borrow from `o`. */
 clp_late_set options_late(const options *o);
+/* Appends an #include for each -include. */
+void options_write_includes(const options *o, clp_buf *out);
 void options_free(options *o);
 
 #endif

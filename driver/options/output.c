@@ -85,7 +85,7 @@ static clp_form_set default_forms(const options *o)
     clp_form_set forms = clp_default_forms(NULL);
     for (size_t i = 0; !o->describe && i < o->arches.count; i++)
         forms |= clp_default_forms(o->arches.items[i]);
-    return forms;
+    return o->strip ? forms & ~CLP_FORM_BIT(CLP_SOURCE) : forms;
 }
 
 /* What .bin means with no --emit: a driver's binary, if --arch asks for one. */

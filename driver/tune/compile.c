@@ -43,7 +43,7 @@ static int compile(void *given, void *seconds, clp_buf *result)
     double start = clp_os_seconds();
     clp_compile_result made =
         compiler_call((clp_compile_request){.inputs = CLP_LIST_OF(j->s->work.path.data),
-                                            .profile = &j->e->profile,
+                                            .profile = &j->s->profile,
                                             .forms = j->e->device.forms,
                                             .build_options = &j->s->work.build,
                                             .flags = &flags,

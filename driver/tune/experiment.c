@@ -47,7 +47,6 @@ exit_status experiment_check(const options *o)
     if (!status && o->device && !worker_start(&e, &why))
         status = fail(STATUS_BAD_INPUT, "%s", why.data);
     worker_stop(&e);
-    clp_list_free(&e.profile);
     clp_buf_free(&why);
     return status;
 }
@@ -127,11 +126,11 @@ void experiment_close(experiment *e)
     for (subject *s = e->subjects; s && s < e->subjects + e->count; s++) {
         workload_free(&s->work);
         candidate_free(&s->reference);
+        clp_list_free(&s->profile);
         clp_signatures_free(&s->signatures);
         clp_buf_free(&s->signature_text);
     }
     free(e->subjects);
-    clp_list_free(&e->profile);
     clp_buf_free(&e->folder);
 }
 

@@ -13,6 +13,7 @@
 typedef struct {
     workload work;
     candidate reference; /* the driver's own build, whose results are the right ones */
+    clp_list profile;    /* the compiler's arguments for the device and its driver's macros */
     clp_buf signature_text;
     clp_signatures signatures;
     const clp_kernel *signature;
@@ -34,7 +35,6 @@ typedef struct {
     subject *subjects;
     size_t count, capacity;
     device_facts device;
-    clp_list profile;
     double tolerance, time_limit;
     clp_buf folder; /* for caches that start empty */
     clp_child worker;

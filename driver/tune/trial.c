@@ -35,6 +35,17 @@ static void ask(experiment *e, clp_span question, double time_limit, answer_head
     clp_buf_free(&answer);
 }
 
+static void take_profiles(experiment *e, const char *text)
+{
+    clp_list lines = {0};
+    clp_list_split(&lines, text, "\n");
+    for (size_t i = 0; i < e->count; i++) {
+        clp_split_words(lines.items[0], &e->subjects[i].profile);
+        clp_split_words(lines.items[i + 1], &e->subjects[i].profile);
+    }
+    clp_list_free(&lines);
+}
+
 bool worker_start(experiment *e, clp_buf *why)
 {
     if (e->worker.state == CLP_CHILD_RUNNING)
@@ -52,7 +63,7 @@ bool worker_start(experiment *e, clp_buf *why)
     ask(e, clp_span_of(""), e->time_limit, &head, &text);
     if (head.outcome == RIGHT && !e->device.forms) {
         e->device = head.device;
-        clp_split_words(clp_buf_str(&text), &e->profile);
+        take_profiles(e, clp_buf_str(&text));
     } else if (head.outcome != RIGHT) {
         clp_buf_puts(why, text.size ? text.data : "the driver does not start");
     }

@@ -1,6 +1,7 @@
 /* The answering side of a trial. Its state lasts until the process is killed. */
 #include "tune/worker.h"
 
+#include "devices/macros.h"
 #include "launch/program.h"
 #include "os/os.h"
 #include "tune/bench.h"
@@ -21,6 +22,21 @@ static void keep_first_error(const char *error)
         clp_buf_puts(&text, error);
 }
 
+/* A line for each subject: the compiler's arguments for the macros that its program tests. */
+static void describe_macros(const experiment *e)
+{
+    for (const subject *s = e->subjects; s < e->subjects + e->count; s++) {
+        clp_list args = {0};
+        driver_macros_add_args(e->options, &session, CLP_LIST_OF(s->work.path.data), &s->work.build,
+                               &args);
+        clp_buf line = {0};
+        clp_join_words(&args, &line);
+        clp_buf_printf(&text, "\n %s", clp_buf_str(&line));
+        clp_buf_free(&line);
+        clp_list_free(&args);
+    }
+}
+
 static exit_status describe_device(const experiment *e, device_facts *facts)
 {
     options o = *e->options;
@@ -32,6 +48,9 @@ static exit_status describe_device(const experiment *e, device_facts *facts)
     if (status || (status = choose_for_device(&o, session.device, &facts->forms, &profile)))
         return status;
     clp_join_words(&profile, &text);
+    clp_buf_putc(&text, ' '); /* no line may be empty */
+    if (!e->device.forms) /* or else an earlier worker has told */
+        describe_macros(e);
     clp_device_title(session.device, &title);
     (void)snprintf(facts->title, sizeof facts->title, "%s", title.data);
     facts->is_gpu = session.device->is_gpu;

@@ -15,7 +15,7 @@ typedef struct {
     bool is_race;
 } question_head;
 
-/* Text follows it: the device's profile, or else what went wrong. */
+/* Text follows it: what went wrong, or lines with the device's profile and each subject's macros. */
 typedef struct {
     outcome outcome;
     device_facts device;

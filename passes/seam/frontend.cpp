@@ -1,5 +1,6 @@
 #include "seam/frontend.h"
 
+#include "seam/macros.hpp"
 #include "seam/overloads.hpp"
 #include "seam/reach.hpp"
 #include "seam/stream.hpp"
@@ -37,21 +38,6 @@ using KernelAttr = OpenCLKernelAttr;
 #if LLVM_VERSION_MAJOR < 16
 using OptionalFileEntryRef = Optional<FileEntryRef>;
 #endif
-
-struct seam_macros {
-    Preprocessor &preprocessor;
-};
-
-/* A name is in the table once it has been read outside skipped text, if only in its definition. */
-bool seam_has_seen_macro(const seam_macros *macros, const char *name)
-{
-    const IdentifierTable &names = macros->preprocessor.getIdentifierTable();
-    auto found = names.find(name);
-    if (found == names.end())
-        return false;
-    const MacroInfo *macro = macros->preprocessor.getMacroInfo(found->second);
-    return !macro || macro->isUsed();
-}
 
 namespace
 {
@@ -140,7 +126,8 @@ class DeferredCodeGen : public SemaConsumer
 public:
     DeferredCodeGen(const seam_frontend &frontend, CompilerInstance &compiler,
                     llvm::LLVMContext &context, llvm::Module *&result)
-        : frontend(frontend), compiler(compiler), context(context), result(result)
+        : frontend(frontend), compiler(compiler), context(context), result(result),
+          macros(seam::watchMacros(compiler.getPreprocessor(), frontend.prelude))
     {
     }
 
@@ -177,9 +164,8 @@ public:
     {
         if (compiler.getDiagnostics().hasErrorOccurred())
             return;
-        const seam_macros macros{compiler.getPreprocessor()};
         if (frontend.parsed)
-            frontend.parsed(frontend.user, &macros);
+            frontend.parsed(frontend.user, macros);
         findReach();
         CodeGenOptions &options = compiler.getCodeGenOpts();
         bool tracksLines =
@@ -264,6 +250,7 @@ private:
     CompilerInstance &compiler;
     llvm::LLVMContext &context;
     llvm::Module *&result;
+    const seam_macros *macros;
     std::vector<Decl *> declarations;
     std::vector<std::function<void()>> steps;
     std::unique_ptr<CodeGenerator> generator;

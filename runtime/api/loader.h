@@ -10,7 +10,9 @@
     X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetContextInfo) X(clCreateProgramWithSource) \
     X(clCreateProgramWithBinary) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) \
     X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clRetainProgram) X(clReleaseProgram) \
-    X(clGetExtensionFunctionAddressForPlatform)
+    X(clGetExtensionFunctionAddressForPlatform) X(clCreateCommandQueue) X(clReleaseCommandQueue) \
+    X(clCreateKernel) X(clReleaseKernel) X(clSetKernelArg) X(clCreateBuffer) X(clReleaseMemObject) \
+    X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer)
 /* And of later versions. Each is NULL where the loader lacks it. */
 #define CLP_LATER_LOADER_FUNCTIONS(X) X(clCreateProgramWithIL) X(clSetProgramSpecializationConstant)
 /* clang-format on */

@@ -32,7 +32,7 @@ static clp_miss make_keys(clp_lookup *lookup, const clp_load *load, clp_span ide
     clp_key_add_options(&text, &load->options);
     /* An entry holds the image that was chosen, so other rules for the choice need other keys. */
     if (load->bundle.count && !clp_bundle_is_plain_source(&load->bundle))
-        clp_key_add(&text, "choice", clp_span_of(load->has_chosen_bundle ? "2, as built" : "2"));
+        clp_key_add(&text, "choice", clp_span_of(load->has_chosen_bundle ? "3, as built" : "3"));
     const char *spelled = load->request.build_options;
     if (spelled && strpbrk(spelled, "\"\\")) /* drivers differ in how they read quotes */
         clp_key_add(&text, "spelling", clp_span_of(spelled));

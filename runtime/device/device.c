@@ -48,6 +48,13 @@ static void query_strings(clp_device *d)
                    clp_buf_str(&d->platform_name), clp_buf_str(&d->platform_version));
 }
 
+static bool is_embedded(cl_device_id id)
+{
+    char profile[sizeof "EMBEDDED_PROFILE"] = "";
+    clp_cl->clGetDeviceInfo(id, CL_DEVICE_PROFILE, sizeof profile, profile, NULL);
+    return clp_starts_with(profile, "EMBEDDED");
+}
+
 cl_int clp_device_query(cl_device_id id, clp_device *d)
 {
     *d = (clp_device){.id = id, .driver = clp_driver_of(""), .spirv = -1};
@@ -63,6 +70,7 @@ cl_int clp_device_query(cl_device_id id, clp_device *d)
     d->address_bits = clp_device_number(id, CL_DEVICE_ADDRESS_BITS);
     d->vector_bits = 32 * clp_device_number(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     d->is_gpu = clp_device_is_gpu(id);
+    d->is_embedded = is_embedded(id);
     d->has_images = clp_device_number(id, CL_DEVICE_IMAGE_SUPPORT);
     if (d->opencl >= 210 || clp_has_word(clp_buf_str(&d->extensions), "cl_khr_il_program"))
         clp_device_string(id, CL_DEVICE_IL_VERSION, &d->il_versions);
@@ -90,6 +98,13 @@ void clp_device_free(clp_device *d)
 clp_digest clp_device_digest(const clp_device *device)
 {
     return clp_digest_of(clp_buf_span(&device->identity));
+}
+
+clp_digest clp_device_dialect(const clp_device *device)
+{
+    const clp_digest parts[] = {clp_device_digest(device),
+                                clp_digest_of(clp_buf_span(&device->extensions))};
+    return clp_digest_of((clp_span){(const char *)parts, sizeof parts});
 }
 
 void clp_device_title(const clp_device *device, clp_buf *out)

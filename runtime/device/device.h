@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "device/drivers.h"
 #include "format/bundle.h"
+#include "format/macros.h"
 
 struct clp_device {
     cl_device_id id;
@@ -21,7 +22,7 @@ struct clp_device {
     unsigned vector_bits; /* of its registers */
     cl_uint address_bits;
     cl_bool has_images;
-    bool is_gpu;
+    bool is_gpu, is_embedded;
     bool keeps_own_language; /* its profile also has the driver's default for -cl-std */
 };
 
@@ -31,6 +32,8 @@ void clp_device_free(clp_device *device);
 
 /* Of its identity. */
 clp_digest clp_device_digest(const clp_device *device);
+/* Of its identity and its extensions. Drivers that share it define the same macros. */
+clp_digest clp_device_dialect(const clp_device *device);
 /* Appends its name and its driver's, for people. */
 void clp_device_title(const clp_device *device, clp_buf *out);
 
@@ -48,5 +51,10 @@ clp_form clp_device_best_form(const clp_device *device);
 bool clp_device_takes(const clp_device *device, clp_form form);
 /* needs.c. False, with the reason, when the image must be kept from the device. */
 bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_buf *reason);
+
+/* Whether the driver has the macros that an image's program tested as the image does. Best first. */
+typedef enum { CLP_MACROS_MATCH, CLP_MACROS_UNKNOWN, CLP_MACROS_DIFFER } clp_macro_fit;
+/* macros.c. Unless they match, puts the name of the one that fits worst in the empty `name`. */
+clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *image, clp_buf *name);
 
 #endif

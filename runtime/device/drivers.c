@@ -8,7 +8,6 @@
 /* clang-format off */
 const clp_driver CLP_DRIVERS[] = {
     {"pocl", "PoCL", "Portable Computing Language", .quoting = CLP_QUOTES_NO_ESCAPES,
-     .macros = "macro=-__SPIR__ macro=-__SPIR macro=-__SPIR64__ macro=-__SPIR64",
      .defaults_to_own_version = true,
      .faulty_builtins_before = 7, .skips_constructors = true,
      .variables = {"POCL_"}, .option_variables = "POCL_EXTRA_BUILD_FLAGS",
@@ -18,43 +17,20 @@ const clp_driver CLP_DRIVERS[] = {
      .own_cache_switch = "POCL_KERNEL_CACHE", .own_cache_folder = "POCL_CACHE_DIR"},
     {"intel", "Intel's driver", "Intel", .quoting = CLP_QUOTES_FULL_ESCAPES, .needs_language = true,
      .query_arch = clp_intel_query_arch,
-     .macros = "macro=-CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE",
-     .silent_extensions = "cl_khr_icd cl_khr_il_program cl_khr_spir cl_khr_device_uuid "
-         "cl_khr_command_buffer cl_khr_command_buffer_mutable_dispatch cl_khr_image2d_from_buffer "
-         "cl_khr_spirv_linkonce_odr cl_khr_spirv_queries cl_khr_suggested_local_work_size "
-         "cl_intel_concurrent_dispatch cl_intel_device_partition_by_names cl_intel_devicelib_assert "
-         "cl_intel_exec_by_local_thread cl_intel_spirv_subgroups cl_intel_unified_shared_memory",
      .variables = {"CL_CONFIG_", "VOLCANO_", "IGC_", "NEO", "Override",
                                                        "Inject"},
      .option_variables = "IGC_ExtraOCLOptions InjectApiBuildOptions",
      .library_files = "cl.cfg", .local_files = "igdrcl.config neo.config"},
     {"nvidia", "NVIDIA's driver", "NVIDIA", .query_arch = clp_nvidia_query_arch,
-     .macros = "macro=-CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", .defaults_to_own_version = true,
-     .silent_extensions = "cl_nv_compiler_options cl_nv_device_attribute_query",
+     .mark = "__NV_CL_C_VERSION", .defaults_to_own_version = true,
      .variables = {"CUDA_FORCE_", "CUDA_DISABLE_", "__NV_"}, .own_cache_folder = "CUDA_CACHE_PATH"},
     {"amd", "AMD's driver", "AMD Accelerated", .query_arch = clp_amd_query_arch,
      .binary_options = clp_amd_binary_options,
-     .macros = "macro=__AMD__ before-2.0=-cl_khr_subgroups before-2.0=-cl_khr_depth_images "
-         "before-2.0=macro=-CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE",
-     .silent_extensions = "cl_khr_gl_sharing cl_khr_image2d_from_buffer cl_amd_assembly_program "
-         "cl_amd_copy_buffer_p2p cl_amd_device_attribute_query",
+     .mark = "__AMD__",
      .unread_forms = CLP_FORM_BIT(CLP_SPIRV) | CLP_FORM_BIT(CLP_SPIR),
      .variables = {"AMD_OCL_", "GPU_", "HSA_"}, .harmless_variables = {"GPU_DEVICE_ORDINAL="},
      .option_variables = "AMD_OCL_BUILD_OPTIONS AMD_OCL_BUILD_OPTIONS_APPEND"},
     {"mesa", "Rusticl", "rusticl",
-     .macros = "macro=-__SPIR__ macro=cles_khr_int64 macro=-CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE "
-         "before-3.1=macro=-CL_VERSION_3_1",
-     .macros_with_64_bits = "macro=-__SPIR macro=-__SPIR64 macro=-__SPIR64__ macro=__SPIRV "
-         "macro=__SPIRV64 macro=__SPIRV64__",
-     .silent_extensions = "cl_khr_icd cl_khr_il_program cl_khr_create_command_queue "
-         "cl_khr_device_uuid cl_khr_extended_versioning cl_khr_gl_sharing cl_khr_image2d_from_buffer "
-         "cl_khr_pci_bus_info cl_khr_spirv_linkonce_odr cl_khr_spirv_no_integer_wrap_decoration "
-         "cl_khr_spirv_queries cl_khr_suggested_local_work_size cl_ext_buffer_device_address "
-         "cl_ext_image_unorm_int_2_101010 cl_ext_immutable_memory_objects "
-         "cl_arm_shared_virtual_memory",
-     .early_features = "__opencl_c_ext_image_unorm_int_2_101010 "
-         "__opencl_c_integer_dot_product_input_4x8bit __opencl_c_kernel_clock_scope_device "
-         "__opencl_c_integer_dot_product_input_4x8bit_packed __opencl_c_kernel_clock_scope_sub_group",
      .variables = {"RUSTICL_"}, .loads_binaries_slowly = true},
     {"mesa", "Clover", "Clover", .variables = {"CLOVER_"},
      .option_variables = "CLOVER_EXTRA_BUILD_OPTIONS CLOVER_EXTRA_COMPILE_OPTIONS",
@@ -62,7 +38,7 @@ const clp_driver CLP_DRIVERS[] = {
     {"clvk", "clvk", "clvk", .variables = {"CLVK_"}, .option_variables = "CLVK_CLSPV_OPTIONS",
      .local_files = "clvk.conf /etc/clvk.conf /usr/local/etc/clvk.conf"},
     {"oclgrind", "Oclgrind", "Oclgrind", .variables = {"OCLGRIND_"}, .misquotes_lines = true,
-     .option_variables = "OCLGRIND_BUILD_OPTIONS"},
+     .defines_unlisted = true, .option_variables = "OCLGRIND_BUILD_OPTIONS"},
     /* Any other platform, and the variables that several drivers read. */
     {"", "the driver", "",
      .variables = {"OCL_", "CPATH=", "C_INCLUDE_PATH="}, .harmless_variables = {"OCL_ICD_"}},

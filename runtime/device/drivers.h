@@ -24,10 +24,8 @@ typedef struct {
     const char *library_files, *local_files;
 
     /* Its dialect. */
-    const char *macros;              /* more words for its profile, or NULL */
-    const char *macros_with_64_bits; /* and more for a device with such addresses, or NULL */
-    const char *silent_extensions;   /* that it lists and defines no macro for, or NULL */
-    const char *early_features;      /* whose macros it defines before OpenCL C 3.0 too, or NULL */
+    const char *mark; /* a macro that it defines and no other driver does, or NULL */
+    bool defines_unlisted; /* macros of any extensions, whatever the device lists */
     bool defaults_to_own_version;    /* of OpenCL C, and not to 1.2 */
 
     clp_quoting quoting; /* how it reads build options */

@@ -21,45 +21,21 @@ static void add_float_atomics(const clp_device *device, clp_list *names)
     }
 }
 
-/* From the names that a device lists to those that its driver defines. */
-static void keep_to_dialect(const clp_driver *driver, clp_list *names)
-{
-    for (size_t i = names->count; i-- > 0;) {
-        if (driver->early_features && clp_has_word(driver->early_features, names->items[i]))
-            clp_list_addf(names, "macro=%s", names->items[i]);
-        if (driver->silent_extensions && clp_has_word(driver->silent_extensions, names->items[i]))
-            clp_list_remove(names, i);
-    }
-}
-
 void clp_device_profile(const clp_device *device, clp_buf *words)
 {
-    clp_buf profile = {0};
-    clp_device_string(device->id, CL_DEVICE_PROFILE, &profile);
     clp_list names = {0};
     clp_list_split(&names, clp_buf_str(&device->extensions), " ");
     if (clp_list_has(&names, "cl_ext_float_atomics"))
         add_float_atomics(device, &names);
-    keep_to_dialect(device->driver, &names);
     clp_list_join(&names, " ", words);
     clp_buf_printf(words, "%s opencl=%u", device->has_images ? " images" : "", device->opencl);
     if (device->spirv >= 0)
         clp_buf_printf(words, " spirv=%d", device->spirv);
-    if (clp_equal(clp_buf_str(&profile), "EMBEDDED_PROFILE"))
+    if (device->is_embedded)
         clp_buf_puts(words, " macro=__EMBEDDED_PROFILE__");
-    size_t most_bytes;
-    if (device->opencl >= 200 &&
-        !clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof most_bytes,
-                                 &most_bytes, NULL))
-        clp_buf_printf(words, " macro=CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%zu", most_bytes);
     if (device->keeps_own_language && device->driver->defaults_to_own_version)
         clp_buf_printf(words, " language=CL%u.%u", device->opencl / 100, device->opencl / 10 % 10);
-    if (device->driver->macros)
-        clp_buf_printf(words, " %s", device->driver->macros);
-    if (device->driver->macros_with_64_bits && device->address_bits == 64)
-        clp_buf_printf(words, " %s", device->driver->macros_with_64_bits);
     clp_list_free(&names);
-    clp_buf_free(&profile);
 }
 
 void clp_profile_compiler_args(const char *words, unsigned address_bits, const char *arch,

@@ -18,8 +18,12 @@ static const struct {
     {"needs", offsetof(clp_image, needs)},       {"target", offsetof(clp_image, target)},
     {"producer", offsetof(clp_image, producer)}, {"kernels", offsetof(clp_image, kernels)},
     {"common", offsetof(clp_image, common)},     {"sees", offsetof(clp_image, sees)},
-    {"late", offsetof(clp_image, late)},
+    {"late", offsetof(clp_image, late)},         {"tested", offsetof(clp_image, tested)},
+    {"asked", offsetof(clp_image, asked)},       {"names", offsetof(clp_image, names)},
 };
+
+/* In place of an image's names, where they are those of the image before it. */
+static const char SAME_NAMES[] = "=";
 
 static const char **text_of(clp_image *image, size_t index)
 {
@@ -60,6 +64,8 @@ static bool read_field(clp_bundle *bundle, const clp_record *record)
     for (size_t i = 0; i < CLP_COUNT(TEXTS); i++)
         if (clp_equal(record->tag, TEXTS[i].tag))
             *text_of(image, i) = record->value.data;
+    if (clp_equal(image->names, SAME_NAMES))
+        image->names = bundle->count > 1 ? image[-1].names : "";
     return true;
 }
 
@@ -112,6 +118,14 @@ bool clp_bundle_is_plain_source(const clp_bundle *bundle)
     return bundle->is_bare && bundle->images[0].form == CLP_SOURCE;
 }
 
+bool clp_bundle_has_source(const clp_bundle *bundle)
+{
+    for (size_t i = 0; i < bundle->count; i++)
+        if (bundle->images[i].form == CLP_SOURCE)
+            return true;
+    return false;
+}
+
 bool clp_bundle_read(clp_span data, clp_bundle *bundle, clp_buf *error)
 {
     clp_span records;
@@ -143,11 +157,13 @@ void clp_bundle_write(const clp_bundle *bundle, clp_buf *out)
 {
     clp_records_begin(out, &BUNDLE);
     for (size_t i = 0; i < bundle->count; i++) {
-        clp_image *image = &bundle->images[i];
-        clp_records_add(out, "image", clp_span_of(CLP_FORMS[image->form]->name));
+        clp_image image = bundle->images[i];
+        if (i && *image.names && clp_equal(image.names, bundle->images[i - 1].names))
+            image.names = SAME_NAMES;
+        clp_records_add(out, "image", clp_span_of(CLP_FORMS[image.form]->name));
         for (size_t j = 0; j < CLP_COUNT(TEXTS); j++)
-            if (**text_of(image, j))
-                clp_records_add(out, TEXTS[j].tag, clp_span_of(*text_of(image, j)));
+            if (**text_of(&image, j))
+                clp_records_add(out, TEXTS[j].tag, clp_span_of(*text_of(&image, j)));
         write_data(bundle, i, out);
     }
     clp_records_end(out);

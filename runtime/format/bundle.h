@@ -11,6 +11,9 @@ typedef struct {
     const char *options; /* the OpenCL build options that shaped it */
     const char *common;  /* the command's options, without the variant's; older bundles lack it */
     const char *sees;    /* which options' macros the program looks at; older bundles lack it */
+    const char *tested;  /* which macros of the driver's it has fixed: see format/macros.h */
+    const char *asked;   /* the dialect of the driver that gave all of those, if one did */
+    const char *names;   /* the program's identifiers; where it is empty, they may be any */
     const char *flags;   /* clpipe's own options, for people to read */
     const char *needs;   /* words for what the device must have: see docs/bundles.md */
     const char *target;  /* for a native image, the device and driver that made it */
@@ -32,6 +35,7 @@ bool clp_bundle_read(clp_span data, clp_bundle *bundle, clp_buf *error);
 bool clp_is_bundle(clp_span data);
 /* Whether it is bare source, which goes to the driver with the caller's own option text. */
 bool clp_bundle_is_plain_source(const clp_bundle *bundle);
+bool clp_bundle_has_source(const clp_bundle *bundle);
 void clp_bundle_add(clp_bundle *bundle, const clp_image *image);
 /* A copy of `bytes`, with a NUL after it, that lives as long as the bundle. */
 clp_span clp_bundle_keep(clp_bundle *bundle, clp_span bytes);

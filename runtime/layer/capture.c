@@ -2,6 +2,7 @@
  * comes from its text, its headers and its options, and from nothing of the machine. */
 #include "base/hash.h"
 #include "cache/key.h"
+#include "compile/ask.h"
 #include "layer/layer.h"
 #include "source/build_options.h"
 
@@ -34,16 +35,18 @@ static const char *why_unnamed(const layer_job *job)
                                    : "out of memory";
 }
 
-/* Sets the compiler's arguments for the device, and gives what tells them from another's. */
-static clp_digest profile_of(const clp_device *device, clp_buf *text)
+/* What tells the device's profile from another's. */
+static clp_digest profile_digest(const clp_device *device)
 {
     clp_list words = {0};
+    clp_buf text = {0};
     clp_device_compiler_args(device, &words);
-    clp_join_words(&words, text);
-    clp_buf_putc(text, '\n');
-    text->failed |= words.failed;
+    clp_join_words(&words, &text);
+    clp_buf_putc(&text, '\n');
+    clp_digest digest = clp_digest_of(clp_buf_span(&text));
     clp_list_free(&words);
-    return clp_digest_of(clp_buf_span(text));
+    clp_buf_free(&text);
+    return digest;
 }
 
 static int record(const clp_buf *stem, const char *ending, const clp_buf *text)
@@ -67,18 +70,24 @@ static int record_words(const clp_buf *stem, const char *ending, const clp_list 
     return error;
 }
 
-/* NAME.profile is the first device's. NAME.DEVICE.profile gather over contexts and runs. */
-static int record_devices(const layer_job *job, const clp_buf *stem)
+/* NAME.profile is the first device's. NAME.DEVICE.profile gather over contexts and runs. A capture
+ * is compiled with no driver at hand, so it holds the driver's macros too. */
+static int record_devices(const layer_job *job, const clp_buf *stem, bool has_macros)
 {
     int error = 0;
     for (size_t i = 0; !error && i < job->load.device_count; i++) {
-        clp_buf text = {0}, ending = {0};
-        clp_buf_printf(&ending, ".%s.profile", profile_of(&job->load.devices[i], &text).hex);
-        text.failed |= ending.failed;
-        error = record(stem, clp_buf_str(&ending), &text);
+        const clp_device *device = &job->load.devices[i];
+        clp_list words = {0};
+        clp_buf ending = {0};
+        clp_device_compiler_args(device, &words);
+        if (has_macros)
+            clp_ask_for_source(job->program->context, device, &job->load.options,
+                               clp_buf_span(&job->flat), &words);
+        clp_buf_printf(&ending, ".%s.profile", profile_digest(device).hex);
+        error = words.failed || ending.failed ? ENOMEM : record_words(stem, ending.data, &words);
         if (!error && !i)
-            error = record(stem, ".profile", &text);
-        clp_buf_free(&text);
+            error = record_words(stem, ".profile", &words);
+        clp_list_free(&words);
         clp_buf_free(&ending);
     }
     return error;
@@ -104,7 +113,7 @@ bool layer_capture(layer_job *job, const char *folder)
         error = p->is_linked ? record_words(&stem, ".link", &p->build.object_names)
                              : record(&stem, ".cl", &job->flat);
     if (!error)
-        error = record_devices(job, &stem);
+        error = record_devices(job, &stem, folder == layer_settings_get()->capture);
     if (!error)
         error = record_words(&stem, job->headers ? ".object" : ".options", &options);
     if (error)
@@ -143,11 +152,9 @@ static void find_bundle(const layer_job *job, clp_buf *path)
     clp_digest first = {0};
     bool are_alike = true;
     for (size_t i = 0; i < job->load.device_count; i++) {
-        clp_buf text = {0};
-        clp_digest digest = profile_of(&job->load.devices[i], &text);
+        clp_digest digest = profile_digest(&job->load.devices[i]);
         first = i ? first : digest;
         are_alike &= clp_equal(first.hex, digest.hex);
-        clp_buf_free(&text);
     }
     clp_buf_printf(path, "%s/%s.%s.clb", folder, job->name.data, first.hex);
     if (are_alike && !clp_os_info(clp_buf_str(path), &(clp_file_info){0}))

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "cache/compile_key.h"
 #include "cache/key.h"
+#include "compile/ask.h"
 #include "layer/layer.h"
 #include "source/build_options.h"
 
@@ -45,12 +46,29 @@ static clp_compile_request complete(const layer_job *job, clp_compile_request re
     return request;
 }
 
+/* The flags may give build options too, such as another language. */
+static void ask_driver(const layer_job *job, clp_span source, clp_list *args)
+{
+    clp_list options = {0};
+    clp_buf ignored = {0}; /* the compiler says what is wrong with the flags */
+    clp_list_extend(&options, &job->load.options);
+    clp_options_parse(layer_settings_get()->flags, &options, &ignored);
+    clp_ask_for_source(job->program->context, &job->load.devices[0], &options, source, args);
+    clp_list_free(&options);
+    clp_buf_free(&ignored);
+}
+
 static bool compile(layer_job *job, clp_compile_request request, clp_buf *output)
 {
     if (!check_devices(job) || !check_options(job))
         return false;
+    clp_list macros = {0};
+    if (request.source)
+        ask_driver(job, *request.source, &macros);
+    request.profile = &macros;
     request = complete(job, request);
     clp_compile_result result = clp_compile(&request);
+    clp_list_free(&macros);
     bool ok = !result.status && result.bytes.size;
     clp_buf_puts(ok ? &job->program->build.log : &job->problem, clp_buf_str(&result.log));
     if (result.status == CLP_COMPILE_BAD_FLAGS)
@@ -64,6 +82,17 @@ static bool compile(layer_job *job, clp_compile_request request, clp_buf *output
     return ok;
 }
 
+/* What the driver's macros depend on, since they are asked for only after a miss. */
+static bool add_dialect(const clp_device *device, clp_buf *text)
+{
+    clp_buf ignored = {0};
+    clp_key_add(text, "dialect", clp_span_of(clp_device_dialect(device).hex));
+    clp_key_add_settings(text, device);
+    bool is_covered = clp_key_add_environment(text, &ignored);
+    clp_buf_free(&ignored);
+    return is_covered;
+}
+
 /* Once the compiler has run, it has said which files it read, and the key must have them all. */
 static bool make_key(layer_job *job, clp_compile_request request, clp_digest *key)
 {
@@ -75,7 +104,7 @@ static bool make_key(layer_job *job, clp_compile_request request, clp_digest *ke
         check_devices(job) && check_options(job) &&
         clp_key_add_compile(&text, layer_text(job->program), &job->load.options, &job->flags,
                             request.forms, objects->count ? &(clp_list){0} : &job->files_read) &&
-        clp_compile_identity(&request, &text);
+        clp_compile_identity(&request, &text) && add_dialect(request.device, &text);
     layer_hide_scratch(job, &text);
     for (size_t i = 0; i < objects->count; i++)
         clp_key_add(&text, "object", objects->images[i].data);

@@ -98,7 +98,8 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *ta
     X(, clGetCommandQueueInfo, , ) X(, clGetMemObjectInfo, , ) X(, clGetImageInfo, , ) X(, clGetSamplerInfo, , ) \
     X(, clCreateBuffer, , ) X(, clReleaseMemObject, , ) X(, clEnqueueReadBuffer, , ) X(, clEnqueueReadImage, , ) \
     X(, clEnqueueCopyBuffer, , ) X(, clEnqueueCopyImageToBuffer, , ) X(, clGetEventInfo, , ) \
-    X(, clGetEventProfilingInfo, , ) X(, clFlush, , ) X(, clRetainEvent, , ) X(, clReleaseEvent, , )
+    X(, clGetEventProfilingInfo, , ) X(, clFlush, , ) X(, clRetainEvent, , ) X(, clReleaseEvent, , ) \
+    X(, clReleaseCommandQueue, , )
 
 #define LOOK_UP(result, name, parameters, arguments) \
     *(void **)&layer_below.name = clp_os_next_symbol("libOpenCL", #name);

@@ -22,6 +22,21 @@ static bool refuse_late(clp_load *load, clp_buf *reason)
     return false;
 }
 
+static bool has_same_macros(clp_load *load, const clp_device *device, const clp_image *image,
+                            clp_buf *reason)
+{
+    clp_buf name = {0};
+    clp_macro_fit fit = clp_device_macro_fit(device, image, &name);
+    bool is_allowed = fit <= load->allowed_fit;
+    load->has_skipped[fit] |= !is_allowed;
+    if (!is_allowed)
+        clp_buf_printf(reason, "the program tests %s, %s", clp_buf_str(&name),
+                       fit == CLP_MACROS_DIFFER ? "and the device differs in that"
+                                                : "of which no query tells");
+    clp_buf_free(&name);
+    return is_allowed;
+}
+
 /* The best image of this form that devices `first` to `end` all accept, or NULL. */
 static const clp_image *choose(clp_load *load, clp_form form, size_t first, size_t end)
 {
@@ -43,6 +58,9 @@ static const clp_image *choose(clp_load *load, clp_form form, size_t first, size
         clp_rank this_rank = accepted ? clp_fit_rank(load, image, &reason) : CLP_UNUSABLE;
         if (accepted && this_rank == CLP_UNUSABLE && load->error == CL_INVALID_BINARY)
             load->error = CL_INVALID_BUILD_OPTIONS;
+        for (size_t d = first; this_rank != CLP_UNUSABLE && d < end; d++)
+            if (!has_same_macros(load, &load->devices[d], image, &reason))
+                this_rank = CLP_UNUSABLE;
         if (this_rank < best_rank ||
             (best && this_rank == best_rank && is_more_exact(image, best))) {
             best = image;
@@ -51,7 +69,8 @@ static const clp_image *choose(clp_load *load, clp_form form, size_t first, size
         clp_list_add_once(&reasons, clp_buf_str(&reason));
         clp_buf_free(&reason);
     }
-    for (size_t i = 0; !best && i < reasons.count; i++)
+    bool is_first_round = load->allowed_fit == CLP_MACROS_MATCH;
+    for (size_t i = 0; !best && is_first_round && i < reasons.count; i++)
         clp_load_note(load, "%s: %s", CLP_FORMS[form]->title, reasons.items[i]);
     clp_list_free(&reasons);
     return best;
@@ -135,14 +154,38 @@ static cl_program try_form(clp_load *load, clp_form form, clp_span *data)
                                                          : build_image(load, first, data);
 }
 
+static cl_program try_forms(clp_load *load, clp_form_set forms, clp_span *data)
+{
+    FOR_FORMS (form, forms) {
+        cl_program program = try_form(load, form, data);
+        if (program)
+            return program;
+    }
+    return NULL;
+}
+
+/* Code that may have taken another branch than the driver would serves only where no source can:
+ * the bundle has none, or the driver cannot build it. The layer has the application's own. */
+static cl_program try_fixed_macros(clp_load *load, clp_macro_fit fit, clp_span *data)
+{
+    if (!load->has_skipped[fit] || load->has_chosen_bundle ||
+        (fit == CLP_MACROS_DIFFER && clp_bundle_has_source(&load->bundle)))
+        return NULL;
+    load->allowed_fit = fit;
+    clp_load_note(load, "no source serves, so the macros stay as they were compiled");
+    return try_forms(load, CLP_ALL_FORMS & ~CLP_FORM_BIT(CLP_SOURCE), data);
+}
+
 cl_program clp_load_bundle(clp_load *load)
 {
     clp_span *data = clp_zalloc(load->device_count, sizeof *data);
-    cl_program program = NULL;
     load->error = data ? CL_INVALID_BINARY : CL_OUT_OF_HOST_MEMORY;
-    FOR_FORMS (form, CLP_ALL_FORMS)
-        if (!data || (program = try_form(load, form, data)))
-            break;
+    load->allowed_fit = CLP_MACROS_MATCH;
+    cl_program program = data ? try_forms(load, CLP_ALL_FORMS, data) : NULL;
+    if (!program)
+        program = try_fixed_macros(load, CLP_MACROS_UNKNOWN, data);
+    if (!program)
+        program = try_fixed_macros(load, CLP_MACROS_DIFFER, data);
     if (!program && !load->steps.size)
         clp_load_note(load, "the bundle has no image for these devices");
     free(data);

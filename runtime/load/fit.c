@@ -1,6 +1,7 @@
 #include "load/fit.h"
 
 #include "source/build_options.h"
+#include "source/macro_names.h"
 
 /* An image's options, held against a load's. */
 typedef struct {
@@ -8,6 +9,44 @@ typedef struct {
     clp_list common;  /* those that the command gave to every variant */
     clp_list unasked; /* of `built`, those that the load rules out by not giving them */
 } comparison;
+
+/* A name of the driver's may act through the driver's own headers. */
+static bool may_name(const clp_image *image, clp_span macro)
+{
+    return !*image->names || clp_is_drivers_name(macro) ||
+           clp_names_have(clp_span_of(image->names), macro);
+}
+
+/* A macro that a variant was built with picks that variant, whether or not it changed the code. */
+static bool matters(const clp_bundle *bundle, const clp_list *built, const char *option)
+{
+    if (!clp_option_is_macro(option) || clp_list_has(built, option))
+        return true;
+    for (size_t i = 0; i < bundle->count; i++) {
+        const clp_image *image = &bundle->images[i];
+        bool is_repeat = i && image->names == image[-1].names;
+        if (!is_repeat && may_name(image, clp_option_macro(option)))
+            return true;
+    }
+    return false;
+}
+
+void clp_fit_prepare(clp_load *load)
+{
+    clp_list all = {0}, built = {0};
+    clp_buf ignored = {0}; /* clp_fit_rank reads them again, and says what is wrong */
+    for (size_t i = 0; i < load->bundle.count; i++)
+        clp_options_parse(load->bundle.images[i].options, &built, &ignored);
+    clp_options_final(&load->options, &all);
+    clp_list_free(&load->compared);
+    for (size_t i = 0; i < all.count; i++)
+        if (matters(&load->bundle, &built, all.items[i]))
+            clp_list_add(&load->compared, all.items[i]);
+    load->compared.failed |= all.failed || built.failed;
+    clp_list_free(&all);
+    clp_list_free(&built);
+    clp_buf_free(&ignored);
+}
 
 /* A bundle from before `common` was recorded: what all of its images share. */
 static void keep_shared(const clp_bundle *bundle, clp_list *common, clp_buf *error)
@@ -32,12 +71,15 @@ static bool names_macros(const clp_list *options)
     return false;
 }
 
-/* A load that gives at most folders takes the program as it was built. */
+/* A load that gives only macros, or options that shape no code, takes the program as it was built.
+ */
 static bool states_permissions(const clp_load *load)
 {
-    for (size_t i = 0; !load->has_chosen_bundle && i < load->options.count; i++)
-        if (clp_option_find(load->options.items[i])->role != CLP_NAMES_FOLDER)
+    for (size_t i = 0; !load->has_chosen_bundle && i < load->compared.count; i++) {
+        const clp_build_option *row = clp_option_find(load->compared.items[i]);
+        if (row->role == CLP_SHAPES_CODE || row->role == CLP_PERMITS || row->binds_device_code)
             return true;
+    }
     return false;
 }
 
@@ -59,8 +101,8 @@ static bool comes_with_language(const comparison *c, const clp_build_option *row
 static void find_unasked(const clp_load *load, comparison *c)
 {
     clp_list not_given = {0}, added = {0};
-    clp_options_subtract(&c->built, &load->options, &not_given);
-    if (names_macros(&load->options))
+    clp_options_subtract(&c->built, &load->compared, &not_given);
+    if (names_macros(&load->compared))
         clp_options_subtract(&not_given, &c->common, &added);
     for (size_t i = 0; i < added.count; i++)
         if (clp_option_is_macro(added.items[i]))
@@ -68,7 +110,7 @@ static void find_unasked(const clp_load *load, comparison *c)
     bool is_stated = states_permissions(load);
     for (size_t i = 0; is_stated && i < not_given.count; i++) {
         const clp_build_option *row = clp_option_find(not_given.items[i]);
-        if (row->must_be_given && !implies(&load->options, row) && !comes_with_language(c, row))
+        if (row->must_be_given && !implies(&load->compared, row) && !comes_with_language(c, row))
             clp_list_add(&c->unasked, not_given.items[i]);
     }
     c->unasked.failed |= not_given.failed || added.failed;
@@ -87,7 +129,7 @@ static bool compare(const clp_load *load, const clp_image *image, comparison *c,
     clp_options_final(&all, &c->built);
     find_unasked(load, c);
     clp_list_free(&all);
-    return ok && (!(c->built.failed || c->common.failed || c->unasked.failed) ||
+    return ok && (!(load->compared.failed || c->built.failed || c->common.failed || c->unasked.failed) ||
                   clp_fail(error, "out of memory"));
 }
 
@@ -149,8 +191,8 @@ static const char *comes_too_late(const clp_load *load, const clp_image *image,
                                   const clp_list *built)
 {
     bool is_native = CLP_FORMS[image->form]->is_drivers_build;
-    for (size_t i = 0; !load->has_chosen_bundle && i < load->options.count; i++) {
-        const char *option = load->options.items[i];
+    for (size_t i = 0; !load->has_chosen_bundle && i < load->compared.count; i++) {
+        const char *option = load->compared.items[i];
         const clp_build_option *row = clp_option_find(option);
         bool is_fixed = row->binds_device_code ? CLP_FORMS[image->form]->is_device_code
                                                : is_native && tunes_driver(load, option);
@@ -181,7 +223,7 @@ static const char *wants_drivers_compiler(const clp_load *load, const clp_image 
 static bool is_exact(const clp_load *load, const clp_image *image, const comparison *c,
                      clp_buf *reason)
 {
-    const char *unmet = clp_options_unmet(&load->options, &c->built);
+    const char *unmet = clp_options_unmet(&load->compared, &c->built);
     if (!unmet && image->form != CLP_SOURCE)
         unmet = comes_too_late(load, image, &c->built);
     if (unmet && load->bundle.is_bare)
@@ -194,7 +236,7 @@ static bool is_exact(const clp_load *load, const clp_image *image, const compari
     if (c->unasked.count)
         return clp_fail(reason, "it was compiled with %s, which the load does not give",
                         c->unasked.items[0]);
-    if ((unmet = wants_drivers_compiler(load, image, &load->options)) ||
+    if ((unmet = wants_drivers_compiler(load, image, &load->compared)) ||
         (unmet = wants_drivers_compiler(load, image, &c->built)))
         return clp_fail(reason, "%s is for the driver's own compiler", unmet);
     return true;
@@ -221,7 +263,7 @@ void clp_fit_options(const clp_load *load, const clp_image *image, clp_list *out
     clp_list base = {0}, kept = {0}, all = {0};
     clp_buf ignored = {0}; /* clp_fit_rank has read them */
     out->failed |= !compare(load, image, &c, &ignored);
-    bool drops_variant = image->form == CLP_SOURCE && names_macros(&load->options);
+    bool drops_variant = image->form == CLP_SOURCE && names_macros(&load->compared);
     clp_options_final(drops_variant ? &c.common : &c.built, &base);
     clp_options_subtract(&base, &c.unasked, &kept);
     clp_options_merge(&kept, &load->options, &all);

@@ -8,6 +8,9 @@
 typedef size_t clp_rank;
 #define CLP_UNUSABLE SIZE_MAX
 
+/* Sets load->compared, before the rest: the options, less each macro that the program never names.
+ */
+void clp_fit_prepare(clp_load *load);
 /* Gives the reason with CLP_UNUSABLE. */
 clp_rank clp_fit_rank(const clp_load *load, const clp_image *image, clp_buf *reason);
 /* Adds the options in force when the image serves the load: its own, less those that the load

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cache/key.h"
 #include "cache/lookup.h"
+#include "load/fit.h"
 #include "os/os.h"
 #include "source/build_options.h"
 #include "source/flatten.h"
@@ -134,6 +135,8 @@ cl_program clp_load_program(clp_load *load, clp_lookup *lookup)
     clp_buf_free(&unknown_inputs);
     cl_program program = is_ready ? clp_lookup_find(lookup, load) : NULL;
     double start = clp_os_seconds();
+    if (!program)
+        clp_fit_prepare(load);
     if (!program && is_ready && (program = clp_load_bundle(load))) {
         clp_lookup_built(lookup, load, clp_buf_str(&load->built_options), clp_os_seconds() - start);
         clp_load_check(load, lookup);

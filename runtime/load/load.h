@@ -16,6 +16,7 @@ typedef struct {
     bool knows_arguments;   /* the caller answers for argument names, so a binary need not */
     bool has_chosen_bundle; /* the caller had it compiled for this build, perhaps with more flags */
     clp_list options;       /* request.build_options, parsed */
+    clp_list compared;      /* those of them that an image is held to: see fit.h */
     const cl_device_id *ids;
     clp_device *devices;
     size_t device_count;
@@ -25,6 +26,9 @@ typedef struct {
     clp_late_set late;              /* the bundle's, with the values that were among the options */
     clp_buf source, source_options; /* for bare source */
     clp_source_key source_key;
+
+    clp_macro_fit allowed_fit; /* the worst that an image may have in this round of tries */
+    bool has_skipped[CLP_MACROS_DIFFER + 1]; /* whether an image was left for a later round */
 
     clp_buf steps; /* a line for each thing tried */
     clp_buf build_log;

@@ -145,6 +145,7 @@ void clp_load_close(clp_load *load)
     free(load->devices);
     clp_bundle_free(&load->bundle);
     clp_list_free(&load->options);
+    clp_list_free(&load->compared);
     clp_buf *texts[] = {&load->all_ids,        &load->file,  &load->source,
                         &load->source_options, &load->steps, &load->build_log,
                         &load->built_options};

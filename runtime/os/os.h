@@ -75,6 +75,8 @@ typedef enum {
 #define CLP_RESULT_STREAM_PATH "/proc/self/fd/3"
 bool clp_os_is_terminal(clp_stream stream);
 int clp_os_read_input(size_t limit, clp_buf *out);
+/* Makes standard input give these bytes, here and in any program that this one starts. */
+int clp_os_replace_input(clp_span data);
 int clp_os_write_stream(clp_stream stream, clp_span data);
 
 /* Appends `text` as UTF-8, or nothing when it is not in that encoding, which has its IANA name. */

@@ -84,12 +84,26 @@ bool clp_option_is_macro(const char *option)
     return clp_option_find(option)->role == CLP_SETS_MACRO;
 }
 
+clp_span clp_option_macro(const char *option)
+{
+    return (clp_span){option + 2, strcspn(option + 2, "=(")};
+}
+
+bool clp_options_set_macro(const clp_list *options, const char *name)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (clp_option_is_macro(options->items[i]) &&
+            clp_span_is(clp_option_macro(options->items[i]), name))
+            return true;
+    return false;
+}
+
 /* What the option sets. Of two with one subject, the later wins. */
 static clp_span subject_of(const char *option)
 {
     const clp_build_option *row = clp_option_find(option);
     if (row->role == CLP_SETS_MACRO)
-        return (clp_span){option + 2, strcspn(option + 2, "=(")};
+        return clp_option_macro(option);
     return clp_span_of(row->choices ? row->name : option);
 }
 

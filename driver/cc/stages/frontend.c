@@ -1,6 +1,7 @@
 #include "cc/stages/frontend.h"
 
 #include "cc/stages/late.h"
+#include "cc/stages/macros.h"
 #include "cc/stages/observe.h"
 #include "cc/stages/profile.h"
 #include "cc/stages/stages.h"
@@ -58,18 +59,6 @@ static void note_inclusion(void *user, const char *includer, unsigned line, cons
     clp_list_add(&u->inclusions, path);
 }
 
-static void note_seen_macros(void *user, const seam_macros *macros)
-{
-    clp_list names = {0};
-    for (size_t i = 0; i < CLP_BUILD_OPTION_COUNT; i++)
-        if (CLP_BUILD_OPTIONS[i].macros)
-            clp_list_split(&names, CLP_BUILD_OPTIONS[i].macros, " ");
-    for (size_t i = 0; i < names.count; i++)
-        if (seam_has_seen_macro(macros, names.items[i]))
-            clp_list_add_once(&((unit *)user)->seen_macros, names.items[i]);
-    clp_list_free(&names);
-}
-
 static bool wants_kernel(void *user, const char *name)
 {
     const clp_list *chosen = &((const unit *)user)->options->kernels;
@@ -113,7 +102,7 @@ static void add_code_args(const unit *u, clp_list *args)
             clp_list_add(args, spell_for_clang(u->build.items[i]));
 }
 
-static exit_status make_args(unit *u, const char *path, uint64_t early, clp_list *args)
+static exit_status make_args(unit *u, const char *path, clp_span source, uint64_t early, clp_list *args)
 {
     const char *standard = clp_list_value(&u->build, "-cl-std=");
     for (size_t i = 0; i < CLP_COUNT(FIXED_ARGS); i++)
@@ -125,6 +114,7 @@ static exit_status make_args(unit *u, const char *path, uint64_t early, clp_list
     add_code_args(u, args);
     clp_buf prelude = {0};
     exit_status status = profile_apply(&u->profile, standard, &u->files, args, &prelude);
+    macros_write_prelude(u, path, source, &prelude);
     clp_late_set late = options_late(u->options);
     late_write_prelude(&late, early, &prelude);
     clp_list_addf(args, "-isystem%s", files_header_folder());
@@ -160,20 +150,21 @@ static exit_status run_clang(unit *u, const char *path, const uint64_t *early, c
     if (!files_read_text(&u->files, path, true, &source))
         return STATUS_BAD_INPUT;
     clp_list args = {0};
-    exit_status status = make_args(u, path, early ? *early : 0, &args);
+    exit_status status = make_args(u, path, source, early ? *early : 0, &args);
     if (o->verbose && !early)
         show_args(&args);
     bool is_whole_program = u->request.job->input_count == 1 && !o->object;
     seam_frontend frontend = {
         .args = (const char *const *)args.items,
         .arg_count = args.count,
+        .prelude = PRELUDE,
         .user = u,
         .read_file = read_file,
         .bracket_depth = o->bracket_depth == UNSET ? 0 : (unsigned)o->bracket_depth,
         .is_silent = early,
         .met_error = early ? NULL : message_on_error,
         .included = u->request.forms & CLP_FORM_BIT(CLP_SOURCE) ? note_inclusion : NULL,
-        .parsed = note_seen_macros,
+        .parsed = early ? NULL : macros_note,
         .declared = own_function_claim,
         .always_track_lines = observe_has_remarks(o),
         .wants_kernel = is_whole_program ? wants_kernel : NULL,

@@ -1,4 +1,5 @@
 /* Gives an image what a bundle records of it. */
+#include "cc/stages/macros.h"
 #include "cc/stages/stages.h"
 #include "format/sniff.h"
 #include "source/build_options.h"
@@ -67,8 +68,7 @@ void add_image(unit *u, clp_form form, clp_span data, const clp_list *features)
     if (!u->options->describe) {
         image.options = keep_options(u, &u->build);
         image.common = keep_options(u, &u->common);
-        clp_list_join(u->seen_macros.count ? &u->seen_macros : CLP_LIST_OF("-"), " ", &text);
-        image.sees = keep(u, &text);
+        macros_record(u, &u->result->bundle, &image);
         clp_list_join(&u->options->late, "\n", &text);
         image.late = keep(u, &text);
         if (form != CLP_SOURCE)

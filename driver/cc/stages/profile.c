@@ -51,8 +51,7 @@ static void set_with_partner(clp_list *words, const char *name, bool is_on)
                 set_word(words, PAIRS[i][!side], is_on);
 }
 
-/* "CL1.2" as 120. C++ for OpenCL 1.0 is built on OpenCL C 2.0, and 2021 on 3.0. */
-static unsigned version_of(const char *standard)
+unsigned profile_version(const char *standard)
 {
     if (strchr(standard, '+'))
         return strstr(standard, "2021") ? 300 : 200;
@@ -84,7 +83,7 @@ clp_list profile_words(const options *o, const char *standard, const char *of_ta
     const char *implied =
         strchr(standard, '+')
             ? "__opencl_c_generic_address_space __opencl_c_program_scope_global_variables"
-        : version_of(standard) == 200 ? "cl_khr_depth_images"
+        : profile_version(standard) == 200 ? "cl_khr_depth_images"
                                       : "";
     clp_list given = {0}, words = {0};
     clp_list_split(&given, o->profile_words ? o->profile_words : PORTABLE, " ");
@@ -92,7 +91,7 @@ clp_list profile_words(const options *o, const char *standard, const char *of_ta
     clp_list_split(&given, o->profile_words || !of_target ? "" : of_target, " ");
     clp_list_extend(&given, &o->extensions);
     for (size_t i = 0; i < given.count; i++) {
-        const char *word = word_for_version(given.items[i], version_of(standard));
+        const char *word = word_for_version(given.items[i], profile_version(standard));
         set_with_partner(&words, word + (*word == '+' || *word == '-'), *word != '-');
     }
     if (!clp_list_has(&words, "images")) {
@@ -189,7 +188,7 @@ static void define_versions(const clp_list *words, unsigned version, clp_buf *pr
 exit_status profile_apply(const clp_list *words, const char *standard, source_files *files,
                           clp_list *args, clp_buf *prelude)
 {
-    unsigned version = version_of(standard);
+    unsigned version = profile_version(standard);
     clp_buf_puts(prelude, "#pragma clang system_header\n#undef __IMAGE_SUPPORT__\n");
     exit_status status = undefine_extras(files, words, version, prelude);
     define_versions(words, version, prelude);

@@ -10,6 +10,8 @@
 
 #include "cc/files.h"
 
+/* "CL1.2" as 120. C++ for OpenCL 1.0 is built on OpenCL C 2.0, and 2021 on 3.0. */
+unsigned profile_version(const char *standard);
 /* The value of -cl-std for OpenCL C that names none. */
 const char *profile_language(const options *o);
 /* The words for these options, and for this value of -cl-std. `of_target` is added where the

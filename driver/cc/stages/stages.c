@@ -241,15 +241,15 @@ static exit_status merge_build_options(unit *u)
     return status;
 }
 
-static const target *target_for_reading(unit *u)
+static bool has_ir_input(unit *u)
 {
     const job *j = u->request.job;
     clp_span data;
     for (size_t i = 0; i < j->input_count; i++)
         if (!files_read_input(&u->files, j->inputs[i], &data) &&
             !files_is_source(u->options, j->inputs[i], data))
-            return &SPIR_TARGET;
-    return u->request.target;
+            return true;
+    return false;
 }
 
 static const stage *stages_for(const options *o)
@@ -274,7 +274,8 @@ exit_status stages_run(const unit_request *request, unit_progress *progress, uni
         status = merge_build_options(&u);
     if (status)
         return status;
-    u.read_as = target_for_reading(&u);
+    u.has_ir_input = has_ir_input(&u);
+    u.read_as = u.has_ir_input ? &SPIR_TARGET : request->target;
     u.profile = profile_words(o, clp_list_value(&u.build, "-cl-std="), request->target->extensions);
     clp_arches_of(request->target->forms, request->arch ? CLP_LIST_OF(request->arch) : &o->arches,
                   &u.arches);

@@ -113,6 +113,7 @@ static void add_clang_args(const target_options *o, clp_list *args)
 {
     amdgpu_gpu gpu = gpu_of(o);
     amdgpu_add_clang_args(&gpu, args);
+    clp_list_add(args, "-D__AMD__=1"); /* the driver's own, by which programs know it */
 }
 
 static void refuse_listed(target_code *code, clp_list *lacking)

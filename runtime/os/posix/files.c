@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -264,6 +265,18 @@ bool clp_os_is_terminal(clp_stream stream)
 int clp_os_read_input(size_t limit, clp_buf *out)
 {
     return clp_posix_read(STDIN_FILENO, limit, out);
+}
+
+int clp_os_replace_input(clp_span data)
+{
+    int fd = memfd_create("input", MFD_CLOEXEC);
+    if (fd < 0)
+        return errno;
+    int error = clp_posix_write(fd, data);
+    if (!error && (lseek(fd, 0, SEEK_SET) < 0 || dup2(fd, STDIN_FILENO) < 0))
+        error = errno;
+    close(fd);
+    return error;
 }
 
 int clp_os_write_stream(clp_stream stream, clp_span data)

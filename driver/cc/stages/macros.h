@@ -1,0 +1,19 @@
+/* The driver's macros in a compile. Before it, those that a real driver was asked about are set as
+ * it has them. After it, an image records which the program tested, so that the loader can tell
+ * whether a device's driver would have taken the same branches. */
+#ifndef CC_MACROS_H
+#define CC_MACROS_H
+
+#include "cc/unit.h"
+#include "seam/frontend.h"
+
+/* Adds directives for the answers of --driver-macro, to go before this source. */
+void macros_write_prelude(unit *u, const char *path, clp_span source, clp_buf *prelude);
+/* For the front end, when it has parsed a file of the unit. */
+void macros_note(void *user, const seam_macros *macros);
+/* Gives the image its records, which `bundle` keeps. */
+void macros_record(const unit *u, clp_bundle *bundle, clp_image *image);
+/* Tells which macros are fixed for good, if the bundle has no source. */
+void macros_warn_of_fixed(const options *o, const char *input, const clp_bundle *bundle);
+
+#endif

@@ -1,0 +1,20 @@
+/* Follows what a program asks of the macros that it did not define itself. */
+#ifndef SEAM_MACROS_HPP
+#define SEAM_MACROS_HPP
+
+#include "seam/frontend.h"
+
+namespace clang
+{
+class Preprocessor;
+}
+
+namespace seam
+{
+
+/* Before the preprocessor starts, which then owns the result. */
+const seam_macros *watchMacros(clang::Preprocessor &preprocessor, const char *prelude);
+
+} // namespace seam
+
+#endif

@@ -1,0 +1,184 @@
+#include "compile/ask.h"
+
+#include "source/macro_names.h"
+
+#include <string.h>
+
+enum { ROOM_FOR_A_VALUE = 256 };
+
+/* The kernel clpipe_N exists if the Nth name is defined. clpipe_values writes a line for each name
+ * that is: its expansion, in brackets since that may have commas. */
+static void write_program(const clp_list *names, clp_buf *out)
+{
+    for (size_t i = 0; i < names->count; i++)
+        clp_buf_printf(out, "#ifdef %s\n__kernel void clpipe_%zu(__global char *p) {}\n#endif\n",
+                       names->items[i], i);
+    clp_buf_puts(out, "#define clpipe_quote(x) #x\n"
+                      "#define clpipe_line(x) clpipe_quote((x)) \"\\n\"\n"
+                      "__constant char clpipe_text[] = \"\"\n");
+    for (size_t i = 0; i < names->count; i++)
+        clp_buf_printf(out, "#ifdef %s\nclpipe_line(%s)\n#endif\n", names->items[i],
+                       names->items[i]);
+    clp_buf_puts(out, ";\n__kernel void clpipe_values(__global char *p)\n"
+                      "{\n"
+                      "    size_t i = get_global_id(0);\n"
+                      "    p[i] = clpipe_text[i % sizeof(clpipe_text)];\n"
+                      "}\n");
+}
+
+/* No driver needs to read C++ for its macros to be those of the OpenCL C that it is built on. */
+static const char *language_to_ask(const clp_device *device, const clp_list *options)
+{
+    const char *language = clp_list_value(options, "-cl-std=");
+    if (!language)
+        return device->keeps_own_language ? NULL : "CL1.2";
+    if (strchr(language, '+'))
+        return strstr(language, "2021") ? "CL3.0" : "CL2.0";
+    return language;
+}
+
+/* Those that every driver takes, and that may set macros of the driver's. */
+static void write_options(const clp_device *device, const clp_list *options, clp_buf *out)
+{
+    const char *language = language_to_ask(device, options);
+    clp_buf_puts(out, "-w");
+    if (language)
+        clp_buf_printf(out, " -cl-std=%s", language);
+    for (size_t i = 0; i < options->count; i++) {
+        const clp_build_option *row = clp_option_find(options->items[i]);
+        if (row->passed_with && !row->is_hint && !row->implied_below)
+            clp_buf_printf(out, " %s", row->name);
+    }
+}
+
+static cl_program build(cl_context context, const clp_device *device, const clp_list *options,
+                        const clp_list *names)
+{
+    clp_buf source = {0}, spelled = {0};
+    cl_program program = NULL;
+    write_program(names, &source);
+    write_options(device, options, &spelled);
+    const char *text = source.data;
+    if (!source.failed && !spelled.failed)
+        program = clp_cl->clCreateProgramWithSource(context, 1, &text, &source.size, NULL);
+    if (program && clp_cl->clBuildProgram(program, 1, &device->id, spelled.data, NULL, NULL)) {
+        clp_cl->clReleaseProgram(program);
+        program = NULL;
+    }
+    clp_buf_free(&source);
+    clp_buf_free(&spelled);
+    return program;
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_mem memory, clp_buf *text)
+{
+    const size_t one = 1;
+    cl_int error = clp_cl->clSetKernelArg(kernel, 0, sizeof(cl_mem), &memory);
+    if (!error)
+        error = clp_cl->clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &text->size, &one, 0, NULL,
+                                               NULL);
+    if (!error)
+        error = clp_cl->clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, text->size, text->data, 0,
+                                            NULL, NULL);
+    return error;
+}
+
+/* Leaves `text` empty after a failure. */
+static void read_values(cl_context context, const clp_device *device, cl_program program,
+                        size_t room, clp_buf *text)
+{
+    cl_command_queue queue = clp_cl->clCreateCommandQueue(context, device->id, 0, NULL);
+    cl_kernel kernel = clp_cl->clCreateKernel(program, "clpipe_values", NULL);
+    cl_mem memory = clp_cl->clCreateBuffer(context, CL_MEM_WRITE_ONLY, room, NULL, NULL);
+    bool is_read = queue && kernel && memory && clp_buf_grow(text, room) &&
+                   launch(queue, kernel, memory, text) == CL_SUCCESS;
+    clp_buf_truncate(text, is_read ? strlen(text->data) : 0);
+    if (memory)
+        clp_cl->clReleaseMemObject(memory);
+    if (kernel)
+        clp_cl->clReleaseKernel(kernel);
+    if (queue)
+        clp_cl->clReleaseCommandQueue(queue);
+}
+
+/* Adds the answers for the names that are not defined, and the other names to `defined`. */
+static void sort_names(cl_program program, const clp_list *names, clp_list *defined,
+                       clp_list *answers)
+{
+    clp_buf text = {0}, marker = {0};
+    clp_list kernels = {0};
+    clp_program_string(program, CL_PROGRAM_KERNEL_NAMES, &text);
+    clp_list_split(&kernels, clp_buf_str(&text), ";");
+    bool is_whole = !kernels.failed && clp_list_has(&kernels, "clpipe_values");
+    for (size_t i = 0; is_whole && i < names->count; i++) {
+        clp_buf_truncate(&marker, 0);
+        clp_buf_printf(&marker, "clpipe_%zu", i);
+        if (clp_list_has(&kernels, clp_buf_str(&marker)))
+            clp_list_add(defined, names->items[i]);
+        else
+            clp_list_addf(answers, "-%s", names->items[i]);
+    }
+    answers->failed |= marker.failed;
+    clp_list_free(&kernels);
+    clp_buf_free(&text);
+    clp_buf_free(&marker);
+}
+
+static void add_values(const clp_list *defined, const char *lines, clp_list *answers)
+{
+    for (size_t i = 0; i < defined->count; i++) {
+        const char *name = defined->items[i], *end = strstr(lines, ")\n");
+        if (end)
+            clp_list_addf(answers, "%s=%.*s", name, (int)(end - lines - 1), lines + 1);
+        else if (clp_is_extension_name(clp_span_of(name)))
+            clp_list_addf(answers, "%s=1", name);
+        lines = end ? end + 2 : "";
+    }
+}
+
+static bool needs_launch(const clp_list *defined)
+{
+    for (size_t i = 0; i < defined->count; i++)
+        if (!clp_is_extension_name(clp_span_of(defined->items[i])))
+            return true;
+    return false;
+}
+
+void clp_ask_driver(cl_context context, const clp_device *device, const clp_list *options,
+                    const clp_list *names, clp_list *answers)
+{
+    cl_program program = names->count ? build(context, device, options, names) : NULL;
+    if (!program)
+        return;
+    clp_list defined = {0};
+    clp_buf lines = {0};
+    sort_names(program, names, &defined, answers);
+    if (needs_launch(&defined))
+        read_values(context, device, program, defined.count * ROOM_FOR_A_VALUE, &lines);
+    add_values(&defined, clp_buf_str(&lines), answers);
+    clp_cl->clReleaseProgram(program);
+    clp_list_free(&defined);
+    clp_buf_free(&lines);
+}
+
+void clp_ask_compiler_args(cl_context context, const clp_device *device, const clp_list *options,
+                           const clp_index *names, clp_list *args)
+{
+    clp_list answers = {0};
+    clp_ask_driver(context, device, options, &names->keys, &answers);
+    for (size_t i = 0; i < answers.count; i++)
+        clp_list_addf(args, CLP_DRIVER_MACRO_FLAG "%s", answers.items[i]);
+    if (answers.count)
+        clp_list_addf(args, CLP_ASKED_FLAG "%s", clp_device_dialect(device).hex);
+    args->failed |= answers.failed || names->keys.failed;
+    clp_list_free(&answers);
+}
+
+void clp_ask_for_source(cl_context context, const clp_device *device, const clp_list *options,
+                        clp_span source, clp_list *args)
+{
+    clp_index names = {0};
+    clp_find_tested_names(NULL, source, options, &names);
+    clp_ask_compiler_args(context, device, options, &names, args);
+    clp_index_free(&names);
+}

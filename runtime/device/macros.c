@@ -1,0 +1,118 @@
+/* Holds the macros that an image's program tested against what a device's queries say of them. */
+#include "device/device.h"
+#include "source/macro_names.h"
+
+#include <string.h>
+
+/* What a driver makes of a name. */
+typedef struct {
+    enum { UNKNOWN, UNDEFINED, DEFINED } state;
+    unsigned value; /* 0 where that is not known */
+} answer;
+
+static answer one_if(bool is_defined)
+{
+    return (answer){is_defined ? DEFINED : UNDEFINED, 1};
+}
+
+/* How the names start whose macros drivers define just when the device lists them. With others,
+ * such as cl_khr_int64, cl_khr_depth_images and cl_khr_icd, some driver departs from its list. */
+static const char *const AS_LISTED[] = {
+    "cl_khr_fp64", "cl_khr_fp16", "cl_khr_byte_addressable_store", "cl_khr_3d_image_writes",
+    "cl_khr_global_int32_", "cl_khr_local_int32_", "cl_khr_int64_", "cl_khr_subgroup_",
+    "cl_intel_subgroups", "cl_amd_media_ops", "cl_nv_pragma_unroll",
+    /* The features of OpenCL C 3.0. In earlier languages, drivers define them as they like. */
+    "__opencl_c_fp64", "__opencl_c_int64", "__opencl_c_images", "__opencl_c_read_write_images",
+    "__opencl_c_3d_image_writes", "__opencl_c_atomic_", "__opencl_c_generic_address_space",
+    "__opencl_c_program_scope_global_variables", "__opencl_c_pipes", "__opencl_c_device_enqueue",
+    "__opencl_c_subgroups", "__opencl_c_work_group_collective_functions"};
+/* Those of vendors, which have no macro where they are not listed, and may have none where they
+ * are. */
+static const char *const OF_VENDORS[] = {"cl_amd_", "cl_arm_", "cl_img_",
+                                         "cl_intel_", "cl_nv_", "cl_qcom_"};
+
+static bool starts_with_any(const char *name, const char *const *starts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (clp_starts_with(name, starts[i]))
+            return true;
+    return false;
+}
+
+static answer of_extension(const clp_device *device, const char *name, const char *options)
+{
+    bool is_listed = clp_has_word(clp_buf_str(&device->extensions), name);
+    bool is_early = clp_starts_with(name, "__opencl_c_") && !strstr(options, "-cl-std=CL3");
+    bool is_known = starts_with_any(name, AS_LISTED, CLP_COUNT(AS_LISTED)) ||
+                    (!is_listed && starts_with_any(name, OF_VENDORS, CLP_COUNT(OF_VENDORS)));
+    if (!is_known || is_early || (!is_listed && device->driver->defines_unlisted))
+        return (answer){UNKNOWN, 0};
+    return one_if(is_listed);
+}
+
+/* CL_VERSION_1_2 is 120, on a device of that version or later. */
+static answer of_version(const clp_device *device, const char *digits)
+{
+    unsigned version = clp_number_after(digits, "") * 100 + clp_number_after(digits, "_") * 10;
+    bool is_defined = strlen(digits) == 3 && version && version <= device->opencl;
+    return (answer){is_defined ? DEFINED : UNKNOWN, version};
+}
+
+static answer of_mark(const clp_device *device, const char *name)
+{
+    for (const clp_driver *d = CLP_DRIVERS; d < CLP_DRIVERS + CLP_DRIVER_COUNT; d++)
+        if (d->mark && clp_equal(d->mark, name))
+            return (answer){d == device->driver ? DEFINED : UNDEFINED, 0};
+    return (answer){UNKNOWN, 0};
+}
+
+static answer answer_for(const clp_device *device, const char *name, const char *options)
+{
+    if (clp_is_extension_name(clp_span_of(name)))
+        return of_extension(device, name, options);
+    if (clp_starts_with(name, "CL_VERSION_"))
+        return of_version(device, clp_after(name, "CL_VERSION_"));
+    if (clp_equal(name, "__OPENCL_VERSION__"))
+        return (answer){DEFINED, device->opencl};
+    if (clp_equal(name, "__IMAGE_SUPPORT__"))
+        return one_if(device->has_images);
+    if (clp_equal(name, "__ENDIAN_LITTLE__"))
+        return one_if(clp_device_number(device->id, CL_DEVICE_ENDIAN_LITTLE));
+    if (clp_equal(name, "__EMBEDDED_PROFILE__"))
+        return one_if(device->is_embedded);
+    return of_mark(device, name);
+}
+
+static clp_macro_fit compare(const clp_tested *tested, answer given)
+{
+    uint64_t value;
+    if (given.state == UNKNOWN)
+        return CLP_MACROS_UNKNOWN;
+    if (tested->is_defined != (given.state == DEFINED))
+        return CLP_MACROS_DIFFER;
+    if (!tested->value)
+        return CLP_MACROS_MATCH;
+    if (!given.value || !clp_parse_count(tested->value, &value))
+        return CLP_MACROS_UNKNOWN;
+    return value == given.value ? CLP_MACROS_MATCH : CLP_MACROS_DIFFER;
+}
+
+clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *image, clp_buf *name)
+{
+    if (!*image->tested || clp_equal(image->asked, clp_device_dialect(device).hex))
+        return CLP_MACROS_MATCH;
+    clp_list lines = {0};
+    clp_list_split(&lines, image->tested, "\n");
+    clp_macro_fit worst = lines.failed ? CLP_MACROS_DIFFER : CLP_MACROS_MATCH;
+    for (size_t i = 0; i < lines.count; i++) {
+        clp_tested tested = clp_tested_read(lines.items[i]);
+        clp_macro_fit fit = compare(&tested, answer_for(device, tested.name, image->options));
+        if (fit > worst) {
+            worst = fit;
+            clp_buf_truncate(name, 0);
+            clp_buf_puts(name, tested.name);
+        }
+    }
+    clp_list_free(&lines);
+    return worst;
+}

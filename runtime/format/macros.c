@@ -1,0 +1,58 @@
+#include "format/macros.h"
+
+#include "base/hash.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DIGITS = 8 };
+
+clp_tested clp_tested_read(char *line)
+{
+    char *equals = strchr(line, '=');
+    if (equals)
+        *equals = '\0';
+    return (clp_tested){.name = line + (*line == '-'),
+                        .is_defined = *line != '-',
+                        .value = equals ? equals + 1 : NULL};
+}
+
+void clp_tested_add(const clp_tested *tested, clp_list *lines)
+{
+    if (tested->value)
+        clp_list_addf(lines, "%s=%s", tested->name, tested->value);
+    else
+        clp_list_addf(lines, "%s%s", tested->is_defined ? "" : "-", tested->name);
+}
+
+typedef struct {
+    char hex[DIGITS + 1];
+} checksum;
+
+static checksum checksum_of(clp_span name)
+{
+    checksum sum;
+    (void)snprintf(sum.hex, sizeof sum.hex, "%08" PRIx32, (uint32_t)clp_checksum(name));
+    return sum;
+}
+
+static int compare(const void *a, const void *b)
+{
+    return memcmp(a, b, DIGITS);
+}
+
+void clp_names_write(const clp_index *names, clp_buf *record)
+{
+    size_t start = record->size;
+    for (size_t i = 0; i < names->keys.count; i++)
+        clp_buf_puts(record, checksum_of(clp_span_of(names->keys.items[i])).hex);
+    if (record->size > start)
+        qsort(record->data + start, (record->size - start) / DIGITS, DIGITS, compare);
+}
+
+bool clp_names_have(clp_span record, clp_span name)
+{
+    return bsearch(checksum_of(name).hex, record.data, record.size / DIGITS, DIGITS, compare);
+}

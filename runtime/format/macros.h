@@ -1,0 +1,25 @@
+/* What an image records of its program's macros: those of the driver's that it tested, and the names
+ * that a -D could act on. docs/bundles.md has the layout. */
+#ifndef CLP_FORMAT_MACROS_H
+#define CLP_FORMAT_MACROS_H
+
+#include "base/index.h"
+#include "base/strings.h"
+
+/* A line of the record "tested": -NAME, NAME, or NAME=VALUE. */
+typedef struct {
+    const char *name;
+    bool is_defined;
+    const char *value; /* NULL where only its being defined counts */
+} clp_tested;
+
+/* Cuts the line in two, and borrows from it. */
+clp_tested clp_tested_read(char *line);
+void clp_tested_add(const clp_tested *tested, clp_list *lines);
+
+/* The record "names" has only checksums, since a stripped bundle must not show the names. */
+void clp_names_write(const clp_index *names, clp_buf *record);
+/* True too for about one in a million of the names that it was not given. */
+bool clp_names_have(clp_span record, clp_span name);
+
+#endif
