@@ -28,7 +28,23 @@ static bool unwrap(clp_span text, char number[LONGEST], bool *is_negative)
     return text.size && text.size < LONGEST;
 }
 
-static bool parse_integer(const char *number, uint64_t *size)
+/* An integer literal, less its sign. */
+typedef struct {
+    uint64_t size;
+    uint64_t most_unsigned; /* the largest value of its type if that is unsigned, and else 0 */
+} integer;
+
+/* C gives a literal the first of int, uint, long and ulong that holds it, of those that its base
+ * and suffix allow. */
+static uint64_t most_if_unsigned(uint64_t size, bool is_decimal, const char *suffix)
+{
+    bool is_long = strchr(suffix, 'l') || size > UINT32_MAX;
+    uint64_t most = is_long ? UINT64_MAX : UINT32_MAX;
+    bool is_unsigned = strchr(suffix, 'u') || (!is_decimal && size > most / 2);
+    return is_unsigned ? most : 0;
+}
+
+static bool parse_integer(const char *number, integer *out)
 {
     int base = clp_starts_with(number, "0x")   ? 16
                : clp_starts_with(number, "0b") ? 2
@@ -37,9 +53,18 @@ static bool parse_integer(const char *number, uint64_t *size)
     const char *digits = number + (base == 16 || base == 2 ? 2 : 0);
     char *end;
     errno = 0;
-    *size = strtoull(digits, &end, base);
+    out->size = strtoull(digits, &end, base);
+    out->most_unsigned = most_if_unsigned(out->size, base == 10, end);
     return end > digits && (size_t)(end - digits) <= strspn(digits, HEX) && !errno &&
            (!*end || clp_has_word("u l ul lu ll ull llu", end));
+}
+
+static double rounded_to_half(double value)
+{
+    static const clp_scalar_type HALF = {"half", 2, 'f'};
+    uint16_t bits;
+    clp_scalar_from_double(&HALF, value, &bits);
+    return clp_scalar_to_double(&HALF, &bits);
 }
 
 /* strtod's decimal point is the locale's, so it gets the digits without one. */
@@ -62,28 +87,55 @@ static bool parse_real(const char *number, double *value)
     (void)snprintf(plain, sizeof plain, "%s%.*s%.*s%c%ld", is_hex ? "0x" : "", before, whole, after,
                    fraction, is_hex ? 'p' : 'e', exponent - (is_hex ? 4L : 1L) * after);
     *value = *end == 'f' ? strtof(plain, NULL) : strtod(plain, NULL);
+    if (*end == 'h')
+        *value = rounded_to_half(*value);
     return true;
+}
+
+static bool holds(const clp_scalar_type *type, bool is_negative, uint64_t size)
+{
+    uint64_t most = UINT64_MAX >> (64 - 8 * type->size + (type->kind == 'i'));
+    if (!is_negative)
+        return size <= most;
+    return size <= (type->kind == 'i' ? most + 1 : 0);
+}
+
+static bool convert_real(const clp_scalar_type *type, double value, void *out)
+{
+    clp_scalar_from_double(type, value, out);
+    return !isinf(clp_scalar_to_double(type, out));
+}
+
+/* The negative of an unsigned number wraps around, so -0x80000000 is positive. An int cannot hold
+ * that value, but converts it to the one that was written, and so takes it too. */
+static bool convert_integer(const clp_scalar_type *type, bool is_negative, integer n, void *out)
+{
+    bool holds_as_written = holds(type, is_negative, n.size);
+    if (is_negative && n.most_unsigned) {
+        n.size = (0 - n.size) & n.most_unsigned;
+        is_negative = false;
+    }
+    if (type->kind != 'f') {
+        clp_scalar_from_integer(type, is_negative ? 0 - n.size : n.size, out);
+        return holds_as_written || holds(type, is_negative, n.size);
+    }
+    /* By way of a double, a float would be rounded twice. */
+    double size = type->size == sizeof(float) ? (float)n.size : (double)n.size;
+    return convert_real(type, is_negative && n.size ? -size : size, out);
 }
 
 bool clp_literal_parse(const clp_scalar_type *type, clp_span text, uint64_t *bits)
 {
     char number[LONGEST] = "", bytes[sizeof *bits] = "";
-    bool is_negative = false;
-    uint64_t size = 0;
-    double real = 0;
+    bool is_negative = false, ok = false;
+    integer whole;
+    double real;
     if (!unwrap(text, number, &is_negative))
         return false;
-    bool is_integer = parse_integer(number, &size), ok;
-    if (type->kind == 'f') {
-        ok = is_integer || parse_real(number, &real);
-        real = is_integer ? (double)size : real;
-        clp_scalar_from_double(type, is_negative && (size || !is_integer) ? -real : real, bytes);
-        ok = ok && !isinf(clp_scalar_to_double(type, bytes));
-    } else {
-        uint64_t most = UINT64_MAX >> (64 - 8 * type->size + (type->kind == 'i'));
-        ok = is_integer && size <= (!is_negative ? most : type->kind == 'i' ? most + 1 : 0);
-        clp_scalar_from_integer(type, is_negative ? 0 - size : size, bytes);
-    }
+    if (parse_integer(number, &whole))
+        ok = convert_integer(type, is_negative, whole, bytes);
+    else if (type->kind == 'f' && parse_real(number, &real))
+        ok = convert_real(type, is_negative ? -real : real, bytes);
     *bits = clp_get_le(bytes, type->size);
     return ok;
 }

@@ -26,7 +26,7 @@ done <<'END'
 -D N=0x10u -DF=-1.5e-3F -DC=-128 -DS=0177777 -DL=-9223372036854775807L -DD=0.1 -DU=0xFEDCBA9876543210ul
 -DN=9 -DN=(010) -DF=0x1.8p+1f -DD=0.1f -DL=+5000000000 -DC
 -DF=3 -DD=-.25E+2 -DN=0 -DC=2 -DS=5
--DN=16 -DC=3 -DS=6
+-DN=16 -DC=3 -DS=6 -DL=-0x80000000 -DU=-1ul -DF=-1u -DD=-037777777777
 -DN=17 -DC=0 -DS=0
 END
 # The cache knows a value however it is spelled.
