@@ -57,7 +57,7 @@ static const command COMMANDS[] = {
      "build options given, and saves it whatever that costs.\n"
      "The variables are CLPIPE_CACHE_DIR, CLPIPE_CACHE_SIZE, CLPIPE_CACHE_SHARED and "
      "CLPIPE_CACHE=0.\n",
-     GROUP_SOURCE | GROUP_DEVICE, command_cache},
+     GROUP_SOURCE | GROUP_FOR_DRIVER | GROUP_DEVICE, command_cache},
     {"exec", "[options] -- PROGRAM ARG...",
      "Give an unmodified application the cache and the pipeline", "", GROUP_EXEC, command_exec},
     {"passes", "", "List the passes and presets that --passes takes", "", 0, command_passes},

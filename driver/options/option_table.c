@@ -199,7 +199,8 @@ static option_spec *add_build_options(option_spec *end, option_spec spec)
         spec.name = row->name;
         spec.value = row->value;
         spec.help = row->help;
-        if (row->use == CLP_GOES_TO_CLANG || row->use == CLP_IS_RECORDED)
+        spec.group = row->use == CLP_IS_OWN_FLAG ? GROUP_FOR_DRIVER : GROUP_SOURCE;
+        if (row->use != CLP_IS_REFUSED)
             *end++ = spec;
     }
     return end;

@@ -183,7 +183,7 @@ static exit_status parse_option(options *o, size_t *index, unsigned groups)
     value = value ? value : "";
     bool needs_sign =
         *value && strlen(spec->name) > 3 && !strchr(spec->name, '=') && !is_family(spec);
-    if (spec->group & (CODE_GROUPS | GROUP_OUTPUT))
+    if (spec->group & (CODE_GROUPS | GROUP_FOR_DRIVER | GROUP_OUTPUT))
         clp_list_addf(spec->group == GROUP_OUTPUT ? &o->output_flags : &o->code_flags, "%s%s%s",
                       spec->name, needs_sign ? "=" : "", value);
     if (spec->kind == OPTION_FORWARDED && spec->value && clp_equal(spec->value, "PATH"))

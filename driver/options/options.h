@@ -65,6 +65,7 @@ typedef enum {
     GROUP_EXEC = 1 << 9,
     GROUP_RUN = 1 << 10,
     GROUP_TUNE = 1 << 11,
+    GROUP_FOR_DRIVER = 1 << 14, /* -g and the levels, where no compile takes them for its own */
     GROUP_GENERAL = 1 << 15,
     CODE_GROUPS = GROUP_SOURCE | GROUP_PIPELINE | GROUP_TARGET | GROUP_JOB,
     COMPILE_GROUPS = GROUP_OUTPUT | CODE_GROUPS | GROUP_DEVICE,
