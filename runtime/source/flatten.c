@@ -35,6 +35,14 @@ typedef struct {
     size_t macro_capacity;
 } flattener;
 
+/* What a file's lines are called, which its own #line directives may change. */
+typedef struct {
+    const char *path;
+    const char *quoted_name; /* NULL until a #line gives one */
+    unsigned shift;          /* added to a line's true number; it may wrap around */
+    bool is_unknown;
+} numbering;
+
 static bool expand(flattener *f, const clp_header *h, const char *path, bool is_certain);
 
 static macro *macro_at(flattener *f, const char *text)
@@ -89,13 +97,16 @@ static bool includes_alike(const clp_header *a, const clp_header *b)
     return a->directives.count == b->directives.count;
 }
 
-static void put_line(flattener *f, unsigned line, const char *path)
+static void put_line(flattener *f, unsigned line, const numbering *n)
 {
     if (f->out->size && f->out->data[f->out->size - 1] != '\n')
         clp_buf_puts(f->out, "\n\n"); /* twice, in case the text ended in a backslash */
-    clp_buf_printf(f->out, "#line %u ", line);
-    path = path ? path : "source";
-    clp_quote_c(f->how->hide_folders ? clp_path_base(path) : path, f->out);
+    clp_buf_printf(f->out, "#line %u ", line + n->shift);
+    const char *path = n->path ? n->path : "source";
+    if (n->quoted_name)
+        clp_buf_puts(f->out, n->quoted_name);
+    else
+        clp_quote_c(f->how->hide_folders ? clp_path_base(path) : path, f->out);
     clp_buf_putc(f->out, '\n');
 }
 
@@ -129,6 +140,27 @@ static bool sets_line(const clp_directive *d)
     return clp_equal(d->name, "line") || (*d->name >= '0' && *d->name <= '9');
 }
 
+static bool is_one_string(const char *text)
+{
+    const char *end = *text == '"' ? strchr(text + 1, '"') : NULL;
+    return end && !end[1];
+}
+
+/* Only the compiler knows what a #line does that has a macro in it, or stands inside an #if. */
+static void follow_line(const clp_directive *d, bool is_conditional, numbering *n)
+{
+    size_t digits = strspn(d->rest, "0123456789");
+    const char *name = d->rest + digits + strspn(d->rest + digits, " \t");
+    if (is_conditional || !clp_equal(d->name, "line") || !digits ||
+        (*name && !is_one_string(name))) {
+        n->is_unknown = true;
+        return;
+    }
+    n->shift = clp_number_after(d->rest, "") - d->next_line;
+    if (*name)
+        n->quoted_name = name;
+}
+
 /* Writes the file's text with its includes replaced. A skipped group skips its #line too, so one
  * follows each later #else and #endif. */
 static bool expand_body(flattener *f, const clp_header *h, const char *path, bool is_certain)
@@ -136,14 +168,16 @@ static bool expand_body(flattener *f, const clp_header *h, const char *path, boo
     const char *text = clp_buf_str(&h->text), *guard = clp_include_guard(&h->directives);
     /* The body of a guard that nothing has defined surely counts. */
     size_t copied = 0, conditions = 0, own = guard && !macro_at(f, guard)->was_defined;
-    bool ok = true, has_own_lines = false;
+    numbering lines = {.path = path};
+    bool ok = true;
     for (size_t i = 0; ok && i < h->directives.count; i++) {
         const clp_directive *d = &h->directives.items[i];
         const clp_inclusion *found = &h->inclusions[i];
         bool ends_group = clp_equal(d->name, "endif") || clp_starts_with(d->name, "el");
         conditions += clp_starts_with(d->name, "if");
         conditions -= clp_equal(d->name, "endif");
-        has_own_lines |= sets_line(d);
+        if (f->shows_places && sets_line(d))
+            follow_line(d, conditions > (guard != NULL), &lines);
         note_macro(f, d);
         /* A header that is not found may be one for the host, in a group that is skipped. */
         bool is_left = clp_equal(d->name, "include") && !found->header;
@@ -151,15 +185,16 @@ static bool expand_body(flattener *f, const clp_header *h, const char *path, boo
         f->how->is_open |= is_left && is_certain && conditions <= own;
         if (!found->header && !is_once(d) && !(ends_group && copied))
             continue;
-        if (has_own_lines && f->shows_places)
-            return clp_fail(f->reason, "it uses __LINE__ or __FILE__, and #line before a header");
+        if (lines.is_unknown)
+            return clp_fail(f->reason, "it uses __LINE__ or __FILE__, and before a header a #line "
+                                       "that depends on a macro or an #if");
         clp_buf_add(f->out, text + copied, (ends_group ? d->end : d->start) - copied);
         copied = d->end;
         if (is_once(d))
             clp_buf_printf(f->out, "#define %s\n", clp_buf_str(&f->files[h->file_number].guard));
         if (found->header)
             ok = include(f, found->header, found->path, is_certain && conditions <= own);
-        put_line(f, d->next_line, path);
+        put_line(f, d->next_line, &lines);
     }
     clp_buf_add(f->out, text + copied, h->text.size - copied);
     return ok;
@@ -176,7 +211,7 @@ static bool expand(flattener *f, const clp_header *h, const char *path, bool is_
     if (state->is_made_up)
         clp_buf_printf(f->out, "#ifndef %s\n", clp_buf_str(&state->guard));
     if (path || state->is_made_up)
-        put_line(f, 1, path);
+        put_line(f, 1, &(numbering){.path = path});
     state->set_at = state->sets_guard ? f->steps : 0;
     f->depth++;
     bool ok = expand_body(f, h, path, is_certain);
