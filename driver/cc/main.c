@@ -6,6 +6,7 @@
 #include "cc/stages/optimise.h"
 #include "cc/survey.h"
 #include "compile/report.h"
+#include "optimise/plugins.h"
 #include "os/os.h"
 #include "os/signals.h"
 
@@ -13,6 +14,17 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Before LLVM's options are set, since a plugin may add some. */
+static exit_status load_plugins(const options *o)
+{
+    clp_buf error = {0};
+    exit_status status = STATUS_DONE;
+    if (!plugins_load(&o->plugins, &error))
+        status = fail(STATUS_BAD_USAGE, "%s", clp_buf_str(&error));
+    clp_buf_free(&error);
+    return status;
+}
 
 static exit_status set_llvm_options(const options *o)
 {
@@ -135,6 +147,8 @@ static exit_status run(const options *o)
         return print_survey(o);
     output_plan plan;
     exit_status status = output_plan_of(o, &plan);
+    if (!status)
+        status = load_plugins(o);
     if (!status)
         status = set_llvm_options(o);
     if (!status)

@@ -5,6 +5,7 @@
 #include "link/link.h"
 #include "optimise/convergence.h"
 #include "optimise/late_loops.h"
+#include "optimise/plugins.h"
 #include "source/clang.h"
 
 #include <stdlib.h>
@@ -203,7 +204,10 @@ static bool parse_passes(pipeline *p, clp_buf *error)
     if (pieces.count > 1)
         suggest_pass(p, pieces.items[1], error);
     clp_list_free(&pieces);
-    return clp_fail(error, " ('clpipe passes' lists what --passes takes)");
+    clp_buf_puts(error, " ('clpipe passes' lists what --passes takes)");
+    if (p->config->plugins->count)
+        plugins_advise(error);
+    return false;
 }
 
 static bool check_disabled(pipeline *p, clp_buf *error)

@@ -189,7 +189,7 @@ void seam_pipeline_free(seam_pipeline *pipeline)
 bool seam_pipeline_load_plugin(seam_pipeline *pipeline, const char *path, seam_writer error)
 {
     Expected<PassPlugin> plugin = PassPlugin::Load(path);
-    if (plugin)
+    if (plugin && pipeline)
         plugin->registerPassBuilderCallbacks(pipeline->builder);
     return report(plugin.takeError(), error);
 }

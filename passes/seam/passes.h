@@ -40,6 +40,7 @@ typedef struct {
 
 seam_pipeline *seam_pipeline_new(const seam_pipeline_options *options);
 void seam_pipeline_free(seam_pipeline *pipeline);
+/* With no pipeline, it only makes the plugin's options known to LLVM. */
 bool seam_pipeline_load_plugin(seam_pipeline *pipeline, const char *path, seam_writer error);
 /* Makes `name` a module pass that hands `pass` to `run_own`. Both must outlive the pipeline. */
 void seam_pipeline_register(seam_pipeline *pipeline, const char *name, const void *pass);
