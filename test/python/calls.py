@@ -41,6 +41,23 @@ class Calls(unittest.TestCase):
         self.assertEqual(program.reference_count, 1)
         self.assertEqual([kernel.function_name for kernel in program.all_kernels()], ["k"])
 
+    def test_building_again_is_harmless(self):
+        bundle = clpipe.compile(SOURCE, "--strict", "-DN=3", "--emit=spir,spirv")
+        for given in SOURCE, SOURCE, bundle:
+            program = clpipe.load(context, given, "-DN=3")
+            self.assertIs(program.build(), program)
+            self.assertEqual(value_of(program), 3)
+            self.assertEqual(value_of(program.build(["-w"], context.devices)), 3)
+
+    def test_building_with_options_loads_again(self):
+        program = clpipe.load(context, clpipe.compile(SOURCE, "--strict", "--late=N:int=1"))
+        program.build("-DN=2")
+        self.assertEqual(value_of(program), 2)
+        with self.assertRaisesRegex(clpipe.LoadError, "no such number"):
+            program.build(["-D", "N=x"])
+        self.assertEqual(value_of(program), 2)
+        self.assertEqual(value_of(program.build()), 1)
+
     def test_errors_have_the_log(self):
         with self.assertRaisesRegex(clpipe.CompileError, "undeclared identifier 'N'") as caught:
             clpipe.compile(SOURCE)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import ctypes
 import os
 import warnings
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ._library import Options, Output, library
@@ -69,12 +70,8 @@ def compile(source: str | os.PathLike[str], *flags: str) -> bytes:
         lib.clpipe_output_free(output)
 
 
-def load(context: pyopencl.Context, program: bytes | str | os.PathLike[str],
-         options: str = "") -> pyopencl.Program:
-    """Gives a program that is built for all of the context's devices, from the cache if it can.
-
-    `program` is what `compile` gave, or source, or a file of any form. `options` are OpenCL's.
-    """
+def _load(context: pyopencl.Context, program: bytes | os.PathLike[str],
+          options: str) -> pyopencl.Program:
     import pyopencl
 
     lib = library()
@@ -82,10 +79,56 @@ def load(context: pyopencl.Context, program: bytes | str | os.PathLike[str],
     if isinstance(program, os.PathLike):
         request.path = _c_string(program)
     else:
-        data = _c_string(program) if isinstance(program, str) else bytes(memoryview(program))
-        request.data, request.size = data, len(data)
+        request.data, request.size = program, len(program)
     code = ctypes.c_int32()
     handle = lib.clpipe_load(context.int_ptr, ctypes.byref(request), None, ctypes.byref(code))
     if not handle:
         raise LoadError(lib.clpipe_last_error().decode(errors="replace"), code.value)
     return pyopencl.Program.from_int_ptr(handle, retain=False)
+
+
+def _joined(options: str | bytes | Sequence[str | bytes] | None) -> str:
+    """Options as one text, from any of the forms in which PyOpenCL takes them."""
+    words = [options] if isinstance(options, (str, bytes)) else options or []
+    return " ".join(map(os.fsdecode, words))
+
+
+class _Rebuild:
+    """Stands for a loaded program's `build`.
+
+    The driver may have only a binary. Building that again would lose the options of the load and
+    ignore a new -D, and PoCL 3.1 may abort. So other options are served by another load.
+    """
+
+    def __init__(self, program: pyopencl.Program,
+                 load_with: Callable[[str], pyopencl.Program]) -> None:
+        self.program = program
+        self.load_with = load_with
+        self.added = ""
+
+    def __call__(self, options: str | bytes | Sequence[str | bytes] | None = None,
+                 devices: object = None, cache_dir: object = None) -> pyopencl.Program:
+        added = _joined(options)
+        if added != self.added:
+            vars(self.program).update(vars(self.load_with(added)))
+            self.added = added
+        return self.program
+
+
+def load(context: pyopencl.Context, program: bytes | str | os.PathLike[str],
+         options: str = "") -> pyopencl.Program:
+    """Gives a program that is built for all of the context's devices, from the cache if it can.
+
+    `program` is what `compile` gave, or source, or a file of any form. `options` are OpenCL's.
+    The result needs no `build()`. With options, that loads it again, with those after `options`.
+    """
+    given: bytes | os.PathLike[str]
+    if isinstance(program, os.PathLike):
+        given = program
+    elif isinstance(program, str):
+        given = _c_string(program)
+    else:
+        given = bytes(memoryview(program))
+    loaded = _load(context, given, options)
+    loaded.build = _Rebuild(loaded, lambda added: _load(context, given, f"{options} {added}"))
+    return loaded
