@@ -1,6 +1,7 @@
 #include "cache/store.h"
 
 #include "base/strings.h"
+#include "cache/ledger.h"
 #include "os/os.h"
 
 #include <errno.h>
@@ -119,32 +120,6 @@ bool clp_store_prepare(const clp_store *store, clp_buf *reason)
            clp_fail(reason, "cannot write to %s: %s", store->folder.data, strerror(error));
 }
 
-bool clp_store_put(const clp_store *store, const clp_entry *entry, clp_buf *reason)
-{
-    clp_buf bytes = {0}, path = path_of(store->folder.data, entry->key);
-    clp_entry_write(entry, &bytes);
-    int error = bytes.failed || path.failed ? ENOMEM : 0;
-    bool fits =
-        bytes.size <= store->limit || clp_fail(reason, "it is larger than CLPIPE_CACHE_SIZE");
-    if (fits && !error)
-        error = clp_os_write(path.data, clp_buf_span(&bytes), CLP_WRITE_PRIVATE);
-    if (error)
-        clp_fail(reason, "cannot write %s: %s", clp_buf_str(&path), strerror(error));
-    else if (fits)
-        clp_store_prune(store, store->limit);
-    clp_buf_free(&bytes);
-    clp_buf_free(&path);
-    return fits && !error;
-}
-
-void clp_store_remove(const clp_store *store, const char *key)
-{
-    clp_buf path = path_of(clp_buf_str(&store->folder), key);
-    if (store->folder.size && !path.failed)
-        clp_os_remove(path.data);
-    clp_buf_free(&path);
-}
-
 static int by_last_use(const void *a, const void *b)
 {
     double first = ((const clp_stored *)a)->used, second = ((const clp_stored *)b)->used;
@@ -155,8 +130,7 @@ void clp_store_list(const clp_store *store, clp_listing *listing)
 {
     clp_list names = {0};
     *listing = (clp_listing){0};
-    if (store->folder.size)
-        clp_os_list(store->folder.data, &names);
+    int error = store->folder.size ? clp_os_list(store->folder.data, &names) : ENOENT;
     listing->items = clp_zalloc(names.count, sizeof *listing->items);
     for (size_t i = 0; listing->items && i < names.count; i++) {
         const char *name = names.items[i];
@@ -176,6 +150,7 @@ void clp_store_list(const clp_store *store, clp_listing *listing)
     }
     if (listing->items)
         qsort(listing->items, listing->count, sizeof *listing->items, by_last_use);
+    listing->is_whole = !error && listing->items && !listing->paths.failed;
     clp_list_free(&names);
 }
 
@@ -185,15 +160,94 @@ void clp_listing_free(clp_listing *listing)
     clp_list_free(&listing->paths);
 }
 
+/* Drops the least recently used entries until `goal` bytes are left, but none of the last `spared`.
+ * It takes their sizes off the listing's, and returns how many it dropped. */
+static size_t drop_oldest(clp_listing *listing, uint64_t goal, size_t spared)
+{
+    size_t dropped = 0;
+    for (size_t i = 0; i + spared < listing->count && (listing->size > goal || !goal); i++) {
+        int error = clp_os_remove(listing->items[i].path);
+        dropped += !error;
+        if (!error || error == ENOENT)
+            listing->size -= listing->items[i].size;
+    }
+    return dropped;
+}
+
 size_t clp_store_prune(const clp_store *store, uint64_t limit)
 {
     clp_listing listing;
-    size_t dropped = 0;
     clp_store_list(store, &listing);
-    for (size_t i = 0; i < listing.count && (listing.size > limit || !limit); i++) {
-        dropped += clp_os_remove(listing.items[i].path) == 0;
-        listing.size -= listing.items[i].size;
-    }
+    size_t dropped = drop_oldest(&listing, limit, 0);
     clp_listing_free(&listing);
     return dropped;
+}
+
+/* A full cache loses a tenth of its size at once, though not the newest entry. So the larger it is,
+ * the more saves go by until the next listing, and the cost for each stays the same. */
+static void keep_limit(const clp_store *store, clp_ledger *ledger)
+{
+    if (ledger->is_known && ledger->size <= store->limit)
+        return;
+    clp_listing listing;
+    clp_store_list(store, &listing);
+    if (listing.size > store->limit)
+        drop_oldest(&listing, store->limit - store->limit / 10, 1);
+    ledger->is_known = listing.is_whole;
+    ledger->size = listing.size;
+    clp_listing_free(&listing);
+}
+
+static uint64_t size_of(const char *path)
+{
+    clp_file_info info;
+    return clp_os_info(path, &info) ? 0 : info.size;
+}
+
+static int write_entry(const clp_store *store, const char *path, clp_span bytes)
+{
+    clp_ledger ledger;
+    clp_ledger_open(store->folder.data, &ledger);
+    uint64_t old_size = size_of(path);
+    int error = clp_os_write(path, bytes, CLP_WRITE_PRIVATE);
+    if (!error) {
+        clp_ledger_change(&ledger, old_size, bytes.size);
+        keep_limit(store, &ledger);
+    }
+    clp_ledger_close(&ledger);
+    return error;
+}
+
+bool clp_store_put(const clp_store *store, const clp_entry *entry, clp_buf *reason)
+{
+    clp_buf bytes = {0}, path = path_of(store->folder.data, entry->key);
+    clp_entry_write(entry, &bytes);
+    int error = bytes.failed || path.failed ? ENOMEM : 0;
+    bool fits =
+        bytes.size <= store->limit || clp_fail(reason, "it is larger than CLPIPE_CACHE_SIZE");
+    if (fits && !error)
+        error = write_entry(store, path.data, clp_buf_span(&bytes));
+    if (error)
+        clp_fail(reason, "cannot write %s: %s", clp_buf_str(&path), strerror(error));
+    clp_buf_free(&bytes);
+    clp_buf_free(&path);
+    return fits && !error;
+}
+
+static void remove_entry(const clp_store *store, const char *path)
+{
+    clp_ledger ledger;
+    clp_ledger_open(store->folder.data, &ledger);
+    uint64_t old_size = size_of(path);
+    if (!clp_os_remove(path))
+        clp_ledger_change(&ledger, old_size, 0);
+    clp_ledger_close(&ledger);
+}
+
+void clp_store_remove(const clp_store *store, const char *key)
+{
+    clp_buf path = path_of(clp_buf_str(&store->folder), key);
+    if (store->folder.size && !path.failed && size_of(path.data))
+        remove_entry(store, path.data);
+    clp_buf_free(&path);
 }

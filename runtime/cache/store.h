@@ -1,5 +1,5 @@
-/* The cache's folders. An entry is one file named for its key, written by rename and never locked,
- * so any number of processes may share a folder. */
+/* The cache's folders. An entry is one file named for its key, written by rename. Readers take no
+ * lock and writers take turns (ledger.h), so any number of processes may share a folder. */
 #ifndef CLP_STORE_H
 #define CLP_STORE_H
 
@@ -39,6 +39,7 @@ typedef struct {
     size_t count;
     uint64_t size;
     clp_list paths;
+    bool is_whole; /* the folder could be read, and memory did not run out */
 } clp_listing;
 
 /* Lists the entries, and no other file. It deletes what writers left when they were killed. */

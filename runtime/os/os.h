@@ -64,6 +64,18 @@ bool clp_os_drivers_read_paths(void);
 /* Appends where this user's cache of that name belongs, or nothing if there is no such place. */
 void clp_os_cache_folder(const char *name, clp_buf *path);
 
+/* A small file that one holder at a time may read and write, among all threads and processes. The
+ * system lets go for a holder that is killed. */
+typedef struct {
+    intptr_t handle;
+} clp_held_file;
+/* Makes the file if need be. It does not wait, and gives EBUSY while another holds the file. */
+int clp_os_hold(const char *path, clp_held_file *file);
+/* Each is for the first `size` bytes, and false unless it has moved them all. */
+bool clp_os_read_held(clp_held_file file, void *data, size_t size);
+bool clp_os_write_held(clp_held_file file, const void *data, size_t size);
+void clp_os_let_go(clp_held_file file);
+
 typedef enum {
     CLP_STANDARD_INPUT,
     CLP_STANDARD_OUTPUT,
@@ -114,6 +126,9 @@ bool clp_os_before_exit(void (*handler)(void));
 /* For a preloaded library: the function that it hides, from the search order or else from a loaded
  * library whose name starts with `library`. */
 void *clp_os_next_symbol(const char *library, const char *name);
+/* Keeps the library that has this address in memory until the process ends, whoever closes it.
+ * Gives a pointer that is the same for all of its addresses, and NULL only for NULL. */
+const void *clp_os_keep_library(const void *address);
 /* A buffer of the calling thread that is freed when the thread ends, or NULL. */
 clp_buf *clp_os_thread_buffer(void);
 

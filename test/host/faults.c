@@ -2,12 +2,15 @@
  *   driver   the driver's version is another
  *   kill     the process is killed halfway through writing a cache entry
  *   full     the disk fills up at that point
- *   home     no folder can be made under "read-only", even by root */
+ *   home     no folder can be made under "read-only", even by root
+ *   listing  nothing, but it prints a line whenever the folder "cache" is listed */
 #include <CL/cl.h>
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -46,4 +49,14 @@ int mkdir(const char *path, mode_t mode)
 {
     errno = EROFS;
     return is_fault("home") && strstr(path, "read-only") ? -1 : mkdirat(AT_FDCWD, path, mode);
+}
+
+DIR *opendir(const char *path)
+{
+    DIR *(*next)(const char *);
+    *(void **)&next = dlsym(RTLD_NEXT, "opendir");
+    const char *name = strrchr(path, '/');
+    if (is_fault("listing") && name && strcmp(name, "/cache") == 0)
+        (void)fprintf(stderr, "listed %s\n", path);
+    return next(path);
 }

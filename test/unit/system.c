@@ -40,6 +40,24 @@ TEST(a_file_is_replaced_listed_and_removed)
     clp_buf_free(&got);
 }
 
+TEST(a_file_has_one_holder_at_a_time)
+{
+    static const char path[] = "system files/held";
+    clp_held_file first, second;
+    char got[4];
+    assert_int_equal(clp_os_make_folders("system files", true), 0);
+    clp_os_remove(path);
+    assert_int_equal(clp_os_hold(path, &first), 0);
+    assert_int_equal(clp_os_hold(path, &second), EBUSY);
+    assert_false(clp_os_read_held(first, got, sizeof got));
+    assert_true(clp_os_write_held(first, "one", 4) && clp_os_write_held(first, "two", 4));
+    clp_os_let_go(first);
+    assert_int_equal(clp_os_hold(path, &second), 0);
+    assert_true(clp_os_read_held(second, got, sizeof got));
+    assert_string_equal(got, "two");
+    clp_os_let_go(second);
+}
+
 TEST(a_path_may_be_long)
 {
     clp_buf path = {0};
@@ -68,6 +86,7 @@ TEST(text_is_decoded_or_refused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_file_is_replaced_listed_and_removed),
+                                       cmocka_unit_test(a_file_has_one_holder_at_a_time),
                                        cmocka_unit_test(a_path_may_be_long),
                                        cmocka_unit_test(text_is_decoded_or_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);

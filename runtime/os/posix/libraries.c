@@ -59,3 +59,13 @@ void *clp_os_next_symbol(const char *library, const char *name)
                        : NULL;
     return handle ? dlsym(handle, name) : found;
 }
+
+const void *clp_os_keep_library(const void *address)
+{
+    Dl_info symbol;
+    if (!dladdr(address, &symbol))
+        return address;
+    /* This finds nothing for the program itself, which stays anyway. */
+    (void)dlopen(symbol.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    return symbol.dli_fbase;
+}

@@ -98,6 +98,11 @@ double clp_windows_date(FILETIME time)
            seconds_from_1601_to_1970;
 }
 
+void clp_os_sleep(double seconds)
+{
+    Sleep((DWORD)(seconds * 1e3));
+}
+
 double clp_os_date(void)
 {
     FILETIME now;
