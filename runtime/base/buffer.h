@@ -42,7 +42,8 @@ typedef struct {
 /* A list of one borrowed string, to be read only, that lasts to the end of the block. */
 #define CLP_LIST_OF(text) (&(const clp_list){.items = (char *[]){(char *)(text), NULL}, .count = 1})
 
-/* Commands set this to a function that exits, and then need not check. The library never does. */
+/* Called when an allocation fails. Commands set it to a function that exits, and then need not
+ * check. The layer sets one that counts, and the library none. */
 extern void (*clp_on_out_of_memory)(void);
 
 /* Makes room for `count` items in `*array`. New room is zeroed. */

@@ -41,7 +41,7 @@ cl_int layer_build_from_source(layer_job *job, const char *options)
     clp_lookup_check_source(&b->lookup, layer_text(p), &job->load.options, &job->load.source_key);
     if (b->lookup.is_usable && !b->type)
         layer_describe(p->native, &b->lookup.kernels);
-    layer_finish(b, p->native, "source", start);
+    layer_finish(job, p->native, "source", start);
     return CL_SUCCESS;
 }
 
@@ -85,8 +85,7 @@ static cl_int build(layer_program *p, const char *options)
         if (!error && settings->serves)
             layer_note_fallback(&job);
     }
-    layer_job_close(&job);
-    return error;
+    return layer_job_close(&job, error);
 }
 
 cl_int layer_check_build(layer_program *p, cl_uint count, const cl_device_id *devices,
@@ -104,7 +103,7 @@ cl_int layer_check_build(layer_program *p, cl_uint count, const cl_device_id *de
 static cl_int build_mixed(layer_program *p, const clp_buf *wanted, const char *options)
 {
     const layer_settings *settings = layer_settings_get();
-    layer_job job = {.program = p};
+    layer_job job = {.program = p, .failed_allocations = layer_failed_allocations()};
     clp_fail(&job.problem, "the program is built with different options for different devices");
     cl_int error = settings->strict ? layer_refuse(&job, CL_BUILD_PROGRAM_FAILURE)
                                     : build_native(p, wanted, options);
@@ -112,8 +111,7 @@ static cl_int build_mixed(layer_program *p, const clp_buf *wanted, const char *o
         layer_note_fallback(&job);
     if (!error)
         layer_count("source", 0);
-    layer_job_close(&job);
-    return error;
+    return layer_job_close(&job, error);
 }
 
 /* Devices that were built for before stay built. */
@@ -126,6 +124,10 @@ static cl_int build_for(layer_program *p, const clp_buf *wanted, const char *opt
             clp_buf_add(&others, &layer_ids(&b->devices)[i], sizeof(cl_device_id));
     bool is_mixed = others.size &&
                     (b->is_mixed || !clp_equal(clp_buf_str(&b->options), options ? options : ""));
+    if (others.failed || wanted->failed) {
+        clp_buf_free(&others);
+        return CL_OUT_OF_HOST_MEMORY;
+    }
     if (is_mixed && b->built && !layer_settings_get()->strict)
         build_native(p, &others, clp_buf_str(&b->options));
     layer_reset(p);
@@ -133,7 +135,8 @@ static cl_int build_for(layer_program *p, const clp_buf *wanted, const char *opt
     b->is_mixed = is_mixed;
     clp_buf_add(&b->devices, wanted->data, wanted->size);
     clp_buf_puts(&b->options, options ? options : "");
-    if (b->devices.failed || b->options.failed)
+    b->has_failed = b->devices.failed || b->options.failed;
+    if (b->has_failed)
         return CL_OUT_OF_HOST_MEMORY;
     return is_mixed ? build_mixed(p, wanted, options) : build(p, options);
 }
@@ -144,12 +147,13 @@ static cl_int build_binary(cl_program handle, cl_uint count, const cl_device_id 
                            const char *given, layer_notify notify, void *user)
 {
     clp_buf binary = {0}, options = {0};
+    unsigned failed_before = layer_failed_allocations();
     cl_device_id device = clp_program_first_device(handle);
     const clp_driver *driver = clp_driver_of_device(device);
     if (driver->binary_options && !clp_program_binary(handle, device, &binary))
         clp_handover_binary_options(driver, clp_buf_span(&binary), given ? given : "", &options);
     cl_int error = CL_OUT_OF_HOST_MEMORY;
-    if (!options.failed)
+    if (layer_failed_allocations() == failed_before)
         error = clp_cl->clBuildProgram(handle, count, devices, options.size ? options.data : given,
                                        notify, user);
     clp_buf_free(&binary);

@@ -108,7 +108,7 @@ bool layer_capture(layer_job *job, const char *folder)
     clp_buf stem = {0};
     clp_buf_printf(&stem, "%s/%s", folder, job->name.data);
     /* The options go last, since their file is what marks a program as captured. */
-    int error = clp_os_make_folders(folder, false);
+    int error = layer_job_is_whole(job) ? clp_os_make_folders(folder, false) : ENOMEM;
     if (!error)
         error = p->is_linked ? record_words(&stem, ".link", &p->build.object_names)
                              : record(&stem, ".cl", &job->flat);

@@ -142,7 +142,7 @@ bool layer_compile_cached(layer_job *job, clp_compile_request request, clp_buf *
                             .microseconds = (uint64_t)((clp_os_seconds() - start) * 1e6),
                             .data = clp_buf_span(output)};
         if (ok && has_key && make_key(job, request, &again) && clp_equal(key.hex, again.hex) &&
-            clp_store_prepare(&store, &ignored))
+            layer_job_is_whole(job) && clp_store_prepare(&store, &ignored))
             clp_store_put(&store, &entry, &ignored);
     }
     clp_store_close(&store);

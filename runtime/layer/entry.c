@@ -1,18 +1,35 @@
-/* How calls reach the layer: from a loader that has layers, or else by preloading. */
+/* How calls reach the layer: from a loader that has layers, or else by preloading.
+ *
+ * The layer's programs, and the saves that wait for the exit, call the loader long after the
+ * application may have closed it with dlclose. ocl-icd gives no notice of that. Khronos's loader
+ * does, but from inside dlclose, where waiting for a driver's threads could deadlock. So the layer
+ * keeps its loader in memory, and a second dlopen finds both as they were. */
 #include "layer/layer.h"
 
 #include <CL/cl_layer.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define EXPORT __attribute__((visibility("default")))
 
-static cl_icd_dispatch table;
+enum { ENTRIES = sizeof(cl_icd_dispatch) / sizeof(void *) };
+
 static clp_mutex lock;
-static atomic_bool is_started;
+static cl_icd_dispatch table;       /* every function, the layer's or else the one below */
+static cl_icd_dispatch own_entries; /* the layer's alone; a loader fills in the rest */
+static const void *loader;          /* the library that `layer_below` leads to, until it ends */
+static bool is_preloaded;           /* `layer_below` has that library's public functions */
+static atomic_bool is_started, is_exiting;
+
+static void note_exit(void)
+{
+    is_exiting = true;
+}
 
 static void start(void)
 {
+    layer_count_failed_allocations();
     table = layer_below;
     layer_add_programs(&table);
     layer_add_queries(&table);
@@ -21,9 +38,23 @@ static void start(void)
     layer_add_objects(&table);
     layer_add_linking(&table);
     layer_add_launches(&table);
+    layer_add_extensions(&table);
+    void **all = (void **)&table, **below = (void **)&layer_below, **own = (void **)&own_entries;
+    for (size_t i = 0; i < ENTRIES; i++)
+        own[i] = all[i] == below[i] ? NULL : all[i];
+    if (!is_started)
+        (void)atexit(note_exit);
     is_started = true;
     layer_saves_at_exit(); /* this is often the main thread, and later calls may not be */
     layer_count("start", 0);
+}
+
+/* Only the main thread can arrange that a recording is finished at exit, and it may never call
+ * OpenCL. It does run this, where the layer is preloaded. */
+__attribute__((constructor)) static void prepare_recording(void)
+{
+    if (clp_os_env("CLPIPE_RECORD"))
+        layer_saves_at_exit();
 }
 
 EXPORT cl_int clGetLayerInfo(cl_layer_info name, size_t room, void *out, size_t *written)
@@ -35,22 +66,32 @@ EXPORT cl_int clGetLayerInfo(cl_layer_info name, size_t room, void *out, size_t 
                                         : CL_INVALID_VALUE;
 }
 
-EXPORT cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *own_count,
-                          const cl_icd_dispatch **own)
+/* A process may have a second loader, as a Python wheel brings. The layer serves that one through
+ * the first, which can pass on a call for any driver's object. */
+static cl_int join_chain(const void *caller, cl_uint count, const cl_icd_dispatch *target,
+                         cl_uint *own_count, const cl_icd_dispatch **own)
 {
-    enum { ENTRIES = sizeof table / sizeof(void *) };
     if (!target || !own_count || !own)
         return CL_INVALID_VALUE;
+    *own_count = count < ENTRIES ? count : ENTRIES;
+    const void *library = clp_os_keep_library(caller);
     clp_os_lock(&lock);
-    bool is_first = !is_started; /* a second place in the chain would call itself */
-    if (is_first) {
-        memcpy(&layer_below, target, (count < ENTRIES ? count : ENTRIES) * sizeof(void *));
+    /* In a second place in one chain, the layer would call itself. */
+    bool is_in_chain = is_preloaded || library == loader;
+    if (!is_in_chain && !loader) {
+        loader = library;
+        memcpy(&layer_below, target, *own_count * sizeof(void *));
         start();
     }
     clp_os_unlock(&lock);
-    *own_count = count < ENTRIES ? count : ENTRIES;
-    *own = is_first ? &table : target;
+    *own = is_in_chain ? target : &own_entries;
     return CL_SUCCESS;
+}
+
+EXPORT cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *own_count,
+                          const cl_icd_dispatch **own)
+{
+    return join_chain(__builtin_return_address(0), count, target, own_count, own);
 }
 
 /* What newer Khronos loaders call. No property concerns this layer. */
@@ -59,7 +100,19 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *ta
                                         const cl_properties *properties)
 {
     (void)properties;
-    return clInitLayer(count, target, own_count, own);
+    return join_chain(__builtin_return_address(0), count, target, own_count, own);
+}
+
+/* Those loaders call this before they let go of their drivers. At exit that is too late to save
+ * anything, since the drivers' own destructors have run. */
+EXPORT cl_int clDeinitLayer(void)
+{
+    if (!is_exiting)
+        layer_save_all();
+    clp_os_lock(&lock);
+    loader = NULL;
+    clp_os_unlock(&lock);
+    return CL_SUCCESS;
 }
 
 /* clang-format off */
@@ -127,6 +180,8 @@ static const cl_icd_dispatch *preloaded(void)
         INTERCEPTED(LOOK_UP)
         INTERCEPTED_LATER(LOOK_UP_LATER)
         ALSO_CALLED(LOOK_UP)
+        loader = clp_os_keep_library(*(void **)&layer_below.clBuildProgram);
+        is_preloaded = true;
         start();
     }
     clp_os_unlock(&lock);

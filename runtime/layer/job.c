@@ -54,7 +54,8 @@ bool layer_job_open(layer_job *job, layer_program *p, const char *options,
     *job = (layer_job){.program = p,
                        .error = CL_BUILD_PROGRAM_FAILURE,
                        .headers = headers,
-                       .start = clp_os_seconds()};
+                       .start = clp_os_seconds(),
+                       .failed_allocations = layer_failed_allocations()};
     if (!clp_load_open(&job->load, p->context, &request)) {
         job->error = job->load.error;
         return clp_fail(&job->problem, "%s", clp_buf_str(&job->load.steps));
@@ -67,6 +68,8 @@ bool layer_job_open(layer_job *job, layer_program *p, const char *options,
         return clp_fail(&job->problem, "a quote in CLPIPE_FLAGS is not closed");
     if (headers)
         add_headers(job);
+    if (!layer_job_is_whole(job))
+        return clp_fail(&job->problem, "out of memory");
     if (!job->lacks_headers)
         clp_key_of_source(layer_text(p), &job->load.options, job->load.devices[0].driver,
                           &job->load.source_key, &job->unknown_inputs);
@@ -75,8 +78,32 @@ bool layer_job_open(layer_job *job, layer_program *p, const char *options,
     return true;
 }
 
-void layer_job_close(layer_job *job)
+bool layer_job_is_whole(const layer_job *job)
 {
+    return job->failed_allocations == layer_failed_allocations() &&
+           !layer_settings_get()->are_incomplete;
+}
+
+/* The program may have been built without some of its options, or found under another's key. */
+static void disown_build(layer_build *b)
+{
+    if (b->built)
+        clp_cl->clReleaseProgram(b->built);
+    b->built = NULL;
+    b->has_failed = true;
+    b->is_part = false;
+    b->saves_after_launches = false;
+    clp_bundle_free(&b->put_off);
+    clp_buf_free(&b->log);
+    clp_buf_puts(&b->log, "clpipe: out of memory\n");
+}
+
+cl_int layer_job_close(layer_job *job, cl_int error)
+{
+    if (!layer_job_is_whole(job)) {
+        disown_build(&job->program->build);
+        error = CL_OUT_OF_HOST_MEMORY;
+    }
     if (job->scratch.size)
         clp_os_remove_tree(job->scratch.data);
     clp_buf_free(&job->scratch);
@@ -89,6 +116,7 @@ void layer_job_close(layer_job *job)
     clp_buf_free(&job->unknown_inputs);
     clp_buf_free(&job->problem);
     clp_buf_free(&job->cause);
+    return error;
 }
 
 bool layer_find_cached(layer_job *job, clp_span identity, const char *unknown_inputs, double start)
@@ -102,7 +130,7 @@ bool layer_find_cached(layer_job *job, clp_span identity, const char *unknown_in
     }
     clp_buf_puts(&b->log, clp_buf_str(&b->lookup.log));
     clp_buf_puts(&b->kernels, clp_buf_str(&b->lookup.kernels));
-    layer_finish(b, b->built, "source", start);
+    layer_finish(job, b->built, "source", start);
     return true;
 }
 
@@ -125,8 +153,11 @@ static double seconds_saved(const clp_lookup *lookup, double seconds)
     return lookup->form != CLP_SOURCE || has_own_cache ? 0 : lookup->build_seconds - seconds;
 }
 
-void layer_finish(layer_build *b, cl_program program, const char *event, double start)
+void layer_finish(layer_job *job, cl_program program, const char *event, double start)
 {
+    if (!layer_job_is_whole(job))
+        return;
+    layer_build *b = &job->program->build;
     clp_lookup *lookup = &b->lookup;
     b->saves_after_launches = !lookup->is_hit && lookup->is_usable && !b->type &&
                               lookup->driver->fixes_binary_when_asked && layer_saves_at_exit();
@@ -162,7 +193,7 @@ bool layer_serve_bundle(layer_job *job, clp_span bundle)
         clp_buf_puts(&b->log, clp_buf_str(&load.build_log));
         if (load.image < load.bundle.count)
             clp_buf_puts(&b->kernels, load.bundle.images[load.image].kernels);
-        layer_finish(b, b->built, "image", start);
+        layer_finish(job, b->built, "image", start);
     } else {
         clp_fail(&job->problem, "%s", clp_buf_str(&load.steps));
         clp_lookup_free(&b->lookup);

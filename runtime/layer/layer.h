@@ -22,7 +22,8 @@ typedef struct {
     /* The tuning results in CLPIPE_BUNDLES. With no bundle beside them, `bundles` is NULL. */
     const char *tuned_folder;
     clp_list tuned;
-    bool needs_copies; /* one that does not load fails the build */
+    bool needs_copies;   /* one that does not load fails the build */
+    bool are_incomplete; /* memory ran out while they were read */
 } layer_settings;
 const layer_settings *layer_settings_get(void);
 /* Adds a line to the summary that `clpipe exec` reads: the event, and the seconds that it saved,
@@ -31,6 +32,13 @@ void layer_count(const char *event, double seconds_saved);
 /* The same with a number of launches, unless that is 0. */
 void layer_count_many(const char *event, unsigned long long count);
 void layer_warn(const char *format, ...) CLP_PRINTF(1);
+
+/* shortage.c. A text or a list that could not grow lacks its end, and so does all that is made from
+ * it. The layer therefore counts failed allocations, and trusts no work during which there was one.
+ */
+void layer_count_failed_allocations(void);
+/* Of the calling thread, since that call. */
+unsigned layer_failed_allocations(void);
 
 typedef struct layer_copy layer_copy;
 
@@ -70,6 +78,7 @@ typedef struct layer_program {
     bool is_linked;
     clp_mutex lock;    /* for the rest */
     cl_program native; /* the driver's program from the same source, made when it is needed */
+    cl_program herald; /* an empty one of the driver's, which has the release callbacks */
     layer_build build;
 } layer_program;
 
@@ -107,6 +116,8 @@ void layer_add_building(cl_icd_dispatch *table);
 void layer_add_objects(cl_icd_dispatch *table);
 void layer_add_linking(cl_icd_dispatch *table);
 void layer_add_launches(cl_icd_dispatch *table);
+void layer_add_extensions(
+    cl_icd_dispatch *table); /* last, since it passes calls on to the others */
 
 /* programs.c. NULL for a program of the driver's. */
 layer_program *layer_find(cl_program handle);
@@ -114,6 +125,8 @@ layer_program *layer_find(cl_program handle);
 layer_program *layer_find_by_kernel(cl_kernel kernel, int change);
 layer_program *layer_new(cl_context context, cl_int *err);
 cl_program layer_native(layer_program *p, cl_int *err);
+/* A new program of the driver's that has no code, in the same context. */
+cl_program layer_empty_program(const layer_program *p, cl_int *err);
 void layer_count_kernels(layer_program *p, cl_program source, cl_uint count);
 bool layer_has_kernels(layer_program *p);
 cl_uint layer_references(layer_program *p);
@@ -128,6 +141,8 @@ cl_int layer_begin(layer_program *p, cl_uint count, const cl_device_id *devices,
 clp_span layer_text(const layer_program *p);
 /* Saves what waits for that, and forgets the build. */
 void layer_reset(layer_program *p);
+/* Finishes the recording, and saves every program that waits for that. */
+void layer_save_all(void);
 /* Whether saving may wait, because it will happen at exit at the latest. */
 bool layer_saves_at_exit(void);
 /* The device, or the ancestor that PoCL lists for a context of sub-devices. NULL for a stranger. */
@@ -170,6 +185,7 @@ typedef struct {
     clp_form form;              /* to compile to */
     cl_int error;               /* what --strict makes of that */
     double start;
+    unsigned failed_allocations;  /* at its start */
     const layer_headers *headers; /* for a compile, and else NULL */
     bool lacks_headers;           /* they could not be written to `scratch` */
     clp_buf scratch;              /* a folder, made when it is needed */
@@ -189,13 +205,16 @@ cl_int layer_check_build(layer_program *p, cl_uint count, const cl_device_id *de
 /* job.c. Close the job even after failure. */
 bool layer_job_open(layer_job *job, layer_program *p, const char *options,
                     const layer_headers *headers);
-void layer_job_close(layer_job *job);
+/* False once memory has run out during the job. Nothing that it makes may then be stored. */
+bool layer_job_is_whole(const layer_job *job);
+/* Gives the result of the call: `error`, unless the job is not whole, which fails the program. */
+cl_int layer_job_close(layer_job *job, cl_int error);
 /* Makes the job's program stand for the cache's entry, if there is one. */
 bool layer_find_cached(layer_job *job, clp_span identity, const char *unknown_inputs, double start);
 /* Notes that the driver made `native` after a miss. Its binary will be built with `options`. */
 void layer_note_built(layer_job *job, const char *options, double start);
 /* Counts a success, and saves it now, or after the launches where those add to the binary. */
-void layer_finish(layer_build *b, cl_program program, const char *event, double start);
+void layer_finish(layer_job *job, cl_program program, const char *event, double start);
 /* Makes the job's program stand for the bundle. False with `problem` set. */
 bool layer_serve_bundle(layer_job *job, clp_span bundle);
 /* Makes `problem` the program's failure, as --strict asks. */

@@ -69,6 +69,7 @@ static layer_program *begin_link(const link_call *call)
     is_valid = is_valid && !layer_begin(p, call->device_count, call->devices, call->options);
     clp_buf_truncate(&p->devices, 0);
     clp_buf_add(&p->devices, p->build.devices.data, p->build.devices.size);
+    is_valid = is_valid && !p->devices.failed;
     for (cl_uint i = 0; is_valid && i < call->count; i++) {
         layer_program *input = layer_find(call->inputs[i]);
         is_valid = !input || is_part_for(input, p);
@@ -164,7 +165,7 @@ static cl_int link_cached(layer_job *job, const link_call *call)
     layer_note_built(job, "", start);
     if (!p->build.type && clp_policy_saves(&p->build.lookup, p->native, CLP_AFTER_LAUNCHES))
         layer_describe(p->native, &p->build.lookup.kernels);
-    layer_finish(&p->build, p->native, "source", start);
+    layer_finish(job, p->native, "source", start);
     return CL_SUCCESS;
 }
 
@@ -233,9 +234,17 @@ static cl_int link_ours(layer_program *p, const link_call *call)
         error = link_executable(&job, call);
     if (!p->build.is_part)
         clp_bundle_free(&p->build.objects);
-    layer_job_close(&job);
+    error = layer_job_close(&job, error);
     clp_os_unlock(&p->lock);
     return error;
+}
+
+/* A link that failed still gives a program, if that has a log to read. */
+static bool leaves_program(const layer_program *p, cl_int error)
+{
+    if (error == CL_OUT_OF_HOST_MEMORY)
+        return false;
+    return !error || p->native || p->build.has_failed;
 }
 
 static cl_program link_program(cl_context context, cl_uint count, const cl_device_id *devices,
@@ -243,15 +252,20 @@ static cl_program link_program(cl_context context, cl_uint count, const cl_devic
                                layer_notify notify, void *user, cl_int *err)
 {
     link_call call = {context, count, devices, options, input_count, inputs};
+    unsigned failed_before = layer_failed_allocations();
     layer_program *p = notify || !user ? begin_link(&call) : NULL;
     cl_int error;
     cl_program linked = (cl_program)p;
-    if (!p) {
+    if (p)
+        error = link_ours(p, &call);
+    else if (layer_failed_allocations() != failed_before)
+        error = CL_OUT_OF_HOST_MEMORY;
+    else
         linked = link_below(&call, notify, user, &error);
-    } else if ((error = link_ours(p, &call)) && !p->native && !p->build.has_failed) {
+    if (p && !leaves_program(p, error)) {
         layer_discard(p);
         linked = NULL;
-    } else if (notify) {
+    } else if (p && notify) {
         notify(linked, user);
     }
     if (err)

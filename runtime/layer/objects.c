@@ -46,8 +46,7 @@ static cl_int compile(layer_program *p, const char *options, const layer_headers
             add_bitcode(&job);
     }
     b->is_part = !error;
-    layer_job_close(&job);
-    return error;
+    return layer_job_close(&job, error);
 }
 
 static bool are_valid(const layer_headers *h)

@@ -104,7 +104,7 @@ static void save_after_launches(layer_program *p)
 }
 
 /* A program that another thread is still building is left out. */
-static void save_all(void)
+void layer_save_all(void)
 {
     layer_report_launches();
     clp_os_lock(&lock);
@@ -122,7 +122,7 @@ bool layer_saves_at_exit(void)
     start_time = start_time > 0 ? start_time : clp_os_seconds(); /* the layer's start calls this */
     clp_os_unlock(&clock_lock);
     clp_os_lock(&lock);
-    bool is_arranged = clp_os_before_exit(save_all);
+    bool is_arranged = clp_os_before_exit(layer_save_all);
     clp_os_unlock(&lock);
     return is_arranged;
 }
@@ -157,7 +157,8 @@ cl_int layer_begin(layer_program *p, cl_uint count, const cl_device_id *devices,
     if (!count)
         clp_buf_add(&b->devices, p->devices.data, p->devices.size);
     clp_buf_puts(&b->options, options ? options : "");
-    return b->devices.failed || b->options.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+    b->has_failed = b->devices.failed || b->options.failed;
+    return b->has_failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
 }
 
 clp_span layer_text(const layer_program *p)
@@ -187,6 +188,8 @@ void layer_collect(layer_program *p)
     layer_reset(p);
     if (p->native)
         clp_cl->clReleaseProgram(p->native);
+    if (p->herald)
+        clp_cl->clReleaseProgram(p->herald);
     clp_cl->clReleaseContext(p->context);
     clp_buf_free(&p->devices);
     clp_buf_free(&p->source);
@@ -230,6 +233,12 @@ cl_program layer_native(layer_program *p, cl_int *err)
     return p->native;
 }
 
+cl_program layer_empty_program(const layer_program *p, cl_int *err)
+{
+    const char *text = "\n";
+    return clp_cl->clCreateProgramWithSource(p->context, 1, &text, NULL, err);
+}
+
 static cl_int retain(cl_program handle)
 {
     layer_program *p = layer_find(handle);
@@ -263,23 +272,17 @@ static cl_program create(cl_context context, cl_uint count, const char **strings
         if ((is_valid = strings[i] != NULL))
             clp_buf_add(&source, strings[i],
                         lengths && lengths[i] ? lengths[i] : strlen(strings[i]));
-    cl_int error = CL_SUCCESS;
-    layer_program *p =
-        is_valid && source.size && !source.failed ? layer_new(context, &error) : NULL;
-    if (!p) { /* the driver has the right error for this */
+    cl_int error = source.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+    layer_program *p = is_valid && source.size && !error ? layer_new(context, &error) : NULL;
+    if (p)
+        p->source = source;
+    else
         clp_buf_free(&source);
+    if (!p && error != CL_OUT_OF_HOST_MEMORY) /* the driver has the right error for this */
         return clp_cl->clCreateProgramWithSource(context, count, strings, lengths, err);
-    }
-    p->source = source;
     if (err)
-        *err = CL_SUCCESS;
+        *err = error;
     return (cl_program)p;
-}
-
-static cl_int set_release_callback(cl_program handle, layer_notify notify, void *user)
-{
-    return layer_find(handle) ? CL_INVALID_OPERATION
-                              : clp_cl->clSetProgramReleaseCallback(handle, notify, user);
 }
 
 static cl_int set_constant(cl_program handle, cl_uint id, size_t size, const void *value)
@@ -293,6 +296,5 @@ void layer_add_programs(cl_icd_dispatch *table)
     table->clCreateProgramWithSource = create;
     table->clRetainProgram = retain;
     table->clReleaseProgram = release;
-    table->clSetProgramReleaseCallback = set_release_callback;
     table->clSetProgramSpecializationConstant = set_constant;
 }

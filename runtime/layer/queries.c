@@ -33,9 +33,8 @@ static cl_int answer_text(reply r, const clp_buf *text)
 /* An empty program gives the driver's own answers for one that is not built, without the source. */
 static cl_int ask_unbuilt(layer_program *p, cl_device_id device, cl_uint name, reply r)
 {
-    const char *text = "\n";
     cl_int error;
-    cl_program empty = clp_cl->clCreateProgramWithSource(p->context, 1, &text, NULL, &error);
+    cl_program empty = layer_empty_program(p, &error);
     if (!empty)
         return error;
     error = device ? clp_cl->clGetProgramBuildInfo(empty, device, name, r.room, r.out, r.written)
@@ -52,12 +51,14 @@ static cl_int answer_binaries(layer_program *p, bool only_sizes, reply r)
         return CL_INVALID_VALUE;
     for (size_t i = 0; r.out && i < count; i++) {
         clp_buf binary = {0};
-        clp_program_binary(p->build.built, layer_ids(&p->devices)[i], &binary);
+        cl_int error = clp_program_binary(p->build.built, layer_ids(&p->devices)[i], &binary);
         if (only_sizes)
             ((size_t *)r.out)[i] = binary.size;
         else if (((char **)r.out)[i] && binary.size)
             memcpy(((char **)r.out)[i], binary.data, binary.size);
         clp_buf_free(&binary);
+        if (error == CL_OUT_OF_HOST_MEMORY) /* any other means a device that has no binary */
+            return error;
     }
     return layer_answer(NULL, size, 0, NULL, r.written);
 }

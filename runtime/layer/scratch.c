@@ -1,6 +1,7 @@
 /* A job's private folder, for what exists only in memory and must be read as a file. */
 #include "layer/layer.h"
 
+#include <errno.h>
 #include <string.h>
 
 /* `clpipe exec` removes its own folder even when the application is killed. */
@@ -22,7 +23,10 @@ bool layer_add_file(layer_job *job, const char *name, clp_span data, clp_buf *re
     int error = job->scratch.size ? 0 : make_folder(&job->scratch);
     clp_buf path = {0}, parent = {0};
     clp_buf_printf(&path, "%s/%s", clp_buf_str(&job->scratch), name);
-    clp_buf_add(&parent, path.data, clp_path_folder(clp_buf_str(&path)).size);
+    clp_span folder = clp_path_folder(clp_buf_str(&path));
+    clp_buf_add(&parent, folder.data, folder.size);
+    if (path.failed || parent.failed)
+        error = ENOMEM;
     if (!error && !(error = clp_os_make_folders(clp_buf_str(&parent), true)))
         error = clp_os_write(clp_buf_str(&path), data, CLP_WRITE_PRIVATE);
     clp_buf_free(&path);

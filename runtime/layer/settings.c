@@ -3,14 +3,14 @@
 #include "format/tuned.h"
 #include "layer/layer.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* A copy, since the application may change its environment. */
 static const char *variable(const char *name)
 {
     const char *value = clp_os_env(name);
-    return value ? strdup(value) : NULL;
+    clp_buf copy = {0};
+    if (value)
+        clp_buf_puts(&copy, value);
+    return copy.data;
 }
 
 /* Tuning leaves the general kernels to the driver, so that is no fallback. */
@@ -37,6 +37,7 @@ const layer_settings *layer_settings_get(void)
     static bool is_read;
     clp_os_lock(&lock);
     if (!is_read) {
+        unsigned failed_before = layer_failed_allocations();
         const char *strict = clp_os_env("CLPIPE_STRICT"),
                    *limit = clp_os_env("CLPIPE_RECORD_LIMIT");
         settings = (layer_settings){.flags = variable("CLPIPE_FLAGS"),
@@ -54,6 +55,7 @@ const layer_settings *layer_settings_get(void)
         settings.serves = settings.flags || settings.bundles;
         settings.needs_copies = strict && !clp_equal(strict, "0");
         settings.strict = settings.serves && settings.needs_copies;
+        settings.are_incomplete = layer_failed_allocations() != failed_before;
     }
     is_read = true;
     clp_os_unlock(&lock);

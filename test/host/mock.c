@@ -14,12 +14,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_CALLBACKS = 4 };
+
+typedef struct {
+    void(CL_CALLBACK *notify)(cl_program, void *);
+    void *user;
+} callback;
+
 typedef struct {
     const cl_icd_dispatch *dispatch;
     cl_uint references;
     cl_build_status status;
     const char *kind;
     size_t size;
+    callback on_release[MOST_CALLBACKS];
+    size_t callback_count;
     char data[];
 } mock_program;
 
@@ -206,7 +215,7 @@ static cl_program create(const char *kind, const void *data, size_t size, cl_int
     mock_program *program = calloc(1, sizeof *program + size + 1);
     if (!program)
         return made(NULL, CL_OUT_OF_HOST_MEMORY, error);
-    *program = (mock_program){&TABLE, 1, CL_BUILD_NONE, kind, size};
+    *program = (mock_program){&TABLE, 1, CL_BUILD_NONE, kind, size, .callback_count = 0};
     memcpy(program->data, data, size);
     return made(program, CL_SUCCESS, error);
 }
@@ -249,6 +258,15 @@ static cl_int CL_API_CALL build(cl_program handle, cl_uint count, const cl_devic
     if (notify)
         notify(handle, user);
     return program->status == CL_BUILD_SUCCESS ? CL_SUCCESS : CL_BUILD_PROGRAM_FAILURE;
+}
+
+static cl_int CL_API_CALL compile(cl_program handle, cl_uint count, const cl_device_id *devices,
+                                  const char *options, cl_uint header_count,
+                                  const cl_program *headers, const char **names,
+                                  void(CL_CALLBACK *notify)(cl_program, void *), void *user)
+{
+    (void)header_count, (void)headers, (void)names;
+    return build(handle, count, devices, options, notify, user);
 }
 
 static size_t count_names(const char *names)
@@ -312,8 +330,23 @@ static cl_int CL_API_CALL retain_program(cl_program handle)
 
 static cl_int CL_API_CALL release_program(cl_program handle)
 {
-    if (!--((mock_program *)handle)->references)
-        free(handle);
+    mock_program *program = (mock_program *)handle;
+    if (--program->references)
+        return CL_SUCCESS;
+    for (size_t i = program->callback_count; i-- > 0;)
+        program->on_release[i].notify(handle, program->on_release[i].user);
+    free(program);
+    return CL_SUCCESS;
+}
+
+static cl_int CL_API_CALL add_release_callback(cl_program handle,
+                                               void(CL_CALLBACK *notify)(cl_program, void *),
+                                               void *user)
+{
+    mock_program *program = (mock_program *)handle;
+    if (!notify || program->callback_count == MOST_CALLBACKS)
+        return CL_INVALID_VALUE;
+    program->on_release[program->callback_count++] = (callback){notify, user};
     return CL_SUCCESS;
 }
 
@@ -368,10 +401,12 @@ static const cl_icd_dispatch TABLE = {
     .clCreateProgramWithIL = from_il,
     .clCreateProgramWithBinary = from_binary,
     .clBuildProgram = build,
+    .clCompileProgram = compile,
     .clGetProgramInfo = program_info,
     .clGetProgramBuildInfo = build_info,
     .clRetainProgram = retain_program,
     .clReleaseProgram = release_program,
+    .clSetProgramReleaseCallback = add_release_callback,
     .clCreateKernel = create_kernel,
     .clCreateKernelsInProgram = create_kernels,
     .clGetExtensionFunctionAddressForPlatform = find_function,

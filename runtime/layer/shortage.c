@@ -1,0 +1,19 @@
+/* Counts the allocations that fail. */
+#include "layer/layer.h"
+
+static _Thread_local unsigned failures;
+
+static void count_failure(void)
+{
+    failures++;
+}
+
+void layer_count_failed_allocations(void)
+{
+    clp_on_out_of_memory = count_failure;
+}
+
+unsigned layer_failed_allocations(void)
+{
+    return failures;
+}
