@@ -49,7 +49,7 @@ static exit_status set_folder(const char *variable, const char *folder, bool is_
     if (!folder)
         return STATUS_DONE;
     clp_buf real = {0};
-    int error = is_made ? clp_os_make_folders(folder, false) : 0;
+    int error = is_made ? clp_os_make_folders(folder, true) : 0;
     if (!error && is_made)
         error = clp_os_can_write(folder);
     if (!error && !(error = clp_os_real_path(folder, &real)))

@@ -20,6 +20,7 @@ static exit_status check_options(const options *o)
     const char *name = o->global || o->local || o->offset ? "--global, --local or --offset"
                        : o->vary.count                    ? "--vary"
                        : o->facts.count                   ? "--assume"
+                       : o->late.count                    ? "--late"
                        : o->kernels.count                 ? "--kernel"
                        : o->build.count                   ? o->build.items[0]
                                                           : NULL;
@@ -28,6 +29,9 @@ static exit_status check_options(const options *o)
             STATUS_BAD_USAGE,
             "an application is tuned with its own launches and build options, so %s cannot apply",
             name);
+    if (o->loose_maths && !o->tolerance)
+        warn("without --tolerance, a copy must give the driver's own bits, so the report only says "
+             "what --fast-math would gain");
     return compiler_run((clp_compile_request){.goal = CLP_PRINT_PIPELINE, .flags = &o->code_flags},
                         NULL);
 }

@@ -141,27 +141,38 @@ exit_status check_outputs_are_safe(void)
 }
 
 /* An interrupt waits until the temporary file is gone. A pipe has none, and may block for ever. */
-static int write_file(const char *path, clp_span data)
+static int write_file(const char *path, clp_span data, clp_write_mode mode)
 {
     clp_file_info info;
     if (clp_os_info(path, &info) == 0 && !info.is_file)
-        return clp_os_write(path, data, CLP_WRITE_OUTPUT);
+        return clp_os_write(path, data, mode);
     clp_os_hold_interrupts();
-    int error = clp_os_write(path, data, CLP_WRITE_OUTPUT);
+    int error = clp_os_write(path, data, mode);
     clp_os_release_interrupts();
     return error;
 }
 
-exit_status write_output(const char *path, clp_span data)
+static exit_status write_in_mode(const char *path, clp_span data, clp_write_mode mode)
 {
     if (guard_clash())
         return check_outputs_are_safe();
     bool is_stream = clp_equal(path, "-");
-    int error = is_stream ? clp_os_write_stream(CLP_STANDARD_OUTPUT, data) : write_file(path, data);
+    int error =
+        is_stream ? clp_os_write_stream(CLP_STANDARD_OUTPUT, data) : write_file(path, data, mode);
     return error ? fail(STATUS_BAD_INPUT, "cannot write %s: %s%s",
                         is_stream ? "standard output" : path, strerror(error),
                         error == EFBIG ? "; see the file size limit, ulimit -f" : "")
                  : STATUS_DONE;
+}
+
+exit_status write_output(const char *path, clp_span data)
+{
+    return write_in_mode(path, data, CLP_WRITE_OUTPUT);
+}
+
+exit_status write_private_output(const char *path, clp_span data)
+{
+    return write_in_mode(path, data, CLP_WRITE_PRIVATE);
 }
 
 static struct {

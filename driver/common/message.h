@@ -38,6 +38,8 @@ exit_status check_outputs_are_safe(void);
 /* Writes a whole output, to standard output for "-", or says why not. Plan it with the guard
  * before the first output is written. */
 exit_status write_output(const char *path, clp_span data);
+/* The same, for a file that only its owner may read. */
+exit_status write_private_output(const char *path, clp_span data);
 /* Keeps a copy of an output for write_held_outputs, by which time all that is read is known. */
 void hold_output(const char *path, clp_span data);
 /* Writes them in their order, up to the first failure. */

@@ -1,5 +1,6 @@
 #include "launch/workload.h"
 
+#include "cache/key.h"
 #include "launch/arguments.h"
 #include "launch/recorded.h"
 #include "launch/sizes.h"
@@ -46,6 +47,23 @@ exit_status workload_of_recorded(const char *folder, const clp_recorded *k, work
     qsort(own->samples, own->count, sizeof *own->samples, by_falling_time);
     clp_buf_printf(&w->path, "%s/%s.cl", folder, own->program.data);
     return captured_words(folder, own->program.data, ".options", &w->build);
+}
+
+/* The layer finds a copy by the name that layer_name gives the application's program. */
+exit_status workload_check_unedited(const workload *w)
+{
+    clp_buf source = {0}, key = {0};
+    exit_status status = read_input(w->path.data, &source);
+    clp_key_add(&key, "program", clp_buf_span(&source));
+    clp_key_add_options(&key, &w->build);
+    if (!status && !clp_equal(clp_digest_of(clp_buf_span(&key)).hex, w->kernel.program.data))
+        status = fail(STATUS_BAD_INPUT,
+                      "%s or its .options file was edited, so a copy would not compute what the "
+                      "application does; change the application, and record it again",
+                      w->path.data);
+    clp_buf_free(&source);
+    clp_buf_free(&key);
+    return status;
 }
 
 static exit_status open_recorded(const options *o, workload *w)

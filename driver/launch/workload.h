@@ -25,6 +25,8 @@ exit_status check_first_operand(const options *o);
 exit_status workload_open(const options *o, workload *w);
 /* Copies what it needs of `kernel`. */
 exit_status workload_of_recorded(const char *folder, const clp_recorded *kernel, workload *w);
+/* Fails if a recorded program's source or options are not those that it is named after. */
+exit_status workload_check_unedited(const workload *w);
 /* Reads the typed arguments, unless it is recorded. No buffer may have more than `largest` bytes.
  */
 exit_status workload_parse(workload *w, const options *o, uint64_t largest);

@@ -49,6 +49,7 @@ static const option_spec OPTIONS[] = {
     OPTION("--will-write=", "FILE", LIST, will_write, NULL),
     OPTION("--describe", NULL, FLAG, describe, NULL),
     OPTION("--effects", NULL, FLAG, effects, NULL),
+    OPTION("--copy=", "FLOATS", TEXT, copy, NULL), /* a tuned copy: loose, exact or fused */
     OPTION("--library-for=", "TARGET", TEXT, library_for, NULL),
     OPTION("--list-passes", NULL, FLAG, list_passes, NULL),
     OPTION("--list-targets", NULL, FLAG, list_targets, NULL),
@@ -143,7 +144,7 @@ static const option_spec OPTIONS[] = {
     OPTION("--offset=", "N[,N,N]", TEXT, offset, "Global offset"),
     OPTION("--tolerance=", "SHARE", TEXT, tolerance,
            "How far a float may be from the reference, as a share of its size or of its buffer's "
-           "mean size. The default is 1e-5"),
+           "mean size. The default is 1e-5, but an application's tuned copies give the driver's own bits"),
 
 #undef GROUP
 #define GROUP GROUP_TUNE

@@ -21,6 +21,7 @@ typedef struct {
     bool syntax_only, text, object, preprocess, write_deps, phony_deps, absolute_deps, bundle,
         describe, effects;
 
+    const char *copy;
     uint64_t jobs;
 
     clp_list build; /* clBuildProgram's options, as clp_options_parse gives them */

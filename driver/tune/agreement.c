@@ -33,8 +33,16 @@ static double scale_of(const clp_scalar_type *type, size_t count, const char *be
 
 /* A float is held to its own size, or to the buffer's where that is larger, since a value near zero
  * is often what is left of larger ones. */
+static double distance(double want, double have, double scale)
+{
+    if (want == have || (isnan(want) && isnan(have)))
+        return 0;
+    return isfinite(want) && isfinite(have) ? fabs(have - want) / fmax(fabs(want), scale)
+                                            : INFINITY;
+}
+
 bool outputs_agree(const clp_launch_argument *a, const char *before, const char *expected,
-                   const char *got, double tolerance, clp_buf *difference)
+                   const char *got, double tolerance, deviation *found, clp_buf *difference)
 {
     const clp_scalar_type *type = a->type.scalar;
     size_t count = a->shape.size / type->size, slots = clp_value_type_slots(a->type);
@@ -43,11 +51,12 @@ bool outputs_agree(const clp_launch_argument *a, const char *before, const char 
         if (i % slots >= a->type.lanes || memcmp(expected, got, type->size) == 0)
             continue;
         double want = clp_scalar_to_double(type, expected), have = clp_scalar_to_double(type, got);
-        if (type->kind != 'f' ||
-            !((isnan(want) && isnan(have)) ||
-              (isfinite(want) && fabs(have - want) <= tolerance * fmax(fabs(want), scale))))
+        double off = type->kind == 'f' ? distance(want, have, scale) : INFINITY;
+        if (isinf(off) || off > tolerance)
             return clp_fail(difference, "element %zu of '%s' is %.10g, not %.10g", i, a->label.data,
                             have, want);
+        found->has_other_bits = true;
+        found->largest = fmax(found->largest, off);
     }
     /* An application may allocate a few bytes more. */
     return memcmp(expected, got, a->shape.size % type->size) == 0 ||

@@ -2,6 +2,7 @@
 #include "launch/recorded.h"
 #include "os/os.h"
 #include "os/signals.h"
+#include "tune/earlier.h"
 #include "tune/facts.h"
 #include "tune/results.h"
 #include "tune/tune.h"
@@ -43,6 +44,8 @@ static exit_status add_kernels(tuning *t, const char *folder, const clp_recordin
         recording_label(r, k, &t->kernels[t->count++].label);
         if (k->count) {
             status = workload_of_recorded(folder, k, &work);
+            if (!status)
+                status = workload_check_unedited(&work);
             experiment_add(&t->e, &work);
         }
     }
@@ -91,15 +94,35 @@ static bool is_promising(const hot_kernel *k)
            is_worth(k, k->search.subject->reference.seconds / k->search.leader->seconds);
 }
 
+/* Whether the report must say what a tolerance would have gained. */
+static bool may_gain_by_tolerance(const hot_kernel *k)
+{
+    const search *s = &k->search;
+    return s->point && s->e->is_exact &&
+           clp_has_word(s->subject->signature->effects, CLP_HAS_FLOATS);
+}
+
 /* When the search must end, so that `trials` more for each kernel and the confirmations fit in. */
 static double latest_end(const tuning *t, const hot_kernel *current, size_t trials)
 {
     double end = t->deadline - CONFIRMATIONS * t->e.start_seconds;
-    for (const hot_kernel *k = t->kernels; k < t->kernels + t->count; k++)
+    for (const hot_kernel *k = t->kernels; k < t->kernels + t->count; k++) {
+        if (may_gain_by_tolerance(k))
+            end -= k->search.setup_seconds + k->search.trial_seconds;
         if (is_promising(k) || k == current)
             end -= confirm_cost(&k->search) +
                    (double)(is_promising(k) ? trials : 0) * k->search.trial_seconds;
+    }
     return end;
+}
+
+/* That may also show first in a later process. */
+static void leave_if_unsteady(hot_kernel *k)
+{
+    const search *s = &k->search;
+    if (s->point && s->e->is_exact && s->subject->varies && !k->why_left.size)
+        clp_buf_puts(&k->why_left, "the driver's own floats differ from run to run, so no copy "
+                                   "can give its bits");
 }
 
 static void begin(hot_kernel *k)
@@ -115,6 +138,8 @@ static void begin(hot_kernel *k)
     else if ((reason = facts_why_no_copy(s->subject)))
         clp_buf_puts(&k->why_left, reason);
     else if (search_begin(s, &k->why_left))
+        leave_if_unsteady(k);
+    if (!k->why_left.size)
         search_try_facts(s);
     clp_buf_free(&why);
 }
@@ -180,6 +205,7 @@ static void confirm_all(tuning *t)
                 clp_buf_puts(&k->why_left, NO_GAIN " again in fresh processes");
     }
     for (hot_kernel *k = t->kernels; k < t->kernels + t->count; k++) {
+        leave_if_unsteady(k);
         double gain = k->why_left.size ? 0 : confirm_settle(&k->search);
         if (gain > 0 && is_worth(k, gain))
             k->gain = gain;
@@ -188,10 +214,25 @@ static void confirm_all(tuning *t)
     }
 }
 
+/* Holds each result against what else there could be. */
+static void review_all(tuning *t, const char *output)
+{
+    for (hot_kernel *k = t->kernels; !clp_os_is_interrupted() && k < t->kernels + t->count; k++) {
+        if (may_gain_by_tolerance(k)) {
+            double more =
+                search_try_tolerance(&k->search, hot_kernel_winner(k), &k->loose.difference);
+            k->loose.is_tried = true;
+            k->loose.gain = more >= SMALLEST_GAIN ? more * fmax(k->gain, 1) : 0;
+        }
+        if (k->has_begun)
+            earlier_judge(k, output);
+    }
+}
+
 exit_status tune_recorded(const options *o, const char *folder, const char *name,
                           const char *output)
 {
-    tuning t = {.deadline = clp_os_seconds() + (double)o->budget};
+    tuning t = {.e.makes_copies = true, .deadline = clp_os_seconds() + (double)o->budget};
     clp_recording recording;
     clp_recorded *only = NULL;
     exit_status status = recording_open_to_replay(folder, &recording);
@@ -204,6 +245,7 @@ exit_status tune_recorded(const options *o, const char *folder, const char *name
         search_all(&t);
         if (!clp_os_is_interrupted())
             confirm_all(&t);
+        review_all(&t, output);
         if (!clp_os_is_interrupted())
             status = results_write(&t.e, t.kernels, t.count, output);
     }

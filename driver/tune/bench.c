@@ -1,7 +1,7 @@
 #include "tune/bench.h"
 
 #include "os/os.h"
-#include "tune/agreement.h"
+#include "tune/stir.h"
 
 #include <clpipe/clpipe.h>
 #include <math.h>
@@ -75,6 +75,10 @@ void bench_close(bench *b)
         clp_buf_free(&b->launches[i].expected);
     }
     free(b->launches);
+    launcher_close(&b->stirred.bench.launcher);
+    clp_buf_free(&b->stirred.bench.expected);
+    clp_launch_free(&b->stirred.launch);
+    clp_buf_free(&b->stirred.memory);
     workload_unload(b->work);
     *b = (bench){0};
 }
@@ -138,19 +142,17 @@ exit_status bench_enter(bench *b, const candidate *c, entrant **out)
     return status;
 }
 
-static exit_status launch(bench *b, entrant *n, size_t index)
+static exit_status launch(bench *b, entrant *n, bench_launch *own, const clp_launch *sized)
 {
     double seconds = 0;
-    exit_status status =
-        launcher_run(&b->launches[index].launcher, n->kernel, &n->launches[index], &seconds);
+    exit_status status = launcher_run(&own->launcher, n->kernel, sized, &seconds);
     b->is_running = status == STATUS_BAD_INPUT;
-    n->seconds += b->launches[index].weight * seconds;
+    n->seconds += own->weight * seconds;
     return status;
 }
 
-static exit_status compare(bench *b, size_t index, clp_buf *difference)
+static exit_status compare(const bench *b, bench_launch *own, deviation *found, clp_buf *difference)
 {
-    bench_launch *own = &b->launches[index];
     const clp_launch *given = own->launcher.launch;
     exit_status status = STATUS_DONE;
     clp_buf got = {0};
@@ -159,13 +161,15 @@ static exit_status compare(bench *b, size_t index, clp_buf *difference)
         if (!a->is_output)
             continue;
         clp_buf_truncate(&got, 0);
-        status = launcher_read(&own->launcher, i, b->has_expected ? &got : &own->expected);
-        if (!status && b->has_expected && memcmp(own->expected.data + at, got.data, got.size) != 0)
-            b->varies = outputs_agree(a, given->blocks[a->shape.block].data.data + a->shape.offset,
-                                      own->expected.data + at, got.data, b->experiment->tolerance,
-                                      difference);
+        status = launcher_read(&own->launcher, i, own->has_expected ? &got : &own->expected);
+        if (!status && own->has_expected &&
+            memcmp(own->expected.data + at, got.data, got.size) != 0)
+            outputs_agree(a, given->blocks[a->shape.block].data.data + a->shape.offset,
+                          own->expected.data + at, got.data, b->experiment->tolerance, found,
+                          difference);
         at += a->shape.size;
     }
+    own->has_expected |= !status;
     clp_buf_free(&got);
     return status;
 }
@@ -174,10 +178,28 @@ exit_status bench_check(bench *b, entrant *n, clp_buf *difference)
 {
     exit_status status = STATUS_DONE;
     n->seconds = 0;
-    for (size_t i = 0; !status && !difference->size && i < b->work->kernel.count; i++)
-        if (!(status = launch(b, n, i)))
-            status = compare(b, i, difference);
-    b->has_expected |= !status;
+    for (size_t i = 0; !status && !difference->size && i < b->work->kernel.count; i++) {
+        status = launch(b, n, &b->launches[i], &n->launches[i]);
+        if (!status)
+            status = compare(b, &b->launches[i], &n->deviation, difference);
+    }
+    return status;
+}
+
+exit_status bench_check_stirred(bench *b, entrant *n, clp_buf *difference)
+{
+    exit_status status = STATUS_DONE;
+    bench_launch *own = &b->stirred.bench;
+    deviation found = {0};
+    if (!b->stirred.launch.count) {
+        stir_launch(&b->work->kernel.samples[0].launch, &b->stirred.launch, &b->stirred.memory);
+        status = launcher_open(b->session, &b->stirred.launch, &own->launcher);
+    }
+    if (!status)
+        status = launch(b, n, own, &n->launches[0]);
+    if (!status)
+        status = compare(b, own, &found, difference);
+    n->deviation.has_other_bits |= found.has_other_bits;
     return status;
 }
 
@@ -187,6 +209,6 @@ exit_status bench_time(bench *b, entrant *n)
     n->seconds = 0;
     for (size_t i = 0; !status && i < b->work->kernel.count; i++)
         if (b->launches[i].weight > 0)
-            status = launch(b, n, i);
+            status = launch(b, n, &b->launches[i], &n->launches[i]);
     return status;
 }

@@ -3,7 +3,7 @@
 #include "format/bundle.h"
 #include "launch/sizes.h"
 
-const char *const OUTCOME_NAMES[OUTCOME_COUNT] = {"untried", "right",     "wrong",
+const char *const OUTCOME_NAMES[OUTCOME_COUNT] = {"untried", "right",     "inexact", "wrong",
                                                   "crashed", "timed out", "failed"};
 
 /* What it points to lies in the candidate's bundle. */

@@ -4,7 +4,16 @@
 
 #include "base/hash.h"
 
-typedef enum { UNTRIED, RIGHT, WRONG, CRASHED, TIMED_OUT, FAILED, OUTCOME_COUNT } outcome;
+typedef enum {
+    UNTRIED,
+    RIGHT,
+    INEXACT, /* only its floats differ, where the driver's own bits are wanted */
+    WRONG,
+    CRASHED,
+    TIMED_OUT,
+    FAILED,
+    OUTCOME_COUNT
+} outcome;
 extern const char *const OUTCOME_NAMES[OUTCOME_COUNT];
 
 typedef struct {
@@ -14,10 +23,12 @@ typedef struct {
     size_t size;
     outcome outcome;
     bool is_drivers;     /* the driver builds it from the source */
+    bool is_loose;       /* it is compiled as if there were a tolerance */
     clp_digest identity; /* of the module and the group size */
     clp_buf note;
     double compile_seconds, build_seconds;
     double seconds, spread; /* the kernel's median, and its interquartile range over that */
+    double difference; /* the largest of a float from the driver's, in the measure of --tolerance */
 } candidate;
 
 /* Sets the size and the identity, once the bundle is there. `macros` tells apart equal modules that

@@ -15,12 +15,21 @@ typedef struct {
     const candidate *c;
 } job;
 
+static const char *copy_flag(const job *j)
+{
+    if (!j->e->is_exact || j->c->is_loose)
+        return "--copy=loose";
+    return j->e->device.fuses ? "--copy=fused" : "--copy=exact";
+}
+
 static clp_list flags_of(const job *j)
 {
     clp_list flags = {0};
     const workload *w = &j->s->work;
     if (w->folder)
         workload_add_flags(w, &flags);
+    if (j->e->makes_copies)
+        clp_list_add(&flags, copy_flag(j));
     clp_list_extend(&flags, &j->e->options->code_flags);
     for (size_t i = 0; i < j->c->flags.count; i++) {
         const char *flag = j->c->flags.items[i], *fact = clp_after(flag, "--assume=");

@@ -16,7 +16,7 @@ bool confirm_once(search *s, const candidate *rival)
     timings t;
     if (!trial_run(s->e, s->subject,
                    (trial){entrants, 2 + has_default, CONFIRMATION_SECONDS, false}, &t) ||
-        (rival && !evidence_add(&s->evidence, &t)))
+        s->leader->outcome != RIGHT || (rival && !evidence_add(&s->evidence, &t)))
         return false;
     s->over_driver[s->confirmations] = timings_ratio(&t, 1 + has_default, 0);
     s->over_default[s->confirmations++] = has_default ? timings_ratio(&t, 1, 0) : 0;

@@ -8,7 +8,9 @@
 #include "launch/launcher.h"
 #include "launch/sizes.h"
 #include "os/os.h"
+#include "tune/stir.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,12 +32,20 @@ static exit_status check_request(experiment *e)
     if (end && (*end || !(e->tolerance >= 0)))
         return fail(STATUS_BAD_USAGE, "--tolerance=%s: expected a number such as 1e-4",
                     o->tolerance);
+    e->is_exact = e->makes_copies && (!o->tolerance || e->tolerance == 0);
+    if (e->is_exact)
+        e->tolerance = HUGE_VAL;
     if (o->includes.count)
         return fail(STATUS_BAD_USAGE,
                     "the driver's own build is the reference, and it has no -include");
     if (o->profile && !clp_equal(o->profile, "portable"))
         guard_note_read(o->profile); /* only the worker reads it */
     return STATUS_DONE;
+}
+
+double experiment_tolerance(const experiment *e)
+{
+    return e->is_exact ? 0 : fmin(e->tolerance, DBL_MAX); /* JSON has no infinity */
 }
 
 exit_status experiment_check(const options *o)
@@ -150,6 +160,20 @@ exit_status experiment_fit(const experiment *e, subject *s, const candidate *com
     return status;
 }
 
+/* Other floats may lead the kernel astray. Then only the recorded ones can be used. */
+static void try_stirring(experiment *e, subject *s)
+{
+    timings t;
+    candidate *reference = &s->reference;
+    s->is_stirred = true;
+    if (trial_run(e, s, (trial){.entrants = &reference, .count = 1}, &t))
+        return;
+    worker_stop(e);
+    s->is_stirred = false;
+    reference->outcome = RIGHT;
+    clp_buf_truncate(&reference->note, 0);
+}
+
 bool experiment_begin(experiment *e, subject *s, const candidate *compiled, clp_buf *why)
 {
     timings t;
@@ -161,6 +185,9 @@ bool experiment_begin(experiment *e, subject *s, const candidate *compiled, clp_
     trial_run(e, s, (trial){.entrants = &reference, .count = 1}, &t);
     s->time_limit =
         fmin(s->time_limit, 2 + 5 * (clp_os_seconds() - start + compiled->compile_seconds));
+    if (reference->outcome == RIGHT && e->is_exact &&
+        stir_finds_floats(&s->work.kernel.samples[0].launch))
+        try_stirring(e, s);
     if (reference->outcome == WRONG)
         return clp_fail(why, "the driver's own build gives other results each time: %s",
                         reference->note.data);

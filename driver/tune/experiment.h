@@ -19,6 +19,7 @@ typedef struct {
     const clp_kernel *signature;
     double time_limit; /* for each build in a trial */
     bool varies;       /* the reference's results differ from run to run, within the tolerance */
+    bool is_stirred;   /* candidates are also checked on the launch of stir.h */
 } subject;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     uint64_t largest_buffer;
     size_t largest_group;
     bool is_gpu;
+    bool fuses; /* as fusing.h tells; asked only where the results must be exact */
 } device_facts;
 
 typedef struct {
@@ -35,7 +37,10 @@ typedef struct {
     subject *subjects;
     size_t count, capacity;
     device_facts device;
-    double tolerance, time_limit;
+    bool makes_copies; /* for an application; set before experiment_open */
+    bool is_exact;     /* a copy must give the driver's own bits */
+    double tolerance;  /* past which a float is wrong, and not just inexact */
+    double time_limit;
     clp_buf folder; /* for caches that start empty */
     clp_child worker;
     double start_seconds; /* of a worker */
@@ -50,6 +55,8 @@ exit_status experiment_open(const options *o, experiment *e);
 /* Both, for the one kernel that the operands name. Its reference is built with `macros`. */
 exit_status experiment_open_one(const options *o, const clp_list *macros, experiment *e);
 void experiment_close(experiment *e);
+/* What a winner is held to: 0 for the same bits. */
+double experiment_tolerance(const experiment *e);
 /* Checks the launches against the signature of a compiled candidate. */
 exit_status experiment_fit(const experiment *e, subject *s, const candidate *compiled);
 /* Runs the reference. False, with `why`, where it cannot be one. */
@@ -66,7 +73,7 @@ typedef struct {
 } trial;
 
 /* trial.c. Builds, checks and times the entrants. The outcome and the build time go to the first;
- * the others are known to be right. Returns whether all went well. */
+ * the others are known to be right. Returns whether they were timed, as an inexact one is. */
 bool trial_run(experiment *e, subject *s, trial request, timings *t);
 /* Starts the worker unless it runs, and sets the facts of its device. */
 bool worker_start(experiment *e, clp_buf *why);

@@ -2,6 +2,7 @@
 
 #include "launch/sizes.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,6 +44,12 @@ static bool sees_groups(const subject *s)
     return clp_has_word(s->signature->effects, CLP_SEES_GROUPS);
 }
 
+/* A driver that has the choice may give a copy other groups than it gives its own build. */
+static bool needs_given_group(const subject *s)
+{
+    return sees_groups(s) && !*s->signature->group_size;
+}
+
 const char *facts_why_no_copy(const subject *s)
 {
     const clp_range *range = &first_launch(s)->range;
@@ -54,7 +61,34 @@ const char *facts_why_no_copy(const subject *s)
         return "it uses its program's variables or enqueues kernels, which a copy could not share";
     if (!clp_range_divides(range, range->local))
         return "its last group is not whole";
+    for (size_t i = 0; needs_given_group(s) && i < s->work.kernel.count; i++)
+        if (clp_range_leaves_group_open(&s->work.kernel.samples[i].launch.range))
+            return "it sees its group and leaves the size to the driver, which may give a copy "
+                   "another";
     return writes ? NULL : "it writes no memory, so nothing could tell a wrong build";
+}
+
+/* One with no name goes by its place, in a spelling that no other argument's name can have. */
+static void put_name(const subject *s, size_t index, clp_buf *out)
+{
+    const char *name = s->signature->arguments[index].name;
+    if (*name)
+        clp_buf_puts(out, name);
+    else
+        clp_buf_printf(out, "argument-%zu", index + 1);
+}
+
+/* A device may take it for zero, where the compiler would not. */
+static bool has_subnormal(const clp_launch_argument *a)
+{
+    const clp_scalar_type *type = a->type.scalar;
+    for (size_t i = 0; type->kind == 'f' && i < a->type.lanes; i++) {
+        const char *lane = a->value.data + i * type->size;
+        double value = clp_scalar_to_double(type, lane);
+        if (value != 0 && isfinite(value) && !clp_scalar_is_normal(type, lane))
+            return true;
+    }
+    return false;
 }
 
 static void add_numbers(const subject *s, bool are_floats, clp_list *facts)
@@ -63,9 +97,12 @@ static void add_numbers(const subject *s, bool are_floats, clp_list *facts)
     for (size_t i = 0; i < first_launch(s)->count; i++) {
         const clp_launch_argument *a = &first_launch(s)->arguments[i];
         size_t start = words.size;
-        if (!is_steady_number(s, i) || (a->type.scalar->kind == 'f') != are_floats)
+        if (!is_steady_number(s, i) || (a->type.scalar->kind == 'f') != are_floats ||
+            has_subnormal(a))
             continue;
-        clp_buf_printf(&words, " --assume=%s=", a->label.data);
+        clp_buf_puts(&words, " --assume=");
+        put_name(s, i, &words);
+        clp_buf_putc(&words, '=');
         if (!clp_value_format(a->type, a->value.data, &words))
             clp_buf_truncate(&words, start);
     }
@@ -99,10 +136,15 @@ static void add_sizes(const subject *s, clp_list *facts)
 /* Those that would take `restrict`, and lack it. */
 static void list_restrictable(const subject *s, clp_list *names)
 {
-    for (size_t i = 0; i < first_launch(s)->count; i++)
-        if (clp_kernel_has_effect(s->signature, CLP_MAY_RESTRICT, i) &&
-            !clp_has_word(s->signature->arguments[i].qualifiers, "restrict"))
-            clp_list_add(names, first_launch(s)->arguments[i].label.data);
+    for (size_t i = 0; i < first_launch(s)->count; i++) {
+        if (!clp_kernel_has_effect(s->signature, CLP_MAY_RESTRICT, i) ||
+            clp_has_word(s->signature->arguments[i].qualifiers, "restrict"))
+            continue;
+        clp_buf name = {0};
+        put_name(s, i, &name);
+        clp_list_add(names, name.data);
+        clp_buf_free(&name);
+    }
 }
 
 void facts_find(const subject *s, clp_list *facts)
@@ -120,19 +162,17 @@ void facts_find(const subject *s, clp_list *facts)
     clp_list_free(&buffers);
 }
 
-/* A kernel that sees its group, and leaves its size to the driver, may still count on what the
- * driver does. So it is held to the one global size on which the results were checked. */
 bool facts_allow_other_groups(const subject *s)
 {
-    unsigned steady = steady_sizes(s);
-    return steady & CLP_STEADY_LOCAL &&
-           (!sees_groups(s) || (!first_launch(s)->range.local[0] && steady & CLP_STEADY_GLOBAL));
+    return steady_sizes(s) & CLP_STEADY_LOCAL && !sees_groups(s);
 }
 
-static const char *assumed_value(const candidate *c, const clp_launch_argument *a)
+static const char *assumed_value(const subject *s, const candidate *c, size_t index)
 {
     clp_buf prefix = {0};
-    clp_buf_printf(&prefix, "--assume=%s=", a->label.data);
+    clp_buf_puts(&prefix, "--assume=");
+    put_name(s, index, &prefix);
+    clp_buf_putc(&prefix, '=');
     const char *value = clp_list_value(&c->flags, prefix.data);
     clp_buf_free(&prefix);
     return value;
@@ -145,18 +185,19 @@ void facts_guard(const subject *s, const candidate *c, clp_tuned *t)
     *t = (clp_tuned){.kernel = clp_buf_span(&s->work.kernel.name),
                      .bundle = clp_buf_span(&c->bundle),
                      .guard.range = launch->range,
+                     .needs_group = needs_given_group(s),
                      .needs_distinct = clp_list_has(&c->flags, DISTINCT_FACT)};
     memcpy(t->group, c->local, sizeof t->group);
     if (has_group || clp_list_value(&c->flags, LOCAL_FACT))
         t->guard.steady |= CLP_STEADY_LOCAL;
-    if ((has_group && sees_groups(s)) || clp_list_value(&c->flags, GLOBAL_FACT))
+    if (clp_list_value(&c->flags, GLOBAL_FACT))
         t->guard.steady |= CLP_STEADY_GLOBAL;
     if (clp_list_value(&c->flags, OFFSET_FACT))
         t->guard.steady |= CLP_STEADY_OFFSET;
     for (size_t i = 0; i < launch->count; i++) {
         const clp_launch_argument *a = &launch->arguments[i];
         const clp_argument *declared = &s->signature->arguments[i];
-        clp_span value = assumed_value(c, a) ? clp_buf_span(&a->value) : (clp_span){0};
+        clp_span value = assumed_value(s, c, i) ? clp_buf_span(&a->value) : (clp_span){0};
         /* A buffer that was null in this launch may be one in another. */
         bool is_buffer = a->shape.passing == CLP_VALUE && !clp_equal(declared->space, "private");
         clp_launch_add(
@@ -179,6 +220,17 @@ static void advise_on(clp_list *advice, const char *start, clp_list *items, cons
     clp_list_free(items);
 }
 
+static void list_constants(const subject *s, const candidate *c, clp_list *items)
+{
+    for (size_t i = 0; i < first_launch(s)->count; i++) {
+        clp_buf name = {0};
+        put_name(s, i, &name);
+        if (assumed_value(s, c, i))
+            clp_list_addf(items, "%s = %s", name.data, assumed_value(s, c, i));
+        clp_buf_free(&name);
+    }
+}
+
 void facts_advise(const subject *s, const candidate *c, clp_list *advice)
 {
     const clp_launch *launch = first_launch(s);
@@ -188,10 +240,7 @@ void facts_advise(const subject *s, const candidate *c, clp_list *advice)
     if (clp_list_has(&c->flags, DISTINCT_FACT))
         list_restrictable(s, &items);
     advise_on(advice, "write restrict on", &items, ", ");
-    for (size_t i = 0; i < launch->count; i++)
-        if (assumed_value(c, &launch->arguments[i]))
-            clp_list_addf(&items, "%s = %s", launch->arguments[i].label.data,
-                          assumed_value(c, &launch->arguments[i]));
+    list_constants(s, c, &items);
     advise_on(advice, "make constants of", &items, ", ");
     if (local)
         clp_list_addf(advice, "write __attribute__((reqd_work_group_size(%s)))", local);

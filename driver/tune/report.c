@@ -17,11 +17,11 @@ json_t *report_candidate(const candidate *c)
     for (size_t d = 0; c->local[0] && d < 3; d++)
         json_array_append_new(local, json_integer((json_int_t)c->local[d]));
     json_t *object = json_pack(
-        "{so so sb ss so ss sI sf sf sf sf}", "flags", json_text(clp_buf_str(&flags)), "local",
+        "{so so sb ss so ss sI sf sf sf sf sf}", "flags", json_text(clp_buf_str(&flags)), "local",
         local, "drivers_build", c->is_drivers, "outcome", OUTCOME_NAMES[c->outcome], "note",
         json_text(clp_buf_str(&c->note)), "module", c->identity.hex, "bytes", (json_int_t)c->size,
         "compile_seconds", c->compile_seconds, "build_seconds", c->build_seconds, "kernel_seconds",
-        c->seconds, "spread", c->spread);
+        c->seconds, "spread", c->spread, "difference", c->difference);
     clp_buf_free(&flags);
     return object;
 }
@@ -76,9 +76,9 @@ exit_status report_save(json_t *report, const char *stem)
     clp_list paths = paths_of(stem);
     json_finish(json_incref(report), &json);
     make_page(clp_buf_span(&json), &page);
-    exit_status status = write_output(paths.items[0], clp_buf_span(&json));
+    exit_status status = write_private_output(paths.items[0], clp_buf_span(&json));
     if (!status)
-        status = write_output(paths.items[1], clp_buf_span(&page));
+        status = write_private_output(paths.items[1], clp_buf_span(&page));
     clp_list_free(&paths);
     clp_buf_free(&json);
     clp_buf_free(&page);

@@ -39,6 +39,13 @@ bool search_prepare(search *s, clp_buf *why)
     return s->plain.outcome == UNTRIED || clp_fail(why, "%s", clp_buf_str(&s->plain.note));
 }
 
+static const char *why_only_drivers_code(const search *s)
+{
+    if (s->e->is_exact && clp_has_word(s->subject->signature->effects, CLP_REORDERS_FLOATS))
+        return "its build options let each build round in its own way";
+    return s->plain.outcome == INEXACT ? "clpipe's build rounds in another way" : NULL;
+}
+
 bool search_begin(search *s, clp_buf *why)
 {
     candidate *entrants[] = {&s->plain, &s->subject->reference};
@@ -57,6 +64,11 @@ bool search_begin(search *s, clp_buf *why)
     timings_summarise(&t, 1, entrants[1]);
     space_add_rest(&s->space, s->e, s->subject);
     s->point = clp_zalloc(s->space.count, sizeof *s->point);
+    s->why_drivers_code = why_only_drivers_code(s);
+    if (s->why_drivers_code) {
+        s->leader = &s->subject->reference;
+        is_new(s, s->leader, true);
+    }
     return true;
 }
 
@@ -97,8 +109,9 @@ static json_t *measure(search *s, candidate *c, bool is_simpler)
         c->seconds = s->leader->seconds * timings_ratio(&t, 0, 1);
         s->trial_seconds = (s->trial_seconds + clp_os_seconds() - start + c->compile_seconds) / 2;
     }
-    bool is_kept = is_timed && (is_simpler ? timings_ratio(&t, 0, 1) <= SIMPLER_MAY_LOSE
-                                           : timings_beats(&t, 0, 1));
+    bool is_kept =
+        is_timed && c->outcome == RIGHT &&
+        (is_simpler ? timings_ratio(&t, 0, 1) <= SIMPLER_MAY_LOSE : timings_beats(&t, 0, 1));
     json_t *result = report_candidate(c);
     json_object_set_new(result, "kept", json_boolean(is_kept));
     if (!s->is_quiet)
@@ -130,6 +143,7 @@ static bool judge(search *s, candidate *c, bool is_simpler)
     if (clp_equal(c->identity.hex, s->leader->identity.hex)) {
         c->seconds = s->leader->seconds;
         c->spread = s->leader->spread;
+        c->difference = s->leader->difference;
         c->build_seconds = s->leader->build_seconds;
         c->outcome = RIGHT;
         result = report_candidate(c);
@@ -161,10 +175,18 @@ static bool compile_and_judge(search *s, candidate c, bool is_simpler)
     return is_kept;
 }
 
+static void choose_all_facts(const space *all, size_t *point)
+{
+    for (size_t i = 0; i < all->count; i++)
+        if (all->axes[i].kind == AXIS_FACT)
+            point[i] = 1;
+}
+
 void search_try_facts(search *s)
 {
-    for (size_t i = 0; i < s->space.count; i++)
-        s->point[i] = s->space.axes[i].kind == AXIS_FACT;
+    if (s->why_drivers_code)
+        return;
+    choose_all_facts(&s->space, s->point);
     /* They stay unless they lose: a later choice may be what makes use of them. */
     if (!compile_and_judge(s, space_candidate(&s->space, s->point), true))
         memset(s->point, 0, s->space.count * sizeof *s->point);
@@ -176,6 +198,10 @@ static candidate candidate_after(const search *s, move m)
     s->point[m.axis] = m.choice;
     candidate c = space_candidate(&s->space, s->point);
     s->point[m.axis] = before;
+    if (s->why_drivers_code) {
+        clp_list_free(&c.flags);
+        c.is_drivers = true;
+    }
     return c;
 }
 
@@ -253,6 +279,28 @@ void search_simplify(search *s, double deadline)
         if (s->space.axes[i].kind == AXIS_FACT && s->point[i] &&
             compile_and_judge(s, candidate_after(s, (move){.axis = i}), true))
             s->point[i] = 0;
+}
+
+double search_try_tolerance(search *s, candidate *rival, double *difference)
+{
+    size_t *point = clp_zalloc(s->space.count, sizeof *point);
+    memcpy(point, s->point, s->space.count * sizeof *point);
+    choose_all_facts(&s->space, point);
+    candidate loose = space_candidate(&s->space, point);
+    loose.is_loose = true;
+    if (s->e->options->loose_maths)
+        clp_list_add(&loose.flags, "-cl-fast-relaxed-math");
+    candidates_compile(s->e, s->subject, &loose, 1);
+    candidate *entrants[] = {&loose, rival};
+    timings t;
+    bool is_faster = loose.outcome == UNTRIED &&
+                     !clp_equal(loose.identity.hex, rival->identity.hex) &&
+                     trial_run(s->e, s->subject, (trial){entrants, 2, TRIAL_SECONDS, true}, &t) &&
+                     timings_beats(&t, 0, 1);
+    *difference = loose.difference;
+    candidate_free(&loose);
+    free(point);
+    return is_faster ? timings_ratio(&t, 1, 0) : 1;
 }
 
 void search_free(search *s)

@@ -15,7 +15,10 @@ typedef struct search {
     space space;
     size_t *point; /* of the leader */
     candidate plain, best;
-    candidate *leader; /* one of those two */
+    candidate *leader; /* one of those two, or the reference */
+    /* Why no build of ours can be trusted for the driver's own bits, or NULL. With a reason, only
+     * the group size is searched. */
+    const char *why_drivers_code;
     size_t next_move, moves_without_gain;
     clp_index seen;       /* candidates, by description and by identity */
     json_t *tried;        /* their reports */
@@ -42,6 +45,9 @@ void search_run(search *s, double deadline);
 bool search_is_complete(const search *s);
 /* Drops each fact that gains nothing, and the copy too if the driver's code does as well. */
 void search_simplify(search *s, double deadline);
+/* Times the leader's choices with all facts, compiled as under a tolerance. Gives the speed over
+ * `rival`, or 1 if it is not faster, and sets the largest difference of a float. */
+double search_try_tolerance(search *s, candidate *rival, double *difference);
 void search_free(search *s);
 
 /* confirm.c. Times the leader once more. Stop the worker first, so that it is a fresh process.

@@ -172,7 +172,7 @@ void space_add_rest(space *s, const experiment *e, const subject *kernel)
     if (!*kernel->signature->group_size &&
         (kernel->work.folder ? facts_allow_other_groups(kernel) : !s->own_local[0]))
         add_group_sizes(s, e, k);
-    if (e->options->loose_maths)
+    if (e->options->loose_maths && !e->is_exact)
         add_choices(s, LOOSE_MATHS, 2, 6);
     for (size_t i = 0; i < CLP_COUNT(PIPELINE_AXES); i++)
         add_choices(s, PIPELINE_AXES[i].choices, PIPELINE_AXES[i].rank, PIPELINE_AXES[i].step);

@@ -4,6 +4,7 @@
 #include "tune/worker.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,7 +86,8 @@ static void add_entrant(const candidate *c, clp_buf *question)
 bool trial_run(experiment *e, subject *s, trial request, timings *t)
 {
     candidate *c = request.entrants[0];
-    question_head asked = {(size_t)(s - e->subjects), request.seconds, request.is_race};
+    question_head asked = {(size_t)(s - e->subjects), request.seconds, request.is_race,
+                           s->is_stirred};
     answer_head head = {.outcome = clp_os_is_interrupted() ? UNTRIED : FAILED};
     clp_buf question = {0};
     clp_records_begin(&question, QUESTION);
@@ -103,8 +105,11 @@ bool trial_run(experiment *e, subject *s, trial request, timings *t)
         c->build_seconds = head.build_seconds;
         c->seconds = head.seconds;
     }
+    bool is_inexact =
+        head.outcome == RIGHT && e->is_exact && c != &s->reference && head.deviation.has_other_bits;
     if (!clp_os_is_interrupted())
-        c->outcome = head.outcome;
+        c->outcome = is_inexact ? INEXACT : head.outcome;
+    c->difference = fmax(c->difference, head.deviation.largest);
     s->varies |= head.varies;
     *t = head.timings;
     return head.outcome == RIGHT;

@@ -5,6 +5,7 @@
 #include "launch/program.h"
 #include "os/os.h"
 #include "tune/bench.h"
+#include "tune/fusing.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -54,6 +55,8 @@ static exit_status describe_device(const experiment *e, device_facts *facts)
     clp_device_title(session.device, &title);
     (void)snprintf(facts->title, sizeof facts->title, "%s", title.data);
     facts->is_gpu = session.device->is_gpu;
+    /* Only the first worker's answer is used. */
+    facts->fuses = e->is_exact && !e->device.forms && driver_fuses(&session);
     facts->digest = clp_device_digest(session.device);
     clGetDeviceInfo(session.device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof facts->largest_buffer,
                     &facts->largest_buffer, NULL);
@@ -82,7 +85,18 @@ static exit_status check(entrant *n, size_t runs, clp_buf *difference)
     return status;
 }
 
-static exit_status enter(clp_span *records, size_t runs, entrant **n, clp_buf *difference)
+/* The second run tells whether the driver's own results vary. */
+static exit_status check_stirred(entrant *n, size_t runs, clp_buf *difference)
+{
+    exit_status status = STATUS_DONE;
+    for (size_t i = 0; !status && !difference->size && i < runs; i++)
+        status = bench_check_stirred(&current, n, difference);
+    n->is_stirred = true;
+    return status;
+}
+
+static exit_status enter(const question_head *q, clp_span *records, size_t runs, entrant **n,
+                         clp_buf *difference)
 {
     clp_record parts[3];
     for (size_t i = 0; i < CLP_COUNT(parts); i++)
@@ -96,6 +110,8 @@ static exit_status enter(clp_span *records, size_t runs, entrant **n, clp_buf *d
     exit_status status = bench_enter(&current, &c, n);
     if (!status && !(*n)->is_checked)
         status = check(*n, c.outcome == UNTRIED ? runs : 1, difference);
+    if (!status && q->stirs && !c.is_loose && !(*n)->is_stirred)
+        status = check_stirred(*n, runs == REFERENCE_RUNS ? 2 : 1, difference);
     candidate_free(&c);
     return status;
 }
@@ -144,14 +160,14 @@ static outcome run_trial(experiment *e, clp_span question, answer_head *answer)
     clp_records_next(&records, &kernels);
     memcpy(&q, head.value.data, sizeof q);
     exit_status status = choose_subject(e, &q, kernels.value.data);
-    current.varies = false;
     if (!status)
-        status = enter(&records, REFERENCE_RUNS, &reference, &difference);
-    answer->varies = current.varies;
+        status = enter(&q, &records, REFERENCE_RUNS, &reference, &difference);
+    answer->varies = !status && reference->deviation.has_other_bits;
     while (!status && !difference.size && records.size)
-        status = enter(&records, CANDIDATE_RUNS, &entrants[count++], &difference);
+        status = enter(&q, &records, CANDIDATE_RUNS, &entrants[count++], &difference);
     if (!status && !difference.size && count) {
         answer->build_seconds = entrants[0]->build_seconds;
+        answer->deviation = entrants[0]->deviation;
         answer->seconds = entrants[0]->seconds;
         status = count > 1 ? take_turns(&q, entrants, count, &answer->timings) : STATUS_DONE;
     }

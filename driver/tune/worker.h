@@ -3,6 +3,7 @@
 #define TUNE_WORKER_H
 
 #include "format/records.h"
+#include "tune/agreement.h"
 #include "tune/experiment.h"
 
 /* An empty question asks for the device. Any other has the records "trial" and "kernels", and then
@@ -13,6 +14,7 @@ typedef struct {
     size_t subject;
     double seconds;
     bool is_race;
+    bool stirs; /* the launch of stir.h is checked too */
 } question_head;
 
 /* Text follows it: what went wrong, or lines with the device's profile and each subject's macros. */
@@ -20,7 +22,8 @@ typedef struct {
     outcome outcome;
     device_facts device;
     double build_seconds, seconds; /* of the first entrant */
-    bool varies;
+    deviation deviation;           /* likewise */
+    bool varies;                   /* the reference's own results have other bits */
     bool is_sound; /* after a failure: no kernel was under way, so the worker may go on */
     timings timings;
 } answer_head;

@@ -6,12 +6,14 @@
 #include "ir/metadata.h"
 #include "ir/signatures.h"
 #include "link/spec_constants.h"
+#include "optimise/veils.h"
+#include "seam/maths.h"
 
 #include <string.h>
 
 typedef struct {
     bool talks; /* work-items may order their accesses among each other */
-    bool sees_groups, finds_pointers, has_state;
+    bool sees_groups, finds_pointers, has_state, has_floats, reorders_floats;
 } effects;
 
 /* A list of values to visit, each once. */
@@ -58,12 +60,13 @@ static void note_declaration(LLVMValueRef function, effects *e)
     static const char *const placing[] = {"group", "local", "printf", "clock", NULL};
     const char *name = ir_name(function);
     clp_span base = clp_starts_with(name, "_Z") ? builtin_base_name(name) : clp_span_of(name);
-    if (spec_is_function(function) ||
+    if (spec_is_function(function) || veil_is_function(function) ||
         (LLVMGetIntrinsicID(function) && !seam_is_target_intrinsic(function)))
         return;
     if (LLVMGetIntrinsicID(function) || !builtin_is_known(name) || strstr(name, "__spirv_") ||
         strstr(name, "enqueue_kernel"))
-        *e = (effects){true, true, true, e->has_state || strstr(name, "enqueue_kernel")};
+        e->talks = e->sees_groups = e->finds_pointers = true;
+    e->has_state |= strstr(name, "enqueue_kernel") != NULL;
     e->talks |= !clp_span_starts(base, "get_") && contains_any(base, ordering);
     e->sees_groups |= contains_any(base, placing);
 }
@@ -112,6 +115,8 @@ static effects effects_of(LLVMValueRef kernel)
         FOR_BODY (at, functions.items[i]) {
             bool is_unknown = LLVMIsACallInst(at) && !ir_callee(at); /* such as assembly */
             e.talks |= is_unknown || is_ordered(at);
+            e.has_floats |= ir_scalar_bits(LLVMTypeOf(at)) && !ir_int_bits(LLVMTypeOf(at));
+            e.reorders_floats |= seam_maths_of(at).rewrites;
             e.finds_pointers |= is_unknown || is_pointer_from_nowhere(at);
             for (int k = 0; k < LLVMGetNumOperands(at); k++)
                 note_constant(LLVMGetOperand(at, (unsigned)k), &constants, &e);
@@ -210,6 +215,10 @@ void effects_note(LLVMModuleRef module)
         effects e = effects_of(kernel);
         clp_buf_truncate(&text, 0);
         describe_arguments(kernel, k, &e, &text);
+        if (e.has_floats)
+            clp_buf_puts(&text, CLP_HAS_FLOATS " ");
+        if (e.reorders_floats)
+            clp_buf_puts(&text, CLP_REORDERS_FLOATS " ");
         clp_buf_printf(&text, "%s%s" CLP_KNOWN, e.has_state ? CLP_HAS_STATE " " : "",
                        e.sees_groups || e.talks ? CLP_SEES_GROUPS " " : "");
         LLVMAddTargetDependentFunctionAttr(LLVMGetNamedFunction(module, k->name), EFFECTS_ATTRIBUTE,

@@ -6,6 +6,7 @@
 #include "optimise/convergence.h"
 #include "optimise/late_loops.h"
 #include "optimise/plugins.h"
+#include "optimise/veils.h"
 #include "source/clang.h"
 
 #include <stdlib.h>
@@ -65,6 +66,8 @@ static bool before_pass(void *user, const seam_pass *pass)
         return false;
     if (config->target->before_pass && pass->function)
         config->target->before_pass(pass->name, pass->function);
+    if (pass->function && clp_equal(pass->name, "instcombine"))
+        veils_lift_harmless(pass->function);
     inline_limit_apply(&config->limits, pass);
     if (!unroll_limit_allows(&config->limits, pass))
         return false;
@@ -290,6 +293,7 @@ bool pipeline_run(pipeline *p, LLVMModuleRef module, clp_buf *error)
     seam_pipeline_run(p->llvm, module, p->guarded != NULL);
     if (p->failure.size)
         return clp_fail(error, "%s", p->failure.data);
+    veils_settle(module);
     if (p->guarded)
         convergence_finish(module);
     else if (unrolls_freely(p->config))

@@ -85,15 +85,25 @@ static bool require_group_size(const subject *k, clp_buf *error)
     return true;
 }
 
-/* An argument also goes by its place, from arg1 on, since IR may have no names. */
+/* An argument goes by its name, or by its place from 1, as "argument-3". One with no name, as IR
+ * may have, is also "arg3". */
 static size_t find_argument(const clp_kernel *kernel, clp_span name)
 {
-    for (size_t i = 0; i < kernel->argument_count; i++)
-        if (clp_span_is(name, kernel->arguments[i].name))
-            return i;
-    char *end = NULL;
-    size_t place = clp_span_starts(name, "arg") ? strtoul(name.data + 3, &end, 10) : 0;
-    return end == name.data + name.size ? place - 1 : SIZE_MAX;
+    clp_buf place = {0}, stand_in = {0};
+    size_t found = SIZE_MAX;
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        const char *own = kernel->arguments[i].name;
+        clp_buf_truncate(&place, 0);
+        clp_buf_printf(&place, "argument-%zu", i + 1);
+        clp_buf_truncate(&stand_in, 0);
+        clp_buf_printf(&stand_in, "arg%zu", i + 1);
+        if (clp_span_is(name, own) || clp_span_is(name, place.data) ||
+            (!*own && found == SIZE_MAX && clp_span_is(name, stand_in.data)))
+            found = i;
+    }
+    clp_buf_free(&place);
+    clp_buf_free(&stand_in);
+    return found;
 }
 
 /* Returns whether the fact concerns this kernel. A fault goes to `error`. */

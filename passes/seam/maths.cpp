@@ -28,6 +28,15 @@ void seam_allow_maths(LLVMValueRef instruction, const seam_maths *allowed)
     operation->copyFastMathFlags(flags);
 }
 
+seam_maths seam_maths_of(LLVMValueRef instruction)
+{
+    const auto *operation = dyn_cast<FPMathOperator>(unwrap(instruction));
+    const FastMathFlags flags = operation ? operation->getFastMathFlags() : FastMathFlags();
+    return {flags.noNaNs(),        flags.noInfs(),
+            flags.noSignedZeros(), flags.approxFunc(),
+            flags.allowContract(), flags.allowReassoc() || flags.allowReciprocal()};
+}
+
 bool seam_allows_approximation(LLVMValueRef operation)
 {
     return unwrap<Instruction>(operation)->hasApproxFunc();

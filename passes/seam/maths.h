@@ -14,6 +14,8 @@ typedef struct {
 
 /* Adds to the instruction's flags, if it is of a kind that has them. */
 void seam_allow_maths(LLVMValueRef instruction, const seam_maths *allowed);
+/* None for an instruction of a kind that has no flags. */
+seam_maths seam_maths_of(LLVMValueRef instruction);
 /* Whether the flags of an operation on reals let it be approximated. */
 bool seam_allows_approximation(LLVMValueRef operation);
 /* Whether it has all the flags that -cl-unsafe-math-optimizations gives. */

@@ -11,5 +11,7 @@ extern const named_pass CLANG_PASSES[];
 void pass_clang_casts(LLVMModuleRef module);
 /* lane_divisions.c */
 void pass_guard_lanes(LLVMValueRef function);
+/* If the instruction divides integers, makes it give some value for every divisor. */
+void guard_division(LLVMValueRef instruction);
 
 #endif

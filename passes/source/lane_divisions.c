@@ -22,13 +22,18 @@ static void guard(LLVMValueRef division, bool is_signed)
     LLVMSetOperand(division, 1, LLVMBuildSelect(b, is_undefined, ir_int(type, 1), divisor, ""));
 }
 
+void guard_division(LLVMValueRef at)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
+    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+    if ((is_signed || opcode == LLVMUDiv || opcode == LLVMURem) &&
+        ir_int_bits(LLVMTypeOf(at)) <= 64)
+        guard(at, is_signed);
+}
+
 void pass_guard_lanes(LLVMValueRef function)
 {
-    FOR_BODY (at, function) {
-        LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
-        bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-        if ((is_signed || opcode == LLVMUDiv || opcode == LLVMURem) &&
-            ir_is_vector(LLVMTypeOf(at)) && ir_int_bits(LLVMTypeOf(at)) <= 64)
-            guard(at, is_signed);
-    }
+    FOR_BODY (at, function)
+        if (ir_is_vector(LLVMTypeOf(at)))
+            guard_division(at);
 }

@@ -33,6 +33,11 @@ double clp_range_items(const clp_range *r)
     return (double)r->global[0] * (double)r->global[1] * (double)r->global[2];
 }
 
+bool clp_range_leaves_group_open(const clp_range *r)
+{
+    return !r->local[0] && clp_range_items(r) > 1;
+}
+
 bool clp_range_divides(const clp_range *r, const size_t local[3])
 {
     for (size_t d = 0; local[0] && d < 3; d++)

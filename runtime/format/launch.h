@@ -66,6 +66,8 @@ bool clp_range_of(unsigned dimensions, const size_t *offset, const size_t *globa
 /* The CLP_STEADY_ bits of what is the same in both. */
 unsigned clp_range_agreement(const clp_range *a, const clp_range *b);
 double clp_range_items(const clp_range *range);
+/* Whether the driver has a choice of group sizes. */
+bool clp_range_leaves_group_open(const clp_range *range);
 bool clp_range_divides(const clp_range *range, const size_t local[3]);
 
 /* Each returns the new item, or NULL when memory ran out. */

@@ -130,6 +130,13 @@ double clp_scalar_to_double(const clp_scalar_type *type, const void *value)
     return type->size == 4 ? single : whole;
 }
 
+bool clp_scalar_is_normal(const clp_scalar_type *type, const void *value)
+{
+    static const double least[] = {[2] = 0x1p-14, [4] = 0x1p-126, [8] = 0x1p-1022};
+    double size = fabs(clp_scalar_to_double(type, value));
+    return isfinite(size) && size >= least[type->size];
+}
+
 void clp_scalar_format(const clp_scalar_type *type, const void *value, clp_buf *out)
 {
     if (type->kind == 'f')

@@ -31,6 +31,8 @@ void clp_scalar_from_integer(const clp_scalar_type *type, uint64_t value, void *
 /* Floats fall in [0, 1); integers take the low bits. */
 void clp_scalar_from_random(const clp_scalar_type *type, uint64_t bits, void *out);
 double clp_scalar_to_double(const clp_scalar_type *type, const void *value);
+/* For a floating type: whether the value is finite, and neither zero nor subnormal. */
+bool clp_scalar_is_normal(const clp_scalar_type *type, const void *value);
 void clp_scalar_format(const clp_scalar_type *type, const void *value, clp_buf *out);
 
 /* One number for all lanes, or one for each with commas between. It fills the value's room. */

@@ -9,15 +9,21 @@
 #define CLP_TUNED_ENDING ".tuned"
 
 typedef struct {
-    clp_span kernel;     /* its name; both spans are borrowed */
+    clp_span kernel;     /* its name; all spans are borrowed */
     clp_span bundle;     /* empty where the general kernel's code serves */
     clp_launch guard;    /* what is steady in it must be the same in a launch */
     bool needs_distinct; /* no written argument may overlap another */
     size_t group[3];     /* the group size to launch with, or zeros for the application's */
+    bool needs_group;    /* the kernel sees its group, so the application must give its size */
+    double tolerance;    /* that its floats were held to; 0 for the driver's own bits */
+    clp_span summary;    /* for a later report: its gain, its device and what won */
 } clp_tuned;
 
 /* False where nothing beat the driver's build. */
 bool clp_tuned_has_gain(const clp_tuned *tuned);
+/* The parts of the guard that need no look at the launch's memory. */
+bool clp_tuned_fits_range(const clp_tuned *tuned, const clp_range *range);
+bool clp_tuned_fits_value(const clp_tuned *tuned, size_t argument, clp_span value);
 void clp_tuned_write(const clp_tuned *tuned, clp_buf *out);
 /* Free `guard` even after failure. */
 bool clp_tuned_read(clp_span data, clp_tuned *tuned, clp_buf *error);

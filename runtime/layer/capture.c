@@ -55,7 +55,7 @@ static int record(const clp_buf *stem, const char *ending, const clp_buf *text)
     clp_buf_printf(&path, "%s%s", clp_buf_str(stem), ending);
     int error = stem->failed || path.failed || text->failed
                     ? ENOMEM
-                    : clp_os_write(path.data, clp_buf_span(text), CLP_WRITE_OUTPUT);
+                    : clp_os_write(path.data, clp_buf_span(text), CLP_WRITE_PRIVATE);
     clp_buf_free(&path);
     return error;
 }
@@ -108,7 +108,7 @@ bool layer_capture(layer_job *job, const char *folder)
     clp_buf stem = {0};
     clp_buf_printf(&stem, "%s/%s", folder, job->name.data);
     /* The options go last, since their file is what marks a program as captured. */
-    int error = layer_job_is_whole(job) ? clp_os_make_folders(folder, false) : ENOMEM;
+    int error = layer_job_is_whole(job) ? clp_os_make_folders(folder, true) : ENOMEM;
     if (!error)
         error = p->is_linked ? record_words(&stem, ".link", &p->build.object_names)
                              : record(&stem, ".cl", &job->flat);

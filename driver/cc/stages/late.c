@@ -2,6 +2,7 @@
 
 #include "ir/builtins.h"
 #include "link/spec_constants.h"
+#include "optimise/new_constants.h"
 
 #include <inttypes.h>
 
@@ -67,6 +68,8 @@ static void replace_calls(LLVMValueRef function, const spec_constant *constant, 
 const clp_late *late_adopt(const clp_late_set *set, bool takes_defaults, LLVMModuleRef module)
 {
     const clp_late *quoted = NULL;
+    if (set->count)
+        pass_expect_constants(module, FLOATS_LOOSE);
     for (uint32_t i = 0; i < set->count; i++) {
         const clp_late *late = &set->items[i];
         clp_buf name = function_of(late);

@@ -4,6 +4,7 @@
 #include "cc/stages/stats.h"
 #include "ir/signatures.h"
 #include "optimise/effects.h"
+#include "optimise/new_constants.h"
 #include "optimise/specialise.h"
 #include "optimise/strip.h"
 #include "os/os.h"
@@ -11,11 +12,20 @@
 
 #include <stdio.h>
 
+static float_rule float_rule_of(const options *o)
+{
+    if (!o->copy || clp_equal(o->copy, "loose"))
+        return FLOATS_LOOSE;
+    return clp_equal(o->copy, "fused") ? FLOATS_FUSED : FLOATS_EXACT;
+}
+
 static exit_status stage_specialise(unit *u)
 {
     const options *o = u->options;
     clp_buf error = {0};
     exit_status status = STATUS_DONE;
+    if (o->copy || (o->facts.count && !o->object))
+        pass_expect_constants(u->code.module, float_rule_of(o));
     if (o->facts.count && o->object)
         unit_tell(u, u->name, "warning", "--assume has no effect with -c; give it to the link");
     else if (o->facts.count && !pass_specialise(u->code.module, &o->facts, &error))
@@ -74,7 +84,7 @@ static exit_status stage_library(unit *u)
 
 static bool needs_specialising(const unit *u)
 {
-    return u->options->facts.count || u->options->effects;
+    return u->options->facts.count || u->options->effects || u->options->copy;
 }
 
 static bool needs_retargeting(const unit *u)

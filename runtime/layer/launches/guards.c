@@ -2,19 +2,15 @@
 #include "layer/launches/launches.h"
 
 #include <stdatomic.h>
-#include <string.h>
 
 static atomic_ullong guarded, missed;
 
-/* Sizes that a driver might refuse are left to the general kernel, which has the right error. */
 static bool fits_range(const clp_tuned *tuned, const layer_call *call)
 {
     clp_range range;
-    unsigned wanted = tuned->guard.steady;
     return !call->is_task &&
            clp_range_of(call->dimensions, call->offset, call->global, call->local, &range) &&
-           (clp_range_agreement(&range, &tuned->guard.range) & wanted) == wanted &&
-           clp_range_divides(&range, range.local) && clp_range_divides(&range, tuned->group);
+           clp_tuned_fits_range(tuned, &range);
 }
 
 static bool overlaps_another(const layer_kernel *k, const layer_argument *a)
@@ -30,9 +26,7 @@ static bool fits_arguments(const clp_tuned *tuned, const layer_kernel *k)
     for (cl_uint i = 0; i < k->count; i++) {
         const clp_launch_argument *wanted = &tuned->guard.arguments[i];
         const layer_argument *a = &k->arguments[i];
-        if (wanted->shape.is_steady &&
-            (a->value.size != wanted->value.size ||
-             memcmp(a->value.data, wanted->value.data, a->value.size) != 0))
+        if (!clp_tuned_fits_value(tuned, i, clp_buf_span(&a->value)))
             return false;
         if (tuned->needs_distinct && wanted->shape.is_written && a->memory &&
             overlaps_another(k, a))

@@ -11,7 +11,7 @@ static clp_buf own_folder;
 static int make_folder(void)
 {
     const char *parent = layer_settings_get()->record;
-    int error = own_folder.size ? 0 : clp_os_make_folders(parent, false);
+    int error = own_folder.size ? 0 : clp_os_make_folders(parent, true);
     return error || own_folder.size ? error
                                     : clp_os_unique_folder(parent, CLP_RUN_FOLDER, &own_folder);
 }

@@ -1,0 +1,10 @@
+/* OpenCL lets a driver round a * b + c once or twice, and no query tells which it does. */
+#ifndef TUNE_FUSING_H
+#define TUNE_FUSING_H
+
+#include "devices/local_devices.h"
+
+/* Whether its build of source rounds once. False if that cannot be found out. */
+bool driver_fuses(const device_session *session);
+
+#endif

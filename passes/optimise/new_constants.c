@@ -1,0 +1,260 @@
+#include "optimise/new_constants.h"
+
+#include "ir/builtins.h"
+#include "optimise/veils.h"
+#include "seam/maths.h"
+#include "source/clang.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LARGEST_CLEARED_ARRAY = 128, ADDRESS_DEPTH = 8 };
+
+static bool is_real(LLVMValueRef value)
+{
+    return ir_scalar_bits(LLVMTypeOf(value)) && !ir_int_bits(LLVMTypeOf(value));
+}
+
+/* Empty for anything but a call of a builtin. */
+static clp_span builtin_of(LLVMValueRef at)
+{
+    LLVMValueRef callee = ir_callee(at);
+    return builtin_base_name(callee && LLVMIsDeclaration(callee) ? ir_name(callee) : "");
+}
+
+static unsigned input_count(LLVMValueRef at)
+{
+    return LLVMIsACallInst(at) ? LLVMGetNumArgOperands(at) : (unsigned)LLVMGetNumOperands(at);
+}
+
+static void clear_after(LLVMValueRef start, LLVMValueRef variable)
+{
+    LLVMTypeRef type = LLVMGetAllocatedType(variable);
+    LLVMContextRef context = LLVMGetTypeContext(type);
+    unsigned long long size =
+        LLVMABISizeOfType(LLVMGetModuleDataLayout(ir_module_of(variable)), type);
+    LLVMValueRef next = ir_next(start);
+    while (LLVMIsAAllocaInst(next))
+        next = ir_next(next);
+    LLVMBuilderRef b = ir_before(next);
+    if (ir_scalar_bits(type))
+        LLVMSetAlignment(LLVMBuildStore(b, LLVMConstNull(type), variable),
+                         LLVMGetAlignment(variable));
+    else if (!ir_holds_pointer(type) && ir_member_count(type) && size <= LARGEST_CLEARED_ARRAY)
+        LLVMBuildMemSet(b, variable, LLVMConstNull(LLVMInt8TypeInContext(context)),
+                        ir_i32(context, (unsigned)size), LLVMGetAlignment(variable));
+}
+
+/* A constant may cut off the only assignment to a variable. To branch on that one, or to pass it to
+ * a helper that ignores it, is then undefined. */
+static void clear_variables(LLVMValueRef function)
+{
+    ir_values starts = {0};
+    FOR_BODY (at, function)
+        if (LLVMIsAAllocaInst(at) || ir_calls(at, "llvm.lifetime.start"))
+            ir_push(&starts, at);
+    for (size_t i = 0; i < starts.count; i++) {
+        LLVMValueRef start = starts.items[i], variable = start;
+        if (LLVMIsACallInst(start))
+            variable = LLVMGetOperand(start, input_count(start) - 1);
+        if (LLVMIsABitCastInst(variable))
+            variable = LLVMGetOperand(variable, 0);
+        if (LLVMIsAAllocaInst(variable))
+            clear_after(start, variable);
+    }
+    ir_values_free(&starts);
+}
+
+static bool is_sum_or_product(LLVMValueRef at)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
+    return opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul;
+}
+
+static bool is_24_bit_product(LLVMValueRef at)
+{
+    return clp_span_is(builtin_of(at), "mul24") || clp_span_is(builtin_of(at), "mad24");
+}
+
+/* An index that has overflowed leads outside its buffer in any build. So there the promise of no
+ * overflow can stay, which drivers need to vectorise. */
+static bool is_only_index(LLVMValueRef value, unsigned depth)
+{
+    FOR_USES (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAGetElementPtrInst(user) || clp_span_starts(builtin_of(user), "vload"))
+            continue;
+        bool is_step = is_sum_or_product(user) || is_24_bit_product(user) ||
+                       LLVMIsASExtInst(user) || LLVMIsAZExtInst(user);
+        if (!is_step || !depth || !is_only_index(user, depth - 1))
+            return false;
+    }
+    return true;
+}
+
+/* With an operand that is constant already, the driver's own build draws the same conclusions. */
+static void let_overflow(LLVMValueRef at)
+{
+    if (LLVMIsAConstant(LLVMGetOperand(at, 0)) || LLVMIsAConstant(LLVMGetOperand(at, 1)) ||
+        is_only_index(at, ADDRESS_DEPTH))
+        return;
+    if (is_sum_or_product(at))
+        seam_drop_poison_flags(at);
+    else
+        for (unsigned i = 0; i < input_count(at); i++)
+            veil_operand(at, i, VEIL_ALWAYS);
+}
+
+static void wrap_operand(LLVMValueRef at, unsigned index, unsigned limit)
+{
+    LLVMValueRef value = LLVMGetOperand(at, index);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    bool can_exceed = ir_int_bits(type) >= 32 || limit >> ir_int_bits(type) == 0;
+    if (LLVMIsAConstant(value) || !can_exceed)
+        return;
+    LLVMBuilderRef b = ir_before(at);
+    bool is_power_of_two = (limit & (limit - 1)) == 0;
+    LLVMSetOperand(at, index,
+                   is_power_of_two ? LLVMBuildAnd(b, value, ir_int(type, limit - 1), "")
+                                   : LLVMBuildURem(b, value, ir_int(type, limit), ""));
+}
+
+static void guard_integers(LLVMValueRef at)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
+    if (is_sum_or_product(at) || is_24_bit_product(at))
+        let_overflow(at);
+    else if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr)
+        wrap_operand(at, 1, ir_int_bits(LLVMTypeOf(at))); /* which IR, unlike source, may lack */
+    else if (opcode == LLVMExtractElement || opcode == LLVMInsertElement)
+        wrap_operand(at, input_count(at) - 1, ir_lanes(LLVMTypeOf(LLVMGetOperand(at, 0))));
+    else
+        guard_division(at);
+}
+
+static bool converts_real_to_integer(LLVMValueRef at)
+{
+    if (clp_span_starts(builtin_of(at), "convert_"))
+        return ir_int_bits(LLVMTypeOf(at)) && is_real(LLVMGetOperand(at, 0));
+    return LLVMIsAFPToSIInst(at) || LLVMIsAFPToUIInst(at);
+}
+
+/* Out of range, the value is the device's to choose. Half of the range is safe in every rounding
+ * mode. */
+static void guard_conversion(LLVMValueRef at)
+{
+    bool is_unsigned = LLVMIsAFPToUIInst(at) || clp_span_starts(builtin_of(at), "convert_u");
+    double limit = ldexp(1, (int)ir_int_bits(LLVMTypeOf(at)) - 2);
+    veil_operand(at, 0, (veil_range){is_unsigned ? 0 : -limit, limit});
+}
+
+static void veil_reals(LLVMValueRef at, unsigned count, veil_range harmless)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (is_real(LLVMGetOperand(at, i)))
+            veil_operand(at, i, harmless);
+}
+
+/* From LLVM 17 on, -cl-finite-math-only also marks parameters and results. */
+static void drop_float_classes(LLVMValueRef owner, unsigned parameter_count)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName("nofpclass", strlen("nofpclass"));
+    for (unsigned i = LLVMAttributeReturnIndex; kind && i <= parameter_count; i++)
+        if (LLVMIsAFunction(owner))
+            LLVMRemoveEnumAttributeAtIndex(owner, i, kind);
+        else
+            LLVMRemoveCallSiteEnumAttribute(owner, i, kind);
+}
+
+/* Under -cl-finite-math-only, an infinity or a NaN gives some value. To LLVM it gives poison. */
+static void guard_finite_maths(LLVMValueRef at, float_rule floats)
+{
+    seam_maths allowed = seam_maths_of(at);
+    if (LLVMIsACallInst(at))
+        drop_float_classes(at, input_count(at));
+    if (!allowed.no_nans && !allowed.no_infinities && !allowed.no_signed_zeros)
+        return;
+    bool calls_helper = ir_callee(at) && !LLVMIsDeclaration(ir_callee(at));
+    if (LLVMIsAPHINode(at) || LLVMIsASelectInst(at) || calls_helper)
+        seam_drop_poison_flags(at);
+    else if (floats != FLOATS_LOOSE)
+        veil_reals(at, input_count(at), VEIL_ALWAYS);
+    else if (allowed.no_nans || allowed.no_infinities)
+        veil_reals(at, input_count(at), (veil_range){-INFINITY, INFINITY});
+}
+
+/* PoCL 7.1 fuses a * b + c in source, and not in SPIR-V. Unlike fmuladd, fma is never taken apart.
+ */
+static void fuse(LLVMValueRef at)
+{
+    LLVMValueRef args[] = {LLVMGetOperand(at, 0), LLVMGetOperand(at, 1), LLVMGetOperand(at, 2)};
+    LLVMTypeRef type = LLVMTypeOf(at);
+    LLVMValueRef fma = LLVMGetIntrinsicDeclaration(
+        ir_module_of(at), LLVMLookupIntrinsicID("llvm.fma", strlen("llvm.fma")), &type, 1);
+    ir_replace(at, LLVMBuildCall2(ir_before(at), LLVMGlobalGetValueType(fma), fma, args, 3, ""));
+}
+
+/* A sum rounds alike wherever it is computed. A product may be fused into one, and a quotient or a
+ * builtin may be less exact on the device than in the compiler. */
+static void guard_rounding(LLVMValueRef at, float_rule floats)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
+    clp_span builtin = builtin_of(at);
+    if (ir_calls(at, "llvm.fmuladd.")) {
+        bool has_constant_product =
+            LLVMIsAConstant(LLVMGetOperand(at, 0)) && LLVMIsAConstant(LLVMGetOperand(at, 1));
+        if (floats == FLOATS_FUSED && !has_constant_product && ir_scalar_bits(LLVMTypeOf(at)) > 16)
+            fuse(at);
+        else
+            veil_reals(at, 2, VEIL_ALWAYS);
+        return;
+    }
+    if (opcode == LLVMFMul || opcode == LLVMFDiv || opcode == LLVMFRem ||
+        (is_real(at) && (builtin.size || ir_calls(at, "llvm."))))
+        veil_reals(at, input_count(at), VEIL_ALWAYS);
+    if (clp_span_is(builtin, "pown") || clp_span_is(builtin, "rootn") ||
+        clp_span_is(builtin, "ldexp"))
+        veil_operand(at, 1, VEIL_ALWAYS);
+}
+
+static void guard_function(LLVMValueRef function, float_rule floats)
+{
+    ir_values all = {0};
+    FOR_BODY (at, function)
+        ir_push(&all, at);
+    for (size_t i = 0; i < all.count; i++) {
+        LLVMValueRef at = all.items[i];
+        if (ir_callee(at) && veil_is_function(ir_callee(at)))
+            continue;
+        guard_integers(at);
+        if (converts_real_to_integer(at))
+            guard_conversion(at);
+        guard_finite_maths(at, floats);
+        if (floats != FLOATS_LOOSE && is_real(at))
+            guard_rounding(at, floats); /* last, since it may replace the instruction */
+    }
+    ir_values_free(&all);
+}
+
+static bool computes_reals(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        FOR_BODY (at, function)
+            if (is_real(at))
+                return true;
+    return false;
+}
+
+void pass_expect_constants(LLVMModuleRef module, float_rule floats)
+{
+    FOR_FUNCTIONS (function, module) {
+        drop_float_classes(function, LLVMCountParams(function));
+        clear_variables(function);
+    }
+    ir_run_passes(module, "function(sroa)");
+    /* What the driver's own build folds must be folded here too, to round alike. */
+    if (floats != FLOATS_LOOSE && computes_reals(module))
+        ir_run_passes(module, "cgscc(inline,function(sroa,sccp,instsimplify))");
+    FOR_FUNCTIONS (function, module)
+        guard_function(function, floats);
+}

@@ -1,0 +1,248 @@
+#include "optimise/veils.h"
+
+#include "ir/builtins.h"
+#include "ir/map.h"
+#include "link/spec_constants.h"
+
+#define PREFIX "clpipe.veil."
+
+/* The operands of a veil. */
+enum { VALUE, ZERO, LOW, HIGH, OPERAND_COUNT };
+
+bool veil_is_function(LLVMValueRef function)
+{
+    return LLVMIsDeclaration(function) && clp_starts_with(ir_name(function), PREFIX);
+}
+
+static bool is_veil(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) && ir_callee(value) && veil_is_function(ir_callee(value));
+}
+
+/* A builtin has SPIR's calling convention only in SPIR. */
+static LLVMValueRef call_pure(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
+                              LLVMValueRef *args, unsigned count)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_at(b));
+    bool is_new = !LLVMGetNamedFunction(module, name);
+    LLVMValueRef call = builtin_call_mangled(b, name, result, args, count);
+    if (is_new && !clp_starts_with(LLVMGetTarget(module), "spir")) {
+        LLVMSetFunctionCallConv(ir_callee(call), LLVMCCallConv);
+        LLVMSetInstructionCallConv(call, LLVMCCallConv);
+    }
+    if (is_new)
+        seam_mark_pure(ir_callee(call));
+    return call;
+}
+
+/* A launch has at most three dimensions, which no compiler takes into account. */
+static LLVMValueRef build_hidden_zero(LLVMBuilderRef b, LLVMContextRef context)
+{
+    LLVMTypeRef word = LLVMInt32TypeInContext(context);
+    LLVMValueRef dimensions = call_pure(b, "_Z12get_work_dimv", word, NULL, 0);
+    return LLVMBuildLShr(b, dimensions, ir_int(word, 2), "");
+}
+
+void veil_operand(LLVMValueRef instruction, unsigned index, veil_range harmless)
+{
+    LLVMValueRef value = LLVMGetOperand(instruction, index);
+    if (LLVMIsAConstant(value))
+        return;
+    LLVMTypeRef type = LLVMTypeOf(value), scalar = ir_scalar(type);
+    bool is_integer = ir_int_bits(type);
+    LLVMValueRef start = ir_first(ir_function_of(instruction));
+    while (LLVMIsAAllocaInst(start))
+        start = ir_next(start);
+    LLVMValueRef args[OPERAND_COUNT] = {
+        [VALUE] = value,
+        [ZERO] = build_hidden_zero(ir_before(start), LLVMGetTypeContext(type)),
+        [LOW] = is_integer ? LLVMConstNull(scalar) : LLVMConstReal(scalar, harmless.low),
+        [HIGH] = is_integer ? LLVMConstNull(scalar) : LLVMConstReal(scalar, harmless.high),
+    };
+    clp_buf name = {0};
+    clp_buf_printf(&name, PREFIX "%c%ux%u", is_integer ? 'i' : 'f', ir_scalar_bits(type),
+                   ir_is_vector(type) ? ir_lanes(type) : 0);
+    LLVMValueRef veil = call_pure(ir_before(instruction), name.data, type, args, OPERAND_COUNT);
+    ir_add_attribute(ir_callee(veil), "speculatable");
+    LLVMSetOperand(instruction, index, veil);
+    clp_buf_free(&name);
+}
+
+static bool hides_always(LLVMValueRef veil)
+{
+    return LLVMGetOperand(veil, LOW) == LLVMGetOperand(veil, HIGH);
+}
+
+static LLVMValueRef spread(LLVMBuilderRef b, LLVMValueRef scalar, LLVMTypeRef shape)
+{
+    return ir_is_vector(shape) ? ir_splat(b, scalar, ir_lanes(shape)) : scalar;
+}
+
+/* With constant operands, the builder gives a constant and inserts nothing. */
+static LLVMValueRef build_is_harmless(LLVMBuilderRef b, LLVMValueRef veil)
+{
+    LLVMValueRef value = LLVMGetOperand(veil, VALUE);
+    LLVMValueRef low = spread(b, LLVMGetOperand(veil, LOW), LLVMTypeOf(value));
+    LLVMValueRef high = spread(b, LLVMGetOperand(veil, HIGH), LLVMTypeOf(value));
+    LLVMValueRef is_above = LLVMBuildFCmp(b, LLVMRealOGT, value, low, "");
+    LLVMValueRef is_below = LLVMBuildFCmp(b, LLVMRealOLT, value, high, "");
+    return LLVMBuildAnd(b, is_above, is_below, "");
+}
+
+static bool has_constant_operands(LLVMValueRef veil)
+{
+    return LLVMIsAConstant(LLVMGetOperand(veil, VALUE)) &&
+           LLVMIsAConstant(LLVMGetOperand(veil, LOW)) &&
+           LLVMIsAConstant(LLVMGetOperand(veil, HIGH));
+}
+
+void veils_lift_harmless(LLVMValueRef function)
+{
+    FOR_BODY_DELETING (at, function) {
+        if (!is_veil(at) || hides_always(at) || !has_constant_operands(at))
+            continue;
+        LLVMValueRef is_harmless = build_is_harmless(ir_before(at), at);
+        if (is_harmless == LLVMConstAllOnes(LLVMTypeOf(is_harmless)))
+            ir_replace(at, LLVMGetOperand(at, VALUE));
+    }
+}
+
+/* What the driver's optimiser may come to know of a value. */
+typedef enum {
+    SEEN,     /* a constant that we have seen, or that a veil has found harmless */
+    FOLDABLE, /* it may become a constant that we have not seen, or hang on one */
+    VARYING,
+} knowledge;
+
+enum { MOST_DEPTH = 200 };
+
+static knowledge knowledge_of(LLVMValueRef value, pointer_map *known, unsigned depth);
+
+static knowledge of_load(LLVMValueRef load)
+{
+    LLVMValueRef pointer = LLVMGetOperand(load, 0);
+    if (ir_space(pointer) == IR_GLOBAL || ir_space(pointer) == IR_LOCAL) /* on every target */
+        return VARYING;
+    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsABitCastInst(pointer) ||
+           LLVMIsAAddrSpaceCastInst(pointer))
+        pointer = LLVMGetOperand(pointer, 0);
+    return LLVMIsAArgument(pointer) && ir_is_kernel(LLVMGetParamParent(pointer)) ? VARYING
+                                                                                 : FOLDABLE;
+}
+
+/* Whether the result is made of its operands as they are, so that a constant may come through. */
+static bool is_choice(LLVMValueRef at)
+{
+    return LLVMIsAPHINode(at) || LLVMIsASelectInst(at) || LLVMIsAInsertElementInst(at) ||
+           LLVMIsAShuffleVectorInst(at);
+}
+
+static bool is_telling_constant(LLVMValueRef value)
+{
+    return LLVMIsAConstant(value) && !LLVMIsNull(value) && !LLVMIsUndef(value);
+}
+
+static knowledge of_operands(LLVMValueRef at, pointer_map *known, unsigned depth)
+{
+    unsigned count =
+        LLVMIsACallInst(at) ? LLVMGetNumArgOperands(at) : (unsigned)LLVMGetNumOperands(at);
+    knowledge result = FOLDABLE;
+    for (unsigned i = LLVMIsASelectInst(at) ? 1 : 0; i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(at, i);
+        bool is_chosen = is_choice(at) && !(LLVMIsAInsertElementInst(at) && i == 2);
+        knowledge each = knowledge_of(operand, known, depth + 1);
+        if (each == FOLDABLE || (is_chosen && is_telling_constant(operand)))
+            return FOLDABLE;
+        if (each == VARYING)
+            result = VARYING;
+    }
+    return result;
+}
+
+static knowledge of_call(LLVMValueRef call, pointer_map *known, unsigned depth)
+{
+    LLVMValueRef callee = ir_callee(call);
+    if (is_veil(call)) {
+        bool varies = hides_always(call) ||
+                      knowledge_of(LLVMGetOperand(call, VALUE), known, depth + 1) == VARYING;
+        return varies ? VARYING : SEEN;
+    }
+    if (!callee || !LLVMIsDeclaration(callee) || spec_is_function(callee))
+        return FOLDABLE;
+    clp_span name = builtin_base_name(ir_name(callee));
+    if (!LLVMGetNumArgOperands(call) || clp_span_is(name, "get_global_id") ||
+        clp_span_starts(name, "read_image"))
+        return VARYING;
+    return of_operands(call, known, depth);
+}
+
+static knowledge knowledge_of(LLVMValueRef value, pointer_map *known, unsigned depth)
+{
+    size_t result = SEEN;
+    if (LLVMIsAArgument(value))
+        return ir_is_kernel(LLVMGetParamParent(value)) ? VARYING : FOLDABLE;
+    if (!LLVMIsAInstruction(value) || map_get(known, value, &result))
+        return (knowledge)result;
+    if (depth == MOST_DEPTH)
+        return FOLDABLE;
+    map_put(known, value, SEEN); /* so that the way round a loop adds nothing */
+    if (LLVMIsALoadInst(value))
+        result = of_load(value);
+    else if (LLVMIsACallInst(value))
+        result = of_call(value, known, depth);
+    else
+        result = of_operands(value, known, depth);
+    map_put(known, value, result);
+    return (knowledge)result;
+}
+
+static LLVMValueRef build_hidden(LLVMValueRef veil)
+{
+    LLVMBuilderRef b = ir_before(veil);
+    LLVMValueRef value = LLVMGetOperand(veil, VALUE);
+    LLVMTypeRef type = LLVMTypeOf(value), bits = ir_int_like(type, ir_scalar_bits(type));
+    LLVMValueRef zero =
+        LLVMBuildIntCast2(b, LLVMGetOperand(veil, ZERO), ir_scalar(bits), false, "");
+    LLVMValueRef mixed =
+        LLVMBuildXor(b, LLVMBuildBitCast(b, value, bits, ""), spread(b, zero, bits), "");
+    LLVMValueRef hidden = LLVMBuildBitCast(b, mixed, type, "");
+    if (hides_always(veil) || ir_int_bits(type))
+        return hidden;
+    return LLVMBuildSelect(b, build_is_harmless(b, veil), value, hidden, "");
+}
+
+static void settle_function(LLVMValueRef function)
+{
+    pointer_map known = {0};
+    ir_values needed = {0}, needless = {0};
+    veils_lift_harmless(function);
+    FOR_BODY (at, function)
+        if (is_veil(at)) {
+            bool varies = knowledge_of(LLVMGetOperand(at, VALUE), &known, 0) == VARYING;
+            ir_push(varies ? &needless : &needed, at);
+        }
+    for (size_t i = 0; i < needless.count; i++)
+        ir_replace(needless.items[i], LLVMGetOperand(needless.items[i], VALUE));
+    for (size_t i = 0; i < needed.count; i++)
+        ir_replace(needed.items[i], build_hidden(needed.items[i]));
+    if (needed.count || needless.count)
+        ir_sweep(function);
+    ir_values_free(&needed);
+    ir_values_free(&needless);
+    map_free(&known);
+}
+
+void veils_settle(LLVMModuleRef module)
+{
+    ir_values declarations = {0};
+    FOR_FUNCTIONS (function, module)
+        if (veil_is_function(function))
+            ir_push(&declarations, function);
+    FOR_FUNCTIONS (function, module)
+        if (declarations.count && !LLVMIsDeclaration(function))
+            settle_function(function);
+    for (size_t i = 0; i < declarations.count; i++)
+        if (!LLVMGetFirstUse(declarations.items[i]))
+            LLVMDeleteFunction(declarations.items[i]);
+    ir_values_free(&declarations);
+}
