@@ -26,6 +26,7 @@ typedef struct {
     clp_list seen_macros; /* of those that options set, the ones that the source looks at */
     clp_list tested;      /* the driver's macros that it looks at, as format/macros.h spells them */
     clp_index answered;   /* the macros that it got from a real driver */
+    clp_buf asked;        /* the dialect of the driver that gave all of `tested`, if one did */
     clp_index names;      /* its identifiers */
     clp_list arches;      /* those of --arch that it compiles for */
     clp_list profile;     /* what the code may assume */

@@ -33,22 +33,36 @@ static json_t *kernel_json(const clp_kernel *kernel)
                      json_text(kernel->group_size), "arguments", arguments);
 }
 
+static json_t *lines_json(const char *text)
+{
+    json_t *array = json_array();
+    clp_list lines = {0};
+    clp_list_split(&lines, text, "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        json_array_append_new(array, json_text(lines.items[i]));
+    clp_list_free(&lines);
+    return array;
+}
+
 static json_t *image_json(const clp_image *image, const clp_signatures *signatures)
 {
     json_t *kernels = json_array();
     for (size_t i = 0; i < signatures->count; i++)
         json_array_append_new(kernels, kernel_json(&signatures->kernels[i]));
-    json_t *late = json_array();
-    clp_list lines = {0};
-    clp_list_split(&lines, image->late, "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        json_array_append_new(late, json_text(lines.items[i]));
-    clp_list_free(&lines);
-    return json_pack("{ss sI so so so so so so so}", "form", CLP_FORMS[image->form]->name, "size",
+    return json_pack("{ss sI so so so so so so so so}", "form", CLP_FORMS[image->form]->name, "size",
                      (json_int_t)image->data.size, "options", json_text(image->options), "flags",
                      json_text(image->flags), "needs", json_words(image->needs), "target",
-                     json_text(image->target), "producer", json_text(image->producer), "late", late,
-                     "kernels", kernels);
+                     json_text(image->target), "producer", json_text(image->producer), "late",
+                     lines_json(image->late), "tested", lines_json(image->tested), "kernels", kernels);
+}
+
+static void describe_lines(const char *title, const char *text, clp_buf *out)
+{
+    clp_list lines = {0};
+    clp_list_split(&lines, text, "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        clp_buf_printf(out, "  %-9s %s\n", title, lines.items[i]);
+    clp_list_free(&lines);
 }
 
 static void describe(const clp_image *image, size_t index, const clp_signatures *signatures,
@@ -64,11 +78,8 @@ static void describe(const clp_image *image, size_t index, const clp_signatures 
     for (size_t i = 0; i < CLP_COUNT(rows); i++)
         if (*rows[i][1])
             clp_buf_printf(out, "  %-9s %s\n", rows[i][0], rows[i][1]);
-    clp_list late = {0};
-    clp_list_split(&late, image->late, "\n");
-    for (size_t i = 0; i < late.count; i++)
-        clp_buf_printf(out, "  %-9s %s\n", "late", late.items[i]);
-    clp_list_free(&late);
+    describe_lines("late", image->late, out);
+    describe_lines("tested", image->tested, out);
     for (size_t i = 0; i < signatures->count; i++) {
         const clp_kernel *kernel = &signatures->kernels[i];
         clp_buf_printf(out, "  %-9s ", "kernel");

@@ -39,6 +39,10 @@ void link_write_notes(const clp_list *notes, clp_buf *words);
 /* Gives `module`, which was read from `words`, what the notes there say. */
 void link_read_notes(clp_span words, LLVMModuleRef module, clp_list *options);
 
+/* tested.c. Words for the driver's macros that an object has fixed. Taking them removes them. */
+void link_keep_tested(LLVMModuleRef module, const char *const *words, size_t count);
+void link_take_tested(LLVMModuleRef module, clp_list *words);
+
 /* options.c. Adds the options that a SPIR module says it was compiled with. */
 void link_read_options(LLVMModuleRef module, clp_list *options);
 

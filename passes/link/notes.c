@@ -125,6 +125,8 @@ void link_take_notes(LLVMModuleRef module, const clp_list *options, clp_list *no
         if (clp_option_find(options->items[i])->link != CLP_LINK_NEVER)
             clp_list_add(&values, options->items[i]);
     add_note(notes, "options", "", &values);
+    link_take_tested(module, &values);
+    add_note(notes, "tested", "", &values);
     FOR_FUNCTIONS (function, module)
         if (!LLVMIsDeclaration(function))
             note_function(function, notes);
@@ -196,6 +198,8 @@ static void apply_note(LLVMModuleRef module, const clp_list *note, clp_list *opt
     LLVMValueRef symbol = function ? function : LLVMGetNamedGlobal(module, name);
     for (size_t i = VALUES; clp_equal(kind, "options") && i < note->count; i++)
         clp_list_add(options, note->items[i]);
+    if (clp_equal(kind, "tested"))
+        link_keep_tested(module, (const char *const *)note->items + VALUES, note->count - VALUES);
     if (!symbol || LLVMIsDeclaration(symbol))
         return;
     for (size_t i = 0; clp_equal(kind, "linkage") && i < CLP_COUNT(LINKAGES); i++)

@@ -48,10 +48,10 @@ static void query_strings(clp_device *d)
                    clp_buf_str(&d->platform_name), clp_buf_str(&d->platform_version));
 }
 
-static bool is_embedded(cl_device_id id)
+bool clp_device_is_embedded(const clp_device *device)
 {
     char profile[sizeof "EMBEDDED_PROFILE"] = "";
-    clp_cl->clGetDeviceInfo(id, CL_DEVICE_PROFILE, sizeof profile, profile, NULL);
+    clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_PROFILE, sizeof profile, profile, NULL);
     return clp_starts_with(profile, "EMBEDDED");
 }
 
@@ -70,7 +70,6 @@ cl_int clp_device_query(cl_device_id id, clp_device *d)
     d->address_bits = clp_device_number(id, CL_DEVICE_ADDRESS_BITS);
     d->vector_bits = 32 * clp_device_number(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     d->is_gpu = clp_device_is_gpu(id);
-    d->is_embedded = is_embedded(id);
     d->has_images = clp_device_number(id, CL_DEVICE_IMAGE_SUPPORT);
     if (d->opencl >= 210 || clp_has_word(clp_buf_str(&d->extensions), "cl_khr_il_program"))
         clp_device_string(id, CL_DEVICE_IL_VERSION, &d->il_versions);

@@ -22,7 +22,7 @@ struct clp_device {
     unsigned vector_bits; /* of its registers */
     cl_uint address_bits;
     cl_bool has_images;
-    bool is_gpu, is_embedded;
+    bool is_gpu;
     bool keeps_own_language; /* its profile also has the driver's default for -cl-std */
 };
 
@@ -30,6 +30,8 @@ struct clp_device {
 cl_int clp_device_query(cl_device_id id, clp_device *device);
 void clp_device_free(clp_device *device);
 
+/* Asked only on demand, since ROCm's offline devices crash on that query. */
+bool clp_device_is_embedded(const clp_device *device);
 /* Of its identity. */
 clp_digest clp_device_digest(const clp_device *device);
 /* Of its identity and its extensions. Drivers that share it define the same macros. */

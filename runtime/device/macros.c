@@ -79,7 +79,7 @@ static answer answer_for(const clp_device *device, const char *name, const char 
     if (clp_equal(name, "__ENDIAN_LITTLE__"))
         return one_if(clp_device_number(device->id, CL_DEVICE_ENDIAN_LITTLE));
     if (clp_equal(name, "__EMBEDDED_PROFILE__"))
-        return one_if(device->is_embedded);
+        return one_if(clp_device_is_embedded(device));
     return of_mark(device, name);
 }
 

@@ -1,20 +1,24 @@
-# ROCm's real driver, with no GPU. The mock answers as that does, to give its profile.
-export CLPIPE_CACHE=0 MOCK_PLATFORM='AMD Accelerated Parallel Processing' MOCK_DEVICE=gfx906
-export MOCK_VERSION='OpenCL 2.1 ' MOCK_EXTENSIONS='cl_khr_fp64 cl_khr_fp16 cl_khr_gl_sharing cl_khr_3d_image_writes cl_khr_byte_addressable_store cl_amd_device_attribute_query cl_amd_media_ops cl_amd_media_ops2 cl_khr_image2d_from_buffer cl_khr_subgroups cl_khr_depth_images cl_amd_copy_buffer_p2p cl_amd_assembly_program'
+# ROCm's real driver, with no GPU.
+export CLPIPE_CACHE=0
 kernels() { amd_offline gfx906 "$@" | sed '$d' | sort | grep .; }
 
-# The profile defines the macros that the driver does.
-for macro in $MOCK_EXTENSIONS __AMD__ __AMDGPU__ __AMDGCN__ __SPIR__ __GNUC__ $hints __ENDIAN_LITTLE__; do
+# A bundle gives a program the macros that the driver defines.
+for macro in cl_khr_fp64 cl_khr_fp16 cl_khr_gl_sharing cl_khr_subgroups cl_khr_depth_images \
+    cl_amd_media_ops cl_amd_copy_buffer_p2p __SPIR__ FP_FAST_FMA; do
   printf '#ifdef %s\nkernel void has_%s(void) {}\n#endif\n' $macro $macro
 done >macros.cl
-echo '#define JOIN(a, b, c) a##b##c' >>macros.cl
-echo '#define NAME(a, b) JOIN(versions_, a, b)' >>macros.cl
-echo 'kernel void NAME(__OPENCL_VERSION__, __OPENCL_C_VERSION__)(void) {}' >>macros.cl
+echo 'kernel void always(void) {}' >>macros.cl
 for options in '' -cl-std=CL2.0; do
   HOST_OPTIONS=$options kernels macros.cl >theirs
-  (use_mock; clpipe --strict $rocm --device=0 $options macros.cl -o macros.hsaco)
-  kernels macros.hsaco | diff theirs -
+  clpipe --strict $rocm --arch=gfx906 $options macros.cl -o macros.clb
+  kernels macros.clb | diff theirs -
 done
+
+# A program that knows the driver by its mark gets its code object.
+printf '#if defined(__AMD__) && defined(cl_amd_media_ops)\nkernel void amd(void) {}\n#endif\n' >mark.cl
+clpipe --strict $rocm -w --arch=gfx906 mark.cl -o mark.clb
+CLPIPE_LOG=1 says ', hsaco, ' kernels mark.clb
+grep -x 'amd 0' messages
 
 # A bundle is served by its code object, and the driver's own binary loads as a bare file.
 clpipe --strict $rocm --arch=gfx1030,gfx906 $tests/../kernels/saxpy.cl -o k.clb

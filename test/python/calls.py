@@ -34,6 +34,11 @@ class Calls(unittest.TestCase):
         self.assertEqual(value_of(clpipe.load(context, late, "-DN=7")), 7)
         self.assertEqual(clpipe.compile(SOURCE, "-DN=1", "--emit=spirv")[:4], b"\3\2#\7")
 
+    def test_strip_leaves_the_source_out(self):
+        bundle = clpipe.compile(SOURCE, "-O2", "--strip", "-DN=4")
+        self.assertNotIn(b"*p = N", bundle)
+        self.assertEqual(value_of(clpipe.load(context, bundle)), 4)
+
     def test_the_program_is_an_ordinary_one(self):
         program = clpipe.load(context, SOURCE, "-DN=1")
         gc.collect()

@@ -2,6 +2,7 @@
 
 #include "cc/stages/profile.h"
 #include "format/macros.h"
+#include "link/link.h"
 #include "source/build_options.h"
 #include "source/macro_names.h"
 
@@ -140,9 +141,10 @@ void macros_note(void *user, const seam_macros *macros)
 {
     unit *u = user;
     note_option_macros(u, macros);
+    if (!u->options->library_for)
+        seam_list_tests(macros, note_test, u);
     if (!u->code.options.is_bundled)
         return;
-    seam_list_tests(macros, note_test, u);
     seam_list_names(macros, note_name, u);
     note_names_in_values(u);
 }
@@ -164,6 +166,27 @@ static bool has_asked_all(const unit *u)
     return has_all;
 }
 
+/* Beside its lines, an object has the word @DIALECT for the driver that was asked, or a bare @. */
+void macros_join_objects(unit *u)
+{
+    clp_list words = {0}, dialects = {0};
+    if (u->tested.count)
+        clp_list_add(&dialects, has_asked_all(u) ? u->options->asked : "");
+    link_take_tested(u->code.module, &words);
+    for (size_t i = 0; i < words.count; i++) {
+        const char *dialect = clp_after(words.items[i], "@");
+        clp_list_add_once(dialect ? &dialects : &u->tested, dialect ? dialect : words.items[i]);
+    }
+    clp_buf_puts(&u->asked, dialects.count == 1 ? dialects.items[0] : "");
+    clp_list_free(&words);
+    clp_list_addf(&words, "@%s", clp_buf_str(&u->asked));
+    clp_list_extend(&words, &u->tested);
+    if (u->options->object && u->tested.count)
+        link_keep_tested(u->code.module, (const char *const *)words.items, words.count);
+    clp_list_free(&words);
+    clp_list_free(&dialects);
+}
+
 static const char *keep(clp_bundle *bundle, clp_buf *text)
 {
     const char *kept = clp_bundle_keep(bundle, clp_buf_span(text)).data;
@@ -179,11 +202,11 @@ void macros_record(const unit *u, clp_bundle *bundle, clp_image *image)
     if (!u->has_ir_input) /* of which nobody knows what its source named */
         clp_names_write(&u->names, &text);
     image->names = keep(bundle, &text);
-    if (image->form == CLP_SOURCE || !u->tested.count)
+    if (image->form == CLP_SOURCE || !u->code.options.is_bundled)
         return;
     clp_list_join(&u->tested, "\n", &text);
     image->tested = keep(bundle, &text);
-    image->asked = has_asked_all(u) ? u->options->asked : NULL;
+    image->asked = clp_bundle_keep(bundle, clp_buf_span(&u->asked)).data;
 }
 
 /* Whether the user has not settled the macro, by naming it or a device. */

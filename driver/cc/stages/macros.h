@@ -11,6 +11,9 @@
 void macros_write_prelude(unit *u, const char *path, clp_span source, clp_buf *prelude);
 /* For the front end, when it has parsed a file of the unit. */
 void macros_note(void *user, const seam_macros *macros);
+/* Once all inputs are one module: adds what the objects among them tested. An object that is being
+ * made keeps all of it. */
+void macros_join_objects(unit *u);
 /* Gives the image its records, which `bundle` keeps. */
 void macros_record(const unit *u, clp_bundle *bundle, clp_image *image);
 /* Tells which macros are fixed for good, if the bundle has no source. */

@@ -107,11 +107,11 @@ static bool is_feature(const char *name)
     return clp_starts_with(name, "__opencl_c_");
 }
 
-/* OpenCL C 2.0 implies every feature but those of extensions. */
+/* Before OpenCL C 3.0, the language settles every feature but those of extensions. */
 static bool is_optional_feature(const char *name, unsigned version)
 {
     bool is_of_extension = strstr(name, "_c_ext_") || strstr(name, "_integer_dot_");
-    return is_feature(name) && version >= (is_of_extension ? 200 : 300);
+    return is_feature(name) && (is_of_extension || version >= 300);
 }
 
 /* Clang's header defines more extension macros for SPIR, whatever -cl-ext says. Before OpenCL C

@@ -1,5 +1,6 @@
 /* The read stage: each input becomes a module, and the modules become one. */
 #include "cc/stages/frontend.h"
+#include "cc/stages/macros.h"
 #include "cc/stages/observe.h"
 #include "cc/stages/stages.h"
 #include "format/sniff.h"
@@ -255,6 +256,8 @@ exit_status stage_read(unit *u)
     seam_linker_free(inputs.linker);
     if (!status && inputs.has_ir)
         merge_options(u, &inputs);
+    if (!status && u->code.module)
+        macros_join_objects(u);
     link_options_free(&inputs.options);
     return status;
 }
