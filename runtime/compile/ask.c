@@ -1,5 +1,6 @@
 #include "compile/ask.h"
 
+#include "os/os.h"
 #include "source/macro_names.h"
 
 #include <string.h>
@@ -144,8 +145,8 @@ static bool needs_launch(const clp_list *defined)
     return false;
 }
 
-void clp_ask_driver(cl_context context, const clp_device *device, const clp_list *options,
-                    const clp_list *names, clp_list *answers)
+static void ask(cl_context context, const clp_device *device, const clp_list *options,
+                const clp_list *names, clp_list *answers)
 {
     cl_program program = names->count ? build(context, device, options, names) : NULL;
     if (!program)
@@ -159,6 +160,69 @@ void clp_ask_driver(cl_context context, const clp_device *device, const clp_list
     clp_cl->clReleaseProgram(program);
     clp_list_free(&defined);
     clp_buf_free(&lines);
+}
+
+/* An application's programs share their headers, and a build takes a tenth of a second. So a process
+ * asks each question once. */
+static struct {
+    clp_mutex lock;
+    clp_index questions; /* a name, with the driver and the options that it was asked under */
+    clp_list answers;    /* in the same order */
+} known;
+
+static void write_question(const char *scope, clp_span name, clp_buf *question)
+{
+    clp_buf_truncate(question, 0);
+    clp_buf_printf(question, "%s %.*s", scope, (int)name.size, name.data);
+}
+
+static void remember(const char *scope, const char *answer)
+{
+    clp_buf question = {0};
+    const char *name = answer + (*answer == '-');
+    write_question(scope, (clp_span){name, strcspn(name, "=")}, &question);
+    bool is_in_step = known.questions.keys.count == known.answers.count;
+    if (is_in_step && !question.failed &&
+        clp_index_add(&known.questions, question.data) == known.answers.count)
+        clp_list_add(&known.answers, answer);
+    clp_buf_free(&question);
+}
+
+/* Adds the answers that are known, and the other names to `unknown`. */
+static void recall(const char *scope, const clp_list *names, clp_list *answers, clp_list *unknown)
+{
+    clp_buf question = {0};
+    for (size_t i = 0; i < names->count; i++) {
+        write_question(scope, clp_span_of(names->items[i]), &question);
+        size_t at = clp_index_find(&known.questions, clp_buf_str(&question));
+        if (!question.failed && at < known.answers.count)
+            clp_list_add(answers, known.answers.items[at]);
+        else
+            clp_list_add(unknown, names->items[i]);
+    }
+    clp_buf_free(&question);
+}
+
+void clp_ask_driver(cl_context context, const clp_device *device, const clp_list *options,
+                    const clp_list *names, clp_list *answers)
+{
+    clp_buf scope = {0};
+    clp_list unknown = {0}, learned = {0};
+    clp_buf_printf(&scope, "%s ", clp_device_dialect(device).hex);
+    write_options(device, options, &scope);
+    clp_os_lock(&known.lock);
+    if (!scope.failed)
+        recall(scope.data, names, answers, &unknown);
+    ask(context, device, options, &unknown, &learned);
+    for (size_t i = 0; i < learned.count; i++)
+        remember(scope.data, learned.items[i]);
+    clp_os_unlock(&known.lock);
+    clp_list_extend(answers, &learned);
+    clp_list_sort(answers);
+    answers->failed |= scope.failed || unknown.failed || learned.failed;
+    clp_list_free(&unknown);
+    clp_list_free(&learned);
+    clp_buf_free(&scope);
 }
 
 void clp_ask_compiler_args(cl_context context, const clp_device *device, const clp_list *options,

@@ -1,18 +1,23 @@
 /* A layer that says when source passes through it. With $SPY_TIMES, it appends the seconds of each
  * build to that file instead. With $SPY_OPTIONS, it also prints each build's options. */
 #include <CL/cl_layer.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+static const char QUESTION[] = "__kernel void clpipe_values(";
 static cl_icd_dispatch below, table;
 
 static cl_program create(cl_context context, cl_uint count, const char **strings,
                          const size_t *lengths, cl_int *err)
 {
+    bool is_question = count == 1 && lengths &&
+ memmem(strings[0], lengths[0], QUESTION, strlen(QUESTION));
     if (!getenv("SPY_TIMES"))
-        (void)fprintf(stderr, "spy: the driver got source\n");
+        (void)fputs(is_question ? "the driver was asked for its macros\n"
+                                : "spy: the driver got source\n", stderr);
     return below.clCreateProgramWithSource(context, count, strings, lengths, err);
 }
 
