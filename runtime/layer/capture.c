@@ -163,6 +163,26 @@ static void find_bundle(const layer_job *job, clp_buf *path)
     clp_buf_printf(path, "%s/%s.clb", folder, job->name.data);
 }
 
+/* Whether it has portable code of several devices, and no record of the macros that each one had. */
+static bool mixes_devices(clp_span bytes)
+{
+    clp_bundle bundle = {0};
+    clp_buf ignored = {0}; /* the load says what is wrong */
+    clp_form_set seen = 0;
+    bool is_mixed = false;
+    clp_bundle_read(bytes, &bundle, &ignored);
+    for (size_t i = 0; i < bundle.count; i++) {
+        const clp_image *image = &bundle.images[i];
+        if (*image->names || *image->tested || CLP_FORMS[image->form]->is_device_code)
+            continue;
+        is_mixed |= (seen & CLP_FORM_BIT(image->form)) != 0;
+        seen |= CLP_FORM_BIT(image->form);
+    }
+    clp_bundle_free(&bundle);
+    clp_buf_free(&ignored);
+    return is_mixed;
+}
+
 bool layer_serve_captured(layer_job *job)
 {
     if (!has_name(job))
@@ -170,11 +190,15 @@ bool layer_serve_captured(layer_job *job)
     clp_buf path = {0}, bytes = {0};
     find_bundle(job, &path);
     int error = clp_os_read(clp_buf_str(&path), CLP_MAX_FILE_SIZE, &bytes);
-    bool is_bundle = clp_is_bundle(clp_buf_span(&bytes));
-    if (!is_bundle)
+    bool is_served = false;
+    if (!clp_is_bundle(clp_buf_span(&bytes)))
         clp_fail(&job->problem, "there is no bundle %s: %s\n", clp_buf_str(&path),
                  error ? strerror(error) : "it is another kind of file");
-    bool is_served = is_bundle && layer_serve_bundle(job, clp_buf_span(&bytes));
+    else if (mixes_devices(clp_buf_span(&bytes)))
+        clp_fail(&job->problem, "%s does not tell which device's code is which; capture again\n",
+                 clp_buf_str(&path));
+    else
+        is_served = layer_serve_bundle(job, clp_buf_span(&bytes));
     if (is_served)
         layer_count("bundle", 0);
     clp_buf_free(&path);
