@@ -13,12 +13,12 @@
 typedef struct {
     const options *o;
     const char *folder;
-    clp_list files;     /* in the folder */
-    clp_list target;    /* from --profile or --device */
-    bool has_target;    /* which then stands for every captured device */
+    clp_list files;       /* in the folder */
+    clp_list target;      /* from --profile or --device */
+    bool has_target;      /* which then stands for every captured device */
     device_session local; /* that of --device alone, whose driver is asked for its macros */
-    clp_form_set forms; /* or 0 for each device's own */
-    clp_buf scratch;    /* a folder for objects, made when it is needed */
+    clp_form_set forms;   /* or 0 for each device's own */
+    clp_buf scratch;      /* a folder for objects, made when it is needed */
 } capture;
 
 /* `device` is the .DEVICE in the name of a captured profile, or "" for the last that was captured.

@@ -49,11 +49,12 @@ static json_t *image_json(const clp_image *image, const clp_signatures *signatur
     json_t *kernels = json_array();
     for (size_t i = 0; i < signatures->count; i++)
         json_array_append_new(kernels, kernel_json(&signatures->kernels[i]));
-    return json_pack("{ss sI so so so so so so so so}", "form", CLP_FORMS[image->form]->name, "size",
-                     (json_int_t)image->data.size, "options", json_text(image->options), "flags",
-                     json_text(image->flags), "needs", json_words(image->needs), "target",
+    return json_pack("{ss sI so so so so so so so so}", "form", CLP_FORMS[image->form]->name,
+                     "size", (json_int_t)image->data.size, "options", json_text(image->options),
+                     "flags", json_text(image->flags), "needs", json_words(image->needs), "target",
                      json_text(image->target), "producer", json_text(image->producer), "late",
-                     lines_json(image->late), "tested", lines_json(image->tested), "kernels", kernels);
+                     lines_json(image->late), "tested", lines_json(image->tested), "kernels",
+                     kernels);
 }
 
 static void describe_lines(const char *title, const char *text, clp_buf *out)

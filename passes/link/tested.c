@@ -1,4 +1,5 @@
-/* An object keeps what its sources tested of the driver's macros, for the bundle that it ends in. */
+/* An object keeps what its sources tested of the driver's macros, for the bundle that it ends in.
+ */
 #include "ir/metadata.h"
 #include "link/link.h"
 

@@ -20,8 +20,8 @@ typedef struct {
 
 void seam_list_tests(const seam_macros *macros, void (*add)(void *user, const seam_test *test),
                      void *user);
-/* Gives each identifier that the source has outside skipped text, or made with ##. It may give a few
- * more, and gives most more than once. */
+/* Gives each identifier that the source has outside skipped text, or made with ##. It may give a
+ * few more, and gives most more than once. */
 void seam_list_names(const seam_macros *macros, void (*add)(void *user, const char *name),
                      void *user);
 

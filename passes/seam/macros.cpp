@@ -48,8 +48,8 @@ struct seam_macros : PPCallbacks {
     bool isEmptyOrOne(const MacroInfo &macro) const
     {
         return macro.isObjectLike() &&
-               (macro.tokens_empty() || (macro.getNumTokens() == 1 &&
-                                         preprocessor.getSpelling(macro.tokens()[0]) == "1"));
+               (macro.tokens_empty() ||
+                (macro.getNumTokens() == 1 && preprocessor.getSpelling(macro.tokens()[0]) == "1"));
     }
 
     void MacroDefined(const Token &token, const MacroDirective *definition) override

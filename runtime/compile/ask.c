@@ -162,8 +162,8 @@ static void ask(cl_context context, const clp_device *device, const clp_list *op
     clp_buf_free(&lines);
 }
 
-/* An application's programs share their headers, and a build takes a tenth of a second. So a process
- * asks each question once. */
+/* An application's programs share their headers, and a build takes a tenth of a second. So a
+ * process asks each question once. */
 static struct {
     clp_mutex lock;
     clp_index questions; /* a name, with the driver and the options that it was asked under */

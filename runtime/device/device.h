@@ -54,9 +54,11 @@ bool clp_device_takes(const clp_device *device, clp_form form);
 /* needs.c. False, with the reason, when the image must be kept from the device. */
 bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_buf *reason);
 
-/* Whether the driver has the macros that an image's program tested as the image does. Best first. */
+/* Whether the driver has the macros that an image's program tested as the image does. Best first.
+ */
 typedef enum { CLP_MACROS_MATCH, CLP_MACROS_UNKNOWN, CLP_MACROS_DIFFER } clp_macro_fit;
 /* macros.c. Unless they match, puts the name of the one that fits worst in the empty `name`. */
-clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *image, clp_buf *name);
+clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *image,
+                                   const clp_list *load_options, clp_buf *name);
 
 #endif

@@ -28,8 +28,8 @@ static const char *const AS_LISTED[] = {
     "__opencl_c_subgroups", "__opencl_c_work_group_collective_functions"};
 /* Those of vendors, which have no macro where they are not listed, and may have none where they
  * are. */
-static const char *const OF_VENDORS[] = {"cl_amd_", "cl_arm_", "cl_img_",
-                                         "cl_intel_", "cl_nv_", "cl_qcom_"};
+static const char *const OF_VENDORS[] = {"cl_amd_",   "cl_arm_", "cl_img_",
+                                         "cl_intel_", "cl_nv_",  "cl_qcom_"};
 
 static bool starts_with_any(const char *name, const char *const *starts, size_t count)
 {
@@ -66,8 +66,18 @@ static answer of_mark(const clp_device *device, const char *name)
     return (answer){UNKNOWN, 0};
 }
 
-static answer answer_for(const clp_device *device, const char *name, const char *options)
+static answer of_language(const clp_device *device, const clp_list *load_options)
 {
+    bool is_own =
+        device->driver->defaults_to_own_version && !clp_list_value(load_options, "-cl-std=");
+    return (answer){DEFINED, is_own ? device->opencl : 120};
+}
+
+static answer answer_for(const clp_device *device, const char *name, const char *options,
+                         const clp_list *load_options)
+{
+    if (clp_equal(name, CLP_LANGUAGE_MACRO))
+        return of_language(device, load_options);
     if (clp_is_extension_name(clp_span_of(name)))
         return of_extension(device, name, options);
     if (clp_starts_with(name, "CL_VERSION_"))
@@ -97,7 +107,8 @@ static clp_macro_fit compare(const clp_tested *tested, answer given)
     return value == given.value ? CLP_MACROS_MATCH : CLP_MACROS_DIFFER;
 }
 
-clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *image, clp_buf *name)
+clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *image,
+                                   const clp_list *load_options, clp_buf *name)
 {
     if (!*image->tested || clp_equal(image->asked, clp_device_dialect(device).hex))
         return CLP_MACROS_MATCH;
@@ -106,7 +117,8 @@ clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *im
     clp_macro_fit worst = lines.failed ? CLP_MACROS_DIFFER : CLP_MACROS_MATCH;
     for (size_t i = 0; i < lines.count; i++) {
         clp_tested tested = clp_tested_read(lines.items[i]);
-        clp_macro_fit fit = compare(&tested, answer_for(device, tested.name, image->options));
+        clp_macro_fit fit =
+            compare(&tested, answer_for(device, tested.name, image->options, load_options));
         if (fit > worst) {
             worst = fit;
             clp_buf_truncate(name, 0);

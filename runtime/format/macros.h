@@ -1,10 +1,13 @@
-/* What an image records of its program's macros: those of the driver's that it tested, and the names
- * that a -D could act on. docs/bundles.md has the layout. */
+/* What an image records of its program's macros: those of the driver's that it tested, and the
+ * names that a -D could act on. docs/bundles.md has the layout. */
 #ifndef CLP_FORMAT_MACROS_H
 #define CLP_FORMAT_MACROS_H
 
 #include "base/index.h"
 #include "base/strings.h"
+
+/* It counts as the driver's where the command names no language. */
+#define CLP_LANGUAGE_MACRO "__OPENCL_C_VERSION__"
 
 /* A line of the record "tested": -NAME, NAME, or NAME=VALUE. */
 typedef struct {

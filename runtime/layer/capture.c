@@ -163,7 +163,8 @@ static void find_bundle(const layer_job *job, clp_buf *path)
     clp_buf_printf(path, "%s/%s.clb", folder, job->name.data);
 }
 
-/* Whether it has portable code of several devices, and no record of the macros that each one had. */
+/* Whether it has portable code of several devices, and no record of the macros that each one had.
+ */
 static bool mixes_devices(clp_span bytes)
 {
     clp_bundle bundle = {0};

@@ -26,7 +26,7 @@ static bool has_same_macros(clp_load *load, const clp_device *device, const clp_
                             clp_buf *reason)
 {
     clp_buf name = {0};
-    clp_macro_fit fit = clp_device_macro_fit(device, image, &name);
+    clp_macro_fit fit = clp_device_macro_fit(device, image, &load->options, &name);
     bool is_allowed = fit <= load->allowed_fit;
     load->has_skipped[fit] |= !is_allowed;
     if (!is_allowed)

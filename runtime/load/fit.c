@@ -129,8 +129,9 @@ static bool compare(const clp_load *load, const clp_image *image, comparison *c,
     clp_options_final(&all, &c->built);
     find_unasked(load, c);
     clp_list_free(&all);
-    return ok && (!(load->compared.failed || c->built.failed || c->common.failed || c->unasked.failed) ||
-                  clp_fail(error, "out of memory"));
+    return ok &&
+           (!(load->compared.failed || c->built.failed || c->common.failed || c->unasked.failed) ||
+            clp_fail(error, "out of memory"));
 }
 
 static void free_comparison(comparison *c)

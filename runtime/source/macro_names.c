@@ -17,8 +17,8 @@ static const char LANGUAGE_NAMES[] =
     "__METAL_VERSION__ cl_mem_fence_flags";
 
 /* How the names start that OpenCL and drivers define outside those that C reserves. */
-static const char *const DRIVERS_PREFIXES[] = {"CL_",  "FP_FAST_", "POCL_", "LLVM_",
-                                               "CLANG_", "linux",  "unix"};
+static const char *const DRIVERS_PREFIXES[] = {"CL_",    "FP_FAST_", "POCL_", "LLVM_",
+                                               "CLANG_", "linux",    "unix"};
 
 bool clp_next_identifier(clp_span *text, clp_span *name)
 {

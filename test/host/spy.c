@@ -13,11 +13,12 @@ static cl_icd_dispatch below, table;
 static cl_program create(cl_context context, cl_uint count, const char **strings,
                          const size_t *lengths, cl_int *err)
 {
-    bool is_question = count == 1 && lengths &&
- memmem(strings[0], lengths[0], QUESTION, strlen(QUESTION));
+    bool is_question =
+        count == 1 && lengths && memmem(strings[0], lengths[0], QUESTION, strlen(QUESTION));
     if (!getenv("SPY_TIMES"))
         (void)fputs(is_question ? "the driver was asked for its macros\n"
-                                : "spy: the driver got source\n", stderr);
+                                : "spy: the driver got source\n",
+                    stderr);
     return below.clCreateProgramWithSource(context, count, strings, lengths, err);
 }
 

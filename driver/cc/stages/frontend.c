@@ -102,7 +102,8 @@ static void add_code_args(const unit *u, clp_list *args)
             clp_list_add(args, spell_for_clang(u->build.items[i]));
 }
 
-static exit_status make_args(unit *u, const char *path, clp_span source, uint64_t early, clp_list *args)
+static exit_status make_args(unit *u, const char *path, clp_span source, uint64_t early,
+                             clp_list *args)
 {
     const char *standard = clp_list_value(&u->build, "-cl-std=");
     for (size_t i = 0; i < CLP_COUNT(FIXED_ARGS); i++)

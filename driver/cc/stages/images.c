@@ -28,12 +28,14 @@ static const char *keep(unit *u, clp_buf *text)
     return kept;
 }
 
-static const char *keep_options(unit *u, const clp_list *build)
+static const char *keep_options(unit *u, clp_form form, const clp_list *build)
 {
+    bool drops_language = form == CLP_SOURCE && macros_leave_language_open(u);
     clp_list recorded = {0};
     clp_buf text = {0};
     for (size_t i = 0; i < build->count; i++)
-        if (clp_option_shapes_code(build->items[i]))
+        if (clp_option_shapes_code(build->items[i]) &&
+            !(drops_language && clp_starts_with(build->items[i], "-cl-std=")))
             clp_list_add(&recorded, build->items[i]);
     clp_options_format(&recorded, &text);
     const char *kept = keep(u, &text);
@@ -66,8 +68,8 @@ void add_image(unit *u, clp_form form, clp_span data, const clp_list *features)
     image.needs = keep(u, &text);
     image.kernels = clp_bundle_keep(&u->result->bundle, clp_buf_span(&u->kernels)).data;
     if (!u->options->describe) {
-        image.options = keep_options(u, &u->build);
-        image.common = keep_options(u, &u->common);
+        image.options = keep_options(u, form, &u->build);
+        image.common = keep_options(u, form, &u->common);
         macros_record(u, &u->result->bundle, &image);
         clp_list_join(&u->options->late, "\n", &text);
         image.late = keep(u, &text);

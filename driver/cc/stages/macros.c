@@ -101,12 +101,26 @@ void macros_write_prelude(unit *u, const char *path, clp_span source, clp_buf *p
     clp_index_free(&names);
 }
 
+/* Whether the language is 1.2 only because nothing names one. Some drivers then take their own. */
+static bool assumes_language(const unit *u)
+{
+    return !clp_list_value(&u->options->build, "-cl-std=") &&
+           clp_list_has(&u->build, "-cl-std=CL1.2");
+}
+
+bool macros_leave_language_open(const unit *u)
+{
+    return u->tested.count && assumes_language(u);
+}
+
 static void note_test(void *user, const seam_test *test)
 {
     unit *u = user;
     clp_span name = clp_span_of(test->name);
     bool is_guard = test->is_guard && !clp_is_extension_name(name);
-    if (!is_guard && clp_is_drivers_name(name) && !is_set_by_options(u, test->name))
+    bool is_drivers = clp_is_drivers_name(name) ||
+                      (clp_span_is(name, CLP_LANGUAGE_MACRO) && test->value && assumes_language(u));
+    if (!is_guard && is_drivers && !is_set_by_options(u, test->name))
         clp_tested_add(&(clp_tested){test->name, test->is_defined, test->value}, &u->tested);
 }
 
@@ -159,8 +173,9 @@ static bool has_asked_all(const unit *u)
     clp_list_extend(&tested, &u->tested);
     for (size_t i = 0; has_all && i < tested.count; i++) {
         const char *name = clp_tested_read(tested.items[i]).name;
-        has_all = is_in_cl_ext(u->options, name) ? !has_source
-                                                 : clp_index_find(&u->answered, name) != CLP_NOT_FOUND;
+        bool is_answered = clp_index_find(&u->answered, name) != CLP_NOT_FOUND ||
+                           clp_equal(name, CLP_LANGUAGE_MACRO); /* the profile has that */
+        has_all = is_in_cl_ext(u->options, name) ? !has_source : is_answered;
     }
     clp_list_free(&tested);
     return has_all;
@@ -212,10 +227,11 @@ void macros_record(const unit *u, clp_bundle *bundle, clp_image *image)
 /* Whether the user has not settled the macro, by naming it or a device. */
 static bool was_assumed(const options *o, const clp_tested *tested)
 {
+    static const char IN_PROFILES[] =
+        "__IMAGE_SUPPORT__ __EMBEDDED_PROFILE__ __OPENCL_VERSION__ " CLP_LANGUAGE_MACRO;
     bool is_in_profiles = clp_is_extension_name(clp_span_of(tested->name)) ||
                           clp_starts_with(tested->name, "CL_VERSION_") ||
-                          clp_has_word("__IMAGE_SUPPORT__ __EMBEDDED_PROFILE__", tested->name) ||
-                          clp_equal(tested->name, "__OPENCL_VERSION__");
+                          clp_has_word(IN_PROFILES, tested->name);
     bool is_everywhere = clp_equal(tested->name, "__OPENCL_VERSION__") && !tested->value;
     return !is_everywhere && !is_in_cl_ext(o, tested->name) &&
            !(o->profile_words && is_in_profiles);
@@ -248,8 +264,9 @@ void macros_warn_of_fixed(const options *o, const char *input, const clp_bundle 
     clp_list_join(&assumed, ", ", &text);
     if (assumed.count && !clp_bundle_has_source(bundle) && !clp_list_has(&o->build, "-w"))
         warn("%s tests macros of the driver's, and a bundle with no source fixes them for every "
-             "device: %s. For a device that differs, build with -cl-ext=+NAME or -cl-ext=-NAME, "
-             "with --device, or with --profile and its 'clpipe devices --json'; or add source to "
+             "device: %s. For a device that differs, build with -cl-ext=+NAME, -cl-ext=-NAME or "
+             "-cl-std, with --device, or with --profile and its 'clpipe devices --json'; or add "
+             "source to "
              "--emit",
              input, text.data);
     clp_list_free(&assumed);

@@ -14,6 +14,9 @@ void macros_note(void *user, const seam_macros *macros);
 /* Once all inputs are one module: adds what the objects among them tested. An object that is being
  * made keeps all of it. */
 void macros_join_objects(unit *u);
+/* Whether a source image must name no language, so that the driver's macros are those that it would
+ * give the bare source. */
+bool macros_leave_language_open(const unit *u);
 /* Gives the image its records, which `bundle` keeps. */
 void macros_record(const unit *u, clp_bundle *bundle, clp_image *image);
 /* Tells which macros are fixed for good, if the bundle has no source. */

@@ -84,7 +84,7 @@ clp_list profile_words(const options *o, const char *standard, const char *of_ta
         strchr(standard, '+')
             ? "__opencl_c_generic_address_space __opencl_c_program_scope_global_variables"
         : profile_version(standard) == 200 ? "cl_khr_depth_images"
-                                      : "";
+                                           : "";
     clp_list given = {0}, words = {0};
     clp_list_split(&given, o->profile_words ? o->profile_words : PORTABLE, " ");
     clp_list_split(&given, o->profile_words ? "" : implied, " ");
