@@ -55,11 +55,9 @@ exit_status session_open_recorded(const char *wanted, const char *recorded, devi
     *s = (device_session){0};
     exit_status status = devices_find(&s->all);
     clp_buf platform = {0};
-    for (size_t i = 0; *recorded && i < s->all.count; i++) {
-        s->all.items[i].keeps_own_language = true;
-        if (!wanted && !s->device && clp_equal(clp_device_digest(&s->all.items[i]).hex, recorded))
+    for (size_t i = 0; !wanted && !s->device && i < s->all.count; i++)
+        if (clp_equal(clp_device_digest(&s->all.items[i]).hex, recorded))
             s->device = &s->all.items[i];
-    }
     for (size_t i = 0; !s->device && i < s->all.count; i++) {
         const clp_device *d = &s->all.items[i];
         clp_buf_truncate(&platform, 0);

@@ -8,9 +8,11 @@
 
 #include <string.h>
 
-/* Those on which OpenCL C lets devices differ, and those that Clang defines for SPIR. */
+/* Those on which OpenCL C lets devices differ, those that drivers define and do not list, and those
+ * that Clang defines for SPIR. */
 static const char SAVED_NAMES[] =
     "__OPENCL_VERSION__ __IMAGE_SUPPORT__ __ENDIAN_LITTLE__ __EMBEDDED_PROFILE__ CL_VERSION_3_1 "
+    "cl_khr_int64 cles_khr_int64 cl_khr_depth_images "
     "CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE FP_FAST_FMA FP_FAST_FMAF FP_FAST_FMA_HALF "
     "__SPIR __SPIR__ __SPIR32 __SPIR32__ __SPIR64 __SPIR64__";
 
@@ -91,8 +93,10 @@ static clp_list names_to_save(const clp_device *device)
             clp_list_add_once(&names, words.items[i]);
     clp_list_split(&names, SAVED_NAMES, " ");
     for (size_t i = 0; i < CLP_DRIVER_COUNT; i++)
-        if (CLP_DRIVERS[i].mark)
+        if (CLP_DRIVERS[i].mark) {
             clp_list_add(&names, CLP_DRIVERS[i].mark);
+            clp_list_split(&names, CLP_DRIVERS[i].gpu_macros, " ");
+        }
     clp_list_free(&words);
     clp_buf_free(&profile);
     return names;

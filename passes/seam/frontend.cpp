@@ -30,11 +30,6 @@ namespace debug_kinds = llvm::codegenoptions;
 #else
 namespace debug_kinds = clang::codegenoptions;
 #endif
-#if LLVM_VERSION_MAJOR >= 21
-using KernelAttr = DeviceKernelAttr;
-#else
-using KernelAttr = OpenCLKernelAttr;
-#endif
 #if LLVM_VERSION_MAJOR < 16
 using OptionalFileEntryRef = Optional<FileEntryRef>;
 #endif
@@ -127,7 +122,7 @@ public:
     DeferredCodeGen(const seam_frontend &frontend, CompilerInstance &compiler,
                     llvm::LLVMContext &context, llvm::Module *&result)
         : frontend(frontend), compiler(compiler), context(context), result(result),
-          macros(seam::watchMacros(compiler.getPreprocessor(), frontend.prelude))
+          macros(seam::watchMacros(compiler, frontend))
     {
     }
 
@@ -199,7 +194,7 @@ private:
             if (!function || !function->doesThisDeclarationHaveABody() ||
                 ast.GetGVALinkageForFunction(function) != GVA_AvailableExternally)
                 continue;
-            if (function->hasAttr<KernelAttr>()) {
+            if (seam::isKernel(function)) {
                 function->setInlineSpecified(false);
             } else if (function->hasAttr<NoInlineAttr>()) {
                 for (FunctionDecl *each : function->redecls())
@@ -238,7 +233,7 @@ private:
         for (const Decl *decl : declarations) {
             const auto *function = dyn_cast<FunctionDecl>(decl);
             if (!frontend.wants_kernel ||
-                (function && function->hasAttr<KernelAttr>() &&
+                (function && seam::isKernel(function) &&
                  frontend.wants_kernel(frontend.user, function->getNameAsString().c_str())))
                 reach.addRoot(decl);
         }

@@ -10,25 +10,28 @@ typedef struct seam_macros seam_macros;
 /* Whether the source has tested or used the name, be it defined or not. */
 bool seam_has_seen_macro(const seam_macros *macros, const char *name);
 
-/* A name that the source tested or expanded before it had defined or undefined it. */
+/* A name that the source tested, expanded or gave to a macro, while it had neither defined nor
+ * undefined it. */
 typedef struct {
     const char *name;
     bool is_defined;
     const char *value; /* the macro's text, if it was expanded, or else NULL */
-    bool is_guard;     /* it was missing, and the source then defined it as nothing or as 1 */
+    bool is_guard;     /* it was missing, and guards a whole file */
 } seam_test;
 
 void seam_list_tests(const seam_macros *macros, void (*add)(void *user, const seam_test *test),
                      void *user);
-/* Gives each identifier that the source has outside skipped text, or made with ##. It may give a
- * few more, and gives most more than once. */
-void seam_list_names(const seam_macros *macros, void (*add)(void *user, const char *name),
-                     void *user);
+/* Gives each identifier that the source has outside skipped text, or made with ##, and perhaps a few
+ * more. Without `wants_declared`, it leaves out those that only name the source's own types,
+ * variables and helpers. */
+void seam_list_names(const seam_macros *macros, bool wants_declared,
+                     void (*add)(void *user, const char *name), void *user);
 
 typedef struct {
     const char *const *args; /* for clang -cc1, the input's path among them */
     size_t arg_count;
-    const char *prelude; /* the path of a file that is included first, and is not the source's */
+    /* What is not the source's: a file that is included first, and the headers in a folder. */
+    const char *prelude, *own_headers;
     void *user;
     /* Gives a file's text, which must end in a NUL that `size` does not count, and must outlive
      * the call to the front end. False when `path` is no readable file. */

@@ -1,75 +1,87 @@
 #include "seam/macros.hpp"
 
+#include "seam/reach.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Lexer.h>
+#include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/MapVector.h>
 
 using namespace clang;
+using Names = llvm::DenseSet<const IdentifierInfo *>;
 
 struct seam_macros : PPCallbacks {
     struct Test {
         const MacroInfo *macro;
-        bool usesValue, isGuard;
+        bool usesValue;
+        bool isSure; /* or else it was only an argument of a macro, which may paste or quote it */
     };
 
-    seam_macros(Preprocessor &preprocessor, StringRef prelude)
-        : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), prelude(prelude)
+    seam_macros(CompilerInstance &compiler, const seam_frontend &frontend)
+        : compiler(compiler), preprocessor(compiler.getPreprocessor()),
+          sources(compiler.getSourceManager()), frontend(frontend)
     {
     }
 
-    /* One of the program's files, or the text that ## made. By its start, since a file may call the
-     * rest of itself a system header. */
+    /* One of the program's files, or the text that ## made. */
     bool isProgramFile(FileID file) const
     {
-        SourceLocation start = sources.getLocForStartOfFile(file);
-        return file != preprocessor.getPredefinesFileID() && !sources.isInSystemHeader(start) &&
-               sources.getBufferName(start) != prelude;
+        StringRef name = sources.getBufferName(sources.getLocForStartOfFile(file));
+        return file != preprocessor.getPredefinesFileID() && name != frontend.prelude &&
+               !name.consume_front(frontend.own_headers);
     }
 
     bool isInProgram(SourceLocation place) const
     {
+        if (place.isInvalid())
+            return false;
         SourceLocation spelled = sources.getSpellingLoc(place);
         return isProgramFile(sources.getFileID(sources.getExpansionLoc(place))) &&
                (isProgramFile(sources.getFileID(spelled)) ||
                 sources.isWrittenInCommandLineFile(spelled));
     }
 
-    void note(const Token &token, const MacroInfo *macro, bool usesValue)
+    void note(const Token &token, const MacroInfo *macro, bool usesValue, bool isSure = true)
     {
         const IdentifierInfo *name = token.getIdentifierInfo();
-        if (!name || own.count(name) || !isInProgram(token.getLocation()))
+        bool isOwn = macro ? ownMacros.count(macro) : undefined.count(name);
+        if (!name || isOwn || !isInProgram(token.getLocation()))
             return;
         Test &test = tests[name];
         test.macro = macro;
         test.usesValue |= usesValue;
-        lastTested = name;
-    }
-
-    bool isEmptyOrOne(const MacroInfo &macro) const
-    {
-        return macro.isObjectLike() &&
-               (macro.tokens_empty() ||
-                (macro.getNumTokens() == 1 && preprocessor.getSpelling(macro.tokens()[0]) == "1"));
+        test.isSure |= isSure;
     }
 
     void MacroDefined(const Token &token, const MacroDirective *definition) override
     {
-        const IdentifierInfo *name = token.getIdentifierInfo();
-        if (!isInProgram(token.getLocation()) || !own.insert(name).second || name != lastTested)
-            return;
-        Test &test = tests[name];
-        test.isGuard = !test.macro && isEmptyOrOne(*definition->getMacroInfo());
+        if (isInProgram(token.getLocation()))
+            ownMacros.insert(definition->getMacroInfo());
     }
     void MacroUndefined(const Token &token, const MacroDefinition &,
                         const MacroDirective *) override
     {
         if (isInProgram(token.getLocation()))
-            own.insert(token.getIdentifierInfo());
+            undefined.insert(token.getIdentifierInfo());
+    }
+    /* After pop_macro, a name that the program has undefined may be the driver's again. */
+    void PragmaDirective(SourceLocation place, PragmaIntroducerKind) override
+    {
+        const char *line = sources.getCharacterData(place);
+        if (StringRef(line, strcspn(line, "\n")).contains("pop_macro"))
+            undefined.clear();
     }
     void MacroExpands(const Token &token, const MacroDefinition &definition, SourceRange,
-                      const MacroArgs *) override
+                      const MacroArgs *arguments) override
     {
         note(token, definition.getMacroInfo(), true);
+        for (unsigned i = 0; arguments && i < arguments->getNumMacroArguments(); i++) {
+            const Token *alone = arguments->getUnexpArgument(i);
+            if (isNoMacro(*alone) && alone[1].is(tok::eof))
+                note(*alone, nullptr, false, false);
+        }
     }
     void Defined(const Token &token, const MacroDefinition &definition, SourceRange) override
     {
@@ -94,11 +106,15 @@ struct seam_macros : PPCallbacks {
         note(token, definition.getMacroInfo(), false);
     }
 
+    static bool isNoMacro(const Token &token)
+    {
+        return token.is(tok::identifier) && !token.getIdentifierInfo()->hasMacroDefinition();
+    }
+
     /* In `#if NAME`, a name that is no macro counts as 0, and no callback hears of it. */
     void hear(const Token &token)
     {
-        if (preprocessor.isParsingIfOrElifDirective() && token.is(tok::identifier) &&
-            !token.getIdentifierInfo()->hasMacroDefinition())
+        if (preprocessor.isParsingIfOrElifDirective() && isNoMacro(token))
             note(token, nullptr, false);
     }
 
@@ -112,21 +128,22 @@ struct seam_macros : PPCallbacks {
         return text;
     }
 
+    CompilerInstance &compiler;
     Preprocessor &preprocessor;
     const SourceManager &sources;
-    StringRef prelude;
-    llvm::DenseSet<const IdentifierInfo *> own; /* that the program has defined or undefined */
+    const seam_frontend &frontend;
+    llvm::DenseSet<const MacroInfo *> ownMacros;
+    Names undefined; /* by the program */
     llvm::MapVector<const IdentifierInfo *, Test> tests;
-    const IdentifierInfo *lastTested = nullptr;
 };
 
-const seam_macros *seam::watchMacros(Preprocessor &preprocessor, const char *prelude)
+const seam_macros *seam::watchMacros(CompilerInstance &compiler, const seam_frontend &frontend)
 {
-    auto owner = std::make_unique<seam_macros>(preprocessor, prelude);
+    auto owner = std::make_unique<seam_macros>(compiler, frontend);
     seam_macros *macros = owner.get();
-    preprocessor.addPPCallbacks(std::move(owner));
-    preprocessor.setPreprocessToken(true);
-    preprocessor.setTokenWatcher([macros](const Token &token) { macros->hear(token); });
+    macros->preprocessor.addPPCallbacks(std::move(owner));
+    macros->preprocessor.setPreprocessToken(true);
+    macros->preprocessor.setTokenWatcher([macros](const Token &token) { macros->hear(token); });
     return macros;
 }
 
@@ -141,18 +158,44 @@ bool seam_has_seen_macro(const seam_macros *macros, const char *name)
     return !macro || macro->isUsed();
 }
 
+static void addDeclared(const Decl *decl, Names &names)
+{
+    const auto *named = dyn_cast<NamedDecl>(decl);
+    const auto *function = dyn_cast<FunctionDecl>(decl);
+    if (named && !decl->isImplicit() && !seam::isKernel(decl))
+        names.insert(named->getIdentifier());
+    for (unsigned i = 0; function && i < function->getNumParams(); i++)
+        names.insert(function->getParamDecl(i)->getIdentifier());
+    if (const auto *scope = dyn_cast<DeclContext>(decl))
+        for (const Decl *inner : scope->decls())
+            addDeclared(inner, names);
+}
+
+/* The names of the program's types, variables and functions, but not of its kernels. */
+static Names declaredNames(const seam_macros &macros)
+{
+    Names names;
+    for (const Decl *decl : macros.compiler.getASTContext().getTranslationUnitDecl()->decls())
+        if (macros.isInProgram(macros.sources.getExpansionLoc(decl->getLocation())))
+            addDeclared(decl, names);
+    return names;
+}
+
 void seam_list_tests(const seam_macros *macros, void (*add)(void *, const seam_test *), void *user)
 {
+    const Names declared = declaredNames(*macros);
     for (const auto &[name, test] : macros->tests) {
         const std::string text = test.macro ? macros->textOf(*test.macro) : "";
+        const MacroInfo *now = macros->preprocessor.getMacroInfo(name);
         const seam_test found = {name->getNameStart(), test.macro != nullptr,
-                                 test.usesValue ? text.c_str() : nullptr, test.isGuard};
-        add(user, &found);
+                                 test.usesValue ? text.c_str() : nullptr,
+                                 !test.macro && now && now->isUsedForHeaderGuard()};
+        if (test.isSure || !declared.count(name))
+            add(user, &found);
     }
 }
 
-static void listNames(const seam_macros &macros, FileID file, void (*add)(void *, const char *),
-                      void *user)
+static void listNames(const seam_macros &macros, FileID file, Names &names)
 {
     const Preprocessor &preprocessor = macros.preprocessor;
     const IdentifierTable &known = preprocessor.getIdentifierTable();
@@ -166,20 +209,26 @@ static void listNames(const seam_macros &macros, FileID file, void (*add)(void *
             continue;
         auto found = known.find(preprocessor.getSpelling(token, room));
         if (found != known.end())
-            add(user, found->second->getNameStart());
+            names.insert(found->second);
     } while (!token.is(tok::eof));
 }
 
-void seam_list_names(const seam_macros *macros, void (*add)(void *, const char *), void *user)
+void seam_list_names(const seam_macros *macros, bool wants_declared,
+                     void (*add)(void *, const char *), void *user)
 {
     const SourceManager &sources = macros->sources;
     llvm::DenseSet<const SrcMgr::ContentCache *> done;
+    Names names;
     for (unsigned i = 1; i < sources.local_sloc_entry_size(); i++) {
         const SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(i);
         if (!entry.isFile() || !done.insert(&entry.getFile().getContentCache()).second)
             continue;
         FileID file = sources.getFileID(SourceLocation::getFromRawEncoding(entry.getOffset()));
         if (macros->isProgramFile(file))
-            listNames(*macros, file, add, user);
+            listNames(*macros, file, names);
     }
+    const Names unwanted = wants_declared ? Names() : declaredNames(*macros);
+    for (const IdentifierInfo *name : names)
+        if (!unwanted.count(name) || name->hadMacroDefinition() || macros->tests.lookup(name).isSure)
+            add(user, name->getNameStart());
 }

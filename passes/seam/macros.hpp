@@ -6,14 +6,14 @@
 
 namespace clang
 {
-class Preprocessor;
+class CompilerInstance;
 }
 
 namespace seam
 {
 
 /* Before the preprocessor starts, which then owns the result. */
-const seam_macros *watchMacros(clang::Preprocessor &preprocessor, const char *prelude);
+const seam_macros *watchMacros(clang::CompilerInstance &compiler, const seam_frontend &frontend);
 
 } // namespace seam
 

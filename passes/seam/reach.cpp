@@ -57,3 +57,12 @@ void Reach::visit(const Stmt *statement)
 }
 
 } // namespace seam
+
+bool seam::isKernel(const clang::Decl *decl)
+{
+#if LLVM_VERSION_MAJOR >= 21
+    return decl->hasAttr<clang::DeviceKernelAttr>();
+#else
+    return decl->hasAttr<clang::OpenCLKernelAttr>();
+#endif
+}

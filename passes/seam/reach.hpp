@@ -14,6 +14,8 @@ class Stmt;
 namespace seam
 {
 
+bool isKernel(const clang::Decl *decl);
+
 /* The functions and variables that some roots of an OpenCL C program refer to, however far. */
 class Reach
 {

@@ -55,14 +55,33 @@ static bool add_named_file(const char *word, inputs *in, clp_buf *text)
     return !clp_starts_with(word, "--load-pass-plugin") || (is_file && clp_path_base(path) != path);
 }
 
+/* `clpipe exec` passes it on as -include=FILE. */
+static const char *take_include(const clp_list *words, size_t *index, clp_buf *source)
+{
+    const char *value = value_of(words, index, "-include");
+    if (value)
+        clp_buf_printf(source, "#include \"%s\"\n", value + (*value == '='));
+    return value;
+}
+
+void clp_flags_write_includes(const clp_list *flags, clp_buf *source)
+{
+    clp_list words = {0};
+    clp_buf ignored = {0};
+    expand(flags, 0, &words, &ignored);
+    for (size_t i = 0; i < words.count; i++)
+        take_include(&words, &i, source);
+    source->failed |= words.failed;
+    clp_list_free(&words);
+    clp_buf_free(&ignored);
+}
+
 static bool read_flags(const clp_list *words, inputs *in, clp_buf *text)
 {
     static const char *const searched[] = {"-I", "-D", "-U"};
     bool ok = !words->failed;
     for (size_t i = 0; ok && i < words->count; i++) {
-        const char *word = words->items[i], *value = value_of(words, &i, "-include");
-        if (value)
-            clp_buf_printf(&in->source, "#include \"%s\"\n", value);
+        const char *word = words->items[i], *value = take_include(words, &i, &in->source);
         for (size_t k = 0; !value && k < CLP_COUNT(searched); k++)
             if ((value = value_of(words, &i, searched[k])))
                 clp_list_addf(&in->options, "%s%s", searched[k], value);

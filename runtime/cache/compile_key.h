@@ -9,5 +9,7 @@
  * is what it reported, if it has run. */
 bool clp_key_add_compile(clp_buf *text, clp_span source, const clp_list *options,
                          const clp_list *flags, clp_form_set forms, const clp_list *files_read);
+/* Appends an #include for each -include among the compiler's flags. */
+void clp_flags_write_includes(const clp_list *flags, clp_buf *source);
 
 #endif

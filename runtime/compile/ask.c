@@ -7,18 +7,31 @@
 
 enum { ROOM_FOR_A_VALUE = 256 };
 
-/* The kernel clpipe_N exists if the Nth name is defined. clpipe_values writes a line for each name
- * that is: its expansion, in brackets since that may have commas. */
+static bool is_query(const char *name)
+{
+    return clp_is_query_operator((clp_span){name, strcspn(name, "(")});
+}
+
+/* The kernel clpipe_N exists if the Nth name is defined, or the Nth query holds. */
+static void write_marker(const char *name, size_t number, clp_buf *out)
+{
+    size_t length = strcspn(name, "(");
+    clp_buf_printf(out, "#ifdef %.*s\n#if %s\n", (int)length, name, name[length] ? name : "1");
+    clp_buf_printf(out, "__kernel void clpipe_%zu(__global char *p) {}\n#endif\n#endif\n", number);
+}
+
+/* clpipe_values writes a line for each macro that is defined: its expansion, in brackets since that
+ * may have commas. */
 static void write_program(const clp_list *names, clp_buf *out)
 {
     for (size_t i = 0; i < names->count; i++)
-        clp_buf_printf(out, "#ifdef %s\n__kernel void clpipe_%zu(__global char *p) {}\n#endif\n",
-                       names->items[i], i);
+        write_marker(names->items[i], i, out);
     clp_buf_puts(out, "#define clpipe_quote(x) #x\n"
                       "#define clpipe_line(x) clpipe_quote((x)) \"\\n\"\n"
                       "__constant char clpipe_text[] = \"\"\n");
     for (size_t i = 0; i < names->count; i++)
-        clp_buf_printf(out, "#ifdef %s\nclpipe_line(%s)\n#endif\n", names->items[i],
+        if (!is_query(names->items[i]))
+            clp_buf_printf(out, "#ifdef %s\nclpipe_line(%s)\n#endif\n", names->items[i],
                        names->items[i]);
     clp_buf_puts(out, ";\n__kernel void clpipe_values(__global char *p)\n"
                       "{\n"
@@ -28,20 +41,18 @@ static void write_program(const clp_list *names, clp_buf *out)
 }
 
 /* No driver needs to read C++ for its macros to be those of the OpenCL C that it is built on. */
-static const char *language_to_ask(const clp_device *device, const clp_list *options)
+static const char *language_to_ask(const clp_list *options)
 {
     const char *language = clp_list_value(options, "-cl-std=");
-    if (!language)
-        return device->keeps_own_language ? NULL : "CL1.2";
-    if (strchr(language, '+'))
+    if (language && strchr(language, '+'))
         return strstr(language, "2021") ? "CL3.0" : "CL2.0";
     return language;
 }
 
 /* Those that every driver takes, and that may set macros of the driver's. */
-static void write_options(const clp_device *device, const clp_list *options, clp_buf *out)
+static void write_options(const clp_list *options, clp_buf *out)
 {
-    const char *language = language_to_ask(device, options);
+    const char *language = language_to_ask(options);
     clp_buf_puts(out, "-w");
     if (language)
         clp_buf_printf(out, " -cl-std=%s", language);
@@ -58,7 +69,7 @@ static cl_program build(cl_context context, const clp_device *device, const clp_
     clp_buf source = {0}, spelled = {0};
     cl_program program = NULL;
     write_program(names, &source);
-    write_options(device, options, &spelled);
+    write_options(options, &spelled);
     const char *text = source.data;
     if (!source.failed && !spelled.failed)
         program = clp_cl->clCreateProgramWithSource(context, 1, &text, &source.size, NULL);
@@ -102,7 +113,7 @@ static void read_values(cl_context context, const clp_device *device, cl_program
         clp_cl->clReleaseCommandQueue(queue);
 }
 
-/* Adds the answers for the names that are not defined, and the other names to `defined`. */
+/* Adds the macros that have a value to `defined`, and the answers for the other names. */
 static void sort_names(cl_program program, const clp_list *names, clp_list *defined,
                        clp_list *answers)
 {
@@ -114,12 +125,12 @@ static void sort_names(cl_program program, const clp_list *names, clp_list *defi
     for (size_t i = 0; is_whole && i < names->count; i++) {
         clp_buf_truncate(&marker, 0);
         clp_buf_printf(&marker, "clpipe_%zu", i);
-        if (clp_list_has(&kernels, clp_buf_str(&marker)))
-            clp_list_add(defined, names->items[i]);
-        else
+        if (!clp_list_has(&kernels, clp_buf_str(&marker)))
             clp_list_addf(answers, "-%s", names->items[i]);
+        else
+            clp_list_add(is_query(names->items[i]) ? answers : defined, names->items[i]);
     }
-    answers->failed |= marker.failed;
+    answers->failed |= marker.failed || defined->failed || text.failed || kernels.failed;
     clp_list_free(&kernels);
     clp_buf_free(&text);
     clp_buf_free(&marker);
@@ -157,6 +168,7 @@ static void ask(cl_context context, const clp_device *device, const clp_list *op
     if (needs_launch(&defined))
         read_values(context, device, program, defined.count * ROOM_FOR_A_VALUE, &lines);
     add_values(&defined, clp_buf_str(&lines), answers);
+    answers->failed |= lines.failed;
     clp_cl->clReleaseProgram(program);
     clp_list_free(&defined);
     clp_buf_free(&lines);
@@ -209,12 +221,12 @@ void clp_ask_driver(cl_context context, const clp_device *device, const clp_list
     clp_buf scope = {0};
     clp_list unknown = {0}, learned = {0};
     clp_buf_printf(&scope, "%s ", clp_device_dialect(device).hex);
-    write_options(device, options, &scope);
+    write_options(options, &scope);
     clp_os_lock(&known.lock);
     if (!scope.failed)
         recall(scope.data, names, answers, &unknown);
     ask(context, device, options, &unknown, &learned);
-    for (size_t i = 0; i < learned.count; i++)
+    for (size_t i = 0; !learned.failed && i < learned.count; i++)
         remember(scope.data, learned.items[i]);
     clp_os_unlock(&known.lock);
     clp_list_extend(answers, &learned);

@@ -23,7 +23,6 @@ struct clp_device {
     cl_uint address_bits;
     cl_bool has_images;
     bool is_gpu;
-    bool keeps_own_language; /* its profile also has the driver's default for -cl-std */
 };
 
 /* Free the result even after failure. */

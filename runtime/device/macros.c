@@ -1,5 +1,6 @@
 /* Holds the macros that an image's program tested against what a device's queries say of them. */
 #include "device/device.h"
+#include "os/os.h"
 #include "source/macro_names.h"
 
 #include <string.h>
@@ -50,34 +51,29 @@ static answer of_extension(const clp_device *device, const char *name, const cha
     return one_if(is_listed);
 }
 
-/* CL_VERSION_1_2 is 120, on a device of that version or later. */
+/* CL_VERSION_1_2 is 120, on a device of that version or later. Drivers differ on 3.1. */
 static answer of_version(const clp_device *device, const char *digits)
 {
     unsigned version = clp_number_after(digits, "") * 100 + clp_number_after(digits, "_") * 10;
-    bool is_defined = strlen(digits) == 3 && version && version <= device->opencl;
+    bool is_defined = strlen(digits) == 3 && version && version <= device->opencl && version <= 300;
     return (answer){is_defined ? DEFINED : UNKNOWN, version};
 }
 
 static answer of_mark(const clp_device *device, const char *name)
 {
-    for (const clp_driver *d = CLP_DRIVERS; d < CLP_DRIVERS + CLP_DRIVER_COUNT; d++)
-        if (d->mark && clp_equal(d->mark, name))
+    for (const clp_driver *d = CLP_DRIVERS; d < CLP_DRIVERS + CLP_DRIVER_COUNT; d++) {
+        bool is_mark = d->mark && clp_equal(d->mark, name);
+        bool is_of_gpu = d->mark && clp_has_word(d->gpu_macros, name);
+        if (d == device->driver ? is_mark || is_of_gpu : is_mark || (is_of_gpu && !device->is_gpu))
             return (answer){d == device->driver ? DEFINED : UNDEFINED, 0};
-    return (answer){UNKNOWN, 0};
+    }
+    return (answer){clp_has_word(CLP_OS_FOREIGN_MACROS, name) ? UNDEFINED : UNKNOWN, 0};
 }
 
-static answer of_language(const clp_device *device, const clp_list *load_options)
-{
-    bool is_own =
-        device->driver->defaults_to_own_version && !clp_list_value(load_options, "-cl-std=");
-    return (answer){DEFINED, is_own ? device->opencl : 120};
-}
-
-static answer answer_for(const clp_device *device, const char *name, const char *options,
-                         const clp_list *load_options)
+static answer answer_for(const clp_device *device, const char *name, const char *options)
 {
     if (clp_equal(name, CLP_LANGUAGE_MACRO))
-        return of_language(device, load_options);
+        return (answer){DEFINED, device->driver->defaults_to_own_version ? device->opencl : 120};
     if (clp_is_extension_name(clp_span_of(name)))
         return of_extension(device, name, options);
     if (clp_starts_with(name, "CL_VERSION_"))
@@ -117,8 +113,9 @@ clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *im
     clp_macro_fit worst = lines.failed ? CLP_MACROS_DIFFER : CLP_MACROS_MATCH;
     for (size_t i = 0; i < lines.count; i++) {
         clp_tested tested = clp_tested_read(lines.items[i]);
-        clp_macro_fit fit =
-            compare(&tested, answer_for(device, tested.name, image->options, load_options));
+        if (clp_equal(tested.name, CLP_LANGUAGE_MACRO) && clp_list_value(load_options, "-cl-std="))
+            continue; /* the options have been compared */
+        clp_macro_fit fit = compare(&tested, answer_for(device, tested.name, image->options));
         if (fit > worst) {
             worst = fit;
             clp_buf_truncate(name, 0);

@@ -33,7 +33,7 @@ void clp_device_profile(const clp_device *device, clp_buf *words)
         clp_buf_printf(words, " spirv=%d", device->spirv);
     if (clp_device_is_embedded(device))
         clp_buf_puts(words, " macro=__EMBEDDED_PROFILE__");
-    if (device->keeps_own_language && device->driver->defaults_to_own_version)
+    if (device->driver->defaults_to_own_version)
         clp_buf_printf(words, " language=CL%u.%u", device->opencl / 100, device->opencl / 10 % 10);
     clp_list_free(&names);
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { DIGITS = 8 };
+static const char ANY_NAMES[] = "*";
 
 clp_tested clp_tested_read(char *line)
 {
@@ -46,6 +47,10 @@ static int compare(const void *a, const void *b)
 void clp_names_write(const clp_index *names, clp_buf *record)
 {
     size_t start = record->size;
+    if (!names) {
+        clp_buf_puts(record, ANY_NAMES);
+        return;
+    }
     for (size_t i = 0; i < names->keys.count; i++)
         clp_buf_puts(record, checksum_of(clp_span_of(names->keys.items[i])).hex);
     if (record->size > start)
@@ -54,5 +59,5 @@ void clp_names_write(const clp_index *names, clp_buf *record)
 
 bool clp_names_have(clp_span record, clp_span name)
 {
-    return bsearch(checksum_of(name).hex, record.data, record.size / DIGITS, DIGITS, compare);
+    return !record.size || clp_span_is(record, ANY_NAMES) || bsearch(checksum_of(name).hex, record.data, record.size / DIGITS, DIGITS, compare);
 }

@@ -20,7 +20,8 @@ typedef struct {
 clp_tested clp_tested_read(char *line);
 void clp_tested_add(const clp_tested *tested, clp_list *lines);
 
-/* The record "names" has only checksums, since a stripped bundle must not show the names. */
+/* The record "names" has only checksums, since a stripped bundle must not show the names. NULL
+ * stands for those of IR, which may have been any. */
 void clp_names_write(const clp_index *names, clp_buf *record);
 /* True too for about one in a million of the names that it was not given. */
 bool clp_names_have(clp_span record, clp_span name);

@@ -174,7 +174,7 @@ static bool mixes_devices(clp_span bytes)
     clp_bundle_read(bytes, &bundle, &ignored);
     for (size_t i = 0; i < bundle.count; i++) {
         const clp_image *image = &bundle.images[i];
-        if (*image->names || *image->tested || CLP_FORMS[image->form]->is_device_code)
+        if (*image->names || CLP_FORMS[image->form]->is_device_code)
             continue;
         is_mixed |= (seen & CLP_FORM_BIT(image->form)) != 0;
         seen |= CLP_FORM_BIT(image->form);

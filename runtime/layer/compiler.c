@@ -46,15 +46,20 @@ static clp_compile_request complete(const layer_job *job, clp_compile_request re
     return request;
 }
 
-/* The flags may give build options too, such as another language. */
+/* The flags may give build options too, such as another language, and headers. */
 static void ask_driver(const layer_job *job, clp_span source, clp_list *args)
 {
     clp_list options = {0};
-    clp_buf ignored = {0}; /* the compiler says what is wrong with the flags */
+    clp_buf text = {0}, ignored = {0}; /* the compiler says what is wrong with the flags */
     clp_list_extend(&options, &job->load.options);
     clp_options_parse(layer_settings_get()->flags, &options, &ignored);
-    clp_ask_for_source(job->program->context, &job->load.devices[0], &options, source, args);
+    clp_flags_write_includes(&job->flags, &text);
+    clp_buf_add(&text, source.data, source.size);
+    clp_ask_for_source(job->program->context, &job->load.devices[0], &options, clp_buf_span(&text),
+                       args);
+    args->failed |= options.failed || text.failed;
     clp_list_free(&options);
+    clp_buf_free(&text);
     clp_buf_free(&ignored);
 }
 

@@ -62,8 +62,6 @@ bool layer_job_open(layer_job *job, layer_program *p, const char *options,
     }
     job->load.knows_arguments = true;
     job->form = clp_device_best_form(&job->load.devices[0]);
-    for (size_t i = 0; i < job->load.device_count; i++)
-        job->load.devices[i].keeps_own_language = true;
     if (flags && !clp_split_words(flags, &job->flags))
         return clp_fail(&job->problem, "a quote in CLPIPE_FLAGS is not closed");
     if (headers)

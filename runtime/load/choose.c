@@ -28,7 +28,7 @@ static bool has_same_macros(clp_load *load, const clp_device *device, const clp_
     clp_buf name = {0};
     clp_macro_fit fit = clp_device_macro_fit(device, image, &load->options, &name);
     bool is_allowed = fit <= load->allowed_fit;
-    load->has_skipped[fit] |= !is_allowed;
+    load->has_skipped |= !is_allowed;
     if (!is_allowed)
         clp_buf_printf(reason, "the program tests %s, %s", clp_buf_str(&name),
                        fit == CLP_MACROS_DIFFER ? "and the device differs in that"
@@ -37,43 +37,64 @@ static bool has_same_macros(clp_load *load, const clp_device *device, const clp_
     return is_allowed;
 }
 
-/* The best image of this form that devices `first` to `end` all accept, or NULL. */
+/* Its rank for devices `first` to `end`, whatever its macros. */
+static clp_rank rank_of(clp_load *load, const clp_image *image, size_t first, size_t end,
+                        clp_buf *reason)
+{
+    bool accepted = CLP_FORMS[image->form]->handover == CLP_AS_IL ||
+                    !load->request.spec_constant_count ||
+                    clp_fail(reason, "only SPIR-V takes specialisation constants");
+    if (accepted && load->late.differs && !(clp_late_forms() & CLP_FORM_BIT(image->form)))
+        accepted = refuse_late(load, reason);
+    for (size_t d = first; accepted && d < end; d++)
+        accepted = clp_device_accepts(&load->devices[d], image, reason);
+    clp_rank rank = accepted ? clp_fit_rank(load, image, reason) : CLP_UNUSABLE;
+    if (accepted && rank == CLP_UNUSABLE && load->error == CL_INVALID_BINARY)
+        load->error = CL_INVALID_BUILD_OPTIONS;
+    return rank;
+}
+
+typedef struct {
+    const clp_image *image;
+    clp_rank rank;
+} choice;
+
+static void keep_better(choice *best, const clp_image *image, clp_rank rank)
+{
+    if (rank < best->rank || (best->image && rank == best->rank && is_more_exact(image, best->image)))
+        *best = (choice){image, rank};
+}
+
+/* The best image of this form that devices `first` to `end` all accept, or NULL. The options alone
+ * pick the variant, so another one cannot stand in for a variant whose macros do not fit. */
 static const clp_image *choose(clp_load *load, clp_form form, size_t first, size_t end)
 {
-    const clp_image *best = NULL;
-    clp_rank best_rank = CLP_UNUSABLE;
+    choice best = {NULL, CLP_UNUSABLE}, by_options = best;
     clp_list reasons = {0};
     for (size_t i = 0; i < load->bundle.count; i++) {
         const clp_image *image = &load->bundle.images[i];
         if (image->form != form)
             continue;
         clp_buf reason = {0};
-        bool accepted = CLP_FORMS[form]->handover == CLP_AS_IL ||
-                        !load->request.spec_constant_count ||
-                        clp_fail(&reason, "only SPIR-V takes specialisation constants");
-        if (accepted && load->late.differs && !(clp_late_forms() & CLP_FORM_BIT(form)))
-            accepted = refuse_late(load, &reason);
-        for (size_t d = first; accepted && d < end; d++)
-            accepted = clp_device_accepts(&load->devices[d], image, &reason);
-        clp_rank this_rank = accepted ? clp_fit_rank(load, image, &reason) : CLP_UNUSABLE;
-        if (accepted && this_rank == CLP_UNUSABLE && load->error == CL_INVALID_BINARY)
-            load->error = CL_INVALID_BUILD_OPTIONS;
-        for (size_t d = first; this_rank != CLP_UNUSABLE && d < end; d++)
+        clp_rank rank = rank_of(load, image, first, end, &reason);
+        keep_better(&by_options, image, rank);
+        for (size_t d = first; rank != CLP_UNUSABLE && d < end; d++)
             if (!has_same_macros(load, &load->devices[d], image, &reason))
-                this_rank = CLP_UNUSABLE;
-        if (this_rank < best_rank ||
-            (best && this_rank == best_rank && is_more_exact(image, best))) {
-            best = image;
-            best_rank = this_rank;
-        }
-        clp_list_add_once(&reasons, clp_buf_str(&reason));
+                rank = CLP_UNUSABLE;
+        keep_better(&best, image, rank);
+        if (reason.size)
+            clp_list_add_once(&reasons, reason.data);
         clp_buf_free(&reason);
     }
+    /* The layer's bundles have no variants, but may have a language for each device. */
+    if (best.image && !load->has_chosen_bundle &&
+        !clp_equal(best.image->options, by_options.image->options))
+        best.image = NULL;
     bool is_first_round = load->allowed_fit == CLP_MACROS_MATCH;
-    for (size_t i = 0; !best && is_first_round && i < reasons.count; i++)
+    for (size_t i = 0; !best.image && is_first_round && i < reasons.count; i++)
         clp_load_note(load, "%s: %s", CLP_FORMS[form]->title, reasons.items[i]);
     clp_list_free(&reasons);
-    return best;
+    return best.image;
 }
 
 static cl_program hand_over(clp_load *load, const clp_image *image, clp_span *data, bool has_hints)
@@ -164,16 +185,38 @@ static cl_program try_forms(clp_load *load, clp_form_set forms, clp_span *data)
     return NULL;
 }
 
-/* Code that may have taken another branch than the driver would serves only where no source can:
- * the bundle has none, or the driver cannot build it. The layer has the application's own. */
-static cl_program try_fixed_macros(clp_load *load, clp_macro_fit fit, clp_span *data)
+/* Whether the driver would build any source with the options that the bundle's has failed with. It
+ * may have no compiler, or not know the language. Otherwise the program itself is refusing. */
+static bool could_build_source(clp_load *load)
 {
-    if (!load->has_skipped[fit] || load->has_chosen_bundle ||
-        (fit == CLP_MACROS_DIFFER && clp_bundle_has_source(&load->bundle)))
+    if (load->image >= load->bundle.count || load->bundle.images[load->image].form != CLP_SOURCE)
+        return false;
+    clp_load trial = *load;
+    clp_image empty = load->bundle.images[load->image];
+    empty.data = clp_span_of("__kernel void k(__global int *p) { *p = get_global_id(0); }\n");
+    trial.steps = trial.build_log = trial.built_options = (clp_buf){0};
+    cl_program program = build_image(&trial, &empty, &empty.data);
+    if (program)
+        clp_cl->clReleaseProgram(program);
+    clp_buf_free(&trial.steps);
+    clp_buf_free(&trial.build_log);
+    clp_buf_free(&trial.built_options);
+    return program || trial.error == CL_OUT_OF_HOST_MEMORY;
+}
+
+/* Code that may have taken another branch than the driver would serves only where no source can.
+ * The layer has the application's own. */
+static cl_program try_fixed_macros(clp_load *load, clp_span *data)
+{
+    if (!load->has_skipped || load->has_chosen_bundle || could_build_source(load))
         return NULL;
-    load->allowed_fit = fit;
     clp_load_note(load, "no source serves, so the macros stay as they were compiled");
-    return try_forms(load, CLP_ALL_FORMS & ~CLP_FORM_BIT(CLP_SOURCE), data);
+    cl_program program = NULL;
+    while (!program && load->allowed_fit < CLP_MACROS_DIFFER) {
+        load->allowed_fit++;
+        program = try_forms(load, CLP_ALL_FORMS & ~CLP_FORM_BIT(CLP_SOURCE), data);
+    }
+    return program;
 }
 
 cl_program clp_load_bundle(clp_load *load)
@@ -181,11 +224,10 @@ cl_program clp_load_bundle(clp_load *load)
     clp_span *data = clp_zalloc(load->device_count, sizeof *data);
     load->error = data ? CL_INVALID_BINARY : CL_OUT_OF_HOST_MEMORY;
     load->allowed_fit = CLP_MACROS_MATCH;
+    load->image = load->bundle.count;
     cl_program program = data ? try_forms(load, CLP_ALL_FORMS, data) : NULL;
     if (!program)
-        program = try_fixed_macros(load, CLP_MACROS_UNKNOWN, data);
-    if (!program)
-        program = try_fixed_macros(load, CLP_MACROS_DIFFER, data);
+        program = try_fixed_macros(load, data);
     if (!program && !load->steps.size)
         clp_load_note(load, "the bundle has no image for these devices");
     free(data);

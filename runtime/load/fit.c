@@ -3,6 +3,8 @@
 #include "source/build_options.h"
 #include "source/macro_names.h"
 
+#include <string.h>
+
 /* An image's options, held against a load's. */
 typedef struct {
     clp_list built;   /* those in force */
@@ -10,42 +12,57 @@ typedef struct {
     clp_list unasked; /* of `built`, those that the load rules out by not giving them */
 } comparison;
 
-/* A name of the driver's may act through the driver's own headers. */
-static bool may_name(const clp_image *image, clp_span macro)
+/* An extension's macro also acts through the compiler's own header. */
+static bool may_name(const clp_bundle *bundle, clp_span macro)
 {
-    return !*image->names || clp_is_drivers_name(macro) ||
-           clp_names_have(clp_span_of(image->names), macro);
+    for (size_t i = 0; i < bundle->count; i++)
+        if (clp_names_have(clp_span_of(bundle->images[i].names), macro))
+            return true;
+    return clp_is_extension_name(macro);
 }
 
 /* A macro that a variant was built with picks that variant, whether or not it changed the code. */
-static bool matters(const clp_bundle *bundle, const clp_list *built, const char *option)
+static bool picks_variant(const clp_list *of_variants, const char *option)
 {
-    if (!clp_option_is_macro(option) || clp_list_has(built, option))
-        return true;
-    for (size_t i = 0; i < bundle->count; i++) {
-        const clp_image *image = &bundle->images[i];
-        bool is_repeat = i && image->names == image[-1].names;
-        if (!is_repeat && may_name(image, clp_option_macro(option)))
+    clp_span macro = clp_option_macro(option);
+    for (size_t i = 0; i < of_variants->count; i++) {
+        clp_span other = clp_option_macro(of_variants->items[i]);
+        if (other.size == macro.size && memcmp(other.data, macro.data, macro.size) == 0)
             return true;
     }
     return false;
 }
 
+static void add_variants_options(const clp_image *image, clp_list *of_variants)
+{
+    clp_list built = {0}, common = {0};
+    clp_buf ignored = {0}; /* clp_fit_rank reads them again, and says what is wrong */
+    clp_options_parse(image->options, &built, &ignored);
+    clp_options_parse(image->common, &common, &ignored);
+    clp_options_subtract(&built, &common, of_variants);
+    of_variants->failed |= built.failed || common.failed;
+    clp_list_free(&built);
+    clp_list_free(&common);
+    clp_buf_free(&ignored);
+}
+
 void clp_fit_prepare(clp_load *load)
 {
-    clp_list all = {0}, built = {0};
-    clp_buf ignored = {0}; /* clp_fit_rank reads them again, and says what is wrong */
-    for (size_t i = 0; i < load->bundle.count; i++)
-        clp_options_parse(load->bundle.images[i].options, &built, &ignored);
+    const clp_bundle *bundle = &load->bundle;
+    clp_list all = {0}, of_variants = {0};
+    for (size_t i = 0; i < bundle->count; i++)
+        add_variants_options(&bundle->images[i], &of_variants);
     clp_options_final(&load->options, &all);
     clp_list_free(&load->compared);
-    for (size_t i = 0; i < all.count; i++)
-        if (matters(&load->bundle, &built, all.items[i]))
-            clp_list_add(&load->compared, all.items[i]);
-    load->compared.failed |= all.failed || built.failed;
+    for (size_t i = 0; i < all.count; i++) {
+        const char *option = all.items[i];
+        if (!clp_option_is_macro(option) || may_name(bundle, clp_option_macro(option)) ||
+            picks_variant(&of_variants, option))
+            clp_list_add(&load->compared, option);
+    }
+    load->compared.failed |= all.failed || of_variants.failed;
     clp_list_free(&all);
-    clp_list_free(&built);
-    clp_buf_free(&ignored);
+    clp_list_free(&of_variants);
 }
 
 /* A bundle from before `common` was recorded: what all of its images share. */
@@ -63,8 +80,11 @@ static void keep_shared(const clp_bundle *bundle, clp_list *common, clp_buf *err
     }
 }
 
-static bool names_macros(const clp_list *options)
+/* A load that does wants none of the macros that a variant adds. One that the program never names
+ * counts only if the source can then serve. */
+static bool names_macros(const clp_load *load)
 {
+    const clp_list *options = clp_bundle_has_source(&load->bundle) ? &load->options : &load->compared;
     for (size_t i = 0; i < options->count; i++)
         if (clp_option_is_macro(options->items[i]))
             return true;
@@ -102,7 +122,7 @@ static void find_unasked(const clp_load *load, comparison *c)
 {
     clp_list not_given = {0}, added = {0};
     clp_options_subtract(&c->built, &load->compared, &not_given);
-    if (names_macros(&load->compared))
+    if (names_macros(load))
         clp_options_subtract(&not_given, &c->common, &added);
     for (size_t i = 0; i < added.count; i++)
         if (clp_option_is_macro(added.items[i]))
@@ -264,7 +284,7 @@ void clp_fit_options(const clp_load *load, const clp_image *image, clp_list *out
     clp_list base = {0}, kept = {0}, all = {0};
     clp_buf ignored = {0}; /* clp_fit_rank has read them */
     out->failed |= !compare(load, image, &c, &ignored);
-    bool drops_variant = image->form == CLP_SOURCE && names_macros(&load->compared);
+    bool drops_variant = image->form == CLP_SOURCE && names_macros(load);
     clp_options_final(drops_variant ? &c.common : &c.built, &base);
     clp_options_subtract(&base, &c.unasked, &kept);
     clp_options_merge(&kept, &load->options, &all);

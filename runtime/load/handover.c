@@ -53,10 +53,11 @@ static void raise_language(const clp_load *load, const clp_image *image, clp_lis
     clp_list_add(options, "-cl-std=CL2.0");
 }
 
-/* Drivers disagree on escapes, and PoCL has no way to take a quote. */
+/* Drivers disagree on escapes, and PoCL has no way to take a quote. Most refuse -U. */
 static bool needs_directive(const char *option)
 {
-    return clp_starts_with(option, "-D") && strpbrk(option, "\"\\\r\n");
+    return clp_starts_with(option, "-U") ||
+           (clp_starts_with(option, "-D") && strpbrk(option, "\"\\\r\n"));
 }
 
 /* As with -D, the value ends with its line. The empty line ends one that a backslash continues. */
@@ -65,7 +66,10 @@ static void write_directive(const char *option, clp_buf *out)
     const char *name = option + 2, *value = name + strcspn(name, "=");
     int length = (int)(value - name);
     value += *value != '\0';
-    clp_buf_printf(out, "#define %.*s %.*s\n\n", length, name, (int)strcspn(value, "\r\n"), value);
+    if (option[1] == 'U')
+        clp_buf_printf(out, "#undef %s\n", name);
+    else
+        clp_buf_printf(out, "#define %.*s %.*s\n\n", length, name, (int)strcspn(value, "\r\n"), value);
 }
 
 static void put_before_units(const clp_buf *directives, clp_span units, clp_buf *out)

@@ -106,6 +106,9 @@ bool clp_os_variable_starts(const char *variable, const char *prefix);
 int clp_os_set_env(const char *name, const char *value);
 /* NAME=VALUE strings, ending in NULL. */
 char *const *clp_os_environment(void);
+/* Macros by which a shared header knows another system than this, and which no driver here has. */
+extern const char CLP_OS_FOREIGN_MACROS[];
+
 /* Seconds on a clock that never steps. */
 double clp_os_seconds(void);
 void clp_os_sleep(double seconds);

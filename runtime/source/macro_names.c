@@ -14,11 +14,10 @@ static const char LANGUAGE_NAMES[] =
     "__FUNCTION__ __VA_ARGS__ __FILE__ __LINE__ __COUNTER__ __DATE__ __TIME__ __has_include "
     "_Pragma _Static_assert _Bool _Generic _Atomic __OPENCL_C_VERSION__ __OPENCL_CPP_VERSION__ "
     "__cplusplus __CUDACC__ __CUDACC_RTC__ __CUDA_ARCH__ __HIPCC__ __HIP_DEVICE_COMPILE__ "
-    "__METAL_VERSION__ cl_mem_fence_flags";
+    "__METAL_VERSION__ __METAL_MACOS__ __METAL_IOS__ __FAST_RELAXED_MATH__ cl_mem_fence_flags";
 
 /* How the names start that OpenCL and drivers define outside those that C reserves. */
-static const char *const DRIVERS_PREFIXES[] = {"CL_",    "FP_FAST_", "POCL_", "LLVM_",
-                                               "CLANG_", "linux",    "unix"};
+static const char *const DRIVERS_PREFIXES[] = {"CL_", "FP_FAST_", "POCL_", "LLVM_", "CLANG_"};
 
 bool clp_next_identifier(clp_span *text, clp_span *name)
 {
@@ -48,13 +47,41 @@ static bool is_among(const char *words, clp_span name)
     return false;
 }
 
-/* Those that a build option sets follow the option, which the loader compares. */
 static bool is_same_everywhere(clp_span name)
 {
-    for (size_t i = 0; i < CLP_BUILD_OPTION_COUNT; i++)
-        if (CLP_BUILD_OPTIONS[i].macros && is_among(CLP_BUILD_OPTIONS[i].macros, name))
-            return true;
     return clp_span_starts(name, "__builtin_") || is_among(LANGUAGE_NAMES, name);
+}
+
+/* What follows the last underscore, but for those at the end. */
+static clp_span last_word(clp_span name)
+{
+    size_t end = name.size;
+    while (end && name.data[end - 1] == '_')
+        end--;
+    size_t start = end;
+    while (start && name.data[start - 1] != '_')
+        start--;
+    return (clp_span){name.data + start, end - start};
+}
+
+/* Such as __MATHS_H__, which may be tested far from its header. */
+static bool is_named_like_guard(clp_span name)
+{
+    return *name.data == '_' && is_among("H HPP CL CLH INCLUDED", last_word(name));
+}
+
+bool clp_is_query_operator(clp_span name)
+{
+    return is_among("__has_builtin __has_attribute __has_extension __has_feature", name);
+}
+
+bool clp_is_optional_constant(clp_span name)
+{
+    return clp_span_starts(name, "CLK_") ||
+           (clp_span_starts(name, "M_") && clp_span_is(last_word(name), "H")) ||
+           is_among("HALF_DIG HALF_MANT_DIG HALF_MAX_10_EXP HALF_MAX_EXP HALF_MIN_10_EXP "
+                    "HALF_MIN_EXP HALF_RADIX HALF_MAX HALF_MIN HALF_EPSILON",
+                    name);
 }
 
 bool clp_is_extension_name(clp_span name)
@@ -70,18 +97,19 @@ static bool is_reserved(clp_span name)
     for (size_t i = 0; i < CLP_COUNT(DRIVERS_PREFIXES); i++)
         if (clp_span_starts(name, DRIVERS_PREFIXES[i]))
             return true;
-    return clp_is_extension_name(name);
+    return clp_is_extension_name(name) || is_among("linux unix", name);
 }
 
 bool clp_is_drivers_name(clp_span name)
 {
-    return is_reserved(name) && !is_same_everywhere(name);
+    return is_reserved(name) && !is_same_everywhere(name) && !is_named_like_guard(name);
 }
 
 typedef struct {
     clp_index tested;   /* by a condition, or by the body of a macro that is */
     clp_index reserved; /* and named anywhere */
     clp_index guards;
+    bool pastes; /* the body of a tested macro has ## */
 } scan;
 
 static void add_names(clp_span text, bool (*is_wanted)(clp_span name), clp_index *names)
@@ -91,15 +119,40 @@ static void add_names(clp_span text, bool (*is_wanted)(clp_span name), clp_index
             clp_index_add_span(names, name);
 }
 
-/* `#ifndef NAME` and then `#define NAME`, as around a header. */
+/* Frees `name`. */
+static void add_built(clp_buf *name, clp_index *names)
+{
+    names->keys.failed |= name->failed;
+    if (!name->failed)
+        clp_index_add(names, name->data);
+    clp_buf_free(name);
+}
+
+/* Adds each query such as __has_builtin(NAME), spelled with no spaces. */
+static void add_queries(clp_span text, clp_index *names)
+{
+    clp_span previous = {"", 0}, name;
+    for (; clp_next_identifier(&text, &name); previous = name) {
+        if (!clp_is_query_operator(previous))
+            continue;
+        const char *gap = previous.data + previous.size;
+        gap += strspn(gap, " \t");
+        if (*gap != '(')
+            continue;
+        clp_buf query = {0};
+        clp_buf_printf(&query, "%.*s(%.*s)", (int)previous.size, previous.data, (int)name.size,
+                       name.data);
+        add_built(&query, names);
+    }
+}
+
+/* Headers may have been joined into one text, so a guard need not span its file. */
 static bool starts_guard(const clp_directives *all, size_t index)
 {
-    const clp_directive *test = &all->items[index], *next = test + 1;
-    if (!clp_equal(test->name, "ifndef") || index + 1 == all->count ||
-        !clp_equal(next->name, "define") || clp_is_extension_name(clp_span_of(test->rest)))
-        return false;
-    const char *value = clp_after(next->rest, test->rest);
-    return value && (!*value || clp_equal(value, " 1"));
+    const clp_directive *test = &all->items[index];
+    clp_span name = clp_span_of(test->rest);
+    return clp_equal(test->name, "ifndef") && name.size && !clp_is_extension_name(name) &&
+           (is_named_like_guard(name) || (!index && clp_include_guard(all)));
 }
 
 static void scan_file(const clp_header *file, scan *s)
@@ -111,6 +164,7 @@ static void scan_file(const clp_header *file, scan *s)
         const clp_directive *d = &all->items[i];
         add_names((clp_span){text + code, d->start - code}, is_reserved, &s->reserved);
         code = d->end;
+        add_queries(clp_span_of(d->rest), &s->reserved);
         if (starts_guard(all, i))
             clp_index_add(&s->guards, d->rest);
         else if (clp_starts_with(d->name, "if") || clp_starts_with(d->name, "elif"))
@@ -125,8 +179,27 @@ static void scan_file(const clp_header *file, scan *s)
 static void follow_definition(const char *definition, scan *s)
 {
     clp_span body = clp_span_of(definition), name;
-    if (clp_next_identifier(&body, &name) && clp_index_find_span(&s->tested, name) != CLP_NOT_FOUND)
-        add_names(body, NULL, &s->tested);
+    if (!clp_next_identifier(&body, &name) || clp_index_find_span(&s->tested, name) == CLP_NOT_FOUND)
+        return;
+    add_names(body, NULL, &s->tested);
+    s->pastes |= strstr(definition, "##") != NULL;
+}
+
+/* Guesses what ## makes of the tested names: cl_khr_##x, or __##x##__. */
+static void add_pasted(scan *s)
+{
+    const clp_list *words = &s->tested.keys;
+    for (size_t i = 0; i < words->count; i++) {
+        const char *start = words->items[i];
+        bool is_prefix = clp_is_extension_name(clp_span_of(start)) && start[strlen(start) - 1] == '_';
+        if (!is_prefix && !clp_equal(start, "__"))
+            continue;
+        for (size_t k = 0; k < words->count; k++) {
+            clp_buf name = {0};
+            clp_buf_printf(&name, "%s%s%s", start, words->items[k], clp_equal(start, "__") ? "__" : "");
+            add_built(&name, &s->reserved);
+        }
+    }
 }
 
 static void follow_definitions(const clp_headers *files, scan *s)
@@ -142,11 +215,13 @@ static void follow_definitions(const clp_headers *files, scan *s)
     }
 }
 
-/* Such as __has_builtin, which has no value without an argument. */
-static bool is_operator(const char *name)
+/* Those that the driver's small program could not name without an argument. */
+static bool is_other_operator(const char *name)
 {
-    return clp_equal(name, "defined") || clp_starts_with(name, "__has_") ||
-           clp_starts_with(name, "__is_");
+    clp_span first = {name, strcspn(name, "(")};
+    return !clp_is_query_operator(first) &&
+           (clp_equal(name, "defined") || clp_starts_with(name, "__has_") ||
+            clp_starts_with(name, "__is_") || clp_equal(name, "__building_module"));
 }
 
 static void add_askable(const clp_index *found, const clp_headers *files, const scan *s,
@@ -155,7 +230,7 @@ static void add_askable(const clp_index *found, const clp_headers *files, const 
     names->keys.failed |= found->keys.failed;
     for (size_t i = 0; i < found->keys.count; i++) {
         const char *name = found->keys.items[i];
-        if (!is_operator(name) && !is_same_everywhere(clp_span_of(name)) &&
+        if (!is_other_operator(name) && !is_same_everywhere(clp_span_of(name)) &&
             clp_index_find(&s->guards, name) == CLP_NOT_FOUND &&
             !clp_options_set_macro(files->options, name))
             clp_index_add(names, name);
@@ -174,6 +249,8 @@ static void scan_files(const clp_headers *files, clp_index *names)
         known = s.tested.keys.count;
         follow_definitions(files, &s);
     }
+    if (s.pastes)
+        add_pasted(&s);
     add_askable(&s.tested, files, &s, names);
     add_askable(&s.reserved, files, &s, names);
     clp_index_free(&s.tested);

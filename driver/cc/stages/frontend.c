@@ -1,5 +1,6 @@
 #include "cc/stages/frontend.h"
 
+#include "cc/stages/answers.h"
 #include "cc/stages/late.h"
 #include "cc/stages/macros.h"
 #include "cc/stages/observe.h"
@@ -115,7 +116,7 @@ static exit_status make_args(unit *u, const char *path, clp_span source, uint64_
     add_code_args(u, args);
     clp_buf prelude = {0};
     exit_status status = profile_apply(&u->profile, standard, &u->files, args, &prelude);
-    macros_write_prelude(u, path, source, &prelude);
+    answers_write_prelude(u, path, source, &prelude);
     clp_late_set late = options_late(u->options);
     late_write_prelude(&late, early, &prelude);
     clp_list_addf(args, "-isystem%s", files_header_folder());
@@ -159,6 +160,7 @@ static exit_status run_clang(unit *u, const char *path, const uint64_t *early, c
         .args = (const char *const *)args.items,
         .arg_count = args.count,
         .prelude = PRELUDE,
+        .own_headers = files_header_folder(),
         .user = u,
         .read_file = read_file,
         .bracket_depth = o->bracket_depth == UNSET ? 0 : (unsigned)o->bracket_depth,

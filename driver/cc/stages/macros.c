@@ -1,6 +1,6 @@
 #include "cc/stages/macros.h"
 
-#include "cc/stages/profile.h"
+#include "cc/stages/answers.h"
 #include "format/macros.h"
 #include "link/link.h"
 #include "source/build_options.h"
@@ -8,119 +8,32 @@
 
 #include <string.h>
 
-static bool is_in_cl_ext(const options *o, const char *name)
-{
-    for (size_t i = 0; i < o->extensions.count; i++) {
-        const char *word = o->extensions.items[i];
-        if (clp_equal(word + strspn(word, "+-"), name))
-            return true;
-    }
-    return false;
-}
-
-/* The source gets such a macro from its options, whatever the driver. */
-static bool is_set_by_options(const unit *u, const char *name)
-{
-    for (size_t i = 0; i < u->options->late.count; i++) {
-        const char *rest = clp_after(u->options->late.items[i], name);
-        if (rest && *rest == ':')
-            return true;
-    }
-    return clp_options_set_macro(&u->build, name);
-}
-
-static bool is_identifier(const char *text)
-{
-    clp_span rest = clp_span_of(text), name;
-    return clp_next_identifier(&rest, &name) && clp_span_is(name, text);
-}
-
-/* Nothing, a string, or arithmetic on numbers. Any other value names something of the driver's. */
-static bool is_literal(const char *value)
-{
-    clp_span rest = clp_span_of(value), name;
-    return !strpbrk(value, "\\\r\n") && (*value == '"' || !clp_next_identifier(&rest, &name));
-}
-
-/* A macro that stands for itself is defined, and leaves a builtin of its name as it is. The macros
- * of the language keep the values of our header, which are those that SPIR has. */
-static void write_answer(const clp_tested *answer, clp_buf *prelude)
-{
-    const char *name = answer->name;
-    bool has_literal = answer->value && is_literal(answer->value);
-    if (!answer->is_defined || (has_literal && clp_is_drivers_name(clp_span_of(name))))
-        clp_buf_printf(prelude, "#undef %s\n", name);
-    if (answer->is_defined)
-        clp_buf_printf(prelude, "#ifndef %s\n#define %s %s\n#endif\n", name, name,
-                       has_literal ? answer->value : name);
-}
-
-static void take_answer(unit *u, const char *text, const clp_index *wanted, clp_buf *prelude)
-{
-    clp_buf line = {0};
-    clp_buf_puts(&line, text);
-    clp_tested answer = clp_tested_read(line.data);
-    bool is_wanted = !wanted || clp_index_find(wanted, answer.name) != CLP_NOT_FOUND;
-    if (is_wanted && is_identifier(answer.name) && !is_set_by_options(u, answer.name) &&
-        !is_in_cl_ext(u->options, answer.name)) {
-        write_answer(&answer, prelude);
-        clp_index_add(&u->answered, answer.name);
-    }
-    clp_buf_free(&line);
-}
-
-static clp_index names_in(const unit *u, const char *path, clp_span source)
-{
-    clp_index names = {0};
-    clp_buf forced = {0};
-    options_write_includes(u->options, &forced);
-    clp_find_tested_names(NULL, clp_buf_span(&forced), &u->build, &names);
-    clp_find_tested_names(path, source, &u->build, &names);
-    clp_buf_free(&forced);
-    return names;
-}
-
-/* A saved profile has answers for each language, which start as in "CL1.2:". Only those count that
- * the program looks at: Clang hides an extension's builtins without its macro, and drivers do not.
- */
-void macros_write_prelude(unit *u, const char *path, clp_span source, clp_buf *prelude)
-{
-    const clp_list *answers = &u->options->driver_macros;
-    unsigned version = profile_version(clp_list_value(&u->build, "-cl-std="));
-    bool is_saved = clp_list_value(answers, "CL1.2:") != NULL;
-    clp_index names = is_saved ? names_in(u, path, source) : (clp_index){0};
-    for (size_t i = 0; i < answers->count; i++) {
-        const char *answer = answers->items[i];
-        size_t label = strlen("CL1.2:");
-        if (!is_saved)
-            take_answer(u, answer, NULL, prelude);
-        else if (strcspn(answer, ":") + 1 == label && strlen(answer) > label &&
-                 profile_version(answer) == version)
-            take_answer(u, answer + label, &names, prelude);
-    }
-    clp_index_free(&names);
-}
-
-/* Whether the language is 1.2 only because nothing names one. Some drivers then take their own. */
 static bool assumes_language(const unit *u)
 {
     return !clp_list_value(&u->options->build, "-cl-std=") &&
-           clp_list_has(&u->build, "-cl-std=CL1.2");
+           !strchr(clp_list_value(&u->build, "-cl-std="), '+');
 }
 
+/* A program that cannot tell keeps to 1.2, which every driver has. */
 bool macros_leave_language_open(const unit *u)
 {
-    return u->tested.count && assumes_language(u);
+    return assumes_language(u) && (u->tested.count || !clp_list_has(&u->build, "-cl-std=CL1.2"));
+}
+
+static bool depends_on_driver(const unit *u, const seam_test *test)
+{
+    clp_span name = clp_span_of(test->name);
+    if (clp_span_is(name, CLP_LANGUAGE_MACRO))
+        return test->value && assumes_language(u);
+    if (test->is_guard && !clp_is_extension_name(name))
+        return false;
+    return clp_is_drivers_name(name) || (!test->is_defined && clp_is_optional_constant(name));
 }
 
 static void note_test(void *user, const seam_test *test)
 {
     unit *u = user;
-    clp_span name = clp_span_of(test->name);
-    bool is_guard = test->is_guard && !clp_is_extension_name(name);
-    bool is_drivers = clp_is_drivers_name(name) ||
-                      (clp_span_is(name, CLP_LANGUAGE_MACRO) && test->value && assumes_language(u));
-    if (!is_guard && is_drivers && !is_set_by_options(u, test->name))
+    if (depends_on_driver(u, test) && !is_set_by_options(u, test->name))
         clp_tested_add(&(clp_tested){test->name, test->is_defined, test->value}, &u->tested);
 }
 
@@ -159,7 +72,7 @@ void macros_note(void *user, const seam_macros *macros)
         seam_list_tests(macros, note_test, u);
     if (!u->code.options.is_bundled)
         return;
-    seam_list_names(macros, note_name, u);
+    seam_list_names(macros, !u->options->strip, note_name, u);
     note_names_in_values(u);
 }
 
@@ -175,7 +88,7 @@ static bool has_asked_all(const unit *u)
         const char *name = clp_tested_read(tested.items[i]).name;
         bool is_answered = clp_index_find(&u->answered, name) != CLP_NOT_FOUND ||
                            clp_equal(name, CLP_LANGUAGE_MACRO); /* the profile has that */
-        has_all = is_in_cl_ext(u->options, name) ? !has_source : is_answered;
+        has_all = word_in_cl_ext(u->options, name) ? !has_source : is_answered;
     }
     clp_list_free(&tested);
     return has_all;
@@ -209,17 +122,32 @@ static const char *keep(clp_bundle *bundle, clp_buf *text)
     return kept;
 }
 
+/* A GPU's own code may use an extension that its driver lacks, and -cl-ext has then asked for it. */
+static void write_tested(const unit *u, clp_form form, clp_buf *text)
+{
+    clp_list lines = {0};
+    for (size_t i = 0; i < u->tested.count; i++) {
+        clp_buf line = {0};
+        clp_buf_puts(&line, u->tested.items[i]);
+        const char *word = word_in_cl_ext(u->options, clp_tested_read(line.data).name);
+        if (!word || *word == '-' || !CLP_FORMS[form]->is_device_code)
+            clp_list_add(&lines, u->tested.items[i]);
+        clp_buf_free(&line);
+    }
+    clp_list_join(&lines, "\n", text);
+    clp_list_free(&lines);
+}
+
 void macros_record(const unit *u, clp_bundle *bundle, clp_image *image)
 {
     clp_buf text = {0};
     clp_list_join(u->seen_macros.count ? &u->seen_macros : CLP_LIST_OF("-"), " ", &text);
     image->sees = keep(bundle, &text);
-    if (!u->has_ir_input) /* of which nobody knows what its source named */
-        clp_names_write(&u->names, &text);
+    clp_names_write(u->has_ir_input ? NULL : &u->names, &text);
     image->names = keep(bundle, &text);
     if (image->form == CLP_SOURCE || !u->code.options.is_bundled)
         return;
-    clp_list_join(&u->tested, "\n", &text);
+    write_tested(u, image->form, &text);
     image->tested = keep(bundle, &text);
     image->asked = clp_bundle_keep(bundle, clp_buf_span(&u->asked)).data;
 }
@@ -233,7 +161,7 @@ static bool was_assumed(const options *o, const clp_tested *tested)
                           clp_starts_with(tested->name, "CL_VERSION_") ||
                           clp_has_word(IN_PROFILES, tested->name);
     bool is_everywhere = clp_equal(tested->name, "__OPENCL_VERSION__") && !tested->value;
-    return !is_everywhere && !is_in_cl_ext(o, tested->name) &&
+    return !is_everywhere && !word_in_cl_ext(o, tested->name) &&
            !(o->profile_words && is_in_profiles);
 }
 
@@ -264,10 +192,8 @@ void macros_warn_of_fixed(const options *o, const char *input, const clp_bundle 
     clp_list_join(&assumed, ", ", &text);
     if (assumed.count && !clp_bundle_has_source(bundle) && !clp_list_has(&o->build, "-w"))
         warn("%s tests macros of the driver's, and a bundle with no source fixes them for every "
-             "device: %s. For a device that differs, build with -cl-ext=+NAME, -cl-ext=-NAME or "
-             "-cl-std, with --device, or with --profile and its 'clpipe devices --json'; or add "
-             "source to "
-             "--emit",
+             "device: %s. For a device that differs, build with --device, or with --profile and its "
+             "'clpipe devices --json'; or set each with -cl-ext=+NAME, -cl-std, -D or -U",
              input, text.data);
     clp_list_free(&assumed);
     clp_buf_free(&text);

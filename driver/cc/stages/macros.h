@@ -1,5 +1,4 @@
-/* The driver's macros in a compile. Before it, those that a real driver was asked about are set as
- * it has them. After it, an image records which the program tested, so that the loader can tell
+/* An image records which of the driver's macros its program tested, so that the loader can tell
  * whether a device's driver would have taken the same branches. */
 #ifndef CC_MACROS_H
 #define CC_MACROS_H
@@ -7,8 +6,6 @@
 #include "cc/unit.h"
 #include "seam/frontend.h"
 
-/* Adds directives for the answers of --driver-macro, to go before this source. */
-void macros_write_prelude(unit *u, const char *path, clp_span source, clp_buf *prelude);
 /* For the front end, when it has parsed a file of the unit. */
 void macros_note(void *user, const seam_macros *macros);
 /* Once all inputs are one module: adds what the objects among them tested. An object that is being

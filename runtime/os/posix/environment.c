@@ -66,3 +66,5 @@ double clp_os_date(void)
 {
     return read_clock(CLOCK_REALTIME);
 }
+
+const char CLP_OS_FOREIGN_MACROS[] = "_WIN32 _WIN64 _MSC_VER __MINGW32__ __CYGWIN__ __APPLE__";

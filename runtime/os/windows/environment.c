@@ -149,3 +149,5 @@ int clp_os_library_folder(const void *address, clp_buf *out)
     free(name);
     return error;
 }
+
+const char CLP_OS_FOREIGN_MACROS[] = "__APPLE__";
