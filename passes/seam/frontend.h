@@ -21,8 +21,8 @@ typedef struct {
 
 void seam_list_tests(const seam_macros *macros, void (*add)(void *user, const seam_test *test),
                      void *user);
-/* Gives each identifier that the source has outside skipped text, or made with ##, and perhaps a few
- * more. Without `wants_declared`, it leaves out those that only name the source's own types,
+/* Gives each identifier that the source has outside skipped text, or made with ##, and perhaps a
+ * few more. Without `wants_declared`, it leaves out those that only name the source's own types,
  * variables and helpers. */
 void seam_list_names(const seam_macros *macros, bool wants_declared,
                      void (*add)(void *user, const char *name), void *user);

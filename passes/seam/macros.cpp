@@ -229,6 +229,7 @@ void seam_list_names(const seam_macros *macros, bool wants_declared,
     }
     const Names unwanted = wants_declared ? Names() : declaredNames(*macros);
     for (const IdentifierInfo *name : names)
-        if (!unwanted.count(name) || name->hadMacroDefinition() || macros->tests.lookup(name).isSure)
+        if (!unwanted.count(name) || name->hadMacroDefinition() ||
+            macros->tests.lookup(name).isSure)
             add(user, name->getNameStart());
 }

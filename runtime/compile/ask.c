@@ -32,7 +32,7 @@ static void write_program(const clp_list *names, clp_buf *out)
     for (size_t i = 0; i < names->count; i++)
         if (!is_query(names->items[i]))
             clp_buf_printf(out, "#ifdef %s\nclpipe_line(%s)\n#endif\n", names->items[i],
-                       names->items[i]);
+                           names->items[i]);
     clp_buf_puts(out, ";\n__kernel void clpipe_values(__global char *p)\n"
                       "{\n"
                       "    size_t i = get_global_id(0);\n"

@@ -13,7 +13,8 @@
 #define CLP_DRIVER_MACRO_FLAG "--driver-macro="
 #define CLP_ASKED_FLAG "--asked="
 
-/* Adds "NAME=TEXT", "-NAME" or a query that holds for each of the names, as the driver has it under these options. */
+/* Adds "NAME=TEXT", "-NAME" or a query that holds for each of the names, as the driver has it under
+ * these options. */
 void clp_ask_driver(cl_context context, const clp_device *device, const clp_list *options,
                     const clp_list *names, clp_list *answers);
 

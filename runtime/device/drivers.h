@@ -24,9 +24,9 @@ typedef struct {
     const char *library_files, *local_files;
 
     /* Its dialect. */
-    const char *mark;             /* a macro that it defines and no other driver does, or NULL */
+    const char *mark;       /* a macro that it defines and no other driver does, or NULL */
     const char *gpu_macros; /* with a mark: more that it defines, and no driver of a CPU does */
-    bool defines_unlisted;        /* macros of any extensions, whatever the device lists */
+    bool defines_unlisted;  /* macros of any extensions, whatever the device lists */
     bool defaults_to_own_version; /* of OpenCL C, and not to 1.2 */
 
     clp_quoting quoting; /* how it reads build options */

@@ -59,5 +59,6 @@ void clp_names_write(const clp_index *names, clp_buf *record)
 
 bool clp_names_have(clp_span record, clp_span name)
 {
-    return !record.size || clp_span_is(record, ANY_NAMES) || bsearch(checksum_of(name).hex, record.data, record.size / DIGITS, DIGITS, compare);
+    return !record.size || clp_span_is(record, ANY_NAMES) ||
+           bsearch(checksum_of(name).hex, record.data, record.size / DIGITS, DIGITS, compare);
 }

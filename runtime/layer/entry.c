@@ -38,6 +38,7 @@ static void start(void)
     layer_add_objects(&table);
     layer_add_linking(&table);
     layer_add_launches(&table);
+    layer_add_release_callbacks(&table);
     layer_add_extensions(&table);
     void **all = (void **)&table, **below = (void **)&layer_below, **own = (void **)&own_entries;
     for (size_t i = 0; i < ENTRIES; i++)
@@ -169,8 +170,8 @@ EXPORT cl_int clDeinitLayer(void)
 
 INTERCEPTED_LATER(DEFINE_DIRECT)
 
-/* A loader starts its layers before an application can have a context. So if none has by now,
- * it has no layers, and its own functions are what lies below. */
+/* If no loader has started the layer by now, the loader's public functions are what lies below.
+ * One that starts it later gets its own table back. */
 static const cl_icd_dispatch *preloaded(void)
 {
     if (is_started)

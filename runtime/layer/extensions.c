@@ -1,10 +1,8 @@
-/* Calls that the layer has no part in, but that take a program, which may be the layer's own.
+/* Vendors' functions that take a program, which may be the layer's own.
  *
  * An application gets a vendor's function by name, and calls it past the loader. So for each one
  * that takes a program, it is given a wrapper that passes the driver's program instead. */
 #include "layer/layer.h"
-
-#include <stdlib.h>
 
 /* Where the search for a function goes on. */
 static void *(*find_next)(const char *);
@@ -96,57 +94,10 @@ static void *find_platform_function(cl_platform_id platform, const char *name)
     return wrapped(name, find_next_for_platform(platform, name));
 }
 
-typedef struct {
-    layer_notify notify;
-    cl_program handle;
-    void *user;
-} release_callback;
-
-static void CL_CALLBACK call_back(cl_program herald, void *data)
-{
-    (void)herald;
-    release_callback *callback = data;
-    callback->notify(callback->handle, callback->user);
-    free(callback);
-}
-
-/* A rebuild replaces the driver's program, so the callback goes to one that lasts as long as the
- * application's. The driver thus decides whether it has such callbacks, and on their order. */
-static cl_int add_release_callback(layer_program *p, layer_notify notify, void *user)
-{
-    cl_int error = CL_SUCCESS;
-    if (!p->herald)
-        p->herald = layer_empty_program(p, &error);
-    if (error)
-        return error;
-    if (!notify)
-        return clp_cl->clSetProgramReleaseCallback(p->herald, NULL, user);
-    release_callback *callback = clp_zalloc(1, sizeof *callback);
-    if (!callback)
-        return CL_OUT_OF_HOST_MEMORY;
-    *callback = (release_callback){notify, (cl_program)p, user};
-    error = clp_cl->clSetProgramReleaseCallback(p->herald, call_back, callback);
-    if (error)
-        free(callback);
-    return error;
-}
-
-static cl_int set_release_callback(cl_program handle, layer_notify notify, void *user)
-{
-    layer_program *p = layer_find(handle);
-    if (!p)
-        return clp_cl->clSetProgramReleaseCallback(handle, notify, user);
-    clp_os_lock(&p->lock);
-    cl_int error = add_release_callback(p, notify, user);
-    clp_os_unlock(&p->lock);
-    return error;
-}
-
 void layer_add_extensions(cl_icd_dispatch *table)
 {
     find_next = table->clGetExtensionFunctionAddress;
     find_next_for_platform = table->clGetExtensionFunctionAddressForPlatform;
     table->clGetExtensionFunctionAddress = find_function;
     table->clGetExtensionFunctionAddressForPlatform = find_platform_function;
-    table->clSetProgramReleaseCallback = set_release_callback;
 }

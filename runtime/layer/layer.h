@@ -116,8 +116,9 @@ void layer_add_building(cl_icd_dispatch *table);
 void layer_add_objects(cl_icd_dispatch *table);
 void layer_add_linking(cl_icd_dispatch *table);
 void layer_add_launches(cl_icd_dispatch *table);
-void layer_add_extensions(
-    cl_icd_dispatch *table); /* last, since it passes calls on to the others */
+void layer_add_release_callbacks(cl_icd_dispatch *table);
+/* The last, since it passes calls on to the others. */
+void layer_add_extensions(cl_icd_dispatch *table);
 
 /* programs.c. NULL for a program of the driver's. */
 layer_program *layer_find(cl_program handle);

@@ -61,7 +61,8 @@ typedef struct {
 
 static void keep_better(choice *best, const clp_image *image, clp_rank rank)
 {
-    if (rank < best->rank || (best->image && rank == best->rank && is_more_exact(image, best->image)))
+    if (rank < best->rank ||
+        (best->image && rank == best->rank && is_more_exact(image, best->image)))
         *best = (choice){image, rank};
 }
 

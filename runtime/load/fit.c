@@ -84,7 +84,8 @@ static void keep_shared(const clp_bundle *bundle, clp_list *common, clp_buf *err
  * counts only if the source can then serve. */
 static bool names_macros(const clp_load *load)
 {
-    const clp_list *options = clp_bundle_has_source(&load->bundle) ? &load->options : &load->compared;
+    const clp_list *options =
+        clp_bundle_has_source(&load->bundle) ? &load->options : &load->compared;
     for (size_t i = 0; i < options->count; i++)
         if (clp_option_is_macro(options->items[i]))
             return true;

@@ -69,7 +69,8 @@ static void write_directive(const char *option, clp_buf *out)
     if (option[1] == 'U')
         clp_buf_printf(out, "#undef %s\n", name);
     else
-        clp_buf_printf(out, "#define %.*s %.*s\n\n", length, name, (int)strcspn(value, "\r\n"), value);
+        clp_buf_printf(out, "#define %.*s %.*s\n\n", length, name, (int)strcspn(value, "\r\n"),
+                       value);
 }
 
 static void put_before_units(const clp_buf *directives, clp_span units, clp_buf *out)

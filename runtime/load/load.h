@@ -28,7 +28,7 @@ typedef struct {
     clp_source_key source_key;
 
     clp_macro_fit allowed_fit; /* the worst that an image may have in this round of tries */
-    bool has_skipped; /* whether an image was left for a later round */
+    bool has_skipped;          /* whether an image was left for a later round */
 
     clp_buf steps; /* a line for each thing tried */
     clp_buf build_log;

@@ -179,7 +179,8 @@ static void scan_file(const clp_header *file, scan *s)
 static void follow_definition(const char *definition, scan *s)
 {
     clp_span body = clp_span_of(definition), name;
-    if (!clp_next_identifier(&body, &name) || clp_index_find_span(&s->tested, name) == CLP_NOT_FOUND)
+    if (!clp_next_identifier(&body, &name) ||
+        clp_index_find_span(&s->tested, name) == CLP_NOT_FOUND)
         return;
     add_names(body, NULL, &s->tested);
     s->pastes |= strstr(definition, "##") != NULL;
@@ -191,12 +192,14 @@ static void add_pasted(scan *s)
     const clp_list *words = &s->tested.keys;
     for (size_t i = 0; i < words->count; i++) {
         const char *start = words->items[i];
-        bool is_prefix = clp_is_extension_name(clp_span_of(start)) && start[strlen(start) - 1] == '_';
+        bool is_prefix =
+            clp_is_extension_name(clp_span_of(start)) && start[strlen(start) - 1] == '_';
         if (!is_prefix && !clp_equal(start, "__"))
             continue;
         for (size_t k = 0; k < words->count; k++) {
             clp_buf name = {0};
-            clp_buf_printf(&name, "%s%s%s", start, words->items[k], clp_equal(start, "__") ? "__" : "");
+            clp_buf_printf(&name, "%s%s%s", start, words->items[k],
+                           clp_equal(start, "__") ? "__" : "");
             add_built(&name, &s->reserved);
         }
     }

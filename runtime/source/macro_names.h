@@ -21,7 +21,8 @@ bool clp_is_query_operator(clp_span name);
 
 /* Adds the names to ask a driver about: all that conditions in the source or its headers may test,
  * and the drivers' own names anywhere. It evaluates nothing, so it finds more than a compiler would
- * test, but it may miss a name that ## makes. A query, such as __has_builtin(NAME), counts as a name. `path` may be NULL. */
+ * test, but it may miss a name that ## makes. A query, such as __has_builtin(NAME), counts as a
+ * name. `path` may be NULL. */
 void clp_find_tested_names(const char *path, clp_span source, const clp_list *options,
                            clp_index *names);
 

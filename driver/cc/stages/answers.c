@@ -91,7 +91,8 @@ static void take_answer(unit *u, const char *text, const clp_index *wanted, clp_
         write_operator(u, &answer, prelude);
     else if (is_wanted && is_identifier(rest))
         write_macro(u, &answer, prelude);
-    else if (is_wanted && clp_next_identifier(&rest, &name) && clp_next_identifier(&rest, &argument))
+    else if (is_wanted && clp_next_identifier(&rest, &name) &&
+             clp_next_identifier(&rest, &argument))
         write_query(u, name, argument, answer.is_defined, prelude);
     clp_buf_free(&line);
 }

@@ -122,7 +122,8 @@ static const char *keep(clp_bundle *bundle, clp_buf *text)
     return kept;
 }
 
-/* A GPU's own code may use an extension that its driver lacks, and -cl-ext has then asked for it. */
+/* A GPU's own code may use an extension that its driver lacks, and -cl-ext has then asked for it.
+ */
 static void write_tested(const unit *u, clp_form form, clp_buf *text)
 {
     clp_list lines = {0};
@@ -191,10 +192,11 @@ void macros_warn_of_fixed(const options *o, const char *input, const clp_bundle 
         add_assumed(o, &bundle->images[i], &assumed);
     clp_list_join(&assumed, ", ", &text);
     if (assumed.count && !clp_bundle_has_source(bundle) && !clp_list_has(&o->build, "-w"))
-        warn("%s tests macros of the driver's, and a bundle with no source fixes them for every "
-             "device: %s. For a device that differs, build with --device, or with --profile and its "
-             "'clpipe devices --json'; or set each with -cl-ext=+NAME, -cl-std, -D or -U",
-             input, text.data);
+        warn(
+            "%s tests macros of the driver's, and a bundle with no source fixes them for every "
+            "device: %s. For a device that differs, build with --device, or with --profile and its "
+            "'clpipe devices --json'; or set each with -cl-ext=+NAME, -cl-std, -D or -U",
+            input, text.data);
     clp_list_free(&assumed);
     clp_buf_free(&text);
 }
