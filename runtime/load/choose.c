@@ -227,7 +227,7 @@ cl_program clp_load_bundle(clp_load *load)
     load->allowed_fit = CLP_MACROS_MATCH;
     load->image = load->bundle.count;
     cl_program program = data ? try_forms(load, CLP_ALL_FORMS, data) : NULL;
-    if (!program)
+    if (data && !program)
         program = try_fixed_macros(load, data);
     if (!program && !load->steps.size)
         clp_load_note(load, "the bundle has no image for these devices");
