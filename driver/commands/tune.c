@@ -14,20 +14,35 @@
 #include <signal.h>
 #include <string.h>
 
+/* An option that would change what the kernel computes or how it is launched, or NULL. */
+static const char *find_unfit_option(const options *o)
+{
+    const struct {
+        bool is_given;
+        const char *name;
+    } unfit[] = {
+        {o->global || o->local || o->offset, "--global, --local or --offset"},
+        {o->vary.count, "--vary"},
+        {o->facts.count, "--assume"},
+        {o->late.count, "--late"},
+        {o->kernels.count, "--kernel"},
+        {o->profile, "--profile"},
+        {o->extensions.count, "-cl-ext"},
+    };
+    for (size_t i = 0; i < CLP_COUNT(unfit); i++)
+        if (unfit[i].is_given)
+            return unfit[i].name;
+    return o->build.count ? o->build.items[0] : NULL;
+}
+
 /* A copy must compute what the application's kernel does, on the application's launches. */
 static exit_status check_options(const options *o)
 {
-    const char *name = o->global || o->local || o->offset ? "--global, --local or --offset"
-                       : o->vary.count                    ? "--vary"
-                       : o->facts.count                   ? "--assume"
-                       : o->late.count                    ? "--late"
-                       : o->kernels.count                 ? "--kernel"
-                       : o->build.count                   ? o->build.items[0]
-                                                          : NULL;
+    const char *name = find_unfit_option(o);
     if (name)
         return fail(
             STATUS_BAD_USAGE,
-            "an application is tuned with its own launches and build options, so %s cannot apply",
+            "an application is tuned with its own launches, device and build options, so %s cannot apply",
             name);
     if (o->loose_maths && !o->tolerance)
         warn("without --tolerance, a copy must give the driver's own bits, so the report only says "

@@ -76,8 +76,8 @@ static const char *why_it_loses(hot_kernel *k, const clp_tuned *tuned)
 static const char *why_it_goes(hot_kernel *k, const clp_tuned *tuned)
 {
     const search *s = &k->search;
-    if (!tuned->summary.size)
-        return "it does not say what it was checked for";
+    if (!tuned->is_checked)
+        return "release 0.2.0 made it";
     if (tuned->tolerance > experiment_tolerance(s->e))
         return "it was made with a larger tolerance";
     if (s->point && serves_all_launches(tuned, &s->subject->work.kernel))
@@ -97,13 +97,20 @@ void earlier_judge(hot_kernel *k, const char *folder)
     clp_buf_free(&name);
 }
 
-static json_t *text_of(clp_span span, const char *otherwise)
+static json_t *text_of(clp_span span)
 {
     clp_buf text = {0};
     clp_buf_add(&text, span.data, span.size);
-    json_t *made = json_text(span.size ? text.data : otherwise);
+    json_t *made = json_text(clp_buf_str(&text));
     clp_buf_free(&text);
     return made;
+}
+
+static json_t *describe_copy(const clp_tuned *tuned, const char *file)
+{
+    clp_span summary = tuned->is_checked ? tuned->summary : clp_span_of(CLP_UNCHECKED_ADVICE);
+    return json_pack("{so so so}", "kernel", text_of(tuned->kernel), "file", json_text(file),
+                     "summary", text_of(summary));
 }
 
 json_t *earlier_list(const char *folder, const clp_list *fresh)
@@ -118,11 +125,7 @@ json_t *earlier_list(const char *folder, const clp_list *fresh)
             continue;
         stored_copy copy;
         if (read_copy(folder, name, &copy))
-            json_array_append_new(
-                list, json_pack("{so so so}", "kernel", text_of(copy.tuned.kernel, ""), "file",
-                                json_text(name), "summary",
-                                text_of(copy.tuned.summary,
-                                        "it does not say what it was checked for; tune it again")));
+            json_array_append_new(list, describe_copy(&copy.tuned, name));
         free_copy(&copy);
     }
     clp_list_free(&names);

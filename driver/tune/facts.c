@@ -186,6 +186,7 @@ void facts_guard(const subject *s, const candidate *c, clp_tuned *t)
                      .bundle = clp_buf_span(&c->bundle),
                      .guard.range = launch->range,
                      .needs_group = needs_given_group(s),
+                     .is_checked = true,
                      .needs_distinct = clp_list_has(&c->flags, DISTINCT_FACT)};
     memcpy(t->group, c->local, sizeof t->group);
     if (has_group || clp_list_value(&c->flags, LOCAL_FACT))

@@ -29,12 +29,12 @@ bool clp_tuned_fits_value(const clp_tuned *t, size_t argument, clp_span value)
 }
 
 /* The numbers of the record "copy". */
-enum { NEEDS_DISTINCT, GROUP, NEEDS_GROUP = GROUP + 3, TOLERANCE, NUMBER_COUNT };
+enum { NEEDS_DISTINCT, GROUP, NEEDS_GROUP = GROUP + 3, TOLERANCE, IS_CHECKED, NUMBER_COUNT };
 
 static void write_numbers(const clp_tuned *t, clp_buf *out)
 {
     uint64_t n[NUMBER_COUNT] = {
-        [NEEDS_DISTINCT] = t->needs_distinct, [NEEDS_GROUP] = t->needs_group};
+        [NEEDS_DISTINCT] = t->needs_distinct, [NEEDS_GROUP] = t->needs_group, [IS_CHECKED] = t->is_checked};
     for (size_t d = 0; d < 3; d++)
         n[GROUP + d] = t->group[d];
     memcpy(&n[TOLERANCE], &t->tolerance, sizeof t->tolerance);
@@ -47,6 +47,7 @@ static void read_numbers(clp_span record, clp_tuned *t)
     clp_numbers_read(record, n, NUMBER_COUNT);
     t->needs_distinct = n[NEEDS_DISTINCT];
     t->needs_group = n[NEEDS_GROUP];
+    t->is_checked = n[IS_CHECKED];
     for (size_t d = 0; d < 3; d++)
         t->group[d] = (size_t)n[GROUP + d];
     memcpy(&t->tolerance, &n[TOLERANCE], sizeof t->tolerance);

@@ -6,6 +6,7 @@
 #include "format/spirv.h"
 #include "link/link.h"
 #include "link/spec_constants.h"
+#include "optimise/new_constants.h"
 #include "seam/linker.h"
 #include "seam/spirv.h"
 #include "source/build_options.h"
@@ -221,6 +222,8 @@ static exit_status read_one(unit *u, const char *path, inputs_seen *inputs)
         if (u->options->late.count)
             warn("%s is compiled already, so no value of --late reaches it; give its source", path);
         status = read_ir(u, path, data, &module, &build);
+        if (!status && u->options->late.count) /* source may pass one to its functions */
+            pass_expect_constants(module, FLOATS_LOOSE);
     }
     if (!status)
         link_options_add(&inputs->options, path, module, &build);

@@ -69,6 +69,9 @@ static bool add_copy(layer_job *job, const char *name, const char *device)
         copy->next = job->program->build.copies;
         job->program->build.copies = copy;
         layer_count("copy", 0);
+        if (!copy->tuned.is_checked)
+            layer_warn("the copy of '%.*s' is " CLP_UNCHECKED_ADVICE, (int)copy->tuned.kernel.size,
+                       copy->tuned.kernel.data);
     } else {
         layer_free_copies(copy);
     }
