@@ -35,12 +35,18 @@ static LLVMValueRef call_pure(LLVMBuilderRef b, const char *name, LLVMTypeRef re
     return call;
 }
 
-/* A launch has at most three dimensions, which no compiler takes into account. */
+/* A launch has 1, 2 or 3 dimensions, so (d - 1) * (d - 2) * (d - 3) is zero. PoCL tells LLVM of
+ * that range, which would be enough to fold d >> 2, but is not for this. */
 static LLVMValueRef build_hidden_zero(LLVMBuilderRef b, LLVMContextRef context)
 {
     LLVMTypeRef word = LLVMInt32TypeInContext(context);
     LLVMValueRef dimensions = call_pure(b, "_Z12get_work_dimv", word, NULL, 0);
-    return LLVMBuildLShr(b, dimensions, ir_int(word, 2), "");
+    LLVMValueRef product = LLVMBuildSub(b, dimensions, ir_int(word, 1), "");
+    for (int root = 2; root <= 3; root++) {
+        LLVMValueRef factor = LLVMBuildSub(b, dimensions, ir_int(word, root), "");
+        product = LLVMBuildMul(b, product, factor, "");
+    }
+    return product;
 }
 
 void veil_operand(LLVMValueRef instruction, unsigned index, veil_range harmless)
