@@ -41,8 +41,14 @@ bool search_prepare(search *s, clp_buf *why)
 
 static const char *why_only_drivers_code(const search *s)
 {
-    if (s->e->is_exact && clp_has_word(s->subject->signature->effects, CLP_REORDERS_FLOATS))
+    const char *effects = s->subject->signature->effects;
+    if (!s->e->is_exact)
+        return NULL;
+    /* These two may show only in a branch that no kept launch takes. */
+    if (clp_has_word(effects, CLP_REORDERS_FLOATS))
         return "its build options let each build round in its own way";
+    if (clp_has_word(effects, CLP_ESTIMATES_UNIFORMS) && s->e->device.widens_uniform_calls)
+        return "this driver would round its mad, rsqrt or native division in another way";
     return s->plain.outcome == INEXACT ? "clpipe's build rounds in another way" : NULL;
 }
 

@@ -55,6 +55,7 @@ static exit_status describe_device(const experiment *e, device_facts *facts)
     clp_device_title(session.device, &title);
     (void)snprintf(facts->title, sizeof facts->title, "%s", title.data);
     facts->is_gpu = session.device->is_gpu;
+    facts->widens_uniform_calls = !facts->is_gpu && session.device->driver->widens_uniform_calls;
     /* Only the first worker's answer is used. */
     facts->fuses = e->is_exact && !e->device.forms && driver_fuses(&session);
     facts->digest = clp_device_digest(session.device);

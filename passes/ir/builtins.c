@@ -48,6 +48,12 @@ clp_span builtin_base_name(const char *mangled)
     return is_builtin ? base : clp_span_of("");
 }
 
+clp_span builtin_called_by(LLVMValueRef instruction)
+{
+    LLVMValueRef callee = ir_callee(instruction);
+    return builtin_base_name(callee && LLVMIsDeclaration(callee) ? ir_name(callee) : "");
+}
+
 bool builtin_is_known(const char *name)
 {
     return builtin_base_name(name).size || clp_starts_with(name, "llvm.") ||

@@ -10,6 +10,8 @@ enum { BUILTIN_MAX_ARGS = 6 };
 clp_span mangled_base_name(const char *mangled);
 /* The same, and empty too unless that is the name of a builtin. */
 clp_span builtin_base_name(const char *mangled);
+/* That name, of what the instruction calls. Empty for anything but a call of a declared builtin. */
+clp_span builtin_called_by(LLVMValueRef instruction);
 /* Whether a driver supplies the function of this name. */
 bool builtin_is_known(const char *name);
 

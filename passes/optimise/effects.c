@@ -6,6 +6,7 @@
 #include "ir/metadata.h"
 #include "ir/signatures.h"
 #include "link/spec_constants.h"
+#include "optimise/estimates.h"
 #include "optimise/veils.h"
 #include "seam/maths.h"
 
@@ -13,7 +14,7 @@
 
 typedef struct {
     bool talks; /* work-items may order their accesses among each other */
-    bool sees_groups, finds_pointers, has_state, has_floats, reorders_floats;
+    bool sees_groups, finds_pointers, has_state, has_floats, reorders_floats, estimates_uniforms;
 } effects;
 
 /* A list of values to visit, each once. */
@@ -112,6 +113,7 @@ static effects effects_of(LLVMValueRef kernel)
     for (size_t i = 0; i < functions.count; i++) {
         if (LLVMIsDeclaration(functions.items[i]))
             note_declaration(functions.items[i], &e);
+        e.estimates_uniforms |= estimates_uniforms(functions.items[i]);
         FOR_BODY (at, functions.items[i]) {
             bool is_unknown = LLVMIsACallInst(at) && !ir_callee(at); /* such as assembly */
             e.talks |= is_unknown || is_ordered(at);
@@ -219,6 +221,8 @@ void effects_note(LLVMModuleRef module)
             clp_buf_puts(&text, CLP_HAS_FLOATS " ");
         if (e.reorders_floats)
             clp_buf_puts(&text, CLP_REORDERS_FLOATS " ");
+        if (e.estimates_uniforms)
+            clp_buf_puts(&text, CLP_ESTIMATES_UNIFORMS " ");
         clp_buf_printf(&text, "%s%s" CLP_KNOWN, e.has_state ? CLP_HAS_STATE " " : "",
                        e.sees_groups || e.talks ? CLP_SEES_GROUPS " " : "");
         LLVMAddTargetDependentFunctionAttr(LLVMGetNamedFunction(module, k->name), EFFECTS_ATTRIBUTE,

@@ -15,13 +15,6 @@ static bool is_real(LLVMValueRef value)
     return ir_scalar_bits(LLVMTypeOf(value)) && !ir_int_bits(LLVMTypeOf(value));
 }
 
-/* Empty for anything but a call of a builtin. */
-static clp_span builtin_of(LLVMValueRef at)
-{
-    LLVMValueRef callee = ir_callee(at);
-    return builtin_base_name(callee && LLVMIsDeclaration(callee) ? ir_name(callee) : "");
-}
-
 static unsigned input_count(LLVMValueRef at)
 {
     return LLVMIsACallInst(at) ? LLVMGetNumArgOperands(at) : (unsigned)LLVMGetNumOperands(at);
@@ -73,7 +66,7 @@ static bool is_sum_or_product(LLVMValueRef at)
 
 static bool is_24_bit_product(LLVMValueRef at)
 {
-    return clp_span_is(builtin_of(at), "mul24") || clp_span_is(builtin_of(at), "mad24");
+    return clp_span_is(builtin_called_by(at), "mul24") || clp_span_is(builtin_called_by(at), "mad24");
 }
 
 /* An index that has overflowed leads outside its buffer in any build. So there the promise of no
@@ -82,7 +75,7 @@ static bool is_only_index(LLVMValueRef value, unsigned depth)
 {
     FOR_USES (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAGetElementPtrInst(user) || clp_span_starts(builtin_of(user), "vload"))
+        if (LLVMIsAGetElementPtrInst(user) || clp_span_starts(builtin_called_by(user), "vload"))
             continue;
         bool is_step = is_sum_or_product(user) || is_24_bit_product(user) ||
                        LLVMIsASExtInst(user) || LLVMIsAZExtInst(user);
@@ -95,14 +88,17 @@ static bool is_only_index(LLVMValueRef value, unsigned depth)
 /* With an operand that is constant already, the driver's own build draws the same conclusions. */
 static void let_overflow(LLVMValueRef at)
 {
-    if (LLVMIsAConstant(LLVMGetOperand(at, 0)) || LLVMIsAConstant(LLVMGetOperand(at, 1)) ||
-        is_only_index(at, ADDRESS_DEPTH))
-        return;
-    if (is_sum_or_product(at))
+    if (!LLVMIsAConstant(LLVMGetOperand(at, 0)) && !LLVMIsAConstant(LLVMGetOperand(at, 1)) &&
+        !is_only_index(at, ADDRESS_DEPTH))
         seam_drop_poison_flags(at);
-    else
-        for (unsigned i = 0; i < input_count(at); i++)
-            veil_operand(at, i, VEIL_ALWAYS);
+}
+
+/* PoCL 3.1 and 7.1 write these with signed arithmetic that may overflow. */
+static bool may_overflow_inside(LLVMValueRef at)
+{
+    if (is_24_bit_product(at))
+        return !is_only_index(at, ADDRESS_DEPTH);
+    return clp_span_is(builtin_called_by(at), "abs_diff");
 }
 
 static void wrap_operand(LLVMValueRef at, unsigned index, unsigned limit)
@@ -122,8 +118,11 @@ static void wrap_operand(LLVMValueRef at, unsigned index, unsigned limit)
 static void guard_integers(LLVMValueRef at)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
-    if (is_sum_or_product(at) || is_24_bit_product(at))
+    if (is_sum_or_product(at))
         let_overflow(at);
+    else if (may_overflow_inside(at))
+        for (unsigned i = 0; i < input_count(at); i++)
+            veil_operand(at, i, VEIL_ALWAYS);
     else if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr)
         wrap_operand(at, 1, ir_int_bits(LLVMTypeOf(at))); /* which IR, unlike source, may lack */
     else if (opcode == LLVMExtractElement || opcode == LLVMInsertElement)
@@ -134,7 +133,7 @@ static void guard_integers(LLVMValueRef at)
 
 static bool converts_real_to_integer(LLVMValueRef at)
 {
-    if (clp_span_starts(builtin_of(at), "convert_"))
+    if (clp_span_starts(builtin_called_by(at), "convert_"))
         return ir_int_bits(LLVMTypeOf(at)) && is_real(LLVMGetOperand(at, 0));
     return LLVMIsAFPToSIInst(at) || LLVMIsAFPToUIInst(at);
 }
@@ -143,7 +142,7 @@ static bool converts_real_to_integer(LLVMValueRef at)
  * mode. */
 static void guard_conversion(LLVMValueRef at)
 {
-    bool is_unsigned = LLVMIsAFPToUIInst(at) || clp_span_starts(builtin_of(at), "convert_u");
+    bool is_unsigned = LLVMIsAFPToUIInst(at) || clp_span_starts(builtin_called_by(at), "convert_u");
     double limit = ldexp(1, (int)ir_int_bits(LLVMTypeOf(at)) - 2);
     veil_operand(at, 0, (veil_range){is_unsigned ? 0 : -limit, limit});
 }
@@ -153,6 +152,27 @@ static void veil_reals(LLVMValueRef at, unsigned count, veil_range harmless)
     for (unsigned i = 0; i < count; i++)
         if (is_real(LLVMGetOperand(at, i)))
             veil_operand(at, i, harmless);
+}
+
+/* Whether it is a builtin that only moves, compares, adds or multiplies its floats. */
+static bool is_plain_builtin(clp_span name)
+{
+    static const char *const plain[] = {
+        "bitselect", "clamp", "convert_", "copysign", "cross", "dot", "fabs", "fma", "fmin", "is",
+        "mad", "max", "min", "mix", "select", "shuffle", "sign", "step", "vstore", "write_image"};
+    for (size_t i = 0; i < CLP_COUNT(plain); i++)
+        if (clp_span_starts(name, plain[i]))
+            return true;
+    return false;
+}
+
+/* The others convert to integers inside, in the driver's library. With PoCL 3.1 and 7.1, rint(3e9f)
+ * or exp(NAN) is poison once the driver sees the constant. */
+static void guard_library(LLVMValueRef at)
+{
+    clp_span name = builtin_called_by(at);
+    if (name.size && !is_plain_builtin(name))
+        veil_reals(at, input_count(at), (veil_range){-0x1p24, 0x1p24});
 }
 
 /* From LLVM 17 on, -cl-finite-math-only also marks parameters and results. */
@@ -199,7 +219,7 @@ static void fuse(LLVMValueRef at)
 static void guard_rounding(LLVMValueRef at, float_rule floats)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
-    clp_span builtin = builtin_of(at);
+    clp_span builtin = builtin_called_by(at);
     if (ir_calls(at, "llvm.fmuladd.")) {
         bool has_constant_product =
             LLVMIsAConstant(LLVMGetOperand(at, 0)) && LLVMIsAConstant(LLVMGetOperand(at, 1));
@@ -232,6 +252,8 @@ static void guard_function(LLVMValueRef function, float_rule floats)
         guard_finite_maths(at, floats);
         if (floats != FLOATS_LOOSE && is_real(at))
             guard_rounding(at, floats); /* last, since it may replace the instruction */
+        else
+            guard_library(at);
     }
     ir_values_free(&all);
 }

@@ -16,7 +16,7 @@ const clp_driver CLP_DRIVERS[] = {
      .keeps_argument_info = true, .fixes_binary_when_asked = true, .most_kernels_to_save = 2,
      .own_cache_switch = "POCL_KERNEL_CACHE", .own_cache_folder = "POCL_CACHE_DIR"},
     {"intel", "Intel's driver", "Intel", .quoting = CLP_QUOTES_FULL_ESCAPES, .needs_language = true,
-     .query_arch = clp_intel_query_arch,
+     .query_arch = clp_intel_query_arch, .widens_uniform_calls = true,
      .variables = {"CL_CONFIG_", "VOLCANO_", "IGC_", "NEO", "Override",
                                                        "Inject"},
      .option_variables = "IGC_ExtraOCLOptions InjectApiBuildOptions",

@@ -39,6 +39,9 @@ typedef struct {
     /* What it gets wrong. An image with the need that is named is kept from it. */
     unsigned faulty_builtins_before; /* builtin:NAME and builtin-vector:BITS; a major version */
     bool skips_constructors;         /* constructors */
+    /* On a CPU, a builtin with uniform operands runs as a scalar in source, and as a vector in
+     * SPIR-V. Those that only estimate their result then give other bits. */
+    bool widens_uniform_calls;
 
     /* Its binaries, and when saving one pays. */
     bool keeps_argument_info;

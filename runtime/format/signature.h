@@ -30,8 +30,10 @@ typedef struct {
 #define CLP_SEES_GROUPS "sees-groups" /* its results may depend on the group size */
 #define CLP_HAS_STATE "has-state"     /* it uses its program's variables, or enqueues kernels */
 #define CLP_HAS_FLOATS "has-floats"   /* it computes with them */
-#define CLP_REORDERS_FLOATS "reorders-floats" /* its options let each build sum in its own order   \
-                                               */
+/* Its options let each build sum in its own order. */
+#define CLP_REORDERS_FLOATS "reorders-floats"
+/* It gives a builtin such as native_recip only values that neighbouring work-items share. */
+#define CLP_ESTIMATES_UNIFORMS "estimates-uniforms"
 
 typedef struct {
     clp_kernel *kernels;

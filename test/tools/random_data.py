@@ -2,7 +2,8 @@
 
 Tunes random kernels on small whole numbers, and runs them on data that takes other branches. Their
 scalars are the same in both runs, so the guards hold, and are often zero, extreme or not finite.
-The results under the layer must have the bits of a plain run's.
+The results under the layer must have the bits of a plain run's. A kernel passes only if the layer
+launched its copy.
 """
 
 import math
@@ -18,6 +19,8 @@ from runtimes import BENCHED_RUNTIMES, CLPIPE, HOSTS, Runtime
 from suite import FULL, Word, check_all, counts, finish, run, usable_runtimes
 
 KERNELS_IN_PROGRAM, ITEMS = 5, 64
+# Some kernels rightly get no copy. So a run tunes the first number, and the second must get one.
+FULL_RUN, SAMPLE = (360, 300), (15, 9)
 LEAST, GREATEST = -2**31, 2**31 - 1
 INTEGERS = [0, 0, 0, -1, -1, 1, 3, 7, 32, 1 << 24, LEAST, GREATEST]
 FLOATS = [0.0, -0.0, 0.1, 0.7, -2.5, 3.0, 1e-40, 3e9, -1e30, 3e38, math.inf, -math.inf, math.nan]
@@ -49,6 +52,8 @@ OPEN_VALUES = [
     ("(int)(a * F)", "fabs(F) < 1e6f"),
     ("convert_int(F)", "fabs(F) < 1e9f"),
     ("convert_uint4_rte((float4)(F)).y", "F >= 0 && F < 1e9f"),
+    ("(int)rint(F)", "fabs(F) < 1e9f"),
+    ("ilogb(F)", "isnormal(F)"),
     ("lanes[N]", "N >= 0 && N < 4"),
     ("mul24(s >> 20, N)", "N >= 0 && N < 100"),
     ("mad24(N, M, s >> 8)", "N >= 0 && N < 100 && M >= 0 && M < 100"),
@@ -81,6 +86,8 @@ def real_value(rng: random.Random, depth: int = 2) -> str:
 def statement(rng: random.Random) -> str:
     """An open value is always computed and tested, and never decides the result."""
     value, is_defined = fill_in(rng, *rng.choice(OPEN_VALUES))
+    # A driver's own build may conclude from a quotient that its divisor is not zero.
+    is_defined = re.sub(r"\b[nmz]\b", r"\g<0>_again", is_defined)
     defined, = fill_in(rng, rng.choice(DEFINED_VALUES))
     mark = rng.randrange(1, 1000)
     real = real_value(rng)
@@ -103,7 +110,8 @@ def kernel(rng: random.Random, name: str) -> str:
         lines.append(f"if (v > 1000 && (v >> {bit} & 1) == {rng.randrange(2)}) {{ {inner} }}")
     body = "\n    ".join(lines)
     return f"""kernel void {name}(global uint *out, global float *real, global const uint *words,
-        global const float *reals, int n, int m, int z, float f, float g, uint one) {{
+        global const float *reals, int n, int m, int z, float f, float g, uint one,
+        int n_again, int m_again, int z_again) {{
     size_t i = get_global_id(0);
     uint v = words[i], x = v;
     int s = v;
@@ -119,10 +127,11 @@ def kernel(rng: random.Random, name: str) -> str:
 
 def launch(rng: random.Random, name: str) -> str:
     """The host takes a float's bits as an integer, which serves for every float."""
-    scalars = rng.choices(INTEGERS, k=3)
-    scalars += [struct.unpack("i", struct.pack("f", real))[0] for real in rng.choices(FLOATS, k=2)]
+    integers = rng.choices(INTEGERS, k=3)
+    reals = [struct.unpack("i", struct.pack("f", real))[0] for real in rng.choices(FLOATS, k=2)]
+    scalars = [*integers, *reals, 1, *integers]
     return (f"buffer {name}.out {ITEMS}\nfloats {name}.real {ITEMS}\n{name} {ITEMS}/16 "
-            f"{name}.out {name}.real words reals {' '.join(map(str, scalars))} 1\n")
+            f"{name}.out {name}.real words reals {' '.join(map(str, scalars))}\n")
 
 
 def script(launches: str, is_wild: bool) -> str:
@@ -166,18 +175,20 @@ def check(job: tuple[int, int, Runtime]) -> Iterator[tuple[str, str]]:
         elif name in copies:
             yield "passed", ""
         else:
-            yield "got no copy", f"{place}: {tunings[name].stdout.splitlines()[2].strip()}"
+            yield "got no copy", f"{place}\n" + "\n".join(tunings[name].stdout.splitlines()[2:4])
 
 
 def main() -> None:
-    total = int(sys.argv[1]) if len(sys.argv) > 1 else 300 if FULL else 3
+    total, wanted = FULL_RUN if FULL else SAMPLE
+    if len(sys.argv) > 1:
+        total, wanted = int(sys.argv[1]), 1
     first = int(sys.argv[2]) if len(sys.argv) > 2 else 0
     runtimes = [runtime for runtime in usable_runtimes() if runtime in BENCHED_RUNTIMES]
     jobs: list[tuple[int, int, Runtime]] = []
     for seed, start in enumerate(range(0, total if runtimes else 0, KERNELS_IN_PROGRAM), first):
         jobs.append((seed, min(KERNELS_IN_PROGRAM, total - start), runtimes[seed % len(runtimes)]))
     check_all("tuned kernels on other data", check, jobs)
-    if jobs and counts["passed"] + counts["failed"] < 0.9 * total:
+    if jobs and counts["passed"] + counts["failed"] < wanted:
         print("FAILED: too few kernels got a copy to show anything")
         counts["failed"] += 1
     finish()
