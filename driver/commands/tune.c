@@ -40,10 +40,10 @@ static exit_status check_options(const options *o)
 {
     const char *name = find_unfit_option(o);
     if (name)
-        return fail(
-            STATUS_BAD_USAGE,
-            "an application is tuned with its own launches, device and build options, so %s cannot apply",
-            name);
+        return fail(STATUS_BAD_USAGE,
+                    "an application is tuned with its own launches, device and build options, so "
+                    "%s cannot apply",
+                    name);
     if (o->loose_maths && !o->tolerance)
         warn("without --tolerance, a copy must give the driver's own bits, so the report only says "
              "what --fast-math would gain");

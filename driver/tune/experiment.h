@@ -30,7 +30,7 @@ typedef struct {
     size_t largest_group;
     bool is_gpu;
     bool widens_uniform_calls; /* as its driver's row says */
-    bool fuses; /* as fusing.h tells; asked only where the results must be exact */
+    bool fuses;                /* as fusing.h tells; asked only where the results must be exact */
 } device_facts;
 
 typedef struct {

@@ -50,7 +50,7 @@ static exit_status describe_device(const experiment *e, device_facts *facts)
         return status;
     clp_join_words(&profile, &text);
     clp_buf_putc(&text, ' '); /* no line may be empty */
-    if (!e->device.forms) /* or else an earlier worker has told */
+    if (!e->device.forms)     /* or else an earlier worker has told */
         describe_macros(e);
     clp_device_title(session.device, &title);
     (void)snprintf(facts->title, sizeof facts->title, "%s", title.data);

@@ -17,7 +17,8 @@ typedef struct {
     bool stirs; /* the launch of stir.h is checked too */
 } question_head;
 
-/* Text follows it: what went wrong, or lines with the device's profile and each subject's macros. */
+/* Text follows it: what went wrong, or lines with the device's profile and each subject's macros.
+ */
 typedef struct {
     outcome outcome;
     device_facts device;

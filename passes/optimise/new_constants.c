@@ -66,7 +66,8 @@ static bool is_sum_or_product(LLVMValueRef at)
 
 static bool is_24_bit_product(LLVMValueRef at)
 {
-    return clp_span_is(builtin_called_by(at), "mul24") || clp_span_is(builtin_called_by(at), "mad24");
+    return clp_span_is(builtin_called_by(at), "mul24") ||
+           clp_span_is(builtin_called_by(at), "mad24");
 }
 
 /* An index that has overflowed leads outside its buffer in any build. So there the promise of no
@@ -158,8 +159,9 @@ static void veil_reals(LLVMValueRef at, unsigned count, veil_range harmless)
 static bool is_plain_builtin(clp_span name)
 {
     static const char *const plain[] = {
-        "bitselect", "clamp", "convert_", "copysign", "cross", "dot", "fabs", "fma", "fmin", "is",
-        "mad", "max", "min", "mix", "select", "shuffle", "sign", "step", "vstore", "write_image"};
+        "bitselect", "clamp",   "convert_", "copysign", "cross",  "dot",        "fabs",
+        "fma",       "fmin",    "is",       "mad",      "max",    "min",        "mix",
+        "select",    "shuffle", "sign",     "step",     "vstore", "write_image"};
     for (size_t i = 0; i < CLP_COUNT(plain); i++)
         if (clp_span_starts(name, plain[i]))
             return true;

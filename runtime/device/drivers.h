@@ -24,9 +24,9 @@ typedef struct {
     const char *library_files, *local_files;
 
     /* Its dialect. */
-    const char *mark; /* a macro that it defines and no other driver does, or NULL */
-    bool defines_unlisted; /* macros of any extensions, whatever the device lists */
-    bool defaults_to_own_version;    /* of OpenCL C, and not to 1.2 */
+    const char *mark;             /* a macro that it defines and no other driver does, or NULL */
+    bool defines_unlisted;        /* macros of any extensions, whatever the device lists */
+    bool defaults_to_own_version; /* of OpenCL C, and not to 1.2 */
 
     clp_quoting quoting; /* how it reads build options */
     /* Adds the options that it needs with this binary, which replace any on the same subject. */

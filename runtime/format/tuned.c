@@ -33,8 +33,9 @@ enum { NEEDS_DISTINCT, GROUP, NEEDS_GROUP = GROUP + 3, TOLERANCE, IS_CHECKED, NU
 
 static void write_numbers(const clp_tuned *t, clp_buf *out)
 {
-    uint64_t n[NUMBER_COUNT] = {
-        [NEEDS_DISTINCT] = t->needs_distinct, [NEEDS_GROUP] = t->needs_group, [IS_CHECKED] = t->is_checked};
+    uint64_t n[NUMBER_COUNT] = {[NEEDS_DISTINCT] = t->needs_distinct,
+                                [NEEDS_GROUP] = t->needs_group,
+                                [IS_CHECKED] = t->is_checked};
     for (size_t d = 0; d < 3; d++)
         n[GROUP + d] = t->group[d];
     memcpy(&n[TOLERANCE], &t->tolerance, sizeof t->tolerance);

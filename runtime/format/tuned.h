@@ -7,7 +7,8 @@
 
 /* A file is named PROGRAM.DEVICE.KERNEL and this, where each part is a digest. */
 #define CLP_TUNED_ENDING ".tuned"
-#define CLP_UNCHECKED_ADVICE "from release 0.2.0, and may compute other values than the driver's build; tune it again"
+#define CLP_UNCHECKED_ADVICE                                                                       \
+    "from release 0.2.0, and may compute other values than the driver's build; tune it again"
 
 typedef struct {
     clp_span kernel;     /* its name; all spans are borrowed */
@@ -18,7 +19,8 @@ typedef struct {
     bool needs_group;    /* the kernel sees its group, so the application must give its size */
     double tolerance;    /* that its floats were held to; 0 for the driver's own bits */
     clp_span summary;    /* for a later report: its gain, its device and what won */
-    /* False for a copy of release 0.2.0, which may compute other values although its guard holds. */
+    /* False for a copy of release 0.2.0, which may compute other values although its guard holds.
+     */
     bool is_checked;
 } clp_tuned;
 

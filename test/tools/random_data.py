@@ -74,7 +74,7 @@ def fill_in(rng: random.Random, *texts: str) -> list[str]:
     first, second = rng.sample(["n", "m", "z"], 2)
     real = rng.choice(["f", "g", "(f * g)", "(f / n)"])
     names = {"N": first, "M": second, "F": real}
-    return [re.sub(r"\b[NMF]\b", lambda found: names[found[0]], text) for text in texts]
+    return [re.sub(r"\b[NMF]\b", lambda found: names[str(found[0])], text) for text in texts]
 
 
 def real_value(rng: random.Random, depth: int = 2) -> str:
