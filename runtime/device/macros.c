@@ -1,5 +1,6 @@
 /* Holds the macros that an image's program tested against what a device's queries say of them. */
 #include "device/device.h"
+#include "os/os.h"
 #include "source/macro_names.h"
 
 #include <string.h>
@@ -28,8 +29,8 @@ static const char *const AS_LISTED[] = {
     "__opencl_c_subgroups", "__opencl_c_work_group_collective_functions"};
 /* Those of vendors, which have no macro where they are not listed, and may have none where they
  * are. */
-static const char *const OF_VENDORS[] = {"cl_amd_", "cl_arm_", "cl_img_",
-                                         "cl_intel_", "cl_nv_", "cl_qcom_"};
+static const char *const OF_VENDORS[] = {"cl_amd_",   "cl_arm_", "cl_img_",
+                                         "cl_intel_", "cl_nv_",  "cl_qcom_"};
 
 static bool starts_with_any(const char *name, const char *const *starts, size_t count)
 {
@@ -50,24 +51,29 @@ static answer of_extension(const clp_device *device, const char *name, const cha
     return one_if(is_listed);
 }
 
-/* CL_VERSION_1_2 is 120, on a device of that version or later. */
+/* CL_VERSION_1_2 is 120, on a device of that version or later. Drivers differ on 3.1. */
 static answer of_version(const clp_device *device, const char *digits)
 {
     unsigned version = clp_number_after(digits, "") * 100 + clp_number_after(digits, "_") * 10;
-    bool is_defined = strlen(digits) == 3 && version && version <= device->opencl;
+    bool is_defined = strlen(digits) == 3 && version && version <= device->opencl && version <= 300;
     return (answer){is_defined ? DEFINED : UNKNOWN, version};
 }
 
 static answer of_mark(const clp_device *device, const char *name)
 {
-    for (const clp_driver *d = CLP_DRIVERS; d < CLP_DRIVERS + CLP_DRIVER_COUNT; d++)
-        if (d->mark && clp_equal(d->mark, name))
+    for (const clp_driver *d = CLP_DRIVERS; d < CLP_DRIVERS + CLP_DRIVER_COUNT; d++) {
+        bool is_mark = d->mark && clp_equal(d->mark, name);
+        bool is_of_gpu = d->mark && clp_has_word(d->gpu_macros, name);
+        if (d == device->driver ? is_mark || is_of_gpu : is_mark || (is_of_gpu && !device->is_gpu))
             return (answer){d == device->driver ? DEFINED : UNDEFINED, 0};
-    return (answer){UNKNOWN, 0};
+    }
+    return (answer){clp_has_word(CLP_OS_FOREIGN_MACROS, name) ? UNDEFINED : UNKNOWN, 0};
 }
 
 static answer answer_for(const clp_device *device, const char *name, const char *options)
 {
+    if (clp_equal(name, CLP_LANGUAGE_MACRO))
+        return (answer){DEFINED, device->driver->defaults_to_own_version ? device->opencl : 120};
     if (clp_is_extension_name(clp_span_of(name)))
         return of_extension(device, name, options);
     if (clp_starts_with(name, "CL_VERSION_"))
@@ -97,7 +103,8 @@ static clp_macro_fit compare(const clp_tested *tested, answer given)
     return value == given.value ? CLP_MACROS_MATCH : CLP_MACROS_DIFFER;
 }
 
-clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *image, clp_buf *name)
+clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *image,
+                                   const clp_list *load_options, clp_buf *name)
 {
     if (!*image->tested || clp_equal(image->asked, clp_device_dialect(device).hex))
         return CLP_MACROS_MATCH;
@@ -106,6 +113,8 @@ clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *im
     clp_macro_fit worst = lines.failed ? CLP_MACROS_DIFFER : CLP_MACROS_MATCH;
     for (size_t i = 0; i < lines.count; i++) {
         clp_tested tested = clp_tested_read(lines.items[i]);
+        if (clp_equal(tested.name, CLP_LANGUAGE_MACRO) && clp_list_value(load_options, "-cl-std="))
+            continue; /* the options have been compared */
         clp_macro_fit fit = compare(&tested, answer_for(device, tested.name, image->options));
         if (fit > worst) {
             worst = fit;

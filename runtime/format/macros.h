@@ -1,10 +1,13 @@
-/* What an image records of its program's macros: those of the driver's that it tested, and the names
- * that a -D could act on. docs/bundles.md has the layout. */
+/* What an image records of its program's macros: those of the driver's that it tested, and the
+ * names that a -D could act on. docs/bundles.md has the layout. */
 #ifndef CLP_FORMAT_MACROS_H
 #define CLP_FORMAT_MACROS_H
 
 #include "base/index.h"
 #include "base/strings.h"
+
+/* It counts as the driver's where the command names no language. */
+#define CLP_LANGUAGE_MACRO "__OPENCL_C_VERSION__"
 
 /* A line of the record "tested": -NAME, NAME, or NAME=VALUE. */
 typedef struct {
@@ -17,7 +20,8 @@ typedef struct {
 clp_tested clp_tested_read(char *line);
 void clp_tested_add(const clp_tested *tested, clp_list *lines);
 
-/* The record "names" has only checksums, since a stripped bundle must not show the names. */
+/* The record "names" has only checksums, since a stripped bundle must not show the names. NULL
+ * stands for those of IR, which may have been any. */
 void clp_names_write(const clp_index *names, clp_buf *record);
 /* True too for about one in a million of the names that it was not given. */
 bool clp_names_have(clp_span record, clp_span name);

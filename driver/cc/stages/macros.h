@@ -1,5 +1,4 @@
-/* The driver's macros in a compile. Before it, those that a real driver was asked about are set as
- * it has them. After it, an image records which the program tested, so that the loader can tell
+/* An image records which of the driver's macros its program tested, so that the loader can tell
  * whether a device's driver would have taken the same branches. */
 #ifndef CC_MACROS_H
 #define CC_MACROS_H
@@ -7,13 +6,14 @@
 #include "cc/unit.h"
 #include "seam/frontend.h"
 
-/* Adds directives for the answers of --driver-macro, to go before this source. */
-void macros_write_prelude(unit *u, const char *path, clp_span source, clp_buf *prelude);
 /* For the front end, when it has parsed a file of the unit. */
 void macros_note(void *user, const seam_macros *macros);
 /* Once all inputs are one module: adds what the objects among them tested. An object that is being
  * made keeps all of it. */
 void macros_join_objects(unit *u);
+/* Whether a source image must name no language, so that the driver's macros are those that it would
+ * give the bare source. */
+bool macros_leave_language_open(const unit *u);
 /* Gives the image its records, which `bundle` keeps. */
 void macros_record(const unit *u, clp_bundle *bundle, clp_image *image);
 /* Tells which macros are fixed for good, if the bundle has no source. */
