@@ -35,14 +35,14 @@ typedef struct {
     /* It does not take from compiled code which language that was, so it is told. */
     bool needs_language;
     bool misquotes_lines; /* as source/listing.h says */
+    /* On a CPU, a builtin with uniform operands runs as a scalar in source, and as a vector in
+     * SPIR-V. Those that only estimate their result then give other bits. */
+    bool widens_uniform_calls;
 
     clp_form_set unread_forms; /* that it cannot load, even if it lists them */
     /* What it gets wrong. An image with the need that is named is kept from it. */
     unsigned faulty_builtins_before; /* builtin:NAME and builtin-vector:BITS; a major version */
     bool skips_constructors;         /* constructors */
-    /* On a CPU, a builtin with uniform operands runs as a scalar in source, and as a vector in
-     * SPIR-V. Those that only estimate their result then give other bits. */
-    bool widens_uniform_calls;
 
     /* Its binaries, and when saving one pays. */
     bool keeps_argument_info;

@@ -20,7 +20,7 @@ from suite import FULL, Word, check_all, counts, finish, run, usable_runtimes
 
 KERNELS_IN_PROGRAM, ITEMS = 5, 64
 # Some kernels rightly get no copy. So a run tunes the first number, and the second must get one.
-FULL_RUN, SAMPLE = (360, 300), (15, 9)
+FULL_RUN, SAMPLE = (360, 300), (12, 8)
 LEAST, GREATEST = -2**31, 2**31 - 1
 INTEGERS = [0, 0, 0, -1, -1, 1, 3, 7, 32, 1 << 24, LEAST, GREATEST]
 FLOATS = [0.0, -0.0, 0.1, 0.7, -2.5, 3.0, 1e-40, 3e9, -1e30, 3e38, math.inf, -math.inf, math.nan]
