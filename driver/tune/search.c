@@ -44,9 +44,12 @@ static const char *why_only_drivers_code(const search *s)
     const char *effects = s->subject->signature->effects;
     if (!s->e->is_exact)
         return NULL;
-    /* These two may show only in a branch that no kept launch takes. */
+    /* These may show only in a branch that no kept launch takes. */
     if (clp_has_word(effects, CLP_REORDERS_FLOATS))
         return "its build options let each build round in its own way";
+    bool is_ours = !(s->e->device.forms & (CLP_FORM_BIT(CLP_SPIRV) | CLP_FORM_BIT(CLP_SPIR)));
+    if (clp_has_word(effects, CLP_ROUNDS_FREELY) && is_ours)
+        return "clpipe's code for this GPU may fuse a product or round a builtin in another way";
     if (clp_has_word(effects, CLP_ESTIMATES_UNIFORMS) && s->e->device.widens_uniform_calls)
         return "this driver would round its mad, rsqrt or native division in another way";
     return s->plain.outcome == INEXACT ? "clpipe's build rounds in another way" : NULL;

@@ -7,6 +7,7 @@
 #include "ir/signatures.h"
 #include "link/spec_constants.h"
 #include "optimise/estimates.h"
+#include "optimise/free_rounding.h"
 #include "optimise/veils.h"
 #include "seam/maths.h"
 
@@ -14,7 +15,8 @@
 
 typedef struct {
     bool talks; /* work-items may order their accesses among each other */
-    bool sees_groups, finds_pointers, has_state, has_floats, reorders_floats, estimates_uniforms;
+    bool sees_groups, finds_pointers, has_state;
+    bool has_floats, reorders_floats, rounds_freely, estimates_uniforms;
 } effects;
 
 /* A list of values to visit, each once. */
@@ -118,6 +120,7 @@ static effects effects_of(LLVMValueRef kernel)
             bool is_unknown = LLVMIsACallInst(at) && !ir_callee(at); /* such as assembly */
             e.talks |= is_unknown || is_ordered(at);
             e.has_floats |= ir_scalar_bits(LLVMTypeOf(at)) && !ir_int_bits(LLVMTypeOf(at));
+            e.rounds_freely |= rounds_freely(at);
             e.reorders_floats |= seam_maths_of(at).rewrites;
             e.finds_pointers |= is_unknown || is_pointer_from_nowhere(at);
             for (int k = 0; k < LLVMGetNumOperands(at); k++)
@@ -221,6 +224,8 @@ void effects_note(LLVMModuleRef module)
             clp_buf_puts(&text, CLP_HAS_FLOATS " ");
         if (e.reorders_floats)
             clp_buf_puts(&text, CLP_REORDERS_FLOATS " ");
+        if (e.rounds_freely)
+            clp_buf_puts(&text, CLP_ROUNDS_FREELY " ");
         if (e.estimates_uniforms)
             clp_buf_puts(&text, CLP_ESTIMATES_UNIFORMS " ");
         clp_buf_printf(&text, "%s%s" CLP_KNOWN, e.has_state ? CLP_HAS_STATE " " : "",

@@ -32,6 +32,8 @@ typedef struct {
 #define CLP_HAS_FLOATS "has-floats"   /* it computes with them */
 /* Its options let each build sum in its own order. */
 #define CLP_REORDERS_FLOATS "reorders-floats"
+/* It has a maths builtin, or a product that a compiler may or may not fuse into a sum. */
+#define CLP_ROUNDS_FREELY "rounds-freely"
 /* It gives a builtin such as native_recip only values that neighbouring work-items share. */
 #define CLP_ESTIMATES_UNIFORMS "estimates-uniforms"
 
