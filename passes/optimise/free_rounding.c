@@ -8,10 +8,11 @@ enum { MOST_STEPS = 6, ADDEND = 2 };
 /* Those that are exact, or are one instruction of the GPU's, by how their names start. */
 static bool has_one_result(clp_span builtin)
 {
-    static const char *const starts[] = {
-        "atom",  "bitselect", "ceil", "clamp", "convert_",   "copysign", "fabs",    "floor",
-        "fma",   "fmin",      "mad",  "max",   "min",        "nan",      "nextafter", "read_image",
-        "rint",  "round",     "select", "shuffle", "sign",   "sqrt",     "step",    "trunc", "vload"};
+    static const char *const starts[] = {"atom",       "bitselect", "ceil",  "clamp",  "convert_",
+                                         "copysign",   "fabs",      "floor", "fma",    "fmin",
+                                         "mad",        "max",       "min",   "nan",    "nextafter",
+                                         "read_image", "rint",      "round", "select", "shuffle",
+                                         "sign",       "sqrt",      "step",  "trunc",  "vload"};
     for (size_t i = 0; i < CLP_COUNT(starts); i++)
         if (clp_span_starts(builtin, starts[i]))
             return true;
@@ -21,7 +22,8 @@ static bool has_one_result(clp_span builtin)
 static bool is_multiply_add(LLVMValueRef at)
 {
     clp_span builtin = builtin_called_by(at);
-    return ir_calls(at, "llvm.fmuladd.") || ir_calls(at, "llvm.fma.") || clp_span_is(builtin, "mad");
+    return ir_calls(at, "llvm.fmuladd.") || ir_calls(at, "llvm.fma.") ||
+           clp_span_is(builtin, "mad");
 }
 
 static bool passes_value_on(LLVMValueRef at)
