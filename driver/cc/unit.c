@@ -93,3 +93,10 @@ exit_status unit_run_step(unit *u, target_step *step)
 {
     return u->code.forms ? unit_report(u, step(&u->code)) : STATUS_DONE;
 }
+
+const char *unit_keep(unit *u, clp_buf *text)
+{
+    const char *kept = clp_bundle_keep(&u->result->bundle, clp_buf_span(text)).data;
+    clp_buf_truncate(text, 0);
+    return kept;
+}

@@ -52,6 +52,8 @@ const char *unit_level(const options *o, bool is_fallback);
 /* Prints "PLACE: KIND: TEXT", though only once, and never with -w. */
 void unit_tell(unit *u, const char *place, const char *kind, const char *text);
 void unit_save_temp(const unit *u, const char *ending, clp_span data);
+/* Gives a copy of the text that lasts as long as the result, and empties `text`. */
+const char *unit_keep(unit *u, clp_buf *text);
 /* Runs one of the target's steps, and tells the user what it reports. A bundle goes on without a
  * form that is refused, unless it has no other or --strict is given. */
 exit_status unit_run_step(unit *u, target_step *step);

@@ -33,17 +33,6 @@ static json_t *kernel_json(const clp_kernel *kernel)
                      json_text(kernel->group_size), "arguments", arguments);
 }
 
-static json_t *lines_json(const char *text)
-{
-    json_t *array = json_array();
-    clp_list lines = {0};
-    clp_list_split(&lines, text, "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        json_array_append_new(array, json_text(lines.items[i]));
-    clp_list_free(&lines);
-    return array;
-}
-
 static json_t *image_json(const clp_image *image, const clp_signatures *signatures)
 {
     json_t *kernels = json_array();
@@ -53,8 +42,8 @@ static json_t *image_json(const clp_image *image, const clp_signatures *signatur
                      "size", (json_int_t)image->data.size, "options", json_text(image->options),
                      "flags", json_text(image->flags), "needs", json_words(image->needs), "target",
                      json_text(image->target), "producer", json_text(image->producer), "late",
-                     lines_json(image->late), "tested", lines_json(image->tested), "kernels",
-                     kernels);
+                     json_pieces(image->late, "\n"), "tested", json_pieces(image->tested, "\n"),
+                     "kernels", kernels);
 }
 
 static void describe_lines(const char *title, const char *text, clp_buf *out)

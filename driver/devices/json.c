@@ -13,15 +13,20 @@ json_t *json_text(const char *text)
     return value;
 }
 
-json_t *json_words(const char *words)
+json_t *json_pieces(const char *text, const char *separators)
 {
     clp_list list = {0};
     json_t *array = json_array();
-    clp_list_split(&list, words, " ");
+    clp_list_split(&list, text, separators);
     for (size_t i = 0; i < list.count; i++)
         json_array_append_new(array, json_text(list.items[i]));
     clp_list_free(&list);
     return array;
+}
+
+json_t *json_words(const char *words)
+{
+    return json_pieces(words, " ");
 }
 
 const char *json_member(const json_t *object, const char *key)

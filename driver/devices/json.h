@@ -10,6 +10,8 @@
 json_t *json_text(const char *text);
 /* An array of the space-separated words. */
 json_t *json_words(const char *words);
+/* The same, of the pieces between any of the separators. */
+json_t *json_pieces(const char *text, const char *separators);
 /* A member's string, or "". */
 const char *json_member(const json_t *object, const char *key);
 /* Appends the value as indented text with a line end, and releases it. */

@@ -70,6 +70,12 @@ LLVMValueRef ir_callee(LLVMValueRef instruction)
     return LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
 }
 
+unsigned ir_input_count(LLVMValueRef instruction)
+{
+    return LLVMIsACallInst(instruction) ? LLVMGetNumArgOperands(instruction)
+                                        : (unsigned)LLVMGetNumOperands(instruction);
+}
+
 bool ir_calls(LLVMValueRef value, const char *prefix)
 {
     return ir_callee(value) && clp_starts_with(ir_name(ir_callee(value)), prefix);

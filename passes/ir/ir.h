@@ -48,6 +48,8 @@ bool ir_is_kernel(LLVMValueRef function);
 bool ir_is_internal(LLVMValueRef global);
 /* The function that an instruction calls directly, or NULL. */
 LLVMValueRef ir_callee(LLVMValueRef instruction);
+/* The arguments of a call, or the operands of any other instruction. */
+unsigned ir_input_count(LLVMValueRef instruction);
 /* Whether it calls a function whose name starts so. */
 bool ir_calls(LLVMValueRef value, const char *prefix);
 size_t ir_function_size(LLVMValueRef function);
@@ -103,6 +105,8 @@ unsigned ir_member_count(LLVMTypeRef type);
 unsigned ir_int_bits(LLVMTypeRef type);
 /* Bits of an integer or floating-point scalar or element, or 0. */
 unsigned ir_scalar_bits(LLVMTypeRef type);
+/* Whether the value is a floating-point number, or a vector of them. */
+bool ir_is_real(LLVMValueRef value);
 /* `scalar`, as a vector if `shape` is one. */
 LLVMTypeRef ir_shaped(LLVMTypeRef scalar, LLVMTypeRef shape);
 /* An integer type of `bits`, as a vector if `shape` is one. */

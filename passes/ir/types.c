@@ -114,3 +114,8 @@ bool ir_holds_pointer(LLVMTypeRef type)
             return true;
     return ir_is_pointer(type) || *seam_handle_name(type);
 }
+
+bool ir_is_real(LLVMValueRef value)
+{
+    return ir_scalar_bits(LLVMTypeOf(value)) && !ir_int_bits(LLVMTypeOf(value));
+}

@@ -28,18 +28,13 @@ void link_read_options(LLVMModuleRef module, clp_list *options)
     ir_values_free(&nodes);
 }
 
-static bool is_real(LLVMValueRef value)
-{
-    return ir_scalar_bits(LLVMTypeOf(value)) && !ir_int_bits(LLVMTypeOf(value));
-}
-
 static bool computes_reals(LLVMValueRef function)
 {
     FOR_BODY (at, function) {
-        if (is_real(at))
+        if (ir_is_real(at))
             return true;
         for (int i = 0; i < LLVMGetNumOperands(at); i++)
-            if (is_real(LLVMGetOperand(at, (unsigned)i)))
+            if (ir_is_real(LLVMGetOperand(at, (unsigned)i)))
                 return true;
     }
     return false;

@@ -28,10 +28,7 @@ static bool is_collective_builtin(const char *name)
                                            "__sub_group_",      "__spirv_ControlBarrier",
                                            "__spirv_Group",     "__spirv_Subgroup"};
     clp_span base = clp_starts_with(name, "_Z") ? builtin_base_name(name) : clp_span_of(name);
-    for (size_t i = 0; i < CLP_COUNT(families); i++)
-        if (clp_span_starts(base, families[i]))
-            return true;
-    return false;
+    return clp_span_starts_any(base, families, CLP_COUNT(families));
 }
 
 /* Clang calls every function convergent, so a builtin goes by its name. What another object will

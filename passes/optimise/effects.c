@@ -2,9 +2,9 @@
 
 #include "format/signature.h"
 #include "ir/builtins.h"
-#include "ir/map.h"
 #include "ir/metadata.h"
 #include "ir/signatures.h"
+#include "ir/worklist.h"
 #include "link/spec_constants.h"
 #include "optimise/estimates.h"
 #include "optimise/free_rounding.h"
@@ -19,33 +19,13 @@ typedef struct {
     bool has_floats, reorders_floats, rounds_freely, estimates_uniforms;
 } effects;
 
-/* A list of values to visit, each once. */
-typedef struct {
-    ir_values all;
-    pointer_map seen;
-} worklist;
-
-static void visit(worklist *w, LLVMValueRef value)
-{
-    if (value && !map_get(&w->seen, value, NULL)) {
-        map_put(&w->seen, value, 0);
-        ir_push(&w->all, value);
-    }
-}
-
-static void worklist_free(worklist *w)
-{
-    ir_values_free(&w->all);
-    map_free(&w->seen);
-}
-
 ir_values effects_reach(LLVMValueRef function)
 {
     worklist w = {0};
-    visit(&w, function);
+    worklist_add(&w, function);
     for (size_t i = 0; i < w.all.count; i++)
         FOR_BODY (at, w.all.items[i])
-            visit(&w, ir_callee(at));
+            worklist_add(&w, ir_callee(at));
     map_free(&w.seen);
     return w.all;
 }
@@ -76,9 +56,9 @@ static void note_declaration(LLVMValueRef function, effects *e)
 
 static void note_constant(LLVMValueRef value, worklist *seen, effects *e)
 {
-    if (!LLVMIsAConstant(value) || LLVMIsAFunction(value) || map_get(&seen->seen, value, NULL))
+    if (!LLVMIsAConstant(value) || LLVMIsAFunction(value) || worklist_has(seen, value))
         return;
-    visit(seen, value);
+    worklist_add(seen, value);
     if (LLVMIsAGlobalVariable(value)) {
         bool is_local = ir_space(value) == IR_LOCAL; /* the same number on every target */
         e->sees_groups |= is_local;
@@ -119,7 +99,7 @@ static effects effects_of(LLVMValueRef kernel)
         FOR_BODY (at, functions.items[i]) {
             bool is_unknown = LLVMIsACallInst(at) && !ir_callee(at); /* such as assembly */
             e.talks |= is_unknown || is_ordered(at);
-            e.has_floats |= ir_scalar_bits(LLVMTypeOf(at)) && !ir_int_bits(LLVMTypeOf(at));
+            e.has_floats |= ir_is_real(at);
             e.rounds_freely |= rounds_freely(at);
             e.reorders_floats |= seam_maths_of(at).rewrites;
             e.finds_pointers |= is_unknown || is_pointer_from_nowhere(at);
@@ -154,10 +134,10 @@ static bool follow_call(LLVMValueRef call, LLVMValueRef pointer, worklist *w)
         if (LLVMIsDeclaration(callee) || i >= LLVMCountParams(callee))
             writes |= !only_reads_operand(call, i);
         else
-            visit(w, LLVMGetParam(callee, i));
+            worklist_add(w, LLVMGetParam(callee, i));
     }
     if (ir_is_pointer(LLVMTypeOf(call)))
-        visit(w, call);
+        worklist_add(w, call);
     return writes;
 }
 
@@ -167,7 +147,7 @@ static bool may_write(LLVMValueRef argument)
 {
     worklist w = {0};
     bool writes = false;
-    visit(&w, argument);
+    worklist_add(&w, argument);
     for (size_t i = 0; !writes && i < w.all.count; i++)
         FOR_USES (use, w.all.items[i]) {
             LLVMValueRef at = LLVMGetUser(use);
@@ -175,7 +155,7 @@ static bool may_write(LLVMValueRef argument)
                 writes |= follow_call(at, w.all.items[i], &w);
             else if (LLVMIsAGetElementPtrInst(at) || LLVMIsABitCastInst(at) || LLVMIsAPHINode(at) ||
                      LLVMIsAAddrSpaceCastInst(at) || LLVMIsASelectInst(at))
-                visit(&w, at);
+                worklist_add(&w, at);
             else
                 writes |= !LLVMIsALoadInst(at) && !LLVMIsAICmpInst(at) && !LLVMIsAReturnInst(at) &&
                           !LLVMIsAPtrToIntInst(at);

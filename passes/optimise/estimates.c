@@ -1,7 +1,7 @@
 #include "optimise/estimates.h"
 
 #include "ir/builtins.h"
-#include "ir/map.h"
+#include "ir/worklist.h"
 
 /* Those that Intel's CPU runtime 2026 computes in two ways. */
 static bool is_estimate(LLVMValueRef at)
@@ -20,28 +20,18 @@ static bool starts_to_vary(LLVMValueRef at)
     return LLVMIsAAllocaInst(at) || clp_span_find(name, "_linear_id");
 }
 
-static void add_varying(LLVMValueRef value, ir_values *varying, pointer_map *seen)
-{
-    if (map_get(seen, value, NULL))
-        return;
-    map_put(seen, value, 0);
-    ir_push(varying, value);
-}
-
 bool estimates_uniforms(LLVMValueRef function)
 {
-    ir_values varying = {0};
-    pointer_map seen = {0};
+    worklist varying = {0};
     FOR_BODY (at, function)
         if (starts_to_vary(at))
-            add_varying(at, &varying, &seen);
-    for (size_t i = 0; i < varying.count; i++)
-        FOR_USES (use, varying.items[i])
-            add_varying(LLVMGetUser(use), &varying, &seen);
+            worklist_add(&varying, at);
+    for (size_t i = 0; i < varying.all.count; i++)
+        FOR_USES (use, varying.all.items[i])
+            worklist_add(&varying, LLVMGetUser(use));
     bool is_found = false;
     FOR_BODY (at, function)
-        is_found |= is_estimate(at) && !map_get(&seen, at, NULL);
-    ir_values_free(&varying);
-    map_free(&seen);
+        is_found |= is_estimate(at) && !worklist_has(&varying, at);
+    worklist_free(&varying);
     return is_found;
 }

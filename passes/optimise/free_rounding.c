@@ -13,10 +13,7 @@ static bool has_one_result(clp_span builtin)
                                          "mad",        "max",       "min",   "nan",    "nextafter",
                                          "read_image", "rint",      "round", "select", "shuffle",
                                          "sign",       "sqrt",      "step",  "trunc",  "vload"};
-    for (size_t i = 0; i < CLP_COUNT(starts); i++)
-        if (clp_span_starts(builtin, starts[i]))
-            return true;
-    return false;
+    return clp_span_starts_any(builtin, starts, CLP_COUNT(starts));
 }
 
 static bool is_multiply_add(LLVMValueRef at)
@@ -30,8 +27,7 @@ static bool passes_value_on(LLVMValueRef at)
 {
     return LLVMIsAPHINode(at) || LLVMIsASelectInst(at) || LLVMIsAExtractElementInst(at) ||
            LLVMIsAInsertElementInst(at) || LLVMIsAShuffleVectorInst(at) ||
-           LLVMGetInstructionOpcode(at) == LLVMFNeg ||
-           (ir_callee(at) && veil_is_function(ir_callee(at)));
+           LLVMGetInstructionOpcode(at) == LLVMFNeg || is_veil(at);
 }
 
 static bool is_sum(LLVMValueRef at)
@@ -68,8 +64,7 @@ static bool is_lone_term(LLVMValueRef product)
 
 bool rounds_freely(LLVMValueRef instruction)
 {
-    LLVMTypeRef type = LLVMTypeOf(instruction);
-    if (!ir_scalar_bits(type) || ir_int_bits(type))
+    if (!ir_is_real(instruction))
         return false;
     if (is_product(instruction))
         return reaches_sum(instruction, MOST_STEPS) && !is_lone_term(instruction);

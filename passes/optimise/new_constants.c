@@ -10,16 +10,6 @@
 
 enum { LARGEST_CLEARED_ARRAY = 128, ADDRESS_DEPTH = 8 };
 
-static bool is_real(LLVMValueRef value)
-{
-    return ir_scalar_bits(LLVMTypeOf(value)) && !ir_int_bits(LLVMTypeOf(value));
-}
-
-static unsigned input_count(LLVMValueRef at)
-{
-    return LLVMIsACallInst(at) ? LLVMGetNumArgOperands(at) : (unsigned)LLVMGetNumOperands(at);
-}
-
 static void clear_after(LLVMValueRef start, LLVMValueRef variable)
 {
     LLVMTypeRef type = LLVMGetAllocatedType(variable);
@@ -49,7 +39,7 @@ static void clear_variables(LLVMValueRef function)
     for (size_t i = 0; i < starts.count; i++) {
         LLVMValueRef start = starts.items[i], variable = start;
         if (LLVMIsACallInst(start))
-            variable = LLVMGetOperand(start, input_count(start) - 1);
+            variable = LLVMGetOperand(start, ir_input_count(start) - 1);
         if (LLVMIsABitCastInst(variable))
             variable = LLVMGetOperand(variable, 0);
         if (LLVMIsAAllocaInst(variable))
@@ -122,12 +112,12 @@ static void guard_integers(LLVMValueRef at)
     if (is_sum_or_product(at))
         let_overflow(at);
     else if (may_overflow_inside(at))
-        for (unsigned i = 0; i < input_count(at); i++)
+        for (unsigned i = 0; i < ir_input_count(at); i++)
             veil_operand(at, i, VEIL_ALWAYS);
     else if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr)
         wrap_operand(at, 1, ir_int_bits(LLVMTypeOf(at))); /* which IR, unlike source, may lack */
     else if (opcode == LLVMExtractElement || opcode == LLVMInsertElement)
-        wrap_operand(at, input_count(at) - 1, ir_lanes(LLVMTypeOf(LLVMGetOperand(at, 0))));
+        wrap_operand(at, ir_input_count(at) - 1, ir_lanes(LLVMTypeOf(LLVMGetOperand(at, 0))));
     else
         guard_division(at);
 }
@@ -135,7 +125,7 @@ static void guard_integers(LLVMValueRef at)
 static bool converts_real_to_integer(LLVMValueRef at)
 {
     if (clp_span_starts(builtin_called_by(at), "convert_"))
-        return ir_int_bits(LLVMTypeOf(at)) && is_real(LLVMGetOperand(at, 0));
+        return ir_int_bits(LLVMTypeOf(at)) && ir_is_real(LLVMGetOperand(at, 0));
     return LLVMIsAFPToSIInst(at) || LLVMIsAFPToUIInst(at);
 }
 
@@ -151,7 +141,7 @@ static void guard_conversion(LLVMValueRef at)
 static void veil_reals(LLVMValueRef at, unsigned count, veil_range harmless)
 {
     for (unsigned i = 0; i < count; i++)
-        if (is_real(LLVMGetOperand(at, i)))
+        if (ir_is_real(LLVMGetOperand(at, i)))
             veil_operand(at, i, harmless);
 }
 
@@ -162,10 +152,7 @@ static bool is_plain_builtin(clp_span name)
         "bitselect", "clamp",   "convert_", "copysign", "cross",  "dot",        "fabs",
         "fma",       "fmin",    "is",       "mad",      "max",    "min",        "mix",
         "select",    "shuffle", "sign",     "step",     "vstore", "write_image"};
-    for (size_t i = 0; i < CLP_COUNT(plain); i++)
-        if (clp_span_starts(name, plain[i]))
-            return true;
-    return false;
+    return clp_span_starts_any(name, plain, CLP_COUNT(plain));
 }
 
 /* The others convert to integers inside, in the driver's library. With PoCL 3.1 and 7.1, rint(3e9f)
@@ -174,7 +161,7 @@ static void guard_library(LLVMValueRef at)
 {
     clp_span name = builtin_called_by(at);
     if (name.size && !is_plain_builtin(name))
-        veil_reals(at, input_count(at), (veil_range){-0x1p24, 0x1p24});
+        veil_reals(at, ir_input_count(at), (veil_range){-0x1p24, 0x1p24});
 }
 
 /* From LLVM 17 on, -cl-finite-math-only also marks parameters and results. */
@@ -193,16 +180,16 @@ static void guard_finite_maths(LLVMValueRef at, float_rule floats)
 {
     seam_maths allowed = seam_maths_of(at);
     if (LLVMIsACallInst(at))
-        drop_float_classes(at, input_count(at));
+        drop_float_classes(at, ir_input_count(at));
     if (!allowed.no_nans && !allowed.no_infinities && !allowed.no_signed_zeros)
         return;
     bool calls_helper = ir_callee(at) && !LLVMIsDeclaration(ir_callee(at));
     if (LLVMIsAPHINode(at) || LLVMIsASelectInst(at) || calls_helper)
         seam_drop_poison_flags(at);
     else if (floats != FLOATS_LOOSE)
-        veil_reals(at, input_count(at), VEIL_ALWAYS);
+        veil_reals(at, ir_input_count(at), VEIL_ALWAYS);
     else if (allowed.no_nans || allowed.no_infinities)
-        veil_reals(at, input_count(at), (veil_range){-INFINITY, INFINITY});
+        veil_reals(at, ir_input_count(at), (veil_range){-INFINITY, INFINITY});
 }
 
 /* PoCL 7.1 fuses a * b + c in source, and not in SPIR-V. Unlike fmuladd, fma is never taken apart.
@@ -232,8 +219,8 @@ static void guard_rounding(LLVMValueRef at, float_rule floats)
         return;
     }
     if (opcode == LLVMFMul || opcode == LLVMFDiv || opcode == LLVMFRem ||
-        (is_real(at) && (builtin.size || ir_calls(at, "llvm."))))
-        veil_reals(at, input_count(at), VEIL_ALWAYS);
+        (ir_is_real(at) && (builtin.size || ir_calls(at, "llvm."))))
+        veil_reals(at, ir_input_count(at), VEIL_ALWAYS);
     if (clp_span_is(builtin, "pown") || clp_span_is(builtin, "rootn") ||
         clp_span_is(builtin, "ldexp"))
         veil_operand(at, 1, VEIL_ALWAYS);
@@ -246,13 +233,13 @@ static void guard_function(LLVMValueRef function, float_rule floats)
         ir_push(&all, at);
     for (size_t i = 0; i < all.count; i++) {
         LLVMValueRef at = all.items[i];
-        if (ir_callee(at) && veil_is_function(ir_callee(at)))
+        if (is_veil(at))
             continue;
         guard_integers(at);
         if (converts_real_to_integer(at))
             guard_conversion(at);
         guard_finite_maths(at, floats);
-        if (floats != FLOATS_LOOSE && is_real(at))
+        if (floats != FLOATS_LOOSE && ir_is_real(at))
             guard_rounding(at, floats); /* last, since it may replace the instruction */
         else
             guard_library(at);
@@ -264,7 +251,7 @@ static bool computes_reals(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module)
         FOR_BODY (at, function)
-            if (is_real(at))
+            if (ir_is_real(at))
                 return true;
     return false;
 }

@@ -14,7 +14,7 @@ bool veil_is_function(LLVMValueRef function)
     return LLVMIsDeclaration(function) && clp_starts_with(ir_name(function), PREFIX);
 }
 
-static bool is_veil(LLVMValueRef value)
+bool is_veil(LLVMValueRef value)
 {
     return LLVMIsACallInst(value) && ir_callee(value) && veil_is_function(ir_callee(value));
 }
@@ -150,8 +150,7 @@ static bool is_telling_constant(LLVMValueRef value)
 
 static knowledge of_operands(LLVMValueRef at, pointer_map *known, unsigned depth)
 {
-    unsigned count =
-        LLVMIsACallInst(at) ? LLVMGetNumArgOperands(at) : (unsigned)LLVMGetNumOperands(at);
+    unsigned count = ir_input_count(at);
     knowledge result = FOLDABLE;
     for (unsigned i = LLVMIsASelectInst(at) ? 1 : 0; i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(at, i);

@@ -20,6 +20,8 @@ typedef struct {
  * sees it too. An integer takes only VEIL_ALWAYS. */
 void veil_operand(LLVMValueRef instruction, unsigned index, veil_range harmless);
 bool veil_is_function(LLVMValueRef function);
+/* Whether it is a call of such a function. */
+bool is_veil(LLVMValueRef value);
 
 /* Lifts those over a harmless constant, so that the optimiser can go on from there. */
 void veils_lift_harmless(LLVMValueRef function);

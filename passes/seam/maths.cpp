@@ -37,11 +37,6 @@ seam_maths seam_maths_of(LLVMValueRef instruction)
             flags.allowContract(), flags.allowReassoc() || flags.allowReciprocal()};
 }
 
-bool seam_allows_approximation(LLVMValueRef operation)
-{
-    return unwrap<Instruction>(operation)->hasApproxFunc();
-}
-
 bool seam_allows_unsafe_maths(LLVMValueRef operation)
 {
     const FastMathFlags flags = unwrap<Instruction>(operation)->getFastMathFlags();

@@ -16,8 +16,6 @@ typedef struct {
 void seam_allow_maths(LLVMValueRef instruction, const seam_maths *allowed);
 /* None for an instruction of a kind that has no flags. */
 seam_maths seam_maths_of(LLVMValueRef instruction);
-/* Whether the flags of an operation on reals let it be approximated. */
-bool seam_allows_approximation(LLVMValueRef operation);
 /* Whether it has all the flags that -cl-unsafe-math-optimizations gives. */
 bool seam_allows_unsafe_maths(LLVMValueRef operation);
 

@@ -15,13 +15,26 @@ clp_span clp_span_of(const char *text)
 
 bool clp_span_is(clp_span span, const char *text)
 {
-    return span.size == strlen(text) && clp_span_starts(span, text);
+    return clp_span_equal(span, clp_span_of(text));
+}
+
+bool clp_span_equal(clp_span a, clp_span b)
+{
+    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
 }
 
 bool clp_span_starts(clp_span span, const char *prefix)
 {
     size_t length = strlen(prefix);
     return span.size >= length && (!length || memcmp(span.data, prefix, length) == 0);
+}
+
+bool clp_span_starts_any(clp_span span, const char *const *prefixes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (clp_span_starts(span, prefixes[i]))
+            return true;
+    return false;
 }
 
 const char *clp_span_find(clp_span span, const char *text)

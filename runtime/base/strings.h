@@ -8,7 +8,9 @@
 
 clp_span clp_span_of(const char *text);
 bool clp_span_is(clp_span span, const char *text);
+bool clp_span_equal(clp_span a, clp_span b);
 bool clp_span_starts(clp_span span, const char *prefix);
+bool clp_span_starts_any(clp_span span, const char *const *prefixes, size_t count);
 /* The first place of `text` in `span`, or NULL. */
 const char *clp_span_find(clp_span span, const char *text);
 

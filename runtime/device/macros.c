@@ -32,20 +32,13 @@ static const char *const AS_LISTED[] = {
 static const char *const OF_VENDORS[] = {"cl_amd_",   "cl_arm_", "cl_img_",
                                          "cl_intel_", "cl_nv_",  "cl_qcom_"};
 
-static bool starts_with_any(const char *name, const char *const *starts, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (clp_starts_with(name, starts[i]))
-            return true;
-    return false;
-}
-
 static answer of_extension(const clp_device *device, const char *name, const char *options)
 {
     bool is_listed = clp_has_word(clp_buf_str(&device->extensions), name);
     bool is_early = clp_starts_with(name, "__opencl_c_") && !strstr(options, "-cl-std=CL3");
-    bool is_known = starts_with_any(name, AS_LISTED, CLP_COUNT(AS_LISTED)) ||
-                    (!is_listed && starts_with_any(name, OF_VENDORS, CLP_COUNT(OF_VENDORS)));
+    bool is_known =
+        clp_span_starts_any(clp_span_of(name), AS_LISTED, CLP_COUNT(AS_LISTED)) ||
+        (!is_listed && clp_span_starts_any(clp_span_of(name), OF_VENDORS, CLP_COUNT(OF_VENDORS)));
     if (!is_known || is_early || (!is_listed && device->driver->defines_unlisted))
         return (answer){UNKNOWN, 0};
     return one_if(is_listed);

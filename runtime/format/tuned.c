@@ -24,8 +24,7 @@ bool clp_tuned_fits_range(const clp_tuned *t, const clp_range *range)
 bool clp_tuned_fits_value(const clp_tuned *t, size_t argument, clp_span value)
 {
     const clp_launch_argument *wanted = &t->guard.arguments[argument];
-    return !wanted->shape.is_steady || (value.size == wanted->value.size &&
-                                        memcmp(value.data, wanted->value.data, value.size) == 0);
+    return !wanted->shape.is_steady || clp_span_equal(value, clp_buf_span(&wanted->value));
 }
 
 /* The numbers of the record "copy". */

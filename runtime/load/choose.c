@@ -186,8 +186,8 @@ static cl_program try_forms(clp_load *load, clp_form_set forms, clp_span *data)
     return NULL;
 }
 
-/* Whether the driver would build any source with the options that the bundle's has failed with. It
- * may have no compiler, or not know the language. Otherwise the program itself is refusing. */
+/* After the bundle's source has failed: whether the driver builds a trivial program with the same
+ * options. If not, it has no compiler or lacks the language, and the program is not at fault. */
 static bool could_build_source(clp_load *load)
 {
     if (load->image >= load->bundle.count || load->bundle.images[load->image].form != CLP_SOURCE)

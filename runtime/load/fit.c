@@ -3,8 +3,6 @@
 #include "source/build_options.h"
 #include "source/macro_names.h"
 
-#include <string.h>
-
 /* An image's options, held against a load's. */
 typedef struct {
     clp_list built;   /* those in force */
@@ -21,18 +19,6 @@ static bool may_name(const clp_bundle *bundle, clp_span macro)
     return clp_is_extension_name(macro);
 }
 
-/* A macro that a variant was built with picks that variant, whether or not it changed the code. */
-static bool picks_variant(const clp_list *of_variants, const char *option)
-{
-    clp_span macro = clp_option_macro(option);
-    for (size_t i = 0; i < of_variants->count; i++) {
-        clp_span other = clp_option_macro(of_variants->items[i]);
-        if (other.size == macro.size && memcmp(other.data, macro.data, macro.size) == 0)
-            return true;
-    }
-    return false;
-}
-
 static void add_variants_options(const clp_image *image, clp_list *of_variants)
 {
     clp_list built = {0}, common = {0};
@@ -46,6 +32,7 @@ static void add_variants_options(const clp_image *image, clp_list *of_variants)
     clp_buf_free(&ignored);
 }
 
+/* A macro that a variant was built with picks that variant, whether or not it changed the code. */
 void clp_fit_prepare(clp_load *load)
 {
     const clp_bundle *bundle = &load->bundle;
@@ -57,7 +44,7 @@ void clp_fit_prepare(clp_load *load)
     for (size_t i = 0; i < all.count; i++) {
         const char *option = all.items[i];
         if (!clp_option_is_macro(option) || may_name(bundle, clp_option_macro(option)) ||
-            picks_variant(&of_variants, option))
+            clp_options_set_macro(&of_variants, clp_option_macro(option)))
             clp_list_add(&load->compared, option);
     }
     load->compared.failed |= all.failed || of_variants.failed;
@@ -80,8 +67,8 @@ static void keep_shared(const clp_bundle *bundle, clp_list *common, clp_buf *err
     }
 }
 
-/* A load that does wants none of the macros that a variant adds. One that the program never names
- * counts only if the source can then serve. */
+/* A load that names macros wants none of those that a variant adds. A macro that the program never
+ * mentions counts only if the bundle has source, which can then serve. */
 static bool names_macros(const clp_load *load)
 {
     const clp_list *options =

@@ -89,11 +89,11 @@ clp_span clp_option_macro(const char *option)
     return (clp_span){option + 2, strcspn(option + 2, "=(")};
 }
 
-bool clp_options_set_macro(const clp_list *options, const char *name)
+bool clp_options_set_macro(const clp_list *options, clp_span name)
 {
     for (size_t i = 0; i < options->count; i++)
         if (clp_option_is_macro(options->items[i]) &&
-            clp_span_is(clp_option_macro(options->items[i]), name))
+            clp_span_equal(clp_option_macro(options->items[i]), name))
             return true;
     return false;
 }

@@ -15,7 +15,7 @@ bool clp_option_is_macro(const char *option);
 /* The name in a -D or a -U. */
 clp_span clp_option_macro(const char *option);
 /* Whether one of the options is a -D or a -U of that name. */
-bool clp_options_set_macro(const clp_list *options, const char *name);
+bool clp_options_set_macro(const clp_list *options, clp_span name);
 /* Whether the option can change the meaning of a program, so that an image must record it. */
 bool clp_option_shapes_code(const char *option);
 /* Whether an image honours the option, whatever it was compiled with. */

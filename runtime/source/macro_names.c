@@ -42,7 +42,7 @@ static bool is_among(const char *words, clp_span name)
 {
     clp_span rest = clp_span_of(words), word;
     while (clp_next_identifier(&rest, &word))
-        if (word.size == name.size && memcmp(word.data, name.data, name.size) == 0)
+        if (clp_span_equal(word, name))
             return true;
     return false;
 }
@@ -94,10 +94,8 @@ static bool is_reserved(clp_span name)
 {
     if (name.size > 1 && name.data[0] == '_')
         return name.data[1] == '_' || (name.data[1] >= 'A' && name.data[1] <= 'Z');
-    for (size_t i = 0; i < CLP_COUNT(DRIVERS_PREFIXES); i++)
-        if (clp_span_starts(name, DRIVERS_PREFIXES[i]))
-            return true;
-    return clp_is_extension_name(name) || is_among("linux unix", name);
+    return clp_span_starts_any(name, DRIVERS_PREFIXES, CLP_COUNT(DRIVERS_PREFIXES)) ||
+           clp_is_extension_name(name) || is_among("linux unix", name);
 }
 
 bool clp_is_drivers_name(clp_span name)
@@ -235,7 +233,7 @@ static void add_askable(const clp_index *found, const clp_headers *files, const 
         const char *name = found->keys.items[i];
         if (!is_other_operator(name) && !is_same_everywhere(clp_span_of(name)) &&
             clp_index_find(&s->guards, name) == CLP_NOT_FOUND &&
-            !clp_options_set_macro(files->options, name))
+            !clp_options_set_macro(files->options, clp_span_of(name)))
             clp_index_add(names, name);
     }
 }

@@ -24,7 +24,7 @@ bool is_set_by_options(const unit *u, const char *name)
         if (rest && *rest == ':')
             return true;
     }
-    return clp_options_set_macro(&u->build, name);
+    return clp_options_set_macro(&u->build, clp_span_of(name));
 }
 
 static bool is_identifier(clp_span text)

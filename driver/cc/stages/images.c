@@ -21,13 +21,6 @@ static void describe_flags(const unit *u, clp_buf *out)
     clp_list_free(&flags);
 }
 
-static const char *keep(unit *u, clp_buf *text)
-{
-    const char *kept = clp_bundle_keep(&u->result->bundle, clp_buf_span(text)).data;
-    clp_buf_truncate(text, 0);
-    return kept;
-}
-
 static const char *keep_options(unit *u, clp_form form, const clp_list *build)
 {
     bool drops_language = form == CLP_SOURCE && macros_leave_language_open(u);
@@ -38,7 +31,7 @@ static const char *keep_options(unit *u, clp_form form, const clp_list *build)
             !(drops_language && clp_starts_with(build->items[i], "-cl-std=")))
             clp_list_add(&recorded, build->items[i]);
     clp_options_format(&recorded, &text);
-    const char *kept = keep(u, &text);
+    const char *kept = unit_keep(u, &text);
     clp_list_free(&recorded);
     clp_buf_free(&text);
     return kept;
@@ -65,21 +58,21 @@ void add_image(unit *u, clp_form form, clp_span data, const clp_list *features)
     clp_image image = {.form = form, .data = clp_bundle_keep(&u->result->bundle, data)};
     clp_buf text = {0};
     list_needs(u, form, data, features, &text);
-    image.needs = keep(u, &text);
+    image.needs = unit_keep(u, &text);
     image.kernels = clp_bundle_keep(&u->result->bundle, clp_buf_span(&u->kernels)).data;
     if (!u->options->describe) {
         image.options = keep_options(u, form, &u->build);
         image.common = keep_options(u, form, &u->common);
-        macros_record(u, &u->result->bundle, &image);
+        macros_record(u, &image);
         clp_list_join(&u->options->late, "\n", &text);
-        image.late = keep(u, &text);
+        image.late = unit_keep(u, &text);
         if (form != CLP_SOURCE)
             describe_flags(u, &text);
-        image.flags = keep(u, &text);
+        image.flags = unit_keep(u, &text);
         clp_buf_printf(&text, "clpipe %s, LLVM %s", CLPIPE_VERSION, seam_llvm_version());
         if (form != CLP_SOURCE && u->code.library)
             clp_buf_printf(&text, ", %s", u->code.library);
-        image.producer = keep(u, &text);
+        image.producer = unit_keep(u, &text);
     }
     clp_bundle_add(&u->result->bundle, &image);
     clp_buf_free(&text);

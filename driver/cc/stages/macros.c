@@ -115,13 +115,6 @@ void macros_join_objects(unit *u)
     clp_list_free(&dialects);
 }
 
-static const char *keep(clp_bundle *bundle, clp_buf *text)
-{
-    const char *kept = clp_bundle_keep(bundle, clp_buf_span(text)).data;
-    clp_buf_free(text);
-    return kept;
-}
-
 /* A GPU's own code may use an extension that its driver lacks, and -cl-ext has then asked for it.
  */
 static void write_tested(const unit *u, clp_form form, clp_buf *text)
@@ -139,18 +132,19 @@ static void write_tested(const unit *u, clp_form form, clp_buf *text)
     clp_list_free(&lines);
 }
 
-void macros_record(const unit *u, clp_bundle *bundle, clp_image *image)
+void macros_record(unit *u, clp_image *image)
 {
     clp_buf text = {0};
     clp_list_join(u->seen_macros.count ? &u->seen_macros : CLP_LIST_OF("-"), " ", &text);
-    image->sees = keep(bundle, &text);
+    image->sees = unit_keep(u, &text);
     clp_names_write(u->has_ir_input ? NULL : &u->names, &text);
-    image->names = keep(bundle, &text);
-    if (image->form == CLP_SOURCE || !u->code.options.is_bundled)
-        return;
-    write_tested(u, image->form, &text);
-    image->tested = keep(bundle, &text);
-    image->asked = clp_bundle_keep(bundle, clp_buf_span(&u->asked)).data;
+    image->names = unit_keep(u, &text);
+    if (image->form != CLP_SOURCE && u->code.options.is_bundled) {
+        write_tested(u, image->form, &text);
+        image->tested = unit_keep(u, &text);
+        image->asked = clp_bundle_keep(&u->result->bundle, clp_buf_span(&u->asked)).data;
+    }
+    clp_buf_free(&text);
 }
 
 /* Whether the user has not settled the macro, by naming it or a device. */

@@ -14,8 +14,8 @@ void macros_join_objects(unit *u);
 /* Whether a source image must name no language, so that the driver's macros are those that it would
  * give the bare source. */
 bool macros_leave_language_open(const unit *u);
-/* Gives the image its records, which `bundle` keeps. */
-void macros_record(const unit *u, clp_bundle *bundle, clp_image *image);
+/* Gives the image its records of macros and names. */
+void macros_record(unit *u, clp_image *image);
 /* Tells which macros are fixed for good, if the bundle has no source. */
 void macros_warn_of_fixed(const options *o, const char *input, const clp_bundle *bundle);
 

@@ -188,7 +188,7 @@ void nvptx_divide_halves(LLVMModuleRef module)
     FOR_FUNCTIONS (function, module)
         FOR_BODY (at, function)
             if (LLVMGetInstructionOpcode(at) == LLVMFDiv && is_half(LLVMTypeOf(at)) &&
-                ir_lanes(LLVMTypeOf(at)) <= NVPTX_MOST_LANES && !seam_allows_approximation(at))
+                ir_lanes(LLVMTypeOf(at)) <= NVPTX_MOST_LANES && !seam_maths_of(at).approximations)
                 ir_push(&divisions, at);
     for (size_t i = 0; i < divisions.count; i++)
         divide_exactly(divisions.items[i]);

@@ -1,0 +1,20 @@
+#include "ir/worklist.h"
+
+void worklist_add(worklist *w, LLVMValueRef value)
+{
+    if (value && !worklist_has(w, value)) {
+        map_put(&w->seen, value, 0);
+        ir_push(&w->all, value);
+    }
+}
+
+bool worklist_has(const worklist *w, LLVMValueRef value)
+{
+    return map_get(&w->seen, value, NULL);
+}
+
+void worklist_free(worklist *w)
+{
+    ir_values_free(&w->all);
+    map_free(&w->seen);
+}
