@@ -11,7 +11,7 @@ option(CLPIPE_COMPILER "Build clpipe-cc, the only part that needs LLVM" ${builds
 if(WIN32 AND (CLPIPE_COMMAND OR CLPIPE_COMPILER))
   message(FATAL_ERROR "Only the library runs on Windows; turn CLPIPE_COMMAND and CLPIPE_COMPILER off")
 endif()
-option(CLPIPE_TESTS "Build the tests" OFF)
+option(CLPIPE_TESTS "Build the tests, and check assertions" OFF)
 option(CLPIPE_SANITIZE "Build with ASan and UBSan, and build the fuzzers; needs Clang" OFF)
 option(CLPIPE_WERROR "Make warnings errors" OFF)
 
@@ -29,6 +29,9 @@ else()
 endif()
 if(MINGW) # so that what MSVC would refuse shows here too
   add_compile_options(-Wpedantic -Wvla)
+endif()
+if(CLPIPE_TESTS)
+  add_compile_definitions(CLPIPE_ASSERTIONS)
 endif()
 if(CLPIPE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)

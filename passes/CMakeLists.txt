@@ -2,7 +2,7 @@
 file(STRINGS ${CLANG_HEADER_DIR}/opencl-c.h declarations REGEX "__ovld")
 string(REGEX MATCHALL "[ *][a-z][a-zA-Z0-9_]* ?\\(" names "${declarations}")
 list(TRANSFORM names REPLACE "[ *(]" "")
-file(READ source/include/intel_subgroups.cl declarations)
+file(READ frontend/include/intel_subgroups.cl declarations)
 string(REGEX MATCHALL "intel_sub_group_[a-z0-9_]+" more_names "${declarations}")
 list(APPEND names ${more_names})
 list(REMOVE_DUPLICATES names)

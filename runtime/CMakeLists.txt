@@ -10,7 +10,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 if(WIN32)
   set(system windows)
   set(system_libraries advapi32)
-  set(for_the_compiler "/(compile/[a-z]*|compile_key).c$")
+  set(for_the_compiler "/(compile/(ask|report|spawn)|compile_key).c$")
 else()
   set(system posix)
   find_package(Threads REQUIRED)
@@ -18,8 +18,8 @@ else()
 endif()
 
 # What the compiler shares with the library. It does not call OpenCL.
-file(GLOB sources CONFIGURE_DEPENDS base/*.c compile/report.c format/*.c os/${system}/*.c
-  source/*.c vendors/*.c vendors/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c compile/report.c format/*.c forms/*.c os/*.c
+  os/${system}/*.c source/*.c vendors/*.c vendors/*/*.c)
 list(FILTER sources EXCLUDE REGEX "/vendors/[^/]*/device.c$")
 if(WIN32)
   list(FILTER sources EXCLUDE REGEX "${for_the_compiler}")
@@ -30,16 +30,17 @@ target_include_directories(clpipe_base SYSTEM PUBLIC
   ${OpenCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
 target_link_libraries(clpipe_base PUBLIC ${system_libraries})
 
-file(GLOB sources CONFIGURE_DEPENDS cache/*.c compile/ask.c compile/compile.c device/*.c load/*.c
-  vendors/*/device.c)
+file(GLOB sources CONFIGURE_DEPENDS cache/*.c compile/ask.c compile/spawn.c device/*.c load/*.c
+  opencl/*.c vendors/*/device.c)
 if(WIN32)
   list(FILTER sources EXCLUDE REGEX "${for_the_compiler}")
+  list(APPEND sources compile/no_compiler.c)
 endif()
 add_library(clpipe_loader OBJECT ${sources})
 target_link_libraries(clpipe_loader PUBLIC clpipe_base)
 target_compile_definitions(clpipe_loader PRIVATE CLPIPE_LIBEXEC="${CLPIPE_LIBEXEC}")
 
-file(GLOB sources CONFIGURE_DEPENDS api/*.c os/${system}/api/*.c)
+file(GLOB sources CONFIGURE_DEPENDS api/*.c api/${system}/*.c)
 foreach(kind SHARED STATIC)
   string(TOLOWER clpipe_${kind} library)
   add_library(${library} ${kind} ${sources}

@@ -90,7 +90,7 @@ add_test(NAME lit COMMAND Python3::Interpreter ${CLPIPE_LIT} -v --show-unsupport
   ${CMAKE_CURRENT_BINARY_DIR})
 
 # The first two check the source. The others take a sample, or everything when CLPIPE_FULL is set.
-foreach(runner circles headers valid_spirv amd intel corpus piglit random_kernels random_launches
+foreach(runner stacks headers valid_spirv amd intel corpus piglit random_kernels random_launches
     random_data exact_values)
   add_test(NAME ${runner} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/${runner}.py)
   set_tests_properties(${runner} PROPERTIES ENVIRONMENT CLPIPE_BUILD=${PROJECT_BINARY_DIR})

@@ -8,7 +8,7 @@ set_target_properties(clpipe-cc PROPERTIES
 configure_file(${CLANG_HEADER_DIR}/opencl-c-base.h
   ${PROJECT_BINARY_DIR}/${CLPIPE_LIBEXEC}/include/opencl-c-base.h COPYONLY)
 foreach(name intel_subgroups.cl amd_media_ops.cl)
-  configure_file(${PROJECT_SOURCE_DIR}/passes/source/include/${name}
+  configure_file(${PROJECT_SOURCE_DIR}/passes/frontend/include/${name}
     ${PROJECT_BINARY_DIR}/${CLPIPE_LIBEXEC}/include/${name} COPYONLY)
 endforeach()
 

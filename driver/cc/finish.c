@@ -1,8 +1,8 @@
 #include "cc/finish.h"
 
-#include "cc/depfile.h"
+#include "cc/job/depfile.h"
+#include "cc/job/result.h"
 #include "cc/reproduce.h"
-#include "cc/result.h"
 #include "cc/stages/macros.h"
 #include "common/guard.h"
 #include "compile/report.h"

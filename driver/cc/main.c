@@ -1,14 +1,15 @@
 /* clpipe-cc, the compiler process. `clpipe` starts it with checked options and a resolved profile.
  */
-#include "cc/outputs.h"
+#include "cc/job/outputs.h"
 #include "cc/scheduler.h"
 #include "cc/stages/observe.h"
 #include "cc/stages/optimise.h"
 #include "cc/survey.h"
 #include "compile/report.h"
-#include "optimise/plugins.h"
 #include "os/os.h"
 #include "os/signals.h"
+#include "pipeline/plugins.h"
+#include "targets/targets.h"
 
 #include <inttypes.h>
 #include <malloc.h>

@@ -1,8 +1,9 @@
 #include "cc/reproduce.h"
 
-#include "base/text.h"
 #include "os/os.h"
+#include "os/paths.h"
 #include "source/flatten.h"
+#include "source/text.h"
 
 #include <stdlib.h>
 

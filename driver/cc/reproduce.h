@@ -2,7 +2,7 @@
 #ifndef CC_REPRODUCE_H
 #define CC_REPRODUCE_H
 
-#include "cc/job.h"
+#include "cc/job/job.h"
 
 /* Saves that folder, and says where. */
 void save_reproducer(job *j, bool was_fallback);

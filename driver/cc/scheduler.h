@@ -2,7 +2,7 @@
 #ifndef CC_SCHEDULER_H
 #define CC_SCHEDULER_H
 
-#include "cc/job.h"
+#include "cc/job/job.h"
 
 /* Returns the worst status. */
 exit_status run_jobs(job *jobs, size_t count);

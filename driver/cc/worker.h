@@ -3,7 +3,7 @@
 #ifndef CC_WORKER_H
 #define CC_WORKER_H
 
-#include "cc/job.h"
+#include "cc/job/job.h"
 #include "os/child.h"
 
 /* One unit, from its request to what came of it. */

@@ -3,6 +3,7 @@
 #include "commands/commands.h"
 #include "devices/local_devices.h"
 #include "os/os.h"
+#include "os/paths.h"
 #include "source/build_options.h"
 
 #include <clpipe/clpipe.h>

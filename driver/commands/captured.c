@@ -7,6 +7,7 @@
 #include "launch/recorded.h"
 #include "options/output.h"
 #include "os/os.h"
+#include "os/paths.h"
 
 #include <string.h>
 

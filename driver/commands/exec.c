@@ -5,6 +5,7 @@
 #include "format/tuned.h"
 #include "launch/recorded.h"
 #include "os/os.h"
+#include "os/paths.h"
 #include "os/signals.h"
 
 #include <inttypes.h>

@@ -4,8 +4,9 @@
 #include "common/guard.h"
 #include "devices/json.h"
 #include "format/signature.h"
-#include "format/sniff.h"
+#include "forms/sniff.h"
 #include "os/os.h"
+#include "os/paths.h"
 
 #include <string.h>
 

@@ -7,6 +7,7 @@
 #include "launch/program.h"
 #include "launch/sizes.h"
 #include "os/os.h"
+#include "os/paths.h"
 #include "os/signals.h"
 
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 #define DRIVER_COMPILER_H
 
 #include "common/message.h"
-#include "compile/compile.h"
+#include "compile/spawn.h"
 
 /* Replaces this process. Returns only when that fails. */
 exit_status compiler_exec(clp_compile_request request);

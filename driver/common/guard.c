@@ -3,6 +3,7 @@
 #include "base/index.h"
 #include "base/strings.h"
 #include "os/os.h"
+#include "os/paths.h"
 
 #include <inttypes.h>
 

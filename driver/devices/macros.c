@@ -1,7 +1,7 @@
 #include "devices/macros.h"
 
 #include "compile/ask.h"
-#include "format/sniff.h"
+#include "forms/sniff.h"
 #include "os/os.h"
 #include "source/build_options.h"
 #include "source/macro_names.h"

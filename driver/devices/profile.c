@@ -1,8 +1,8 @@
 #include "devices/profile.h"
 
-#include "base/text.h"
 #include "devices/json.h"
 #include "devices/macros.h"
+#include "source/text.h"
 
 static unsigned number_of(const json_t *object, const char *key)
 {

@@ -2,6 +2,7 @@
 
 #include "launch/npy.h"
 #include "os/os.h"
+#include "os/paths.h"
 
 #include <ctype.h>
 #include <string.h>

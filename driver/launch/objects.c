@@ -1,7 +1,7 @@
 #include "launch/objects.h"
 
-#include "device/opencl.h"
 #include "launch/sizes.h"
+#include "opencl/opencl.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "common/compiler.h"
 #include "devices/macros.h"
 #include "devices/profile.h"
-#include "format/sniff.h"
+#include "forms/sniff.h"
 #include "os/os.h"
 
 exit_status choose_for_device(const options *o, const clp_device *device, clp_form_set *forms,

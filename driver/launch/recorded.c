@@ -1,8 +1,8 @@
 #include "launch/recorded.h"
 
 #include "base/suggest.h"
-#include "base/text.h"
 #include "os/os.h"
+#include "source/text.h"
 
 #include <errno.h>
 #include <inttypes.h>

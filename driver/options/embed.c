@@ -1,6 +1,7 @@
 /* A bundle as an array in a file that is valid C and C++. No text of the user's goes into it but
  * the symbol, which is checked. */
 #include "options/output.h"
+#include "os/paths.h"
 
 #include <ctype.h>
 

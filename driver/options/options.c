@@ -1,10 +1,10 @@
 #include "options/options.h"
 
 #include "base/suggest.h"
-#include "base/text.h"
-#include "format/form.h"
+#include "forms/forms.h"
 #include "os/os.h"
 #include "source/build_options.h"
+#include "source/text.h"
 
 #include <string.h>
 

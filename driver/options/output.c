@@ -1,6 +1,7 @@
 #include "options/output.h"
 
 #include "os/os.h"
+#include "os/paths.h"
 
 /* A kind of output file. */
 typedef struct {

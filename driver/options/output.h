@@ -2,7 +2,7 @@
 #ifndef DRIVER_OUTPUT_H
 #define DRIVER_OUTPUT_H
 
-#include "format/bundle.h"
+#include "forms/bundle.h"
 #include "options/options.h"
 
 typedef enum {

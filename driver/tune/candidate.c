@@ -1,6 +1,6 @@
 #include "tune/candidate.h"
 
-#include "format/bundle.h"
+#include "forms/bundle.h"
 #include "launch/sizes.h"
 
 const char *const OUTCOME_NAMES[OUTCOME_COUNT] = {"untried", "right",     "inexact", "wrong",

@@ -2,6 +2,7 @@
 
 #include "format/tuned.h"
 #include "os/os.h"
+#include "os/paths.h"
 
 #include <string.h>
 

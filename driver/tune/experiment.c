@@ -3,8 +3,8 @@
 
 #include "common/guard.h"
 #include "device/drivers.h"
-#include "format/bundle.h"
-#include "format/sniff.h"
+#include "forms/bundle.h"
+#include "forms/sniff.h"
 #include "launch/launcher.h"
 #include "launch/sizes.h"
 #include "os/os.h"

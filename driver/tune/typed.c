@@ -2,6 +2,7 @@
 #include "common/guard.h"
 #include "launch/sizes.h"
 #include "os/os.h"
+#include "os/paths.h"
 #include "os/signals.h"
 #include "tune/report.h"
 #include "tune/search.h"

@@ -1,6 +1,6 @@
 /* Links what a module uses of a library of bitcode. */
+#include "frontend/own_functions.h"
 #include "link/link.h"
-#include "source/own_functions.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>

@@ -4,8 +4,8 @@
 #include "link/link.h"
 #include "seam/maths.h"
 #include "source/option_table.h"
-#include "targets/spirv/operands.h"
-#include "targets/spirv/words.h"
+#include "spirv/operands.h"
+#include "spirv/words.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "ir/builtins.h"
 #include "link/link.h"
 #include "seam/spirv.h"
-#include "targets/spirv/words.h"
+#include "spirv/words.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Specialisation constants in SPIR-V's own words. Each function that uses one computes it at its
  * start: a scalar by a call, and what is derived from scalars by ordinary instructions. */
 #include "link/spec_constants.h"
-#include "targets/spirv/operands.h"
-#include "targets/spirv/words.h"
+#include "spirv/operands.h"
+#include "spirv/words.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "optimise/new_constants.h"
 
+#include "frontend/clang.h"
 #include "ir/builtins.h"
 #include "optimise/veils.h"
 #include "seam/maths.h"
-#include "source/clang.h"
 
 #include <math.h>
 #include <string.h>

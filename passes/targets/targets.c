@@ -1,4 +1,4 @@
-#include "targets/target.h"
+#include "targets/targets.h"
 
 extern const target NVPTX_TARGET, AMDGPU_TARGET;
 

@@ -1,7 +1,7 @@
 /* The public functions: they run a load, save its program, and report. */
 #include "api/loader.h"
 #include "api/saving.h"
-#include "cache/policy.h"
+#include "load/policy.h"
 #include "os/os.h"
 
 #include <stdlib.h>

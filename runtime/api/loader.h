@@ -2,7 +2,7 @@
 #ifndef CLP_LOADER_H
 #define CLP_LOADER_H
 
-#include "device/opencl.h"
+#include "opencl/opencl.h"
 
 /* What the library calls of OpenCL 1.2. */
 /* clang-format off */

@@ -1,7 +1,7 @@
 #include "api/saving.h"
 
 #include "base/hash.h"
-#include "cache/policy.h"
+#include "load/policy.h"
 #include "os/os.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef CLP_SAVING_H
 #define CLP_SAVING_H
 
-#include "cache/lookup.h"
+#include "load/lookup.h"
 
 /* Takes over the lookup. */
 void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *lookup);

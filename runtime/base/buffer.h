@@ -5,6 +5,8 @@
 #ifndef CLP_BUFFER_H
 #define CLP_BUFFER_H
 
+#include "base/assert.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>

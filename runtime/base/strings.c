@@ -1,7 +1,5 @@
 #include "base/strings.h"
 
-#include "os/os.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,9 +35,23 @@ bool clp_span_starts_any(clp_span span, const char *const *prefixes, size_t coun
     return false;
 }
 
+bool clp_span_holds(clp_span span, uint64_t offset, uint64_t size)
+{
+    return offset <= span.size && size <= span.size - offset;
+}
+
 const char *clp_span_find(clp_span span, const char *text)
 {
-    return span.size ? clp_os_find_text(span, text) : NULL;
+    size_t size = strlen(text);
+    if (size == 0)
+        return span.size ? span.data : NULL;
+    for (size_t at = 0; at + size <= span.size; at++) {
+        const char *start = memchr(span.data + at, *text, span.size - size - at + 1);
+        if (!start || memcmp(start, text, size) == 0)
+            return start;
+        at = (size_t)(start - span.data);
+    }
+    return NULL;
 }
 
 bool clp_equal(const char *a, const char *b)
@@ -172,33 +184,6 @@ bool clp_parse_size(const char *text, uint64_t *bytes)
         return false;
     *bytes = (*bytes << shift) + (uint64_t)(fraction * (double)(1ULL << shift));
     return true;
-}
-
-const char *clp_path_base(const char *path)
-{
-    const char *base = path + strlen(path);
-    while (base > path && !clp_os_is_separator(base[-1]))
-        base--;
-    return base;
-}
-
-const char *clp_path_ending(const char *path)
-{
-    const char *base = clp_path_base(path);
-    const char *dot = strrchr(base, '.');
-    return dot && dot != base ? dot : base + strlen(base);
-}
-
-clp_span clp_path_stem(const char *path)
-{
-    const char *base = clp_path_base(path);
-    return (clp_span){base, (size_t)(clp_path_ending(path) - base)};
-}
-
-clp_span clp_path_folder(const char *path)
-{
-    size_t length = (size_t)(clp_path_base(path) - path);
-    return length ? (clp_span){path, length > 1 ? length - 1 : 1} : clp_span_of(".");
 }
 
 uint64_t clp_get_le(const void *data, size_t size)

@@ -1,4 +1,4 @@
-/* Small string jobs: words, numbers and path names. None of them touches the system. */
+/* Small string jobs: spans, words and numbers. None of them touches the system. */
 #ifndef CLP_STRINGS_H
 #define CLP_STRINGS_H
 
@@ -11,6 +11,8 @@ bool clp_span_is(clp_span span, const char *text);
 bool clp_span_equal(clp_span a, clp_span b);
 bool clp_span_starts(clp_span span, const char *prefix);
 bool clp_span_starts_any(clp_span span, const char *const *prefixes, size_t count);
+/* Whether the `size` bytes at `offset` all lie inside the span. */
+bool clp_span_holds(clp_span span, uint64_t offset, uint64_t size);
 /* The first place of `text` in `span`, or NULL. */
 const char *clp_span_find(clp_span span, const char *text);
 
@@ -36,14 +38,6 @@ unsigned clp_number_after(const char *text, const char *label);
 bool clp_parse_count(const char *text, uint64_t *value);
 /* A count of bytes such as 4096, 500mb or 1.5G. Units are powers of 1024. */
 bool clp_parse_size(const char *text, uint64_t *bytes);
-
-const char *clp_path_base(const char *path);
-/* The ending with its dot, or "". */
-const char *clp_path_ending(const char *path);
-/* The base name less its ending. */
-clp_span clp_path_stem(const char *path);
-/* The folder part, or ".". */
-clp_span clp_path_folder(const char *path);
 
 /* Little-endian numbers at any alignment. */
 uint64_t clp_get_le(const void *data, size_t size);

@@ -1,8 +1,9 @@
 #include "cache/compile_key.h"
 
-#include "base/text.h"
 #include "cache/key.h"
+#include "os/paths.h"
 #include "source/build_options.h"
+#include "source/text.h"
 
 #include <string.h>
 

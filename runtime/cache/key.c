@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "device/drivers.h"
 #include "os/os.h"
+#include "os/paths.h"
 #include "source/build_options.h"
 
 #include <stdio.h>

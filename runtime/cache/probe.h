@@ -5,7 +5,7 @@
 #ifndef CLP_PROBE_H
 #define CLP_PROBE_H
 
-#include "device/opencl.h"
+#include "opencl/opencl.h"
 
 /* False, with the reason, when no probe can stand for the source. */
 bool clp_probe_write(clp_span source, const clp_list *options, clp_buf *probe, clp_buf *reason);

@@ -1,5 +1,5 @@
-/* A form is a kind of image that drivers load. Each has a file that defines its row, a name in
- * clp_form, and a line in forms.c. The rest of the code asks the row. */
+/* A form is a kind of image that drivers load, such as SPIR-V or PTX. This file only names them.
+ * form_row.h says what is known of each, and forms/forms.h has the table. */
 #ifndef CLP_FORM_H
 #define CLP_FORM_H
 
@@ -23,95 +23,11 @@ typedef unsigned clp_form_set;
 #define CLP_FORM_BIT(form) (1U << (form))
 #define CLP_ALL_FORMS (CLP_FORM_BIT(CLP_FORM_COUNT) - 1)
 
-typedef struct clp_device clp_device;
-typedef struct clp_late_set clp_late_set;
-
-/* Which clCreateProgramWith... takes it. */
-typedef enum { CLP_AS_BINARY, CLP_AS_IL, CLP_AS_SOURCE } clp_handover;
-
-/* A vendor's values of --arch. */
-typedef struct {
-    const char *prefix;
-    bool (*is_valid)(const char *name);
-    const char *expected; /* for the message about another name */
-    /* Optional. Where older profiles have the number that follows the prefix. */
-    const char *profile_key;
-    /* Optional. Adds the usual names, of which a message offers the nearest. */
-    void (*list_names)(clp_list *names);
-} clp_arches;
-
-typedef struct {
-    const char *name;                  /* in bundles and in --emit */
-    const char *title;                 /* in messages */
-    const char *ending, *other_ending; /* of a bare file; the second may be NULL */
-    const char *text_ending;           /* of what -S writes, or NULL */
-    const char *text_name;             /* for that in --emit, or NULL */
-    bool is_text;
-    unsigned rank; /* the loader tries the lowest first; above 0, and no two are equal */
-
-    const clp_arches *arches; /* NULL for a form that is no vendor's own */
-    bool is_for_one_arch;
-    bool is_default;     /* a bundle has it unasked: for a vendor's, when --arch names the vendor */
-    bool is_device_code; /* the compiler cannot read it, and the cache cannot better it */
-    /* The driver's own compiler made it from IL, so the build options have acted on it. */
-    bool is_drivers_build;
-    bool needs_tool; /* it takes more than clpipe-cc to make */
-
-    /* Its signature: an ELF file's machine, a test, or both. */
-    unsigned elf_machine;
-    bool (*has_signature)(clp_span data);
-    /* Optional. Checks that the data is whole, and adds the words for what it needs of a device. */
-    bool (*read_needs)(clp_span data, clp_list *needs, clp_buf *error);
-    /* Optional. The build options that a bare file shows itself to honour. */
-    const char *(*read_options)(clp_span data);
-    /* Optional. What a bare file says of how it was made. */
-    const char *(*read_producer)(clp_span data);
-    /* Optional. Appends the image with these values for its late constants. */
-    void (*set_late)(clp_span data, const clp_late_set *late, clp_buf *out);
-    /* Optional. Appends the path of a vendor's library, if clpipe-cc would find one by these flags.
-     */
-    bool (*find_library)(const clp_list *flags, clp_buf *path);
-    /* How the needs that it owns start, and their check, which gets the rest of the word. */
-    const char *need;
-    bool (*meets_need)(const clp_device *device, const char *value, clp_buf *reason);
-    /* Optional. Of images that fit equally well, the loader takes the one with the most of this. */
-    unsigned (*exactness)(const char *needs);
-
-    /* NULL when every device does. */
-    bool (*is_taken_by)(const clp_device *device);
-    /* Optional. False, with the reason, where the driver is known to refuse bytes like these. */
-    bool (*is_read_by)(const clp_device *device, clp_span data, clp_buf *reason);
-    /* Optional. Says which versions the device takes, for `clpipe devices`. */
-    void (*describe_limit)(const clp_device *device, clp_buf *out);
-    const char *off_switch; /* a variable whose value 0 keeps it from every device, or NULL */
-    clp_handover handover;
-    const char *build_options; /* that the driver needs with it, or NULL */
-} clp_form_row;
-
-extern const clp_form_row *const CLP_FORMS[CLP_FORM_COUNT];
-
 /* For read_needs: the need of code whose widest argument to a builtin has that many bits. */
 static inline void clp_need_builtin_vectors(unsigned bits, clp_list *needs)
 {
     if (bits > 128)
         clp_list_addf(needs, "builtin-vector:%u", bits <= 256 ? 256 : bits);
 }
-
-/* The best of `forms` whose rank is above `rank`, or CLP_NO_FORM. */
-clp_form clp_form_after(clp_form_set forms, unsigned rank);
-/* Each of `forms`, best first. */
-#define FOR_FORMS(form, forms)                                                                     \
-    for (clp_form form = clp_form_after(forms, 0); (form) != CLP_NO_FORM;                          \
-         (form) = clp_form_after(forms, CLP_FORMS[form]->rank))
-
-/* CLP_NO_FORM for an unknown name. */
-clp_form clp_form_named(clp_span name);
-/* The default forms of the vendor that `arch` belongs to; for NULL, those of no vendor. */
-clp_form_set clp_default_forms(const char *arch);
-/* Those that take late constants at load. The others have only the defaults. */
-clp_form_set clp_late_forms(void);
-bool clp_forms_need_tool(clp_form_set forms);
-/* Adds those of `arches` that belong to the vendor of one of `forms`, each once. */
-void clp_arches_of(clp_form_set forms, const clp_list *arches, clp_list *own);
 
 #endif

@@ -1,8 +1,8 @@
 /* What every way of building a program shares: its start, its success and its failure. */
-#include "base/text.h"
 #include "cache/key.h"
 #include "layer/layer.h"
 #include "source/build_options.h"
+#include "source/text.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 #ifndef CLP_LAYER_H
 #define CLP_LAYER_H
 
-#include "cache/policy.h"
-#include "compile/compile.h"
+#include "compile/spawn.h"
 #include "format/signature.h"
+#include "load/policy.h"
 #include "os/os.h"
 #include "source/flatten.h"
 

@@ -1,5 +1,6 @@
 /* A job's private folder, for what exists only in memory and must be read as a file. */
 #include "layer/layer.h"
+#include "os/paths.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "format/recording.h"
 #include "format/tuned.h"
 #include "layer/layer.h"
+#include "os/paths.h"
 
 /* A copy, since the application may change its environment. */
 static const char *variable(const char *name)

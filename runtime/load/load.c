@@ -1,11 +1,12 @@
 /* Settles which bytes stand for the program, tries the cache with them, and else builds. */
-#include "base/text.h"
 #include "cache/key.h"
-#include "cache/lookup.h"
 #include "load/fit.h"
+#include "load/lookup.h"
 #include "os/os.h"
+#include "os/paths.h"
 #include "source/build_options.h"
 #include "source/flatten.h"
+#include "source/text.h"
 
 #include <string.h>
 

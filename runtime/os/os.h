@@ -94,7 +94,6 @@ int clp_os_write_stream(clp_stream stream, clp_span data);
 /* Appends `text` as UTF-8, or nothing when it is not in that encoding, which has its IANA name. */
 int clp_os_decode(const char *encoding, clp_span text, clp_buf *out);
 bool clp_os_equal_ignoring_case(const char *a, const char *b);
-const char *clp_os_find_text(clp_span span, const char *text);
 
 /* NULL when unset or empty. */
 const char *clp_os_env(const char *name);

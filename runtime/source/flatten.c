@@ -1,6 +1,7 @@
 /* Captures are named for the bytes that this writes, so those must not change. */
 #include "source/flatten.h"
 
+#include "os/paths.h"
 #include "source/headers.h"
 
 #include <stdlib.h>

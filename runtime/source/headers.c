@@ -1,8 +1,9 @@
 #include "source/headers.h"
 
 #include "base/hash.h"
-#include "base/text.h"
+#include "os/paths.h"
 #include "source/header_names.h"
+#include "source/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

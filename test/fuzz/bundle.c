@@ -1,5 +1,5 @@
 /* Bundles, and the bare files that read as one. */
-#include "format/bundle.h"
+#include "forms/bundle.h"
 #include "format/signature.h"
 #include "fuzz.h"
 #include "source/build_options.h"

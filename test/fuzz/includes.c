@@ -1,8 +1,8 @@
 /* Source text and its includes. What follows the first byte 1 is the header h.h. */
-#include "base/text.h"
 #include "fuzz.h"
 #include "os/os.h"
 #include "source/flatten.h"
+#include "source/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

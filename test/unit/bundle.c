@@ -1,4 +1,4 @@
-#include "format/bundle.h"
+#include "forms/bundle.h"
 #include "os/os.h"
 #include "unit.h"
 

@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "source/text.h"
 #include "base/strings.h"
 #include "unit.h"
 

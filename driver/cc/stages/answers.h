@@ -2,7 +2,7 @@
 #ifndef CC_ANSWERS_H
 #define CC_ANSWERS_H
 
-#include "cc/unit.h"
+#include "cc/job/unit.h"
 
 /* Adds directives for the answers of --driver-macro, to go before this source. */
 void answers_write_prelude(unit *u, const char *path, clp_span source, clp_buf *prelude);

@@ -1,9 +1,9 @@
 /* Whether the optimised module is a whole OpenCL program. */
 #include "cc/stages/stages.h"
+#include "frontend/own_functions.h"
 #include "ir/builtins.h"
 #include "ir/map.h"
 #include "link/spec_constants.h"
-#include "source/own_functions.h"
 
 static exit_status report_unresolved(const unit *u, LLVMValueRef symbol)
 {

@@ -1,6 +1,6 @@
 /* Wraps an input, unchanged, in a bundle that says what it holds. */
 #include "cc/stages/stages.h"
-#include "format/sniff.h"
+#include "forms/sniff.h"
 #include "ir/signatures.h"
 #include "ir/used_features.h"
 #include "seam/spirv.h"

@@ -6,11 +6,12 @@
 #include "cc/stages/observe.h"
 #include "cc/stages/profile.h"
 #include "cc/stages/stages.h"
+#include "frontend/clang.h"
+#include "frontend/own_functions.h"
 #include "os/os.h"
+#include "os/paths.h"
 #include "seam/frontend.h"
-#include "source/clang.h"
 #include "source/option_table.h"
-#include "source/own_functions.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CC_FRONTEND_H
 #define CC_FRONTEND_H
 
-#include "cc/unit.h"
+#include "cc/job/unit.h"
 
 /* Notes what a unit cannot see for itself: whether messages go to a terminal. */
 void frontend_prepare(void);

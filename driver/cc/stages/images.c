@@ -1,7 +1,7 @@
 /* Gives an image what a bundle records of it. */
 #include "cc/stages/macros.h"
 #include "cc/stages/stages.h"
-#include "format/sniff.h"
+#include "forms/sniff.h"
 #include "source/build_options.h"
 
 /* clpipe's own options that shaped the code. Those that hold paths stay out. */

@@ -1,9 +1,9 @@
 /* The link stage: keeps what the kernels reach, and checks that the inputs fit together. */
 #include "link/link.h"
 #include "cc/stages/stages.h"
+#include "frontend/own_functions.h"
+#include "ir/prune.h"
 #include "link/spec_constants.h"
-#include "optimise/prune.h"
-#include "source/own_functions.h"
 
 static exit_status check_chosen_kernels(const unit *u)
 {

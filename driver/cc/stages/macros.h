@@ -3,7 +3,7 @@
 #ifndef CC_MACROS_H
 #define CC_MACROS_H
 
-#include "cc/unit.h"
+#include "cc/job/unit.h"
 #include "seam/frontend.h"
 
 /* For the front end, when it has parsed a file of the unit. */

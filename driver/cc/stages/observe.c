@@ -1,7 +1,7 @@
 #include "cc/stages/observe.h"
 
 #include "cc/stages/stats.h"
-#include "optimise/diff.h"
+#include "pipeline/diff.h"
 
 #include <inttypes.h>
 #include <regex.h>

@@ -2,8 +2,8 @@
 #ifndef CC_OBSERVE_H
 #define CC_OBSERVE_H
 
-#include "cc/unit.h"
-#include "optimise/pipeline.h"
+#include "cc/job/unit.h"
+#include "pipeline/pipeline.h"
 
 /* Checks --json and the patterns of -Rpass, and tells LLVM. Once, before any job. */
 exit_status observe_prepare(const options *o);

@@ -2,7 +2,7 @@
 
 #include "cc/stages/observe.h"
 #include "cc/stages/stages.h"
-#include "optimise/prune.h"
+#include "ir/prune.h"
 
 #include <llvm-c/DebugInfo.h>
 

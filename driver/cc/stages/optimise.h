@@ -2,8 +2,8 @@
 #ifndef CC_OPTIMISE_H
 #define CC_OPTIMISE_H
 
-#include "optimise/pipeline.h"
 #include "options/options.h"
+#include "pipeline/pipeline.h"
 
 /* The pipeline that the options ask for, with no target and nobody to hear its notes. */
 pipeline_config pipeline_config_of(const options *o, bool is_fallback);

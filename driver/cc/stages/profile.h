@@ -8,7 +8,7 @@
 #ifndef CC_PROFILE_H
 #define CC_PROFILE_H
 
-#include "cc/files.h"
+#include "cc/job/files.h"
 
 /* "CL1.2" as 120. C++ for OpenCL 1.0 is built on OpenCL C 2.0, and 2021 on 3.0. */
 unsigned profile_version(const char *standard);

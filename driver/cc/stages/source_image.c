@@ -1,9 +1,9 @@
 /* A bundle's source image: each input with its headers in place, so that it needs no file. */
 #include "base/index.h"
-#include "base/text.h"
 #include "cc/stages/stages.h"
 #include "os/os.h"
 #include "source/flatten.h"
+#include "source/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -8,7 +8,9 @@
 #include "optimise/specialise.h"
 #include "optimise/strip.h"
 #include "os/os.h"
+#include "os/paths.h"
 #include "source/build_options.h"
+#include "targets/targets.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef CC_STAGES_H
 #define CC_STAGES_H
 
-#include "cc/unit.h"
+#include "cc/job/unit.h"
 
 /* What it allocates is left to the end of the process. */
 exit_status stages_run(const unit_request *request, unit_progress *progress, unit_result *result);

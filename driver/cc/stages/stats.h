@@ -2,7 +2,7 @@
 #ifndef CC_STATS_H
 #define CC_STATS_H
 
-#include "cc/unit.h"
+#include "cc/job/unit.h"
 
 /* Around the pipeline. They do nothing without --stats. */
 void stats_count_before(const unit *u);

@@ -3,8 +3,8 @@
 #define PASSES_AMDGPU_H
 
 #include "seam/amdgpu.h"
-#include "targets/gpu.h"
-#include "targets/target.h"
+#include "targets/common/gpu.h"
+#include "targets/common/target.h"
 #include "vendors/amd/target_id.h"
 
 #define AMDGPU_TRIPLE "amdgcn-amd-amdhsa"

@@ -2,6 +2,7 @@
  * constants for the GPU and the options, and a small control library defines each of those. */
 #include "link/link.h"
 #include "os/os.h"
+#include "os/paths.h"
 #include "targets/amdgpu/amdgpu.h"
 #include "vendors/amd/toolkit.h"
 #include "vendors/find.h"

@@ -1,7 +1,7 @@
 /* The builtins that ROCm's libraries get wrong, in 5.2 and mostly in 6.4 too. */
 #include "ir/builtins.h"
 #include "targets/amdgpu/amdgpu.h"
-#include "targets/mends.h"
+#include "targets/common/mends.h"
 
 #include <stdio.h>
 #include <string.h>

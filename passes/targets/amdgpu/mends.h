@@ -3,7 +3,7 @@
 #ifndef PASSES_AMDGPU_MENDS_H
 #define PASSES_AMDGPU_MENDS_H
 
-#include "targets/mends.h"
+#include "targets/common/mends.h"
 
 extern const named_pass AMDGPU_MENDS[];
 /* mends.c. For the target's row. */

@@ -1,6 +1,6 @@
 /* AMD's GPUs: code objects from LLVM's back end, ROCm's device libraries and lld. */
+#include "ir/prune.h"
 #include "legalise/legalise.h"
-#include "optimise/prune.h"
 #include "targets/amdgpu/amdgpu.h"
 #include "targets/amdgpu/mends.h"
 

@@ -1,6 +1,6 @@
 /* Which of Intel's GPUs get an image, with which options, and what becomes of one that fails. */
 #include "device/device.h"
-#include "format/sniff.h"
+#include "forms/sniff.h"
 #include "source/build_options.h"
 #include "targets/intel/intel.h"
 #include "vendors/intel/gpus.h"

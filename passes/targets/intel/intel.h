@@ -2,7 +2,7 @@
 #ifndef PASSES_INTEL_H
 #define PASSES_INTEL_H
 
-#include "targets/target.h"
+#include "targets/common/target.h"
 
 /* form.c. Its parts of the SPIR target's steps. `spirv` is valid, and needs `features`. */
 void intel_form_survey(const target_options *o, target_offer *offer);

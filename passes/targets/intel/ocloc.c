@@ -1,8 +1,10 @@
 /* Runs Intel's offline compiler. It reads and writes only files, so it gets its streams by name,
  * and nothing is left on a disk however it ends. */
-#include "format/sniff.h"
+#include "format/elf.h"
+#include "forms/sniff.h"
 #include "os/child.h"
 #include "os/os.h"
+#include "os/paths.h"
 #include "targets/intel/intel.h"
 #include "vendors/intel/binary.h"
 #include "vendors/intel/gpus.h"

@@ -1,7 +1,7 @@
 /* Gives device/maths.cl its library: the CUDA toolkit's libdevice, or else libclc. */
 #include "ir/builtins.h"
+#include "ir/prune.h"
 #include "link/link.h"
-#include "optimise/prune.h"
 #include "seam/maths.h"
 #include "targets/nvptx/nvptx.h"
 

@@ -3,7 +3,7 @@
 #ifndef PASSES_NVPTX_MENDS_H
 #define PASSES_NVPTX_MENDS_H
 
-#include "targets/mends.h"
+#include "targets/common/mends.h"
 
 extern const named_pass NVPTX_MENDS[];
 

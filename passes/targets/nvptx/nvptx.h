@@ -3,8 +3,8 @@
 #define PASSES_NVPTX_H
 
 #include "format/signature.h"
-#include "targets/gpu.h"
-#include "targets/target.h"
+#include "targets/common/gpu.h"
+#include "targets/common/target.h"
 
 #include <llvm-c/TargetMachine.h>
 

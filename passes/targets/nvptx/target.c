@@ -1,9 +1,9 @@
 /* NVIDIA's GPUs: PTX from LLVM's back end, and cubins from ptxas. */
-#include "targets/target.h"
+#include "targets/common/target.h"
 
 #include "format/signature.h"
+#include "ir/prune.h"
 #include "legalise/legalise.h"
-#include "optimise/prune.h"
 #include "targets/nvptx/bodies.h"
 #include "targets/nvptx/device/folds.h"
 #include "targets/nvptx/mends.h"

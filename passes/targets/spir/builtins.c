@@ -6,8 +6,8 @@
  * What cannot be rewritten, runtime/format/bitcode.c finds, and the loader keeps from that driver.
  */
 #include "ir/builtins.h"
+#include "frontend/own_functions.h"
 #include "legalise/legalise.h"
-#include "source/own_functions.h"
 #include "targets/spir/spir.h"
 
 #include <stdio.h>

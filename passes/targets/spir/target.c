@@ -1,6 +1,6 @@
 /* The portable target: one legalised module, written as SPIR-V and as SPIR. Code for Intel's GPUs
  * is made from that SPIR-V. */
-#include "targets/target.h"
+#include "targets/common/target.h"
 
 #include "ir/used_features.h"
 #include "legalise/legalise.h"

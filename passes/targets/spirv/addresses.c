@@ -2,8 +2,8 @@
  * an offset in bytes for an index, and the back end mixes types in an array of addresses with no
  * offset. So each address gets a large offset, which marks it, and is written anew in what comes
  * out. */
+#include "spirv/words.h"
 #include "targets/spirv/spirv.h"
-#include "targets/spirv/words.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Mends what LLVM 22's back end writes wrongly from valid IR. */
 #define SPV_ENABLE_UTILITY_CODE
+#include "spirv/words.h"
 #include "targets/spirv/spirv.h"
-#include "targets/spirv/words.h"
 
 #include <stdlib.h>
 

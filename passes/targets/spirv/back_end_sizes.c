@@ -1,7 +1,7 @@
 /* Holds each variable and step against the size that back_end_memory.c noted in its name, and does
  * it again with an array of that many bytes where the back end guessed another. */
+#include "spirv/words.h"
 #include "targets/spirv/spirv.h"
-#include "targets/spirv/words.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
  *
  * Such a cast counts as a specialisation constant, and so must whatever holds one. The translators
  * do not see to that, and SPIRV-Tools 2026 checks it. */
+#include "spirv/words.h"
 #include "targets/spirv/spirv.h"
-#include "targets/spirv/words.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The translator's OpenCL.DebugInfo instructions are invalid in many ways, and it aborts on some
  * types. So SPIR-V gets source lines and names, which are plain OpLine and OpName. */
+#include "spirv/words.h"
 #include "targets/spirv/spirv.h"
-#include "targets/spirv/words.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Translator 15 decorates a value again when a loop's phi has named it before its definition, which
  * repeats NoSignedWrap, NoUnsignedWrap and FPFastMathMode. SPIRV-Tools refuses that from 2024.2 on,
  * and so does Rusticl, which validates what it loads. */
+#include "spirv/words.h"
 #include "targets/spirv/spirv.h"
-#include "targets/spirv/words.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PASSES_SPIRV_FORM_H
 #define PASSES_SPIRV_FORM_H
 
-#include "targets/target.h"
+#include "targets/common/target.h"
 
 /* SPIR-V, and the forms that are made from it. */
 enum { SPIRV_FORMS = CLP_FORM_BIT(CLP_SPIRV) | CLP_FORM_BIT(CLP_INTEL) };

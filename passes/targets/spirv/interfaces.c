@@ -1,8 +1,8 @@
 /* An entry point must list the builtin variables that it or its callees read, and from SPIR-V 1.4
  * every variable outside functions. Translator 15 misses those of callees, so the lists are made
  * anew. Any word that could be an id is followed, since listing one too many is allowed. */
+#include "spirv/words.h"
 #include "targets/spirv/spirv.h"
-#include "targets/spirv/words.h"
 
 #include <stdlib.h>
 #include <string.h>

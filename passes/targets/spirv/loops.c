@@ -5,8 +5,8 @@
  * "clpipe.loop k0 c0" is the header (k: keep rolled, u: unroll) and continue target of loop 0, and
  * "clpipe.loop m0" its merge block. */
 #include "optimise/loop_hints.h"
+#include "spirv/words.h"
 #include "targets/spirv/spirv.h"
-#include "targets/spirv/words.h"
 
 #include <stdlib.h>
 #include <string.h>

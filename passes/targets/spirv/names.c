@@ -1,7 +1,7 @@
 #include "targets/spirv/names.h"
 
 #include "ir/builtins.h"
-#include "targets/spirv/words.h"
+#include "spirv/words.h"
 
 /* Stands for the "_Z" of a mangled name. No identifier starts so. */
 #define HIDDEN "?Z"

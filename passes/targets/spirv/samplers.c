@@ -1,8 +1,8 @@
 /* Translator 15 may declare the sampler type twice when a function takes a sampler, and SPIR-V
  * allows each type that is no aggregate or pointer once. */
-#include "targets/spirv/operands.h"
+#include "spirv/operands.h"
+#include "spirv/words.h"
 #include "targets/spirv/spirv.h"
-#include "targets/spirv/words.h"
 
 #include <stdlib.h>
 #include <string.h>

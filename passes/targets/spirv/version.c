@@ -1,6 +1,6 @@
 /* What the translator gets wrong, or does slowly, at some version of SPIR-V. */
+#include "spirv/words.h"
 #include "targets/spirv/spirv.h"
-#include "targets/spirv/words.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Prepares a module for the translator or the back end, runs that, and mends what comes out. */
 #include "ir/metadata.h"
+#include "ir/named_spaces.h"
 #include "legalise/legalise.h"
-#include "legalise/named_spaces.h"
 #include "link/link.h"
 #include "link/spec_constants.h"
 #include "seam/spirv.h"

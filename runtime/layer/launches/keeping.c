@@ -1,5 +1,6 @@
 /* Which samples stay on the disk, within the recording's limit. */
 #include "layer/launches/launches.h"
+#include "os/paths.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "os/posix/files.h"
 
 #include "base/strings.h"
+#include "os/paths.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,7 @@
 /* Where programs and loaded libraries are. */
 #include "base/strings.h"
 #include "os/os.h"
+#include "os/paths.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -27,11 +27,6 @@ bool clp_os_equal_ignoring_case(const char *a, const char *b)
     return strcasecmp(a, b) == 0;
 }
 
-const char *clp_os_find_text(clp_span span, const char *text)
-{
-    return memmem(span.data, span.size, text, strlen(text));
-}
-
 bool clp_os_drivers_read_paths(void)
 {
     return true;

@@ -2,6 +2,7 @@
 #include "os/windows/system.h"
 
 #include "base/strings.h"
+#include "os/paths.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -136,15 +136,6 @@ bool clp_os_equal_ignoring_case(const char *a, const char *b)
     return _stricmp(a, b) == 0;
 }
 
-const char *clp_os_find_text(clp_span span, const char *text)
-{
-    size_t size = strlen(text);
-    for (size_t at = 0; at + size <= span.size; at++)
-        if (!size || (span.data[at] == *text && memcmp(span.data + at, text, size) == 0))
-            return span.data + at;
-    return NULL;
-}
-
 bool clp_os_is_separator(char c)
 {
     return c == '/' || c == '\\';

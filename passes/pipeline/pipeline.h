@@ -1,0 +1,36 @@
+/* The optimiser: a preset or the user's passes, under the limits. */
+#ifndef PASSES_PIPELINE_H
+#define PASSES_PIPELINE_H
+
+#include "optimise/growth.h"
+#include "targets/common/target.h"
+
+typedef struct {
+    const char *level;  /* "0" to "3", "s" or "z" */
+    const char *passes; /* in opt's syntax, or NULL for the level's preset */
+    const clp_list *disabled, *plugins;
+    limits limits;
+    bool has_imports;     /* the module is an object, whose declarations others will define */
+    bool is_last;         /* nothing runs after it: --stop-after=optimise */
+    const target *target; /* the module's; the passes of the others are skipped */
+    LLVMTargetMachineRef machine; /* NULL for SPIR */
+
+    /* Optional. They get `limits.user`. */
+    bool (*may_run)(void *user, const seam_pass *pass);
+    void (*changed)(void *user, const char *pass); /* or may have */
+} pipeline_config;
+
+typedef struct pipeline pipeline;
+
+/* NULL when a plugin does not load or a pass is unknown. `config` must outlive the result, which
+ * runs once. */
+pipeline *pipeline_new(const pipeline_config *config, clp_buf *error);
+void pipeline_free(pipeline *p);
+/* Appends the passes in the syntax of --passes. */
+void pipeline_print(pipeline *p, clp_buf *out);
+/* Appends what `clpipe passes` shows. */
+void pipeline_list(pipeline *p, clp_buf *out);
+/* False when one of clpipe's passes fails, which leaves `module` unfit for use. */
+bool pipeline_run(pipeline *p, LLVMModuleRef module, clp_buf *error);
+
+#endif

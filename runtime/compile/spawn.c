@@ -1,0 +1,186 @@
+#include "compile/spawn.h"
+
+#include "compile/report.h"
+#include "os/child.h"
+#include "os/os.h"
+#include "os/paths.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+
+/* From an installation's bin/ or lib/. */
+#define TO_COMPILER "/../" CLPIPE_LIBEXEC "/clpipe-cc"
+#define TO_COMMAND "/../bin/clpipe"
+
+static const char *const GOAL_FLAGS[] = {
+    [CLP_MAKE_BUNDLE] = "--bundle -o-",
+    [CLP_MAKE_OBJECT] = "-c -o-",
+    [CLP_MAKE_DESCRIPTION] = "--describe -o-",
+    [CLP_MAKE_FILES] = "",
+    [CLP_MAKE_AS_COMMAND] = "--bundle-by-default -o-",
+    [CLP_PRINT_PIPELINE] = "--print-pipeline",
+    [CLP_PRINT_PASSES] = "--list-passes",
+    [CLP_PRINT_TARGETS] = "--list-targets",
+    [CLP_PRINT_VERSION] = "--version",
+};
+
+static int look_beside(const clp_buf *folder, clp_file_info *compiler)
+{
+    clp_buf path = {0};
+    clp_buf_printf(&path, "%s" TO_COMPILER, clp_buf_str(folder));
+    int error = path.failed ? ENOMEM : clp_os_info(path.data, compiler);
+    clp_buf_free(&path);
+    return error;
+}
+
+/* Adds the program's path, even when there is no compiler. */
+static int add_program(bool is_command, clp_list *argv, clp_file_info *compiler)
+{
+    clp_buf folder = {0}, command = {0};
+    int error = clp_os_own_folder(&folder);
+    if (!error)
+        error = look_beside(&folder, compiler);
+    if (error && is_command && !(error = clp_os_find_program("clpipe", &command))) {
+        clp_buf_truncate(&folder, 0);
+        clp_buf_add(&folder, command.data, clp_path_folder(command.data).size);
+        error = folder.failed ? ENOMEM : look_beside(&folder, compiler);
+    }
+    clp_list_addf(argv, "%s%s", clp_buf_str(&folder),
+                  is_command && !error ? TO_COMMAND : TO_COMPILER);
+    clp_buf_free(&folder);
+    clp_buf_free(&command);
+    return error;
+}
+
+static void add_all(clp_list *argv, const clp_list *words)
+{
+    if (words)
+        clp_list_extend(argv, words);
+}
+
+/* The flags come after what the other fields give, so that they have the last word. */
+static int make_command(const clp_compile_request *request, bool wants_report, clp_list *argv,
+                        clp_file_info *compiler)
+{
+    int error = add_program(request->goal == CLP_MAKE_AS_COMMAND, argv, compiler);
+    if (wants_report)
+        clp_list_add(argv, CLP_REPORT_FLAG);
+    clp_list_split(argv, GOAL_FLAGS[request->goal], " ");
+    if (request->output)
+        clp_list_addf(argv, "-o%s", request->output);
+    if (request->is_strict)
+        clp_list_add(argv, "--strict");
+    if (request->source)
+        clp_list_split(argv, "-xcl -", " ");
+    FOR_FORMS (form, CLP_ALL_FORMS)
+        if (request->forms & CLP_FORM_BIT(form))
+            clp_list_addf(argv, "--emit=%s", CLP_FORMS[form]->name);
+    if (request->device)
+        clp_device_compiler_args(request->device, argv);
+    add_all(argv, request->profile);
+    add_all(argv, request->build_options);
+    add_all(argv, request->flags);
+    if (request->inputs)
+        clp_list_add(argv, "--");
+    add_all(argv, request->inputs);
+    return argv->failed ? ENOMEM : error;
+}
+
+static void note_no_start(const clp_list *argv, int error, clp_compile_result *result)
+{
+    result->status = error == ENOMEM  ? CLP_COMPILE_NO_MEMORY
+                     : error == EINTR ? CLP_COMPILE_INTERRUPTED
+                                      : CLP_COMPILE_NO_COMPILER;
+    clp_buf_printf(&result->error, "cannot start the compiler, %s: %s",
+                   argv->count ? argv->items[0] : "clpipe-cc", strerror(error));
+}
+
+static void note_ending(const clp_child *child, clp_compile_result *result)
+{
+    int status = clp_report_read(&child->result, &result->error, &result->files_read);
+    if (status >= CLP_COMPILE_DONE && status <= CLP_COMPILE_INTERNAL) {
+        result->status = (clp_compile_status)status;
+        if (status && !result->error.size)
+            clp_buf_puts(&result->error, clp_buf_str(&result->log));
+        return;
+    }
+    bool is_signalled = child->state == CLP_CHILD_SIGNALLED;
+    result->status =
+        is_signalled && child->code == SIGINT ? CLP_COMPILE_INTERRUPTED : CLP_COMPILE_CRASHED;
+    clp_buf_truncate(&result->error, 0);
+    clp_buf_puts(&result->error, "the compiler ");
+    result->was_stopped = clp_child_was_stopped(child, &result->error);
+    if (!result->was_stopped)
+        clp_buf_printf(&result->error, "crashed: %s",
+                       is_signalled ? clp_child_signal_name(child->code)
+                                    : "it ended with no result");
+}
+
+clp_compile_result clp_compile(const clp_compile_request *request)
+{
+    clp_compile_result result = {0};
+    clp_list argv = {0};
+    clp_child child = {0};
+    int error = make_command(request, true, &argv, &(clp_file_info){0});
+    if (!error)
+        error = clp_child_run(&(clp_child_request){.argv = argv.items,
+                                                   .ends_with_parent = true,
+                                                   .input = request->source,
+                                                   .captures_output = true,
+                                                   .captures_errors = !request->shows_log,
+                                                   .captures_result = true},
+                              &child);
+    result.bytes = child.output;
+    result.log = child.errors;
+    child.output = child.errors = (clp_buf){0};
+    if (error)
+        note_no_start(&argv, error, &result);
+    else
+        note_ending(&child, &result);
+    if (result.status > CLP_COMPILE_INTERNAL)
+        clp_buf_printf(&result.log, "clpipe: error: %s\n", clp_buf_str(&result.error));
+    clp_buf_free(result.status ? &result.bytes : &result.error);
+    clp_child_free(&child);
+    clp_list_free(&argv);
+    return result;
+}
+
+clp_compile_result clp_compile_in_place(const clp_compile_request *request)
+{
+    clp_compile_result result = {0};
+    clp_list argv = {0};
+    int error = make_command(request, clp_report_is_wanted(), &argv, &(clp_file_info){0});
+    note_no_start(&argv, error ? error : clp_child_replace(argv.items), &result);
+    clp_list_free(&argv);
+    return result;
+}
+
+void clp_compile_result_free(clp_compile_result *result)
+{
+    clp_buf_free(&result->bytes);
+    clp_buf_free(&result->log);
+    clp_buf_free(&result->error);
+    clp_list_free(&result->files_read);
+}
+
+bool clp_compiler_is_installed(void)
+{
+    clp_list argv = {0};
+    int error = add_program(false, &argv, &(clp_file_info){0});
+    clp_list_free(&argv);
+    return !error;
+}
+
+bool clp_compile_identity(const clp_compile_request *request, clp_buf *out)
+{
+    clp_list argv = {0};
+    clp_file_info compiler = {0};
+    int error = make_command(request, false, &argv, &compiler);
+    clp_buf_printf(out, "\n%s %" PRIu64 " %.0f ", CLPIPE_VERSION, compiler.size,
+                   compiler.modified * 1e3);
+    clp_join_words(&argv, out);
+    clp_list_free(&argv);
+    return !error && !out->failed;
+}

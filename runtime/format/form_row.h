@@ -1,0 +1,73 @@
+/* All that clpipe knows of one form. Each form has a file that defines its row, a name in
+ * clp_form, and a line in forms/forms.c. The rest of the code asks the row. */
+#ifndef CLP_FORM_ROW_H
+#define CLP_FORM_ROW_H
+
+#include "format/form.h"
+
+typedef struct clp_device clp_device;
+typedef struct clp_late_set clp_late_set;
+
+/* Which clCreateProgramWith... takes it. */
+typedef enum { CLP_AS_BINARY, CLP_AS_IL, CLP_AS_SOURCE } clp_handover;
+
+/* A vendor's values of --arch. */
+typedef struct {
+    const char *prefix;
+    bool (*is_valid)(const char *name);
+    const char *expected; /* for the message about another name */
+    /* Optional. Where older profiles have the number that follows the prefix. */
+    const char *profile_key;
+    /* Optional. Adds the usual names, of which a message offers the nearest. */
+    void (*list_names)(clp_list *names);
+} clp_arches;
+
+typedef struct {
+    const char *name;                  /* in bundles and in --emit */
+    const char *title;                 /* in messages */
+    const char *ending, *other_ending; /* of a bare file; the second may be NULL */
+    const char *text_ending;           /* of what -S writes, or NULL */
+    const char *text_name;             /* for that in --emit, or NULL */
+    bool is_text;
+    unsigned rank; /* the loader tries the lowest first; above 0, and no two are equal */
+
+    const clp_arches *arches; /* NULL for a form that is no vendor's own */
+    bool is_for_one_arch;
+    bool is_default;     /* a bundle has it unasked: for a vendor's, when --arch names the vendor */
+    bool is_device_code; /* the compiler cannot read it, and the cache cannot better it */
+    /* The driver's own compiler made it from IL, so the build options have acted on it. */
+    bool is_drivers_build;
+    bool needs_tool; /* it takes more than clpipe-cc to make */
+
+    /* Its signature: an ELF file's machine, a test, or both. */
+    unsigned elf_machine;
+    bool (*has_signature)(clp_span data);
+    /* Optional. Checks that the data is whole, and adds the words for what it needs of a device. */
+    bool (*read_needs)(clp_span data, clp_list *needs, clp_buf *error);
+    /* Optional. The build options that a bare file shows itself to honour. */
+    const char *(*read_options)(clp_span data);
+    /* Optional. What a bare file says of how it was made. */
+    const char *(*read_producer)(clp_span data);
+    /* Optional. Appends the image with these values for its late constants. */
+    void (*set_late)(clp_span data, const clp_late_set *late, clp_buf *out);
+    /* Optional. Appends the path of a vendor's library, if clpipe-cc would find one by these flags.
+     */
+    bool (*find_library)(const clp_list *flags, clp_buf *path);
+    /* How the needs that it owns start, and their check, which gets the rest of the word. */
+    const char *need;
+    bool (*meets_need)(const clp_device *device, const char *value, clp_buf *reason);
+    /* Optional. Of images that fit equally well, the loader takes the one with the most of this. */
+    unsigned (*exactness)(const char *needs);
+
+    /* NULL when every device does. */
+    bool (*is_taken_by)(const clp_device *device);
+    /* Optional. False, with the reason, where the driver is known to refuse bytes like these. */
+    bool (*is_read_by)(const clp_device *device, clp_span data, clp_buf *reason);
+    /* Optional. Says which versions the device takes, for `clpipe devices`. */
+    void (*describe_limit)(const clp_device *device, clp_buf *out);
+    const char *off_switch; /* a variable whose value 0 keeps it from every device, or NULL */
+    clp_handover handover;
+    const char *build_options; /* that the driver needs with it, or NULL */
+} clp_form_row;
+
+#endif

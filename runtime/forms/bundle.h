@@ -1,0 +1,45 @@
+/* Images, and the bundle that holds several. A bare file reads as a bundle of one. */
+#ifndef CLP_BUNDLE_H
+#define CLP_BUNDLE_H
+
+#include "forms/forms.h"
+
+/* All borrowed. No string is NULL after reading; a NULL one is written as empty. */
+typedef struct {
+    clp_form form;
+    clp_span data;       /* for source, the translation units with a NUL between each two */
+    const char *options; /* the OpenCL build options that shaped it */
+    const char *common;  /* the command's options, without the variant's; older bundles lack it */
+    const char *sees;    /* which options' macros the program looks at; older bundles lack it */
+    const char *tested;  /* which macros of the driver's it has fixed: see format/macros.h */
+    const char *asked;   /* the dialect of the driver that gave all of those, if one did */
+    const char *names;   /* the program's identifiers; where it is empty, they may be any */
+    const char *flags;   /* clpipe's own options, for people to read */
+    const char *needs;   /* words for what the device must have: see docs/bundles.md */
+    const char *target;  /* for a native image, the device and driver that made it */
+    const char *producer;
+    const char *late;    /* its late constants, a line for each: see format/late.h */
+    const char *kernels; /* see format/signature.h */
+} clp_image;
+
+typedef struct {
+    clp_image *images;
+    size_t count, capacity;
+    bool is_bare;   /* the data was one image, with nothing known of its options */
+    clp_list texts; /* strings that the bundle owns */
+    bool failed;
+} clp_bundle;
+
+/* Reads a bundle or a bare image. The result borrows from `data`; free it even after failure. */
+bool clp_bundle_read(clp_span data, clp_bundle *bundle, clp_buf *error);
+bool clp_is_bundle(clp_span data);
+/* Whether it is bare source, which goes to the driver with the caller's own option text. */
+bool clp_bundle_is_plain_source(const clp_bundle *bundle);
+bool clp_bundle_has_source(const clp_bundle *bundle);
+void clp_bundle_add(clp_bundle *bundle, const clp_image *image);
+/* A copy of `bytes`, with a NUL after it, that lives as long as the bundle. */
+clp_span clp_bundle_keep(clp_bundle *bundle, clp_span bytes);
+void clp_bundle_write(const clp_bundle *bundle, clp_buf *out);
+void clp_bundle_free(clp_bundle *bundle);
+
+#endif

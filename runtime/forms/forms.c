@@ -1,0 +1,75 @@
+#include "forms/forms.h"
+
+extern const clp_form_row CLP_NATIVE_FORM, CLP_CUBIN_FORM, CLP_HSACO_FORM, CLP_PTX_FORM,
+    CLP_INTEL_FORM, CLP_SPIRV_FORM, CLP_SPIR_FORM;
+
+/* Source is whatever has no other form's signature. */
+static const clp_form_row SOURCE_FORM = {
+    .name = "source",
+    .title = "source",
+    .ending = ".cl",
+    .rank = 90,
+    .is_default = true,
+    .handover = CLP_AS_SOURCE,
+};
+
+const clp_form_row *const CLP_FORMS[CLP_FORM_COUNT] = {
+    [CLP_NATIVE] = &CLP_NATIVE_FORM, [CLP_CUBIN] = &CLP_CUBIN_FORM, [CLP_PTX] = &CLP_PTX_FORM,
+    [CLP_SPIRV] = &CLP_SPIRV_FORM,   [CLP_SPIR] = &CLP_SPIR_FORM,   [CLP_SOURCE] = &SOURCE_FORM,
+    [CLP_HSACO] = &CLP_HSACO_FORM,   [CLP_INTEL] = &CLP_INTEL_FORM,
+};
+
+clp_form clp_form_after(clp_form_set forms, unsigned rank)
+{
+    clp_form best = CLP_NO_FORM;
+    for (unsigned i = 0; i < CLP_FORM_COUNT; i++)
+        if (forms & CLP_FORM_BIT(i) && CLP_FORMS[i]->rank > rank &&
+            (best == CLP_NO_FORM || CLP_FORMS[i]->rank < CLP_FORMS[best]->rank))
+            best = (clp_form)i;
+    return best;
+}
+
+clp_form clp_form_named(clp_span name)
+{
+    FOR_FORMS (form, CLP_ALL_FORMS)
+        if (clp_span_is(name, CLP_FORMS[form]->name))
+            return form;
+    return CLP_NO_FORM;
+}
+
+clp_form_set clp_default_forms(const char *arch)
+{
+    clp_form_set forms = 0;
+    FOR_FORMS (form, CLP_ALL_FORMS) {
+        const clp_arches *own = CLP_FORMS[form]->arches;
+        if (CLP_FORMS[form]->is_default &&
+            (arch ? own && clp_starts_with(arch, own->prefix) : !own))
+            forms |= CLP_FORM_BIT(form);
+    }
+    return forms;
+}
+
+clp_form_set clp_late_forms(void)
+{
+    clp_form_set forms = CLP_FORM_BIT(CLP_SOURCE);
+    FOR_FORMS (form, CLP_ALL_FORMS)
+        forms |= CLP_FORMS[form]->set_late ? CLP_FORM_BIT(form) : 0;
+    return forms;
+}
+
+bool clp_forms_need_tool(clp_form_set forms)
+{
+    FOR_FORMS (form, forms)
+        if (CLP_FORMS[form]->needs_tool)
+            return true;
+    return false;
+}
+
+void clp_arches_of(clp_form_set forms, const clp_list *arches, clp_list *own)
+{
+    for (size_t i = 0; i < arches->count; i++)
+        FOR_FORMS (form, forms)
+            if (CLP_FORMS[form]->arches &&
+                clp_starts_with(arches->items[i], CLP_FORMS[form]->arches->prefix))
+                clp_list_add_once(own, arches->items[i]);
+}

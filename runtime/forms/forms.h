@@ -1,0 +1,26 @@
+/* The table of forms, and the questions that span its rows. */
+#ifndef CLP_FORMS_H
+#define CLP_FORMS_H
+
+#include "format/form_row.h"
+
+extern const clp_form_row *const CLP_FORMS[CLP_FORM_COUNT];
+
+/* The best of `forms` whose rank is above `rank`, or CLP_NO_FORM. */
+clp_form clp_form_after(clp_form_set forms, unsigned rank);
+/* Each of `forms`, best first. */
+#define FOR_FORMS(form, forms)                                                                     \
+    for (clp_form form = clp_form_after(forms, 0); (form) != CLP_NO_FORM;                          \
+         (form) = clp_form_after(forms, CLP_FORMS[form]->rank))
+
+/* CLP_NO_FORM for an unknown name. */
+clp_form clp_form_named(clp_span name);
+/* The default forms of the vendor that `arch` belongs to; for NULL, those of no vendor. */
+clp_form_set clp_default_forms(const char *arch);
+/* Those that take late constants at load. The others have only the defaults. */
+clp_form_set clp_late_forms(void);
+bool clp_forms_need_tool(clp_form_set forms);
+/* Adds those of `arches` that belong to the vendor of one of `forms`, each once. */
+void clp_arches_of(clp_form_set forms, const clp_list *arches, clp_list *own);
+
+#endif

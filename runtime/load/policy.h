@@ -1,0 +1,12 @@
+/* When saving pays, from the driver's row. docs/cache.md has the reasons. */
+#ifndef CLP_POLICY_H
+#define CLP_POLICY_H
+
+#include "load/lookup.h"
+
+/* Whether to save unasked. If not, the lookup notes why. */
+bool clp_policy_saves(clp_lookup *lookup, cl_program program, clp_save_time when);
+/* Whether a later build finds what this program's launches compiled. */
+bool clp_policy_shares_launches(const clp_driver *driver);
+
+#endif

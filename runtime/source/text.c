@@ -1,0 +1,185 @@
+#include "source/text.h"
+
+#include "base/strings.h"
+#include "os/os.h"
+
+#include <string.h>
+
+enum { CTRL_Z = 0x1a };
+
+/* Source starts with a byte order mark or with ASCII, and has no NUL, so its first bytes name a
+ * wide encoding. '?' stands for any byte but NUL. */
+static const struct wide_encoding {
+    const char *name;
+    size_t unit;
+    clp_span start;
+} WIDE_ENCODINGS[] = {
+    {"UTF-32LE", 4, {"\xff\xfe\0\0", 4}}, {"UTF-32BE", 4, {"\0\0\xfe\xff", 4}},
+    {"UTF-16LE", 2, {"\xff\xfe", 2}},     {"UTF-16BE", 2, {"\xfe\xff", 2}},
+    {"UTF-16LE", 2, {"?\0?\0", 4}},       {"UTF-16BE", 2, {"\0?\0?", 4}},
+};
+
+/* What editors and web pages leave in code, and Clang warns of or refuses. */
+static const char *const INVISIBLES[][2] = {
+    {u8"\u00a0", " "}, {u8"\u2000", " "}, {u8"\u2001", " "}, {u8"\u2002", " "},
+    {u8"\u2003", " "}, {u8"\u2004", " "}, {u8"\u2005", " "}, {u8"\u2006", " "},
+    {u8"\u2007", " "}, {u8"\u2008", " "}, {u8"\u2009", " "}, {u8"\u200a", " "},
+    {u8"\u202f", " "}, {u8"\u3000", " "}, {u8"\u200b", ""},  {u8"\ufeff", ""},
+};
+
+static const struct wide_encoding *wide_encoding_of(clp_span raw)
+{
+    for (size_t i = 0; i < CLP_COUNT(WIDE_ENCODINGS); i++) {
+        clp_span start = WIDE_ENCODINGS[i].start;
+        bool matches = raw.size >= start.size;
+        for (size_t k = 0; matches && k < start.size; k++)
+            matches = start.data[k] == '?' ? raw.data[k] != 0 : raw.data[k] == start.data[k];
+        if (matches)
+            return &WIDE_ENCODINGS[i];
+    }
+    return NULL;
+}
+
+/* Appends bytes past ASCII that stand outside any literal. */
+static void put_plain(clp_span bytes, clp_buf *out)
+{
+    clp_buf text = {0};
+    if (clp_os_decode("UTF-8", bytes, &text) && clp_os_decode("ISO-8859-1", bytes, &text))
+        clp_buf_add(&text, bytes.data, bytes.size);
+    for (const char *at = clp_buf_str(&text); *at;) {
+        size_t i = 0;
+        while (i < CLP_COUNT(INVISIBLES) && !clp_starts_with(at, INVISIBLES[i][0]))
+            i++;
+        if (i == CLP_COUNT(INVISIBLES)) {
+            clp_buf_putc(out, *at++);
+        } else {
+            clp_buf_puts(out, INVISIBLES[i][1]);
+            at += strlen(INVISIBLES[i][0]);
+        }
+    }
+    out->failed |= text.failed;
+    clp_buf_free(&text);
+}
+
+/* Where the scan is: in code, in a comment, or in a literal, named by its quote. */
+enum { CODE, LINE_COMMENT, BLOCK_COMMENT };
+
+/* Moves the state over the ASCII at `at`, and returns how many bytes that took. */
+static size_t advance(int *state, const char *at, size_t left)
+{
+    int next = left > 1 ? at[1] : 0;
+    if (*at == '\\' && *state != BLOCK_COMMENT && next > 0 && next != '\r')
+        return 2;
+    if (*state == CODE && *at == '/' && (next == '/' || next == '*')) {
+        *state = next == '/' ? LINE_COMMENT : BLOCK_COMMENT;
+        return 2;
+    }
+    if (*state == BLOCK_COMMENT && *at == '*' && next == '/') {
+        *state = CODE;
+        return 2;
+    }
+    if (*state == CODE && (*at == '"' || *at == '\''))
+        *state = (unsigned char)*at;
+    else if (*state != BLOCK_COMMENT && (*at == '\n' || (*state > BLOCK_COMMENT && *at == *state)))
+        *state = CODE;
+    return 1;
+}
+
+/* The length of the text up to its last byte past ASCII. */
+static size_t end_of_non_ascii(clp_span text)
+{
+    size_t end = text.size;
+    for (uint64_t word; end >= sizeof word; end -= sizeof word) {
+        memcpy(&word, text.data + end - sizeof word, sizeof word);
+        if (word & 0x8080808080808080U)
+            break;
+    }
+    while (end && (unsigned char)text.data[end - 1] < 0x80)
+        end--;
+    return end;
+}
+
+/* Steps over ASCII that cannot change the state. The text must have other bytes ahead. */
+static size_t skip_plain(const char *text, size_t at)
+{
+    static const bool is_special[0x80] = {
+        ['\n'] = true, ['\\'] = true, ['/'] = true, ['*'] = true, ['"'] = true, ['\''] = true};
+    while ((unsigned char)text[at] < 0x80 && !is_special[(unsigned char)text[at]])
+        at++;
+    return at;
+}
+
+static void clean_characters(clp_span text, clp_buf *out)
+{
+    int state = CODE;
+    size_t copied = 0;
+    for (size_t i = 0, end = end_of_non_ascii(text); i < end;) {
+        i = skip_plain(text.data, i);
+        if ((unsigned char)text.data[i] < 0x80) {
+            i += advance(&state, text.data + i, text.size - i);
+        } else if (state > BLOCK_COMMENT) {
+            i++;
+        } else {
+            size_t start = i;
+            while (i < end && (unsigned char)text.data[i] >= 0x80)
+                i++;
+            clp_buf_add(out, text.data + copied, start - copied);
+            put_plain((clp_span){text.data + start, i - start}, out);
+            copied = i;
+        }
+    }
+    clp_buf_add(out, text.data + copied, text.size - copied);
+}
+
+static void clean_line_ends(clp_span text, clp_buf *out)
+{
+    const char *end = text.data + text.size;
+    for (const char *at = text.data, *cr; at < end; at = cr + 1) {
+        if (!(cr = memchr(at, '\r', (size_t)(end - at)))) {
+            clp_buf_add(out, at, (size_t)(end - at));
+            break;
+        }
+        clp_buf_add(out, at, (size_t)(cr - at));
+        /* CR CR LF, from converting a file twice, is one line end. */
+        const char *next = cr + 1 < end && cr[1] == '\r' ? cr + 2 : cr + 1;
+        if (next >= end || *next != '\n')
+            clp_buf_putc(out, '\n');
+    }
+}
+
+static clp_span trim_end_marks(clp_span text)
+{
+    size_t keep = text.size;
+    for (size_t i = text.size; i-- > 0;) {
+        char c = text.data[i];
+        if (c == '\0' || c == CTRL_Z)
+            keep = i;
+        else if (c != '\n' && c != '\r')
+            break;
+    }
+    return (clp_span){text.data, keep};
+}
+
+bool clp_clean_text(clp_span raw, clp_buf *out)
+{
+    clp_buf decoded = {0}, lines = {0};
+    const struct wide_encoding *wide = wide_encoding_of(raw);
+    bool is_text = true;
+    if (wide) {
+        raw.size -= raw.size % wide->unit; /* an end mark of one byte */
+        is_text = clp_os_decode(wide->name, raw, &decoded) == 0 || decoded.failed;
+        raw = clp_buf_span(&decoded);
+    }
+    raw = trim_end_marks(raw);
+    is_text = is_text && (!raw.size || !memchr(raw.data, '\0', raw.size));
+    if (is_text && raw.size && memchr(raw.data, '\r', raw.size)) {
+        clean_line_ends(raw, &lines);
+        raw = clp_buf_span(&lines);
+    }
+    if (is_text)
+        clean_characters(raw, out);
+    out->failed |= decoded.failed || lines.failed;
+    clp_buf_free(&decoded);
+    clp_buf_free(&lines);
+    return is_text;
+}
