@@ -59,7 +59,8 @@ static exit_status add_from_file(const char *path, const char *wanted, clp_list 
     json_error_t error;
     json_t *root = NULL;
     exit_status status = read_input(path, &raw);
-    clp_clean_text(clp_buf_span(&raw), &text);
+    if (!status && !clp_clean_text(clp_buf_span(&raw), &text))
+        status = fail(STATUS_BAD_INPUT, "the profile %s " CLP_NOT_TEXT, path);
     if (!status && !(root = json_loadb(clp_buf_str(&text), text.size, 0, &error)))
         status = fail(STATUS_BAD_INPUT, "%s:%d: the profile is not JSON: %s", path, error.line,
                       error.text);

@@ -195,10 +195,10 @@ exit_status captured_words(const char *folder, const char *name, const char *end
     clp_buf path = {0}, raw = {0}, text = {0};
     clp_buf_printf(&path, "%s/%s%s", folder, name, ending);
     exit_status status = read_input(path.data, &raw);
-    if (!status &&
-        !(clp_clean_text(clp_buf_span(&raw), &text) && clp_split_words(clp_buf_str(&text), words)))
-        status =
-            fail(STATUS_BAD_USAGE, "%s is not text, or a quote in it is not closed", path.data);
+    if (!status && !clp_clean_text(clp_buf_span(&raw), &text))
+        status = fail(STATUS_BAD_USAGE, "%s " CLP_NOT_TEXT, path.data);
+    if (!status && !clp_split_words(clp_buf_str(&text), words))
+        status = fail(STATUS_BAD_USAGE, "a quote in %s is not closed", path.data);
     clp_buf_free(&path);
     clp_buf_free(&raw);
     clp_buf_free(&text);

@@ -26,7 +26,7 @@ static exit_status expand(char *const *args, clp_list *words, unsigned *files_le
         clp_list inner = {0};
         status = read_input(path, &raw);
         if (!status && !clp_clean_text(clp_buf_span(&raw), &text))
-            status = fail(STATUS_BAD_USAGE, "the response file %s is not text", path);
+            status = fail(STATUS_BAD_USAGE, "the response file %s " CLP_NOT_TEXT, path);
         if (!status && !clp_split_words(clp_buf_str(&text), &inner))
             status = fail(STATUS_BAD_USAGE, "a quote in the response file %s is not closed", path);
         if (!status)

@@ -3,18 +3,18 @@
 void worklist_add(worklist *w, LLVMValueRef value)
 {
     if (value && !worklist_has(w, value)) {
-        map_put(&w->seen, value, 0);
+        clp_map_put(&w->seen, value, 0);
         ir_push(&w->all, value);
     }
 }
 
 bool worklist_has(const worklist *w, LLVMValueRef value)
 {
-    return map_get(&w->seen, value, NULL);
+    return clp_map_get(&w->seen, value, NULL);
 }
 
 void worklist_free(worklist *w)
 {
     ir_values_free(&w->all);
-    map_free(&w->seen);
+    clp_map_free(&w->seen);
 }

@@ -2,12 +2,12 @@
 #ifndef PASSES_WORKLIST_H
 #define PASSES_WORKLIST_H
 
+#include "base/map.h"
 #include "ir/ir.h"
-#include "ir/map.h"
 
 typedef struct {
     ir_values all;
-    pointer_map seen;
+    clp_map seen;
 } worklist;
 
 /* Does nothing for NULL, or for a value that the list has. */

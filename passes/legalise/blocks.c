@@ -1,21 +1,21 @@
 /* The shape of a function: SPIR-V wants each block after its dominator, each predecessor once in
  * a phi, and every variable at the top of the first block. */
-#include "ir/map.h"
+#include "base/map.h"
 #include "legalise/legalise.h"
 
 static void merge_repeated_edges(LLVMBasicBlockRef block)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    pointer_map seen = {0};
+    clp_map seen = {0};
     for (unsigned i = 0, count = LLVMGetNumSuccessors(branch); count > 1 && i < count; i++) {
         LLVMBasicBlockRef target = LLVMGetSuccessor(branch, i);
         if (!LLVMIsAPHINode(LLVMGetFirstInstruction(target)))
             continue;
-        if (map_get(&seen, target, NULL))
+        if (clp_map_get(&seen, target, NULL))
             seam_split_edges(block, target);
-        map_put(&seen, target, 0);
+        clp_map_put(&seen, target, 0);
     }
-    map_free(&seen);
+    clp_map_free(&seen);
 }
 
 /* __builtin_alloca gives a variable a count of elements, which SPIR-V can say only in its type. */

@@ -1,6 +1,6 @@
 /* Images and samplers: a call must name its own, yet the optimiser merges two calls into one on a
  * select or phi of them. The choice becomes a number, and the call a switch over that number. */
-#include "ir/map.h"
+#include "base/map.h"
 #include "legalise/legalise.h"
 #include "optimise/convergence.h"
 
@@ -8,7 +8,7 @@ typedef struct {
     ir_values handles; /* what can be chosen, by number */
     ir_values merges;  /* the selects and phis of handles, which all go */
     ir_values numbers; /* for each of those, the number that it chooses */
-    pointer_map merge_index;
+    clp_map merge_index;
 } choices;
 
 /* Unoptimised code keeps handles in variables, whose types the translator then gets wrong. */
@@ -57,7 +57,7 @@ static LLVMValueRef number_of(choices *c, LLVMValueRef value)
 {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(value));
     size_t index = 0;
-    if (map_get(&c->merge_index, value, &index))
+    if (clp_map_get(&c->merge_index, value, &index))
         return c->numbers.items[index];
     while (index < c->handles.count && c->handles.items[index] != value)
         index++;
@@ -78,7 +78,7 @@ static void build_numbers(choices *c)
                                  : LLVMBuildSelect(b, LLVMGetOperand(merge, 0),
                                                    number_of(c, LLVMGetOperand(merge, 1)),
                                                    number_of(c, LLVMGetOperand(merge, 2)), ""));
-        map_put(&c->merge_index, merge, i);
+        clp_map_put(&c->merge_index, merge, i);
     }
     for (size_t i = 0; i < c->merges.count; i++) {
         LLVMValueRef merge = c->merges.items[i];
@@ -127,7 +127,7 @@ static bool rewrite_a_use(choices *c, LLVMValueRef merge)
 {
     FOR_USES (use, merge) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (map_get(&c->merge_index, user, NULL))
+        if (clp_map_get(&c->merge_index, user, NULL))
             continue;
         unsigned operand = 0;
         while (LLVMGetOperand(user, operand) != merge)
@@ -165,6 +165,6 @@ bool legalise_images(LLVMValueRef function, clp_buf *error)
     ir_values_free(&c.handles);
     ir_values_free(&c.merges);
     ir_values_free(&c.numbers);
-    map_free(&c.merge_index);
+    clp_map_free(&c.merge_index);
     return ok;
 }

@@ -1,7 +1,7 @@
 /* In OpenCL C only a kernel names its local variables, but the optimiser moves a constant argument
  * into the helper that gets it. PoCL gives each group its memory in the kernel alone, so the helper
  * would then use other memory. Here such a helper gets the variable as an argument again. */
-#include "ir/map.h"
+#include "base/map.h"
 #include "legalise/legalise.h"
 #include "seam/parameters.h"
 
@@ -14,15 +14,15 @@ static bool is_helper(LLVMValueRef function)
 }
 
 /* Adds the helpers that use the value, and those that call them. */
-static void find_helpers(LLVMValueRef value, pointer_map *seen, ir_values *helpers)
+static void find_helpers(LLVMValueRef value, clp_map *seen, ir_values *helpers)
 {
     FOR_USES (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAInstruction(user))
             user = ir_function_of(user);
-        if (map_get(seen, user, NULL))
+        if (clp_map_get(seen, user, NULL))
             continue;
-        map_put(seen, user, 0);
+        clp_map_put(seen, user, 0);
         bool is_found = LLVMIsAFunction(user) && is_helper(user);
         if (is_found)
             ir_push(helpers, user);
@@ -54,7 +54,7 @@ static void use_last_parameter(LLVMValueRef helper, LLVMValueRef variable)
 
 static void pass_to_helpers(LLVMValueRef variable)
 {
-    pointer_map seen = {0};
+    clp_map seen = {0};
     ir_values helpers = {0};
     find_helpers(variable, &seen, &helpers);
     for (size_t i = 0; i < helpers.count; i++)
@@ -62,7 +62,7 @@ static void pass_to_helpers(LLVMValueRef variable)
     for (size_t i = 0; i < helpers.count; i++)
         use_last_parameter(helpers.items[i], variable);
     ir_values_free(&helpers);
-    map_free(&seen);
+    clp_map_free(&seen);
 }
 
 void legalise_locals(LLVMModuleRef module)

@@ -1,6 +1,6 @@
 /* A sampler is made by a call that takes a constant. An optimiser may merge two such calls into one
  * on a chosen number, which no driver has to understand. */
-#include "ir/map.h"
+#include "base/map.h"
 #include "legalise/legalise.h"
 
 #define MAKE_SAMPLER "__translate_sampler_initializer"
@@ -9,15 +9,15 @@
 enum { ADDRESSING = 0xe, LAST_ADDRESSING = 8, END_OF_FILTERS = 0x30 };
 
 /* Follows selects and phis to their constants. Of any other value, only some bits may be known. */
-static bool may_be(LLVMValueRef number, unsigned bits, pointer_map *seen)
+static bool may_be(LLVMValueRef number, unsigned bits, clp_map *seen)
 {
     if (LLVMIsAConstantInt(number))
         return seam_constant_bits(number, 0) == bits;
-    if (LLVMIsUndef(number) || map_get(seen, number, NULL))
+    if (LLVMIsUndef(number) || clp_map_get(seen, number, NULL))
         return false;
     if (!LLVMIsASelectInst(number) && !LLVMIsAPHINode(number))
         return seam_may_equal(number, bits);
-    map_put(seen, number, 0);
+    clp_map_put(seen, number, 0);
     for (int i = LLVMIsASelectInst(number) ? 1 : 0; i < LLVMGetNumOperands(number); i++)
         if (may_be(LLVMGetOperand(number, (unsigned)i), bits, seen))
             return true;
@@ -26,9 +26,9 @@ static bool may_be(LLVMValueRef number, unsigned bits, pointer_map *seen)
 
 static bool is_possible(LLVMValueRef number, unsigned bits)
 {
-    pointer_map seen = {0};
+    clp_map seen = {0};
     bool result = (bits & ADDRESSING) <= LAST_ADDRESSING && may_be(number, bits, &seen);
-    map_free(&seen);
+    clp_map_free(&seen);
     return result;
 }
 

@@ -1,6 +1,6 @@
 #include "legalise/split.h"
 
-#include "ir/map.h"
+#include "base/map.h"
 #include "legalise/legalise.h"
 
 #include <stdlib.h>
@@ -12,7 +12,7 @@ struct splitter {
         LLVMValueRef **items;
         size_t count, capacity;
     } arrays;
-    pointer_map array_of; /* for each forbidden value, the index of its parts */
+    clp_map array_of; /* for each forbidden value, the index of its parts */
     ir_values replaced;
     bool keep;
 };
@@ -29,7 +29,7 @@ LLVMValueRef *split_array(splitter *s, size_t count)
 const LLVMValueRef *split_parts(splitter *s, LLVMValueRef value)
 {
     size_t index;
-    if (map_get(&s->array_of, value, &index))
+    if (clp_map_get(&s->array_of, value, &index))
         return s->arrays.items[index];
     LLVMTypeRef type = LLVMTypeOf(value);
     unsigned count = s->rules->part_count(type);
@@ -56,7 +56,7 @@ void split_define(splitter *s, LLVMValueRef instruction, const LLVMValueRef *par
     LLVMValueRef *copy = split_array(s, count);
     for (unsigned i = 0; i < count; i++)
         copy[i] = parts[i];
-    map_put(&s->array_of, instruction, s->arrays.count - 1);
+    clp_map_put(&s->array_of, instruction, s->arrays.count - 1);
 }
 
 void split_replace(LLVMValueRef instruction, LLVMValueRef value)
@@ -176,7 +176,7 @@ bool split_function(LLVMValueRef function, const split_rules *rules, clp_buf *er
     for (size_t i = 0; i < s.arrays.count; i++)
         free(s.arrays.items[i]);
     free(s.arrays.items);
-    map_free(&s.array_of);
+    clp_map_free(&s.array_of);
     ir_values_free(&s.replaced);
     return ok;
 }

@@ -3,7 +3,7 @@
  * that it may, so none of these must forbid that. */
 #include "legalise/legalise.h"
 
-#include "ir/map.h"
+#include "base/map.h"
 
 static bool is_triple(LLVMTypeRef type)
 {
@@ -36,22 +36,22 @@ static void let_inline(LLVMValueRef function)
 static void let_readers_inline(LLVMModuleRef module)
 {
     ir_values pending = {0};
-    pointer_map seen = {0};
+    clp_map seen = {0};
     FOR_FUNCTIONS (function, module)
         if (loads_triples(function))
             ir_push(&pending, function);
     while (pending.count) {
         LLVMValueRef function = pending.items[--pending.count];
-        if (map_get(&seen, function, NULL) || !takes(function, ir_is_pointer))
+        if (clp_map_get(&seen, function, NULL) || !takes(function, ir_is_pointer))
             continue;
-        map_put(&seen, function, 0);
+        clp_map_put(&seen, function, 0);
         let_inline(function);
         FOR_USES (use, function)
             if (LLVMIsACallInst(LLVMGetUser(use)))
                 ir_push(&pending, ir_function_of(LLVMGetUser(use)));
     }
     ir_values_free(&pending);
-    map_free(&seen);
+    clp_map_free(&seen);
 }
 
 void legalise_triples(LLVMModuleRef module)

@@ -1,7 +1,7 @@
 #include "optimise/convergence.h"
 
+#include "base/map.h"
 #include "ir/builtins.h"
-#include "ir/map.h"
 #include "optimise/loop_hints.h"
 
 /* A call that does nothing, and that no pass may delete, move or copy. So its block is neither
@@ -71,7 +71,7 @@ static void mark(LLVMValueRef value)
 bool convergence_mark(LLVMModuleRef module, bool has_imports)
 {
     ir_values pending = {0};
-    pointer_map seen = {0};
+    clp_map seen = {0};
     FOR_FUNCTIONS (function, module) {
         if (LLVMIsDeclaration(function) && is_collective_declaration(function, has_imports))
             ir_push(&pending, function);
@@ -82,9 +82,9 @@ bool convergence_mark(LLVMModuleRef module, bool has_imports)
     bool has_call = false;
     while (pending.count) {
         LLVMValueRef value = pending.items[--pending.count];
-        if (map_get(&seen, value, NULL))
+        if (clp_map_get(&seen, value, NULL))
             continue;
-        map_put(&seen, value, 0);
+        clp_map_put(&seen, value, 0);
         if (LLVMIsACallInst(value)) {
             has_call = true;
             mark(value);
@@ -97,7 +97,7 @@ bool convergence_mark(LLVMModuleRef module, bool has_imports)
         }
     }
     ir_values_free(&pending);
-    map_free(&seen);
+    clp_map_free(&seen);
     return has_call;
 }
 

@@ -26,7 +26,7 @@ ir_values effects_reach(LLVMValueRef function)
     for (size_t i = 0; i < w.all.count; i++)
         FOR_BODY (at, w.all.items[i])
             worklist_add(&w, ir_callee(at));
-    map_free(&w.seen);
+    clp_map_free(&w.seen);
     return w.all;
 }
 

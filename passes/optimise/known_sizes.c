@@ -1,7 +1,7 @@
 #include "optimise/known_sizes.h"
 
+#include "base/map.h"
 #include "ir/builtins.h"
-#include "ir/map.h"
 #include "optimise/effects.h"
 
 #include <stdlib.h>
@@ -120,23 +120,23 @@ void known_sizes_apply(const known_sizes *kernels, size_t count)
 {
     knowledge *all = NULL;
     size_t capacity = 0;
-    pointer_map places = {0};
+    clp_map places = {0};
     for (const known_sizes *k = kernels; k < kernels + count; k++) {
         knowledge known = knowledge_of(k);
         ir_values functions = effects_reach(k->kernel);
         for (size_t i = 0, place; i < functions.count; i++) {
             known.function = functions.items[i];
-            if (all && map_get(&places, known.function, &place)) {
+            if (all && clp_map_get(&places, known.function, &place)) {
                 keep_agreed(&all[place], &known);
             } else if (clp_reserve(&all, &capacity, places.count + 1, sizeof *all) && all) {
                 all[places.count] = known;
-                map_put(&places, known.function, places.count);
+                clp_map_put(&places, known.function, places.count);
             }
         }
         ir_values_free(&functions);
     }
     for (size_t i = 0; all && i < places.count; i++)
         answer_calls(&all[i]);
-    map_free(&places);
+    clp_map_free(&places);
     free(all);
 }

@@ -1,13 +1,13 @@
 #include "optimise/stats.h"
 
+#include "base/map.h"
 #include "ir/builtins.h"
-#include "ir/map.h"
 #include "optimise/loop_hints.h"
 
 typedef struct {
     kernel_stats stats;
     LLVMTargetDataRef layout;
-    pointer_map seen;
+    clp_map seen;
 } counter;
 
 static bool is_access(LLVMValueRef at)
@@ -32,9 +32,9 @@ static void visit_operands(counter *c, LLVMValueRef user);
 static void visit(counter *c, LLVMValueRef value)
 {
     uint64_t *counts = c->stats.counts;
-    if (!value || !LLVMIsAConstant(value) || map_get(&c->seen, value, NULL))
+    if (!value || !LLVMIsAConstant(value) || clp_map_get(&c->seen, value, NULL))
         return;
-    map_put(&c->seen, value, 0);
+    clp_map_put(&c->seen, value, 0);
     if (LLVMIsAConstantExpr(value))
         visit_operands(c, value);
     if (LLVMIsAGlobalVariable(value) && ir_space(value) == IR_LOCAL)
@@ -61,6 +61,6 @@ kernel_stats stats_of(LLVMValueRef kernel)
 {
     counter c = {.layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel))};
     visit(&c, kernel);
-    map_free(&c.seen);
+    clp_map_free(&c.seen);
     return c.stats;
 }

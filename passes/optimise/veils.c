@@ -1,7 +1,7 @@
 #include "optimise/veils.h"
 
+#include "base/map.h"
 #include "ir/builtins.h"
-#include "ir/map.h"
 #include "link/spec_constants.h"
 
 #define PREFIX "clpipe.veil."
@@ -122,7 +122,7 @@ typedef enum {
 
 enum { MOST_DEPTH = 200 };
 
-static knowledge knowledge_of(LLVMValueRef value, pointer_map *known, unsigned depth);
+static knowledge knowledge_of(LLVMValueRef value, clp_map *known, unsigned depth);
 
 static knowledge of_load(LLVMValueRef load)
 {
@@ -148,7 +148,7 @@ static bool is_telling_constant(LLVMValueRef value)
     return LLVMIsAConstant(value) && !LLVMIsNull(value) && !LLVMIsUndef(value);
 }
 
-static knowledge of_operands(LLVMValueRef at, pointer_map *known, unsigned depth)
+static knowledge of_operands(LLVMValueRef at, clp_map *known, unsigned depth)
 {
     unsigned count = ir_input_count(at);
     knowledge result = FOLDABLE;
@@ -164,7 +164,7 @@ static knowledge of_operands(LLVMValueRef at, pointer_map *known, unsigned depth
     return result;
 }
 
-static knowledge of_call(LLVMValueRef call, pointer_map *known, unsigned depth)
+static knowledge of_call(LLVMValueRef call, clp_map *known, unsigned depth)
 {
     LLVMValueRef callee = ir_callee(call);
     if (is_veil(call)) {
@@ -181,23 +181,23 @@ static knowledge of_call(LLVMValueRef call, pointer_map *known, unsigned depth)
     return of_operands(call, known, depth);
 }
 
-static knowledge knowledge_of(LLVMValueRef value, pointer_map *known, unsigned depth)
+static knowledge knowledge_of(LLVMValueRef value, clp_map *known, unsigned depth)
 {
     size_t result = SEEN;
     if (LLVMIsAArgument(value))
         return ir_is_kernel(LLVMGetParamParent(value)) ? VARYING : FOLDABLE;
-    if (!LLVMIsAInstruction(value) || map_get(known, value, &result))
+    if (!LLVMIsAInstruction(value) || clp_map_get(known, value, &result))
         return (knowledge)result;
     if (depth == MOST_DEPTH)
         return FOLDABLE;
-    map_put(known, value, SEEN); /* so that the way round a loop adds nothing */
+    clp_map_put(known, value, SEEN); /* so that the way round a loop adds nothing */
     if (LLVMIsALoadInst(value))
         result = of_load(value);
     else if (LLVMIsACallInst(value))
         result = of_call(value, known, depth);
     else
         result = of_operands(value, known, depth);
-    map_put(known, value, result);
+    clp_map_put(known, value, result);
     return (knowledge)result;
 }
 
@@ -218,7 +218,7 @@ static LLVMValueRef build_hidden(LLVMValueRef veil)
 
 static void settle_function(LLVMValueRef function)
 {
-    pointer_map known = {0};
+    clp_map known = {0};
     ir_values needed = {0}, needless = {0};
     veils_lift_harmless(function);
     FOR_BODY (at, function)
@@ -234,7 +234,7 @@ static void settle_function(LLVMValueRef function)
         ir_sweep(function);
     ir_values_free(&needed);
     ir_values_free(&needless);
-    map_free(&known);
+    clp_map_free(&known);
 }
 
 void veils_settle(LLVMModuleRef module)

@@ -70,7 +70,8 @@ static bool prepare_source(clp_load *load, clp_buf *unknown_inputs)
     size_t start = load->source.size;
     if (!clp_clean_text(load->input, &load->source))
         return clp_load_fail(load, CL_INVALID_BINARY,
-                             "it is not source text, SPIR, SPIR-V, a bundle or a known binary");
+                             "it is not source text, SPIR, SPIR-V, a bundle or a known binary; "
+                             "text in UTF-16 or UTF-32 needs a byte order mark");
     if (!clp_os_drivers_read_paths() && clp_list_value(&load->options, "-I"))
         clp_options_format(&load->options, &load->source_options); /* with plain slashes */
     else

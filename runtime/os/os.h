@@ -91,7 +91,8 @@ int clp_os_read_input(size_t limit, clp_buf *out);
 int clp_os_replace_input(clp_span data);
 int clp_os_write_stream(clp_stream stream, clp_span data);
 
-/* Appends `text` as UTF-8, or nothing when it is not in that encoding, which has its IANA name. */
+/* Appends `text` as UTF-8, or nothing when it is not in that encoding: "UTF-16LE", "UTF-16BE",
+ * "UTF-32LE" or "UTF-32BE". */
 int clp_os_decode(const char *encoding, clp_span text, clp_buf *out);
 bool clp_os_equal_ignoring_case(const char *a, const char *b);
 

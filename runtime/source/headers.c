@@ -66,7 +66,7 @@ static bool add_file(finder *f, const char *path, const clp_file_info *info, clp
                       .file_number = clp_index_add(&all->files, id_of(info, NULL).text)};
     all->items[all->count++] = h;
     if (!clp_clean_text(raw, &h->text))
-        return clp_fail(f->reason, "%s is not text", title);
+        return clp_fail(f->reason, "%s " CLP_NOT_TEXT, title);
     if (h->text.failed || h->file_number == CLP_NOT_FOUND ||
         !clp_find_directives(clp_buf_span(&h->text), &h->directives) ||
         !(h->inclusions = clp_zalloc(h->directives.count + 1, sizeof *h->inclusions)))

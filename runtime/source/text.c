@@ -7,16 +7,17 @@
 
 enum { CTRL_Z = 0x1a };
 
-/* Source starts with a byte order mark or with ASCII, and has no NUL, so its first bytes name a
- * wide encoding. '?' stands for any byte but NUL. */
-static const struct wide_encoding {
+/* UTF-32LE comes before UTF-16LE, whose mark is the start of its own. UTF-8 needs no decoding, and
+ * its mark is among the invisibles below. */
+static const struct marked_encoding {
     const char *name;
-    size_t unit;
-    clp_span start;
-} WIDE_ENCODINGS[] = {
-    {"UTF-32LE", 4, {"\xff\xfe\0\0", 4}}, {"UTF-32BE", 4, {"\0\0\xfe\xff", 4}},
-    {"UTF-16LE", 2, {"\xff\xfe", 2}},     {"UTF-16BE", 2, {"\xfe\xff", 2}},
-    {"UTF-16LE", 2, {"?\0?\0", 4}},       {"UTF-16BE", 2, {"\0?\0?", 4}},
+    size_t unit_size;
+    clp_span mark;
+} MARKED_ENCODINGS[] = {
+    {"UTF-32LE", 4, {"\xff\xfe\0\0", 4}},
+    {"UTF-32BE", 4, {"\0\0\xfe\xff", 4}},
+    {"UTF-16LE", 2, {"\xff\xfe", 2}},
+    {"UTF-16BE", 2, {"\xfe\xff", 2}},
 };
 
 /* What editors and web pages leave in code, and Clang warns of or refuses. */
@@ -27,38 +28,28 @@ static const char *const INVISIBLES[][2] = {
     {u8"\u202f", " "}, {u8"\u3000", " "}, {u8"\u200b", ""},  {u8"\ufeff", ""},
 };
 
-static const struct wide_encoding *wide_encoding_of(clp_span raw)
+static const struct marked_encoding *encoding_of(clp_span raw)
 {
-    for (size_t i = 0; i < CLP_COUNT(WIDE_ENCODINGS); i++) {
-        clp_span start = WIDE_ENCODINGS[i].start;
-        bool matches = raw.size >= start.size;
-        for (size_t k = 0; matches && k < start.size; k++)
-            matches = start.data[k] == '?' ? raw.data[k] != 0 : raw.data[k] == start.data[k];
-        if (matches)
-            return &WIDE_ENCODINGS[i];
+    for (size_t i = 0; i < CLP_COUNT(MARKED_ENCODINGS); i++) {
+        clp_span mark = MARKED_ENCODINGS[i].mark;
+        if (raw.size >= mark.size && memcmp(raw.data, mark.data, mark.size) == 0)
+            return &MARKED_ENCODINGS[i];
     }
     return NULL;
 }
 
-/* Appends bytes past ASCII that stand outside any literal. */
-static void put_plain(clp_span bytes, clp_buf *out)
+/* Appends the first of `bytes`, or the replacement of the invisible character that they start with.
+ * Returns how many bytes that took. */
+static size_t put_visible(clp_span bytes, clp_buf *out)
 {
-    clp_buf text = {0};
-    if (clp_os_decode("UTF-8", bytes, &text) && clp_os_decode("ISO-8859-1", bytes, &text))
-        clp_buf_add(&text, bytes.data, bytes.size);
-    for (const char *at = clp_buf_str(&text); *at;) {
-        size_t i = 0;
-        while (i < CLP_COUNT(INVISIBLES) && !clp_starts_with(at, INVISIBLES[i][0]))
-            i++;
-        if (i == CLP_COUNT(INVISIBLES)) {
-            clp_buf_putc(out, *at++);
-        } else {
+    for (size_t i = 0; i < CLP_COUNT(INVISIBLES); i++) {
+        if (clp_span_starts(bytes, INVISIBLES[i][0])) {
             clp_buf_puts(out, INVISIBLES[i][1]);
-            at += strlen(INVISIBLES[i][0]);
+            return strlen(INVISIBLES[i][0]);
         }
     }
-    out->failed |= text.failed;
-    clp_buf_free(&text);
+    clp_buf_putc(out, *bytes.data);
+    return 1;
 }
 
 /* Where the scan is: in code, in a comment, or in a literal, named by its quote. */
@@ -120,11 +111,8 @@ static void clean_characters(clp_span text, clp_buf *out)
         } else if (state > BLOCK_COMMENT) {
             i++;
         } else {
-            size_t start = i;
-            while (i < end && (unsigned char)text.data[i] >= 0x80)
-                i++;
-            clp_buf_add(out, text.data + copied, start - copied);
-            put_plain((clp_span){text.data + start, i - start}, out);
+            clp_buf_add(out, text.data + copied, i - copied);
+            i += put_visible((clp_span){text.data + i, end - i}, out);
             copied = i;
         }
     }
@@ -163,11 +151,11 @@ static clp_span trim_end_marks(clp_span text)
 bool clp_clean_text(clp_span raw, clp_buf *out)
 {
     clp_buf decoded = {0}, lines = {0};
-    const struct wide_encoding *wide = wide_encoding_of(raw);
+    const struct marked_encoding *encoding = encoding_of(raw);
     bool is_text = true;
-    if (wide) {
-        raw.size -= raw.size % wide->unit; /* an end mark of one byte */
-        is_text = clp_os_decode(wide->name, raw, &decoded) == 0 || decoded.failed;
+    if (encoding) {
+        raw.size -= raw.size % encoding->unit_size; /* drops a Ctrl-Z or NUL of one byte */
+        is_text = clp_os_decode(encoding->name, raw, &decoded) == 0 || decoded.failed;
         raw = clp_buf_span(&decoded);
     }
     raw = trim_end_marks(raw);

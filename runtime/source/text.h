@@ -4,10 +4,16 @@
 
 #include "base/buffer.h"
 
-/* Appends the clean form of `raw` to `out`. It decodes UTF-16 and UTF-32, makes every line end in
- * LF, and drops byte order marks and trailing NUL or Ctrl-Z. Outside literals it also reads stray
- * bytes as Latin-1 and turns Unicode spaces into plain ones. Literals keep their bytes, and every
- * line keeps its number. False when `raw` is not text. */
+/* For messages, after the name of a file that clp_clean_text has refused. */
+#define CLP_NOT_TEXT "is not text; if it is UTF-16 or UTF-32, it needs a byte order mark"
+
+/* Appends the clean form of `raw` to `out`, in which every line keeps its number.
+ *
+ * A byte order mark of UTF-16 or UTF-32 has the text decoded from that; other bytes are not
+ * decoded. Every line then ends in LF, and a trailing NUL or Ctrl-Z is dropped. Outside literals,
+ * Unicode's spaces become plain ones, and those of no width, such as the mark itself, are dropped.
+ *
+ * False when there is a NUL inside, as in wide text with no mark, or the decoding fails. */
 bool clp_clean_text(clp_span raw, clp_buf *out);
 
 #endif

@@ -75,8 +75,8 @@ TEST(text_is_decoded_or_refused)
     clp_buf out = {0};
     assert_int_equal(clp_os_decode("UTF-32BE", (clp_span){"\0\1\xf6\0", 4}, &out), 0);
     assert_int_equal(clp_os_decode("UTF-16LE", (clp_span){"\x3d\xd8\0\xde", 4}, &out), 0);
-    assert_int_equal(clp_os_decode("ISO-8859-1", clp_span_of("\xe9"), &out), 0);
-    assert_true(clp_os_decode("UTF-8", clp_span_of("\xe9 "), &out));
+    assert_int_equal(clp_os_decode("UTF-16BE", (clp_span){"\0\xe9", 2}, &out), 0);
+    assert_true(clp_os_decode("UTF-32LE", (clp_span){"\0\0\x11\0", 4}, &out));
     assert_true(clp_os_decode("UTF-16LE", (clp_span){"\x3d\xd8 \0", 4}, &out));
     assert_true(clp_os_decode("UTF-16BE", (clp_span){"\0a\0", 3}, &out));
     assert_string_equal(out.data, u8"\U0001f600\U0001f600\u00e9");

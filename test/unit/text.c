@@ -16,11 +16,24 @@ TEST(encodings_become_utf8)
 {
     CLEANS("\xef\xbb\xbfx\r\ny\rz\r\r\n\x1a", "x\ny\nz\n");
     CLEANS("\xff\xfex\0\xe9\0", "x\xc3\xa9");
-    CLEANS("\0x\0y", "xy");
     CLEANS("\xfe\xff\0x\xd8\x3d\xde\x00\x1a", "x\xf0\x9f\x98\x80");
     CLEANS("\xff\xfe\0\0x\0\0\0\x03\x20\0\0", "x ");
     CLEANS("\0\0\xfe\xff\0\0\0x", "x");
-    CLEANS("// \xe9\xa0x", "// \xc3\xa9 x");
+}
+
+TEST(bytes_with_no_mark_pass_through)
+{
+    CLEANS("// \xe9\xa0x", "// \xe9\xa0x");
+    CLEANS("// \x93\xfa\x96\x7b \xc3\xa9", "// \x93\xfa\x96\x7b \xc3\xa9");
+}
+
+TEST(wide_text_with_no_mark_is_refused)
+{
+    clp_buf out = {0};
+    assert_false(clp_clean_text((clp_span){"\0x\0y", 4}, &out));
+    assert_false(clp_clean_text((clp_span){"x\0y\0", 4}, &out));
+    assert_false(clp_clean_text((clp_span){"x\0\0\0y\0\0\0", 8}, &out));
+    assert_int_equal(out.size, 0);
 }
 
 TEST(half_a_surrogate_pair_is_not_text)
@@ -54,6 +67,8 @@ TEST(words_survive_a_round_trip)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(encodings_become_utf8),
+                                       cmocka_unit_test(bytes_with_no_mark_pass_through),
+                                       cmocka_unit_test(wide_text_with_no_mark_is_refused),
                                        cmocka_unit_test(half_a_surrogate_pair_is_not_text),
                                        cmocka_unit_test(literals_keep_their_bytes),
                                        cmocka_unit_test(words_survive_a_round_trip)};

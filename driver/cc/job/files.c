@@ -102,11 +102,15 @@ bool files_read_text(source_files *files, const char *path, bool is_dependency, 
         fail(STATUS_BAD_INPUT,
              "%s has %zu MiB, and a text file may have %d MiB; large tables belong in a buffer",
              path, file->raw.size >> 20, MOST_SOURCE_BYTES >> 20);
+        files->has_refused = true;
         return false;
     }
-    if (!file->has_text &&
-        !(file->has_text = clp_clean_text(clp_buf_span(&file->raw), &file->text)))
-        fail(STATUS_BAD_INPUT, "%s is not text: it is neither source, LLVM IR nor SPIR-V", path);
+    if (!file->has_text)
+        file->has_text = clp_clean_text(clp_buf_span(&file->raw), &file->text);
+    if (!file->has_text) {
+        fail(STATUS_BAD_INPUT, "%s " CLP_NOT_TEXT ". Nor is it LLVM IR or SPIR-V", path);
+        files->has_refused = true;
+    }
     *text = clp_buf_span(&file->text);
     return file->has_text;
 }

@@ -12,6 +12,7 @@ typedef struct {
     size_t capacity;
     clp_list dependencies;
     clp_index listed; /* the same, to find one by */
+    bool has_refused; /* a file was there, and was too large or no text */
 } source_files;
 
 /* The bytes of an input, or of standard input for "-". */

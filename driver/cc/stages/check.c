@@ -1,8 +1,8 @@
 /* Whether the optimised module is a whole OpenCL program. */
+#include "base/map.h"
 #include "cc/stages/stages.h"
 #include "frontend/own_functions.h"
 #include "ir/builtins.h"
-#include "ir/map.h"
 #include "link/spec_constants.h"
 
 static exit_status report_unresolved(const unit *u, LLVMValueRef symbol)
@@ -31,26 +31,26 @@ static bool is_unresolved(LLVMValueRef symbol, const target *t)
 enum { ON_PATH, CLEARED };
 
 /* A function that `function` reaches and that calls itself, or NULL. */
-static LLVMValueRef find_recursion(LLVMValueRef function, pointer_map *states)
+static LLVMValueRef find_recursion(LLVMValueRef function, clp_map *states)
 {
     size_t state;
-    if (map_get(states, function, &state))
+    if (clp_map_get(states, function, &state))
         return state == ON_PATH ? function : NULL;
-    map_put(states, function, ON_PATH);
+    clp_map_put(states, function, ON_PATH);
     FOR_BODY (instruction, function) {
         LLVMValueRef callee = ir_callee(instruction);
         LLVMValueRef found = callee ? find_recursion(callee, states) : NULL;
         if (found)
             return found;
     }
-    map_put(states, function, CLEARED);
+    clp_map_put(states, function, CLEARED);
     return NULL;
 }
 
 exit_status check_program(const unit *u)
 {
     exit_status status = STATUS_DONE;
-    pointer_map states = {0};
+    clp_map states = {0};
     LLVMValueRef recursive = NULL;
     FOR_FUNCTIONS (function, u->code.module) {
         if (!u->options->object && is_unresolved(function, u->request.target))
@@ -64,6 +64,6 @@ exit_status check_program(const unit *u)
     if (recursive)
         status = fail(STATUS_BAD_INPUT, "%s: '%s' calls itself, and OpenCL has no recursion",
                       u->name, own_function_name(ir_name(recursive)));
-    map_free(&states);
+    clp_map_free(&states);
     return status;
 }

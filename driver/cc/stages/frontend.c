@@ -176,6 +176,9 @@ static exit_status run_clang(unit *u, const char *path, const uint64_t *early, c
     if (!status && (text ? !seam_preprocess(&frontend, ir_writer(text))
                          : !(*module = seam_compile(&frontend, u->context))))
         status = STATUS_BAD_INPUT;
+    /* Clang takes a refused header for a missing one, and may have found another of its name. */
+    if (u->files.has_refused)
+        status = STATUS_BAD_INPUT;
     clp_buf problem = {0};
     if (!status && module && !named_pass_run_all(CLANG_PASSES, *module, &problem))
         status = fail(STATUS_BAD_INPUT, "%s: %s", path, clp_buf_str(&problem));

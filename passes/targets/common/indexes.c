@@ -4,7 +4,7 @@
  *     p[(char)(c + 100)]   the sum wraps, or is cut, before it is widened
  *     p[b - (a + 3u)]      LLVM 15 widens the -3 with zeros
  */
-#include "ir/map.h"
+#include "base/map.h"
 #include "targets/common/mends.h"
 
 static bool is_sum(LLVMValueRef value)
@@ -47,7 +47,7 @@ static bool is_unsafe_to_widen(LLVMValueRef value)
 }
 
 typedef struct {
-    pointer_map seen[2]; /* by whether a cast above widens the value */
+    clp_map seen[2]; /* by whether a cast above widens the value */
 } walk;
 
 static void guard_operand(walk *w, LLVMValueRef user, unsigned index, bool is_widened)
@@ -57,9 +57,9 @@ static void guard_operand(walk *w, LLVMValueRef user, unsigned index, bool is_wi
         LLVMSetOperand(user, index, gpu_freeze(ir_before(user), value));
         return;
     }
-    if (!is_followed(value) || map_get(&w->seen[is_widened], value, NULL))
+    if (!is_followed(value) || clp_map_get(&w->seen[is_widened], value, NULL))
         return;
-    map_put(&w->seen[is_widened], value, 0);
+    clp_map_put(&w->seen[is_widened], value, 0);
     if (is_widened && LLVMGetInstructionOpcode(value) == LLVMSub)
         seam_drop_unsigned_wrap_flag(value);
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(value); i++)
@@ -77,8 +77,8 @@ void gpu_guard_indexes(LLVMValueRef function)
         for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(at); i++)
             guard_operand(&w, at, i, ir_int_bits(LLVMTypeOf(LLVMGetOperand(at, i))) < address_bits);
     }
-    map_free(&w.seen[0]);
-    map_free(&w.seen[1]);
+    clp_map_free(&w.seen[0]);
+    clp_map_free(&w.seen[1]);
 }
 
 static bool is_minuend_of_widened(LLVMValueRef at, unsigned index)

@@ -1,7 +1,7 @@
 /* What the targets share. */
 #include "targets/common/target.h"
 
-#include "ir/map.h"
+#include "base/map.h"
 
 void target_add_image(target_code *code, clp_form form, clp_buf *data, const clp_list *features)
 {
@@ -59,25 +59,25 @@ enum { ON_PATH, CLEARED };
 
 /* Follows a constant into its parts, and a variable into its initialiser. */
 static const char *fault_in(LLVMValueRef value, const char *(*find_fault)(LLVMValueRef),
-                            pointer_map *states)
+                            clp_map *states)
 {
     size_t state;
-    if (map_get(states, value, &state))
+    if (clp_map_get(states, value, &state))
         return state == ON_PATH ? "addresses that lead back to it in its initialiser" : NULL;
     const char *found = find_fault ? find_fault(value) : NULL;
     if (found || !LLVMGetNumOperands(value) || LLVMIsAFunction(value))
         return found;
-    map_put(states, value, ON_PATH);
+    clp_map_put(states, value, ON_PATH);
     for (unsigned i = 0; !found && i < (unsigned)LLVMGetNumOperands(value); i++)
         found = fault_in(LLVMGetOperand(value, i), find_fault, states);
-    map_put(states, value, CLEARED);
+    clp_map_put(states, value, CLEARED);
     return found;
 }
 
 void target_check_variables(target_code *code, clp_form_set forms, const char *title,
                             const char *(*find_fault)(LLVMValueRef constant))
 {
-    pointer_map states = {0};
+    clp_map states = {0};
     FOR_GLOBALS (global, code->module) {
         if (!(code->forms & forms) || clp_starts_with(ir_name(global), "llvm."))
             continue;
@@ -88,5 +88,5 @@ void target_check_variables(target_code *code, clp_form_set forms, const char *t
                 "'%s' has %s, which clpipe cannot write as %s; --emit=spir,source can hold it",
                 ir_name(global), fault, title);
     }
-    map_free(&states);
+    clp_map_free(&states);
 }

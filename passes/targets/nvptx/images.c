@@ -1,9 +1,9 @@
 /* Images and samplers. In this driver's PTX they are not values: an instruction names the
  * kernel's parameter, or a sampler of the module. So whatever handles one is inlined into its
  * kernel, and each builtin becomes inline assembly that holds those names. */
+#include "base/map.h"
 #include "format/signature.h"
 #include "ir/builtins.h"
-#include "ir/map.h"
 #include "ir/metadata.h"
 #include "targets/nvptx/nvptx.h"
 
@@ -42,15 +42,15 @@ static bool is_image_builtin(LLVMValueRef function)
            strstr(ir_name(function), "ocl_image");
 }
 
-static void inline_callers(LLVMValueRef function, pointer_map *seen)
+static void inline_callers(LLVMValueRef function, clp_map *seen)
 {
     ir_values calls = ir_calls_of(function);
     for (size_t i = 0; i < calls.count; i++) {
         LLVMValueRef caller = ir_function_of(calls.items[i]);
         ir_remove_attribute(calls.items[i], "noinline");
-        if (map_get(seen, caller, NULL))
+        if (clp_map_get(seen, caller, NULL))
             continue;
-        map_put(seen, caller, 0);
+        clp_map_put(seen, caller, 0);
         ir_remove_attribute(caller, "optnone");
         ir_remove_attribute(caller, "noinline");
         if (!ir_is_kernel(caller))
@@ -62,13 +62,13 @@ static void inline_callers(LLVMValueRef function, pointer_map *seen)
 
 static void inline_image_users(LLVMModuleRef module)
 {
-    pointer_map seen = {0};
+    clp_map seen = {0};
     FOR_FUNCTIONS (function, module)
         if (is_image_builtin(function))
             inline_callers(function, &seen);
     if (seen.count)
         ir_run_passes(module, "always-inline,function(sroa)");
-    map_free(&seen);
+    clp_map_free(&seen);
 }
 
 static void name_constant_sampler(LLVMModuleRef module, unsigned bits, clp_buf *out)

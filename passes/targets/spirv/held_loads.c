@@ -1,7 +1,7 @@
 #include "targets/spirv/held_loads.h"
 
+#include "base/map.h"
 #include "ir/builtins.h"
-#include "ir/map.h"
 #include "optimise/convergence.h"
 #include "optimise/loop_hints.h"
 
@@ -13,32 +13,32 @@ enum { MOST_REPEATED = 16, SAVED = 5, NEVER_REPEATED = MOST_REPEATED + 1 };
 enum { BARRIER = 1, LOOP = 2, WRITE = 4 };
 
 typedef struct {
-    pointer_map stretches; /* a number for each instruction, new at each block and barrier */
-    pointer_map sizes;     /* of the expression that ends in each instruction */
-    pointer_map headers;   /* of loops */
-    pointer_map changed;   /* whether anything may write to each object, once that is known */
+    clp_map stretches; /* a number for each instruction, new at each block and barrier */
+    clp_map sizes;     /* of the expression that ends in each instruction */
+    clp_map headers;   /* of loops */
+    clp_map changed;   /* whether anything may write to each object, once that is known */
     ir_values writers;
 } survey;
 
-static void push_once(ir_values *list, pointer_map *seen, LLVMValueRef value)
+static void push_once(ir_values *list, clp_map *seen, LLVMValueRef value)
 {
-    if (map_get(seen, value, NULL))
+    if (clp_map_get(seen, value, NULL))
         return;
-    map_put(seen, value, 0);
+    clp_map_put(seen, value, 0);
     ir_push(list, value);
 }
 
-static size_t number_of(const pointer_map *map, const void *key, size_t fallback)
+static size_t number_of(const clp_map *map, const void *key, size_t fallback)
 {
     size_t number = 0;
-    return map_get(map, key, &number) ? number : fallback;
+    return clp_map_get(map, key, &number) ? number : fallback;
 }
 
 /* The one variable or kernel argument that a pointer leads into, or NULL. */
 static LLVMValueRef object_of(LLVMValueRef pointer)
 {
     ir_values all = {0};
-    pointer_map seen = {0};
+    clp_map seen = {0};
     LLVMValueRef source = NULL;
     size_t sources = 0;
     push_once(&all, &seen, pointer);
@@ -56,7 +56,7 @@ static LLVMValueRef object_of(LLVMValueRef pointer)
         }
     }
     ir_values_free(&all);
-    map_free(&seen);
+    clp_map_free(&seen);
     if (sources != 1)
         return NULL;
     if (LLVMIsAArgument(source))
@@ -154,7 +154,7 @@ static size_t expression_size(const survey *s, LLVMValueRef at)
 static void note_header(void *user, const seam_loop_tree *tree, seam_loop *loop)
 {
     (void)tree;
-    map_put(user, seam_loop_header(loop), 0);
+    clp_map_put(user, seam_loop_header(loop), 0);
 }
 
 static survey survey_of(LLVMValueRef function)
@@ -166,12 +166,12 @@ static survey survey_of(LLVMValueRef function)
     FOR_BODY (at, function) {
         if (!LLVMGetPreviousInstruction(at) || convergence_is_collective(at))
             stretch++;
-        map_put(&s.stretches, at, stretch);
+        clp_map_put(&s.stretches, at, stretch);
         if (is_writer(at))
             ir_push(&s.writers, at);
     }
     FOR_BODY (at, function)
-        map_put(&s.sizes, at, expression_size(&s, at));
+        clp_map_put(&s.sizes, at, expression_size(&s, at));
     return s;
 }
 
@@ -182,10 +182,10 @@ static bool is_short(const survey *s, LLVMValueRef at)
 
 /* Notes each instruction before which PoCL may repeat the load. For a phi, that is the branch to
  * it. Returns whether any is outside the load's stretch. */
-static bool find_users(const survey *s, LLVMValueRef load, pointer_map *users)
+static bool find_users(const survey *s, LLVMValueRef load, clp_map *users)
 {
     ir_values repeated = {0};
-    pointer_map seen = {0};
+    clp_map seen = {0};
     bool is_held = false;
     push_once(&repeated, &seen, load);
     for (size_t i = 0; i < repeated.count; i++) {
@@ -195,16 +195,17 @@ static bool find_users(const survey *s, LLVMValueRef load, pointer_map *users)
             if (is_short(s, user))
                 push_once(&repeated, &seen, user);
             if (!LLVMIsAPHINode(user)) {
-                map_put(users, user, 0);
+                clp_map_put(users, user, 0);
                 continue;
             }
             for (unsigned k = 0; k < LLVMCountIncoming(user); k++)
                 if (LLVMGetIncomingValue(user, k) == repeated.items[i])
-                    map_put(users, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, k)), 0);
+                    clp_map_put(users, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, k)),
+                                0);
         }
     }
     ir_values_free(&repeated);
-    map_free(&seen);
+    clp_map_free(&seen);
     return is_held;
 }
 
@@ -212,21 +213,21 @@ static bool find_users(const survey *s, LLVMValueRef load, pointer_map *users)
 typedef struct {
     const survey *survey;
     LLVMValueRef load;
-    pointer_map users;
-    pointer_map passed; /* at the start of each block, by any path */
-    ir_values pending;  /* blocks for which that has grown */
+    clp_map users;
+    clp_map passed;    /* at the start of each block, by any path */
+    ir_values pending; /* blocks for which that has grown */
     bool finds_write, is_used_after_barrier, is_used_after_loop_and_write;
 } search;
 
 static void enter(search *s, LLVMBasicBlockRef block, size_t passed)
 {
     size_t before = 0;
-    bool is_known = map_get(&s->passed, block, &before);
-    if (map_get(&s->survey->headers, block, NULL))
+    bool is_known = clp_map_get(&s->passed, block, &before);
+    if (clp_map_get(&s->survey->headers, block, NULL))
         passed |= LOOP;
     if (is_known && (before | passed) == before)
         return;
-    map_put(&s->passed, block, before | passed);
+    clp_map_put(&s->passed, block, before | passed);
     ir_push(&s->pending, LLVMBasicBlockAsValue(block));
 }
 
@@ -240,7 +241,7 @@ static void follow(search *s, LLVMValueRef first, size_t passed)
 {
     for (LLVMValueRef at = first; at && at != s->load && !has_found_risk(s);
          at = LLVMGetNextInstruction(at)) {
-        if (map_get(&s->users, at, NULL)) {
+        if (clp_map_get(&s->users, at, NULL)) {
             s->is_used_after_barrier |= (passed & BARRIER) != 0;
             s->is_used_after_loop_and_write |= (passed & LOOP) && (passed & WRITE);
         }
@@ -260,12 +261,12 @@ static bool is_ever_changed(survey *s, LLVMValueRef pointer)
 {
     LLVMValueRef object = object_of(pointer);
     size_t is_changed = false;
-    if (object && map_get(&s->changed, object, &is_changed))
+    if (object && clp_map_get(&s->changed, object, &is_changed))
         return is_changed;
     for (size_t i = 0; !is_changed && i < s->writers.count; i++)
         is_changed = may_change(s->writers.items[i], pointer);
     if (object)
-        map_put(&s->changed, object, is_changed);
+        clp_map_put(&s->changed, object, is_changed);
     return is_changed;
 }
 
@@ -278,8 +279,8 @@ static bool is_held_while_changed(survey *survey, LLVMValueRef load)
         LLVMBasicBlockRef block = LLVMValueAsBasicBlock(s.pending.items[--s.pending.count]);
         follow(&s, LLVMGetFirstInstruction(block), number_of(&s.passed, block, 0));
     }
-    map_free(&s.users);
-    map_free(&s.passed);
+    clp_map_free(&s.users);
+    clp_map_free(&s.passed);
     ir_values_free(&s.pending);
     return has_found_risk(&s);
 }
@@ -298,10 +299,10 @@ ir_values held_loads_find(LLVMValueRef function)
         if (LLVMIsALoadInst(at) && reads_shared_memory(at) && is_short(&s, at) &&
             is_held_while_changed(&s, at))
             ir_push(&loads, at);
-    map_free(&s.stretches);
-    map_free(&s.sizes);
-    map_free(&s.headers);
-    map_free(&s.changed);
+    clp_map_free(&s.stretches);
+    clp_map_free(&s.sizes);
+    clp_map_free(&s.headers);
+    clp_map_free(&s.changed);
     ir_values_free(&s.writers);
     return loads;
 }

@@ -2,7 +2,7 @@
  * depth of structs and the number of variables, are left to the validator. */
 #include "targets/spirv/limits.h"
 
-#include "ir/map.h"
+#include "base/map.h"
 #include "ir/metadata.h"
 
 #include <string.h>
@@ -74,14 +74,14 @@ static bool fit_names(LLVMValueRef function, clp_buf *reason)
     return fit_name(function, reason);
 }
 
-static bool fit_type(LLVMTypeRef type, pointer_map *seen, clp_buf *reason)
+static bool fit_type(LLVMTypeRef type, clp_map *seen, clp_buf *reason)
 {
     LLVMTypeKind kind = type ? LLVMGetTypeKind(type) : LLVMVoidTypeKind;
     if (kind == LLVMArrayTypeKind || kind == LLVMPointerTypeKind)
         return fit_type(seam_pointee(type), seen, reason);
-    if (kind != LLVMStructTypeKind || map_get(seen, type, NULL))
+    if (kind != LLVMStructTypeKind || clp_map_get(seen, type, NULL))
         return true;
-    map_put(seen, type, 0);
+    clp_map_put(seen, type, 0);
     if (LLVMGetStructName(type) && is_too_long(LLVMGetStructName(type)))
         seam_set_struct_name(type, "shortened");
     unsigned count = LLVMCountStructElementTypes(type);
@@ -104,7 +104,7 @@ static LLVMTypeRef type_named_by(LLVMValueRef at)
 
 static bool fit_types(LLVMModuleRef module, clp_buf *reason)
 {
-    pointer_map seen = {0};
+    clp_map seen = {0};
     bool ok = true;
     FOR_GLOBALS (global, module)
         ok = ok && fit_type(LLVMGlobalGetValueType(global), &seen, reason);
@@ -114,7 +114,7 @@ static bool fit_types(LLVMModuleRef module, clp_buf *reason)
         FOR_BODY (at, function)
             ok = ok && fit_type(type_named_by(at), &seen, reason);
     }
-    map_free(&seen);
+    clp_map_free(&seen);
     return ok;
 }
 

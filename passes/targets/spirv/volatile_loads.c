@@ -2,7 +2,7 @@
  *
  * PoCL inlines and simplifies a kernel first, whatever our level was. So the loads are sought in a
  * copy that has had the same done to it, where each carries the number of its original. */
-#include "ir/map.h"
+#include "base/map.h"
 #include "optimise/convergence.h"
 #include "optimise/effects.h"
 #include "targets/spirv/held_loads.h"
@@ -96,17 +96,17 @@ static void make_volatile(LLVMValueRef read)
 static void make_lost_reads_volatile(LLVMValueRef function, LLVMValueRef copy,
                                      const ir_values *originals)
 {
-    pointer_map kept = {0};
+    clp_map kept = {0};
     FOR_BODY (at, copy)
         if (is_shared_read(at) && original_of(at, originals))
-            map_put(&kept, original_of(at, originals), 0);
+            clp_map_put(&kept, original_of(at, originals), 0);
     ir_values reached = effects_reach(function);
     for (size_t i = 0; i < reached.count; i++)
         FOR_BODY (at, reached.items[i])
-            if (is_shared_read(at) && !map_get(&kept, at, NULL))
+            if (is_shared_read(at) && !clp_map_get(&kept, at, NULL))
                 make_volatile(at);
     ir_values_free(&reached);
-    map_free(&kept);
+    clp_map_free(&kept);
 }
 
 static void mend_function(LLVMValueRef function, LLVMValueRef copy, const ir_values *originals)

@@ -1,5 +1,5 @@
 /* Calls of the work-item functions, where they trouble the translator or a driver. */
-#include "ir/map.h"
+#include "base/map.h"
 #include "optimise/convergence.h"
 #include "targets/spirv/spirv.h"
 
@@ -67,15 +67,15 @@ void spirv_gather_work_items(LLVMModuleRef module)
 void spirv_let_work_items_inline(LLVMModuleRef module)
 {
     ir_values pending = {0};
-    pointer_map seen = {0};
+    clp_map seen = {0};
     FOR_FUNCTIONS (function, module)
         if (is_work_item_function(function) || convergence_is_collective(function))
             ir_push(&pending, function);
     while (pending.count) {
         LLVMValueRef function = pending.items[--pending.count];
-        if (map_get(&seen, function, NULL) || !LLVMGetFirstUse(function))
+        if (clp_map_get(&seen, function, NULL) || !LLVMGetFirstUse(function))
             continue;
-        map_put(&seen, function, 0);
+        clp_map_put(&seen, function, 0);
         ir_remove_attribute(function, "optnone");
         ir_remove_attribute(function, "noinline");
         FOR_USES (use, function)
@@ -83,5 +83,5 @@ void spirv_let_work_items_inline(LLVMModuleRef module)
                 ir_push(&pending, ir_function_of(LLVMGetUser(use)));
     }
     ir_values_free(&pending);
-    map_free(&seen);
+    clp_map_free(&seen);
 }

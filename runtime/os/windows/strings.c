@@ -9,7 +9,7 @@
 #include <wchar.h>
 
 /* A folder's name must leave room for a short file name. */
-enum { LATIN_1 = 28591, LONGEST_PLAIN_PATH = MAX_PATH - 13 };
+enum { LONGEST_PLAIN_PATH = MAX_PATH - 13 };
 
 int clp_windows_status(BOOL has_succeeded)
 {
@@ -124,8 +124,7 @@ int clp_os_decode(const char *encoding, clp_span text, clp_buf *out)
 {
     clp_buf wide = {0};
     size_t unit = clp_number_after(encoding, "UTF-") / CHAR_BIT;
-    const wchar_t *units = unit > 1 ? from_units(text, unit, strstr(encoding, "BE") != NULL, &wide)
-                                    : clp_windows_wide(unit ? CP_UTF8 : LATIN_1, text, &wide);
+    const wchar_t *units = from_units(text, unit, strstr(encoding, "BE") != NULL, &wide);
     int error = units ? clp_windows_narrow(units, wide.size / sizeof *units, out) : EILSEQ;
     clp_buf_free(&wide);
     return error;
