@@ -21,8 +21,7 @@ static bool read_copy(const char *folder, const char *name, stored_copy *copy)
     *copy = (stored_copy){0};
     bool has_copy =
         !clp_os_read_regular(path.data, CLP_MAX_FILE_SIZE, &copy->bytes, &(clp_file_info){0}) &&
-        clp_tuned_read(clp_buf_span(&copy->bytes), &copy->tuned, &ignored) &&
-        clp_tuned_has_gain(&copy->tuned);
+        clp_tuned_read(clp_buf_span(&copy->bytes), &copy->tuned, &ignored) && copy->tuned.count;
     clp_buf_free(&path);
     clp_buf_free(&ignored);
     return has_copy;
@@ -30,34 +29,24 @@ static bool read_copy(const char *folder, const char *name, stored_copy *copy)
 
 static void free_copy(stored_copy *copy)
 {
-    clp_launch_free(&copy->tuned.guard);
+    clp_tuned_free(&copy->tuned);
     clp_buf_free(&copy->bytes);
 }
 
-static bool passes_guard(const clp_tuned *tuned, const clp_launch *launch)
-{
-    if (tuned->guard.count != launch->count || !clp_tuned_fits_range(tuned, &launch->range))
-        return false;
-    for (size_t i = 0; i < launch->count; i++)
-        if (!clp_tuned_fits_value(tuned, i, clp_buf_span(&launch->arguments[i].value)))
-            return false;
-    return !tuned->needs_distinct || !clp_launch_overlaps(launch);
-}
-
-static bool serves_all_launches(const clp_tuned *tuned, const clp_recorded *kernel)
+static bool serves_all_launches(const clp_copy *tuned, const clp_recorded *kernel)
 {
     for (size_t i = 0; i < kernel->count; i++)
-        if (!passes_guard(tuned, &kernel->samples[i].launch))
+        if (!clp_copy_fits_launch(tuned, &kernel->samples[i].launch))
             return false;
     return true;
 }
 
 /* It has been confirmed once, so it stays unless it is beaten. */
-static const char *why_it_loses(hot_kernel *k, const clp_tuned *tuned)
+static const char *why_it_loses(hot_kernel *k, const clp_copy *tuned)
 {
     search *s = &k->search;
     candidate earlier = {.is_drivers = !tuned->bundle.size};
-    memcpy(earlier.local, tuned->group, sizeof earlier.local);
+    memcpy(earlier.local, tuned->change.group, sizeof earlier.local);
     clp_buf_add(&earlier.bundle, tuned->bundle.data, tuned->bundle.size);
     candidates_compile(s->e, s->subject, &earlier, 1); /* which only gives it its identity */
     candidate *entrants[] = {&earlier, hot_kernel_winner(k)};
@@ -74,7 +63,7 @@ static const char *why_it_loses(hot_kernel *k, const clp_tuned *tuned)
     return why;
 }
 
-static const char *why_it_goes(hot_kernel *k, const clp_tuned *tuned)
+static const char *why_it_goes(hot_kernel *k, const clp_copy *tuned)
 {
     const search *s = &k->search;
     if (!tuned->is_checked)
@@ -91,7 +80,7 @@ void earlier_judge(hot_kernel *k, const char *folder)
     clp_buf name = hot_kernel_file_name(k);
     stored_copy copy;
     if (read_copy(folder, name.data, &copy)) {
-        k->why_earlier_goes = why_it_goes(k, &copy.tuned);
+        k->why_earlier_goes = why_it_goes(k, copy.tuned.copies);
         k->keeps_earlier = !k->why_earlier_goes;
     }
     free_copy(&copy);
@@ -109,7 +98,8 @@ static json_t *text_of(clp_span span)
 
 static json_t *describe_copy(const clp_tuned *tuned, const char *file)
 {
-    clp_span summary = tuned->is_checked ? tuned->summary : clp_span_of(CLP_UNCHECKED_ADVICE);
+    clp_span summary =
+        tuned->copies->is_checked ? tuned->copies->summary : clp_span_of(CLP_UNCHECKED_ADVICE);
     return json_pack("{so so so}", "kernel", text_of(tuned->kernel), "file", json_text(file),
                      "summary", text_of(summary));
 }

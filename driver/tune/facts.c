@@ -178,23 +178,22 @@ static const char *assumed_value(const subject *s, const candidate *c, size_t in
     return value;
 }
 
-void facts_guard(const subject *s, const candidate *c, clp_tuned *t)
+void facts_guard(const subject *s, const candidate *c, clp_copy *t)
 {
     const clp_launch *launch = first_launch(s);
     bool has_group = c->local[0];
-    *t = (clp_tuned){.kernel = clp_buf_span(&s->work.kernel.name),
-                     .bundle = clp_buf_span(&c->bundle),
-                     .guard.range = launch->range,
-                     .needs_group = needs_given_group(s),
-                     .is_checked = true,
-                     .needs_distinct = clp_list_has(&c->flags, DISTINCT_FACT)};
-    memcpy(t->group, c->local, sizeof t->group);
+    *t = (clp_copy){.bundle = clp_buf_span(&c->bundle),
+                    .guard.launch.range = launch->range,
+                    .guard.needs_group = needs_given_group(s),
+                    .is_checked = true,
+                    .guard.needs_distinct = clp_list_has(&c->flags, DISTINCT_FACT)};
+    memcpy(t->change.group, c->local, sizeof t->change.group);
     if (has_group || clp_list_value(&c->flags, LOCAL_FACT))
-        t->guard.steady |= CLP_STEADY_LOCAL;
+        t->guard.launch.steady |= CLP_STEADY_LOCAL;
     if (clp_list_value(&c->flags, GLOBAL_FACT))
-        t->guard.steady |= CLP_STEADY_GLOBAL;
+        t->guard.launch.steady |= CLP_STEADY_GLOBAL;
     if (clp_list_value(&c->flags, OFFSET_FACT))
-        t->guard.steady |= CLP_STEADY_OFFSET;
+        t->guard.launch.steady |= CLP_STEADY_OFFSET;
     for (size_t i = 0; i < launch->count; i++) {
         const clp_launch_argument *a = &launch->arguments[i];
         const clp_argument *declared = &s->signature->arguments[i];
@@ -202,7 +201,7 @@ void facts_guard(const subject *s, const candidate *c, clp_tuned *t)
         /* A buffer that was null in this launch may be one in another. */
         bool is_buffer = a->shape.passing == CLP_VALUE && !clp_equal(declared->space, "private");
         clp_launch_add(
-            &t->guard,
+            &t->guard.launch,
             (clp_shape){.passing = is_buffer ? CLP_BUFFER : a->shape.passing,
                         .size = value.size,
                         .is_steady = value.size != 0,

@@ -15,7 +15,7 @@ const char *facts_why_no_copy(const subject *s);
 void facts_find(const subject *s, clp_list *facts);
 bool facts_allow_other_groups(const subject *s);
 /* Guards all that the candidate assumes. Free `tuned->guard`; the rest is borrowed. */
-void facts_guard(const subject *s, const candidate *c, clp_tuned *tuned);
+void facts_guard(const subject *s, const candidate *c, clp_copy *tuned);
 /* Adds a sentence for each thing that would give the same gain without the layer. */
 void facts_advise(const subject *s, const candidate *c, clp_list *advice);
 

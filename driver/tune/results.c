@@ -54,16 +54,16 @@ static exit_status write_tuned(const hot_kernel *k, const char *folder, clp_list
     clp_tuned tuned = {.kernel = clp_buf_span(&s->subject->work.kernel.name)};
     clp_buf name = hot_kernel_file_name(k), path = {0}, bytes = {0}, summary = {0};
     if (has_new_copy(k)) {
-        facts_guard(s->subject, s->leader, &tuned);
+        facts_guard(s->subject, s->leader, clp_tuned_add(&tuned));
         summarise(k, &summary);
-        tuned.summary = clp_buf_span(&summary);
-        tuned.tolerance = experiment_tolerance(s->e);
+        tuned.copies->summary = clp_buf_span(&summary);
+        tuned.copies->tolerance = experiment_tolerance(s->e);
     }
     clp_tuned_write(&tuned, &bytes);
     clp_buf_printf(&path, "%s/%s", folder, name.data);
     exit_status status = write_private_output(path.data, clp_buf_span(&bytes));
     clp_list_add(written, name.data);
-    clp_launch_free(&tuned.guard);
+    clp_tuned_free(&tuned);
     clp_buf_free(&name);
     clp_buf_free(&path);
     clp_buf_free(&bytes);

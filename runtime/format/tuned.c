@@ -1,88 +1,146 @@
 #include "format/tuned.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const clp_container TUNED = {"\x89"
                                     "CLT\r\n\x1a\n",
                                     1, "tuning result"};
 
-bool clp_tuned_has_gain(const clp_tuned *t)
+bool clp_changes_launch(const clp_launch_change *change)
 {
-    return t->bundle.size || t->group[0];
+    return change->group[0] != 0;
 }
 
-/* Sizes that a driver might refuse are left to the general kernel, which has the right error. */
-bool clp_tuned_fits_range(const clp_tuned *t, const clp_range *range)
+void clp_launch_change_apply(const clp_launch_change *change, clp_range *range)
 {
-    unsigned wanted = t->guard.steady;
-    if (t->needs_group && clp_range_leaves_group_open(range))
+    if (change->group[0])
+        memcpy(range->local, change->group, sizeof range->local);
+}
+
+bool clp_copy_fits_range(const clp_copy *copy, const clp_range *range)
+{
+    const clp_launch *wanted = &copy->guard.launch;
+    if (copy->guard.needs_group && clp_range_leaves_group_open(range))
         return false;
-    return (clp_range_agreement(range, &t->guard.range) & wanted) == wanted &&
-           clp_range_divides(range, range->local) && clp_range_divides(range, t->group);
+    unsigned alike = clp_range_agreement(range, &wanted->range);
+    if ((alike & wanted->steady) != wanted->steady)
+        return false;
+    /* A driver may refuse groups that are not whole, and the kernel itself has the right error. */
+    return clp_range_divides(range, range->local) && clp_range_divides(range, copy->change.group);
 }
 
-bool clp_tuned_fits_value(const clp_tuned *t, size_t argument, clp_span value)
+bool clp_copy_fits_value(const clp_copy *copy, size_t argument, clp_span value)
 {
-    const clp_launch_argument *wanted = &t->guard.arguments[argument];
+    CLP_ASSERT(argument < copy->guard.launch.count);
+    const clp_launch_argument *wanted = &copy->guard.launch.arguments[argument];
     return !wanted->shape.is_steady || clp_span_equal(value, clp_buf_span(&wanted->value));
 }
 
-/* The numbers of the record "copy". */
+bool clp_copy_fits_launch(const clp_copy *copy, const clp_launch *launch)
+{
+    if (copy->guard.launch.count != launch->count || !clp_copy_fits_range(copy, &launch->range))
+        return false;
+    for (size_t i = 0; i < launch->count; i++)
+        if (!clp_copy_fits_value(copy, i, clp_buf_span(&launch->arguments[i].value)))
+            return false;
+    return !copy->guard.needs_distinct || !clp_launch_overlaps(launch);
+}
+
+clp_copy *clp_tuned_add(clp_tuned *tuned)
+{
+    if (!clp_reserve(&tuned->copies, &tuned->capacity, tuned->count + 1, sizeof *tuned->copies))
+        return NULL;
+    clp_copy *copy = &tuned->copies[tuned->count++];
+    *copy = (clp_copy){0};
+    return copy;
+}
+
+void clp_tuned_remove(clp_tuned *tuned, size_t index)
+{
+    CLP_ASSERT(index < tuned->count);
+    clp_copy *copy = &tuned->copies[index];
+    clp_launch_free(&copy->guard.launch);
+    tuned->count--;
+    memmove(copy, copy + 1, (tuned->count - index) * sizeof *copy);
+}
+
+void clp_tuned_free(clp_tuned *tuned)
+{
+    for (size_t i = 0; i < tuned->count; i++)
+        clp_launch_free(&tuned->copies[i].guard.launch);
+    free(tuned->copies);
+    *tuned = (clp_tuned){0};
+}
+
+/* The places of the numbers in the record "copy", which starts each copy. */
 enum { NEEDS_DISTINCT, GROUP, NEEDS_GROUP = GROUP + 3, TOLERANCE, IS_CHECKED, NUMBER_COUNT };
 
-static void write_numbers(const clp_tuned *t, clp_buf *out)
+static void write_numbers(const clp_copy *copy, clp_buf *out)
 {
-    uint64_t n[NUMBER_COUNT] = {[NEEDS_DISTINCT] = t->needs_distinct,
-                                [NEEDS_GROUP] = t->needs_group,
-                                [IS_CHECKED] = t->is_checked};
+    uint64_t numbers[NUMBER_COUNT] = {[NEEDS_DISTINCT] = copy->guard.needs_distinct,
+                                      [NEEDS_GROUP] = copy->guard.needs_group,
+                                      [IS_CHECKED] = copy->is_checked};
     for (size_t d = 0; d < 3; d++)
-        n[GROUP + d] = t->group[d];
-    memcpy(&n[TOLERANCE], &t->tolerance, sizeof t->tolerance);
-    clp_numbers_write(out, "copy", n, NUMBER_COUNT);
+        numbers[GROUP + d] = copy->change.group[d];
+    memcpy(&numbers[TOLERANCE], &copy->tolerance, sizeof copy->tolerance);
+    clp_numbers_write(out, "copy", numbers, NUMBER_COUNT);
 }
 
-static void read_numbers(clp_span record, clp_tuned *t)
+static void read_numbers(clp_span record, clp_copy *copy)
 {
-    uint64_t n[NUMBER_COUNT];
-    clp_numbers_read(record, n, NUMBER_COUNT);
-    t->needs_distinct = n[NEEDS_DISTINCT];
-    t->needs_group = n[NEEDS_GROUP];
-    t->is_checked = n[IS_CHECKED];
+    uint64_t numbers[NUMBER_COUNT];
+    clp_numbers_read(record, numbers, NUMBER_COUNT);
+    copy->guard.needs_distinct = numbers[NEEDS_DISTINCT];
+    copy->guard.needs_group = numbers[NEEDS_GROUP];
+    copy->is_checked = numbers[IS_CHECKED];
     for (size_t d = 0; d < 3; d++)
-        t->group[d] = (size_t)n[GROUP + d];
-    memcpy(&t->tolerance, &n[TOLERANCE], sizeof t->tolerance);
+        copy->change.group[d] = (size_t)numbers[GROUP + d];
+    memcpy(&copy->tolerance, &numbers[TOLERANCE], sizeof copy->tolerance);
 }
 
-void clp_tuned_write(const clp_tuned *t, clp_buf *out)
+void clp_tuned_write(const clp_tuned *tuned, clp_buf *out)
 {
     clp_records_begin(out, &TUNED);
-    clp_records_add(out, "kernel", t->kernel);
-    if (clp_tuned_has_gain(t)) {
-        write_numbers(t, out);
-        clp_records_add(out, "summary", t->summary);
-        clp_launch_write(&t->guard, out);
-        clp_records_add(out, "bundle", t->bundle);
+    clp_records_add(out, "kernel", tuned->kernel);
+    for (size_t i = 0; i < tuned->count; i++) {
+        const clp_copy *copy = &tuned->copies[i];
+        write_numbers(copy, out);
+        clp_records_add(out, "summary", copy->summary);
+        clp_launch_write(&copy->guard.launch, out);
+        clp_records_add(out, "bundle", copy->bundle);
     }
     clp_records_end(out);
 }
 
-bool clp_tuned_read(clp_span data, clp_tuned *t, clp_buf *error)
+static void read_into_copy(const clp_record *record, clp_copy *copy)
+{
+    if (clp_equal(record->tag, "copy"))
+        read_numbers(record->value, copy);
+    else if (clp_equal(record->tag, "bundle"))
+        copy->bundle = record->value;
+    else if (clp_equal(record->tag, "summary"))
+        copy->summary = record->value;
+    else
+        clp_launch_read(record, &copy->guard.launch);
+}
+
+bool clp_tuned_read(clp_span data, clp_tuned *tuned, clp_buf *error)
 {
     clp_span records;
-    *t = (clp_tuned){.kernel = clp_span_of("")};
+    *tuned = (clp_tuned){.kernel = clp_span_of("")};
     if (!clp_records_open(data, &TUNED, &records, error))
         return false;
     for (clp_record record; clp_records_next(&records, &record);) {
+        if (clp_equal(record.tag, "copy") && !clp_tuned_add(tuned))
+            return clp_fail(error, "out of memory");
         if (clp_equal(record.tag, "kernel"))
-            t->kernel = record.value;
-        if (clp_equal(record.tag, "bundle"))
-            t->bundle = record.value;
-        if (clp_equal(record.tag, "summary"))
-            t->summary = record.value;
-        if (clp_equal(record.tag, "copy"))
-            read_numbers(record.value, t);
-        clp_launch_read(&record, &t->guard);
+            tuned->kernel = record.value;
+        else if (tuned->count)
+            read_into_copy(&record, &tuned->copies[tuned->count - 1]);
     }
-    return !clp_tuned_has_gain(t) || clp_launch_is_sound(&t->guard) ||
-           clp_fail(error, "the tuning result is damaged: its guard makes no sense");
+    for (size_t i = 0; i < tuned->count; i++)
+        if (!clp_launch_is_sound(&tuned->copies[i].guard.launch))
+            return clp_fail(error, "the tuning result is damaged: its guard makes no sense");
+    return true;
 }

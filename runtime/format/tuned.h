@@ -1,5 +1,9 @@
-/* What tuning found for one kernel on one device: a specialised copy, and its guard.
- * docs/formats.md has the layout. */
+/* What tuning found for one kernel on one device.
+ *
+ * A copy is a faster way to run the kernel that is right for some launches only: other code, a
+ * changed launch, or both. Its guard says for which launches. The tuner writes a kernel's copies to
+ * one file, and the layer gives each launch to the first copy whose guard holds. docs/formats.md
+ * has the layout. */
 #ifndef CLP_TUNED_H
 #define CLP_TUNED_H
 
@@ -10,27 +14,50 @@
 #define CLP_UNCHECKED_ADVICE                                                                       \
     "from release 0.2.0, and may compute other values than the driver's build; tune it again"
 
+/* How a copy's launch differs from the application's. The zero value changes nothing. */
 typedef struct {
-    clp_span kernel;     /* its name; all spans are borrowed */
-    clp_span bundle;     /* empty where the general kernel's code serves */
-    clp_launch guard;    /* what is steady in it must be the same in a launch */
+    size_t group[3]; /* the group size to launch with, or zeros for the application's */
+} clp_launch_change;
+
+/* What a launch must be like for a copy to stand in for the kernel. */
+typedef struct {
+    clp_launch launch;   /* the sizes and values that are marked as steady must be the same */
     bool needs_distinct; /* no written argument may overlap another */
-    size_t group[3];     /* the group size to launch with, or zeros for the application's */
     bool needs_group;    /* the kernel sees its group, so the application must give its size */
-    double tolerance;    /* that its floats were held to; 0 for the driver's own bits */
-    clp_span summary;    /* for a later report: its gain, its device and what won */
-    /* False for a copy of release 0.2.0, which may compute other values although its guard holds.
-     */
-    bool is_checked;
+} clp_guard;
+
+typedef struct {
+    clp_guard guard;
+    clp_span bundle; /* its code; empty where the driver's own build serves */
+    clp_launch_change change;
+    double tolerance; /* that its floats were held to; 0 for the driver's own bits */
+    clp_span summary; /* for a later report: its gain, its device and what won */
+    bool is_checked;  /* false if from release 0.2.0, whose copies may compute other values */
+} clp_copy;
+
+/* It owns the array of copies and their guards. All spans are borrowed. */
+typedef struct {
+    clp_span kernel;  /* the kernel's name */
+    clp_copy *copies; /* the most specific first; none where nothing beat the driver's build */
+    size_t count, capacity;
 } clp_tuned;
 
-/* False where nothing beat the driver's build. */
-bool clp_tuned_has_gain(const clp_tuned *tuned);
-/* The parts of the guard that need no look at the launch's memory. */
-bool clp_tuned_fits_range(const clp_tuned *tuned, const clp_range *range);
-bool clp_tuned_fits_value(const clp_tuned *tuned, size_t argument, clp_span value);
+bool clp_changes_launch(const clp_launch_change *change);
+/* Turns the application's range into the one that the copy is launched with. */
+void clp_launch_change_apply(const clp_launch_change *change, clp_range *range);
+
+/* These two are the parts of a copy's guard that need no look at the launch's memory. */
+bool clp_copy_fits_range(const clp_copy *copy, const clp_range *range);
+bool clp_copy_fits_value(const clp_copy *copy, size_t argument, clp_span value);
+/* The whole guard, for a launch that was recorded. */
+bool clp_copy_fits_launch(const clp_copy *copy, const clp_launch *launch);
+
+/* Appends a copy with all fields zero. NULL when memory runs out. */
+clp_copy *clp_tuned_add(clp_tuned *tuned);
+void clp_tuned_remove(clp_tuned *tuned, size_t index);
 void clp_tuned_write(const clp_tuned *tuned, clp_buf *out);
-/* Free `guard` even after failure. */
+/* The result borrows from `data`. Free it even after failure. */
 bool clp_tuned_read(clp_span data, clp_tuned *tuned, clp_buf *error);
+void clp_tuned_free(clp_tuned *tuned);
 
 #endif

@@ -28,12 +28,14 @@ static void try_tuned(clp_span data)
     clp_buf error = {0}, written = {0};
     if (clp_tuned_read(data, &first, &error)) {
         clp_tuned_write(&first, &written);
-        if (!clp_tuned_read(clp_buf_span(&written), &again, &error) ||
-            again.bundle.size != first.bundle.size)
+        if (!clp_tuned_read(clp_buf_span(&written), &again, &error) || again.count != first.count)
             abort();
+        for (size_t i = 0; i < first.count; i++)
+            if (again.copies[i].bundle.size != first.copies[i].bundle.size)
+                abort();
     }
-    clp_launch_free(&first.guard);
-    clp_launch_free(&again.guard);
+    clp_tuned_free(&first);
+    clp_tuned_free(&again);
     clp_buf_free(&error);
     clp_buf_free(&written);
 }

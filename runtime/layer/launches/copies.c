@@ -9,8 +9,8 @@
 static bool build_copy(const layer_job *job, layer_copy *copy, clp_buf *problem)
 {
     clpipe_options request = {.struct_size = sizeof request,
-                              .data = copy->tuned.bundle.data,
-                              .size = copy->tuned.bundle.size,
+                              .data = copy->tuned.copies->bundle.data,
+                              .size = copy->tuned.copies->bundle.size,
                               .devices = layer_ids(&copy->devices),
                               .device_count = layer_id_count(&copy->devices)};
     clp_load load;
@@ -46,7 +46,7 @@ void layer_free_copies(layer_copy *copy)
         next = copy->next;
         if (copy->program)
             clp_cl->clReleaseProgram(copy->program);
-        clp_launch_free(&copy->tuned.guard);
+        clp_tuned_free(&copy->tuned);
         clp_buf_free(&copy->file);
         clp_buf_free(&copy->devices);
         free(copy);
@@ -63,13 +63,12 @@ static bool add_copy(layer_job *job, const char *name, const char *device)
             clp_buf_add(&copy->devices, &job->load.ids[i], sizeof(cl_device_id));
     if (copy && copy->devices.size)
         layer_count("tuned", 0);
-    if (copy && copy->devices.size && read_copy(name, copy, &problem) &&
-        clp_tuned_has_gain(&copy->tuned) &&
-        (!copy->tuned.bundle.size || build_copy(job, copy, &problem))) {
+    if (copy && copy->devices.size && read_copy(name, copy, &problem) && copy->tuned.count &&
+        (!copy->tuned.copies->bundle.size || build_copy(job, copy, &problem))) {
         copy->next = job->program->build.copies;
         job->program->build.copies = copy;
         layer_count("copy", 0);
-        if (!copy->tuned.is_checked)
+        if (!copy->tuned.copies->is_checked)
             layer_warn("the copy of '%.*s' is " CLP_UNCHECKED_ADVICE, (int)copy->tuned.kernel.size,
                        copy->tuned.kernel.data);
     } else {

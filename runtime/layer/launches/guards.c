@@ -5,12 +5,12 @@
 
 static atomic_ullong guarded, missed;
 
-static bool fits_range(const clp_tuned *tuned, const layer_call *call)
+static bool fits_range(const clp_copy *tuned, const layer_call *call)
 {
     clp_range range;
     return !call->is_task &&
            clp_range_of(call->dimensions, call->offset, call->global, call->local, &range) &&
-           clp_tuned_fits_range(tuned, &range);
+           clp_copy_fits_range(tuned, &range);
 }
 
 static bool overlaps_another(const layer_kernel *k, const layer_argument *a)
@@ -21,14 +21,14 @@ static bool overlaps_another(const layer_kernel *k, const layer_argument *a)
     return false;
 }
 
-static bool fits_arguments(const clp_tuned *tuned, const layer_kernel *k)
+static bool fits_arguments(const clp_copy *tuned, const layer_kernel *k)
 {
     for (cl_uint i = 0; i < k->count; i++) {
-        const clp_launch_argument *wanted = &tuned->guard.arguments[i];
+        const clp_launch_argument *wanted = &tuned->guard.launch.arguments[i];
         const layer_argument *a = &k->arguments[i];
-        if (!clp_tuned_fits_value(tuned, i, clp_buf_span(&a->value)))
+        if (!clp_copy_fits_value(tuned, i, clp_buf_span(&a->value)))
             return false;
-        if (tuned->needs_distinct && wanted->shape.is_written && a->memory &&
+        if (tuned->guard.needs_distinct && wanted->shape.is_written && a->memory &&
             overlaps_another(k, a))
             return false;
     }
@@ -48,10 +48,10 @@ cl_int layer_enqueue(const layer_kernel *k, const layer_call *call)
 {
     if (!k->copy)
         return layer_enqueue_plainly(call);
-    const clp_tuned *tuned = &k->copy->tuned;
+    const clp_copy *tuned = k->copy->tuned.copies;
     layer_call special = *call;
     special.kernel = k->special ? k->special : k->handle;
-    special.local = tuned->group[0] ? tuned->group : call->local;
+    special.local = tuned->change.group[0] ? tuned->change.group : call->local;
     if (layer_knows_arguments(k) && fits_range(tuned, call) && fits_arguments(tuned, k) &&
         layer_has_device(&k->copy->devices, layer_queue_device(call->queue)) &&
         layer_enqueue_plainly(&special) == CL_SUCCESS) {

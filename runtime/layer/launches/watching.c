@@ -78,14 +78,14 @@ static void add_kernel(layer_kernel *k)
 static void attach_copy(layer_kernel *k, const layer_copy *copy)
 {
     while (copy && !(clp_span_is(copy->tuned.kernel, clp_buf_str(&k->name)) &&
-                     copy->tuned.guard.count == k->count))
+                     copy->tuned.copies->guard.launch.count == k->count))
         copy = copy->next;
     if (!copy || (copy->program &&
                   !(k->special = clp_cl->clCreateKernel(copy->program, k->name.data, NULL))))
         return;
     k->copy = copy;
     for (cl_uint i = 0; i < k->count; i++) {
-        const clp_shape *shape = &copy->tuned.guard.arguments[i].shape;
+        const clp_shape *shape = &copy->tuned.copies->guard.launch.arguments[i].shape;
         k->arguments[i].passing = clp_shape_is_memory(shape) ? CLP_BUFFER : shape->passing;
     }
 }
