@@ -48,9 +48,9 @@ static const command COMMANDS[] = {
      "  clpipe tune -o tuned -- ./app input.dat\n"
      "  clpipe tune hash.cl hash --global=65536 in:uint:1048576=random out:uint:65536\n",
      CODE_GROUPS | GROUP_DEVICE | GROUP_LAUNCH | GROUP_TUNE, command_tune},
-    {"inspect", "FILE [--json]", "Show a file's images, kernels and needs", "",
-     GROUP_JSON | GROUP_INSPECT, command_inspect},
-    {"devices", "[--json]", "List the devices and the forms that each loads", "", GROUP_JSON,
+    {"inspect", "FILE [--json]", "Show a file's images, kernels and needs", "", GROUP_INSPECT,
+     command_inspect},
+    {"devices", "[--json]", "List the devices and the forms that each loads", "", GROUP_DEVICES,
      command_devices},
     {"cache", "stats|list|prune|clear|warm FILE...", "Look after the program cache",
      "prune drops damaged entries and those past the size limit. warm builds each FILE with the\n"
@@ -88,6 +88,18 @@ static const char *mistyped_command(const char *word)
     return nearest.best;
 }
 
+static exit_status carry_out(const command *chosen, command_line *line)
+{
+    general_options general = general_options_of(line);
+    if (general.help)
+        return print_help(chosen, COMMANDS);
+    if (general.manual)
+        return print_manual(general.manual, COMMANDS);
+    if (general.version)
+        return print_version();
+    return chosen->run(line);
+}
+
 int main(int argc, char **argv)
 {
     message_start();
@@ -101,15 +113,12 @@ int main(int argc, char **argv)
     if (meant)
         return fail(STATUS_BAD_USAGE, "'%s' is no file or command; did you mean 'clpipe %s'?",
                     first, meant);
-    options o;
-    exit_status status = options_parse(args + (chosen->name != NULL), chosen->groups, &o);
-    if (!status && o.help)
-        status = print_help(chosen, COMMANDS);
-    else if (!status && o.manual)
-        status = print_manual(o.manual, COMMANDS);
-    else if (!status)
-        status = o.version ? print_version() : chosen->run(&o);
-    options_free(&o);
+    command_line line;
+    char **rest = chosen->name ? args + 1 : args;
+    exit_status status = command_line_parse(rest, chosen->groups, &line);
+    if (!status)
+        status = carry_out(chosen, &line);
+    command_line_free(&line);
     clp_report_end((int)status);
     return (int)status;
 }

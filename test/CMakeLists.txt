@@ -66,6 +66,17 @@ target_include_directories(test_compile_key PRIVATE ${PROJECT_SOURCE_DIR}/runtim
 target_link_libraries(test_compile_key PRIVATE clpipe::runtime PkgConfig::cmocka)
 add_test(NAME unit.compile_key COMMAND test_compile_key)
 
+# These are built from the few files of the command that they test.
+set(command ${PROJECT_SOURCE_DIR}/driver)
+add_executable(test_statistics unit/statistics.c ${command}/common/quantile.c
+  ${command}/tune/trials/statistics.c)
+add_executable(test_facts unit/facts.c ${command}/launch/sizes.c
+  ${command}/tune/candidates/candidate.c ${command}/tune/candidates/fact.c)
+foreach(name statistics facts)
+  target_link_libraries(test_${name} PRIVATE clpipe_common clpipe_base PkgConfig::cmocka m)
+  add_test(NAME unit.${name} COMMAND test_${name})
+endforeach()
+
 if(NOT CLPIPE_COMPILER)
   return()
 endif()

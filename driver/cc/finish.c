@@ -8,10 +8,10 @@
 #include "compile/report.h"
 
 /* Variants and targets mostly have the same warnings, and one telling is enough. */
-static void print_messages(const options *o, const clp_buf *messages, clp_buf *earlier)
+static void print_messages(const compile_options *o, const clp_buf *messages, clp_buf *earlier)
 {
-    bool shows_all =
-        o->verbose || o->time_report || o->stats || o->print_changed || o->bisect_limit != UNSET;
+    bool shows_all = o->code.job.verbose || o->code.job.time_report || o->code.job.stats ||
+                     o->code.job.print_changed || o->code.pipeline.bisect_limit != UNSET;
     clp_buf text = {0};
     drop_old_advice(clp_buf_str(messages), &text);
     if (shows_all)
@@ -32,7 +32,7 @@ static exit_status collect(job *j, const unit_task *tasks, size_t count, unit_re
         if (status)
             break;
         result_add_packed(all, clp_buf_span(&tasks[i].result));
-        if (j->options->syntax_only ||
+        if (j->options->output.syntax_only ||
             (i + 1 < count && tasks[i + 1].request.variant == tasks[i].request.variant))
             continue;
         if (all->bundle.count == images_before)
@@ -60,11 +60,12 @@ static exit_status hold_outputs(job *j, const unit_result *all)
 {
     /* The depfile goes first: an output without it would look up to date for ever. */
     exit_status status = depfile_hold(j, &all->dependencies);
-    if (!status && all->bundle.count && (j->options->preprocess || j->plan->wrap <= WRAP_TEXT))
+    if (!status && all->bundle.count &&
+        (j->options->output.preprocess || j->plan->wrap <= WRAP_TEXT))
         hold_output(j->output, all->bundle.images[0].data);
     else if (!status)
         status = output_hold_bundle(j->options, j->plan, &all->bundle, j->output);
-    if (!status && j->options->json)
+    if (!status && j->options->output.json)
         hold_stats(j, &all->stats);
     return status;
 }
@@ -77,7 +78,7 @@ exit_status finish_job(job *j, const unit_task *tasks, size_t count)
         guard_note_read(all.dependencies.items[i]);
         clp_report_file_read(all.dependencies.items[i]);
     }
-    if (!status && !j->options->syntax_only) {
+    if (!status && !j->options->output.syntax_only) {
         macros_warn_of_fixed(j->options, j->inputs[0], &all.bundle);
         status = hold_outputs(j, &all);
     }

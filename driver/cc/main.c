@@ -17,25 +17,25 @@
 #include <string.h>
 
 /* Before LLVM's options are set, since a plugin may add some. */
-static exit_status load_plugins(const options *o)
+static exit_status load_plugins(const compile_options *o)
 {
     clp_buf error = {0};
     exit_status status = STATUS_DONE;
-    if (!plugins_load(&o->plugins, &error))
+    if (!plugins_load(&o->code.pipeline.plugins, &error))
         status = fail(STATUS_BAD_USAGE, "%s", clp_buf_str(&error));
     clp_buf_free(&error);
     return status;
 }
 
-static exit_status set_llvm_options(const options *o)
+static exit_status set_llvm_options(const compile_options *o)
 {
     clp_list all = {0};
     clp_buf error = {0};
-    if (o->inline_threshold != UNSET) {
-        clp_list_addf(&all, "-inline-threshold=%" PRIu64, o->inline_threshold);
-        clp_list_addf(&all, "-inlinehint-threshold=%" PRIu64, o->inline_threshold);
+    if (o->code.pipeline.inline_threshold != UNSET) {
+        clp_list_addf(&all, "-inline-threshold=%" PRIu64, o->code.pipeline.inline_threshold);
+        clp_list_addf(&all, "-inlinehint-threshold=%" PRIu64, o->code.pipeline.inline_threshold);
     }
-    clp_list_extend(&all, &o->llvm);
+    clp_list_extend(&all, &o->code.pipeline.llvm);
     bool ok = !all.count ||
               seam_set_options((const char *const *)all.items, all.count, ir_writer(&error));
     if (!ok)
@@ -47,10 +47,10 @@ static exit_status set_llvm_options(const options *o)
 }
 
 /* Before any job starts, so that a wrong pipeline is reported once. */
-static exit_status check_pipeline(const options *o)
+static exit_status check_pipeline(const compile_options *o)
 {
-    if (!o->passes && !o->disabled.count && !o->plugins.count && !o->print_pipeline &&
-        !o->list_passes)
+    if (!o->code.pipeline.passes && !o->code.pipeline.disabled.count &&
+        !o->code.pipeline.plugins.count && !o->code.job.print_pipeline && !o->internal.list_passes)
         return STATUS_DONE;
     clp_buf text = {0};
     pipeline_config config = pipeline_config_of(o, false);
@@ -60,9 +60,9 @@ static exit_status check_pipeline(const options *o)
         clp_buf_free(&text);
         return STATUS_BAD_USAGE;
     }
-    if (o->list_passes) {
+    if (o->internal.list_passes) {
         pipeline_list(p, &text);
-    } else if (o->print_pipeline) {
+    } else if (o->code.job.print_pipeline) {
         pipeline_print(p, &text);
         clp_buf_putc(&text, '\n');
     }
@@ -70,28 +70,28 @@ static exit_status check_pipeline(const options *o)
     return print_and_free(&text);
 }
 
-static exit_status compile(const options *o, const output_plan *plan)
+static exit_status compile(const compile_options *o, const output_plan *plan)
 {
-    bool are_apart = o->out_dir || o->syntax_only;
-    size_t count = are_apart ? o->operands.count : 1;
+    bool are_apart = o->output.folder || o->output.syntax_only;
+    size_t count = are_apart ? o->inputs.count : 1;
     job *jobs = clp_zalloc(count, sizeof *jobs);
     clp_list outputs = {0};
     clp_buf path = {0};
     for (size_t i = 0; i < count; i++) {
         clp_buf_truncate(&path, 0);
-        output_path(o, plan, o->operands.items[i], &path);
+        output_path(o, plan, o->inputs.items[i], &path);
         clp_list_add(&outputs, path.data);
         jobs[i] = (job){.options = o,
                         .plan = plan,
-                        .inputs = &o->operands.items[i],
-                        .input_count = are_apart ? 1 : o->operands.count,
+                        .inputs = &o->inputs.items[i],
+                        .input_count = are_apart ? 1 : o->inputs.count,
                         .output = outputs.items[i]};
     }
-    exit_status status = o->syntax_only ? STATUS_DONE : outputs_plan(jobs, count);
-    int error = !status && o->out_dir ? clp_os_make_folders(o->out_dir, false) : 0;
+    exit_status status = o->output.syntax_only ? STATUS_DONE : outputs_plan(jobs, count);
+    int error = !status && o->output.folder ? clp_os_make_folders(o->output.folder, false) : 0;
     if (error)
-        status =
-            fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", o->out_dir, strerror(error));
+        status = fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", o->output.folder,
+                      strerror(error));
     if (!status)
         status = run_jobs(jobs, count);
     exit_status written = write_held_outputs();
@@ -103,10 +103,10 @@ static exit_status compile(const options *o, const output_plan *plan)
 }
 
 /* A form that this build cannot write is left out of a bundle, unless the user named it. */
-static exit_status check_target(const target *t, const options *o, output_plan *plan)
+static exit_status check_target(const target *t, const compile_options *o, output_plan *plan)
 {
     clp_list arches = {0};
-    clp_arches_of(t->forms, &o->arches, &arches);
+    clp_arches_of(t->forms, &o->code.target.arches, &arches);
     target_code code = {.options = job_target_options(o, plan, &arches),
                         .forms = plan->forms & t->forms};
     target_status result = code.forms ? t->check(&code) : TARGET_DONE;
@@ -126,25 +126,28 @@ static exit_status check_target(const target *t, const options *o, output_plan *
     return status;
 }
 
-static void warn_of_idle_arches(const options *o, const output_plan *plan)
+static void warn_of_idle_arches(const compile_options *o, const output_plan *plan)
 {
     clp_list used = {0};
-    clp_arches_of(plan->forms, &o->arches, &used);
-    for (size_t i = 0; !o->profile_words && plan->is_default && i < o->arches.count; i++)
-        if (!clp_list_has(&used, o->arches.items[i]))
-            warn("--arch=%s adds nothing to a %s file; write a bundle (.clb)", o->arches.items[i],
-                 plan->ending);
+    clp_arches_of(plan->forms, &o->code.target.arches, &used);
+    for (size_t i = 0;
+         !o->code.target.profile_words && plan->is_default && i < o->code.target.arches.count; i++)
+        if (!clp_list_has(&used, o->code.target.arches.items[i]))
+            warn("--arch=%s adds nothing to a %s file; write a bundle (.clb)",
+                 o->code.target.arches.items[i], plan->ending);
     clp_list_free(&used);
 }
 
-static exit_status run(const options *o)
+static exit_status print_version(void)
 {
-    if (o->version) {
-        clp_buf text = {0};
-        clp_buf_printf(&text, "LLVM and Clang %s\n", seam_llvm_version());
-        return print_and_free(&text);
-    }
-    if (o->list_targets)
+    clp_buf text = {0};
+    clp_buf_printf(&text, "LLVM and Clang %s\n", seam_llvm_version());
+    return print_and_free(&text);
+}
+
+static exit_status run(const compile_options *o)
+{
+    if (o->internal.list_targets)
         return print_survey(o);
     output_plan plan;
     exit_status status = output_plan_of(o, &plan);
@@ -156,16 +159,18 @@ static exit_status run(const options *o)
         status = observe_prepare(o);
     if (!status)
         status = check_pipeline(o);
-    if (status || o->print_pipeline || o->list_passes)
+    if (status || o->code.job.print_pipeline || o->internal.list_passes)
         return status;
-    if (!o->operands.count)
+    if (!o->inputs.count)
         return fail(STATUS_BAD_USAGE, "no input; --help shows how to use clpipe");
-    if (o->late.count && plan.wrap <= WRAP_TEXT && !o->preprocess && !o->stop_after)
+    if (o->code.source.late.count && plan.wrap <= WRAP_TEXT && !o->output.preprocess &&
+        !o->output.stop_after)
         warn("a %s file has the defaults of --late; a bundle (.clb) takes values at load",
              plan.ending);
-    if (!o->preprocess && !o->describe && !o->stats)
+    if (!o->output.preprocess && !o->internal.describe && !o->code.job.stats)
         warn_of_idle_arches(o, &plan);
-    for (size_t i = 0; !status && !o->preprocess && !o->describe && i < TARGET_COUNT; i++)
+    for (size_t i = 0;
+         !status && !o->output.preprocess && !o->internal.describe && i < TARGET_COUNT; i++)
         status = check_target(TARGETS[i], o, &plan);
     return status ? status : compile(o, &plan);
 }
@@ -179,10 +184,13 @@ int main(int argc, char **argv)
     mallopt(M_TOP_PAD, 4 << 20);
     message_start();
     clp_os_ignore_broken_pipes();
-    options o;
-    exit_status status = options_parse(clp_report_begin(argv), COMPILE_GROUPS, &o);
+    command_line line;
+    compile_options o;
+    exit_status status = command_line_parse(clp_report_begin(argv), COMPILE_GROUPS, &line);
     if (!status)
-        status = run(&o);
+        status = compile_options_of(&line, &o);
+    if (!status)
+        status = general_options_of(&line).version ? print_version() : run(&o);
     seam_flush();
     clp_report_end((int)status);
     _Exit((int)status); /* LLVM's destructors would take longer than a small job */

@@ -14,7 +14,7 @@ static bool save_input(job *j, const char *input, const char *path)
     if (files_read_input(&j->files, input, &data))
         return false;
     clp_buf text = {0}, flat = {0}, reason = {0};
-    clp_flattening how = {.options = &j->options->build};
+    clp_flattening how = {.options = &j->options->code.source.build};
     if (files_is_source(j->options, input, data) && clp_clean_text(data, &text) &&
         clp_flatten(&how, input, clp_buf_span(&text), &flat, &reason))
         data = clp_buf_span(&flat);
@@ -32,7 +32,7 @@ void save_reproducer(job *j, bool was_fallback)
     clp_buf folder = {0}, text = {0}, path = {0};
     clp_list args = {0};
     bool ok = !clp_os_temporary_folder("clpipe-failure", &folder);
-    clp_list_extend(&args, &j->options->code_flags);
+    clp_list_extend(&args, &j->options->code.flags);
     clp_list_add(&args, was_fallback ? "-O0" : "--strict");
     clp_list_addf(&args, "-o%s/out%s", folder.data, j->plan->ending);
     for (size_t i = 0; ok && i < j->input_count; i++) {

@@ -118,10 +118,10 @@ static int wait_for_one(pool *p)
     return 0;
 }
 
-static size_t pool_size(const options *o, size_t jobs)
+static size_t pool_size(const compile_options *o, size_t jobs)
 {
     size_t most = jobs * job_most_units(o);
-    size_t wanted = o->jobs == UNSET || !o->jobs ? clp_os_cores() : o->jobs;
+    size_t wanted = o->processes == UNSET || !o->processes ? clp_os_cores() : o->processes;
     return wanted < most ? wanted : most;
 }
 

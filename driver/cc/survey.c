@@ -42,9 +42,9 @@ static void put_form(const target *t, const target_options *o, clp_form form, cl
     clp_buf_free(&text);
 }
 
-exit_status print_survey(const options *o)
+exit_status print_survey(const compile_options *o)
 {
-    target_options asked = job_target_options(o, &(output_plan){0}, &o->arches);
+    target_options asked = job_target_options(o, &(output_plan){0}, &o->code.target.arches);
     clp_buf out = {0};
     for (size_t i = TARGET_COUNT; i-- > 0;)
         FOR_FORMS (form, TARGETS[i]->forms)

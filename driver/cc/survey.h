@@ -4,6 +4,6 @@
 
 #include "options/options.h"
 
-exit_status print_survey(const options *o);
+exit_status print_survey(const compile_options *o);
 
 #endif

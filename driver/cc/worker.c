@@ -29,12 +29,12 @@ static int work(void *request, void *progress, clp_buf *packed)
 
 void worker_start(unit_task *task, clp_child *child)
 {
-    const options *o = task->request.job->options;
+    const compile_options *o = task->request.job->options;
     clp_child_request request = {.function = work,
                                  .user = &task->request,
                                  .shared_size = sizeof(unit_progress),
-                                 .time_limit = (double)o->time_limit,
-                                 .memory_limit = o->memory_limit,
+                                 .time_limit = (double)o->code.job.time_limit,
+                                 .memory_limit = o->code.job.memory_limit,
                                  .captures_errors = true};
     int error = clp_child_start(&request, child);
     if (error)
@@ -57,7 +57,7 @@ static exit_status explain(const job *j, const clp_child *child, clp_buf *out)
     if (child->state == CLP_CHILD_TIMED_OUT)
         clp_buf_printf(out,
                        "the %s stage passed the time limit of %" PRIu64 " s; %s --time-limit\n",
-                       p->stage, j->options->time_limit, advice_for(p->stage));
+                       p->stage, j->options->code.job.time_limit, advice_for(p->stage));
     else if (clp_child_was_stopped(child, &cause))
         clp_buf_printf(out, "the compiler %s\n", cause.data);
     else if (p->input_can_crash)
@@ -65,7 +65,7 @@ static exit_status explain(const job *j, const clp_child *child, clp_buf *out)
     else if (p->out_of_memory)
         clp_buf_printf(
             out, "the %s stage passed the memory limit of %" PRIu64 " MiB; %s --memory-limit\n",
-            p->stage, j->options->memory_limit >> 20, advice_for(p->stage));
+            p->stage, j->options->code.job.memory_limit >> 20, advice_for(p->stage));
     else {
         clp_buf_printf(out, "internal failure in the %s stage: %s\n", p->stage,
                        child->state == CLP_CHILD_SIGNALLED ? clp_child_signal_name(child->code)
@@ -93,7 +93,7 @@ void worker_finish(unit_task *task, clp_child *child)
     task->status = child->state == CLP_CHILD_DONE ? (exit_status)child->code
                                                   : explain(j, child, &child->errors);
     bool falls_back = task->status == STATUS_INTERNAL && progress->may_fall_back &&
-                      !j->options->strict && !task->request.is_fallback;
+                      !j->options->code.job.strict && !task->request.is_fallback;
     if (falls_back) {
         note_fallback(task, child);
     } else {

@@ -95,31 +95,31 @@ static exit_status warm_file(cl_context context, const char *path, const char *b
     return status;
 }
 
-static exit_status warm(const options *o, clp_buf *out)
+static exit_status warm(const clp_list *operands, const code_options *o, clp_buf *out)
 {
-    if (o->operands.count < 2)
+    if (operands->count < 2)
         return fail(STATUS_BAD_USAGE, "'clpipe cache warm' needs a file");
-    if (o->code_flags.count != o->build.count || o->profile)
+    if (o->flags.count != o->source.build.count || o->target.profile)
         return fail(STATUS_BAD_USAGE,
                     "'clpipe cache warm' takes only clBuildProgram's options and --device");
     device_session session;
     clp_buf text = {0};
-    clp_options_format(&o->build, &text);
-    exit_status status = session_open(o->device, &session);
-    for (size_t i = 1; !status && i < o->operands.count; i++)
-        status = warm_file(session.context, o->operands.items[i], text.data, out);
+    clp_options_format(&o->source.build, &text);
+    exit_status status = session_open(o->target.device, &session);
+    for (size_t i = 1; !status && i < operands->count; i++)
+        status = warm_file(session.context, operands->items[i], text.data, out);
     session_close(&session);
     clp_buf_free(&text);
     return status;
 }
 
-static exit_status look_after(const options *o, clp_buf *out)
+static exit_status look_after(const clp_list *operands, clp_buf *out)
 {
     static const struct {
         const char *name;
         exit_status (*run)(const clp_store *, const clp_listing *, clp_buf *);
     } verbs[] = {{"stats", stats}, {"list", list}, {"prune", prune}, {"clear", clear}};
-    const char *verb = o->operands.count == 1 ? o->operands.items[0] : "";
+    const char *verb = operands->count == 1 ? operands->items[0] : "";
     size_t chosen = 0;
     while (chosen < CLP_COUNT(verbs) && !clp_equal(verb, verbs[chosen].name))
         chosen++;
@@ -142,11 +142,16 @@ static exit_status look_after(const options *o, clp_buf *out)
     return status;
 }
 
-exit_status command_cache(const options *o)
+exit_status command_cache(command_line *line)
 {
+    code_options o;
+    exit_status status = code_options_of(line, &o);
+    if (status)
+        return status;
+    const clp_list *operands = &line->operands;
     clp_buf out = {0};
-    bool is_warming = o->operands.count && clp_equal(o->operands.items[0], "warm");
-    exit_status status = is_warming ? warm(o, &out) : look_after(o, &out);
+    bool is_warming = operands->count && clp_equal(operands->items[0], "warm");
+    status = is_warming ? warm(operands, &o, &out) : look_after(operands, &out);
     exit_status printed = print_and_free(&out);
     return status ? status : printed;
 }

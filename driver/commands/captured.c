@@ -12,7 +12,7 @@
 #include <string.h>
 
 typedef struct {
-    const options *o;
+    const compile_options *o;
     const char *folder;
     clp_list files;       /* in the folder */
     clp_list target;      /* from --profile or --device */
@@ -35,8 +35,8 @@ static exit_status read_profile(const capture *c, const char *name, const char *
         status = captured_words(c->folder, file.data, ".profile", profile);
     } else if (c->local.device) {
         clp_buf_printf(&file, "%s/%s.cl", c->folder, name);
-        status =
-            driver_macros_add_args(c->o, &c->local, CLP_LIST_OF(file.data), build_options, profile);
+        status = driver_macros_add_args(&c->o->code, &c->local, CLP_LIST_OF(file.data),
+                                        build_options, profile);
     }
     clp_buf_free(&file);
     return status;
@@ -46,7 +46,7 @@ static exit_status write_result(const capture *c, const char *name, const char *
                                 const clp_buf *bytes)
 {
     clp_buf path = {0};
-    clp_buf_printf(&path, "%s/%s%s", c->o->out_dir, name, ending);
+    clp_buf_printf(&path, "%s/%s%s", c->o->output.folder, name, ending);
     int error = clp_os_write(path.data, clp_buf_span(bytes), CLP_WRITE_OUTPUT);
     exit_status status =
         error ? fail(STATUS_BAD_INPUT, "cannot write %s: %s", path.data, strerror(error))
@@ -79,7 +79,7 @@ static exit_status add_object(capture *c, const char *name, const char *device, 
                                                     .profile = &profile,
                                                     .forms = CLP_FORM_BIT(CLP_SPIR),
                                                     .build_options = &build_options,
-                                                    .flags = &c->o->code_flags,
+                                                    .flags = &c->o->code.flags,
                                                     .output = output},
                               NULL);
     clp_buf_free(&key);
@@ -119,12 +119,12 @@ static exit_status add_inputs(capture *c, const char *name, const char *device, 
 
 /* Those of the vendors that --arch names, or else those of the profile's device. What a vendor's
  * tool makes comes with the portable forms, since a driver may decline it. */
-static clp_form_set default_forms(const options *o, const clp_list *profile)
+static clp_form_set default_forms(const compile_options *o, const clp_list *profile)
 {
     clp_form_set forms =
-        o->arches.count ? 0 : clp_default_forms(clp_list_value(profile, "--arch="));
-    for (size_t i = 0; i < o->arches.count; i++)
-        forms |= clp_default_forms(o->arches.items[i]);
+        o->code.target.arches.count ? 0 : clp_default_forms(clp_list_value(profile, "--arch="));
+    for (size_t i = 0; i < o->code.target.arches.count; i++)
+        forms |= clp_default_forms(o->code.target.arches.items[i]);
     if (clp_forms_need_tool(forms))
         forms |= clp_default_forms(NULL);
     return forms & ~CLP_FORM_BIT(CLP_SOURCE);
@@ -133,7 +133,7 @@ static clp_form_set default_forms(const options *o, const clp_list *profile)
 /* Sets `bundle` to the program for one device, as in read_profile. */
 static exit_status compile_for(capture *c, const char *name, const char *device, clp_buf *bundle)
 {
-    const options *o = c->o;
+    const compile_options *o = c->o;
     clp_list inputs = {0}, profile = {0}, build_options = {0};
     exit_status status = captured_words(c->folder, name, ".options", &build_options);
     if (!status)
@@ -146,7 +146,7 @@ static exit_status compile_for(capture *c, const char *name, const char *device,
                                                     .profile = &profile,
                                                     .forms = forms,
                                                     .build_options = &build_options,
-                                                    .flags = &o->code_flags},
+                                                    .flags = &o->code.flags},
                               bundle);
     clp_list_free(&inputs);
     clp_list_free(&profile);
@@ -205,7 +205,7 @@ static exit_status compile_program(capture *c, const char *name)
     /* The layer would prefer a device's bundle from an earlier run. */
     for (size_t i = 0; !status && !has_several && i < stems.count; i++) {
         clp_buf_truncate(&path, 0);
-        clp_buf_printf(&path, "%s/%s.clb", c->o->out_dir, stems.items[i]);
+        clp_buf_printf(&path, "%s/%s.clb", c->o->output.folder, stems.items[i]);
         clp_os_remove(path.data);
     }
     clp_list_free(&stems);
@@ -219,10 +219,12 @@ static bool is_object(const char *file)
     return clp_equal(clp_path_ending(file), ".object");
 }
 
-exit_status compile_captured(const options *o, const clp_list *names)
+exit_status compile_captured(const compile_options *o, const clp_list *names)
 {
-    capture c = {.o = o, .folder = o->operands.items[0], .has_target = o->profile || o->device};
-    if (!o->out_dir || clp_list_has(&o->emit, "native"))
+    capture c = {.o = o,
+                 .folder = o->inputs.items[0],
+                 .has_target = o->code.target.profile || o->code.target.device};
+    if (!o->output.folder || clp_list_has(&o->output.emit, "native"))
         return fail(
             STATUS_BAD_USAGE,
             "%s holds captured programs, which need --out-dir, and a form other than native",
@@ -231,14 +233,14 @@ exit_status compile_captured(const options *o, const clp_list *names)
     exit_status status = output_plan_of(o, &plan);
     if (!status) {
         c.forms = plan.is_default ? 0 : plan.forms;
-        status = profile_add_args(o, NULL, &c.target);
+        status = profile_add_args(&o->code, NULL, &c.target);
     }
-    if (!status && o->device && !o->profile)
-        status = session_open(o->device, &c.local);
+    if (!status && o->code.target.device && !o->code.target.profile)
+        status = session_open(o->code.target.device, &c.local);
     exit_status worst = status;
     clp_os_list(c.folder, &c.files);
     clp_list_sort(&c.files);
-    clp_os_make_folders(o->out_dir, false); /* a failure shows in the first write */
+    clp_os_make_folders(o->output.folder, false); /* a failure shows in the first write */
     for (size_t i = 0; !status && i < names->count; i++) {
         clp_buf name = {0};
         clp_span stem = clp_path_stem(names->items[i]);
@@ -257,10 +259,10 @@ exit_status compile_captured(const options *o, const clp_list *names)
     return worst;
 }
 
-bool find_captured(const options *o, clp_list *names)
+bool find_captured(const compile_options *o, clp_list *names)
 {
-    if (o->operands.count == 1)
-        clp_os_list(o->operands.items[0], names);
+    if (o->inputs.count == 1)
+        clp_os_list(o->inputs.items[0], names);
     for (size_t i = names->count; i-- > 0;)
         if (!clp_equal(clp_path_ending(names->items[i]), ".options") && !is_object(names->items[i]))
             clp_list_remove(names, i);

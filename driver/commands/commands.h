@@ -10,23 +10,22 @@ typedef struct {
     const char *summary;
     const char *details; /* printed after the options */
     unsigned groups;
-    exit_status (*run)(const options *o);
+    exit_status (*run)(command_line *line);
 } command;
 
-exit_status command_compile(const options *o);
-exit_status command_passes(const options *o);
-exit_status command_targets(const options *o);
-exit_status command_run(const options *o);
-exit_status command_inspect(const options *o);
-exit_status command_exec(const options *o);
-exit_status command_compare(const options *o);
-exit_status command_tune(const options *o);
-exit_status command_cache(const options *o);
-exit_status command_devices(const options *o);
+exit_status command_compile(command_line *line);
+exit_status command_passes(command_line *line);
+exit_status command_targets(command_line *line);
+exit_status command_run(command_line *line);
+exit_status command_inspect(command_line *line);
+exit_status command_exec(command_line *line);
+exit_status command_tune(command_line *line);
+exit_status command_cache(command_line *line);
+exit_status command_devices(command_line *line);
 
 /* captured.c. Whether the only input is a folder of captured programs, and their files. */
-bool find_captured(const options *o, clp_list *names);
-exit_status compile_captured(const options *o, const clp_list *names);
+bool find_captured(const compile_options *o, clp_list *names);
+exit_status compile_captured(const compile_options *o, const clp_list *names);
 
 /* manual.c. The manual page, or bash's completion. `commands` ends with one that has no `run`. */
 exit_status print_manual(const char *kind, const command *commands);

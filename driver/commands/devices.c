@@ -60,20 +60,21 @@ static void describe(const clp_device *d, size_t index, clp_buf *out)
     clp_buf_puts(out, "its own binaries, source\n");
 }
 
-exit_status command_devices(const options *o)
+exit_status command_devices(command_line *line)
 {
-    if (o->operands.count)
+    devices_options o = devices_options_of(line);
+    if (line->operands.count)
         return fail(STATUS_BAD_USAGE, "'clpipe devices' takes no operand");
     device_list devices;
     clp_buf out = {0};
     exit_status status = devices_find(&devices);
     json_t *array = json_array();
     for (size_t i = 0; i < devices.count; i++)
-        if (o->json)
+        if (o.json)
             json_array_append_new(array, device_json(&devices.items[i]));
         else
             describe(&devices.items[i], i, &out);
-    if (o->json && !status)
+    if (o.json && !status)
         json_finish(json_pack("{si sO}", "format", PROFILE_FORMAT, "devices", array), &out);
     json_decref(array);
     devices_free(&devices);

@@ -152,7 +152,7 @@ static void put_time_saved(const clp_list *lines, clp_buf *out)
         clp_buf_printf(out, ", time saved %.2f s", saved);
 }
 
-static void summarise(const options *o, const char *path)
+static void summarise(const exec_options *o, const char *path)
 {
     clp_buf text = {0}, saved = {0};
     clp_list lines = {0};
@@ -166,11 +166,11 @@ static void summarise(const options *o, const char *path)
     if (!lines.count)
         warn("%s never reached the layer: it made no OpenCL program, or it opens a libOpenCL.so "
              "that has no layers. Put ocl-icd's first in LD_LIBRARY_PATH",
-             o->operands.items[0]);
+             o->program.items[0]);
     else if (o->capture && !programs)
         warn("nothing was captured: %s built no program from source. If it has a cache of "
              "binaries, empty that",
-             o->operands.items[0]);
+             o->program.items[0]);
     if (lines.count && !o->quiet)
         say("clpipe: programs %zu, hits %zu, fallbacks %zu, failures %zu, captured %zu, from "
             "bundles %zu%s\n",
@@ -198,7 +198,7 @@ static void show_recording(const char *folder)
     clp_buf_free(&table);
 }
 
-static exit_status set_recording(const options *o)
+static exit_status set_recording(const exec_options *o)
 {
     if (o->record_limit != UNSET && !o->record)
         return fail(STATUS_BAD_USAGE, "--record-limit needs --record=DIR");
@@ -228,9 +228,9 @@ static bool make_folder(clp_buf *folder, clp_buf *summary)
     return !error;
 }
 
-exit_status command_exec(const options *o)
+static exit_status run_under_layer(const exec_options *o)
 {
-    if (!o->operands.count)
+    if (!o->program.count)
         return fail(STATUS_BAD_USAGE,
                     "'clpipe exec' needs a program: clpipe exec -- PROGRAM ARG...");
     exit_status status = o->flags ? set_flags(o->flags) : STATUS_DONE;
@@ -255,9 +255,9 @@ exit_status command_exec(const options *o)
     static clp_child program;
     clp_child_prepare();
     clp_os_forward_signals(&program);
-    int error = clp_child_run(&(clp_child_request){.argv = o->operands.items}, &program);
+    int error = clp_child_run(&(clp_child_request){.argv = o->program.items}, &program);
     if (error)
-        fail(STATUS_BAD_INPUT, "cannot run %s: %s", o->operands.items[0], strerror(error));
+        fail(STATUS_BAD_INPUT, "cannot run %s: %s", o->program.items[0], strerror(error));
     else if (has_folder)
         summarise(o, summary.data);
     if (!error && o->record && !o->quiet)
@@ -271,4 +271,10 @@ exit_status command_exec(const options *o)
     if (program.state == CLP_CHILD_SIGNALLED)
         clp_os_end_by_signal(program.code);
     exit(program.code);
+}
+
+exit_status command_exec(command_line *line)
+{
+    exec_options o = exec_options_of(line);
+    return run_under_layer(&o);
 }

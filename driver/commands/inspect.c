@@ -80,7 +80,7 @@ static void describe(const clp_image *image, size_t index, const clp_signatures 
     }
 }
 
-static exit_status show(const options *o, const clp_bundle *bundle)
+static exit_status show(const inspect_options *o, const clp_bundle *bundle)
 {
     clp_buf out = {0};
     json_t *images = json_array();
@@ -129,11 +129,12 @@ static exit_status extract(const char *folder, const char *input, const clp_bund
     return write_held_outputs();
 }
 
-exit_status command_inspect(const options *o)
+exit_status command_inspect(command_line *line)
 {
-    if (o->operands.count != 1 || clp_equal(o->operands.items[0], "-"))
+    inspect_options o = inspect_options_of(line);
+    if (line->operands.count != 1 || clp_equal(line->operands.items[0], "-"))
         return fail(STATUS_BAD_USAGE, "'clpipe inspect' takes one file");
-    const char *path = o->operands.items[0];
+    const char *path = line->operands.items[0];
     clp_buf data = {0}, error = {0};
     clp_bundle bundle = {0};
     exit_status status = read_input(path, &data);
@@ -145,10 +146,10 @@ exit_status command_inspect(const options *o)
     }
     if (!status && !clp_bundle_read(clp_buf_span(&data), &bundle, &error))
         status = fail(STATUS_BAD_INPUT, "%s: %s", path, error.data);
-    if (!status && o->extract)
-        status = extract(o->extract, path, &bundle);
+    if (!status && o.extract)
+        status = extract(o.extract, path, &bundle);
     if (!status)
-        status = show(o, &bundle);
+        status = show(&o, &bundle);
     clp_bundle_free(&bundle);
     clp_buf_free(&data);
     clp_buf_free(&error);

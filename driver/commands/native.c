@@ -10,34 +10,34 @@
 #include <string.h>
 
 /* The options that place the output, less those that this file carries out itself. */
-static void add_output_flags(const options *o, const char *output, clp_list *args)
+static void add_output_flags(const compile_options *o, const char *output, clp_list *args)
 {
     for (size_t i = 0; i < o->output_flags.count; i++)
         if (clp_starts_with(o->output_flags.items[i], "-x") ||
             clp_starts_with(o->output_flags.items[i], "--variant="))
             clp_list_add(args, o->output_flags.items[i]);
-    if (!o->write_deps && !o->depfile)
+    if (!o->depfile.is_wanted && !o->depfile.path)
         return;
-    if (o->depfile)
-        clp_list_addf(args, "-MF%s", o->depfile);
+    if (o->depfile.path)
+        clp_list_addf(args, "-MF%s", o->depfile.path);
     else
         clp_list_add(args, "-MD");
     clp_list_addf(args, "--depfile-output=%s", output);
-    for (size_t i = 0; i < o->dep_targets.count; i++)
-        clp_list_addf(args, "-MT%s", o->dep_targets.items[i]);
-    if (o->absolute_deps)
+    for (size_t i = 0; i < o->depfile.targets.count; i++)
+        clp_list_addf(args, "-MT%s", o->depfile.targets.items[i]);
+    if (o->depfile.has_absolute_paths)
         clp_list_add(args, "--absolute-deps");
-    if (o->phony_deps)
+    if (o->depfile.has_phony_rules)
         clp_list_add(args, "-MP");
 }
 
 /* Compiles to a bundle in memory, and adds its images to `out`. */
-static exit_status add_compiled(const options *o, clp_compile_request request, const char *output,
-                                clp_bundle *out, clp_span *bytes)
+static exit_status add_compiled(const compile_options *o, clp_compile_request request,
+                                const char *output, clp_bundle *out, clp_span *bytes)
 {
     clp_buf data = {0}, error = {0};
     clp_list flags = {0};
-    clp_list_extend(&flags, &o->code_flags);
+    clp_list_extend(&flags, &o->code.flags);
     add_output_flags(o, output, &flags);
     request.flags = &flags;
     exit_status status = compiler_run_again(request, &data);
@@ -79,7 +79,7 @@ static exit_status make_native(const device_session *s, clp_span bundle_bytes, c
     return status;
 }
 
-static exit_status add_device(const options *o, const char *name, const clp_list *inputs,
+static exit_status add_device(const compile_options *o, const char *name, const clp_list *inputs,
                               const char *output, clp_bundle *out)
 {
     device_session s;
@@ -89,9 +89,9 @@ static exit_status add_device(const options *o, const char *name, const clp_list
     size_t first = out->count;
     exit_status status = session_open(name, &s);
     if (!status)
-        status = choose_for_device(o, s.device, &request.forms, &profile);
+        status = choose_for_device(&o->code, s.device, &request.forms, &profile);
     if (!status)
-        status = driver_macros_add_args(o, &s, inputs, NULL, &profile);
+        status = driver_macros_add_args(&o->code, &s, inputs, NULL, &profile);
     if (!status)
         status = add_compiled(o, request, output, out, &bytes);
     for (size_t i = first; !status && i < out->count; i++)
@@ -102,29 +102,30 @@ static exit_status add_device(const options *o, const char *name, const clp_list
 }
 
 /* The other forms are for other machines, so --device does not narrow their profile. */
-static exit_status add_portable(const options *o, const output_plan *plan, const clp_list *inputs,
-                                const char *output, clp_bundle *out)
+static exit_status add_portable(const compile_options *o, const output_plan *plan,
+                                const clp_list *inputs, const char *output, clp_bundle *out)
 {
     clp_list profile = {0};
     clp_span bytes;
     clp_compile_request request = {
         .inputs = inputs, .profile = &profile, .forms = plan->forms & ~CLP_FORM_BIT(CLP_NATIVE)};
-    exit_status status =
-        request.forms && o->profile ? profile_add_args(o, NULL, &profile) : STATUS_DONE;
+    exit_status status = request.forms && o->code.target.profile
+                             ? profile_add_args(&o->code, NULL, &profile)
+                             : STATUS_DONE;
     if (request.forms && !status)
         status = add_compiled(o, request, output, out, &bytes);
     clp_list_free(&profile);
     return status;
 }
 
-static exit_status compile_program(const options *o, const output_plan *plan,
+static exit_status compile_program(const compile_options *o, const output_plan *plan,
                                    const clp_list *inputs)
 {
     clp_bundle bundle = {0};
     clp_buf output = {0};
     clp_list names = {0};
     output_path(o, plan, inputs->items[0], &output);
-    clp_list_split(&names, o->device ? o->device : "0", ",");
+    clp_list_split(&names, o->code.target.device ? o->code.target.device : "0", ",");
     exit_status status = STATUS_DONE;
     if (plan->wrap == WRAP_NONE && names.count != 1)
         status =
@@ -143,26 +144,27 @@ static exit_status compile_program(const options *o, const output_plan *plan,
     return status;
 }
 
-exit_status compile_native(const options *o, const output_plan *plan)
+exit_status compile_native(const compile_options *o, const output_plan *plan)
 {
-    if (!o->operands.count || clp_list_has(&o->operands, "-"))
+    if (!o->inputs.count || clp_list_has(&o->inputs, "-"))
         return fail(STATUS_BAD_USAGE,
                     "--emit=native needs input files, since it compiles them more than once");
-    size_t count = o->out_dir ? o->operands.count : 1;
-    for (size_t i = 0; i < o->operands.count; i++)
-        guard_note_read(o->operands.items[i]);
+    size_t count = o->output.folder ? o->inputs.count : 1;
+    for (size_t i = 0; i < o->inputs.count; i++)
+        guard_note_read(o->inputs.items[i]);
     for (size_t i = 0; i < count; i++) {
         clp_buf output = {0};
-        output_path(o, plan, o->operands.items[i], &output);
+        output_path(o, plan, o->inputs.items[i], &output);
         guard_plan(output.data);
         clp_buf_free(&output);
     }
     exit_status status = check_outputs_are_safe();
-    int error = !status && o->out_dir ? clp_os_make_folders(o->out_dir, false) : 0;
+    int error = !status && o->output.folder ? clp_os_make_folders(o->output.folder, false) : 0;
     if (error)
-        return fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", o->out_dir, strerror(error));
+        return fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", o->output.folder,
+                    strerror(error));
     for (size_t i = 0; !status && i < count; i++)
-        status =
-            compile_program(o, plan, o->out_dir ? CLP_LIST_OF(o->operands.items[i]) : &o->operands);
+        status = compile_program(o, plan,
+                                 o->output.folder ? CLP_LIST_OF(o->inputs.items[i]) : &o->inputs);
     return status ? status : write_held_outputs();
 }

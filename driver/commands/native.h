@@ -4,6 +4,6 @@
 
 #include "options/output.h"
 
-exit_status compile_native(const options *o, const output_plan *plan);
+exit_status compile_native(const compile_options *o, const output_plan *plan);
 
 #endif

@@ -1,6 +1,7 @@
 /* `clpipe run`: one kernel on one device, with its results and times. */
 #include "commands/commands.h"
 #include "common/guard.h"
+#include "common/quantile.h"
 #include "launch/arguments.h"
 #include "launch/launcher.h"
 #include "launch/npy.h"
@@ -9,13 +10,14 @@
 #include "os/os.h"
 #include "os/paths.h"
 #include "os/signals.h"
+#include "tune/compare.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    const options *options;
+    const run_options *options;
     device_session session;
     workload workload;
     clp_launch *launch; /* the workload's first */
@@ -145,14 +147,14 @@ static exit_status launch_and_time(run_state *r)
 
 static exit_status prepare_launch(run_state *r)
 {
-    const options *o = r->options;
+    const launch_options *o = &r->options->launch;
     workload *w = &r->workload;
     cl_ulong largest = 0;
     r->launch = &w->kernel.samples[0].launch;
     /* Wrong sizes are refused before the driver starts. */
     exit_status status = workload_size(w, o, &(clp_list){0}, r->launch);
-    if (status ||
-        (status = session_open_recorded(o->device, clp_buf_str(&w->kernel.device), &r->session)))
+    if (status || (status = session_open_recorded(o->code.target.device,
+                                                  clp_buf_str(&w->kernel.device), &r->session)))
         return status;
     clGetDeviceInfo(r->session.device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest,
                     NULL);
@@ -166,7 +168,7 @@ static exit_status prepare_launch(run_state *r)
 
 static exit_status prepare(run_state *r)
 {
-    const options *o = r->options;
+    const launch_options *o = &r->options->launch;
     workload *w = &r->workload;
     exit_status status = workload_open(o, w);
     if (!status)
@@ -175,7 +177,7 @@ static exit_status prepare(run_state *r)
         status = program_prepare(o, &r->session, w, &r->program);
     if (!status)
         status = program_build(&r->session, w->path.data, w->kernel.name.data, &r->program);
-    if (!status && clp_equal(r->program.report->form, "source") && o->strict)
+    if (!status && clp_equal(r->program.report->form, "source") && o->code.job.strict)
         status = fail(STATUS_BAD_INPUT,
                       "only the source in %s suits the device, and --strict rules that out",
                       w->path.data);
@@ -188,10 +190,8 @@ static exit_status prepare(run_state *r)
     return status ? status : launcher_open(&r->session, r->launch, &r->launcher);
 }
 
-exit_status command_run(const options *o)
+static exit_status run_once(const run_options *o)
 {
-    if (o->compare.count)
-        return command_compare(o);
     run_state r = {.options = o};
     exit_status status = prepare(&r);
     /* A CPU driver runs the kernel inside this process. */
@@ -210,4 +210,13 @@ exit_status command_run(const options *o)
     workload_free(&r.workload);
     session_close(&r.session);
     return status;
+}
+
+exit_status command_run(command_line *line)
+{
+    run_options o;
+    exit_status status = run_options_of(line, &o);
+    if (status)
+        return status;
+    return o.compare.count ? compare_builds(&o) : run_once(&o);
 }

@@ -25,15 +25,15 @@ static exit_status peek_at_standard_input(clp_buf *text)
                  : status;
 }
 
-static void add_names(const options *o, const char *path, clp_span text, const clp_list *build,
+static void add_names(const code_options *o, const char *path, clp_span text, const clp_list *build,
                       clp_index *names)
 {
     clp_buf ignored = {0}; /* the compiler says what is wrong with a variant */
-    for (size_t i = 0; i == 0 || i < o->variants.count; i++) {
+    for (size_t i = 0; i == 0 || i < o->source.variants.count; i++) {
         clp_list all = {0};
         clp_list_extend(&all, build);
-        if (o->variants.count)
-            clp_options_parse(o->variants.items[i], &all, &ignored);
+        if (o->source.variants.count)
+            clp_options_parse(o->source.variants.items[i], &all, &ignored);
         clp_find_tested_names(path, text, &all, names);
         clp_list_free(&all);
     }
@@ -41,7 +41,7 @@ static void add_names(const options *o, const char *path, clp_span text, const c
 }
 
 /* A pipe is left for the compiler, as is a file that it will have to complain of. */
-static exit_status add_names_in(const options *o, const char *path, const clp_list *build,
+static exit_status add_names_in(const code_options *o, const char *path, const clp_list *build,
                                 clp_index *names)
 {
     clp_buf text = {0};
@@ -57,10 +57,10 @@ static exit_status add_names_in(const options *o, const char *path, const clp_li
     return status;
 }
 
-exit_status driver_macros_add_args(const options *o, const device_session *session,
+exit_status driver_macros_add_args(const code_options *o, const device_session *session,
                                    const clp_list *inputs, const clp_list *build, clp_list *args)
 {
-    if (o->profile)
+    if (o->target.profile)
         return STATUS_DONE;
     clp_list all = {0};
     clp_index names = {0};
@@ -68,7 +68,7 @@ exit_status driver_macros_add_args(const options *o, const device_session *sessi
     exit_status status = STATUS_DONE;
     if (build)
         clp_list_extend(&all, build);
-    clp_list_extend(&all, &o->build);
+    clp_list_extend(&all, &o->source.build);
     options_write_includes(o, &forced);
     if (forced.size)
         add_names(o, NULL, clp_buf_span(&forced), &all, &names);

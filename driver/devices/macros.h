@@ -9,7 +9,7 @@
 
 /* Adds clpipe-cc's arguments for the macros that the inputs test, unless --profile stands for the
  * device. `build` has an application's options, and may be NULL. */
-exit_status driver_macros_add_args(const options *o, const device_session *session,
+exit_status driver_macros_add_args(const code_options *o, const device_session *session,
                                    const clp_list *inputs, const clp_list *build, clp_list *args);
 
 /* Adds the members "macros" and "dialect" to a device of `clpipe devices --json`. */

@@ -72,23 +72,24 @@ static exit_status add_from_file(const char *path, const char *wanted, clp_list 
     return status;
 }
 
-exit_status profile_add_device_args(const options *o, const clp_device *device, clp_list *args)
+exit_status profile_add_device_args(const code_options *o, const clp_device *device, clp_list *args)
 {
-    if (o->profile)
-        return clp_equal(o->profile, "portable") ? STATUS_DONE
-                                                 : add_from_file(o->profile, NULL, args);
+    if (o->target.profile)
+        return clp_equal(o->target.profile, "portable")
+                   ? STATUS_DONE
+                   : add_from_file(o->target.profile, NULL, args);
     clp_device_compiler_args(device, args);
     return STATUS_DONE;
 }
 
-exit_status profile_add_args(const options *o, const clp_list *inputs, clp_list *args)
+exit_status profile_add_args(const code_options *o, const clp_list *inputs, clp_list *args)
 {
-    if (o->profile && !clp_equal(o->profile, "portable"))
-        return add_from_file(o->profile, o->device, args);
-    if (o->profile || !o->device)
+    if (o->target.profile && !clp_equal(o->target.profile, "portable"))
+        return add_from_file(o->target.profile, o->target.device, args);
+    if (o->target.profile || !o->target.device)
         return STATUS_DONE;
     device_session session;
-    exit_status status = session_open(o->device, &session);
+    exit_status status = session_open(o->target.device, &session);
     if (!status)
         status = profile_add_device_args(o, session.device, args);
     if (!status && inputs)

@@ -10,8 +10,9 @@ enum { PROFILE_FORMAT = 1 };
 
 /* With no --profile, a --device means that device's own, with the macros that the inputs test.
  * `inputs` may be NULL. */
-exit_status profile_add_args(const options *o, const clp_list *inputs, clp_list *args);
+exit_status profile_add_args(const code_options *o, const clp_list *inputs, clp_list *args);
 /* The same for a device that is open already, less the macros. Its profile is the default. */
-exit_status profile_add_device_args(const options *o, const clp_device *device, clp_list *args);
+exit_status profile_add_device_args(const code_options *o, const clp_device *device,
+                                    clp_list *args);
 
 #endif

@@ -178,14 +178,3 @@ void launcher_close(launcher *l)
     free(l->blocks);
     *l = (launcher){0};
 }
-
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-double quantile(double *values, size_t count, double share)
-{
-    qsort(values, count, sizeof *values, compare_doubles);
-    return values[(size_t)(share * (double)(count - 1) + 0.5)];
-}

@@ -33,7 +33,4 @@ exit_status launcher_run(launcher *l, cl_kernel kernel, const clp_launch *sized,
 exit_status launcher_read(const launcher *l, size_t index, clp_buf *out);
 void launcher_close(launcher *l);
 
-/* Sorts `values`, and gives the one that the `share` of them, from 0 to 1, do not exceed. */
-double quantile(double *values, size_t count, double share);
-
 #endif

@@ -7,11 +7,11 @@
 #include "forms/sniff.h"
 #include "os/os.h"
 
-exit_status choose_for_device(const options *o, const clp_device *device, clp_form_set *forms,
+exit_status choose_for_device(const code_options *o, const clp_device *device, clp_form_set *forms,
                               clp_list *profile)
 {
     clp_form form = clp_device_best_form(device);
-    if (form == CLP_SOURCE && o->strict)
+    if (form == CLP_SOURCE && o->job.strict)
         return fail(STATUS_BAD_INPUT,
                     "%s loads nothing that clpipe writes, and --strict rules out the "
                     "driver's own compiler",
@@ -25,16 +25,16 @@ exit_status choose_for_device(const options *o, const clp_device *device, clp_fo
 }
 
 /* Options that ask for other code than the file has. */
-static bool has_code_options(const options *o)
+static bool has_code_options(const launch_options *o)
 {
-    for (size_t i = 0; i < o->code_flags.count; i++)
-        if (!clp_has_word("--strict -v -w", o->code_flags.items[i]))
+    for (size_t i = 0; i < o->code.flags.count; i++)
+        if (!clp_has_word("--strict -v -w", o->code.flags.items[i]))
             return true;
     return false;
 }
 
-static exit_status compile(const options *o, const device_session *session, const workload *w,
-                           clp_form form, device_program *p)
+static exit_status compile(const launch_options *o, const device_session *session,
+                           const workload *w, clp_form form, device_program *p)
 {
     const clp_device *device = session->device;
     const char *path = w->path.data;
@@ -43,9 +43,9 @@ static exit_status compile(const options *o, const device_session *session, cons
                                    .profile = &profile,
                                    .build_options = &w->build,
                                    .flags = &flags};
-    exit_status status = choose_for_device(o, device, &request.forms, &profile);
+    exit_status status = choose_for_device(&o->code, device, &request.forms, &profile);
     if (!status && !(request.forms & CLP_FORM_BIT(CLP_SOURCE)))
-        status = driver_macros_add_args(o, session, request.inputs, &w->build, &profile);
+        status = driver_macros_add_args(&o->code, session, request.inputs, &w->build, &profile);
     if (form != CLP_SOURCE && form != clp_device_best_form(device) && !status)
         inform("%s is %s, and is converted to %s for %s", path, CLP_FORMS[form]->title,
                CLP_FORMS[clp_device_best_form(device)]->title, clp_buf_str(&device->name));
@@ -53,7 +53,7 @@ static exit_status compile(const options *o, const device_session *session, cons
         clp_list_add(&flags, "-O0"); /* converted, and not optimised again */
     if (w->folder && !(request.forms & CLP_FORM_BIT(CLP_SOURCE)))
         workload_add_flags(w, &flags);
-    clp_list_extend(&flags, &o->code_flags);
+    clp_list_extend(&flags, &o->code.flags);
     double start = clp_os_seconds();
     if (!status)
         status = compiler_run(request, &p->bytes);
@@ -64,12 +64,12 @@ static exit_status compile(const options *o, const device_session *session, cons
 }
 
 /* A bundle or a device binary goes to the library as it is, with the build options. */
-static exit_status use_as_it_is(const options *o, const workload *w, device_program *p)
+static exit_status use_as_it_is(const launch_options *o, const workload *w, device_program *p)
 {
-    for (size_t i = 0; i < o->code_flags.count; i++) {
-        const char *option = o->code_flags.items[i];
+    for (size_t i = 0; i < o->code.flags.count; i++) {
+        const char *option = o->code.flags.items[i];
         if (!clp_has_word("--strict -v", option) && !clp_starts_with(option, "-D") &&
-            !clp_list_has(&o->build, option))
+            !clp_list_has(&o->code.source.build, option))
             return fail(STATUS_BAD_USAGE, "%s is compiled already, so %s cannot apply",
                         w->path.data, option);
     }
@@ -77,8 +77,8 @@ static exit_status use_as_it_is(const options *o, const workload *w, device_prog
     return STATUS_DONE;
 }
 
-exit_status program_prepare(const options *o, const device_session *session, const workload *w,
-                            device_program *p)
+exit_status program_prepare(const launch_options *o, const device_session *session,
+                            const workload *w, device_program *p)
 {
     const clp_device *device = session->device;
     const char *path = w->path.data;

@@ -20,12 +20,12 @@ typedef struct {
 } device_program;
 
 /* The best form that the device loads, and the profile to compile it with. */
-exit_status choose_for_device(const options *o, const clp_device *device, clp_form_set *forms,
+exit_status choose_for_device(const code_options *o, const clp_device *device, clp_form_set *forms,
                               clp_list *profile);
 
 /* Compiles or converts the file if the device or the options call for that. */
-exit_status program_prepare(const options *o, const device_session *session, const workload *w,
-                            device_program *p);
+exit_status program_prepare(const launch_options *o, const device_session *session,
+                            const workload *w, device_program *p);
 /* Builds what was prepared, and finds the kernel. */
 exit_status program_build(const device_session *session, const char *path, const char *kernel,
                           device_program *p);

@@ -160,7 +160,7 @@ static exit_status parse_option(const char *name, const char *text, const clp_li
     return status;
 }
 
-exit_status range_parse(const options *o, const clp_list *flags, clp_range *r)
+exit_status range_parse(const launch_options *o, const clp_list *flags, clp_range *r)
 {
     if (!o->global && !r->dimensions)
         return fail(STATUS_BAD_USAGE,

@@ -11,7 +11,7 @@
 unsigned sizes_parse(const char *text, const clp_list *flags, size_t sizes[3], clp_buf *why);
 
 /* Changes what --global, --local and --offset say of the range. */
-exit_status range_parse(const options *o, const clp_list *flags, clp_range *range);
+exit_status range_parse(const launch_options *o, const clp_list *flags, clp_range *range);
 /* Takes the kernel's required group size, or checks the range against it. */
 exit_status range_fit(clp_range *range, const clp_kernel *signature);
 /* Appends "64,4". */

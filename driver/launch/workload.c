@@ -10,13 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool names_recording(const options *o)
+bool names_recording(const launch_options *o)
 {
     clp_file_info info;
     return o->operands.count && !clp_os_info(o->operands.items[0], &info) && info.is_folder;
 }
 
-exit_status check_first_operand(const options *o)
+exit_status check_first_operand(const launch_options *o)
 {
     const char *path = o->operands.count ? o->operands.items[0] : "-";
     int error = clp_equal(path, "-") ? 0 : clp_os_info(path, &(clp_file_info){0});
@@ -66,7 +66,7 @@ exit_status workload_check_unedited(const workload *w)
     return status;
 }
 
-static exit_status open_recorded(const options *o, workload *w)
+static exit_status open_recorded(const launch_options *o, workload *w)
 {
     const char *folder = o->operands.items[0];
     if (o->operands.count > 2)
@@ -89,7 +89,7 @@ static exit_status open_recorded(const options *o, workload *w)
     return status;
 }
 
-exit_status workload_open(const options *o, workload *w)
+exit_status workload_open(const launch_options *o, workload *w)
 {
     *w = (workload){0};
     if (names_recording(o))
@@ -105,7 +105,7 @@ exit_status workload_open(const options *o, workload *w)
     return STATUS_DONE;
 }
 
-exit_status workload_parse(workload *w, const options *o, uint64_t largest)
+exit_status workload_parse(workload *w, const launch_options *o, uint64_t largest)
 {
     if (w->folder)
         return STATUS_DONE;
@@ -113,7 +113,7 @@ exit_status workload_parse(workload *w, const options *o, uint64_t largest)
     w->content_count = o->operands.count - 2;
     w->contents = clp_zalloc(w->content_count, sizeof *w->contents);
     for (size_t i = 0; !status && i < w->content_count; i++)
-        status = argument_parse(o->operands.items[2 + i], &o->build, largest,
+        status = argument_parse(o->operands.items[2 + i], &o->code.source.build, largest,
                                 &w->kernel.samples[0].launch, &w->contents[i]);
     return status;
 }
@@ -167,16 +167,16 @@ void workload_add_flags(const workload *w, clp_list *flags)
     clp_list_addf(flags, "--kernel=%s", w->kernel.name.data);
 }
 
-static clp_list all_options(const workload *w, const options *o, const clp_list *flags)
+static clp_list all_options(const workload *w, const launch_options *o, const clp_list *flags)
 {
     clp_list all = {0};
     clp_list_extend(&all, &w->build);
-    clp_list_extend(&all, &o->build);
+    clp_list_extend(&all, &o->code.source.build);
     clp_list_extend(&all, flags);
     return all;
 }
 
-void workload_format_options(const workload *w, const options *o, const clp_list *flags,
+void workload_format_options(const workload *w, const launch_options *o, const clp_list *flags,
                              clp_buf *out)
 {
     clp_list all = all_options(w, o, flags);
@@ -184,7 +184,7 @@ void workload_format_options(const workload *w, const options *o, const clp_list
     clp_list_free(&all);
 }
 
-exit_status workload_size(const workload *w, const options *o, const clp_list *flags,
+exit_status workload_size(const workload *w, const launch_options *o, const clp_list *flags,
                           clp_launch *launch)
 {
     clp_list all = all_options(w, o, flags);

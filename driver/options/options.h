@@ -1,113 +1,144 @@
-/* The command line. option_table.c defines every option once; parsing and --help come from it. */
+/* The options of each command, as a type with just what that command needs. option_table.c names
+ * the field of each option, and has its help.
+ *
+ * Strings are NULL and numbers UNSET unless they were given or a default is named here. All of it
+ * is borrowed from the command line, so there is nothing to free. */
 #ifndef DRIVER_OPTIONS_H
 #define DRIVER_OPTIONS_H
 
-#include "common/message.h"
 #include "format/late.h"
+#include "options/command_line.h"
 
-#define UNSET UINT64_MAX
-
-/* Strings are NULL and numbers UNSET until given, but for the defaults in options_parse. */
+/* How a program is compiled, and for what. Every command that compiles has these. */
 typedef struct {
-    clp_list operands; /* what is not an option */
-    size_t operands_after_dashes;
-    clp_list words;      /* the command line with response files expanded; strings point into it */
-    clp_list code_flags; /* the options of the groups in CODE_GROUPS, one word each */
-    clp_list output_flags; /* those of GROUP_OUTPUT */
+    clp_list flags; /* the options of CODE_GROUPS as one word each, to pass on to clpipe-cc */
+    struct {
+        clp_list build; /* clBuildProgram's options, as clp_options_parse gives them */
+        clp_list includes, kernels;
+        clp_list variants; /* only the command that writes bundles takes any */
+        clp_list late_declarations;
+        clp_late_set late; /* the same, parsed */
+        uint64_t bracket_depth;
+        bool no_strict_aliasing;
+    } source;
+    struct {
+        const char *level, *passes;
+        clp_list disabled, plugins, llvm, facts;
+        uint64_t unroll_threshold, pragma_unroll_threshold, unroll_max_count, inline_threshold;
+        uint64_t bisect_limit;
+        bool no_unrolling, strip, debug;
+    } pipeline;
+    struct {
+        const char *spirv_version, *address_bits;
+        clp_list extensions, arches;
+        /* The command turns these two into the next three, which clpipe-cc gets. */
+        const char *device, *profile;
+        const char *profile_words;
+        clp_list driver_macros;
+        const char *asked; /* the dialect of the driver that gave `driver_macros` */
+    } target;
+    struct {
+        bool strict;
+        uint64_t time_limit, memory_limit; /* 600 s and 8 GiB by default; 0 is no limit */
+        bool verbose, save_temps, time_report, print_pipeline, stats, print_changed;
+        const char *remarks_passed, *remarks_missed;
+    } job;
+} code_options;
 
-    const char *output, *stop_after, *out_dir, *language, *depfile, *depfile_output, *symbol,
-        *library_for;
-    clp_list emit, dep_targets, was_read, will_write;
-    bool syntax_only, text, object, preprocess, write_deps, phony_deps, absolute_deps, bundle,
-        describe, effects;
+/* `clpipe INPUT...`, and clpipe-cc. */
+typedef struct {
+    clp_list inputs;
+    code_options code;
+    clp_list output_flags; /* the options of GROUP_OUTPUT as one word each */
+    clp_list tools; /* the vendors' programs that options name, which no output may replace */
+    const char *language;
+    uint64_t processes; /* that compile at once */
+    struct {
+        const char *path, *folder, *stop_after, *symbol;
+        clp_list emit;
+        bool syntax_only, text, object, preprocess, json;
+    } output;
+    struct {
+        bool is_wanted; /* beside the output, unless `path` names it */
+        const char *path;
+        clp_list targets;
+        bool has_phony_rules, has_absolute_paths;
+    } depfile;
+    /* What only clpipe's own calls of clpipe-cc ask for. */
+    struct {
+        bool bundle, bundle_by_default;
+        bool describe;           /* wrap a compiled file in a bundle, unchanged */
+        bool effects;            /* add to each signature what the kernel writes and sees */
+        const char *copy;        /* it is a tuned copy, with "loose", "exact" or "fused" floats */
+        const char *library_for; /* it is this target's library of builtins */
+        const char
+            *depfile_output; /* the file that the depfile is about, if the caller writes it */
+        clp_list was_read, will_write; /* what the caller's guard knows: see common/guard.h */
+        bool list_passes, list_targets;
+    } internal;
+} compile_options;
 
-    const char *copy;
-    uint64_t jobs;
-
-    clp_list build; /* clBuildProgram's options, as clp_options_parse gives them */
-    clp_list includes, kernels, variants, late;
-    uint64_t bracket_depth;
-    bool no_strict_aliasing;
-
-    const char *level, *passes;
-    clp_list disabled, plugins, llvm, facts;
-    uint64_t unroll_threshold, pragma_unroll_threshold, unroll_max_count, inline_threshold;
-    bool no_unrolling, strip, debug;
-
-    const char *profile, *device, *spirv_version, *address_bits, *profile_words;
-    const char *asked; /* the driver that gave `driver_macros` */
-    clp_list extensions, arches, driver_macros;
-    bool list_targets;
-
-    bool strict, verbose, save_temps, time_report, print_pipeline, list_passes, bundle_by_default;
-    uint64_t time_limit, memory_limit, bisect_limit;
-    const char *remarks_passed, *remarks_missed;
-    bool stats, print_changed;
-
-    const char *global, *local, *offset, *save, *extract;
-    uint64_t repeat, print, budget;
+/* Which kernel is run, and how. `run` and `tune` share these. */
+typedef struct {
+    clp_list operands; /* FILE KERNEL ARG..., or DIR KERNEL, or a program and its arguments */
+    code_options code;
+    const char *global, *local, *offset;
     const char *tolerance;
-    clp_list compare, vary;
-    const char *manual, *flags, *capture, *bundles, *record;
-    uint64_t record_limit;
-    bool loose_maths, quiet, json, help, version;
-} options;
-
-typedef enum {
-    GROUP_OUTPUT = 1 << 0,
-    GROUP_SOURCE = 1 << 1,
-    GROUP_PIPELINE = 1 << 2,
-    GROUP_TARGET = 1 << 3,
-    GROUP_JOB = 1 << 4,
-    GROUP_DEVICE = 1 << 5,
-    GROUP_LAUNCH = 1 << 6,
-    GROUP_JSON = 1 << 7,
-    GROUP_INSPECT = 1 << 8,
-    GROUP_EXEC = 1 << 9,
-    GROUP_RUN = 1 << 10,
-    GROUP_TUNE = 1 << 11,
-    GROUP_FOR_DRIVER = 1 << 14, /* -g and the levels, where no compile takes them for its own */
-    GROUP_GENERAL = 1 << 15,
-    CODE_GROUPS = GROUP_SOURCE | GROUP_PIPELINE | GROUP_TARGET | GROUP_JOB,
-    COMPILE_GROUPS = GROUP_OUTPUT | CODE_GROUPS | GROUP_DEVICE,
-} option_group;
-
-typedef enum {
-    OPTION_FLAG,      /* bool */
-    OPTION_CHOICE,    /* const char *: what follows the name's first two characters */
-    OPTION_TEXT,      /* const char * */
-    OPTION_LIST,      /* clp_list, a value each time */
-    OPTION_COMMAS,    /* clp_list, split at commas */
-    OPTION_COUNT,     /* uint64_t */
-    OPTION_SIZE,      /* uint64_t, with K, M or G */
-    OPTION_BUILD,     /* the whole option goes to `build` */
-    OPTION_FORWARDED, /* no field: a target reads it from `code_flags` */
-} option_kind;
+} launch_options;
 
 typedef struct {
-    /* One that takes a value ends in '=', or else takes it joined or as the next word. */
-    const char *name;
-    const char *value; /* its name in --help, or NULL when there is none */
-    option_kind kind;
-    option_group group;
-    size_t offset;
-    const char *help; /* NULL hides the option */
-} option_spec;
+    launch_options launch;
+    clp_list compare;
+    uint64_t repeat, print; /* 5 and 8 by default */
+    const char *save;
+} run_options;
 
-/* Every option, with the build options of source/option_table.h. The last row has no name. */
-const option_spec *option_table(void);
-/* The heading of a group in --help. */
-const char *option_group_title(option_group group);
+typedef struct {
+    launch_options launch;
+    bool names_program; /* the operands all follow "--", and no --global says that they are typed */
+    const char *output, *record;
+    uint64_t record_limit;
+    uint64_t budget; /* in seconds; 60 by default */
+    clp_list vary;
+    bool loose_maths;
+} tune_options;
 
-/* Takes the options of `groups`. What follows "--" is operands. */
-exit_status options_parse(char *const *args, unsigned groups, options *out);
-/* Checks `text`, the value of the option `name`, as compile options, and adds them to `code_flags`.
- */
-exit_status options_parse_flags(const char *name, const char *text, clp_list *code_flags);
-/* The constants of --late, which options_parse has checked. They borrow from `o`. */
-clp_late_set options_late(const options *o);
+typedef struct {
+    clp_list program; /* with its arguments */
+    const char *flags, *capture, *bundles, *record;
+    uint64_t record_limit;
+    bool strict, quiet;
+} exec_options;
+
+typedef struct {
+    const char *extract;
+    bool json;
+} inspect_options;
+
+typedef struct {
+    bool json;
+} devices_options;
+
+/* What every command takes, and main.c answers. */
+typedef struct {
+    bool help, version;
+    const char *manual;
+} general_options;
+
+/* Those that return a status also check the values that must fit together. */
+exit_status code_options_of(command_line *line, code_options *o);
+exit_status compile_options_of(command_line *line, compile_options *o);
+exit_status run_options_of(command_line *line, run_options *o);
+exit_status tune_options_of(command_line *line, tune_options *o);
+exec_options exec_options_of(command_line *line);
+inspect_options inspect_options_of(command_line *line);
+devices_options devices_options_of(command_line *line);
+general_options general_options_of(command_line *line);
+
+/* For an option whose value is more options, as that of --flags is. Checks `text` as the options of
+ * CODE_GROUPS, and adds them to `flags`. Messages call it `name`. */
+exit_status options_parse_flags(const char *name, const char *text, clp_list *flags);
 /* Appends an #include for each -include. */
-void options_write_includes(const options *o, clp_buf *out);
-void options_free(options *o);
+void options_write_includes(const code_options *o, clp_buf *out);
 
 #endif

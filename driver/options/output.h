@@ -21,12 +21,13 @@ typedef struct {
     const char *ending;
 } output_plan;
 
-exit_status output_plan_of(const options *o, output_plan *plan);
+exit_status output_plan_of(const compile_options *o, output_plan *plan);
 /* The output's path for a program whose first input is `input`. */
-void output_path(const options *o, const output_plan *plan, const char *input, clp_buf *path);
+void output_path(const compile_options *o, const output_plan *plan, const char *input,
+                 clp_buf *path);
 /* Holds the images for write_held_outputs as a bundle, embedded if the plan says so. */
-exit_status output_hold_bundle(const options *o, const output_plan *plan, const clp_bundle *bundle,
-                               const char *path);
+exit_status output_hold_bundle(const compile_options *o, const output_plan *plan,
+                               const clp_bundle *bundle, const char *path);
 
 /* embed.c: a bundle as C. `symbol` may be NULL. */
 exit_status embed_bundle(clp_span bundle, const char *path, const char *symbol, bool is_header,

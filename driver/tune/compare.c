@@ -1,72 +1,50 @@
-/* `clpipe run --compare`: one table of builds, beside the driver's own. */
-#include "commands/commands.h"
+#include "tune/compare.h"
+
 #include "os/signals.h"
-#include "tune/experiment.h"
+#include "tune/trials/compiling.h"
+#include "tune/trials/trial.h"
 
-#include <stdlib.h>
+#include <string.h>
 
+#define TRIAL_SECONDS 1.0
+/* The reference takes one place in the trial. */
+enum { MOST_BUILDS = MOST_COMPARED - 1 };
+
+static const char *verdict_of(const candidate *c)
+{
+    if (c->is_drivers)
+        return "reference";
+    if (c->outcome == RIGHT)
+        return "agree";
+    return c->outcome == WRONG ? "DIFFER" : OUTCOME_NAMES[c->outcome];
+}
+
+/* A figure that the candidate did not get far enough to have is a dash. */
 static void add_row(const char *title, const candidate *c, const candidate *reference, clp_buf *out)
 {
-    if (c->size)
+    bool was_compiled = c->code_size > 0, was_run = c->seconds > 0;
+    if (was_compiled)
         clp_buf_printf(out, "%7.1f ms ", c->compile_seconds * 1e3);
     else
         clp_buf_printf(out, "%10s ", "-");
-    if (c->seconds > 0 && c->size)
-        clp_buf_printf(out, "%8.1f ms %8zu ", c->build_seconds * 1e3, c->size);
-    else if (c->seconds > 0)
+    if (was_run && was_compiled)
+        clp_buf_printf(out, "%8.1f ms %8zu ", c->build_seconds * 1e3, c->code_size);
+    else if (was_run)
         clp_buf_printf(out, "%8.1f ms %8s ", c->build_seconds * 1e3, "-");
     else
         clp_buf_printf(out, "%11s %8s ", "-", "-");
-    if (c->seconds > 0)
+    if (was_run)
         clp_buf_printf(out, "%9.4f ms %5.1f%% %5.2fx", c->seconds * 1e3, c->spread * 100,
                        reference->seconds / c->seconds);
     else
         clp_buf_printf(out, "%12s %6s %6s", "-", "-", "-");
-    const char *verdict = c->outcome == RIGHT   ? "agree"
-                          : c->outcome == WRONG ? "DIFFER"
-                                                : OUTCOME_NAMES[c->outcome];
-    clp_buf_printf(out, "  %-9s  %s%s%s\n", c->is_drivers ? "reference" : verdict, title,
-                   c->note.size ? ": " : "", clp_buf_str(&c->note));
+    clp_buf_printf(out, "  %-9s  %s%s%s\n", verdict_of(c), title, c->note.size ? ": " : "",
+                   clp_buf_str(&c->note));
 }
 
-static exit_status begin(experiment *e, candidate *all, size_t count)
+static exit_status print_table(const experiment *e, const clp_list *titles, const candidate *all)
 {
-    const candidate *compiled = NULL;
-    clp_buf why = {0};
-    /* One at a time, since the table has each compile's time. */
-    for (size_t i = count; i-- > 0;) {
-        candidates_compile(e, e->subjects, &all[i], 1);
-        compiled = all[i].outcome == UNTRIED ? &all[i] : compiled;
-    }
-    exit_status status = compiled ? experiment_fit(e, e->subjects, compiled)
-                                  : fail(STATUS_BAD_INPUT, "%s", clp_buf_str(&all->note));
-    if (compiled && !status && !experiment_begin(e, e->subjects, compiled, &why))
-        status = fail(STATUS_BAD_INPUT, "%s", why.data);
-    clp_buf_free(&why);
-    return status;
-}
-
-/* Each runs alone first, so that one which fails is left out of the shared trial. */
-static exit_status measure(experiment *e, candidate *all, size_t count)
-{
-    subject *s = e->subjects;
-    candidate *entrants[MOST_ENTRANTS] = {&s->reference};
-    size_t right = 1;
-    timings t;
-    for (candidate *c = all; c < all + count; c++)
-        if (c->outcome == UNTRIED && trial_run(e, s, (trial){.entrants = &c, .count = 1}, &t))
-            entrants[right++] = c;
-    if (!trial_run(e, s, (trial){.entrants = entrants, .count = right, .seconds = 1}, &t))
-        return fail(STATUS_BAD_INPUT, "the timed run %s", OUTCOME_NAMES[s->reference.outcome]);
-    for (size_t i = 0; t.rounds && i < right; i++)
-        timings_summarise(&t, i, entrants[i]);
-    return STATUS_DONE;
-}
-
-static exit_status print_table(const experiment *e, const candidate *all)
-{
-    const clp_list *titles = &e->options->compare;
-    const candidate *reference = &e->subjects->reference;
+    const candidate *reference = &e->subjects[0].reference;
     clp_buf out = {0};
     clp_buf_printf(&out, "device   %s\n%10s %11s %8s %12s %6s %6s  %-9s  flags\n", e->device.title,
                    "compile", "build", "bytes", "kernel", "spread", "speed", "outputs");
@@ -76,24 +54,85 @@ static exit_status print_table(const experiment *e, const candidate *all)
     return print_and_free(&out);
 }
 
-exit_status command_compare(const options *o)
+/* An --assume that names no kernel is about the one that is run, and not about the program's
+ * others, which may lack its argument. */
+static exit_status read_candidate(const char *text, const char *kernel, candidate *c)
+{
+    clp_list flags = {0};
+    exit_status status = options_parse_flags("--compare", text, &flags);
+    for (size_t i = 0; i < flags.count; i++) {
+        const char *assumed = clp_after(flags.items[i], "--assume=");
+        if (assumed && !strchr(assumed, ':'))
+            clp_list_addf(&c->pipeline, "--assume=%s:%s", kernel, assumed);
+        else
+            clp_list_add(&c->pipeline, flags.items[i]);
+    }
+    clp_list_free(&flags);
+    return status;
+}
+
+/* Compiles the candidates and runs the reference. At least one of them must compile. */
+static exit_status begin(experiment *e, candidate *all, size_t count)
+{
+    subject *s = &e->subjects[0];
+    const candidate *first_compiled = NULL;
+    /* One at a time, since the table has each compile's time. */
+    for (candidate *c = all; c < all + count; c++) {
+        candidates_compile(e, s, c, 1);
+        if (!first_compiled && c->outcome == UNTRIED)
+            first_compiled = c;
+    }
+    if (!first_compiled)
+        return fail(STATUS_BAD_INPUT, "%s", clp_buf_str(&all[0].note));
+    clp_buf why = {0};
+    exit_status status = experiment_fit(e, s, first_compiled);
+    if (!status && !experiment_begin(e, s, first_compiled, &why))
+        status = fail(STATUS_BAD_INPUT, "%s", why.data);
+    clp_buf_free(&why);
+    return status;
+}
+
+/* Each is checked alone first, so that one which fails is left out of the shared trial. */
+static exit_status measure(experiment *e, candidate *all, size_t count)
+{
+    subject *s = &e->subjects[0];
+    candidate *right[MOST_COMPARED] = {&s->reference};
+    trial request = {.candidates = right, .count = 1, .seconds = TRIAL_SECONDS};
+    for (candidate *c = all; c < all + count; c++)
+        if (c->outcome == UNTRIED && trial_check(e, s, c))
+            right[request.count++] = c;
+    timings t;
+    if (!trial_run(e, s, request, &t))
+        return fail(STATUS_BAD_INPUT, "the timed run %s", OUTCOME_NAMES[s->reference.outcome]);
+    /* The reference alone is not timed. */
+    for (size_t i = 0; t.rounds && i < request.count; i++)
+        trial_take_times(&t, i, right[i]);
+    return STATUS_DONE;
+}
+
+exit_status compare_builds(const run_options *o)
 {
     size_t count = o->compare.count;
-    if (count >= MOST_ENTRANTS)
-        return fail(STATUS_BAD_USAGE, "--compare may be given %d times at most", MOST_ENTRANTS - 1);
+    if (count > MOST_BUILDS)
+        return fail(STATUS_BAD_USAGE, "--compare may be given %d times at most", MOST_BUILDS);
     if (o->save)
         return fail(STATUS_BAD_USAGE,
                     "--save keeps one run's outputs, so it does not go with --compare");
-    candidate all[MOST_ENTRANTS] = {0};
+    candidate all[MOST_BUILDS] = {0};
     experiment e = {0};
     clp_os_hold_interrupts();
-    exit_status status = experiment_open_one(o, &(clp_list){0}, &e);
+    exit_status status = experiment_open_one(&o->launch, &(clp_list){0}, &e);
     for (size_t i = 0; !status && i < count; i++)
-        status = options_parse_flags("--compare", o->compare.items[i], &all[i].flags);
-    if (!status && !(status = begin(&e, all, count)) && !(status = measure(&e, all, count)))
-        status = print_table(&e, all);
+        status = read_candidate(o->compare.items[i], e.subjects[0].work.kernel.name.data, &all[i]);
+    if (!status)
+        status = begin(&e, all, count);
+    if (!status)
+        status = measure(&e, all, count);
+    if (!status)
+        status = print_table(&e, &o->compare, all);
     for (size_t i = 0; i < count; i++) {
-        status = status ? status : all[i].outcome == RIGHT ? STATUS_DONE : STATUS_BAD_INPUT;
+        if (!status && all[i].outcome != RIGHT)
+            status = STATUS_BAD_INPUT;
         candidate_free(&all[i]);
     }
     experiment_close(&e);

@@ -1,6 +1,9 @@
 #include "tune/hot_kernel.h"
 
-#include "format/tuned.h"
+bool hot_kernel_has_new_copy(const hot_kernel *k)
+{
+    return k->gain > 0 && !k->earlier.staying.count;
+}
 
 candidate *hot_kernel_winner(const hot_kernel *k)
 {
@@ -15,4 +18,14 @@ clp_buf hot_kernel_file_name(const hot_kernel *k)
                    k->search.e->device.digest.hex,
                    clp_digest_of(clp_buf_span(&recorded->name)).hex);
     return name;
+}
+
+void hot_kernel_free(hot_kernel *k)
+{
+    search_free(&k->search);
+    clp_buf_free(&k->label);
+    clp_buf_free(&k->why_left);
+    clp_tuned_free(&k->earlier.staying);
+    clp_buf_free(&k->earlier.file);
+    clp_list_free(&k->earlier.why_gone);
 }

@@ -1,17 +1,24 @@
-/* The report is JSON, which a page shows and from which a search resumes. */
+/* A tuning's report is a JSON file, and a page that shows it. This has the parts that the reports
+ * of an application and of a typed kernel share. JSON is only an edge: it is written from the
+ * search's own types, and read only to resume a search that was cut short. */
 #ifndef TUNE_REPORT_H
 #define TUNE_REPORT_H
 
 #include "devices/json.h"
-#include "tune/candidate.h"
+#include "tune/search/search.h"
 
 enum { REPORT_FORMAT = 1 };
 
-json_t *report_candidate(const candidate *c);
-/* The same for a winner, with its speeds. */
-json_t *report_best(const candidate *best, const candidate *plain, const candidate *reference);
-/* Each is about STEM.json and STEM.html. */
+/* Adds the members "driver", "default" and "candidates". */
+void report_add_search(json_t *report, const search *s);
+/* Adds the member "best": the leader, with its speeds. */
+void report_add_best(json_t *report, const search *s);
+/* The reverse, for the member "candidates". It reads what was found of each, and its identity. */
+void report_read_history(const json_t *report, history *out);
+
+/* Each is about STEM.json and STEM.html. The first tells the guard that they will be written. */
 void report_plan(const char *stem);
+/* Releases `report`. */
 exit_status report_save(json_t *report, const char *stem);
 
 #endif

@@ -1,4 +1,5 @@
-/* What tuning an application leaves: a file for the layer about each kernel, and the report. */
+/* What tuning an application leaves: in its folder, a file of copies for each kernel and the
+ * report; on standard output, a table. */
 #ifndef TUNE_RESULTS_H
 #define TUNE_RESULTS_H
 

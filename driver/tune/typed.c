@@ -1,200 +1,237 @@
-/* `clpipe tune FILE KERNEL ARG...`, which finds flags for one kernel of the user's own. */
+#include "tune/typed.h"
+
 #include "common/guard.h"
 #include "launch/sizes.h"
 #include "os/os.h"
 #include "os/paths.h"
 #include "os/signals.h"
 #include "tune/report.h"
-#include "tune/search.h"
-#include "tune/tune.h"
+#include "tune/search/confirm.h"
+#include "tune/trials/trial.h"
 
 typedef struct {
-    search search; /* first, so that its callback finds the rest */
+    const tune_options *options;
+    const char *output; /* the file of flags */
+    clp_buf stem;       /* of the reports: `output` less its ending */
     experiment e;
-    json_t *report;
-    const char *output;
-    clp_buf stem;
-} tuning;
+    search search;
+    clp_digest key;  /* of all that must be the same for the search to be resumed */
+    clp_buf verdict; /* empty until the winner is confirmed */
+} typed_tuning;
 
-static exit_status save_report(const tuning *t)
+static exit_status save_report(const typed_tuning *t)
 {
     const search *s = &t->search;
-    json_object_set_new(t->report, "driver", report_candidate(&s->subject->reference));
-    json_object_set_new(t->report, "default", report_candidate(&s->plain));
-    json_object_set(t->report, "candidates", s->tried);
-    return report_save(t->report, t->stem.data);
+    const workload *w = &s->subject->work;
+    bool has_ended = t->verdict.size > 0;
+    json_t *report = json_object();
+    json_object_set_new(report, "format", json_integer(REPORT_FORMAT));
+    json_object_set_new(report, "key", json_string(t->key.hex));
+    json_object_set_new(report, "file", json_text(w->path.data));
+    json_object_set_new(report, "kernel", json_text(w->kernel.name.data));
+    json_object_set_new(report, "device", json_text(t->e.device.title));
+    json_object_set_new(report, "tolerance", json_real(experiment_tolerance(&t->e)));
+    json_object_set_new(report, "complete", json_boolean(has_ended && search_is_complete(s)));
+    json_object_set_new(report, "verdict",
+                        json_string(has_ended ? t->verdict.data : "The search has not ended."));
+    report_add_search(report, s);
+    if (has_ended)
+        report_add_best(report, s);
+    return report_save(report, t->stem.data);
 }
 
-static void save_progress(search *s)
+static void save_progress(void *tuning)
 {
-    save_report((const tuning *)s);
+    save_report(tuning);
 }
 
-/* What must be the same for earlier measurements to count. */
-static clp_digest key_of(const tuning *t)
+static clp_digest key_of(const typed_tuning *t)
 {
-    const options *o = t->e.options;
-    const workload *w = &t->e.subjects->work;
+    const tune_options *o = t->options;
+    const workload *w = &t->search.subject->work;
     clp_buf text = {0};
     clp_buf_printf(&text, "%s %s %g %d ", t->search.plain.identity.hex, t->e.device.title,
                    t->e.tolerance, o->loose_maths);
     clp_os_read(w->path.data, CLP_MAX_FILE_SIZE, &text);
-    for (size_t i = 0; i < w->content_count; i++) /* a file's content may have changed */
+    /* The operands name the arguments' files, whose contents may have changed. */
+    for (size_t i = 0; i < w->content_count; i++)
         clp_buf_puts(&text, clp_digest_of(clp_buf_span(&w->contents[i])).hex);
-    clp_join_words(&o->operands, &text);
-    clp_join_words(&o->code_flags, &text);
+    clp_join_words(&o->launch.operands, &text);
+    clp_join_words(&o->launch.code.flags, &text);
     clp_join_words(&o->vary, &text);
     clp_digest key = clp_digest_of(clp_buf_span(&text));
     clp_buf_free(&text);
     return key;
 }
 
-static void start_report(tuning *t)
+/* Takes the measurements of a report that this same search left unfinished, if there is one. */
+static bool resume(typed_tuning *t)
 {
-    const workload *w = &t->e.subjects->work;
-    clp_digest key = key_of(t);
     clp_buf path = {0};
     clp_buf_printf(&path, "%s.json", t->stem.data);
-    json_t *old = json_load_file(path.data, 0, NULL);
-    if (clp_equal(json_member(old, "key"), key.hex) &&
-        !json_is_true(json_object_get(old, "complete")) &&
-        json_integer_value(json_object_get(old, "format")) == REPORT_FORMAT) {
-        t->search.earlier = json_incref(json_object_get(old, "candidates"));
-        inform("resuming, with %zu candidates measured", json_array_size(t->search.earlier));
+    json_t *report = json_load_file(path.data, 0, NULL);
+    bool can_resume = json_integer_value(json_object_get(report, "format")) == REPORT_FORMAT &&
+                      clp_equal(json_member(report, "key"), t->key.hex) &&
+                      !json_is_true(json_object_get(report, "complete"));
+    if (can_resume) {
+        report_read_history(report, &t->search.resumed);
+        inform("resuming, with %zu candidates measured", t->search.resumed.count);
     }
-    json_decref(old);
+    json_decref(report);
     clp_buf_free(&path);
-    t->report = json_pack("{si ss so so so sf sb ss}", "format", REPORT_FORMAT, "key", key.hex,
-                          "file", json_text(w->path.data), "kernel", json_text(w->kernel.name.data),
-                          "device", json_text(t->e.device.title), "tolerance", t->e.tolerance,
-                          "complete", 0, "verdict", "The search has not ended.");
+    return can_resume;
 }
 
-static bool confirm_all(search *s, const candidate *rival)
+static bool confirm_in_fresh_processes(search *s, const candidate *rival, confirmation *result)
 {
-    bool holds = true;
-    for (s->confirmations = 0; holds && s->confirmations < CONFIRMATIONS;) {
-        worker_stop(s->e);
-        holds = confirm_once(s, rival);
+    *result = (confirmation){0};
+    while (result->count < CONFIRMATIONS) {
+        runner_stop(s->e);
+        if (!confirm_once(s, rival, result))
+            return false;
     }
-    return holds;
-}
-
-/* Settles on the winner, with the verdict in the report. False when not even the default ran. */
-static bool confirm(tuning *t)
-{
-    search *s = &t->search;
-    bool holds = s->leader != &s->plain && confirm_all(s, &s->plain);
-    if (!holds)
-        s->leader = &s->plain;
-    if (!holds && !confirm_all(s, NULL))
-        return false;
-    double over_driver = confirm_settle(s);
-    json_object_set_new(t->report, "best",
-                        report_best(s->leader, &s->plain, &s->subject->reference));
-    json_object_set_new(
-        t->report, "verdict",
-        holds ? json_sprintf("The best is %.2fx as fast as the default, and %.2fx as fast as the "
-                             "driver's own build.",
-                             s->plain.seconds / s->leader->seconds, over_driver)
-              : json_sprintf(
-                    "Nothing beat the default, which is %.2fx as fast as the driver's own build.",
-                    over_driver));
     return true;
 }
 
-/* The user's compile options and the candidate's, as a response file. */
-static void format_flags(const options *o, const candidate *c, clp_buf *out)
+/* The winner is the leader if that beats the default again, and else the default. */
+static exit_status settle_winner(typed_tuning *t)
+{
+    search *s = &t->search;
+    confirmation result;
+    bool has_won = s->leader != &s->plain && confirm_in_fresh_processes(s, &s->plain, &result);
+    if (!has_won) {
+        s->leader = &s->plain;
+        if (!confirm_in_fresh_processes(s, NULL, &result))
+            return fail(STATUS_BAD_INPUT, "the last round %s", OUTCOME_NAMES[s->plain.outcome]);
+    }
+    double over_driver = confirm_settle(s, &result);
+    if (has_won)
+        clp_buf_printf(&t->verdict,
+                       "The best is %.2fx as fast as the default, and %.2fx as fast as the "
+                       "driver's own build.",
+                       s->plain.seconds / s->leader->seconds, over_driver);
+    else
+        clp_buf_printf(
+            &t->verdict,
+            "Nothing beat the default, which is %.2fx as fast as the driver's own build.",
+            over_driver);
+    return STATUS_DONE;
+}
+
+/* The user's compile options and the winner's, as a response file. */
+static void format_flags(const code_options *own, const candidate *winner, clp_buf *out)
 {
     clp_list all = {0};
-    if (!o->level)
+    if (!own->pipeline.level)
         clp_list_add(&all, "-O2");
-    clp_list_extend(&all, &o->code_flags);
-    clp_list_extend(&all, &c->flags);
+    clp_list_extend(&all, &own->flags);
+    candidate_add_flags(winner, false, &all);
     clp_join_words(&all, out);
     clp_buf_putc(out, '\n');
     clp_list_free(&all);
 }
 
-static exit_status conclude(tuning *t)
+static exit_status print_outcome(const typed_tuning *t, const char *flags)
 {
-    const candidate *winner = t->search.leader;
-    bool is_complete = search_is_complete(&t->search);
-    clp_buf flags = {0}, out = {0};
-    json_object_set_new(t->report, "complete", json_boolean(is_complete));
-    format_flags(t->e.options, winner, &flags);
-    exit_status status = write_output(t->output, clp_buf_span(&flags));
-    if (!status)
-        status = save_report(t);
-    clp_buf_printf(&out, "%s\n%s: %s", json_member(t->report, "verdict"), t->output, flags.data);
-    if (winner->local[0]) {
+    const search *s = &t->search;
+    clp_buf out = {0};
+    clp_buf_printf(&out, "%s\n%s: %s", t->verdict.data, t->output, flags);
+    if (s->leader->change.group[0]) {
+        unsigned dimensions = subject_first_launch(s->subject)->range.dimensions;
         clp_buf_puts(&out, "Launch it with --local=");
-        sizes_format(winner->local, t->e.subjects->work.kernel.samples->launch.range.dimensions,
-                     &out);
+        sizes_format(s->leader->change.group, dimensions, &out);
         clp_buf_putc(&out, '\n');
     }
-    if (!is_complete)
+    if (!search_is_complete(s))
         clp_buf_puts(&out, "The budget ran out. The same command goes on from here.\n");
+    return print_and_free(&out);
+}
+
+/* The outcome is printed even if a file cannot be written, so that the search is not lost. */
+static exit_status conclude(typed_tuning *t)
+{
+    exit_status status = settle_winner(t);
+    if (status)
+        return status;
+    clp_buf flags = {0};
+    format_flags(&t->options->launch.code, t->search.leader, &flags);
+    status = write_output(t->output, clp_buf_span(&flags));
+    if (!status)
+        status = save_report(t);
+    exit_status printed = print_outcome(t, flags.data);
     clp_buf_free(&flags);
-    exit_status printed = print_and_free(&out);
     return status ? status : printed;
 }
 
-static exit_status open_all(tuning *t, const options *o)
+static exit_status open_tuning(typed_tuning *t)
 {
     const char *ending = clp_path_ending(t->output);
-    exit_status status = space_add_defines(&t->search.space, o);
-    if (!status && (clp_has_word(".json .html .cl", ending) || clp_equal(t->output, "-")))
-        status =
-            fail(STATUS_BAD_USAGE,
-                 "-o %s: name a file for the flags, such as best.flags; the reports go beside it",
-                 t->output);
+    exit_status status = space_add_macros(&t->search.space, &t->options->vary);
     if (status)
         return status;
+    if (clp_has_word(".json .html .cl", ending) || clp_equal(t->output, "-"))
+        return fail(
+            STATUS_BAD_USAGE,
+            "-o %s: name a file for the flags, such as best.flags; the reports go beside it",
+            t->output);
+    /* The driver's build, whose results are the right ones, gets each macro's first value. */
     candidate first = space_candidate(&t->search.space, NULL);
-    status = experiment_open_one(o, &first.flags, &t->e);
+    status = experiment_open_one(&t->options->launch, &first.pipeline, &t->e);
     candidate_free(&first);
-    t->search.e = &t->e;
-    t->search.subject = t->e.subjects;
+    if (status)
+        return status;
+    t->search.subject = &t->e.subjects[0];
     clp_buf_add(&t->stem, t->output, (size_t)(ending - t->output));
     guard_plan(t->output);
     report_plan(t->stem.data);
-    return status ? status : check_outputs_are_safe();
+    return check_outputs_are_safe();
 }
 
-static exit_status begin(tuning *t)
+static exit_status begin_search(search *s)
 {
-    search *s = &t->search;
     clp_buf why = {0};
     exit_status status = STATUS_DONE;
-    if (!search_prepare(s, &why) ||
-        (!(status = experiment_fit(&t->e, s->subject, &s->plain)) && !search_begin(s, &why)))
+    if (!search_prepare(s, &why))
+        status = fail(STATUS_BAD_INPUT, "%s", why.data);
+    if (!status)
+        status = experiment_fit(s->e, s->subject, &s->plain);
+    if (!status && !search_begin(s, &why))
         status = fail(STATUS_BAD_INPUT, "%s", why.data);
     clp_buf_free(&why);
-    if (status)
-        return status;
-    start_report(t);
-    say("%s: the default takes %.4f ms. Speeds beside it:\n", t->e.device.title,
-        s->plain.seconds * 1e3);
-    return s->earlier ? STATUS_DONE : save_report(t);
+    return status;
 }
 
-exit_status tune_typed(const options *o)
+static exit_status tune(typed_tuning *t)
 {
-    tuning t = {.search.on_progress = save_progress,
-                .output = o->output ? o->output : "best.flags"};
-    double deadline = clp_os_seconds() + (double)o->budget;
-    exit_status status = open_all(&t, o);
-    if (!status && !(status = begin(&t)))
-        search_run(&t.search, deadline);
-    if (!status && !clp_os_is_interrupted())
-        status = confirm(&t) ? conclude(&t)
-                             : fail(STATUS_BAD_INPUT, "the last round %s",
-                                    OUTCOME_NAMES[t.search.plain.outcome]);
+    double deadline = clp_os_seconds() + (double)t->options->budget;
+    exit_status status = open_tuning(t);
+    if (!status)
+        status = begin_search(&t->search);
+    if (status)
+        return status;
+    t->key = key_of(t);
+    bool is_resumed = resume(t);
+    say("%s: the default takes %.4f ms. Speeds beside it:\n", t->e.device.title,
+        t->search.plain.seconds * 1e3);
+    /* A resumed report stays as it is, until the search has caught up with it. */
+    if (!is_resumed)
+        status = save_report(t);
+    if (status)
+        return status;
+    search_run(&t->search, deadline);
+    return clp_os_is_interrupted() ? STATUS_DONE : conclude(t);
+}
+
+exit_status tune_typed(const tune_options *o)
+{
+    typed_tuning t = {.options = o, .output = o->output ? o->output : "best.flags"};
+    t.search = (search){
+        .e = &t.e, .has_loose_maths = o->loose_maths, .on_progress = save_progress, .user = &t};
+    exit_status status = tune(&t);
     search_free(&t.search);
     experiment_close(&t.e);
-    json_decref(t.report);
     clp_buf_free(&t.stem);
+    clp_buf_free(&t.verdict);
     if (clp_os_is_interrupted())
         inform("interrupted; the same command goes on from here");
     return status;

@@ -47,23 +47,23 @@ static void put_name(const char *path, clp_buf *out)
 
 static const char *output_of(const job *j)
 {
-    return j->options->depfile_output ? j->options->depfile_output : j->output;
+    return j->options->internal.depfile_output ? j->options->internal.depfile_output : j->output;
 }
 
 static exit_status format_rules(const job *j, const clp_list *files, clp_buf *text)
 {
     exit_status status = STATUS_DONE;
-    clp_list_join(&j->options->dep_targets, " ", text); /* as written, like a compiler's -MT */
+    clp_list_join(&j->options->depfile.targets, " ", text); /* as written, like a compiler's -MT */
     if (!text->size && !(status = check_name(output_of(j), true)))
         put_name(output_of(j), text);
     clp_buf_putc(text, ':');
     for (size_t i = 0; !status && i < files->count; i++) {
-        status = check_name(files->items[i], i && j->options->phony_deps);
+        status = check_name(files->items[i], i && j->options->depfile.has_phony_rules);
         clp_buf_puts(text, " \\\n  ");
         put_name(files->items[i], text);
     }
     clp_buf_putc(text, '\n');
-    for (size_t i = 1; j->options->phony_deps && i < files->count; i++) {
+    for (size_t i = 1; j->options->depfile.has_phony_rules && i < files->count; i++) {
         put_name(files->items[i], text);
         clp_buf_puts(text, ":\n");
     }
@@ -75,9 +75,9 @@ static clp_buf path_of(const job *j)
 {
     const char *output = output_of(j);
     clp_buf path = {0};
-    if (j->options->depfile)
-        clp_buf_puts(&path, j->options->depfile);
-    else if (j->options->write_deps)
+    if (j->options->depfile.path)
+        clp_buf_puts(&path, j->options->depfile.path);
+    else if (j->options->depfile.is_wanted)
         clp_buf_printf(&path, "%.*s.d", (int)(clp_path_ending(output) - output), output);
     return path;
 }
@@ -92,7 +92,7 @@ static bool is_our_depfile(clp_span content)
 void depfile_plan(const job *j)
 {
     clp_buf path = path_of(j);
-    if (j->options->depfile)
+    if (j->options->depfile.path)
         guard_plan(path.data);
     else if (path.size)
         guard_plan_beside(path.data, is_our_depfile);
@@ -105,7 +105,7 @@ exit_status depfile_hold(const job *j, const clp_list *files)
     if (!path.size)
         return STATUS_DONE;
     clp_list names = {0};
-    if (j->options->absolute_deps && !clp_os_real_path(".", &folder))
+    if (j->options->depfile.has_absolute_paths && !clp_os_real_path(".", &folder))
         clp_buf_putc(&folder, '/');
     for (size_t i = 0; i < files->count; i++)
         clp_list_addf(&names, "%s%s",

@@ -129,7 +129,7 @@ void files_free(source_files *files)
     *files = (source_files){0};
 }
 
-bool files_is_source(const options *o, const char *path, clp_span data)
+bool files_is_source(const compile_options *o, const char *path, clp_span data)
 {
     if (o->language)
         return !clp_has_word("ir spir", o->language) && clp_sniff_form(data) == CLP_SOURCE;

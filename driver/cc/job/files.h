@@ -26,7 +26,7 @@ void files_add_text(source_files *files, const char *path, clp_span text);
 void files_free(source_files *files);
 
 /* Whether the input is source, and not IR or SPIR-V. */
-bool files_is_source(const options *o, const char *path, clp_span data);
+bool files_is_source(const compile_options *o, const char *path, clp_span data);
 /* The folder of Clang's OpenCL headers. */
 const char *files_header_folder(void);
 

@@ -2,15 +2,17 @@
 
 #include "targets/targets.h"
 
-target_options job_target_options(const options *o, const output_plan *plan, const clp_list *arches)
+target_options job_target_options(const compile_options *o, const output_plan *plan,
+                                  const clp_list *arches)
 {
     return (target_options){
-        .build = &o->build,
-        .flags = &o->code_flags,
+        .build = &o->code.source.build,
+        .flags = &o->code.flags,
         .arches = arches,
-        .disabled = &o->disabled,
-        .address_bits = o->address_bits ? clp_number_after(o->address_bits, "") : 0,
-        .is_object = o->object,
+        .disabled = &o->code.pipeline.disabled,
+        .address_bits =
+            o->code.target.address_bits ? clp_number_after(o->code.target.address_bits, "") : 0,
+        .is_object = o->output.object,
         .wants_text = plan->wrap == WRAP_TEXT,
         .is_bundled = plan->wrap != WRAP_TEXT && plan->wrap != WRAP_NONE,
     };
@@ -23,30 +25,30 @@ exit_status job_read_inputs(job *j)
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < j->input_count; i++)
         status = files_read_input(&j->files, j->inputs[i], &data);
-    for (size_t i = 0; !status && i < j->options->includes.count; i++)
-        files_preload(&j->files, j->options->includes.items[i]);
+    for (size_t i = 0; !status && i < j->options->code.source.includes.count; i++)
+        files_preload(&j->files, j->options->code.source.includes.items[i]);
     return status;
 }
 
 /* The source goes with the last target that is used, since Clang must say what it includes. */
 static size_t last_target(const job *j)
 {
-    const char *named = j->options->library_for;
+    const char *named = j->options->internal.library_for;
     for (size_t i = TARGET_COUNT; i-- > 0;)
         if (named ? clp_equal(TARGETS[i]->name, named) : (TARGETS[i]->forms & j->plan->forms) != 0)
             return i;
     return TARGET_COUNT - 1;
 }
 
-size_t job_most_units(const options *o)
+size_t job_most_units(const compile_options *o)
 {
-    return (o->variants.count + 1) * (TARGET_COUNT + o->arches.count);
+    return (o->code.source.variants.count + 1) * (TARGET_COUNT + o->code.target.arches.count);
 }
 
 /* Only the first of a target's units gets the source. Returns the end of those that it added. */
 static unit_request *add_units(unit_request *end, unit_request unit, bool is_single)
 {
-    const clp_list *all = &unit.job->options->arches;
+    const clp_list *all = &unit.job->options->code.target.arches;
     clp_list own = {0};
     if (unit.target->compiles_each_arch)
         clp_arches_of(unit.target->forms, all, &own);
@@ -62,9 +64,10 @@ static unit_request *add_units(unit_request *end, unit_request unit, bool is_sin
 
 unit_request *job_units(const job *j, size_t *count)
 {
-    const options *o = j->options;
-    bool is_single = o->preprocess || o->describe || o->library_for;
-    size_t variants = o->variants.count && !is_single ? o->variants.count : 1;
+    const compile_options *o = j->options;
+    bool is_single = o->output.preprocess || o->internal.describe || o->internal.library_for;
+    size_t variants =
+        o->code.source.variants.count && !is_single ? o->code.source.variants.count : 1;
     size_t last = last_target(j);
     unit_request *units = clp_zalloc(job_most_units(o), sizeof *units), *end = units;
     for (size_t variant = 0; variant < variants; variant++)

@@ -7,7 +7,7 @@
 #include "targets/common/target.h"
 
 typedef struct {
-    const options *options;
+    const compile_options *options;
     const output_plan *plan;
     char *const *inputs;
     size_t input_count;
@@ -27,11 +27,11 @@ typedef struct {
 } unit_request;
 
 /* What the options ask of any target. A unit adds its own build options and profile. */
-target_options job_target_options(const options *o, const output_plan *plan,
+target_options job_target_options(const compile_options *o, const output_plan *plan,
                                   const clp_list *arches);
 exit_status job_read_inputs(job *j);
 /* No job has more units than this. */
-size_t job_most_units(const options *o);
+size_t job_most_units(const compile_options *o);
 /* The job's units, in the order of their images. The caller frees them. */
 unit_request *job_units(const job *j, size_t *count);
 

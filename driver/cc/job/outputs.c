@@ -17,7 +17,7 @@ static bool is_same_file(const char *a, const char *b)
 /* IR may be optimised in place, but only when -o asks for that. */
 static void note_inputs(const job *j)
 {
-    bool writes_ir = j->options->output && !j->options->preprocess &&
+    bool writes_ir = j->options->output.path && !j->options->output.preprocess &&
                      clp_has_word(".bc .ll .spv .spir", clp_path_ending(j->output));
     for (size_t i = 0; i < j->input_count; i++) {
         bool is_stream = clp_equal(j->inputs[i], "-");
@@ -75,18 +75,19 @@ static void note_each(const clp_list *paths, void (*note)(const char *))
 
 exit_status outputs_plan(const job *jobs, size_t count)
 {
-    const options *o = jobs->options;
-    if (clp_equal(jobs->output, "-") && !o->preprocess && !jobs->plan->is_text &&
+    const compile_options *o = jobs->options;
+    if (clp_equal(jobs->output, "-") && !o->output.preprocess && !jobs->plan->is_text &&
         clp_os_is_terminal(CLP_STANDARD_OUTPUT))
         return fail(STATUS_BAD_USAGE, "will not write binary data to a terminal; -S gives text");
-    note_each(&o->was_read, guard_note_read);
-    note_each(&o->plugins, guard_note_read);
-    note_each(&o->will_write, guard_plan);
+    note_each(&o->internal.was_read, guard_note_read);
+    note_each(&o->tools, guard_note_read);
+    note_each(&o->code.pipeline.plugins, guard_note_read);
+    note_each(&o->internal.will_write, guard_plan);
     for (size_t i = 0; i < count; i++) {
         note_inputs(&jobs[i]);
         guard_plan(jobs[i].output);
         depfile_plan(&jobs[i]);
-        if (o->save_temps)
+        if (o->code.job.save_temps)
             plan_temps(&jobs[i]);
     }
     return check_outputs_are_safe();

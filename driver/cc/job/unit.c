@@ -5,11 +5,11 @@
 
 #include <stdio.h>
 
-const char *unit_level(const options *o, bool is_fallback)
+const char *unit_level(const compile_options *o, bool is_fallback)
 {
-    if (is_fallback || clp_list_has(&o->build, "-cl-opt-disable"))
+    if (is_fallback || clp_list_has(&o->code.source.build, "-cl-opt-disable"))
         return "0";
-    return o->level ? o->level : "2";
+    return o->code.pipeline.level ? o->code.pipeline.level : "2";
 }
 
 void unit_tell(unit *u, const char *place, const char *kind, const char *text)
@@ -26,7 +26,7 @@ void unit_save_temp(const unit *u, const char *ending, clp_span data)
 {
     clp_buf path = {0};
     outputs_temp_stem(u->request.job, &path);
-    if (u->options->variants.count)
+    if (u->options->code.source.variants.count)
         clp_buf_printf(&path, ".variant%zu", u->request.variant);
     clp_buf_puts(&path, ending);
     for (size_t i = 0; i < u->files.dependencies.count; i++)
@@ -60,7 +60,7 @@ static exit_status leave_out(unit *u, const char *reason)
     if (vendor && has_source && !u->code.forms)
         clp_buf_printf(&titles, ", so %s will get the source", vendor);
     exit_status status = STATUS_DONE;
-    if (u->options->strict || !(planned & ~u->refused))
+    if (u->options->code.job.strict || !(planned & ~u->refused))
         status = fail(
             STATUS_BAD_INPUT, "%s: %s%s", u->name, reason,
             vendor && !has_source ? ". A bundle with --emit=source serves it from the source" : "");

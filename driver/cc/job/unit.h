@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     unit_request request;
-    const options *options; /* the job's */
-    const char *name;       /* in messages: the first input */
+    const compile_options *options; /* the job's */
+    const char *name;               /* in messages: the first input */
     unit_progress *progress;
 
     source_files files;
@@ -48,7 +48,7 @@ typedef struct {
 } unit;
 
 /* The optimisation level in force: "0" to "3", "s" or "z". */
-const char *unit_level(const options *o, bool is_fallback);
+const char *unit_level(const compile_options *o, bool is_fallback);
 /* Prints "PLACE: KIND: TEXT", though only once, and never with -w. */
 void unit_tell(unit *u, const char *place, const char *kind, const char *text);
 void unit_save_temp(const unit *u, const char *ending, clp_span data);

@@ -7,10 +7,10 @@
 
 #include <string.h>
 
-const char *word_in_cl_ext(const options *o, const char *name)
+const char *word_in_cl_ext(const compile_options *o, const char *name)
 {
-    for (size_t i = o->extensions.count; i-- > 0;) {
-        const char *word = o->extensions.items[i];
+    for (size_t i = o->code.target.extensions.count; i-- > 0;) {
+        const char *word = o->code.target.extensions.items[i];
         if (clp_equal(word + strspn(word, "+-"), name))
             return word;
     }
@@ -19,11 +19,10 @@ const char *word_in_cl_ext(const options *o, const char *name)
 
 bool is_set_by_options(const unit *u, const char *name)
 {
-    for (size_t i = 0; i < u->options->late.count; i++) {
-        const char *rest = clp_after(u->options->late.items[i], name);
-        if (rest && *rest == ':')
+    const clp_late_set *late = &u->options->code.source.late;
+    for (size_t i = 0; i < late->count; i++)
+        if (clp_span_is(late->items[i].name, name))
             return true;
-    }
     return clp_options_set_macro(&u->build, clp_span_of(name));
 }
 
@@ -101,7 +100,7 @@ static clp_index names_in(const unit *u, const char *path, clp_span source)
 {
     clp_index names = {0};
     clp_buf forced = {0};
-    options_write_includes(u->options, &forced);
+    options_write_includes(&u->options->code, &forced);
     clp_find_tested_names(NULL, clp_buf_span(&forced), &u->build, &names);
     clp_find_tested_names(path, source, &u->build, &names);
     clp_buf_free(&forced);
@@ -113,7 +112,7 @@ static clp_index names_in(const unit *u, const char *path, clp_span source)
  */
 static void take_saved_answers(unit *u, const clp_index *wanted, clp_buf *prelude)
 {
-    const clp_list *answers = &u->options->driver_macros;
+    const clp_list *answers = &u->options->code.target.driver_macros;
     unsigned version = profile_version(clp_list_value(&u->build, "-cl-std="));
     clp_buf label = {0};
     clp_buf_printf(&label, "CL%u.%u:", version / 100, version / 10 % 10);
@@ -127,7 +126,7 @@ static void take_saved_answers(unit *u, const clp_index *wanted, clp_buf *prelud
 
 void answers_write_prelude(unit *u, const char *path, clp_span source, clp_buf *prelude)
 {
-    const clp_list *answers = &u->options->driver_macros;
+    const clp_list *answers = &u->options->code.target.driver_macros;
     if (clp_list_value(answers, "CL1.2:")) {
         clp_index wanted = names_in(u, path, source);
         take_saved_answers(u, &wanted, prelude);

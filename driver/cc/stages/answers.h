@@ -10,6 +10,6 @@ void answers_write_prelude(unit *u, const char *path, clp_span source, clp_buf *
 /* Whether the source gets the macro from -D, -U or --late, whatever the driver. */
 bool is_set_by_options(const unit *u, const char *name);
 /* The last word of -cl-ext that names it, with its sign, or NULL. It overrides an answer. */
-const char *word_in_cl_ext(const options *o, const char *name);
+const char *word_in_cl_ext(const compile_options *o, const char *name);
 
 #endif

@@ -53,13 +53,13 @@ exit_status check_program(const unit *u)
     clp_map states = {0};
     LLVMValueRef recursive = NULL;
     FOR_FUNCTIONS (function, u->code.module) {
-        if (!u->options->object && is_unresolved(function, u->request.target))
+        if (!u->options->output.object && is_unresolved(function, u->request.target))
             status = report_unresolved(u, function);
         if (!recursive)
             recursive = find_recursion(function, &states);
     }
     FOR_GLOBALS (global, u->code.module)
-        if (!u->options->object && is_unresolved(global, u->request.target))
+        if (!u->options->output.object && is_unresolved(global, u->request.target))
             status = report_unresolved(u, global);
     if (recursive)
         status = fail(STATUS_BAD_INPUT, "%s: '%s' calls itself, and OpenCL has no recursion",

@@ -12,7 +12,7 @@ static void save_invalid(const unit *u)
 exit_status stage_emit(unit *u)
 {
     exit_status status = unit_run_step(u, u->request.target->write);
-    if (u->options->save_temps && u->code.invalid.data.size)
+    if (u->options->code.job.save_temps && u->code.invalid.data.size)
         save_invalid(u);
     for (size_t i = 0; !status && i < u->code.image_count; i++) {
         const target_image *image = &u->code.images[i];

@@ -63,7 +63,7 @@ static void note_inclusion(void *user, const char *includer, unsigned line, cons
 
 static bool wants_kernel(void *user, const char *name)
 {
-    const clp_list *chosen = &((const unit *)user)->options->kernels;
+    const clp_list *chosen = &((const unit *)user)->options->code.source.kernels;
     return !chosen->count || clp_list_has(chosen, name);
 }
 
@@ -75,7 +75,7 @@ static const char *spell_for_clang(const char *option)
 
 static void add_code_args(const unit *u, clp_list *args)
 {
-    const options *o = u->options;
+    const compile_options *o = u->options;
     const char *level = unit_level(u->options, u->request.is_fallback);
     /* At its own -O0, Clang drops C99 inline bodies and marks every function noinline and optnone,
      * which would bind the driver. No pass of Clang's runs at any level. */
@@ -84,9 +84,9 @@ static void add_code_args(const unit *u, clp_list *args)
     else
         clp_list_addf(args, "-O%s", level);
     /* At -O1, Clang would mark every loop as one that must stay rolled. */
-    if (clp_equal(level, "1") && o->unroll_threshold != NO_LIMIT)
+    if (clp_equal(level, "1") && o->code.pipeline.unroll_threshold != NO_LIMIT)
         clp_list_add(args, "-funroll-loops");
-    if (o->no_strict_aliasing || clp_equal(level, "0"))
+    if (o->code.source.no_strict_aliasing || clp_equal(level, "0"))
         clp_list_add(args, "-relaxed-aliasing");
     /* Errors since Clang 16 and 22, which drivers and the kernels written for them take as
      * warnings. */
@@ -95,7 +95,7 @@ static void add_code_args(const unit *u, clp_list *args)
                        " ");
     if (!u->has_names)
         clp_list_add(args, "-discard-value-names");
-    if (o->debug && !o->strip) {
+    if (o->code.pipeline.debug && !o->code.pipeline.strip) {
         clp_list_split(args, "-debug-info-kind=limited -dwarf-version=4", " ");
         clp_list_addf(args, "-fdebug-prefix-map=%s=clpipe", files_header_folder());
     }
@@ -118,14 +118,14 @@ static exit_status make_args(unit *u, const char *path, clp_span source, uint64_
     clp_buf prelude = {0};
     exit_status status = profile_apply(&u->profile, standard, &u->files, args, &prelude);
     answers_write_prelude(u, path, source, &prelude);
-    clp_late_set late = options_late(u->options);
-    late_write_prelude(&late, early, &prelude);
+    const clp_late_set *late = &u->options->code.source.late;
+    late_write_prelude(late, early, &prelude);
     clp_list_addf(args, "-isystem%s", files_header_folder());
     clp_list_addf(args, "-include%s", PRELUDE);
     files_add_text(&u->files, PRELUDE, clp_buf_span(&prelude));
     clp_buf_free(&prelude);
-    for (size_t i = 0; i < u->options->includes.count; i++)
-        clp_list_addf(args, "-include%s", u->options->includes.items[i]);
+    for (size_t i = 0; i < u->options->code.source.includes.count; i++)
+        clp_list_addf(args, "-include%s", u->options->code.source.includes.items[i]);
     clp_list_add(args, "-I."); /* drivers look in the current folder too */
     clp_list_add(args, "-main-file-name");
     clp_list_add(args, clp_path_base(path));
@@ -146,7 +146,7 @@ static void show_args(const clp_list *args)
 static exit_status run_clang(unit *u, const char *path, const uint64_t *early, clp_buf *text,
                              LLVMModuleRef *module)
 {
-    const options *o = u->options;
+    const compile_options *o = u->options;
     clp_span source;
     if (clp_equal(path, "-") && !files_read_input(&u->files, path, &source))
         files_add_text(&u->files, path = STANDARD_INPUT, source);
@@ -154,9 +154,9 @@ static exit_status run_clang(unit *u, const char *path, const uint64_t *early, c
         return STATUS_BAD_INPUT;
     clp_list args = {0};
     exit_status status = make_args(u, path, source, early ? *early : 0, &args);
-    if (o->verbose && !early)
+    if (o->code.job.verbose && !early)
         show_args(&args);
-    bool is_whole_program = u->request.job->input_count == 1 && !o->object;
+    bool is_whole_program = u->request.job->input_count == 1 && !o->output.object;
     seam_frontend frontend = {
         .args = (const char *const *)args.items,
         .arg_count = args.count,
@@ -164,7 +164,8 @@ static exit_status run_clang(unit *u, const char *path, const uint64_t *early, c
         .own_headers = files_header_folder(),
         .user = u,
         .read_file = read_file,
-        .bracket_depth = o->bracket_depth == UNSET ? 0 : (unsigned)o->bracket_depth,
+        .bracket_depth =
+            o->code.source.bracket_depth == UNSET ? 0 : (unsigned)o->code.source.bracket_depth,
         .is_silent = early,
         .met_error = early ? NULL : message_on_error,
         .included = u->request.forms & CLP_FORM_BIT(CLP_SOURCE) ? note_inclusion : NULL,
@@ -220,13 +221,14 @@ static void blame_late(unit *u, const char *path, const clp_late_set *late)
 
 exit_status frontend_compile(unit *u, const char *path, LLVMModuleRef *module)
 {
-    clp_late_set late = options_late(u->options);
+    const clp_late_set *late = &u->options->code.source.late;
     exit_status status = run_clang(u, path, NULL, NULL, module);
-    if (status == STATUS_BAD_INPUT && late.count)
-        blame_late(u, path, &late);
+    if (status == STATUS_BAD_INPUT && late->count)
+        blame_late(u, path, late);
     const clp_late *quoted =
         status ? NULL
-               : late_adopt(&late, !u->code.options.is_bundled && !u->options->stop_after, *module);
+               : late_adopt(late, !u->code.options.is_bundled && !u->options->output.stop_after,
+                            *module);
     return quoted ? refuse_late(path, quoted) : status;
 }
 

@@ -13,10 +13,10 @@ static void describe_flags(const unit *u, clp_buf *out)
                                         "--assume="};
     clp_list flags = {0};
     clp_list_addf(&flags, "-O%s", unit_level(u->options, u->request.is_fallback));
-    for (size_t i = 0; !u->request.is_fallback && i < u->options->code_flags.count; i++)
+    for (size_t i = 0; !u->request.is_fallback && i < u->options->code.flags.count; i++)
         for (size_t k = 0; k < CLP_COUNT(shown); k++)
-            if (clp_starts_with(u->options->code_flags.items[i], shown[k]))
-                clp_list_add(&flags, u->options->code_flags.items[i]);
+            if (clp_starts_with(u->options->code.flags.items[i], shown[k]))
+                clp_list_add(&flags, u->options->code.flags.items[i]);
     clp_join_words(&flags, out);
     clp_list_free(&flags);
 }
@@ -46,7 +46,7 @@ static void list_needs(const unit *u, clp_form form, clp_span data, const clp_li
         clp_sniff_needs(form, data, &needs, &ignored);
     for (size_t i = 0; i < features->count; i++)
         clp_list_add_once(&needs, features->items[i]);
-    if (u->options->late.count)
+    if (u->options->code.source.late.count)
         clp_list_add(&needs, CLP_LATE_NEED);
     clp_list_join(&needs, " ", out);
     clp_list_free(&needs);
@@ -60,11 +60,11 @@ void add_image(unit *u, clp_form form, clp_span data, const clp_list *features)
     list_needs(u, form, data, features, &text);
     image.needs = unit_keep(u, &text);
     image.kernels = clp_bundle_keep(&u->result->bundle, clp_buf_span(&u->kernels)).data;
-    if (!u->options->describe) {
+    if (!u->options->internal.describe) {
         image.options = keep_options(u, form, &u->build);
         image.common = keep_options(u, form, &u->common);
         macros_record(u, &image);
-        clp_list_join(&u->options->late, "\n", &text);
+        clp_list_join(&u->options->code.source.late_declarations, "\n", &text);
         image.late = unit_keep(u, &text);
         if (form != CLP_SOURCE)
             describe_flags(u, &text);

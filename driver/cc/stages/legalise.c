@@ -7,7 +7,7 @@ exit_status stage_legalise(unit *u)
 {
     bool is_fallback = u->request.is_fallback;
     bool was_optimised = !clp_equal(unit_level(u->options, is_fallback), "0") ||
-                         (u->options->passes && !is_fallback);
+                         (u->options->code.pipeline.passes && !is_fallback);
     clp_buf error = {0};
     char *problem = NULL;
     target_status status = TARGET_DONE;

@@ -7,7 +7,7 @@
 
 static exit_status check_chosen_kernels(const unit *u)
 {
-    const clp_list *chosen = &u->options->kernels;
+    const clp_list *chosen = &u->options->code.source.kernels;
     for (size_t i = 0; i < chosen->count; i++) {
         LLVMValueRef kernel = LLVMGetNamedFunction(u->code.module, chosen->items[i]);
         if (!kernel || !ir_is_kernel(kernel) || LLVMIsDeclaration(kernel))
@@ -23,7 +23,7 @@ static bool review_spec_constants(unit *u, clp_buf *error)
     clp_list ids = {0};
     clp_buf text = {0};
     bool ok = spec_list_ids(u->code.module, &ids, error);
-    if (ok && ids.count && !u->options->object && u->code.forms & ~CLP_FORM_BIT(CLP_SPIRV)) {
+    if (ok && ids.count && !u->options->output.object && u->code.forms & ~CLP_FORM_BIT(CLP_SPIRV)) {
         clp_buf_puts(&text, "outside SPIR-V, specialisation constants take their defaults: id ");
         clp_list_join(&ids, ", ", &text);
         unit_tell(u, u->name, "note", text.data);
@@ -53,16 +53,16 @@ exit_status stage_link(unit *u)
         return status;
     link_step_by_elements(u->code.module);
     link_keep_printf_apart(u->code.module);
-    if (u->options->object && (u->code.forms & CLP_FORM_BIT(CLP_SPIRV)))
+    if (u->options->output.object && (u->code.forms & CLP_FORM_BIT(CLP_SPIRV)))
         link_import_arrays_as_elements(u->code.module);
-    if (u->options->object)
+    if (u->options->output.object)
         return STATUS_DONE;
     own_functions_release_undefined(u->code.module);
     if (!(u->code.forms &
           CLP_FORM_BIT(CLP_SPIRV))) /* early, so that the optimiser can use the values */
         spec_settle(u->code.module,
                     u->code.forms & clp_late_forms() ? u->request.target->build_late : NULL);
-    pass_prune(u->code.module, &u->options->kernels);
+    pass_prune(u->code.module, &u->options->code.source.kernels);
     FOR_FUNCTIONS (function, u->code.module)
         if (ir_is_kernel(function))
             return STATUS_DONE;

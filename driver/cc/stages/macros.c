@@ -10,7 +10,7 @@
 
 static bool assumes_language(const unit *u)
 {
-    return !clp_list_value(&u->options->build, "-cl-std=") &&
+    return !clp_list_value(&u->options->code.source.build, "-cl-std=") &&
            !strchr(clp_list_value(&u->build, "-cl-std="), '+');
 }
 
@@ -68,11 +68,11 @@ void macros_note(void *user, const seam_macros *macros)
 {
     unit *u = user;
     note_option_macros(u, macros);
-    if (!u->options->library_for)
+    if (!u->options->internal.library_for)
         seam_list_tests(macros, note_test, u);
     if (!u->code.options.is_bundled)
         return;
-    seam_list_names(macros, !u->options->strip, note_name, u);
+    seam_list_names(macros, !u->options->code.pipeline.strip, note_name, u);
     note_names_in_values(u);
 }
 
@@ -82,7 +82,7 @@ static bool has_asked_all(const unit *u)
 {
     bool has_source = u->request.job->plan->forms & CLP_FORM_BIT(CLP_SOURCE);
     clp_list tested = {0};
-    bool has_all = u->options->asked;
+    bool has_all = u->options->code.target.asked;
     clp_list_extend(&tested, &u->tested);
     for (size_t i = 0; has_all && i < tested.count; i++) {
         const char *name = clp_tested_read(tested.items[i]).name;
@@ -99,7 +99,7 @@ void macros_join_objects(unit *u)
 {
     clp_list words = {0}, dialects = {0};
     if (u->tested.count)
-        clp_list_add(&dialects, has_asked_all(u) ? u->options->asked : "");
+        clp_list_add(&dialects, has_asked_all(u) ? u->options->code.target.asked : "");
     link_take_tested(u->code.module, &words);
     for (size_t i = 0; i < words.count; i++) {
         const char *dialect = clp_after(words.items[i], "@");
@@ -109,7 +109,7 @@ void macros_join_objects(unit *u)
     clp_list_free(&words);
     clp_list_addf(&words, "@%s", clp_buf_str(&u->asked));
     clp_list_extend(&words, &u->tested);
-    if (u->options->object && u->tested.count)
+    if (u->options->output.object && u->tested.count)
         link_keep_tested(u->code.module, (const char *const *)words.items, words.count);
     clp_list_free(&words);
     clp_list_free(&dialects);
@@ -148,7 +148,7 @@ void macros_record(unit *u, clp_image *image)
 }
 
 /* Whether the user has not settled the macro, by naming it or a device. */
-static bool was_assumed(const options *o, const clp_tested *tested)
+static bool was_assumed(const compile_options *o, const clp_tested *tested)
 {
     static const char IN_PROFILES[] =
         "__IMAGE_SUPPORT__ __EMBEDDED_PROFILE__ __OPENCL_VERSION__ " CLP_LANGUAGE_MACRO;
@@ -157,10 +157,10 @@ static bool was_assumed(const options *o, const clp_tested *tested)
                           clp_has_word(IN_PROFILES, tested->name);
     bool is_everywhere = clp_equal(tested->name, "__OPENCL_VERSION__") && !tested->value;
     return !is_everywhere && !word_in_cl_ext(o, tested->name) &&
-           !(o->profile_words && is_in_profiles);
+           !(o->code.target.profile_words && is_in_profiles);
 }
 
-static void add_assumed(const options *o, const clp_image *image, clp_list *assumed)
+static void add_assumed(const compile_options *o, const clp_image *image, clp_list *assumed)
 {
     clp_list lines = {0};
     clp_buf text = {0};
@@ -178,14 +178,15 @@ static void add_assumed(const options *o, const clp_image *image, clp_list *assu
     clp_buf_free(&text);
 }
 
-void macros_warn_of_fixed(const options *o, const char *input, const clp_bundle *bundle)
+void macros_warn_of_fixed(const compile_options *o, const char *input, const clp_bundle *bundle)
 {
     clp_list assumed = {0};
     clp_buf text = {0};
     for (size_t i = 0; i < bundle->count; i++)
         add_assumed(o, &bundle->images[i], &assumed);
     clp_list_join(&assumed, ", ", &text);
-    if (assumed.count && !clp_bundle_has_source(bundle) && !clp_list_has(&o->build, "-w"))
+    if (assumed.count && !clp_bundle_has_source(bundle) &&
+        !clp_list_has(&o->code.source.build, "-w"))
         warn(
             "%s tests macros of the driver's, and a bundle with no source fixes them for every "
             "device: %s. For a device that differs, build with --device, or with --profile and its "

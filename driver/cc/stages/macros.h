@@ -17,6 +17,6 @@ bool macros_leave_language_open(const unit *u);
 /* Gives the image its records of macros and names. */
 void macros_record(unit *u, clp_image *image);
 /* Tells which macros are fixed for good, if the bundle has no source. */
-void macros_warn_of_fixed(const options *o, const char *input, const clp_bundle *bundle);
+void macros_warn_of_fixed(const compile_options *o, const char *input, const clp_bundle *bundle);
 
 #endif

@@ -27,27 +27,29 @@ static exit_status take_pattern(const char *option, const char *llvm_option, con
     return STATUS_DONE;
 }
 
-exit_status observe_prepare(const options *o)
+exit_status observe_prepare(const compile_options *o)
 {
-    if (o->json && !o->stats)
+    if (o->output.json && !o->code.job.stats)
         return fail(STATUS_BAD_USAGE, "--json is the format of --stats, and needs that flag");
-    if (o->json && (o->preprocess || (o->output && clp_equal(o->output, "-"))))
+    if (o->output.json &&
+        (o->output.preprocess || (o->output.path && clp_equal(o->output.path, "-"))))
         return fail(STATUS_BAD_USAGE, "--json prints to standard output, so -E and -o - cannot");
-    exit_status status = take_pattern("-Rpass", "pass-remarks", o->remarks_passed, &seen.passed);
+    exit_status status =
+        take_pattern("-Rpass", "pass-remarks", o->code.job.remarks_passed, &seen.passed);
     return status ? status
-                  : take_pattern("-Rpass-missed", "pass-remarks-missed", o->remarks_missed,
+                  : take_pattern("-Rpass-missed", "pass-remarks-missed", o->code.job.remarks_missed,
                                  &seen.missed);
 }
 
-bool observe_has_remarks(const options *o)
+bool observe_has_remarks(const compile_options *o)
 {
-    return o->remarks_passed || o->remarks_missed;
+    return o->code.job.remarks_passed || o->code.job.remarks_missed;
 }
 
 void observe_remark(unit *u, note_kind kind, const char *pass, const char *text)
 {
     bool is_missed = kind == NOTE_MISSED;
-    if (!(is_missed ? u->options->remarks_missed : u->options->remarks_passed) ||
+    if (!(is_missed ? u->options->code.job.remarks_missed : u->options->code.job.remarks_passed) ||
         regexec(is_missed ? &seen.missed : &seen.passed, pass, 0, NULL, 0) ||
         clp_list_has(&u->told, text))
         return;
@@ -58,8 +60,8 @@ void observe_remark(unit *u, note_kind kind, const char *pass, const char *text)
 static bool bisect(void *user, const seam_pass *pass)
 {
     const unit *u = user;
-    bool runs = ++seen.passes <= u->options->bisect_limit;
-    if (runs || seen.passes == u->options->bisect_limit + 1)
+    bool runs = ++seen.passes <= u->options->code.pipeline.bisect_limit;
+    if (runs || seen.passes == u->options->code.pipeline.bisect_limit + 1)
         say("%s pass %" PRIu64 ": %s on %s\n", runs ? "running" : "stopping before", seen.passes,
             pass->name, pass->function ? ir_name(pass->function) : "the module");
     return runs;
@@ -81,9 +83,9 @@ static void show_change(void *user, const char *pass)
 void observe_start(unit *u, pipeline_config *config)
 {
     seen.passes = 0;
-    if (u->options->bisect_limit != UNSET)
+    if (u->options->code.pipeline.bisect_limit != UNSET)
         config->may_run = bisect;
-    if (u->options->print_changed) {
+    if (u->options->code.job.print_changed) {
         config->changed = show_change;
         seen.text = LLVMPrintModuleToString(u->code.module);
     }

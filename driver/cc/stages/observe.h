@@ -6,8 +6,8 @@
 #include "pipeline/pipeline.h"
 
 /* Checks --json and the patterns of -Rpass, and tells LLVM. Once, before any job. */
-exit_status observe_prepare(const options *o);
-bool observe_has_remarks(const options *o);
+exit_status observe_prepare(const compile_options *o);
+bool observe_has_remarks(const compile_options *o);
 /* Prints the remark if a pattern asks for that pass, unless it was given already. */
 void observe_remark(unit *u, note_kind kind, const char *pass, const char *text);
 

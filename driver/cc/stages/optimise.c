@@ -24,22 +24,22 @@ static void on_note(void *user, note_kind kind, const char *place, const char *m
     say("%s: warning: %s\n", place, message);
 }
 
-pipeline_config pipeline_config_of(const options *o, bool is_fallback)
+pipeline_config pipeline_config_of(const compile_options *o, bool is_fallback)
 {
     static const clp_list none;
     return (pipeline_config){
         .level = unit_level(o, is_fallback),
-        .passes = is_fallback ? NULL : o->passes,
-        .disabled = is_fallback ? &none : &o->disabled,
-        .plugins = is_fallback ? &none : &o->plugins,
-        .has_imports = o->object,
-        .is_last = o->stop_after && clp_equal(o->stop_after, "optimise"),
-        .limits = {.unroll_threshold = o->unroll_threshold,
-                   .pragma_unroll_threshold = o->pragma_unroll_threshold,
-                   .unroll_max_count = o->unroll_max_count,
-                   .inline_threshold = o->inline_threshold,
-                   .no_unrolling = o->no_unrolling,
-                   .explains = o->remarks_missed != NULL,
+        .passes = is_fallback ? NULL : o->code.pipeline.passes,
+        .disabled = is_fallback ? &none : &o->code.pipeline.disabled,
+        .plugins = is_fallback ? &none : &o->code.pipeline.plugins,
+        .has_imports = o->output.object,
+        .is_last = o->output.stop_after && clp_equal(o->output.stop_after, "optimise"),
+        .limits = {.unroll_threshold = o->code.pipeline.unroll_threshold,
+                   .pragma_unroll_threshold = o->code.pipeline.pragma_unroll_threshold,
+                   .unroll_max_count = o->code.pipeline.unroll_max_count,
+                   .inline_threshold = o->code.pipeline.inline_threshold,
+                   .no_unrolling = o->code.pipeline.no_unrolling,
+                   .explains = o->code.job.remarks_missed != NULL,
                    .note = on_note},
     };
 }

@@ -6,6 +6,6 @@
 #include "pipeline/pipeline.h"
 
 /* The pipeline that the options ask for, with no target and nobody to hear its notes. */
-pipeline_config pipeline_config_of(const options *o, bool is_fallback);
+pipeline_config pipeline_config_of(const compile_options *o, bool is_fallback);
 
 #endif

@@ -58,11 +58,11 @@ unsigned profile_version(const char *standard)
     return (unsigned)(standard[2] - '0') * 100 + (unsigned)(standard[4] - '0') * 10;
 }
 
-const char *profile_language(const options *o)
+const char *profile_language(const compile_options *o)
 {
     static const char *const words[] = {"language=CL2.0", "language=CL3.0", "language=CL3.1"};
-    for (size_t i = 0; o->profile_words && i < CLP_COUNT(words); i++)
-        if (clp_has_word(o->profile_words, words[i]))
+    for (size_t i = 0; o->code.target.profile_words && i < CLP_COUNT(words); i++)
+        if (clp_has_word(o->code.target.profile_words, words[i]))
             return clp_after(words[i], "language=");
     return "CL1.2";
 }
@@ -77,7 +77,7 @@ static const char *word_for_version(const char *word, unsigned version)
     return version < first_without ? equals + 1 : word;
 }
 
-clp_list profile_words(const options *o, const char *standard, const char *of_target)
+clp_list profile_words(const compile_options *o, const char *standard, const char *of_target)
 {
     /* C++ cannot do without `this`, which is a generic pointer. */
     const char *implied =
@@ -86,10 +86,11 @@ clp_list profile_words(const options *o, const char *standard, const char *of_ta
         : profile_version(standard) == 200 ? "cl_khr_depth_images"
                                            : "";
     clp_list given = {0}, words = {0};
-    clp_list_split(&given, o->profile_words ? o->profile_words : PORTABLE, " ");
-    clp_list_split(&given, o->profile_words ? "" : implied, " ");
-    clp_list_split(&given, o->profile_words || !of_target ? "" : of_target, " ");
-    clp_list_extend(&given, &o->extensions);
+    clp_list_split(&given, o->code.target.profile_words ? o->code.target.profile_words : PORTABLE,
+                   " ");
+    clp_list_split(&given, o->code.target.profile_words ? "" : implied, " ");
+    clp_list_split(&given, o->code.target.profile_words || !of_target ? "" : of_target, " ");
+    clp_list_extend(&given, &o->code.target.extensions);
     for (size_t i = 0; i < given.count; i++) {
         const char *word = word_for_version(given.items[i], profile_version(standard));
         set_with_partner(&words, word + (*word == '+' || *word == '-'), *word != '-');

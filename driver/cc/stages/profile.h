@@ -13,10 +13,10 @@
 /* "CL1.2" as 120. C++ for OpenCL 1.0 is built on OpenCL C 2.0, and 2021 on 3.0. */
 unsigned profile_version(const char *standard);
 /* The value of -cl-std for OpenCL C that names none. */
-const char *profile_language(const options *o);
+const char *profile_language(const compile_options *o);
 /* The words for these options, and for this value of -cl-std. `of_target` is added where the
  * options name no device's profile, and may be NULL. */
-clp_list profile_words(const options *o, const char *standard, const char *of_target);
+clp_list profile_words(const compile_options *o, const char *standard, const char *of_target);
 /* Adds Clang's arguments, and the text to include first. */
 exit_status profile_apply(const clp_list *words, const char *standard, source_files *files,
                           clp_list *args, clp_buf *prelude);

@@ -53,12 +53,12 @@ static bool read_spirv(unit *u, const char *path, clp_span data, LLVMModuleRef *
                                "SPIR-V translator; give it the source or SPIR");
     /* The translator trusts its input. What is invalid can still be described. */
     clp_buf_puts(error, "the SPIR-V is invalid: ");
-    if (!u->options->describe && !spirv_validate(data, error))
+    if (!u->options->internal.describe && !spirv_validate(data, error))
         return false;
     clp_buf_truncate(error, 0);
     clp_buf lifted = {0};
     clp_list notes = {0};
-    if (!u->options->describe)
+    if (!u->options->internal.describe)
         spec_lift(data, &lifted, &notes);
     for (size_t i = 0; i < notes.count; i++)
         unit_tell(u, path, "note", notes.items[i]);
@@ -193,7 +193,7 @@ static void merge_options(unit *u, const inputs_seen *inputs)
         const char *option = u->build.items[i];
         const clp_build_option *row = clp_option_find(option);
         if (row->link == CLP_LINK_NEVER || row->covers_link ||
-            (!inputs->has_source && clp_list_has(&u->options->build, option)))
+            (!inputs->has_source && clp_list_has(&u->options->code.source.build, option)))
             clp_list_add(&kept, option);
     }
     clp_list_free(&u->build);
@@ -221,10 +221,11 @@ static exit_status read_one(unit *u, const char *path, inputs_seen *inputs)
     } else if (!status) {
         u->has_names = true;
         inputs->has_ir = true;
-        if (u->options->late.count)
+        if (u->options->code.source.late.count)
             warn("%s is compiled already, so no value of --late reaches it; give its source", path);
         status = read_ir(u, path, data, &module, &build);
-        if (!status && u->options->late.count) /* source may pass one to its functions */
+        if (!status &&
+            u->options->code.source.late.count) /* source may pass one to its functions */
             pass_expect_constants(module, FLOATS_LOOSE);
     }
     if (!status)
@@ -250,8 +251,8 @@ static exit_status read_one(unit *u, const char *path, inputs_seen *inputs)
 exit_status stage_read(unit *u)
 {
     u->context = seam_new_context(u->read_as->needs_opaque_pointers);
-    u->has_names = u->options->debug || u->options->save_temps || u->options->stop_after ||
-                   u->options->print_changed;
+    u->has_names = u->options->code.pipeline.debug || u->options->code.job.save_temps ||
+                   u->options->output.stop_after || u->options->code.job.print_changed;
     LLVMContextSetDiagnosticHandler(u->context, on_diagnostic, u);
     exit_status status = STATUS_DONE;
     inputs_seen inputs = {0};

@@ -86,7 +86,7 @@ static bool add_unit(unit *u, const char *path, clp_flattening *how, clp_buf *ou
     if (files_read_input(&u->files, path, &data) || !files_is_source(u->options, path, data))
         return clp_fail(reason, "%s is not source", path);
     clp_buf forced = {0}, text = {0};
-    options_write_includes(u->options, &forced);
+    options_write_includes(&u->options->code, &forced);
     clp_clean_text(data, &text);
     bool ok =
         (!forced.size || clp_flatten(how, NULL, clp_buf_span(&forced), out, reason)) &&

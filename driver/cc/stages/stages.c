@@ -14,25 +14,26 @@
 
 #include <stdio.h>
 
-static float_rule float_rule_of(const options *o)
+static float_rule float_rule_of(const compile_options *o)
 {
-    if (!o->copy || clp_equal(o->copy, "loose"))
+    if (!o->internal.copy || clp_equal(o->internal.copy, "loose"))
         return FLOATS_LOOSE;
-    return clp_equal(o->copy, "fused") ? FLOATS_FUSED : FLOATS_EXACT;
+    return clp_equal(o->internal.copy, "fused") ? FLOATS_FUSED : FLOATS_EXACT;
 }
 
 static exit_status stage_specialise(unit *u)
 {
-    const options *o = u->options;
+    const compile_options *o = u->options;
     clp_buf error = {0};
     exit_status status = STATUS_DONE;
-    if (o->copy || (o->facts.count && !o->object))
+    if (o->internal.copy || (o->code.pipeline.facts.count && !o->output.object))
         pass_expect_constants(u->code.module, float_rule_of(o));
-    if (o->facts.count && o->object)
+    if (o->code.pipeline.facts.count && o->output.object)
         unit_tell(u, u->name, "warning", "--assume has no effect with -c; give it to the link");
-    else if (o->facts.count && !pass_specialise(u->code.module, &o->facts, &error))
+    else if (o->code.pipeline.facts.count &&
+             !pass_specialise(u->code.module, &o->code.pipeline.facts, &error))
         status = fail(STATUS_BAD_USAGE, "%s: %s", u->name, error.data);
-    if (o->effects)
+    if (o->internal.effects)
         effects_note(u->code.module);
     clp_buf_free(&error);
     return status;
@@ -49,7 +50,7 @@ static exit_status stage_retarget(unit *u)
 
 static bool keeps_argument_names(const unit *u)
 {
-    return !u->options->strip || clp_list_has(&u->build, "-cl-kernel-arg-info");
+    return !u->options->code.pipeline.strip || clp_list_has(&u->build, "-cl-kernel-arg-info");
 }
 
 /* Signatures are taken first, since this step may change the arguments. */
@@ -64,7 +65,7 @@ static exit_status stage_strip(unit *u)
 {
     if (!u->code.kernels)
         describe_kernels(u->code.module, keeps_argument_names(u), &u->kernels);
-    if (u->options->strip)
+    if (u->options->code.pipeline.strip)
         pass_strip(u->code.module, keeps_argument_names(u));
     return STATUS_DONE;
 }
@@ -86,7 +87,8 @@ static exit_status stage_library(unit *u)
 
 static bool needs_specialising(const unit *u)
 {
-    return u->options->facts.count || u->options->effects || u->options->copy;
+    return u->options->code.pipeline.facts.count || u->options->internal.effects ||
+           u->options->internal.copy;
 }
 
 static bool needs_retargeting(const unit *u)
@@ -112,7 +114,7 @@ static bool needs_legalising(const unit *u)
 
 static bool needs_measuring(const unit *u)
 {
-    return u->options->stats && u->request.target->measure;
+    return u->options->code.job.stats && u->request.target->measure;
 }
 
 static bool has_forms(const unit *u)
@@ -172,18 +174,18 @@ static void save_module(const unit *u, size_t number, const char *name)
     clp_buf_free(&ending);
 }
 
-static bool is_stop(const options *o, const stage *s)
+static bool is_stop(const compile_options *o, const stage *s)
 {
-    return o->stop_after && s->changes_module && clp_equal(o->stop_after, s->name);
+    return o->output.stop_after && s->changes_module && clp_equal(o->output.stop_after, s->name);
 }
 
-static exit_status check_stop(const options *o)
+static exit_status check_stop(const compile_options *o)
 {
     for (const stage *s = COMPILE; s->name; s++)
-        if (!o->stop_after || is_stop(o, s))
+        if (!o->output.stop_after || is_stop(o, s))
             return STATUS_DONE;
     return fail(STATUS_BAD_USAGE, "--stop-after=%s: no such stage; --help lists them",
-                o->stop_after);
+                o->output.stop_after);
 }
 
 /* After --stop-after, the module's text takes the place of the image. */
@@ -198,11 +200,11 @@ static void add_module_text(unit *u)
 
 static exit_status run_stages(unit *u, const stage *stages)
 {
-    const options *o = u->options;
+    const compile_options *o = u->options;
     exit_status status = STATUS_DONE;
     double total = 0;
     size_t saved = 0;
-    if (o->time_report)
+    if (o->code.job.time_report)
         say("%s:\n", u->name);
     bool has_stopped = false;
     for (const stage *s = stages; !status && !has_stopped && s->name; s++) {
@@ -210,20 +212,20 @@ static exit_status run_stages(unit *u, const stage *stages)
         if (s->applies && !s->applies(u))
             continue;
         (void)snprintf(u->progress->stage, sizeof u->progress->stage, "%s", s->name);
-        if (o->verbose)
+        if (o->code.job.verbose)
             inform("%s: stage %s", u->name, s->name);
         double start = clp_os_seconds();
         status = s->run(u);
         double took = clp_os_seconds() - start;
         total += took;
-        if (o->time_report)
+        if (o->code.job.time_report)
             say("  %-9s %9.2f ms\n", s->name, took * 1e3);
-        if (!status && o->save_temps && s->changes_module)
+        if (!status && o->code.job.save_temps && s->changes_module)
             save_module(u, ++saved, s->name);
     }
     if (!status && has_stopped)
         add_module_text(u);
-    if (o->time_report)
+    if (o->code.job.time_report)
         say("  %-9s %9.2f ms\n", "total", total * 1e3);
     return status;
 }
@@ -231,8 +233,9 @@ static exit_status run_stages(unit *u, const stage *stages)
 /* The default language, then the command's options, then the variant's. */
 static exit_status merge_build_options(unit *u)
 {
-    const options *o = u->options;
-    const char *text = o->variants.count ? o->variants.items[u->request.variant] : "";
+    const compile_options *o = u->options;
+    const char *text =
+        o->code.source.variants.count ? o->code.source.variants.items[u->request.variant] : "";
     clp_list own = {0}, standard = {0};
     clp_buf error = {0};
     exit_status status = STATUS_DONE;
@@ -245,7 +248,7 @@ static exit_status merge_build_options(unit *u)
     bool is_cpp = o->language ? clp_equal(o->language, "clcpp")
                               : clp_os_equal_ignoring_case(clp_path_ending(u->name), ".clcpp");
     clp_list_addf(&standard, "-cl-std=%s", is_cpp ? "CLC++" : profile_language(o));
-    clp_options_merge(&standard, &o->build, &u->common);
+    clp_options_merge(&standard, &o->code.source.build, &u->common);
     clp_options_merge(&u->common, &own, &u->build);
     clp_list_free(&own);
     clp_list_free(&standard);
@@ -264,17 +267,20 @@ static bool has_ir_input(unit *u)
     return false;
 }
 
-static const stage *stages_for(const options *o)
+static const stage *stages_for(const compile_options *o)
 {
-    if (o->syntax_only)
+    if (o->output.syntax_only)
         return CHECK;
-    return o->preprocess ? PREPROCESS : o->describe ? DESCRIBE : o->library_for ? LIBRARY : COMPILE;
+    return o->output.preprocess      ? PREPROCESS
+           : o->internal.describe    ? DESCRIBE
+           : o->internal.library_for ? LIBRARY
+                                     : COMPILE;
 }
 
 exit_status stages_run(const unit_request *request, unit_progress *progress, unit_result *result)
 {
     const job *j = request->job;
-    const options *o = j->options;
+    const compile_options *o = j->options;
     unit u = {.request = *request,
               .options = o,
               .name = j->inputs[0],
@@ -289,14 +295,14 @@ exit_status stages_run(const unit_request *request, unit_progress *progress, uni
     u.has_ir_input = has_ir_input(&u);
     u.read_as = u.has_ir_input ? &SPIR_TARGET : request->target;
     u.profile = profile_words(o, clp_list_value(&u.build, "-cl-std="), request->target->extensions);
-    clp_arches_of(request->target->forms, request->arch ? CLP_LIST_OF(request->arch) : &o->arches,
-                  &u.arches);
+    clp_arches_of(request->target->forms,
+                  request->arch ? CLP_LIST_OF(request->arch) : &o->code.target.arches, &u.arches);
     u.code = (target_code){.options = job_target_options(o, j->plan, &u.arches),
                            .forms = request->forms & request->target->forms};
     u.code.options.build = &u.build;
     u.code.options.profile = &u.profile;
     status = run_stages(&u, stages_for(o));
-    if (!o->syntax_only)
+    if (!o->output.syntax_only)
         stats_report(&u);
     result->dependencies = u.files.dependencies;
     return status;

@@ -21,7 +21,7 @@ static struct {
 void stats_count_before(const unit *u)
 {
     FOR_FUNCTIONS (function, u->code.module)
-        if (u->options->stats && ir_is_kernel(function)) {
+        if (u->options->code.job.stats && ir_is_kernel(function)) {
             size_t k = kernels.names.count;
             clp_reserve(&kernels.counts, &kernels.capacity, k + 1, sizeof *kernels.counts);
             kernels.counts[k].before = stats_of(function);
@@ -84,7 +84,7 @@ static void put_counts(const char *key, const kernel_stats *stats, clp_buf *out)
 
 static void put_object(const unit *u, size_t k, clp_buf *out)
 {
-    const clp_list *variants = &u->options->variants;
+    const clp_list *variants = &u->options->code.source.variants;
     const target_figure *last = NULL;
     clp_buf_puts(out, "{\"name\": ");
     seam_json_string(kernels.names.items[k], ir_writer(out));
@@ -108,7 +108,7 @@ void stats_report(unit *u)
 {
     for (size_t k = 0; kernels.is_complete && k < kernels.names.count; k++) {
         clp_buf object = {0};
-        if (u->options->json) {
+        if (u->options->output.json) {
             put_object(u, k, &object);
             clp_list_add(&u->result->stats, clp_buf_str(&object));
         } else {

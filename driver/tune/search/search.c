@@ -1,0 +1,373 @@
+#include "tune/search/search.h"
+
+#include "os/os.h"
+#include "os/signals.h"
+#include "tune/trials/compiling.h"
+#include "tune/trials/trial.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define TRIAL_SECONDS 0.2
+#define NOISE_FACTOR 1.02
+
+/* What a candidate must do to become the leader. */
+typedef enum {
+    MUST_WIN,      /* be faster by more than noise explains */
+    MUST_NOT_LOSE, /* be no slower than NOISE_FACTOR allows, since it is wanted for another reason
+                    */
+} bar;
+
+void search_describe(const search *s, const candidate *c, clp_buf *out)
+{
+    candidate_describe(c, subject_first_launch(s->subject)->range.dimensions, out);
+}
+
+/* Whether a candidate with the same facts, pipeline and launch has been compiled. */
+static bool was_compiled(const search *s, const candidate *c)
+{
+    clp_buf description = {0};
+    candidate_describe(c, 3, &description);
+    bool is_known = clp_index_find(&s->descriptions, description.data) != CLP_NOT_FOUND;
+    clp_buf_free(&description);
+    return is_known;
+}
+
+static void note_as_compiled(search *s, const candidate *c)
+{
+    clp_buf description = {0};
+    candidate_describe(c, 3, &description);
+    clp_index_add(&s->descriptions, description.data);
+    clp_buf_free(&description);
+}
+
+/* Whether the same code and launch have been judged. Many options change nothing in a kernel. */
+static bool was_judged(const search *s, const candidate *compiled)
+{
+    return candidate_is_same(compiled, &s->plain) || history_find(&s->tried, compiled);
+}
+
+bool search_prepare(search *s, clp_buf *why)
+{
+    s->plain = space_candidate(&s->space, NULL);
+    s->leader = &s->plain;
+    candidates_compile(s->e, s->subject, &s->plain, 1);
+    note_as_compiled(s, &s->plain);
+    if (s->plain.outcome != UNTRIED)
+        return clp_fail(why, "%s", clp_buf_str(&s->plain.note));
+    return true;
+}
+
+static const char *why_only_drivers_code(const search *s)
+{
+    if (!s->e->is_exact)
+        return NULL;
+    /* The first three go by the kernel's code, since the difference may show only in a branch that
+     * no kept launch takes. */
+    const char *effects = s->subject->signature->effects;
+    clp_form_set finished_by_driver = CLP_FORM_BIT(CLP_SPIRV) | CLP_FORM_BIT(CLP_SPIR);
+    bool has_our_builtins = !(s->e->device.forms & finished_by_driver);
+    if (clp_has_word(effects, CLP_REORDERS_FLOATS))
+        return "its build options let each build round in its own way";
+    if (clp_has_word(effects, CLP_ROUNDS_FREELY) && has_our_builtins)
+        return "clpipe's code for this GPU may fuse a product or round a builtin in another way";
+    if (clp_has_word(effects, CLP_ESTIMATES_UNIFORMS) && s->e->device.widens_uniform_calls)
+        return "this driver would round its mad, rsqrt or native division in another way";
+    if (s->plain.outcome == INEXACT)
+        return "clpipe's build rounds in another way";
+    return NULL;
+}
+
+/* Times `c` beside `rival`, which are numbers 0 and 1 in the timings. */
+static bool time_pair(search *s, candidate *c, candidate *rival, bool is_race, timings *t)
+{
+    candidate *pair[] = {c, rival};
+    trial request = {.candidates = pair, .count = 2, .seconds = TRIAL_SECONDS, .is_race = is_race};
+    return trial_run(s->e, s->subject, request, t);
+}
+
+bool search_begin(search *s, clp_buf *why)
+{
+    candidate *reference = &s->subject->reference;
+    double setup_start = clp_os_seconds();
+    if (!experiment_begin(s->e, s->subject, &s->plain, why))
+        return false;
+    double trial_start = clp_os_seconds();
+    s->setup_seconds = trial_start - setup_start;
+    timings t;
+    if (!time_pair(s, &s->plain, reference, false, &t))
+        return clp_fail(why, "the default build is %s, beside the driver's own%s%s",
+                        OUTCOME_NAMES[s->plain.outcome], s->plain.note.size ? ": " : "",
+                        clp_buf_str(&s->plain.note));
+    s->trial_seconds = clp_os_seconds() - trial_start;
+    trial_take_times(&t, 0, &s->plain);
+    trial_take_times(&t, 1, reference);
+
+    space_complete(&s->space, s->e, s->subject, s->has_loose_maths);
+    s->point = clp_zalloc(s->space.count, sizeof *s->point);
+    s->why_drivers_code = why_only_drivers_code(s);
+    if (s->why_drivers_code) {
+        s->leader = reference;
+        note_as_compiled(s, reference);
+    }
+    return true;
+}
+
+bool search_has_begun(const search *s)
+{
+    return s->point != NULL;
+}
+
+static void print_line(const search *s, const candidate *c)
+{
+    clp_buf line = {0};
+    if (c->outcome == RIGHT)
+        clp_buf_printf(&line, "%5.2fx ", s->plain.seconds / c->seconds);
+    else
+        clp_buf_printf(&line, "%s%s%s: ", OUTCOME_NAMES[c->outcome], c->note.size ? ", " : "",
+                       clp_buf_str(&c->note));
+    search_describe(s, c, &line);
+    say("%s\n", line.data);
+    clp_buf_free(&line);
+}
+
+/* Holds a trial against the leader, and returns whether the candidate clears the bar. */
+static bool measure(search *s, candidate *c, bar needed)
+{
+    timings t;
+    double start = clp_os_seconds();
+    bool has_compiled = c->outcome == UNTRIED;
+    if (!has_compiled || !time_pair(s, c, s->leader, needed == MUST_WIN, &t))
+        return false;
+    trial_take_times(&t, 0, c);
+    /* The machine's speed drifts, so the time is put on the scale of the leader's. */
+    double over_leader = timings_ratio(&t, 0, 1);
+    c->seconds = s->leader->seconds * over_leader;
+    double cost = clp_os_seconds() - start + c->compile_seconds;
+    s->trial_seconds = (s->trial_seconds + cost) / 2;
+    if (c->outcome != RIGHT)
+        return false;
+    return needed == MUST_WIN ? timings_beats(&t, 0, 1) : over_leader <= NOISE_FACTOR;
+}
+
+/* Gives the candidate its findings, by a trial only if they are not known. Returns whether it
+ * clears the bar. */
+static bool assess(search *s, candidate *c, bar needed)
+{
+    if (candidate_is_same(c, s->leader)) {
+        candidate_take_findings(c, s->leader);
+        c->outcome = RIGHT;
+        return true;
+    }
+    const history_entry *earlier = history_find(&s->resumed, c);
+    if (earlier) {
+        candidate_take_findings(c, &earlier->candidate);
+        return earlier->is_kept;
+    }
+    bool clears = measure(s, c, needed);
+    if (!s->is_quiet && !clp_os_is_interrupted())
+        print_line(s, c);
+    return clears;
+}
+
+/* Takes what the candidate owns. */
+static void make_leader(search *s, candidate *c)
+{
+    candidate_free(&s->best);
+    s->best = *c;
+    s->best.outcome = RIGHT;
+    s->leader = &s->best;
+    *c = (candidate){0};
+}
+
+/* Returns whether the compiled candidate has become the leader. */
+static bool judge(search *s, candidate *c, bar needed)
+{
+    note_as_compiled(s, c);
+    if (needed == MUST_WIN && was_judged(s, c))
+        return false;
+    bool is_kept = assess(s, c, needed);
+    if (clp_os_is_interrupted())
+        return false;
+    if (!candidate_is_same(c, &s->plain))
+        history_note(&s->tried, c, is_kept);
+    if (is_kept)
+        make_leader(s, c);
+    if (s->on_progress && s->tried.count >= s->resumed.count)
+        s->on_progress(s->user);
+    return is_kept;
+}
+
+/* Makes the candidate the leader unless it is slower, and returns whether it did. Frees it. */
+static bool adopt_unless_slower(search *s, candidate c)
+{
+    candidates_compile(s->e, s->subject, &c, 1);
+    bool is_kept = !clp_os_is_interrupted() && judge(s, &c, MUST_NOT_LOSE);
+    candidate_free(&c);
+    return is_kept;
+}
+
+static void choose_all_facts(const space *all, size_t *point)
+{
+    for (size_t i = 0; i < all->count; i++)
+        if (all->axes[i].is_of_facts)
+            point[i] = WITH_FACTS;
+}
+
+void search_try_facts(search *s)
+{
+    CLP_ASSERT(search_has_begun(s) && !s->next_move);
+    if (s->why_drivers_code)
+        return;
+    choose_all_facts(&s->space, s->point);
+    /* They need not win yet: a later choice, such as unrolling, may be what makes use of them. */
+    if (!adopt_unless_slower(s, space_candidate(&s->space, s->point)))
+        memset(s->point, 0, s->space.count * sizeof *s->point);
+}
+
+/* The leader's choices, with one changed. */
+static candidate candidate_after(const search *s, move m)
+{
+    size_t before = s->point[m.axis];
+    s->point[m.axis] = m.choice;
+    candidate c = space_candidate(&s->space, s->point);
+    s->point[m.axis] = before;
+    if (!s->why_drivers_code)
+        return c;
+    candidate drivers = {.is_drivers = true, .change = c.change};
+    candidate_free(&c);
+    return drivers;
+}
+
+bool search_is_complete(const search *s)
+{
+    return s->moves_without_gain >= s->space.move_count;
+}
+
+/* The next candidates, which are compiled together to use all cores. They all start from the
+ * present leader, so once one of them wins, the rest are dropped. */
+typedef struct {
+    candidate *candidates;
+    size_t *distances; /* for each, how many moves after the search's next one its own lies */
+    size_t count, room;
+} batch;
+
+static move move_ahead(const search *s, size_t start, size_t distance)
+{
+    return s->space.moves[(start + distance) % s->space.move_count];
+}
+
+static void plan_batch(const search *s, batch *b)
+{
+    size_t moves_left = s->space.move_count - s->moves_without_gain;
+    b->count = 0;
+    for (size_t distance = 0; distance < moves_left && b->count < b->room; distance++) {
+        candidate c = candidate_after(s, move_ahead(s, s->next_move, distance));
+        if (was_compiled(s, &c)) {
+            candidate_free(&c);
+            continue;
+        }
+        b->candidates[b->count] = c;
+        b->distances[b->count] = distance;
+        b->count++;
+    }
+}
+
+/* False when time has run out. A candidate that needs no trial is judged even then. */
+static bool judge_batch(search *s, const batch *b, double deadline)
+{
+    size_t start = s->next_move, without_gain = s->moves_without_gain;
+    for (size_t i = 0; i < b->count; i++) {
+        candidate *c = &b->candidates[i];
+        bool needs_trial = !history_find(&s->resumed, c) && !was_judged(s, c);
+        if (clp_os_is_interrupted() || (needs_trial && clp_os_seconds() > deadline))
+            return false;
+        s->next_move = start + b->distances[i] + 1;
+        s->moves_without_gain = without_gain + b->distances[i] + 1;
+        if (judge(s, c, MUST_WIN)) {
+            move won = move_ahead(s, start, b->distances[i]);
+            s->point[won.axis] = won.choice;
+            s->moves_without_gain = 0;
+            break;
+        }
+    }
+    return true;
+}
+
+/* Compiling and timing take turns, since a compile on another core would disturb the times. */
+void search_run(search *s, double deadline)
+{
+    CLP_ASSERT(search_has_begun(s));
+    batch b = {.room = clp_os_cores()};
+    b.candidates = clp_zalloc(b.room, sizeof *b.candidates);
+    b.distances = clp_zalloc(b.room, sizeof *b.distances);
+    bool has_time = true;
+    while (has_time && !search_is_complete(s)) {
+        bool is_catching_up = s->tried.count < s->resumed.count;
+        if (clp_os_seconds() >= deadline && !is_catching_up)
+            break;
+        plan_batch(s, &b);
+        if (!b.count)
+            s->moves_without_gain = s->space.move_count;
+        candidates_compile(s->e, s->subject, b.candidates, b.count);
+        has_time = judge_batch(s, &b, deadline);
+        for (size_t i = 0; i < b.count; i++)
+            candidate_free(&b.candidates[i]);
+    }
+    free(b.candidates);
+    free(b.distances);
+}
+
+void search_simplify(search *s, double deadline)
+{
+    /* The whole gain may come from the changed launch. */
+    candidate drivers = {.is_drivers = true, .change = s->leader->change};
+    bool may_suffice = clp_changes_launch(&drivers.change) && clp_os_seconds() < deadline;
+    if (may_suffice && adopt_unless_slower(s, drivers))
+        return;
+    for (size_t i = s->space.count; i-- > 0 && clp_os_seconds() < deadline;) {
+        if (!s->space.axes[i].is_of_facts || s->point[i] != WITH_FACTS)
+            continue;
+        move without = {.axis = i, .choice = DEFAULT_CHOICE};
+        if (adopt_unless_slower(s, candidate_after(s, without)))
+            s->point[i] = DEFAULT_CHOICE;
+    }
+}
+
+static candidate loose_candidate(const search *s)
+{
+    size_t *point = clp_zalloc(s->space.count, sizeof *point);
+    memcpy(point, s->point, s->space.count * sizeof *point);
+    choose_all_facts(&s->space, point);
+    candidate loose = space_candidate(&s->space, point);
+    free(point);
+    loose.is_loose = true;
+    if (s->has_loose_maths)
+        clp_list_add(&loose.pipeline, "-cl-fast-relaxed-math");
+    return loose;
+}
+
+double search_try_tolerance(search *s, candidate *rival, double *difference)
+{
+    candidate loose = loose_candidate(s);
+    candidates_compile(s->e, s->subject, &loose, 1);
+    bool is_new_code = loose.outcome == UNTRIED && !candidate_is_same(&loose, rival);
+    double speed = 1;
+    timings t;
+    if (is_new_code && time_pair(s, &loose, rival, true, &t) && timings_beats(&t, 0, 1))
+        speed = timings_ratio(&t, 1, 0);
+    *difference = loose.difference;
+    candidate_free(&loose);
+    return speed;
+}
+
+void search_free(search *s)
+{
+    space_free(&s->space);
+    candidate_free(&s->plain);
+    candidate_free(&s->best);
+    clp_index_free(&s->descriptions);
+    history_free(&s->tried);
+    history_free(&s->resumed);
+    free(s->point);
+}
