@@ -4,6 +4,7 @@
 #include "frontend/clang.h"
 #include "legalise/legalise.h"
 #include "link/link.h"
+#include "optimise/accumulators.h"
 #include "optimise/convergence.h"
 #include "optimise/late_loops.h"
 #include "optimise/veils.h"
@@ -255,7 +256,10 @@ pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
         .user = p,
         .before_pass = before_pass,
         .after_pass = after_pass,
-        .run_own = run_own});
+        .run_own = run_own,
+        .version_accumulators = pass_version_accumulators,
+        .hoist_loads = pass_hoist_loads,
+        .extend_preset = config->machine ? accumulator_passes : NULL});
     bool ok = register_table(p, OWN_PASSES, false, error);
     for (size_t i = 0; ok && i < TARGET_COUNT; i++)
         ok = register_table(p, TARGETS[i]->passes, TARGETS[i] != config->target, error);

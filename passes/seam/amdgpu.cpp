@@ -16,10 +16,13 @@ bool seam_amdgpu_find(const char *name, seam_amdgpu_processor *processor)
 {
     const AMDGPU::GPUKind kind = AMDGPU::parseArchAMDGCN(name);
     const unsigned features = AMDGPU::getArchAttrAMDGCN(kind);
-    *processor = {AMDGPU::getIsaVersion(name).Major, (features & AMDGPU::FEATURE_SRAMECC) != 0,
-                  (features & AMDGPU::FEATURE_XNACK) != 0, (features & AMDGPU::FEATURE_WAVE32) != 0,
-                  (features & AMDGPU::FEATURE_FAST_FMA_F32) != 0 &&
-                      (features & AMDGPU::FEATURE_FAST_DENORMAL_F32) != 0};
+    const auto has = [features](unsigned feature) { return (features & feature) != 0; };
+    processor->generation = AMDGPU::getIsaVersion(name).Major;
+    processor->has_sramecc = has(AMDGPU::FEATURE_SRAMECC);
+    processor->has_xnack = has(AMDGPU::FEATURE_XNACK);
+    processor->has_wave32 = has(AMDGPU::FEATURE_WAVE32);
+    processor->has_fast_denormals =
+        has(AMDGPU::FEATURE_FAST_FMA_F32) && has(AMDGPU::FEATURE_FAST_DENORMAL_F32);
     return kind != AMDGPU::GK_NONE;
 }
 
@@ -34,7 +37,9 @@ void seam_amdgpu_list(seam_writer out)
 
 const char *seam_amdgpu_version_flag(void)
 {
-    return LLVM_VERSION_MAJOR >= 19   ? "amdhsa_code_object_version"
-           : LLVM_VERSION_MAJOR >= 17 ? "amdgpu_code_object_version"
-                                      : nullptr;
+    if (LLVM_VERSION_MAJOR >= 19)
+        return "amdhsa_code_object_version";
+    if (LLVM_VERSION_MAJOR >= 17)
+        return "amdgpu_code_object_version";
+    return nullptr;
 }

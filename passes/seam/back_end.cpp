@@ -23,6 +23,7 @@ static constexpr auto OBJECT = CGFT_ObjectFile;
 namespace
 {
 
+/* Runs a hook as a pass of the legacy pass manager, which back ends still use. */
 struct HookPass : FunctionPass {
     explicit HookPass(const seam_hook &hook) : FunctionPass(id), run(hook.run) {}
     StringRef getPassName() const override { return "A pass of clpipe's"; }
@@ -54,7 +55,7 @@ struct HookedPasses : legacy::PassManager {
         PassManager::add(pass);
     }
 
-    std::vector<seam_hook> waiting;
+    std::vector<seam_hook> waiting; /* the hooks whose pass has not been added yet */
 };
 
 } // namespace
@@ -66,8 +67,10 @@ bool seam_write_code(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMCod
     raw_svector_ostream stream(bytes);
     HookedPasses passes;
     passes.waiting.assign(hooks, hooks + hook_count);
-    if (reinterpret_cast<TargetMachine *>(machine)->addPassesToEmitFile(
-            passes, stream, nullptr, type == LLVMAssemblyFile ? ASSEMBLY : OBJECT)) {
+    const auto fileType = type == LLVMAssemblyFile ? ASSEMBLY : OBJECT;
+    const bool hasFailed = reinterpret_cast<TargetMachine *>(machine)->addPassesToEmitFile(
+        passes, stream, nullptr, fileType);
+    if (hasFailed) {
         seam::WriterStream(error) << "the back end cannot write that kind of file";
         return false;
     }

@@ -1,4 +1,6 @@
-/* Runs one of LLVM's back ends, with C functions among its passes. */
+/* Runs one of LLVM's back ends, with C functions among its passes. A back end rewrites IR before it
+ * selects instructions, and may itself make a shape that it then gets wrong. A hook lets a mend run
+ * between those two steps. */
 #ifndef SEAM_BACK_END_H
 #define SEAM_BACK_END_H
 
@@ -9,7 +11,7 @@
 LLVM_C_EXTERN_C_BEGIN
 
 typedef struct {
-    /* The back end's pass that it goes before, as -mllvm -debug-pass=Structure names it. */
+    /* The back end's pass that the hook runs before, as -mllvm -debug-pass=Structure names it. */
     const char *precedes;
     /* Gets each function that has a body. It may change instructions, and no block or branch. */
     void (*run)(LLVMValueRef function);

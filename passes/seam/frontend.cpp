@@ -1,5 +1,8 @@
+/* Sets up one run of Clang: a file system that asks the caller for each file, listeners for
+ * includes and errors, and a consumer of the syntax tree that generates only the code wanted. */
 #include "seam/frontend.h"
 
+#include "seam/caller_files.hpp"
 #include "seam/macros.hpp"
 #include "seam/overloads.hpp"
 #include "seam/reach.hpp"
@@ -37,58 +40,7 @@ using OptionalFileEntryRef = Optional<FileEntryRef>;
 namespace
 {
 
-class TextFile : public vfs::File
-{
-public:
-    TextFile(vfs::Status info, StringRef text) : info(std::move(info)), text(text) {}
-    llvm::ErrorOr<vfs::Status> status() override { return info; }
-    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const Twine &name, int64_t, bool,
-                                                                 bool) override
-    {
-        return llvm::MemoryBuffer::getMemBuffer(text, name.str());
-    }
-    std::error_code close() override { return {}; }
-
-private:
-    vfs::Status info;
-    StringRef text;
-};
-
-/* The real folders, with every file's text supplied by the caller. */
-class CallerFiles : public vfs::ProxyFileSystem
-{
-public:
-    explicit CallerFiles(const seam_frontend &frontend)
-        : ProxyFileSystem(vfs::getRealFileSystem()), frontend(frontend)
-    {
-    }
-
-    llvm::ErrorOr<vfs::Status> status(const Twine &path) override
-    {
-        auto real = ProxyFileSystem::status(path);
-        if (real && real->isDirectory())
-            return real;
-        auto file = openFileForRead(path);
-        return file ? (*file)->status() : file.getError();
-    }
-
-    llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override
-    {
-        const char *text = nullptr;
-        size_t size = 0;
-        if (!frontend.read_file(frontend.user, path.str().c_str(), &text, &size))
-            return std::make_error_code(std::errc::no_such_file_or_directory);
-        /* The real identity lets #pragma once know a file that two paths lead to. */
-        auto real = ProxyFileSystem::status(path);
-        vfs::Status info(path, real ? real->getUniqueID() : vfs::getNextVirtualUniqueID(), {}, 0, 0,
-                         size, llvm::sys::fs::file_type::regular_file, llvm::sys::fs::all_read);
-        return std::make_unique<TextFile>(info, StringRef(text, size));
-    }
-
-private:
-    const seam_frontend &frontend;
-};
-
+/* Tells the caller of each #include that found its file. */
 class IncludeWatcher : public PPCallbacks
 {
 public:
@@ -115,7 +67,8 @@ private:
 };
 
 /* Holds back code generation until the whole file is parsed, when it is known what kernels reach.
- * Clang would otherwise emit every function that is not static. */
+ * Clang would otherwise emit every function that is not static. Each call that the parser makes is
+ * saved as a step, and HandleTranslationUnit plays the steps to the real generator. */
 class DeferredCodeGen : public SemaConsumer
 {
 public:
@@ -162,30 +115,40 @@ public:
         if (frontend.parsed)
             frontend.parsed(frontend.user, macros);
         findReach();
+        trackLinesIfNeeded(ast);
         CodeGenOptions &options = compiler.getCodeGenOpts();
-        bool tracksLines =
-            frontend.always_track_lines || reach.sawUnrollHint() || ast.getLangOpts().CPlusPlus;
-        if (tracksLines && options.getDebugInfo() == debug_kinds::NoDebugInfo)
-            options.setDebugInfo(debug_kinds::LocTrackingOnly);
         generator = std::unique_ptr<CodeGenerator>(CreateLLVMCodeGen(
             compiler.getDiagnostics(), options.MainFileName, &compiler.getVirtualFileSystem(),
             compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), options, context));
         generator->Initialize(ast);
-        const auto keptCalls = keepInlineBodies(ast);
+        const auto wereNoInline = keepInlineBodies(ast);
         for (const auto &step : steps)
             step();
         generator->HandleTranslationUnit(ast);
         if (generator->GetModule())
-            restoreNoInline(keptCalls);
+            restoreNoInline(wereNoInline);
         if (frontend.declared && generator->GetModule())
             reportDeclared();
+        /* ReleaseModule gives a plain pointer in some LLVMs, and a unique_ptr in others. */
         result = std::unique_ptr<llvm::Module>(generator->ReleaseModule()).release();
     }
 
 private:
-    /* In C, a plain `inline` body is only for inlining. So Clang drops a kernel's, and 19 and 22
-     * one that is `noinline`. Drivers take both as definitions. Returns those that were `noinline`.
-     */
+    /* A warning about an unroll pragma needs its loop's line. In C++, Reach cannot find every loop,
+     * so any of them may have a pragma. */
+    void trackLinesIfNeeded(const ASTContext &ast)
+    {
+        CodeGenOptions &options = compiler.getCodeGenOpts();
+        const bool isNeeded =
+            frontend.always_track_lines || reach.sawUnrollHint() || ast.getLangOpts().CPlusPlus;
+        if (isNeeded && options.getDebugInfo() == debug_kinds::NoDebugInfo)
+            options.setDebugInfo(debug_kinds::LocTrackingOnly);
+    }
+
+    /* In C, the body of a plain `inline` function is only for inlining. So Clang drops such a body
+     * if it is a kernel's, and Clang 19 and 22 also if it is `noinline`. Drivers take both as
+     * definitions. This takes `inline` off the kernels and `noinline` off the others, and returns
+     * those others, for restoreNoInline. */
     std::vector<FunctionDecl *> keepInlineBodies(ASTContext &ast)
     {
         std::vector<FunctionDecl *> hidden;
@@ -216,27 +179,40 @@ private:
         }
     }
 
+    /* False for a builtin, which Clang or one of its headers declares. */
+    bool isDeclaredBySource(const llvm::Function &function) const
+    {
+        const Decl *decl = generator->GetDeclForMangledName(function.getName());
+        if (!decl)
+            return false;
+        const Decl *latest = decl->getMostRecentDecl();
+        return !latest->isImplicit() &&
+               !compiler.getSourceManager().isInSystemHeader(latest->getLocation());
+    }
+
     void reportDeclared()
     {
-        for (llvm::Function &function : *generator->GetModule()) {
-            const Decl *decl = generator->GetDeclForMangledName(function.getName());
-            decl = decl ? decl->getMostRecentDecl() : nullptr;
-            if (!function.isDeclaration() ||
-                (decl && !decl->isImplicit() &&
-                 !compiler.getSourceManager().isInSystemHeader(decl->getLocation())))
+        for (llvm::Function &function : *generator->GetModule())
+            if (!function.isDeclaration() || isDeclaredBySource(function))
                 frontend.declared(llvm::wrap(&function));
-        }
+    }
+
+    /* Whether the declaration is a kernel that the caller wants. When the caller does not choose
+     * among kernels, every declaration is a root. */
+    bool isRoot(const Decl *decl) const
+    {
+        if (!frontend.wants_kernel)
+            return true;
+        const auto *function = dyn_cast<FunctionDecl>(decl);
+        return function && seam::isKernel(function) &&
+               frontend.wants_kernel(frontend.user, function->getNameAsString().c_str());
     }
 
     void findReach()
     {
-        for (const Decl *decl : declarations) {
-            const auto *function = dyn_cast<FunctionDecl>(decl);
-            if (!frontend.wants_kernel ||
-                (function && seam::isKernel(function) &&
-                 frontend.wants_kernel(frontend.user, function->getNameAsString().c_str())))
+        for (const Decl *decl : declarations)
+            if (isRoot(decl))
                 reach.addRoot(decl);
-        }
         selective =
             frontend.wants_kernel && reach.isComplete() && !compiler.getLangOpts().CPlusPlus;
     }
@@ -251,7 +227,7 @@ private:
     std::unique_ptr<CodeGenerator> generator;
     seam::BuiltinOverloads overloads;
     seam::Reach reach;
-    bool selective = false;
+    bool selective = false; /* only the functions and variables in `reach` get code */
 };
 
 void watchIncludes(const seam_frontend &frontend, CompilerInstance &compiler)
@@ -294,6 +270,7 @@ struct PreprocessAction : PreprocessorFrontendAction {
     seam::WriterStream out;
 };
 
+/* Gives the compiler its files and its diagnostics. */
 void connect(CompilerInstance &compiler, const llvm::IntrusiveRefCntPtr<vfs::FileSystem> &files)
 {
 #if LLVM_VERSION_MAJOR >= 22
@@ -309,6 +286,7 @@ void connect(CompilerInstance &compiler, const llvm::IntrusiveRefCntPtr<vfs::Fil
 #endif
 }
 
+/* Tells the caller of each error, as "TEXT (PLACE)". */
 class ErrorListener : public DiagnosticConsumer
 {
 public:
@@ -332,28 +310,31 @@ private:
 bool run(const seam_frontend &frontend, FrontendAction &action)
 {
     CompilerInstance compiler;
+    /* Messages about the arguments wait here, since those arguments say how to print messages. */
     TextDiagnosticBuffer early;
 #if LLVM_VERSION_MAJOR >= 21
     DiagnosticOptions plain;
 #else
     auto *plain = new DiagnosticOptions;
 #endif
-    DiagnosticsEngine parsing(new DiagnosticIDs, plain, &early, false);
+    DiagnosticsEngine parsing(new DiagnosticIDs, plain, &early, /*ShouldOwnClient=*/false);
     bool parsed = CompilerInvocation::CreateFromArgs(
         compiler.getInvocation(), ArrayRef<const char *>(frontend.args, frontend.arg_count),
         parsing);
     if (frontend.bracket_depth)
         compiler.getLangOpts().BracketDepth = frontend.bracket_depth;
-    connect(compiler, new CallerFiles(frontend));
+    connect(compiler, new seam::CallerFiles(frontend));
     DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
     if (frontend.is_silent) {
         diagnostics.setClient(new DiagnosticConsumer);
-        compiler.getDiagnosticOpts().ShowCarets = false; /* and with them the count of errors */
+        compiler.getDiagnosticOpts().ShowCarets = false; /* or Clang prints its count of errors */
     }
     diagnostics.setClient(new ChainedDiagnosticConsumer(diagnostics.takeClient(),
                                                         std::make_unique<ErrorListener>(frontend)));
     early.FlushDiagnostics(diagnostics);
-    return parsed && compiler.ExecuteAction(action);
+    if (!parsed)
+        return false;
+    return compiler.ExecuteAction(action);
 }
 
 } // namespace
@@ -361,7 +342,9 @@ bool run(const seam_frontend &frontend, FrontendAction &action)
 LLVMModuleRef seam_compile(const seam_frontend *frontend, LLVMContextRef context)
 {
     CompileAction action(*frontend, *llvm::unwrap(context));
-    return run(*frontend, action) ? llvm::wrap(action.module) : nullptr;
+    if (!run(*frontend, action))
+        return nullptr;
+    return llvm::wrap(action.module);
 }
 
 bool seam_preprocess(const seam_frontend *frontend, seam_writer out)

@@ -31,31 +31,47 @@ LLVMTypeRef seam_pointee(LLVMTypeRef pointer)
 }
 
 #if LLVM_VERSION_MAJOR >= 17
-/* An image's numbers are SPIR-V's: dimensions, depth, array, samples, sampled, format, access. */
+/* An image's type has the numbers of SPIR-V's OpTypeImage. */
 static const char *nameOfImage(const TargetExtType &image)
 {
-    static const char *const plain[] = {"image2d_ro_t", "image2d_wo_t", "image2d_rw_t"};
+    enum { DIMENSIONS, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FORMAT, ACCESS, NUMBER_COUNT };
+    constexpr unsigned DIM_2D = 1;
+    static const char *const byAccess[] = {"image2d_ro_t", "image2d_wo_t", "image2d_rw_t"};
     const ArrayRef<unsigned> numbers = image.int_params();
-    const bool isPlain2d = numbers.size() == 7 && numbers[0] == 1 && !numbers[1] && !numbers[2] &&
-                           !numbers[3] && numbers[6] < 3;
-    return isPlain2d ? plain[numbers[6]] : "image";
+    const bool isPlain2d = numbers.size() == NUMBER_COUNT && numbers[DIMENSIONS] == DIM_2D &&
+                           !numbers[DEPTH] && !numbers[ARRAYED] && !numbers[MULTISAMPLED] &&
+                           numbers[ACCESS] < std::size(byAccess);
+    return isPlain2d ? byAccess[numbers[ACCESS]] : "image";
+}
+
+static const char *nameOfHandle(const TargetExtType &handle)
+{
+    if (handle.getName() == "spirv.Image")
+        return nameOfImage(handle);
+    if (handle.getName() == "spirv.Sampler")
+        return "sampler";
+    if (handle.getName() == "spirv.Event")
+        return "event";
+    return "";
 }
 #endif
 
 const char *seam_handle_name(LLVMTypeRef type)
 {
 #if LLVM_VERSION_MAJOR >= 17
-    if (const auto *special = dyn_cast<TargetExtType>(unwrap(type)))
-        return special->getName() == "spirv.Image"     ? nameOfImage(*special)
-               : special->getName() == "spirv.Sampler" ? "sampler"
-               : special->getName() == "spirv.Event"   ? "event"
-                                                       : "";
+    if (const auto *handle = dyn_cast<TargetExtType>(unwrap(type)))
+        return nameOfHandle(*handle);
 #endif
-    const auto *handle = unwrap(type)->isPointerTy()
-                             ? dyn_cast_or_null<StructType>(unwrap(seam_pointee(type)))
-                             : nullptr;
-    StringRef name = handle && handle->hasName() ? handle->getName() : "";
-    return name.consume_front("opencl.") ? name.data() : "";
+    /* With typed pointers, a handle points to a struct with a name such as opencl.sampler_t. */
+    if (!unwrap(type)->isPointerTy())
+        return "";
+    const auto *pointee = dyn_cast_or_null<StructType>(unwrap(seam_pointee(type)));
+    if (!pointee || !pointee->hasName())
+        return "";
+    StringRef name = pointee->getName();
+    if (!name.consume_front("opencl."))
+        return "";
+    return name.data();
 }
 
 LLVMValueRef seam_case_value(LLVMValueRef branch, unsigned index)
@@ -181,7 +197,7 @@ void seam_move_cases(LLVMValueRef branch, unsigned count)
         IRBuilder<>(rest).CreateSwitch(first->getCondition(), first->getDefaultDest(), count);
     first->setDefaultDest(rest);
     first->setMetadata(LLVMContext::MD_prof, nullptr);
-    while (count--) {
+    for (unsigned i = 0; i < count; i++) {
         const auto last = std::prev(first->case_end());
         second->addCase(last->getCaseValue(), last->getCaseSuccessor());
         first->removeCase(last);
@@ -306,10 +322,11 @@ void seam_erase_module_flag(LLVMModuleRef module, const char *name)
     NamedMDNode *flags = unwrap(module)->getModuleFlagsMetadata();
     if (!flags)
         return;
+    constexpr unsigned FLAG_NAME = 1; /* a flag's operands are its behaviour, name and value */
     const SmallVector<MDNode *, 8> old(flags->operands());
     flags->clearOperands();
     for (MDNode *flag : old)
-        if (cast<MDString>(flag->getOperand(1))->getString() != name)
+        if (cast<MDString>(flag->getOperand(FLAG_NAME))->getString() != name)
             flags->addOperand(flag);
     if (!flags->getNumOperands())
         flags->eraseFromParent();

@@ -18,10 +18,12 @@
 #include <llvm/Transforms/Utils/LowerSwitch.h>
 
 using namespace llvm;
+using seam::loopOf;
 
 namespace
 {
 
+/* A function's analyses, computed with no pass manager. */
 struct Analyses {
     explicit Analyses(Function &function)
         : function(function), dominators(function), info(dominators), assumptions(function)
@@ -53,16 +55,13 @@ struct OwningTree : Analyses, seam_loop_tree {
     }
 };
 
-Loop &loopOf(const seam_loop *loop)
-{
-    return *unwrap(const_cast<seam_loop *>(loop));
-}
-
+/* The name of a loop's property. Empty for other metadata, such as a debug location. */
 StringRef nameOf(const Metadata *property)
 {
     const auto *node = dyn_cast_or_null<MDTuple>(property);
-    const auto *name =
-        node && node->getNumOperands() ? dyn_cast_or_null<MDString>(node->getOperand(0)) : nullptr;
+    if (!node || !node->getNumOperands())
+        return "";
+    const auto *name = dyn_cast_or_null<MDString>(node->getOperand(0));
     return name ? name->getString() : "";
 }
 
@@ -119,9 +118,11 @@ unsigned seam_loop_trips(const seam_loop_tree *tree, const seam_loop *loop, bool
     SmallVector<BasicBlock *, 8> exits;
     loopOf(loop).getExitingBlocks(exits);
     unsigned trips = 0;
-    for (const BasicBlock *exit : exits)
-        if (unsigned count = evolution.getSmallConstantTripCount(&loopOf(loop), exit))
-            trips = trips ? std::min(trips, count) : count;
+    for (const BasicBlock *exit : exits) {
+        const unsigned count = evolution.getSmallConstantTripCount(&loopOf(loop), exit);
+        if (count && (!trips || count < trips))
+            trips = count;
+    }
     *exact = trips != 0;
     return trips ? trips : evolution.getSmallConstantMaxTripCount(&loopOf(loop));
 }
@@ -130,11 +131,15 @@ bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
                              bool (*is_given)(LLVMValueRef))
 {
     const SCEV *count = tree->evolution().getBackedgeTakenCount(&loopOf(loop));
-    return !isa<SCEVCouldNotCompute, SCEVConstant>(count) &&
-           !SCEVExprContains(count, [&](const SCEV *part) {
-               const auto *leaf = dyn_cast<SCEVUnknown>(part);
-               return isa<SCEVAddRecExpr>(part) || (leaf && !is_given(wrap(leaf->getValue())));
-           });
+    if (isa<SCEVCouldNotCompute, SCEVConstant>(count))
+        return false;
+    const auto isOtherInput = [&](const SCEV *part) {
+        if (isa<SCEVAddRecExpr>(part)) /* the counter of an outer loop */
+            return true;
+        const auto *leaf = dyn_cast<SCEVUnknown>(part);
+        return leaf && !is_given(wrap(leaf->getValue()));
+    };
+    return !SCEVExprContains(count, isOtherInput);
 }
 
 void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
@@ -142,8 +147,8 @@ void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
     const auto owner = std::make_unique<Analyses>(*unwrap(header)->getParent());
     Analyses &all = *owner;
     Loop *loop = all.info.getLoopFor(unwrap(header));
-    rounds = static_cast<unsigned>(
-        std::min<size_t>(rounds, most_size / (seam_loop_size(wrap(loop)) + 1)));
+    const size_t roundsThatFit = most_size / (seam_loop_size(wrap(loop)) + 1);
+    rounds = static_cast<unsigned>(std::min<size_t>(rounds, roundsThatFit));
     ScalarEvolution *evolution = &all.scalarEvolution();
     simplifyLoop(loop, &all.dominators, &all.info, evolution, &all.assumptions, nullptr, false);
     formLCSSARecursively(*loop->getOutermostLoop(), all.dominators, &all.info, evolution);
@@ -168,11 +173,14 @@ LLVMMetadataRef seam_loop_property(const seam_loop *loop, const char *name)
 
 void seam_loop_replace(seam_loop *loop, const char *prefix, LLVMMetadataRef property)
 {
+    /* A loop's node has itself as its first operand, and then the properties. */
     SmallVector<Metadata *, 8> operands{nullptr};
     if (const MDNode *old = loopOf(loop).getLoopID())
-        for (const MDOperand &operand : drop_begin(old->operands()))
-            if (nameOf(operand).rfind(prefix) != 0)
+        for (const MDOperand &operand : drop_begin(old->operands())) {
+            const bool hasPrefix = nameOf(operand).rfind(prefix) == 0;
+            if (!hasPrefix)
                 operands.push_back(operand);
+        }
     if (property)
         operands.push_back(unwrap(property));
     MDNode *id = nullptr;
@@ -212,7 +220,7 @@ void seam_give_loops_one_entry(LLVMValueRef function)
     FunctionAnalysisManager analyses;
     PassBuilder().registerFunctionAnalyses(analyses);
     FunctionPassManager passes;
-    passes.addPass(LowerSwitchPass()); /* the next takes only branches */
+    passes.addPass(LowerSwitchPass()); /* FixIrreduciblePass handles no switch */
     passes.addPass(FixIrreduciblePass());
     passes.run(body, analyses);
 }

@@ -1,4 +1,5 @@
-/* LLVM's loop tree, with trip counts, sizes and the properties in each loop's metadata. */
+/* Loops, of which LLVM-C knows nothing: a function's tree of loops, their trip counts and sizes,
+ * the properties in their metadata, and peeling. A *round* is one iteration of a loop. */
 #ifndef SEAM_LOOPS_H
 #define SEAM_LOOPS_H
 
@@ -13,12 +14,13 @@ typedef struct seam_loop_tree seam_loop_tree;
 seam_loop_tree *seam_loop_tree_new(LLVMValueRef function);
 void seam_loop_tree_free(seam_loop_tree *tree);
 
-/* The loops directly inside `parent`, or the outermost ones for NULL. NULL past the last. */
+/* Loop `index` of those directly inside `parent`, or of the outermost ones when `parent` is NULL.
+ * NULL past the last. */
 seam_loop *seam_loop_child(const seam_loop_tree *tree, const seam_loop *parent, size_t index);
 seam_loop *seam_loop_parent(const seam_loop *loop);
 LLVMBasicBlockRef seam_loop_header(const seam_loop *loop);
 bool seam_loop_contains(const seam_loop *loop, LLVMBasicBlockRef block);
-/* NULL past the last. */
+/* Block `index` of the loop, inner loops included. NULL past the last. */
 LLVMBasicBlockRef seam_loop_block(const seam_loop *loop, size_t index);
 /* Instructions in the loop and those inside it, debug records aside. */
 size_t seam_loop_size(const seam_loop *loop);
@@ -26,11 +28,12 @@ size_t seam_loop_size(const seam_loop *loop);
  * taken after a known count, which is what lets a loop be unrolled in full. */
 unsigned seam_loop_trips(const seam_loop_tree *tree, const seam_loop *loop, bool *exact);
 
-/* Whether its count follows from constants, and from one or more values that `is_given` accepts. */
+/* Whether the loop's trip count is computed from one or more values that `is_given` accepts, and
+ * otherwise only from constants. */
 bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
                              bool (*is_given)(LLVMValueRef));
-/* Puts that many of the loop's first rounds before it, or as many as `most_size` instructions hold.
- */
+/* Puts the first `rounds` rounds of the loop that starts at `header` before that loop, or as many
+ * as fit in `most_size` instructions. It changes blocks, so no tree of the function may be held. */
 void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size);
 
 /* A property is a node of the loop's metadata that starts with its name. NULL when absent. */
@@ -43,7 +46,8 @@ LLVMMetadataRef seam_loop_location(const seam_loop *loop);
 /* Makes irreducible control flow reducible, and leaves any other function as it is. */
 void seam_give_loops_one_entry(LLVMValueRef function);
 
-/* Visits each block whose branch decides, however indirectly, whether one of `blocks` runs. */
+/* Visits each block whose branch decides, however indirectly, whether one of `blocks` runs. Those
+ * are blocks of one function, as values, and there is at least one. */
 void seam_each_controlling_block(LLVMValueRef *blocks, size_t count,
                                  void (*visit)(LLVMBasicBlockRef));
 

@@ -13,11 +13,14 @@ using namespace clang;
 using Names = llvm::DenseSet<const IdentifierInfo *>;
 
 struct seam_macros : PPCallbacks {
+    /* What the program has asked about one name. */
     struct Test {
-        const MacroInfo *macro;
-        bool usesValue;
-        bool isSure; /* or else it was only an argument of a macro, which may paste or quote it */
+        const MacroInfo *macro; /* null if the name was not defined */
+        bool usesValue;         /* the macro was expanded */
+        /* False if the name was only an argument of a macro, which may paste or quote it. */
+        bool isSure;
     };
+    enum class Use { TESTED, EXPANDED, PASSED_TO_MACRO };
 
     seam_macros(CompilerInstance &compiler, const seam_frontend &frontend)
         : compiler(compiler), preprocessor(compiler.getPreprocessor()),
@@ -25,7 +28,7 @@ struct seam_macros : PPCallbacks {
     {
     }
 
-    /* One of the program's files, or the text that ## made. */
+    /* Whether the file is one of the program's, or holds the text that ## made. */
     bool isProgramFile(FileID file) const
     {
         StringRef name = sources.getBufferName(sources.getLocForStartOfFile(file));
@@ -33,6 +36,7 @@ struct seam_macros : PPCallbacks {
                !name.consume_front(frontend.own_headers);
     }
 
+    /* Whether a token is used in the program, and was written there or on the command line. */
     bool isInProgram(SourceLocation place) const
     {
         if (place.isInvalid())
@@ -43,7 +47,8 @@ struct seam_macros : PPCallbacks {
                 sources.isWrittenInCommandLineFile(spelled));
     }
 
-    void note(const Token &token, const MacroInfo *macro, bool usesValue, bool isSure = true)
+    /* Records a use of a name, unless the program itself has settled what that name means. */
+    void note(const Token &token, const MacroInfo *macro, Use use)
     {
         const IdentifierInfo *name = token.getIdentifierInfo();
         bool isOwn = macro ? ownMacros.count(macro) : undefined.count(name);
@@ -51,8 +56,8 @@ struct seam_macros : PPCallbacks {
             return;
         Test &test = tests[name];
         test.macro = macro;
-        test.usesValue |= usesValue;
-        test.isSure |= isSure;
+        test.usesValue |= use == Use::EXPANDED;
+        test.isSure |= use != Use::PASSED_TO_MACRO;
     }
 
     void MacroDefined(const Token &token, const MacroDirective *definition) override
@@ -76,34 +81,37 @@ struct seam_macros : PPCallbacks {
     void MacroExpands(const Token &token, const MacroDefinition &definition, SourceRange,
                       const MacroArgs *arguments) override
     {
-        note(token, definition.getMacroInfo(), true);
-        for (unsigned i = 0; arguments && i < arguments->getNumMacroArguments(); i++) {
-            const Token *alone = arguments->getUnexpArgument(i);
-            if (isNoMacro(*alone) && alone[1].is(tok::eof))
-                note(*alone, nullptr, false, false);
+        note(token, definition.getMacroInfo(), Use::EXPANDED);
+        if (!arguments)
+            return;
+        for (unsigned i = 0; i < arguments->getNumMacroArguments(); i++) {
+            const Token *tokens = arguments->getUnexpArgument(i); /* they end with an eof */
+            const bool isLoneName = isNoMacro(tokens[0]) && tokens[1].is(tok::eof);
+            if (isLoneName)
+                note(tokens[0], nullptr, Use::PASSED_TO_MACRO);
         }
     }
     void Defined(const Token &token, const MacroDefinition &definition, SourceRange) override
     {
-        note(token, definition.getMacroInfo(), false);
+        note(token, definition.getMacroInfo(), Use::TESTED);
     }
     void Ifdef(SourceLocation, const Token &token, const MacroDefinition &definition) override
     {
-        note(token, definition.getMacroInfo(), false);
+        note(token, definition.getMacroInfo(), Use::TESTED);
     }
     void Ifndef(SourceLocation, const Token &token, const MacroDefinition &definition) override
     {
-        note(token, definition.getMacroInfo(), false);
+        note(token, definition.getMacroInfo(), Use::TESTED);
     }
     using PPCallbacks::Elifdef;
     void Elifdef(SourceLocation, const Token &token, const MacroDefinition &definition) override
     {
-        note(token, definition.getMacroInfo(), false);
+        note(token, definition.getMacroInfo(), Use::TESTED);
     }
     using PPCallbacks::Elifndef;
     void Elifndef(SourceLocation, const Token &token, const MacroDefinition &definition) override
     {
-        note(token, definition.getMacroInfo(), false);
+        note(token, definition.getMacroInfo(), Use::TESTED);
     }
 
     static bool isNoMacro(const Token &token)
@@ -111,18 +119,20 @@ struct seam_macros : PPCallbacks {
         return token.is(tok::identifier) && !token.getIdentifierInfo()->hasMacroDefinition();
     }
 
-    /* In `#if NAME`, a name that is no macro counts as 0, and no callback hears of it. */
+    /* Gets every token. In `#if NAME`, a name that is no macro counts as 0, and none of the
+     * callbacks above hears of it. */
     void hear(const Token &token)
     {
         if (preprocessor.isParsingIfOrElifDirective() && isNoMacro(token))
-            note(token, nullptr, false);
+            note(token, nullptr, Use::TESTED);
     }
 
     std::string textOf(const MacroInfo &macro) const
     {
         std::string text;
         for (const Token &token : macro.tokens()) {
-            text += !text.empty() && token.hasLeadingSpace() ? " " : "";
+            if (!text.empty() && token.hasLeadingSpace())
+                text += ' ';
             text += preprocessor.getSpelling(token);
         }
         return text;
@@ -132,8 +142,8 @@ struct seam_macros : PPCallbacks {
     Preprocessor &preprocessor;
     const SourceManager &sources;
     const seam_frontend &frontend;
-    llvm::DenseSet<const MacroInfo *> ownMacros;
-    Names undefined; /* by the program */
+    llvm::DenseSet<const MacroInfo *> ownMacros; /* the definitions that the program made */
+    Names undefined;                             /* the names that the program has undefined */
     llvm::MapVector<const IdentifierInfo *, Test> tests;
 };
 
@@ -147,7 +157,8 @@ const seam_macros *seam::watchMacros(CompilerInstance &compiler, const seam_fron
     return macros;
 }
 
-/* A name is in the table once it has been read outside skipped text, if only in its definition. */
+/* The table of identifiers has each name that was read outside skipped text. A macro is there by
+ * its definition alone, so a macro must also have been used. */
 bool seam_has_seen_macro(const seam_macros *macros, const char *name)
 {
     const IdentifierTable &names = macros->preprocessor.getIdentifierTable();
@@ -158,14 +169,16 @@ bool seam_has_seen_macro(const seam_macros *macros, const char *name)
     return !macro || macro->isUsed();
 }
 
+/* Adds the names that a declaration declares, and those declared inside it, but no kernel's. */
 static void addDeclared(const Decl *decl, Names &names)
 {
     const auto *named = dyn_cast<NamedDecl>(decl);
     const auto *function = dyn_cast<FunctionDecl>(decl);
     if (named && !decl->isImplicit() && !seam::isKernel(decl))
         names.insert(named->getIdentifier());
-    for (unsigned i = 0; function && i < function->getNumParams(); i++)
-        names.insert(function->getParamDecl(i)->getIdentifier());
+    if (function)
+        for (unsigned i = 0; i < function->getNumParams(); i++)
+            names.insert(function->getParamDecl(i)->getIdentifier());
     if (const auto *scope = dyn_cast<DeclContext>(decl))
         for (const Decl *inner : scope->decls())
             addDeclared(inner, names);
@@ -185,16 +198,21 @@ void seam_list_tests(const seam_macros *macros, void (*add)(void *, const seam_t
 {
     const Names declared = declaredNames(*macros);
     for (const auto &[name, test] : macros->tests) {
+        if (!test.isSure && declared.count(name))
+            continue; /* a variable or the like that was passed to a macro */
         const std::string text = test.macro ? macros->textOf(*test.macro) : "";
-        const MacroInfo *now = macros->preprocessor.getMacroInfo(name);
-        const seam_test found = {name->getNameStart(), test.macro != nullptr,
-                                 test.usesValue ? text.c_str() : nullptr,
-                                 !test.macro && now && now->isUsedForHeaderGuard()};
-        if (test.isSure || !declared.count(name))
-            add(user, &found);
+        const MacroInfo *atEnd = macros->preprocessor.getMacroInfo(name);
+        seam_test found = {};
+        found.name = name->getNameStart();
+        found.is_defined = test.macro != nullptr;
+        found.value = test.usesValue ? text.c_str() : nullptr;
+        found.is_guard = !test.macro && atEnd && atEnd->isUsedForHeaderGuard();
+        add(user, &found);
     }
 }
 
+/* Adds the file's identifiers that the preprocessor has met. That leaves out the names which stand
+ * only in skipped text. */
 static void listNames(const seam_macros &macros, FileID file, Names &names)
 {
     const Preprocessor &preprocessor = macros.preprocessor;
@@ -219,9 +237,13 @@ void seam_list_names(const seam_macros *macros, bool wants_declared,
     const SourceManager &sources = macros->sources;
     llvm::DenseSet<const SrcMgr::ContentCache *> done;
     Names names;
+    /* Entry 0 is a placeholder. A file has an entry for each time that it was included. */
     for (unsigned i = 1; i < sources.local_sloc_entry_size(); i++) {
         const SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(i);
-        if (!entry.isFile() || !done.insert(&entry.getFile().getContentCache()).second)
+        if (!entry.isFile())
+            continue;
+        const bool isNew = done.insert(&entry.getFile().getContentCache()).second;
+        if (!isNew)
             continue;
         FileID file = sources.getFileID(SourceLocation::getFromRawEncoding(entry.getOffset()));
         if (macros->isProgramFile(file))

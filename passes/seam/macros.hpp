@@ -1,4 +1,9 @@
-/* Follows what a program asks of the macros that it did not define itself. */
+/* Records what a program asks of the macros that it did not define itself, as in
+ * `#ifdef cl_khr_fp64`. An image means what the source would only on a driver that gives the same
+ * answers, so they are stored with it. frontend.h has the functions that read the record.
+ *
+ * What counts as a question is decided here in C++, since it depends on Clang's tokens and on where
+ * each was spelled. */
 #ifndef SEAM_MACROS_HPP
 #define SEAM_MACROS_HPP
 
@@ -12,7 +17,7 @@ class CompilerInstance;
 namespace seam
 {
 
-/* Before the preprocessor starts, which then owns the result. */
+/* Call it before the preprocessor starts. The preprocessor owns the result. */
 const seam_macros *watchMacros(clang::CompilerInstance &compiler, const seam_frontend &frontend);
 
 } // namespace seam

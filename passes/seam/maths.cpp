@@ -32,9 +32,14 @@ seam_maths seam_maths_of(LLVMValueRef instruction)
 {
     const auto *operation = dyn_cast<FPMathOperator>(unwrap(instruction));
     const FastMathFlags flags = operation ? operation->getFastMathFlags() : FastMathFlags();
-    return {flags.noNaNs(),        flags.noInfs(),
-            flags.noSignedZeros(), flags.approxFunc(),
-            flags.allowContract(), flags.allowReassoc() || flags.allowReciprocal()};
+    seam_maths allowed = {};
+    allowed.no_nans = flags.noNaNs();
+    allowed.no_infinities = flags.noInfs();
+    allowed.no_signed_zeros = flags.noSignedZeros();
+    allowed.approximations = flags.approxFunc();
+    allowed.contraction = flags.allowContract();
+    allowed.rewrites = flags.allowReassoc() || flags.allowReciprocal();
+    return allowed;
 }
 
 bool seam_allows_unsafe_maths(LLVMValueRef operation)
@@ -47,36 +52,42 @@ bool seam_allows_unsafe_maths(LLVMValueRef operation)
 void seam_fold_constants(LLVMValueRef function)
 {
     Function &body = *unwrap<Function>(function);
-    for (bool has_folded = true; has_folded;) {
-        has_folded = removeUnreachableBlocks(body);
-        for (Instruction &instruction : make_early_inc_range(instructions(body)))
-            if (Constant *value =
-                    ConstantFoldInstruction(&instruction, body.getParent()->getDataLayout())) {
-                instruction.replaceAllUsesWith(value);
-                instruction.eraseFromParent();
-                has_folded = true;
-            }
+    const DataLayout &layout = body.getParent()->getDataLayout();
+    bool hasFolded = true;
+    while (hasFolded) {
+        hasFolded = removeUnreachableBlocks(body);
+        for (Instruction &instruction : make_early_inc_range(instructions(body))) {
+            Constant *value = ConstantFoldInstruction(&instruction, layout);
+            if (!value)
+                continue;
+            instruction.replaceAllUsesWith(value);
+            instruction.eraseFromParent();
+            hasFolded = true;
+        }
     }
 }
 
-// What only this operand of a select needs, of the select's block, from last to first.
-static SmallVector<Instruction *> work_for(const Use &operand)
+/* The instructions of a select's block that serve only this operand of it, from last to first. */
+static SmallVector<Instruction *> workFor(const Use &operand)
 {
     auto *select = cast<Instruction>(operand.getUser());
     SmallVector<Instruction *> work;
-    for (Instruction *at = select->getPrevNode(); at && !isa<PHINode>(at); at = at->getPrevNode())
-        if (!at->use_empty() && !at->mayReadOrWriteMemory() && !isa<AllocaInst>(at) &&
-            all_of(at->uses(), [&](const Use &use) {
-                return &use == &operand || is_contained(work, use.getUser());
-            }))
+    const auto servesOperand = [&](const Use &use) {
+        return &use == &operand || is_contained(work, use.getUser());
+    };
+    for (Instruction *at = select->getPrevNode(); at && !isa<PHINode>(at); at = at->getPrevNode()) {
+        const bool canMove = !at->mayReadOrWriteMemory() && !isa<AllocaInst>(at);
+        if (canMove && !at->use_empty() && all_of(at->uses(), servesOperand))
             work.push_back(at);
+    }
     return work;
 }
 
-static void branch_if_costly(SelectInst *select, size_t least_work)
+static void branchIfCostly(SelectInst *select, size_t least_work)
 {
-    const SmallVector<Instruction *> work[] = {work_for(select->getOperandUse(1)),
-                                               work_for(select->getOperandUse(2))};
+    constexpr unsigned IF_TRUE = 1, IF_FALSE = 2; /* operands of a select */
+    const SmallVector<Instruction *> work[] = {workFor(select->getOperandUse(IF_TRUE)),
+                                               workFor(select->getOperandUse(IF_FALSE))};
     if (std::min(work[0].size(), work[1].size()) < least_work)
         return;
     Instruction *ends[2];
@@ -85,27 +96,33 @@ static void branch_if_costly(SelectInst *select, size_t least_work)
     for (unsigned side = 0; side < 2; side++) {
         for (Instruction *instruction : reverse(work[side]))
             instruction->moveBefore(*ends[side]->getParent(), ends[side]->getIterator());
-        phi->addIncoming(select->getOperand(1 + side), ends[side]->getParent());
+        phi->addIncoming(select->getOperand(IF_TRUE + side), ends[side]->getParent());
     }
     select->replaceAllUsesWith(phi);
     select->eraseFromParent();
+}
+
+/* Simplifies the first block that can be simplified. False if there is none. */
+static bool simplifyOneBlock(Function &function, const TargetTransformInfo &costs)
+{
+    for (BasicBlock &block : make_early_inc_range(function))
+        if (simplifyCFG(&block, costs))
+            return true;
+    return false;
 }
 
 void seam_branch_on_selects(LLVMValueRef function, size_t least_work)
 {
     Function &body = *unwrap<Function>(function);
     const TargetTransformInfo costs(body.getParent()->getDataLayout());
-    for (bool has_changed = true; has_changed;) { // this turns empty branches into selects
-        has_changed = false;
-        for (BasicBlock &block : make_early_inc_range(body))
-            if ((has_changed = simplifyCFG(&block, costs)))
-                break;
-    }
+    /* This turns branches with empty sides into selects, so that those are weighed too. */
+    while (simplifyOneBlock(body, costs))
+        continue;
     SmallVector<SelectInst *> selects;
     for (Instruction &instruction : instructions(body))
         if (auto *select = dyn_cast<SelectInst>(&instruction))
             if (!select->getType()->isVectorTy())
                 selects.push_back(select);
     for (SelectInst *select : reverse(selects))
-        branch_if_costly(select, least_work);
+        branchIfCostly(select, least_work);
 }

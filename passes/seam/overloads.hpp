@@ -1,3 +1,9 @@
+/* Lets a program overload a builtin, such as max, and still call the builtin's own overloads.
+ *
+ * Clang declares a builtin on demand only when the name means nothing else, so one overload of the
+ * program's would hide all of the builtin's. This declares the builtin's overloads beside the
+ * program's, as they would be with opencl-c.h. It works inside Clang's lookup of names, which is
+ * why its rules are in C++. */
 #ifndef SEAM_OVERLOADS_HPP
 #define SEAM_OVERLOADS_HPP
 
@@ -15,8 +21,7 @@ class Sema;
 namespace seam
 {
 
-/* Clang declares a builtin on demand only when the name means nothing else, so one overload of the
- * program's would hide all of the builtin's. This puts those beside it, as opencl-c.h has them. */
+/* Hears of each declaration that the parser makes. */
 class BuiltinOverloads : public clang::ASTMutationListener
 {
 public:
@@ -31,8 +36,9 @@ private:
     void show();
 
     clang::Sema *sema = nullptr;
+    /* For each builtin's name that the program has declared, the overloads that it has not. */
     llvm::MapVector<clang::DeclarationName, std::vector<clang::FunctionDecl *>> builtins;
-    bool shown = false;
+    bool shown = false; /* Clang's lookup finds `builtins` now */
 };
 
 } // namespace seam

@@ -13,7 +13,8 @@ void seam_move_blocks(LLVMValueRef from, LLVMValueRef to)
     }
 }
 
-static AttributeList still_fitting(AttributeList attributes, FunctionType *old, FunctionType *type)
+/* Leaves out the attributes of the parameters, and of the result, whose types have changed. */
+static AttributeList stillFitting(AttributeList attributes, FunctionType *old, FunctionType *type)
 {
     LLVMContext &context = type->getContext();
     if (old->getReturnType() != type->getReturnType())
@@ -27,7 +28,7 @@ static AttributeList still_fitting(AttributeList attributes, FunctionType *old, 
 void seam_drop_retyped_attributes(LLVMValueRef function, LLVMValueRef old)
 {
     Function *made = unwrap<Function>(function);
-    made->setAttributes(still_fitting(
+    made->setAttributes(stillFitting(
         made->getAttributes(), unwrap<Function>(old)->getFunctionType(), made->getFunctionType()));
 }
 
@@ -38,7 +39,7 @@ LLVMValueRef seam_call_instead(LLVMValueRef call, LLVMValueRef callee, LLVMValue
     CallInst *made = IRBuilder<>(&old).CreateCall(
         function, ArrayRef<Value *>(unwrap(arguments), function->arg_size()));
     made->setAttributes(
-        still_fitting(old.getAttributes(), old.getFunctionType(), function->getFunctionType()));
+        stillFitting(old.getAttributes(), old.getFunctionType(), function->getFunctionType()));
     made->setCallingConv(old.getCallingConv());
     made->copyMetadata(old);
     if (made->getType() != old.getType())
@@ -47,7 +48,7 @@ LLVMValueRef seam_call_instead(LLVMValueRef call, LLVMValueRef callee, LLVMValue
     return wrap(made);
 }
 
-static void move_body(Function &from, Function &to)
+static void moveBody(Function &from, Function &to)
 {
     seam_move_blocks(wrap(&from), wrap(&to));
     for (Argument &parameter : from.args()) {
@@ -56,6 +57,7 @@ static void move_body(Function &from, Function &to)
     }
 }
 
+/* Replaces `call` with a call of `callee` that has `last` as one more argument. */
 static void redirect(CallInst &call, Function &callee, Value *last)
 {
     SmallVector<LLVMValueRef> arguments;
@@ -79,7 +81,7 @@ LLVMValueRef seam_add_parameter(LLVMValueRef function, LLVMValueRef constant)
     made->copyAttributesFrom(&old);
     made->copyMetadata(&old, 0);
     made->takeName(&old);
-    move_body(old, *made);
+    moveBody(old, *made);
     for (User *user : make_early_inc_range(old.users()))
         redirect(*cast<CallInst>(user), *made, unwrap(constant));
     old.eraseFromParent();

@@ -1,4 +1,5 @@
-/* Changes to a function's signature. */
+/* Changes to a function's signature. A function's type is fixed when it is made, so each change
+ * makes a new function, and moves the body, the attributes and the calls over to it. */
 #ifndef SEAM_PARAMETERS_H
 #define SEAM_PARAMETERS_H
 
@@ -13,8 +14,8 @@ LLVMValueRef seam_add_parameter(LLVMValueRef function, LLVMValueRef constant);
 void seam_move_blocks(LLVMValueRef from, LLVMValueRef to);
 /* Drops the attributes of each parameter, and of the result, whose type is not that in `old`. */
 void seam_drop_retyped_attributes(LLVMValueRef function, LLVMValueRef old);
-/* Builds a call of `callee` before `call`, with its name, its metadata, and the attributes that
- * still fit. */
+/* Builds a call of `callee` before `call`. The new call takes the old one's name and metadata, and
+ * the attributes that still fit. The caller replaces and deletes the old call. */
 LLVMValueRef seam_call_instead(LLVMValueRef call, LLVMValueRef callee, LLVMValueRef *arguments);
 
 LLVM_C_EXTERN_C_END

@@ -1,6 +1,6 @@
 #include "seam/passes.h"
 
-#include "seam/accumulators.hpp"
+#include "seam/analyses.hpp"
 #include "seam/loops.hpp"
 #include "seam/spaces.hpp"
 #include "seam/stream.hpp"
@@ -27,8 +27,9 @@ using namespace llvm;
 namespace
 {
 
-/* LLVM's hooks know a pass only by its class. So this one is "required", which keeps them from
- * asking whether it may run, and asks under its own name. */
+/* A module pass that is written in C. LLVM's hooks know a pass only by its class, which all of
+ * these share. So the class says that it is required, which keeps LLVM from asking whether it may
+ * run, and `run` asks instead, under the pass's own name. */
 struct OwnPass : PassInfoMixin<OwnPass> {
     OwnPass(seam_pipeline *pipeline, const char *label, const void *pass)
         : pipeline(pipeline), label(label), pass(pass)
@@ -46,7 +47,8 @@ struct OwnPass : PassInfoMixin<OwnPass> {
 PipelineTuningOptions tuningOf(const seam_pipeline_options &options)
 {
     PipelineTuningOptions tuning;
-    tuning.LoopVectorization = tuning.LoopInterleaving = options.vectorise;
+    tuning.LoopVectorization = options.vectorise;
+    tuning.LoopInterleaving = options.vectorise;
     tuning.SLPVectorization = options.vectorise;
     tuning.CallGraphProfile = false;
     return tuning;
@@ -60,12 +62,14 @@ PassInstrumentationCallbacks *withPassNames(PassInstrumentationCallbacks &hooks)
     return &hooks;
 }
 
+/* What a pass runs on, if that is a `Unit`, or else null. */
 template <typename Unit> const Unit *unitAs(const Any &unit)
 {
     const auto *found = any_cast<const Unit *>(&unit);
     return found ? *found : nullptr;
 }
 
+/* Returns true for success. Otherwise it writes the error's message. */
 bool report(Error error, seam_writer out)
 {
     if (!error)
@@ -74,6 +78,27 @@ bool report(Error error, seam_writer out)
     return false;
 }
 
+#if LLVM_VERSION_MAJOR >= 18
+/* When it is named in text, instcombine aborts if a second round would change more. That check is
+ * meant for LLVM's own tests, and the presets turn it off. This does so for each that is named. */
+void skipFixpointChecks(std::string &passes)
+{
+    const StringRef name = "instcombine";
+    for (size_t at = passes.find(name); at != std::string::npos; at = passes.find(name, at)) {
+        const bool startsName = !at || strchr(",(", passes[at - 1]);
+        at += name.size();
+        if (!startsName)
+            continue;
+        if (passes[at] == '<')
+            passes.insert(at + 1, "no-verify-fixpoint;");
+        else if (strchr(",)", passes[at])) /* which also finds the NUL at the end */
+            passes.insert(at, "<no-verify-fixpoint>");
+    }
+}
+#else
+void skipFixpointChecks(std::string &) {}
+#endif
+
 } // namespace
 
 struct seam_pipeline {
@@ -81,45 +106,57 @@ struct seam_pipeline {
         : options(options), builder(reinterpret_cast<TargetMachine *>(options.machine),
                                     tuningOf(options), {}, withPassNames(hooks))
     {
-        offerAccumulators();
+        offer<seam::VersionAccumulators>(SEAM_ACCUMULATORS_PASS, options.version_accumulators);
+        offer<seam::HoistLoads>(SEAM_HOISTING_PASS, options.hoist_loads);
+        if (options.extend_preset)
+            extendPresets();
     }
 
-    template <typename Pass> void offer(const char *name)
+    /* Makes `name` a function pass that runs `body`, unless that is null. */
+    template <typename Pass> void offer(const char *name, seam_function_pass *body)
     {
+        if (!body)
+            return;
         hooks.addClassToPassName(Pass::name(), name);
         builder.registerPipelineParsingCallback(
             [=](StringRef text, FunctionPassManager &to, ArrayRef<PassBuilder::PipelineElement>) {
-                if (text == name)
-                    to.addPass(Pass());
-                return text == name;
+                if (text != name)
+                    return false;
+                Pass pass;
+                pass.body = body;
+                to.addPass(std::move(pass));
+                return true;
             });
     }
 
-    bool tunesForGpu(OptimizationLevel level) const
+    /* Appends the passes that the caller wants at that place of a preset. False if it wants none.
+     */
+    bool addToPreset(FunctionPassManager &to, seam_preset_place place, OptimizationLevel level)
     {
-        return options.machine &&
-               (level == OptimizationLevel::O2 || level == OptimizationLevel::O3);
+        const seam_preset preset = {level.getSpeedupLevel(), level.getSizeLevel() != 0};
+        const char *text = options.extend_preset(place, preset);
+        if (!text)
+            return false;
+        cantFail(builder.parsePassPipeline(to, text));
+        return true;
     }
 
-    /* By name for any target, and in a GPU's presets for speed, on either side of unrolling. */
-    void offerAccumulators()
+    void extendPresets()
     {
-        offer<seam::VersionAccumulators>(SEAM_ACCUMULATORS_PASS);
-        offer<seam::HoistLoads>(SEAM_HOISTING_PASS);
         builder.registerVectorizerStartEPCallback(
             [this](FunctionPassManager &to, OptimizationLevel level) {
-                if (tunesForGpu(level))
-                    cantFail(builder.parsePassPipeline(
-                        to, "loop-load-elim,dce,loop-simplify,lcssa," SEAM_ACCUMULATORS_PASS
-                            ",loop-mssa(licm)"));
+                addToPreset(to, SEAM_BEFORE_VECTORISERS, level);
             });
+        /* Newer LLVMs pass a third argument. */
         builder.registerOptimizerLastEPCallback(
             [this](ModulePassManager &to, OptimizationLevel level, auto...) {
-                if (tunesForGpu(level))
-                    to.addPass(createModuleToFunctionPassAdaptor(seam::HoistLoads()));
+                FunctionPassManager last;
+                if (this->addToPreset(last, SEAM_AT_END, level))
+                    to.addPass(createModuleToFunctionPassAdaptor(std::move(last)));
             });
     }
 
+    /* A pass's name in --passes, or its class's name where it has none. */
     StringRef nameOf(StringRef className)
     {
         if (className == OwnPass::name())
@@ -135,7 +172,8 @@ struct seam_pipeline {
         if (loop)
             function = loop->getHeader()->getParent();
         SmallString<64> name(nameOf(className));
-        seam_pass pass{name.c_str(), wrap(function), wrap(loop), name == className, &unit, this};
+        const bool isPlugin = name == className;
+        seam_pass pass{name.c_str(), wrap(function), wrap(loop), isPlugin, &unit, this};
         return options.before_pass(options.user, &pass);
     }
 
@@ -146,7 +184,22 @@ struct seam_pipeline {
                                !preserved.areAllPreserved());
     }
 
-    /* The default alias analyses but GlobalsAA, which in LLVM 15 looks past a barrier intrinsic. */
+    /* Has LLVM call mayRun and didRun around each pass. */
+    void watchPasses()
+    {
+        if (options.before_pass)
+            hooks.registerShouldRunOptionalPassCallback(
+                [this](StringRef name, const Any &unit) { return mayRun(name, unit); });
+        hooks.registerAfterPassCallback(
+            [this](StringRef name, const Any &, const PreservedAnalyses &kept) {
+                didRun(name, kept);
+            });
+        hooks.registerAfterPassInvalidatedCallback(
+            [this](StringRef name, const PreservedAnalyses &kept) { didRun(name, kept); });
+    }
+
+    /* The default alias analyses, without GlobalsAA. In LLVM 15, that one takes a variable to keep
+     * its value across a barrier intrinsic. */
     AAManager aliasesWithoutGlobals()
     {
         AAManager aliases;
@@ -161,9 +214,9 @@ struct seam_pipeline {
     PassInstrumentationCallbacks hooks;
     PassBuilder builder;
     ModulePassManager passes;
-    FunctionAnalysisManager *analyses = nullptr;
-    std::unique_ptr<seam_loop_tree> tree;
-    StringRef lastOwnPass;
+    FunctionAnalysisManager *analyses = nullptr; /* set while the passes run */
+    std::unique_ptr<seam_loop_tree> tree;        /* what seam_pass_loops last gave */
+    StringRef lastOwnPass;                       /* the name of the OwnPass that last started */
 };
 
 PreservedAnalyses OwnPass::run(Module &module, ModuleAnalysisManager &) const
@@ -198,28 +251,17 @@ void seam_pipeline_register(seam_pipeline *pipeline, const char *name, const voi
 {
     pipeline->builder.registerPipelineParsingCallback(
         [=](StringRef text, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
-            if (text == name)
-                passes.addPass(OwnPass(pipeline, name, pass));
-            return text == name;
+            if (text != name)
+                return false;
+            passes.addPass(OwnPass(pipeline, name, pass));
+            return true;
         });
 }
 
 bool seam_pipeline_parse(seam_pipeline *pipeline, const char *text, seam_writer error)
 {
     std::string passes = text;
-#if LLVM_VERSION_MAJOR >= 18
-    /* Named in text, instcombine aborts where a second round would change more. That is meant for
-     * LLVM's own tests, and the presets turn it off. */
-    const StringRef name = "instcombine";
-    for (size_t at = 0; (at = passes.find(name, at)) != std::string::npos;) {
-        const bool starts = !at || strchr(",(", passes[at - 1]);
-        at += name.size();
-        if (starts && passes[at] == '<')
-            passes.insert(at + 1, "no-verify-fixpoint;");
-        else if (starts && strchr(",)", passes[at]))
-            passes.insert(at, "<no-verify-fixpoint>");
-    }
-#endif
+    skipFixpointChecks(passes);
     return report(pipeline->builder.parsePassPipeline(pipeline->passes, passes), error);
 }
 
@@ -250,20 +292,13 @@ void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module, bool share
     CGSCCAnalysisManager cycles;
     ModuleAnalysisManager modules;
 
-    if (pipeline->options.before_pass)
-        pipeline->hooks.registerShouldRunOptionalPassCallback(
-            [=](StringRef name, const Any &unit) { return pipeline->mayRun(name, unit); });
-    pipeline->hooks.registerAfterPassCallback(
-        [=](StringRef name, const Any &, const PreservedAnalyses &kept) {
-            pipeline->didRun(name, kept);
-        });
-    pipeline->hooks.registerAfterPassInvalidatedCallback(
-        [=](StringRef name, const PreservedAnalyses &kept) { pipeline->didRun(name, kept); });
+    pipeline->watchPasses();
 #if LLVM_VERSION_MAJOR >= 17
     standard.registerCallbacks(pipeline->hooks, &modules);
 #else
     standard.registerCallbacks(pipeline->hooks, &functions);
 #endif
+    /* The first registration of an analysis holds, so these come before LLVM's defaults. */
     functions.registerPass([&] { return TargetLibraryAnalysis(library); });
     PassBuilder &builder = pipeline->builder;
     functions.registerPass([&] { return seam::SpaceAnalysis(pipeline->options.disjoint_spaces); });

@@ -31,7 +31,8 @@ void Reach::add(const Decl *decl)
     const auto *variable = dyn_cast<VarDecl>(decl);
     if (!function && !(variable && variable->hasGlobalStorage()))
         return;
-    if (!reached.insert(decl->getCanonicalDecl()).second)
+    const bool isNew = reached.insert(decl->getCanonicalDecl()).second;
+    if (!isNew)
         return;
     const Decl *latest = decl->getMostRecentDecl();
     if (latest->hasAttr<AliasAttr>() || latest->hasAttr<AsmLabelAttr>())
@@ -39,6 +40,8 @@ void Reach::add(const Decl *decl)
     pending.push_back(function ? function->getBody() : variable->getAnyInitializer());
 }
 
+/* Adds what a statement refers to. The body of a block, the source of an opaque value and a
+ * variable's clean-up function are not among a statement's children, so each has a case. */
 void Reach::visit(const Stmt *statement)
 {
     if (const auto *reference = dyn_cast<DeclRefExpr>(statement))

@@ -16,7 +16,10 @@ using namespace llvm;
 namespace
 {
 
-/* A value cannot change its type, so each global gets a successor, and the code is mapped. */
+/* A value cannot change its type. So each function, variable and alias gets a *successor* of the
+ * new type, its contents move there and are mapped by LLVM's ValueMapper, and the old one is
+ * deleted. The ValueMapper calls remapType for each type, and materialize for each value that it
+ * lacks. */
 class TypeMapper : public ValueMapTypeRemapper, public ValueMaterializer
 {
 public:
@@ -35,24 +38,8 @@ public:
             values[old] = successorOf(*old);
         for (GlobalValue *old : olds)
             moveContents(*old, cast<GlobalValue>(*values[old]));
-        std::vector<std::pair<GlobalValue *, Value *>> successors;
-        for (GlobalValue *old : olds)
-            successors.emplace_back(old, values[old]);
-        values.clear();
-        for (const auto &[old, made] : successors)
-            if (old->getType() == made->getType())
-                ValueAsMetadata::handleRAUW(old, made);
-        for (GlobalValue *old : olds)
-            old->dropAllReferences();
-        for (GlobalValue *old : olds) {
-            old->removeDeadConstantUsers();
-            old->eraseFromParent();
-        }
-        for (Function &function : make_early_inc_range(module))
-            if (auto renamed = Intrinsic::remangleIntrinsicFunction(&function)) {
-                function.replaceAllUsesWith(*renamed);
-                function.eraseFromParent();
-            }
+        eraseOlds(olds);
+        renameIntrinsics();
     }
 
     Type *remapType(Type *type) override
@@ -65,6 +52,7 @@ public:
         return made;
     }
 
+    /* Maps the constants that the ValueMapper would get wrong. Null leaves a value to it. */
     Value *materialize(Value *value) override
     {
         auto *constant = dyn_cast<ConstantData>(value);
@@ -83,11 +71,44 @@ public:
 private:
     Constant *mapped(Constant *constant) { return MapValue(constant, values, FLAGS, this, this); }
 
+    void eraseOlds(const std::vector<GlobalValue *> &olds)
+    {
+        std::vector<std::pair<GlobalValue *, Value *>> successors;
+        for (GlobalValue *old : olds)
+            successors.emplace_back(old, values[old]);
+        values.clear();
+        /* Metadata can follow a global only to a successor of the same type. */
+        for (const auto &[old, made] : successors)
+            if (old->getType() == made->getType())
+                ValueAsMetadata::handleRAUW(old, made);
+        for (GlobalValue *old : olds)
+            old->dropAllReferences();
+        for (GlobalValue *old : olds) {
+            old->removeDeadConstantUsers();
+            old->eraseFromParent();
+        }
+    }
+
+    /* An intrinsic's name spells its types, as in llvm.memcpy.p1.p0.i64. */
+    void renameIntrinsics()
+    {
+        for (Function &function : make_early_inc_range(module))
+            if (auto renamed = Intrinsic::remangleIntrinsicFunction(&function)) {
+                function.replaceAllUsesWith(*renamed);
+                function.eraseFromParent();
+            }
+    }
+
+    /* The new type of a member of a struct or an array. */
     Type *memberType(Type *type)
     {
-        const bool isGeneric = type->isPointerTy() && type->getPointerAddressSpace() < 32 &&
-                               (genericMembers >> type->getPointerAddressSpace() & 1) != 0;
-        return isGeneric ? PointerType::get(type->getContext(), 0) : remapType(type);
+        constexpr unsigned MASK_BITS = 32, GENERIC_SPACE = 0;
+        if (type->isPointerTy()) {
+            const unsigned space = type->getPointerAddressSpace();
+            if (space < MASK_BITS && (genericMembers & (1U << space)))
+                return PointerType::get(type->getContext(), GENERIC_SPACE);
+        }
+        return remapType(type);
     }
 
     /* A null member must have the type that its aggregate gives it. */
@@ -96,13 +117,15 @@ private:
         SmallVector<Constant *> parts;
         for (Value *operand : old.operands()) {
             auto *part = cast<Constant>(operand);
-            parts.push_back(part->isNullValue() || isa<UndefValue>(part)
-                                ? Constant::getNullValue(memberType(part->getType()))
-                                : mapped(part));
+            if (part->isNullValue() || isa<UndefValue>(part))
+                parts.push_back(Constant::getNullValue(memberType(part->getType())));
+            else
+                parts.push_back(mapped(part));
         }
         Type *type = remapType(old.getType());
-        return type->isStructTy() ? ConstantStruct::get(cast<StructType>(type), parts)
-                                  : ConstantArray::get(cast<ArrayType>(type), parts);
+        if (auto *record = dyn_cast<StructType>(type))
+            return ConstantStruct::get(record, parts);
+        return ConstantArray::get(cast<ArrayType>(type), parts);
     }
 
     Type *makeType(Type *type)
@@ -125,6 +148,7 @@ private:
         return ArrayType::get(parts[0], type->getArrayNumElements());
     }
 
+    /* Makes an empty global of the new type, which takes the name of `old`. */
     GlobalValue *successorOf(GlobalValue &old)
     {
         Type *type = remapType(old.getValueType());
@@ -161,7 +185,8 @@ private:
                 mapped(cast<GlobalVariable>(old).getInitializer()));
     }
 
-    void moveBody(Function &old, Function &made)
+    /* Also maps the types that the attributes byval and sret hold. */
+    void mapParameters(Function &old, Function &made)
     {
         for (Argument &param : old.args()) {
             values[&param] = made.getArg(param.getArgNo());
@@ -173,16 +198,23 @@ private:
                         Attribute::get(made.getContext(), kind,
                                        remapType(param.getAttribute(kind).getValueAsType())));
         }
+    }
+
+    void moveBody(Function &old, Function &made)
+    {
+        mapParameters(old, made);
         for (BasicBlock &block : make_early_inc_range(old)) {
             block.removeFromParent();
             block.insertInto(&made);
         }
         for (Instruction &instruction : instructions(made))
             RemapInstruction(&instruction, values, FLAGS, this, this);
+        /* A getelementptr may end at a member, whose type memberType has chosen. */
         for (Instruction &instruction : instructions(made))
-            if (auto *step = dyn_cast<GetElementPtrInst>(&instruction)) /* it may end at a member */
+            if (auto *step = dyn_cast<GetElementPtrInst>(&instruction))
                 step->setResultElementType(GetElementPtrInst::getIndexedType(
                     step->getSourceElementType(), SmallVector<Value *>(step->indices())));
+        /* A cast between two spaces that have become one is no longer valid. */
         for (Instruction &cast : make_early_inc_range(instructions(made)))
             if (isa<AddrSpaceCastInst>(cast) && cast.getType() == cast.getOperand(0)->getType()) {
                 cast.replaceAllUsesWith(cast.getOperand(0));
@@ -198,6 +230,7 @@ private:
     DenseMap<Type *, Type *> types;
 };
 
+/* The new type of a pointer or a handle. Null for any other type. */
 Type *pointerInNewSpace(Type *type, const seam_space_map &map)
 {
     LLVMContext &context = type->getContext();
@@ -230,7 +263,8 @@ LLVMModuleRef seam_with_opaque_pointers(LLVMModuleRef module)
     SmallString<0> bytes;
     raw_svector_ostream stream(bytes);
     WriteBitcodeToFile(*unwrap(module), stream);
-    LLVMContextRef old = LLVMGetModuleContext(module), context = seam_new_context(true);
+    LLVMContextRef old = LLVMGetModuleContext(module);
+    LLVMContextRef context = seam_new_context(/*opaque_pointers=*/true);
     LLVMContextSetDiagnosticHandler(context, LLVMContextGetDiagnosticHandler(old),
                                     LLVMContextGetDiagnosticContext(old));
     const MemoryBufferRef buffer(bytes, unwrap(module)->getModuleIdentifier());

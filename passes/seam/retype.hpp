@@ -1,4 +1,4 @@
-/* The type mapper, for the rest of the seam. */
+/* Replaces types throughout a module, for the seam's files that need more than retype.h offers. */
 #ifndef SEAM_RETYPE_HPP
 #define SEAM_RETYPE_HPP
 
@@ -8,7 +8,8 @@
 namespace seam
 {
 
-/* Gives the type that takes the place of one, or null where only its parts may change. */
+/* Gives the type that takes the place of its argument. Null keeps the argument's shape, and has the
+ * same question asked of its parts. */
 using TypeChoice = llvm::function_ref<llvm::Type *(llvm::Type *)>;
 
 /* The module's pointers must be opaque. */

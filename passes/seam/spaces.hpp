@@ -1,4 +1,6 @@
-/* Alias analysis by address space, which LLVM 15 lacks for most GPUs. */
+/* Alias analysis by address space, which LLVM 15 lacks for most GPUs. It tells the optimiser, for
+ * example, that a store to global memory leaves local memory as it was. Which spaces are disjoint
+ * is the target's to say, in C. */
 #ifndef SEAM_SPACES_HPP
 #define SEAM_SPACES_HPP
 
@@ -15,8 +17,7 @@ using AliasesBase = llvm::AAResultBase;
 using AliasesBase = llvm::AAResultBase<SpaceAliases>;
 #endif
 
-/* `disjoint` has a bit for each address space that shares no memory with the others that have one.
- */
+/* `disjoint` has a bit for each of a set of address spaces, no two of which share memory. */
 class SpaceAliases : public AliasesBase
 {
 public:
@@ -27,11 +28,11 @@ public:
                             const llvm::Instruction * /*context*/ = nullptr) const
     {
         const unsigned first = bitOf(a), second = bitOf(b);
-        return first && second && first != second ? llvm::AliasResult::NoAlias
-                                                  : llvm::AliasResult::MayAlias;
+        const bool areApart = first && second && first != second;
+        return areApart ? llvm::AliasResult::NoAlias : llvm::AliasResult::MayAlias;
     }
 
-    /* It keeps nothing that a pass could outdate. */
+    /* This analysis keeps nothing that a pass could outdate. */
     static bool invalidate(llvm::Function & /*function*/, const llvm::PreservedAnalyses & /*kept*/,
                            llvm::FunctionAnalysisManager::Invalidator & /*others*/)
     {
@@ -39,7 +40,8 @@ public:
     }
 
 private:
-    /* A generic pointer stays in the space that it was cast from. */
+    /* The bit of the disjoint space that the location is in, or 0. A generic pointer stays in the
+     * space that it was cast from. */
     unsigned bitOf(const llvm::MemoryLocation &location) const
     {
         const unsigned own = bitOf(location.Ptr);
@@ -49,12 +51,14 @@ private:
     unsigned bitOf(const llvm::Value *pointer) const
     {
         const unsigned space = pointer->getType()->getPointerAddressSpace();
-        return space < 32 ? disjoint & 1U << space : 0;
+        constexpr unsigned MASK_BITS = 32;
+        return space < MASK_BITS ? disjoint & (1U << space) : 0;
     }
 
     unsigned disjoint;
 };
 
+/* What the pass manager registers, to get a SpaceAliases for each function. */
 struct SpaceAnalysis : llvm::AnalysisInfoMixin<SpaceAnalysis> {
     using Result = SpaceAliases;
     explicit SpaceAnalysis(unsigned disjoint) : disjoint(disjoint) {}

@@ -8,6 +8,7 @@
 LLVM_C_EXTERN_C_BEGIN
 
 typedef enum { SEAM_NO_WRITER, SEAM_TRANSLATOR, SEAM_BACK_END } seam_spirv_tool;
+/* Which of them this build has. */
 seam_spirv_tool seam_spirv_writer(void);
 
 typedef struct {
@@ -16,18 +17,19 @@ typedef struct {
     size_t extension_count;
 } seam_spirv_target;
 
-/* Leaves `module` unfit for other use. */
+/* Writes the module as SPIR-V, which leaves `module` unfit for other use. */
 bool seam_write_spirv(LLVMModuleRef module, const seam_spirv_target *target, seam_writer out,
                       seam_writer error);
 
 typedef struct {
     bool opencl2; /* builtins get their names of OpenCL 2.0, and not those of 1.2 */
     /* Images, samplers, events and pipes get the types that Clang gives them. From LLVM 17 on they
-     * are otherwise plain pointers. It takes longer, and the translator then garbles ndrange_1D. */
+     * are otherwise plain pointers. Reading so takes longer, and the translator then garbles
+     * ndrange_1D. */
     bool keeps_handle_types;
 } seam_spirv_reading;
 
-/* NULL after an error. */
+/* NULL after an error, and always in a build without the translator. */
 LLVMModuleRef seam_read_spirv(LLVMContextRef context, const char *data, size_t size,
                               seam_spirv_reading how, seam_writer error);
 

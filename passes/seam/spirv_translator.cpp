@@ -1,3 +1,4 @@
+/* spirv.h for a build with Khronos's SPIRV-LLVM-Translator, which both writes and reads. */
 #include "seam/spirv.h"
 
 #include "seam/retype.hpp"
@@ -26,10 +27,13 @@ bool seam_write_spirv(LLVMModuleRef module, const seam_spirv_target *target, sea
     const std::vector<StringRef> allowed(target->extensions,
                                          target->extensions + target->extension_count);
     SPIRV::TranslatorOpts::ExtensionsStatusMap extensions;
+    /* The included file has a line EXT(NAME) for each extension that the translator knows. */
 #define EXT(name) extensions[SPIRV::ExtensionID::name] = is_contained(allowed, #name);
 #include <LLVMSPIRVExtensions.inc>
 #undef EXT
-    auto version = static_cast<SPIRV::VersionNumber>(0x10000 | target->highest_minor << 8);
+    constexpr unsigned MAJOR_1 = 0x10000, MINOR_SHIFT = 8; /* as in the header of a module */
+    auto version =
+        static_cast<SPIRV::VersionNumber>(MAJOR_1 | (target->highest_minor << MINOR_SHIFT));
     std::ostringstream words;
     std::string message;
     if (!writeSpirv(unwrap(module), SPIRV::TranslatorOpts(version, extensions), words, message)) {
@@ -61,7 +65,8 @@ static void nameBuiltins(Module &module, SPIRV::BIsRepresentation names)
             return nullptr;
         return handles[type->getPointerAddressSpace() - FIRST_SPACE];
     });
-    /* Only that way of reading leaves these, and the optimiser would not keep them true. */
+    /* Only reading with SPIR-V's names leaves this metadata, and the optimiser would not keep it
+     * true. */
     for (Function &function : module) {
         function.setMetadata("spirv.Decorations", nullptr);
         for (Instruction &instruction : instructions(function))

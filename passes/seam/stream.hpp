@@ -1,3 +1,4 @@
+/* Lets LLVM, which prints to streams, write to a buffer of the C side. */
 #ifndef SEAM_STREAM_HPP
 #define SEAM_STREAM_HPP
 
@@ -9,7 +10,7 @@
 namespace seam
 {
 
-/* A seam_writer as an LLVM stream. */
+/* A seam_writer as an LLVM stream. The writer has all the bytes once the stream is destroyed. */
 class WriterStream : public llvm::raw_ostream
 {
 public:

@@ -36,7 +36,7 @@ LLVMContextRef seam_new_context(bool opaque_pointers)
 
 bool seam_set_options(const char *const *options, size_t count, seam_writer error)
 {
-    std::vector<const char *> args{"-mllvm"};
+    std::vector<const char *> args{"-mllvm"}; /* in the place of the program's name, for messages */
     args.insert(args.end(), options, options + count);
     seam::WriterStream errors(error);
     return cl::ParseCommandLineOptions(static_cast<int>(args.size()), args.data(), "", &errors);
@@ -75,10 +75,9 @@ const char *seam_remark(LLVMDiagnosticInfoRef info, bool *is_missed, seam_writer
     if (!remark || !(remark->isPassed() || remark->isMissed()))
         return nullptr;
     *is_missed = remark->isMissed();
-    seam::WriterStream(text) << (remark->isLocationAvailable()
-                                     ? remark->getLocationStr()
-                                     : remark->getFunction().getName().str())
-                             << ": remark: " << remark->getMsg();
+    const std::string place = remark->isLocationAvailable() ? remark->getLocationStr()
+                                                            : remark->getFunction().getName().str();
+    seam::WriterStream(text) << place << ": remark: " << remark->getMsg();
     return remark->getPassName().data();
 }
 
