@@ -4,9 +4,10 @@
 #include "ir/builtins.h"
 #include "optimise/loop_hints.h"
 
-/* A call that does nothing, and that no pass may delete, move or copy. So its block is neither
- * folded away nor bypassed. */
+/* A pin is a call that does nothing, and that no pass may delete, move or copy. So its block is
+ * neither folded away nor bypassed. */
 #define PIN "clpipe.pin"
+/* How many iterations LLVM has peeled off a loop. Past a small number, it peels no more. */
 #define PEELED "llvm.loop.peeled.count"
 
 /* Passes that thread, fold and merge blocks, and that respect a pin. */
@@ -16,7 +17,7 @@ static const char RESHAPING[] = "simplifycfg jump-threading codegenprepare flatt
 static const char HEEDLESS[] =
     "gvn-sink dfa-jump-threading chr irce loop-bound-split loop-flatten loop-fusion "
     "loop-interchange loop-reroll loop-unroll-and-jam loop-versioning loop-versioning-licm";
-/* The same, for passes over the module. Their new calls would lack the marks. */
+/* Passes over the module that move code into new functions, whose calls would lack the marks. */
 static const char OUTLINING[] = "iroutliner hotcoldsplit partial-inliner loop-extract";
 
 static bool is_collective_builtin(const char *name)
@@ -31,8 +32,8 @@ static bool is_collective_builtin(const char *name)
     return clp_span_starts_any(base, families, CLP_COUNT(families));
 }
 
-/* Clang calls every function convergent, so a builtin goes by its name. What another object will
- * define may hold anything, unless it is declared const or pure. */
+/* Clang marks every function convergent, so a builtin is judged by its name. A function that
+ * another object will define may do anything, unless it is declared const or pure. */
 static bool is_collective_declaration(LLVMValueRef function, bool has_imports)
 {
     if (LLVMGetIntrinsicID(function))
@@ -52,36 +53,50 @@ bool convergence_is_collective(LLVMValueRef value)
 {
     if (LLVMIsAFunction(value))
         return ir_has_attribute(value, "nomerge");
-    return LLVMIsACallInst(value) &&
-           (ir_has_attribute(value, "nomerge") ||
-            (ir_callee(value) && ir_has_attribute(ir_callee(value), "nomerge")));
+    if (!LLVMIsACallInst(value))
+        return false;
+    LLVMValueRef callee = ir_callee(value);
+    return ir_has_attribute(value, "nomerge") || (callee && ir_has_attribute(callee, "nomerge"));
 }
 
-/* Its result depends on other work-items, even where it was declared to read no memory. */
+/* Marks a function or a call as collective. Its result depends on other work-items, so it loses any
+ * promise that it reads no memory. An intrinsic keeps the attributes that LLVM defines for it. */
 static void mark(LLVMValueRef value)
 {
     static const char *const promises[] = {"readnone", "readonly", "memory", "speculatable"};
+    CLP_ASSERT(LLVMIsAFunction(value) || LLVMIsACallInst(value));
     LLVMValueRef function = LLVMIsAFunction(value) ? value : ir_callee(value);
     ir_add_attribute(value, "convergent");
     ir_add_attribute(value, "nomerge");
-    for (size_t i = 0; !(function && LLVMGetIntrinsicID(function)) && i < CLP_COUNT(promises); i++)
+    if (function && LLVMGetIntrinsicID(function))
+        return;
+    for (size_t i = 0; i < CLP_COUNT(promises); i++)
         ir_remove_attribute(value, promises[i]);
 }
 
-bool convergence_mark(LLVMModuleRef module, bool has_imports)
+/* The declarations and the inline assembly that are collective in themselves. */
+static ir_values collective_roots(LLVMModuleRef module, bool has_imports)
 {
-    ir_values pending = {0};
-    clp_map seen = {0};
+    ir_values roots = {0};
     FOR_FUNCTIONS (function, module) {
         if (LLVMIsDeclaration(function) && is_collective_declaration(function, has_imports))
-            ir_push(&pending, function);
+            ir_push(&roots, function);
         FOR_BODY (at, function)
             if (is_collective_assembly(at))
-                ir_push(&pending, at);
+                ir_push(&roots, at);
     }
+    return roots;
+}
+
+/* The mark spreads from a function to its calls, and from a call to the function that holds it. */
+bool convergence_mark(LLVMModuleRef module, bool has_imports)
+{
+    ir_values pending = collective_roots(module, has_imports);
+    clp_map seen = {0};
     bool has_call = false;
     while (pending.count) {
-        LLVMValueRef value = pending.items[--pending.count];
+        pending.count--;
+        LLVMValueRef value = pending.items[pending.count];
         if (clp_map_get(&seen, value, NULL))
             continue;
         clp_map_put(&seen, value, 0);
@@ -90,7 +105,8 @@ bool convergence_mark(LLVMModuleRef module, bool has_imports)
             mark(value);
             ir_push(&pending, ir_function_of(value));
         } else if (LLVMIsAConstant(value) && !LLVMIsAGlobalVariable(value)) {
-            if (LLVMIsAFunction(value)) /* or else an alias or a cast that leads to one */
+            /* This is a function, or an alias or a cast that leads to one. */
+            if (LLVMIsAFunction(value))
                 mark(value);
             FOR_USES (use, value)
                 ir_push(&pending, LLVMGetUser(use));
@@ -111,19 +127,20 @@ static LLVMValueRef first_collective_call(LLVMBasicBlockRef block)
 
 bool convergence_loop_is_collective(const seam_loop *loop)
 {
-    LLVMBasicBlockRef block;
-    for (size_t i = 0; (block = seam_loop_block(loop, i)); i++)
-        if (first_collective_call(block))
+    for (size_t i = 0; seam_loop_block(loop, i); i++)
+        if (first_collective_call(seam_loop_block(loop, i)))
             return true;
     return false;
 }
 
+/* A block with a collective call needs no pin, since that call holds it in place. */
 static void pin(LLVMBasicBlockRef block)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     if (first_collective_call(block))
         return;
     LLVMValueRef function = LLVMGetNamedFunction(ir_module_of(branch), PIN);
+    CLP_ASSERT(function); /* declare_pin has run */
     LLVMBuildCall2(ir_before(branch), LLVMGlobalGetValueType(function), function, NULL, 0, "");
 }
 
@@ -164,14 +181,16 @@ static void declare_pin(LLVMModuleRef module)
         return;
     LLVMTypeRef none = LLVMVoidTypeInContext(LLVMGetModuleContext(module));
     LLVMValueRef function = LLVMAddFunction(module, PIN, LLVMFunctionType(none, NULL, 0, false));
-    /* It touches no memory, so that analyses stay true, and may not return, so that it stays. */
+    /* A pin touches no memory, so that LLVM's analyses stay true. It is not known to return, so
+     * that no pass deletes it. */
     seam_mark_pure(function);
     ir_remove_attribute(function, "willreturn");
     ir_add_attribute(function, "convergent");
     ir_add_attribute(function, "nomerge");
 }
 
-/* LLVM 21 and later peel off a loop's last iteration, which is not the same one for all. */
+/* LLVM 21 and later peel off a loop's last iteration, which need not be the same iteration for
+ * all work-items. A loop that claims to have been peeled many times is left alone. */
 static void forbid_peeling(void *user, const seam_loop_tree *tree, seam_loop *loop)
 {
     (void)user, (void)tree;
@@ -199,7 +218,9 @@ bool convergence_guard(const seam_pass *pass)
 void convergence_release(LLVMModuleRef module)
 {
     LLVMValueRef function = LLVMGetNamedFunction(module, PIN);
-    while (function && LLVMGetFirstUse(function))
+    if (!function)
+        return;
+    while (LLVMGetFirstUse(function))
         LLVMInstructionEraseFromParent(LLVMGetUser(LLVMGetFirstUse(function)));
 }
 
@@ -212,8 +233,9 @@ static void allow_peeling(void *user, const seam_loop_tree *tree, seam_loop *loo
 
 void convergence_finish(LLVMModuleRef module)
 {
-    if (LLVMGetNamedFunction(module, PIN))
-        LLVMDeleteFunction(LLVMGetNamedFunction(module, PIN));
+    LLVMValueRef pin_declaration = LLVMGetNamedFunction(module, PIN);
+    if (pin_declaration)
+        LLVMDeleteFunction(pin_declaration);
     FOR_FUNCTIONS (function, module)
         if (convergence_is_collective(function))
             loop_visit_function(function, allow_peeling, NULL);

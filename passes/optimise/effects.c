@@ -15,7 +15,10 @@
 
 typedef struct {
     bool talks; /* work-items may order their accesses among each other */
-    bool sees_groups, finds_pointers, has_state;
+    bool
+        finds_pointers; /* a pointer may come from elsewhere than an argument, as from an integer */
+    /* Each of the rest is one of the words in format/signature.h. */
+    bool sees_groups, has_state;
     bool has_floats, reorders_floats, rounds_freely, estimates_uniforms;
 } effects;
 
@@ -30,30 +33,43 @@ ir_values effects_reach(LLVMValueRef function)
     return w.all;
 }
 
+/* `parts` ends with NULL. */
 static bool contains_any(clp_span name, const char *const *parts)
 {
-    while (*parts && !clp_span_find(name, *parts))
-        parts++;
-    return *parts;
+    for (size_t i = 0; parts[i]; i++)
+        if (clp_span_find(name, parts[i]))
+            return true;
+    return false;
 }
 
+/* Adds the effects of a function that has no body, which only its name can tell. */
 static void note_declaration(LLVMValueRef function, effects *e)
 {
+    /* Parts of the names of builtins that order accesses, and of those that may show the group. */
     static const char *const ordering[] = {"barrier", "fence", "atom", "group", "pipe", NULL};
     static const char *const placing[] = {"group", "local", "printf", "clock", NULL};
-    const char *name = ir_name(function);
-    clp_span base = clp_starts_with(name, "_Z") ? builtin_base_name(name) : clp_span_of(name);
-    if (spec_is_function(function) || veil_is_function(function) ||
-        (LLVMGetIntrinsicID(function) && !seam_is_target_intrinsic(function)))
+    bool is_intrinsic = LLVMGetIntrinsicID(function) != 0;
+    bool is_plain_intrinsic = is_intrinsic && !seam_is_target_intrinsic(function);
+    if (spec_is_function(function) || veil_is_function(function) || is_plain_intrinsic)
         return;
-    if (LLVMGetIntrinsicID(function) || !builtin_is_known(name) || strstr(name, "__spirv_") ||
-        strstr(name, "enqueue_kernel"))
-        e->talks = e->sees_groups = e->finds_pointers = true;
-    e->has_state |= strstr(name, "enqueue_kernel") != NULL;
+
+    const char *name = ir_name(function);
+    bool enqueues = strstr(name, "enqueue_kernel") != NULL;
+    bool may_do_anything =
+        is_intrinsic || !builtin_is_known(name) || strstr(name, "__spirv_") || enqueues;
+    if (may_do_anything) {
+        e->talks = true;
+        e->sees_groups = true;
+        e->finds_pointers = true;
+    }
+    clp_span base = clp_starts_with(name, "_Z") ? builtin_base_name(name) : clp_span_of(name);
+    e->has_state |= enqueues;
     e->talks |= !clp_span_starts(base, "get_") && contains_any(base, ordering);
     e->sees_groups |= contains_any(base, placing);
 }
 
+/* Adds the effects of an operand that is a constant: the variables that it leads to, and any
+ * pointer that it makes of an integer. */
 static void note_constant(LLVMValueRef value, worklist *seen, effects *e)
 {
     if (!LLVMIsAConstant(value) || LLVMIsAFunction(value) || worklist_has(seen, value))
@@ -69,15 +85,18 @@ static void note_constant(LLVMValueRef value, worklist *seen, effects *e)
         note_constant(LLVMGetOperand(value, (unsigned)i), seen, e);
 }
 
+/* Whether the instruction is atomic or volatile, or a fence. */
 static bool is_ordered(LLVMValueRef at)
 {
+    enum { IS_VOLATILE = 3 }; /* an operand of memcpy, memmove and memset */
     if (LLVMIsALoadInst(at) || LLVMIsAStoreInst(at))
         return LLVMGetVolatile(at) || LLVMGetOrdering(at) != LLVMAtomicOrderingNotAtomic;
     if (LLVMIsAMemIntrinsic(at))
-        return !LLVMIsNull(LLVMGetOperand(at, 3)); /* volatile */
+        return !LLVMIsNull(LLVMGetOperand(at, IS_VOLATILE));
     return LLVMIsAFenceInst(at) || LLVMIsAAtomicRMWInst(at) || LLVMIsAAtomicCmpXchgInst(at);
 }
 
+/* Whether the instruction gives a pointer that may_write cannot trace back to an argument. */
 static bool is_pointer_from_nowhere(LLVMValueRef at)
 {
     LLVMTypeRef type = LLVMTypeOf(at);
@@ -86,136 +105,177 @@ static bool is_pointer_from_nowhere(LLVMValueRef at)
     return LLVMIsAIntToPtrInst(at) || (is_read && ir_holds_pointer(type) && !ir_is_handle(type));
 }
 
+static void note_instruction(LLVMValueRef at, worklist *seen_constants, effects *e)
+{
+    bool is_unknown_call = LLVMIsACallInst(at) && !ir_callee(at); /* such as assembly */
+    e->talks |= is_unknown_call || is_ordered(at);
+    e->has_floats |= ir_is_real(at);
+    e->rounds_freely |= rounds_freely(at);
+    e->reorders_floats |= seam_maths_of(at).rewrites;
+    e->finds_pointers |= is_unknown_call || is_pointer_from_nowhere(at);
+    for (int i = 0; i < LLVMGetNumOperands(at); i++)
+        note_constant(LLVMGetOperand(at, (unsigned)i), seen_constants, e);
+}
+
 static effects effects_of(LLVMValueRef kernel)
 {
     effects e = {.sees_groups = md_of_function(kernel, "reqd_work_group_size") ||
                                 md_of_function(kernel, "intel_reqd_sub_group_size")};
     ir_values functions = effects_reach(kernel);
-    worklist constants = {0};
+    worklist seen_constants = {0};
     for (size_t i = 0; i < functions.count; i++) {
-        if (LLVMIsDeclaration(functions.items[i]))
-            note_declaration(functions.items[i], &e);
-        e.estimates_uniforms |= estimates_uniforms(functions.items[i]);
-        FOR_BODY (at, functions.items[i]) {
-            bool is_unknown = LLVMIsACallInst(at) && !ir_callee(at); /* such as assembly */
-            e.talks |= is_unknown || is_ordered(at);
-            e.has_floats |= ir_is_real(at);
-            e.rounds_freely |= rounds_freely(at);
-            e.reorders_floats |= seam_maths_of(at).rewrites;
-            e.finds_pointers |= is_unknown || is_pointer_from_nowhere(at);
-            for (int k = 0; k < LLVMGetNumOperands(at); k++)
-                note_constant(LLVMGetOperand(at, (unsigned)k), &constants, &e);
-        }
+        LLVMValueRef function = functions.items[i];
+        if (LLVMIsDeclaration(function))
+            note_declaration(function, &e);
+        e.estimates_uniforms |= estimates_uniforms(function);
+        FOR_BODY (at, function)
+            note_instruction(at, &seen_constants, &e);
     }
     ir_values_free(&functions);
-    worklist_free(&constants);
+    worklist_free(&seen_constants);
     return e;
 }
 
+/* Whether a call of a builtin only reads through the pointer that is its argument `index`. */
 static bool only_reads_operand(LLVMValueRef call, unsigned index)
 {
+    enum { COPY_SOURCE = 1 };
     LLVMValueRef callee = ir_callee(call);
     clp_span base = builtin_base_name(ir_name(callee));
     if (LLVMIsAMemCpyInst(call) || LLVMIsAMemMoveInst(call) ||
         clp_span_starts(base, "async_work_group_"))
-        return index == 1;
+        return index == COPY_SOURCE;
     return seam_only_reads(callee) || clp_span_starts(base, "vload") ||
            clp_span_is(base, "prefetch");
 }
 
-/* Follows the pointer into or past the call. Returns whether a builtin may write through it. */
-static bool follow_call(LLVMValueRef call, LLVMValueRef pointer, worklist *w)
+/* Follows `pointer` into the function that is called, and on to the call's result, by adding those
+ * to `aliases`. Returns whether the call may write through it in a way that is not followed. */
+static bool follow_call(LLVMValueRef call, LLVMValueRef pointer, worklist *aliases)
 {
     LLVMValueRef callee = ir_callee(call);
-    bool writes = !callee;
-    for (unsigned i = 0; callee && i < LLVMGetNumArgOperands(call); i++) {
+    if (!callee)
+        return true;
+    bool writes = false;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         if (LLVMGetOperand(call, i) != pointer)
             continue;
         if (LLVMIsDeclaration(callee) || i >= LLVMCountParams(callee))
             writes |= !only_reads_operand(call, i);
         else
-            worklist_add(w, LLVMGetParam(callee, i));
+            worklist_add(aliases, LLVMGetParam(callee, i));
     }
     if (ir_is_pointer(LLVMTypeOf(call)))
-        worklist_add(w, call);
+        worklist_add(aliases, call);
     return writes;
 }
 
-/* LLVM's own inference gives up at builtins such as vload, whose declarations say too little. A
- * pointer that is returned is followed from the call that it went into. */
+static bool derives_pointer(LLVMValueRef at)
+{
+    return LLVMIsAGetElementPtrInst(at) || LLVMIsABitCastInst(at) || LLVMIsAPHINode(at) ||
+           LLVMIsAAddrSpaceCastInst(at) || LLVMIsASelectInst(at);
+}
+
+/* A pointer that is returned is followed from the call that it went into. One that becomes an
+ * integer must become a pointer again before a write, which sets `finds_pointers`. */
+static bool is_harmless_use(LLVMValueRef at)
+{
+    return LLVMIsALoadInst(at) || LLVMIsAICmpInst(at) || LLVMIsAReturnInst(at) ||
+           LLVMIsAPtrToIntInst(at);
+}
+
+/* Whether the kernel may write through an argument, or through a pointer that is derived from it.
+ * LLVM's own inference gives up at builtins such as vload, whose declarations say too little. */
 static bool may_write(LLVMValueRef argument)
 {
-    worklist w = {0};
+    worklist aliases = {0};
     bool writes = false;
-    worklist_add(&w, argument);
-    for (size_t i = 0; !writes && i < w.all.count; i++)
-        FOR_USES (use, w.all.items[i]) {
+    worklist_add(&aliases, argument);
+    for (size_t i = 0; !writes && i < aliases.all.count; i++) {
+        LLVMValueRef pointer = aliases.all.items[i];
+        FOR_USES (use, pointer) {
             LLVMValueRef at = LLVMGetUser(use);
             if (LLVMIsACallInst(at))
-                writes |= follow_call(at, w.all.items[i], &w);
-            else if (LLVMIsAGetElementPtrInst(at) || LLVMIsABitCastInst(at) || LLVMIsAPHINode(at) ||
-                     LLVMIsAAddrSpaceCastInst(at) || LLVMIsASelectInst(at))
-                worklist_add(&w, at);
-            else
-                writes |= !LLVMIsALoadInst(at) && !LLVMIsAICmpInst(at) && !LLVMIsAReturnInst(at) &&
-                          !LLVMIsAPtrToIntInst(at);
+                writes |= follow_call(at, pointer, &aliases);
+            else if (derives_pointer(at))
+                worklist_add(&aliases, at);
+            else if (!is_harmless_use(at))
+                writes = true;
         }
-    worklist_free(&w);
+    }
+    worklist_free(&aliases);
     return writes;
 }
 
+/* Appends the words for each argument. An argument in local memory also sets `e->sees_groups`. */
 static void describe_arguments(LLVMValueRef kernel, const clp_kernel *signature, effects *e,
                                clp_buf *words)
 {
     for (unsigned i = 0; i < signature->argument_count; i++) {
-        const clp_argument *a = &signature->arguments[i];
-        bool is_image = clp_argument_is_image(a);
-        bool is_buffer = !is_image && clp_has_word("global constant", a->space) &&
-                         !clp_has_word(a->qualifiers, "pipe") &&
+        const clp_argument *argument = &signature->arguments[i];
+        bool is_image = clp_argument_is_image(argument);
+        bool is_buffer = !is_image && clp_has_word("global constant", argument->space) &&
+                         !clp_has_word(argument->qualifiers, "pipe") &&
                          ir_is_pointer(LLVMTypeOf(LLVMGetParam(kernel, i)));
-        bool is_written =
-            is_image ? !clp_equal(a->access, "read_only")
-                     : is_buffer && (e->finds_pointers || may_write(LLVMGetParam(kernel, i)));
-        e->sees_groups |= clp_equal(a->space, "local");
+        bool is_written = false;
+        if (is_image)
+            is_written = !clp_equal(argument->access, "read_only");
+        else if (is_buffer)
+            is_written = e->finds_pointers || may_write(LLVMGetParam(kernel, i));
+        bool may_carry_talk = is_written && e->talks;
+
+        e->sees_groups |= clp_equal(argument->space, "local");
         if (is_written)
             clp_buf_printf(words, CLP_WRITES ":%u ", i);
-        if (is_buffer && !e->finds_pointers && !(is_written && e->talks))
+        if (is_buffer && !e->finds_pointers && !may_carry_talk)
             clp_buf_printf(words, CLP_MAY_RESTRICT ":%u ", i);
     }
 }
 
+/* Appends all of a kernel's words. */
+static void describe_effects(LLVMValueRef kernel, const clp_kernel *signature, clp_buf *words)
+{
+    effects e = effects_of(kernel);
+    describe_arguments(kernel, signature, &e, words);
+    if (e.has_floats)
+        clp_buf_puts(words, CLP_HAS_FLOATS " ");
+    if (e.reorders_floats)
+        clp_buf_puts(words, CLP_REORDERS_FLOATS " ");
+    if (e.rounds_freely)
+        clp_buf_puts(words, CLP_ROUNDS_FREELY " ");
+    if (e.estimates_uniforms)
+        clp_buf_puts(words, CLP_ESTIMATES_UNIFORMS " ");
+    if (e.has_state)
+        clp_buf_puts(words, CLP_HAS_STATE " ");
+    if (e.sees_groups || e.talks)
+        clp_buf_puts(words, CLP_SEES_GROUPS " ");
+    clp_buf_puts(words, CLP_KNOWN);
+}
+
 void effects_note(LLVMModuleRef module)
 {
-    /* In a copy whose variables are values, pointers can be followed. */
-    LLVMModuleRef copy = LLVMCloneModule(module);
-    FOR_FUNCTIONS (function, copy)
+    /* Pointers can be followed only where variables have become values, so this reads a clone that
+     * has been simplified that far. */
+    LLVMModuleRef clone = LLVMCloneModule(module);
+    FOR_FUNCTIONS (function, clone)
         ir_remove_attribute(function, "optnone");
-    ir_run_passes(copy, "function(sroa),cgscc(inline,function(sroa,dce))");
-    clp_buf text = {0};
-    clp_signatures all;
-    describe_kernels(copy, false, &text);
-    clp_signatures_read(clp_buf_str(&text), &all);
-    for (const clp_kernel *k = all.kernels; k < all.kernels + all.count; k++) {
-        LLVMValueRef kernel = LLVMGetNamedFunction(copy, k->name);
-        effects e = effects_of(kernel);
-        clp_buf_truncate(&text, 0);
-        describe_arguments(kernel, k, &e, &text);
-        if (e.has_floats)
-            clp_buf_puts(&text, CLP_HAS_FLOATS " ");
-        if (e.reorders_floats)
-            clp_buf_puts(&text, CLP_REORDERS_FLOATS " ");
-        if (e.rounds_freely)
-            clp_buf_puts(&text, CLP_ROUNDS_FREELY " ");
-        if (e.estimates_uniforms)
-            clp_buf_puts(&text, CLP_ESTIMATES_UNIFORMS " ");
-        clp_buf_printf(&text, "%s%s" CLP_KNOWN, e.has_state ? CLP_HAS_STATE " " : "",
-                       e.sees_groups || e.talks ? CLP_SEES_GROUPS " " : "");
-        LLVMAddTargetDependentFunctionAttr(LLVMGetNamedFunction(module, k->name), EFFECTS_ATTRIBUTE,
-                                           text.data);
+    ir_run_passes(clone, "function(sroa),cgscc(inline,function(sroa,dce))");
+
+    clp_buf description = {0};
+    clp_signatures signatures;
+    describe_kernels(clone, false, &description);
+    clp_signatures_read(clp_buf_str(&description), &signatures);
+    for (size_t i = 0; i < signatures.count; i++) {
+        const clp_kernel *signature = &signatures.kernels[i];
+        clp_buf words = {0};
+        describe_effects(LLVMGetNamedFunction(clone, signature->name), signature, &words);
+        LLVMAddTargetDependentFunctionAttr(LLVMGetNamedFunction(module, signature->name),
+                                           EFFECTS_ATTRIBUTE, clp_buf_str(&words));
+        clp_buf_free(&words);
     }
-    clp_signatures_free(&all);
-    clp_buf_free(&text);
-    LLVMDisposeModule(copy);
+    clp_signatures_free(&signatures);
+    clp_buf_free(&description);
+    LLVMDisposeModule(clone);
 }
 
 void effects_forget(LLVMModuleRef module)

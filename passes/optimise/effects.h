@@ -1,17 +1,19 @@
-/* What a kernel may do, as far as that decides which facts can be used on it. Whatever cannot be
- * followed counts as possible. */
+/* Finds what a kernel may do, as far as that decides which facts are safe to use on it: which
+ * buffers it writes, whether its work-items talk to each other through memory, whether it can tell
+ * its group's size, and how freely its floats may round. It reads the kernel and all that it calls.
+ * Whatever cannot be followed counts as possible. */
 #ifndef PASSES_EFFECTS_H
 #define PASSES_EFFECTS_H
 
 #include "ir/ir.h"
 
-/* Gives each kernel of a linked module, whose builtins are still declarations, the words that
- * format/signature.h lists for `effects`. */
+/* Gives each kernel an attribute with the words that format/signature.h lists for `effects`, where
+ * describe_kernels finds them. The module is linked, and its builtins are still declarations. */
 void effects_note(LLVMModuleRef module);
-/* Takes them off again. */
+/* Takes those attributes off again. */
 void effects_forget(LLVMModuleRef module);
 
-/* The function, and all that it calls. */
+/* The function, and every function that it calls, however indirectly. The caller frees the list. */
 ir_values effects_reach(LLVMValueRef function);
 
 #endif

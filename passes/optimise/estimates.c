@@ -3,7 +3,8 @@
 #include "ir/builtins.h"
 #include "ir/worklist.h"
 
-/* Those that Intel's CPU runtime 2026 computes in two ways. */
+/* Whether the instruction calls one of the builtins that Intel's CPU runtime 2026 computes in two
+ * ways. */
 static bool is_estimate(LLVMValueRef at)
 {
     clp_span name = builtin_called_by(at);
@@ -11,7 +12,8 @@ static bool is_estimate(LLVMValueRef at)
            clp_span_find(name, "_recip") || clp_span_find(name, "rsqrt");
 }
 
-/* Each work-item has private memory of its own. */
+/* Whether the result differs between neighbouring work-items, whatever the operands are: an id in
+ * dimension 0, a linear id, or private memory, of which each work-item has its own. */
 static bool starts_to_vary(LLVMValueRef at)
 {
     clp_span name = builtin_called_by(at);
@@ -26,6 +28,7 @@ bool estimates_uniforms(LLVMValueRef function)
     FOR_BODY (at, function)
         if (starts_to_vary(at))
             worklist_add(&varying, at);
+    /* Whatever uses a varying value varies too. */
     for (size_t i = 0; i < varying.all.count; i++)
         FOR_USES (use, varying.all.items[i])
             worklist_add(&varying, LLVMGetUser(use));

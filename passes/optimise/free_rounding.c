@@ -3,9 +3,13 @@
 #include "ir/builtins.h"
 #include "optimise/veils.h"
 
-enum { MOST_STEPS = 6, ADDEND = 2 };
+/* A product is followed through this many instructions on its way to a sum. Past that, no optimiser
+ * is likely to bring the two together. */
+enum { MOST_STEPS = 6 };
+/* The operand of a multiply-add that is added. */
+enum { ADDEND = 2 };
 
-/* Those that are exact, or are one instruction of the GPU's, by how their names start. */
+/* Whether the builtin is exact, or is one instruction of the GPU's. It goes by how names start. */
 static bool has_one_result(clp_span builtin)
 {
     static const char *const starts[] = {"atom",       "bitselect", "ceil",  "clamp",  "convert_",
@@ -23,6 +27,7 @@ static bool is_multiply_add(LLVMValueRef at)
            clp_span_is(builtin, "mad");
 }
 
+/* Whether the result may be an operand's value, moved or negated but not rounded. */
 static bool passes_value_on(LLVMValueRef at)
 {
     return LLVMIsAPHINode(at) || LLVMIsASelectInst(at) || LLVMIsAExtractElementInst(at) ||
@@ -40,26 +45,33 @@ static bool is_product(LLVMValueRef value)
     return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == LLVMFMul;
 }
 
-/* Past the limit of steps, no optimiser is likely to bring the two together. */
+/* Whether `value` is added to something, after at most `steps` instructions that pass it on. */
 static bool reaches_sum(LLVMValueRef value, unsigned steps)
 {
     FOR_USES (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (is_sum(user) || (is_multiply_add(user) && LLVMGetOperand(user, ADDEND) == value) ||
-            (steps && passes_value_on(user) && reaches_sum(user, steps - 1)))
+        if (is_sum(user))
+            return true;
+        if (is_multiply_add(user) && LLVMGetOperand(user, ADDEND) == value)
+            return true;
+        if (steps && passes_value_on(user) && reaches_sum(user, steps - 1))
             return true;
     }
     return false;
 }
 
-/* As in a * b + c, which every compiler for a GPU fuses, and unlike a * b + c * d. */
+/* Whether the product serves only a sum in its own block, and is that sum's only product. Every
+ * compiler for a GPU fuses a * b + c, but in a * b + c * d it has a choice. */
 static bool is_lone_term(LLVMValueRef product)
 {
+    CLP_ASSERT(is_product(product));
     LLVMUseRef use = LLVMGetFirstUse(product);
-    LLVMValueRef sum = use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-    return sum && is_sum(sum) &&
-           LLVMGetInstructionParent(sum) == LLVMGetInstructionParent(product) &&
-           !(is_product(LLVMGetOperand(sum, 0)) && is_product(LLVMGetOperand(sum, 1)));
+    if (!use || LLVMGetNextUse(use))
+        return false;
+    LLVMValueRef sum = LLVMGetUser(use);
+    if (!is_sum(sum) || LLVMGetInstructionParent(sum) != LLVMGetInstructionParent(product))
+        return false;
+    return !is_product(LLVMGetOperand(sum, 0)) || !is_product(LLVMGetOperand(sum, 1));
 }
 
 bool rounds_freely(LLVMValueRef instruction)

@@ -7,18 +7,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a work-item function gives in each dimension, or for an id, what it stays below. */
+enum { DIMENSIONS = 3 };
+
+/* A size or an offset, in each dimension. */
 typedef struct {
     bool is_known;
-    uint64_t values[3];
+    uint64_t values[DIMENSIONS];
 } answer;
 
-typedef enum { LOCAL, ENQUEUED, GLOBAL, GROUPS, OFFSET, GLOBAL_END, ANSWER_COUNT } question;
+typedef enum {
+    LOCAL,    /* the size of every group */
+    ENQUEUED, /* the group size that was asked for, of which the last group may fall short */
+    GLOBAL,
+    GROUPS, /* how many there are */
+    OFFSET,
+    GLOBAL_END, /* the offset plus the global size */
+    ANSWER_COUNT
+} question;
 
 static const struct {
     const char *name;
     question question;
-    bool is_bound;
+    bool is_bound; /* the builtin gives an id, which stays below the answer */
 } QUERIES[] = {
     {"get_local_size", LOCAL, false},     {"get_enqueued_local_size", ENQUEUED, false},
     {"get_global_size", GLOBAL, false},   {"get_num_groups", GROUPS, false},
@@ -26,62 +36,102 @@ static const struct {
     {"get_group_id", GROUPS, true},       {"get_global_id", GLOBAL_END, true},
 };
 
+/* The answers that hold in one function. */
 typedef struct {
     LLVMValueRef function;
     answer answers[ANSWER_COUNT];
 } knowledge;
 
+/* The knowledge of each function that a kernel reaches. */
+typedef struct {
+    knowledge *items;
+    size_t count, capacity;
+    clp_map indexes; /* from a function to its item */
+} knowledge_table;
+
 /* From OpenCL C 2.0 on, the last group may be smaller than the others. */
-static bool has_whole_groups(const known_sizes *k)
+static bool has_whole_groups(const known_sizes *sizes)
 {
-    for (size_t d = 0; k->global[0] && d < 3; d++)
-        if (k->global[d] % k->local[d])
+    if (!sizes->global[0])
+        return clp_span_is(ir_text_attribute(sizes->kernel, "uniform-work-group-size"), "true");
+    for (size_t d = 0; d < DIMENSIONS; d++) {
+        CLP_ASSERT(sizes->local[d]);
+        if (sizes->global[d] % sizes->local[d])
             return false;
-    return k->global[0] ||
-           clp_span_is(ir_text_attribute(k->kernel, "uniform-work-group-size"), "true");
+    }
+    return true;
 }
 
-static knowledge knowledge_of(const known_sizes *k)
+static knowledge knowledge_of(const known_sizes *sizes)
 {
-    bool has_local = k->local[0], has_global = k->global[0];
-    knowledge known = {.answers = {[LOCAL] = {has_local && has_whole_groups(k)},
-                                   [ENQUEUED] = {has_local},
-                                   [GLOBAL] = {has_global},
-                                   [GROUPS] = {has_local && has_global},
-                                   [OFFSET] = {k->has_offset},
-                                   [GLOBAL_END] = {has_global && k->has_offset}}};
-    answer *a = known.answers;
-    for (size_t d = 0; d < 3; d++) {
-        a[LOCAL].values[d] = a[ENQUEUED].values[d] = k->local[d];
-        a[GLOBAL].values[d] = k->global[d];
-        a[GROUPS].values[d] = has_local ? (k->global[d] + k->local[d] - 1) / k->local[d] : 0;
-        a[OFFSET].values[d] = k->offset[d];
-        a[GLOBAL_END].values[d] = k->offset[d] + k->global[d];
+    bool has_local = sizes->local[0] != 0;
+    bool has_global = sizes->global[0] != 0;
+    knowledge known = {0};
+    answer *answers = known.answers;
+    answers[LOCAL].is_known = has_local && has_whole_groups(sizes);
+    answers[ENQUEUED].is_known = has_local;
+    answers[GLOBAL].is_known = has_global;
+    answers[GROUPS].is_known = has_local && has_global;
+    answers[OFFSET].is_known = sizes->has_offset;
+    answers[GLOBAL_END].is_known = has_global && sizes->has_offset;
+    for (size_t d = 0; d < DIMENSIONS; d++) {
+        uint64_t local = sizes->local[d], global = sizes->global[d];
+        answers[LOCAL].values[d] = local;
+        answers[ENQUEUED].values[d] = local;
+        answers[GLOBAL].values[d] = global;
+        answers[GROUPS].values[d] = has_local ? (global + local - 1) / local : 0;
+        answers[OFFSET].values[d] = sizes->offset[d];
+        answers[GLOBAL_END].values[d] = sizes->offset[d] + global;
     }
     return known;
 }
 
+/* Forgets each answer of `known` that `other` does not share. */
 static void keep_agreed(knowledge *known, const knowledge *other)
 {
     for (size_t i = 0; i < ANSWER_COUNT; i++) {
-        const answer *a = &other->answers[i];
-        known->answers[i].is_known &=
-            a->is_known && memcmp(a->values, known->answers[i].values, sizeof a->values) == 0;
+        answer *own = &known->answers[i];
+        const answer *others = &other->answers[i];
+        if (!others->is_known || memcmp(others->values, own->values, sizeof own->values) != 0)
+            own->is_known = false;
     }
 }
 
-/* Past the third dimension, sizes are 1 and ids and offsets are 0. */
+/* Adds what one kernel knows in `known->function`, which other kernels may reach too. */
+static void add_knowledge(knowledge_table *table, const knowledge *known)
+{
+    size_t index;
+    if (table->items && clp_map_get(&table->indexes, known->function, &index)) {
+        CLP_ASSERT(index < table->count);
+        keep_agreed(&table->items[index], known);
+        return;
+    }
+    if (!clp_reserve(&table->items, &table->capacity, table->count + 1, sizeof *table->items) ||
+        !table->items)
+        return;
+    table->items[table->count] = *known;
+    clp_map_put(&table->indexes, known->function, table->count);
+    table->count++;
+}
+
+/* Builds the answer in the dimension that `call` asks about, which need not be a constant. Past the
+ * third dimension, the result is `beyond`. */
 static LLVMValueRef in_dimension(LLVMBuilderRef b, LLVMValueRef call, const answer *a, int beyond)
 {
-    LLVMValueRef dimension = LLVMGetOperand(call, 0), value = ir_int(LLVMTypeOf(call), beyond);
-    for (int d = 0; d < 3; d++)
-        value = ir_select(
-            b, LLVMBuildICmp(b, LLVMIntEQ, dimension, ir_int(LLVMTypeOf(dimension), d), ""),
-            ir_int(LLVMTypeOf(call), (long long)a->values[d]), value);
+    CLP_ASSERT(a->is_known);
+    LLVMTypeRef type = LLVMTypeOf(call);
+    LLVMValueRef dimension = LLVMGetOperand(call, 0);
+    LLVMValueRef value = ir_int(type, beyond);
+    for (int d = 0; d < DIMENSIONS; d++) {
+        LLVMValueRef is_asked =
+            LLVMBuildICmp(b, LLVMIntEQ, dimension, ir_int(LLVMTypeOf(dimension), d), "");
+        value = ir_select(b, is_asked, ir_int(type, (long long)a->values[d]), value);
+    }
     return value;
 }
 
-/* Unlike a range on the call, this outlasts the inlining of a target's own builtin. */
+/* Tells LLVM that an id is below its bound. Past the third dimension, ids are 0 and so below 1.
+ * Unlike a range on the call, an assumption outlasts the inlining of a target's own builtin. */
 static void assume_below(LLVMValueRef call, const answer *a)
 {
     LLVMBuilderRef b = ir_before(LLVMGetNextInstruction(call));
@@ -98,10 +148,14 @@ static void answer_call(LLVMValueRef call, const knowledge *known)
         const answer *a = &known->answers[QUERIES[i].question];
         if (!clp_span_is(name, QUERIES[i].name) || !a->is_known)
             continue;
-        if (QUERIES[i].is_bound)
+        if (QUERIES[i].is_bound) {
             assume_below(call, a);
-        else
-            ir_replace(call, in_dimension(ir_before(call), call, a, QUERIES[i].question != OFFSET));
+        } else {
+            /* Past the third dimension, offsets are 0 and sizes are 1. */
+            int beyond = QUERIES[i].question == OFFSET ? 0 : 1;
+            ir_replace(call, in_dimension(ir_before(call), call, a, beyond));
+        }
+        return;
     }
 }
 
@@ -118,25 +172,18 @@ static void answer_calls(const knowledge *known)
 
 void known_sizes_apply(const known_sizes *kernels, size_t count)
 {
-    knowledge *all = NULL;
-    size_t capacity = 0;
-    clp_map places = {0};
-    for (const known_sizes *k = kernels; k < kernels + count; k++) {
-        knowledge known = knowledge_of(k);
-        ir_values functions = effects_reach(k->kernel);
-        for (size_t i = 0, place; i < functions.count; i++) {
+    knowledge_table table = {0};
+    for (size_t k = 0; k < count; k++) {
+        knowledge known = knowledge_of(&kernels[k]);
+        ir_values functions = effects_reach(kernels[k].kernel);
+        for (size_t i = 0; i < functions.count; i++) {
             known.function = functions.items[i];
-            if (all && clp_map_get(&places, known.function, &place)) {
-                keep_agreed(&all[place], &known);
-            } else if (clp_reserve(&all, &capacity, places.count + 1, sizeof *all) && all) {
-                all[places.count] = known;
-                clp_map_put(&places, known.function, places.count);
-            }
+            add_knowledge(&table, &known);
         }
         ir_values_free(&functions);
     }
-    for (size_t i = 0; all && i < places.count; i++)
-        answer_calls(&all[i]);
-    clp_map_free(&places);
-    free(all);
+    for (size_t i = 0; i < table.count; i++)
+        answer_calls(&table.items[i]);
+    clp_map_free(&table.indexes);
+    free(table.items);
 }

@@ -2,6 +2,9 @@
 
 #include "ir/metadata.h"
 
+/* A property's operands are its name, and then its value if it has one. */
+enum { PROPERTY_VALUE = 1 };
+
 static LLVMContextRef context_of(const seam_loop *loop)
 {
     return LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(seam_loop_header(loop))));
@@ -13,6 +16,7 @@ static LLVMValueRef property_of(const seam_loop *loop, const char *name)
     return node ? LLVMMetadataAsValue(context_of(loop), node) : NULL;
 }
 
+/* Drops the properties whose names start with `replaced`, and adds one. `value` may be NULL. */
 static void set_property(seam_loop *loop, const char *replaced, const char *name,
                          LLVMValueRef value)
 {
@@ -43,7 +47,7 @@ void loop_set_unroll_count(seam_loop *loop, uint64_t count)
 uint64_t loop_number(const seam_loop *loop, const char *name, uint64_t fallback)
 {
     LLVMValueRef node = property_of(loop, name);
-    return node ? md_number(node, 1) : fallback;
+    return node ? md_number(node, PROPERTY_VALUE) : fallback;
 }
 
 void loop_set_number(seam_loop *loop, const char *name, uint64_t value)
@@ -54,7 +58,7 @@ void loop_set_number(seam_loop *loop, const char *name, uint64_t value)
 
 const char *loop_text(const seam_loop *loop, const char *name)
 {
-    return md_text(property_of(loop, name), 1);
+    return md_text(property_of(loop, name), PROPERTY_VALUE);
 }
 
 void loop_set_text(seam_loop *loop, const char *name, const char *text)
@@ -65,8 +69,8 @@ void loop_set_text(seam_loop *loop, const char *name, const char *text)
 void loop_visit(const seam_loop_tree *tree, const seam_loop *parent, loop_visitor *visit,
                 void *user)
 {
-    seam_loop *loop;
-    for (size_t i = 0; (loop = seam_loop_child(tree, parent, i)); i++) {
+    for (size_t i = 0; seam_loop_child(tree, parent, i); i++) {
+        seam_loop *loop = seam_loop_child(tree, parent, i);
         loop_visit(tree, loop, visit, user);
         visit(user, tree, loop);
     }

@@ -1,4 +1,8 @@
-/* What a loop's metadata asks of an unroller, and clpipe's own notes there. */
+/* Reads and writes a loop's metadata, and walks a function's loops.
+ *
+ * The metadata is a list of named properties. Some are hints to an unroller, which Clang makes of
+ * pragmas. Others are clpipe's own notes: LLVM copies metadata with a loop, so a note follows the
+ * loop through inlining and unrolling, where a pointer to it would not. */
 #ifndef PASSES_LOOP_HINTS_H
 #define PASSES_LOOP_HINTS_H
 
@@ -10,14 +14,16 @@
 
 typedef struct {
     bool keep_rolled;
-    bool has_pragma; /* asks for unrolling */
-    uint64_t count;  /* the copies that it asks for, or 0 for all */
+    bool has_pragma; /* a pragma asks for unrolling */
+    uint64_t count;  /* the copies of the body that the pragma asks for, or 0 if it names none */
 } loop_hint;
 
 loop_hint loop_hint_of(const seam_loop *loop);
 /* Replaces the loop's unroll hints. A count of 1 keeps it rolled. */
 void loop_set_unroll_count(seam_loop *loop, uint64_t count);
 
+/* Properties that hold one number or one string. A loop without the property gives `fallback`, or
+ * "". To set one also drops any other whose name starts with `name`. */
 uint64_t loop_number(const seam_loop *loop, const char *name, uint64_t fallback);
 void loop_set_number(seam_loop *loop, const char *name, uint64_t value);
 const char *loop_text(const seam_loop *loop, const char *name);
@@ -27,6 +33,8 @@ typedef void loop_visitor(void *user, const seam_loop_tree *tree, seam_loop *loo
 /* Visits the loops inside `parent`, or all of them for NULL, inner ones first. */
 void loop_visit(const seam_loop_tree *tree, const seam_loop *parent, loop_visitor *visit,
                 void *user);
+/* Finds the function's loops, and visits them all. A function of one block is taken to have none.
+ */
 void loop_visit_function(LLVMValueRef function, loop_visitor *visit, void *user);
 
 #endif

@@ -8,8 +8,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { LARGEST_CLEARED_ARRAY = 128, ADDRESS_DEPTH = 8 };
+/* A larger private array or struct, in bytes, is not set to zero. */
+enum { LARGEST_CLEARED_ARRAY = 128 };
+/* How many steps of arithmetic is_only_index follows. */
+enum { ADDRESS_DEPTH = 8 };
 
+/* Sets `variable` to zero after `start`, which is its alloca or the start of its lifetime. */
 static void clear_after(LLVMValueRef start, LLVMValueRef variable)
 {
     LLVMTypeRef type = LLVMGetAllocatedType(variable);
@@ -28,8 +32,8 @@ static void clear_after(LLVMValueRef start, LLVMValueRef variable)
                         ir_i32(context, (unsigned)size), LLVMGetAlignment(variable));
 }
 
-/* A constant may cut off the only assignment to a variable. To branch on that one, or to pass it to
- * a helper that ignores it, is then undefined. */
+/* Starts private variables at zero. A constant may cut off the only assignment to a variable. To
+ * branch on that variable, or to pass it to a helper that ignores it, would then be undefined. */
 static void clear_variables(LLVMValueRef function)
 {
     ir_values starts = {0};
@@ -37,8 +41,9 @@ static void clear_variables(LLVMValueRef function)
         if (LLVMIsAAllocaInst(at) || ir_calls(at, "llvm.lifetime.start"))
             ir_push(&starts, at);
     for (size_t i = 0; i < starts.count; i++) {
-        LLVMValueRef start = starts.items[i], variable = start;
-        if (LLVMIsACallInst(start))
+        LLVMValueRef start = starts.items[i];
+        LLVMValueRef variable = start;
+        if (LLVMIsACallInst(start)) /* the pointer is its last argument */
             variable = LLVMGetOperand(start, ir_input_count(start) - 1);
         if (LLVMIsABitCastInst(variable))
             variable = LLVMGetOperand(variable, 0);
@@ -60,8 +65,9 @@ static bool is_24_bit_product(LLVMValueRef at)
            clp_span_is(builtin_called_by(at), "mad24");
 }
 
-/* An index that has overflowed leads outside its buffer in any build. So there the promise of no
- * overflow can stay, which drivers need to vectorise. */
+/* Whether the value serves only to compute addresses. An index that has overflowed leads outside
+ * its buffer in any build. So an index can keep its promise of no overflow, which drivers need in
+ * order to vectorise. */
 static bool is_only_index(LLVMValueRef value, unsigned depth)
 {
     FOR_USES (use, value) {
@@ -76,7 +82,8 @@ static bool is_only_index(LLVMValueRef value, unsigned depth)
     return true;
 }
 
-/* With an operand that is constant already, the driver's own build draws the same conclusions. */
+/* Makes a sum or a product wrap, where LLVM would take an overflow for poison. One that already has
+ * a constant operand stays, since the driver's own build draws the same conclusions from it. */
 static void let_overflow(LLVMValueRef at)
 {
     if (!LLVMIsAConstant(LLVMGetOperand(at, 0)) && !LLVMIsAConstant(LLVMGetOperand(at, 1)) &&
@@ -84,7 +91,8 @@ static void let_overflow(LLVMValueRef at)
         seam_drop_poison_flags(at);
 }
 
-/* PoCL 3.1 and 7.1 write these with signed arithmetic that may overflow. */
+/* Whether the instruction calls a builtin that PoCL 3.1 and 7.1 write with signed arithmetic which
+ * may overflow. */
 static bool may_overflow_inside(LLVMValueRef at)
 {
     if (is_24_bit_product(at))
@@ -92,34 +100,42 @@ static bool may_overflow_inside(LLVMValueRef at)
     return clp_span_is(builtin_called_by(at), "abs_diff");
 }
 
+/* Takes operand `index` modulo `limit`. LLVM gives poison for a shift or a lane past its limit. */
 static void wrap_operand(LLVMValueRef at, unsigned index, unsigned limit)
 {
+    CLP_ASSERT(limit > 0);
     LLVMValueRef value = LLVMGetOperand(at, index);
     LLVMTypeRef type = LLVMTypeOf(value);
-    bool can_exceed = ir_int_bits(type) >= 32 || limit >> ir_int_bits(type) == 0;
-    if (LLVMIsAConstant(value) || !can_exceed)
+    unsigned bits = ir_int_bits(type);
+    bool can_reach_limit = bits >= 32 || limit < (1U << bits);
+    if (LLVMIsAConstant(value) || !can_reach_limit)
         return;
     LLVMBuilderRef b = ir_before(at);
     bool is_power_of_two = (limit & (limit - 1)) == 0;
-    LLVMSetOperand(at, index,
-                   is_power_of_two ? LLVMBuildAnd(b, value, ir_int(type, limit - 1), "")
-                                   : LLVMBuildURem(b, value, ir_int(type, limit), ""));
+    if (is_power_of_two)
+        LLVMSetOperand(at, index, LLVMBuildAnd(b, value, ir_int(type, limit - 1), ""));
+    else
+        LLVMSetOperand(at, index, LLVMBuildURem(b, value, ir_int(type, limit), ""));
 }
 
 static void guard_integers(LLVMValueRef at)
 {
+    enum { SHIFT_COUNT = 1 };
     LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
-    if (is_sum_or_product(at))
+    if (is_sum_or_product(at)) {
         let_overflow(at);
-    else if (may_overflow_inside(at))
+    } else if (may_overflow_inside(at)) {
         for (unsigned i = 0; i < ir_input_count(at); i++)
             veil_operand(at, i, VEIL_ALWAYS);
-    else if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr)
-        wrap_operand(at, 1, ir_int_bits(LLVMTypeOf(at))); /* which IR, unlike source, may lack */
-    else if (opcode == LLVMExtractElement || opcode == LLVMInsertElement)
-        wrap_operand(at, ir_input_count(at) - 1, ir_lanes(LLVMTypeOf(LLVMGetOperand(at, 0))));
-    else
+    } else if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr) {
+        /* Clang wraps the count of each shift in source, but an input that is IR may not have. */
+        wrap_operand(at, SHIFT_COUNT, ir_int_bits(LLVMTypeOf(at)));
+    } else if (opcode == LLVMExtractElement || opcode == LLVMInsertElement) {
+        unsigned lane_operand = ir_input_count(at) - 1;
+        wrap_operand(at, lane_operand, ir_lanes(LLVMTypeOf(LLVMGetOperand(at, 0))));
+    } else {
         guard_division(at);
+    }
 }
 
 static bool converts_real_to_integer(LLVMValueRef at)
@@ -129,8 +145,9 @@ static bool converts_real_to_integer(LLVMValueRef at)
     return LLVMIsAFPToSIInst(at) || LLVMIsAFPToUIInst(at);
 }
 
-/* Out of range, the value is the device's to choose. Half of the range is safe in every rounding
- * mode. */
+/* For a float outside the integer's range, the device chooses the result, and LLVM gives poison. So
+ * the float is veiled, unless it is within half of the signed range, which is safe in every
+ * rounding mode. */
 static void guard_conversion(LLVMValueRef at)
 {
     bool is_unsigned = LLVMIsAFPToUIInst(at) || clp_span_starts(builtin_called_by(at), "convert_u");
@@ -138,6 +155,7 @@ static void guard_conversion(LLVMValueRef at)
     veil_operand(at, 0, (veil_range){is_unsigned ? 0 : -limit, limit});
 }
 
+/* Veils the floats among the first `count` operands. */
 static void veil_reals(LLVMValueRef at, unsigned count, veil_range harmless)
 {
     for (unsigned i = 0; i < count; i++)
@@ -145,7 +163,7 @@ static void veil_reals(LLVMValueRef at, unsigned count, veil_range harmless)
             veil_operand(at, i, harmless);
 }
 
-/* Whether it is a builtin that only moves, compares, adds or multiplies its floats. */
+/* Whether the builtin only moves, compares, adds or multiplies its floats. */
 static bool is_plain_builtin(clp_span name)
 {
     static const char *const plain[] = {
@@ -155,8 +173,9 @@ static bool is_plain_builtin(clp_span name)
     return clp_span_starts_any(name, plain, CLP_COUNT(plain));
 }
 
-/* The others convert to integers inside, in the driver's library. With PoCL 3.1 and 7.1, rint(3e9f)
- * or exp(NAN) is poison once the driver sees the constant. */
+/* A builtin that is not plain may convert to integers inside, in the driver's library. With
+ * PoCL 3.1 and 7.1, rint(3e9f) or exp(NAN) is poison once the driver sees the constant. Floats
+ * within 2^24 of zero stay visible. */
 static void guard_library(LLVMValueRef at)
 {
     clp_span name = builtin_called_by(at);
@@ -164,18 +183,25 @@ static void guard_library(LLVMValueRef at)
         veil_reals(at, ir_input_count(at), (veil_range){-0x1p24, 0x1p24});
 }
 
-/* From LLVM 17 on, -cl-finite-math-only also marks parameters and results. */
+/* From LLVM 17 on, -cl-finite-math-only also marks parameters and results, as `nofpclass`. This
+ * takes those marks off a function or a call. */
 static void drop_float_classes(LLVMValueRef owner, unsigned parameter_count)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName("nofpclass", strlen("nofpclass"));
-    for (unsigned i = LLVMAttributeReturnIndex; kind && i <= parameter_count; i++)
+    if (!kind)
+        return;
+    /* The result has index 0, and the parameters follow from 1. */
+    for (unsigned i = LLVMAttributeReturnIndex; i <= parameter_count; i++) {
         if (LLVMIsAFunction(owner))
             LLVMRemoveEnumAttributeAtIndex(owner, i, kind);
         else
             LLVMRemoveCallSiteEnumAttribute(owner, i, kind);
+    }
 }
 
-/* Under -cl-finite-math-only, an infinity or a NaN gives some value. To LLVM it gives poison. */
+/* Under -cl-finite-math-only, an infinity or a NaN gives some value. To LLVM it gives poison. An
+ * instruction that only passes a value on loses its promises, and any other has its floats veiled.
+ */
 static void guard_finite_maths(LLVMValueRef at, float_rule floats)
 {
     seam_maths allowed = seam_maths_of(at);
@@ -192,10 +218,11 @@ static void guard_finite_maths(LLVMValueRef at, float_rule floats)
         veil_reals(at, ir_input_count(at), (veil_range){-INFINITY, INFINITY});
 }
 
-/* PoCL 7.1 fuses a * b + c in source, and not in SPIR-V. Unlike fmuladd, fma is never taken apart.
- */
+/* Turns a call of fmuladd into one of fma, which no compiler takes apart. PoCL 7.1 fuses a * b + c
+ * in source, and not in SPIR-V. */
 static void fuse(LLVMValueRef at)
 {
+    CLP_ASSERT(ir_calls(at, "llvm.fmuladd."));
     LLVMValueRef args[] = {LLVMGetOperand(at, 0), LLVMGetOperand(at, 1), LLVMGetOperand(at, 2)};
     LLVMTypeRef type = LLVMTypeOf(at);
     LLVMValueRef fma = LLVMGetIntrinsicDeclaration(
@@ -203,31 +230,43 @@ static void fuse(LLVMValueRef at)
     ir_replace(at, LLVMBuildCall2(ir_before(at), LLVMGlobalGetValueType(fma), fma, args, 3, ""));
 }
 
-/* A sum rounds alike wherever it is computed. A product may be fused into one, and a quotient or a
- * builtin may be less exact on the device than in the compiler. */
+/* Keeps LLVM from rounding the product of a * b + c on its own. It may replace the instruction. */
+static void guard_multiply_add(LLVMValueRef at, float_rule floats)
+{
+    enum { FACTOR_COUNT = 2, HALF_BITS = 16 };
+    bool has_constant_product =
+        LLVMIsAConstant(LLVMGetOperand(at, 0)) && LLVMIsAConstant(LLVMGetOperand(at, 1));
+    bool is_wider_than_half = ir_scalar_bits(LLVMTypeOf(at)) > HALF_BITS;
+    if (floats == FLOATS_FUSED && !has_constant_product && is_wider_than_half)
+        fuse(at);
+    else
+        veil_reals(at, FACTOR_COUNT, VEIL_ALWAYS);
+}
+
+/* Leaves to the device each operation that the compiler might round otherwise. A sum rounds alike
+ * wherever it is computed. But a product may be fused into a sum, and a quotient or a builtin may
+ * be less exact on the device than in the compiler. */
 static void guard_rounding(LLVMValueRef at, float_rule floats)
 {
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
-    clp_span builtin = builtin_called_by(at);
+    enum { INTEGER_EXPONENT = 1 };
+    CLP_ASSERT(floats != FLOATS_LOOSE && ir_is_real(at));
     if (ir_calls(at, "llvm.fmuladd.")) {
-        bool has_constant_product =
-            LLVMIsAConstant(LLVMGetOperand(at, 0)) && LLVMIsAConstant(LLVMGetOperand(at, 1));
-        if (floats == FLOATS_FUSED && !has_constant_product && ir_scalar_bits(LLVMTypeOf(at)) > 16)
-            fuse(at);
-        else
-            veil_reals(at, 2, VEIL_ALWAYS);
+        guard_multiply_add(at, floats);
         return;
     }
-    if (opcode == LLVMFMul || opcode == LLVMFDiv || opcode == LLVMFRem ||
-        (ir_is_real(at) && (builtin.size || ir_calls(at, "llvm."))))
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
+    clp_span builtin = builtin_called_by(at);
+    if (opcode == LLVMFMul || opcode == LLVMFDiv || opcode == LLVMFRem || builtin.size ||
+        ir_calls(at, "llvm."))
         veil_reals(at, ir_input_count(at), VEIL_ALWAYS);
     if (clp_span_is(builtin, "pown") || clp_span_is(builtin, "rootn") ||
         clp_span_is(builtin, "ldexp"))
-        veil_operand(at, 1, VEIL_ALWAYS);
+        veil_operand(at, INTEGER_EXPONENT, VEIL_ALWAYS);
 }
 
 static void guard_function(LLVMValueRef function, float_rule floats)
 {
+    /* The list is made first, so that the instructions which the guards add are not guarded. */
     ir_values all = {0};
     FOR_BODY (at, function)
         ir_push(&all, at);

@@ -3,16 +3,21 @@
  *
  * Where OpenCL leaves only a value open, as for a quotient by zero, LLVM has poison or undefined
  * behaviour. Given the constant that shows it, LLVM deletes the code around. It also rounds a
- * constant product before it is added, where the device would not. */
+ * constant product before it is added, where the device would not.
+ *
+ * So this pass gives each such operation a defined result, or hides its operands behind the veils
+ * of veils.h:
+ *
+ *     x << n  =>  x << (n & 31)            (int)f  =>  (int)veil(f) */
 #ifndef PASSES_NEW_CONSTANTS_H
 #define PASSES_NEW_CONSTANTS_H
 
 #include "ir/ir.h"
 
 typedef enum {
-    FLOATS_LOOSE, /* they may round as in any other build */
-    FLOATS_EXACT, /* they round as they do without the constants */
-    FLOATS_FUSED, /* the same, for a driver that makes one rounding of a * b + c in source */
+    FLOATS_LOOSE, /* floats may round as any build of the source might */
+    FLOATS_EXACT, /* floats round as they do without the constants */
+    FLOATS_FUSED, /* as FLOATS_EXACT, for a driver that fuses a * b + c in source */
 } float_rule;
 
 /* Call it before the constants are put in, while the builtins are declarations. It leaves veils,

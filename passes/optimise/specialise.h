@@ -1,4 +1,9 @@
-/* Applies facts about a kernel's launches: those of --assume. */
+/* Applies the facts of --assume, which say what holds in every launch of a kernel. Nothing here
+ * checks that they do.
+ *
+ *     noalias          the buffers that effects.c finds safe become `restrict`
+ *     ARGUMENT=VALUE   the constant takes the place of each use of the argument
+ *     local=, global=, global-offset=     known_sizes.c answers the work-item functions */
 #ifndef PASSES_SPECIALISE_H
 #define PASSES_SPECIALISE_H
 

@@ -1,28 +1,30 @@
-/* Drops debug data, paths and names. Kernel names and their arguments' types stay. */
 #include "optimise/strip.h"
+
 #include "ir/metadata.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-/* The kernel whose body uses a variable, or NULL. */
+/* A kernel whose own body uses `value`, directly or through constant expressions, or NULL. */
 static LLVMValueRef kernel_using(LLVMValueRef value)
 {
     if (LLVMIsAInstruction(value)) {
-        LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
+        LLVMValueRef function = ir_function_of(value);
         return ir_is_kernel(function) ? function : NULL;
     }
     FOR_USES (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
-        LLVMValueRef kernel = LLVMIsAGlobalValue(user) ? NULL : kernel_using(user);
+        if (LLVMIsAGlobalValue(user))
+            continue;
+        LLVMValueRef kernel = kernel_using(user);
         if (kernel)
             return kernel;
     }
     return NULL;
 }
 
-/* Drivers look symbols up by name, so each keeps one; LLVM adds the number that tells them apart.
- * PoCL 3.1 knows a kernel's local variables by the kernel's name in front. */
+/* Drivers look symbols up by name, so each variable keeps a name; LLVM adds the number that tells
+ * them apart. PoCL 3.1 knows a kernel's local variables by the kernel's name in front. */
 static void rename_variable(LLVMValueRef variable)
 {
     bool is_local = ir_space(variable) == IR_LOCAL;
@@ -44,7 +46,7 @@ static void rename_struct(LLVMTypeRef type)
 
 static void strip_function(LLVMValueRef function)
 {
-    /* The translator knows a block by its name. */
+    /* The SPIR-V translator knows the function of a block by its name. */
     if (ir_is_internal(function) && !ir_is_kernel(function) &&
         !strstr(ir_name(function), "_block_invoke"))
         ir_set_name(function, ".f");

@@ -1,3 +1,6 @@
+/* The life of a veil: veil_operand makes it, veils_lift_harmless may drop it while the optimiser
+ * runs, and veils_settle replaces it. To settle a veil, knowledge_of asks whether the driver's
+ * optimiser could still make a constant of the value under it. */
 #include "optimise/veils.h"
 
 #include "base/map.h"
@@ -6,7 +9,7 @@
 
 #define PREFIX "clpipe.veil."
 
-/* The operands of a veil. */
+/* The operands of a veil: what it hides, the zero to hide it with, and the harmless range. */
 enum { VALUE, ZERO, LOW, HIGH, OPERAND_COUNT };
 
 bool veil_is_function(LLVMValueRef function)
@@ -19,7 +22,8 @@ bool is_veil(LLVMValueRef value)
     return LLVMIsACallInst(value) && ir_callee(value) && veil_is_function(ir_callee(value));
 }
 
-/* A builtin has SPIR's calling convention only in SPIR. */
+/* Calls a function that touches no memory, and declares it if need be. A new declaration keeps
+ * SPIR's calling convention only where the target is SPIR. */
 static LLVMValueRef call_pure(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
                               LLVMValueRef *args, unsigned count)
 {
@@ -35,8 +39,8 @@ static LLVMValueRef call_pure(LLVMBuilderRef b, const char *name, LLVMTypeRef re
     return call;
 }
 
-/* A launch has 1, 2 or 3 dimensions, so (d - 1) * (d - 2) * (d - 3) is zero. PoCL tells LLVM of
- * that range, which would be enough to fold d >> 2, but is not for this. */
+/* A launch has 1, 2 or 3 dimensions, so (d - 1) * (d - 2) * (d - 3) is zero. PoCL tells LLVM
+ * that range of d. With it LLVM could fold a simpler zero, such as d >> 2, but not this product. */
 static LLVMValueRef build_hidden_zero(LLVMBuilderRef b, LLVMContextRef context)
 {
     LLVMTypeRef word = LLVMInt32TypeInContext(context);
@@ -56,6 +60,8 @@ void veil_operand(LLVMValueRef instruction, unsigned index, veil_range harmless)
         return;
     LLVMTypeRef type = LLVMTypeOf(value), scalar = ir_scalar(type);
     bool is_integer = ir_int_bits(type);
+    CLP_ASSERT(!is_integer || harmless.low == harmless.high);
+    /* The zero is computed at the function's start, where those of all veils can be merged. */
     LLVMValueRef start = ir_first(ir_function_of(instruction));
     while (LLVMIsAAllocaInst(start))
         start = ir_next(start);
@@ -65,6 +71,7 @@ void veil_operand(LLVMValueRef instruction, unsigned index, veil_range harmless)
         [LOW] = is_integer ? LLVMConstNull(scalar) : LLVMConstReal(scalar, harmless.low),
         [HIGH] = is_integer ? LLVMConstNull(scalar) : LLVMConstReal(scalar, harmless.high),
     };
+    /* Each type has a function of its own, such as clpipe.veil.f32x4. */
     clp_buf name = {0};
     clp_buf_printf(&name, PREFIX "%c%ux%u", is_integer ? 'i' : 'f', ir_scalar_bits(type),
                    ir_is_vector(type) ? ir_lanes(type) : 0);
@@ -79,12 +86,14 @@ static bool hides_always(LLVMValueRef veil)
     return LLVMGetOperand(veil, LOW) == LLVMGetOperand(veil, HIGH);
 }
 
+/* `scalar`, in each lane if `shape` is a vector. */
 static LLVMValueRef spread(LLVMBuilderRef b, LLVMValueRef scalar, LLVMTypeRef shape)
 {
     return ir_is_vector(shape) ? ir_splat(b, scalar, ir_lanes(shape)) : scalar;
 }
 
-/* With constant operands, the builder gives a constant and inserts nothing. */
+/* Builds the test that the value under a veil is in the harmless range, lane by lane. With constant
+ * operands, the builder gives a constant and inserts nothing. */
 static LLVMValueRef build_is_harmless(LLVMBuilderRef b, LLVMValueRef veil)
 {
     LLVMValueRef value = LLVMGetOperand(veil, VALUE);
@@ -115,25 +124,35 @@ void veils_lift_harmless(LLVMValueRef function)
 
 /* What the driver's optimiser may come to know of a value. */
 typedef enum {
-    SEEN,     /* a constant that we have seen, or that a veil has found harmless */
-    FOLDABLE, /* it may become a constant that we have not seen, or hang on one */
-    VARYING,
+    SEEN,     /* a constant that clpipe has seen, or one that a veil lets through as harmless */
+    FOLDABLE, /* it may become a constant that clpipe has not seen, or depend on one */
+    VARYING,  /* only the running kernel knows it */
 } knowledge;
 
+/* A value that is computed in more steps than this is taken to be FOLDABLE, which is safe. */
 enum { MOST_DEPTH = 200 };
 
+/* `known` holds the answers so far, for the instructions of one function. */
 static knowledge knowledge_of(LLVMValueRef value, clp_map *known, unsigned depth);
 
+/* A kernel's arguments come from the launch. A helper's may be constants once it is inlined. */
+static bool is_kernel_argument(LLVMValueRef value)
+{
+    return LLVMIsAArgument(value) && ir_is_kernel(LLVMGetParamParent(value));
+}
+
+/* A load varies if it reads global or local memory, or what a kernel's argument points to. Any
+ * other may read a private variable or a table of constants. */
 static knowledge of_load(LLVMValueRef load)
 {
     LLVMValueRef pointer = LLVMGetOperand(load, 0);
-    if (ir_space(pointer) == IR_GLOBAL || ir_space(pointer) == IR_LOCAL) /* on every target */
+    /* These two spaces have the same numbers on every target. */
+    if (ir_space(pointer) == IR_GLOBAL || ir_space(pointer) == IR_LOCAL)
         return VARYING;
     while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsABitCastInst(pointer) ||
            LLVMIsAAddrSpaceCastInst(pointer))
         pointer = LLVMGetOperand(pointer, 0);
-    return LLVMIsAArgument(pointer) && ir_is_kernel(LLVMGetParamParent(pointer)) ? VARYING
-                                                                                 : FOLDABLE;
+    return is_kernel_argument(pointer) ? VARYING : FOLDABLE;
 }
 
 /* Whether the result is made of its operands as they are, so that a constant may come through. */
@@ -143,18 +162,24 @@ static bool is_choice(LLVMValueRef at)
            LLVMIsAShuffleVectorInst(at);
 }
 
+/* Whether the value is a constant other than zero or undef. */
 static bool is_telling_constant(LLVMValueRef value)
 {
     return LLVMIsAConstant(value) && !LLVMIsNull(value) && !LLVMIsUndef(value);
 }
 
+/* A result varies if an operand varies, no operand is FOLDABLE, and no telling constant can come
+ * through as the result. The condition of a select is not weighed. */
 static knowledge of_operands(LLVMValueRef at, clp_map *known, unsigned depth)
 {
+    enum { FIRST_SELECTED = 1, INSERTED_LANE = 2 }; /* operands of select and of insertelement */
+    unsigned first = LLVMIsASelectInst(at) ? FIRST_SELECTED : 0;
     unsigned count = ir_input_count(at);
     knowledge result = FOLDABLE;
-    for (unsigned i = LLVMIsASelectInst(at) ? 1 : 0; i < count; i++) {
+    for (unsigned i = first; i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(at, i);
-        bool is_chosen = is_choice(at) && !(LLVMIsAInsertElementInst(at) && i == 2);
+        bool is_lane_number = LLVMIsAInsertElementInst(at) && i == INSERTED_LANE;
+        bool is_chosen = is_choice(at) && !is_lane_number;
         knowledge each = knowledge_of(operand, known, depth + 1);
         if (each == FOLDABLE || (is_chosen && is_telling_constant(operand)))
             return FOLDABLE;
@@ -172,6 +197,7 @@ static knowledge of_call(LLVMValueRef call, clp_map *known, unsigned depth)
                       knowledge_of(LLVMGetOperand(call, VALUE), known, depth + 1) == VARYING;
         return varies ? VARYING : SEEN;
     }
+    /* The driver may inline a helper, and it gives specialisation constants their values. */
     if (!callee || !LLVMIsDeclaration(callee) || spec_is_function(callee))
         return FOLDABLE;
     clp_span name = builtin_base_name(ir_name(callee));
@@ -183,14 +209,19 @@ static knowledge of_call(LLVMValueRef call, clp_map *known, unsigned depth)
 
 static knowledge knowledge_of(LLVMValueRef value, clp_map *known, unsigned depth)
 {
-    size_t result = SEEN;
     if (LLVMIsAArgument(value))
-        return ir_is_kernel(LLVMGetParamParent(value)) ? VARYING : FOLDABLE;
-    if (!LLVMIsAInstruction(value) || clp_map_get(known, value, &result))
-        return (knowledge)result;
+        return is_kernel_argument(value) ? VARYING : FOLDABLE;
+    if (!LLVMIsAInstruction(value))
+        return SEEN;
+    size_t earlier;
+    if (clp_map_get(known, value, &earlier))
+        return (knowledge)earlier;
     if (depth == MOST_DEPTH)
         return FOLDABLE;
-    clp_map_put(known, value, SEEN); /* so that the way round a loop adds nothing */
+
+    /* A path round a loop leads back to this value, and SEEN adds nothing to the answer. */
+    clp_map_put(known, value, SEEN);
+    knowledge result;
     if (LLVMIsALoadInst(value))
         result = of_load(value);
     else if (LLVMIsACallInst(value))
@@ -198,14 +229,18 @@ static knowledge knowledge_of(LLVMValueRef value, clp_map *known, unsigned depth
     else
         result = of_operands(value, known, depth);
     clp_map_put(known, value, result);
-    return (knowledge)result;
+    return result;
 }
 
+/* Builds the instructions that take a veil's place. A harmless float goes round the exclusive or,
+ * so that the driver can still fold it. */
 static LLVMValueRef build_hidden(LLVMValueRef veil)
 {
+    CLP_ASSERT(is_veil(veil));
     LLVMBuilderRef b = ir_before(veil);
     LLVMValueRef value = LLVMGetOperand(veil, VALUE);
-    LLVMTypeRef type = LLVMTypeOf(value), bits = ir_int_like(type, ir_scalar_bits(type));
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMTypeRef bits = ir_int_like(type, ir_scalar_bits(type));
     LLVMValueRef zero =
         LLVMBuildIntCast2(b, LLVMGetOperand(veil, ZERO), ir_scalar(bits), false, "");
     LLVMValueRef mixed =
@@ -243,8 +278,10 @@ void veils_settle(LLVMModuleRef module)
     FOR_FUNCTIONS (function, module)
         if (veil_is_function(function))
             ir_push(&declarations, function);
+    if (!declarations.count)
+        return;
     FOR_FUNCTIONS (function, module)
-        if (declarations.count && !LLVMIsDeclaration(function))
+        if (!LLVMIsDeclaration(function))
             settle_function(function);
     for (size_t i = 0; i < declarations.count; i++)
         if (!LLVMGetFirstUse(declarations.items[i]))
