@@ -1,4 +1,9 @@
-/* The optimiser: a preset or the user's passes, under the limits. */
+/* The optimiser. It builds a list of passes from a preset, such as -O2, or from --passes, which may
+ * mix LLVM's passes with clpipe's and with those of plugins.
+ *
+ * LLVM runs the list, and asks before each pass whether it may. That one hook is how clpipe's rules
+ * hold in any list: --disable-pass, the limits of optimise/growth.h, and the guard of
+ * optimise/convergence.h. */
 #ifndef PASSES_PIPELINE_H
 #define PASSES_PIPELINE_H
 
@@ -6,24 +11,26 @@
 #include "targets/common/target.h"
 
 typedef struct {
-    const char *level;  /* "0" to "3", "s" or "z" */
-    const char *passes; /* in opt's syntax, or NULL for the level's preset */
-    const clp_list *disabled, *plugins;
+    const char *level;        /* "0" to "3", "s" or "z" */
+    const char *passes;       /* in opt's syntax, or NULL for the level's preset */
+    const clp_list *disabled; /* the names of passes to skip */
+    const clp_list *plugins;  /* their paths */
     limits limits;
     bool has_imports;     /* the module is an object, whose declarations others will define */
     bool is_last;         /* nothing runs after it: --stop-after=optimise */
     const target *target; /* the module's; the passes of the others are skipped */
     LLVMTargetMachineRef machine; /* NULL for SPIR */
 
-    /* Optional. They get `limits.user`. */
+    /* Optional hooks, which get `limits.user`. The first can forbid a pass. The second hears of
+     * each pass that may have changed the module. */
     bool (*may_run)(void *user, const seam_pass *pass);
-    void (*changed)(void *user, const char *pass); /* or may have */
+    void (*changed)(void *user, const char *pass);
 } pipeline_config;
 
 typedef struct pipeline pipeline;
 
-/* NULL when a plugin does not load or a pass is unknown. `config` must outlive the result, which
- * runs once. */
+/* Returns NULL, with a message in `error`, when a plugin does not load or a pass is unknown.
+ * `config` must outlive the pipeline, which can be run once. */
 pipeline *pipeline_new(const pipeline_config *config, clp_buf *error);
 void pipeline_free(pipeline *p);
 /* Appends the passes in the syntax of --passes. */

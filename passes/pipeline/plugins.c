@@ -13,11 +13,13 @@ static const struct {
     const char *before, *after;
 } SIGNS[] = {{"libLLVM-", ".so"}, {"libLLVM.so.", "."}, {"llvm-", "/include/llvm/"}};
 
-/* `bytes` are followed by a NUL. Gives 0 if they have no such text. */
+/* The first number in `bytes` that stands between `before` and `after`, or 0 if there is none. A
+ * NUL must follow the bytes. */
 static unsigned number_between(clp_span bytes, const char *before, const char *after)
 {
     const char *end = bytes.data + bytes.size;
-    for (const char *at = clp_span_find(bytes, before); at;) {
+    const char *at = clp_span_find(bytes, before);
+    while (at) {
         char *rest;
         unsigned number = (unsigned)strtoul(clp_after(at, before), &rest, 10);
         if (number && clp_starts_with(rest, after))
@@ -27,7 +29,8 @@ static unsigned number_between(clp_span bytes, const char *before, const char *a
     return 0;
 }
 
-/* 0 if the file does not show it. */
+/* The major version of the LLVM that a plugin was built for, or 0 if its file does not show that.
+ */
 static unsigned llvm_of(const char *path)
 {
     clp_buf file = {0};
@@ -51,7 +54,8 @@ bool plugins_load(const clp_list *paths, clp_buf *error)
 {
     for (size_t i = 0; i < paths->count; i++)
         if (!load(paths->items[i], error)) {
-            if (!clp_os_info(paths->items[i], &(clp_file_info){0}))
+            bool exists = clp_os_info(paths->items[i], &(clp_file_info){0}) == 0;
+            if (exists)
                 plugins_advise(error);
             return false;
         }
