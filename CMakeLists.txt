@@ -12,7 +12,8 @@ if(WIN32 AND (CLPIPE_COMMAND OR CLPIPE_COMPILER))
   message(FATAL_ERROR "Only the library runs on Windows; turn CLPIPE_COMMAND and CLPIPE_COMPILER off")
 endif()
 option(CLPIPE_TESTS "Build the tests, and check assertions" OFF)
-option(CLPIPE_SANITIZE "Build with ASan and UBSan, and build the fuzzers; needs Clang" OFF)
+set(CLPIPE_SANITIZE "" CACHE STRING
+  "address for ASan, UBSan and the fuzzers, or thread for TSan; either needs Clang")
 option(CLPIPE_WERROR "Make warnings errors" OFF)
 
 if(is_top_level AND NOT CMAKE_BUILD_TYPE)
@@ -33,9 +34,16 @@ endif()
 if(CLPIPE_TESTS)
   add_compile_definitions(CLPIPE_ASSERTIONS)
 endif()
-if(CLPIPE_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+if(CLPIPE_SANITIZE STREQUAL address)
+  # vptr needs the types of LLVM's classes, which its libraries may lack.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(CLPIPE_ADDRESS_SANITIZER)
+elseif(CLPIPE_SANITIZE STREQUAL thread)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+elseif(CLPIPE_SANITIZE)
+  message(FATAL_ERROR "CLPIPE_SANITIZE is address or thread")
 endif()
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS
                         CL_USE_DEPRECATED_OPENCL_1_1_APIS

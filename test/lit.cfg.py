@@ -8,6 +8,9 @@ from pathlib import Path
 
 config = globals()["config"]
 here = os.path.dirname(__file__)
+# scripts/sanitize names another build, and a folder for the sanitizers' reports.
+params = globals()["lit_config"].params
+config.build = params.get("build", config.build)
 os.environ["CLPIPE_BUILD"] = config.build
 sys.path.insert(0, os.path.join(here, "tools"))
 runtimes = __import__("runtimes")
@@ -18,14 +21,22 @@ config.excludes = ["bench", "cases", "data"]
 config.test_source_root = here
 config.test_exec_root = os.path.join(config.build, "test", "lit")
 config.test_format = __import__("strict_format").StrictShell()
-hosts = globals()["lit_config"].params.get("hosts", str(runtimes.HOSTS))
+hosts = str(runtimes.HOSTS)
 config.environment["faults"] = str(runtimes.HOSTS / "libfaults.so")
 config.environment["spy"] = str(runtimes.HOSTS / "libspy.so")
 config.substitutions.append(
     ("%use_mock", "export OCL_ICD_VENDORS=" + shlex.quote(str(runtimes.HOSTS / "libmock.so"))))
-# Drivers leak, and load libraries in a way that the last two checks object to.
-config.environment["ASAN_OPTIONS"] = (
-    "detect_leaks=0:alloc_dealloc_mismatch=0:verify_asan_link_order=0")
+if "reports" in params:
+    # Some tests crash a kernel on purpose, and clpipe must get that signal itself.
+    common = (f"log_path={params['reports']}/report:"
+              "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:allocator_may_return_null=1")
+    config.environment["UBSAN_OPTIONS"] = common + ":print_stacktrace=1"
+    # Drivers leak, and load libraries in a way that the next two checks object to. LLVM's headers
+    # poison memory that its libraries, which are not instrumented, then hand out unmarked.
+    config.environment["ASAN_OPTIONS"] = common + (
+        ":detect_leaks=0:alloc_dealloc_mismatch=0:verify_asan_link_order=0:allow_user_poisoning=0")
+    # TSan cannot see how a driver orders its own threads.
+    config.environment["TSAN_OPTIONS"] = common + ":ignore_noninstrumented_modules=1"
 config.environment["PATH"] = os.pathsep.join([
     str(runtimes.CLPIPE.parent), hosts, os.environ["PATH"], config.llvm_bin])
 config.environment["lit"] = os.path.abspath(sys.argv[0])

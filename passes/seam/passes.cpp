@@ -65,6 +65,10 @@ PassInstrumentationCallbacks *withPassNames(PassInstrumentationCallbacks &hooks)
 /* What a pass runs on, if that is a `Unit`, or else null. */
 template <typename Unit> const Unit *unitAs(const Any &unit)
 {
+#if LLVM_VERSION_MAJOR < 16 /* whose any_cast asserts the type, in a build without NDEBUG */
+    if (!any_isa<const Unit *>(unit))
+        return nullptr;
+#endif
     const auto *found = any_cast<const Unit *>(&unit);
     return found ? *found : nullptr;
 }
