@@ -1,6 +1,9 @@
-// cl_khr_integer_dot_product.
+// The builtins of cl_khr_integer_dot_product, which sum the products of four pairs of bytes. From
+// sm_70 on, this uses the one instruction dp4a for that.
 #include "device.h"
 
+// Defines them for bytes of types A and B, and a result of type R. `signs` is a part of their names,
+// and `a_type` and `b_type` are PTX's words for whether A and B have a sign.
 // Four products of bytes cannot overflow, so only the sum with `start` may saturate.
 #define DOT(signs, a_type, b_type, A, B, R)                                                \
     BUILTIN R dot_4x8packed_##signs##_##R(uint a, uint b)                                  \

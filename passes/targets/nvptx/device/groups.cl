@@ -1,9 +1,14 @@
-// Sub-groups are warps: each 32 work-items in the order of their linear ids. A group's last warp may
-// be partial. groups.c makes the functions of other types from these.
+// The sub-group and work-group functions, for a few types. ../groups.c makes those of all other
+// types from these.
+//
+// A sub-group is a warp: 32 work-items, called lanes, in the order of their linear ids. A group's
+// last warp may be partial. A mask has a bit for each lane, and each instruction for a warp takes
+// the mask of the lanes that join in.
 #include "device.h"
 #include "folds.h"
 
 BUILTIN size_t get_local_linear_id(void);
+// Local memory with 8 bytes for each warp of the group. ../groups.c defines this.
 local void *__group_scratch(void);
 
 // The hardware waits for no lane that does not exist, so this mask serves a partial warp too.
@@ -19,9 +24,10 @@ HELPER uint active(void)
     __asm volatile("activemask.b32 %0;" : "=r"(mask));
     return mask;
 }
-// These two give -1 and 32 for an empty mask.
+// The highest and the lowest lane of a mask. For an empty mask they give -1 and 32.
 HELPER int highest(uint mask) { return 31 - (int)clz(mask); }
 HELPER int lowest(uint mask) { return popcount(~mask & (mask - 1)); }
+// The mask of the lanes below lane `count`.
 HELPER uint below(uint count) { return count < WARP_SIZE ? (1u << count) - 1 : ALL; }
 
 BUILTIN uint get_sub_group_local_id(void) { return lane(); }
@@ -45,6 +51,7 @@ BUILTIN int sub_group_elect(void) { return lane() == lowest(active()); }
 BUILTIN int work_group_all(int x) { return __nvvm_bar0_and(x); }
 BUILTIN int work_group_any(int x) { return __nvvm_bar0_or(x); }
 
+// Drops the lanes that a partial warp lacks.
 HELPER uint existing(uint mask) { return mask & below(get_sub_group_size()); }
 HELPER uint4 as_ballot(uint mask) { return (uint4)(mask, 0, 0, 0); }
 BUILTIN uint4 sub_group_ballot(int x) { return as_ballot(BALLOT(active(), x != 0)); }
@@ -61,7 +68,9 @@ BUILTIN uint4 get_sub_group_le_mask(void) { return as_ballot(below(lane() + 1));
 BUILTIN uint4 get_sub_group_ge_mask(void) { return as_ballot(existing(~below(lane()))); }
 BUILTIN uint4 get_sub_group_gt_mask(void) { return as_ballot(existing(~below(lane() + 1))); }
 
-// Shuffles. The last operand is the lane at which one stops.
+// Shuffles. The last operand of a __nvvm_shfl is the farthest lane that it may read from.
+
+// The `x` of lane `i`. The instruction moves 32 bits, so a wider type takes two.
 
 HELPER uint from(uint mask, uint x, uint i) { return __nvvm_shfl_sync_idx_i32(mask, x, i, 31); }
 HELPER float from(uint mask, float x, uint i) { return as_float(from(mask, as_uint(x), i)); }
@@ -88,6 +97,7 @@ BUILTIN uint sub_group_clustered_rotate(uint x, int by, uint cluster)
 }
 BUILTIN uint sub_group_rotate(uint x, int by) { return sub_group_clustered_rotate(x, by, WARP_SIZE); }
 
+// The second barrier keeps a later call from writing the slot before all have read it.
 BUILTIN uint work_group_broadcast(uint x, size_t i)
 {
     local uint *slot = __group_scratch();
@@ -107,7 +117,13 @@ BUILTIN uint work_group_broadcast(uint x, size_t i, size_t j, size_t k)
     return work_group_broadcast(x, i, k * get_local_size(1) + j);
 }
 
-// Reductions and scans. The operation and the kind are constants once these are inlined.
+// Reductions and scans. `op` and `kind` are those of folds.h, and are constants once these functions
+// are inlined. Each function first makes an inclusive scan. A reduction is then the value of the last
+// lane, and an exclusive scan is that of the lane before, or `identity` in the first lane.
+//
+//     __fold_warp      for a warp in which all lanes are active
+//     __fold_active    for the active lanes of each `cluster` of neighbouring lanes
+//     __fold_group     for a work-group
 
 #define COMBINE_REALS(T)                                                                    \
     HELPER T combine(uint op, T a, T b)                                                     \
@@ -135,9 +151,10 @@ COMBINE_REALS(double)
 COMBINE_INTEGERS(uint, int)
 COMBINE_INTEGERS(ulong, long)
 
+// A scan takes five steps. In each, a lane combines its value with that from `step` lanes before.
 #define EACH_STEP _Pragma("unroll") for (uint step = 1; step < WARP_SIZE; step *= 2)
 #define FOLDS(T)                                                                            \
-    /* A scan takes only from lower lanes, which a partial warp has too. */                 \
+    /* A lane reads only from lower lanes, so this serves a partial warp too. */            \
     BUILTIN T __fold_warp(T x, T identity, uint op, uint kind, uint cluster)                \
     {                                                                                       \
         EACH_STEP {                                                                         \
@@ -162,9 +179,15 @@ COMBINE_INTEGERS(ulong, long)
         }                                                                                   \
         if (kind == FOLD_INCLUSIVE)                                                         \
             return x;                                                                       \
-        x = from(mask, x, kind == FOLD_REDUCE ? highest(peers) : before < 0 ? lane() : before); \
+        uint wanted;                                                                        \
+        if (kind == FOLD_REDUCE)                                                            \
+            wanted = highest(peers);                                                        \
+        else                                                                                \
+            wanted = before < 0 ? lane() : before;                                          \
+        x = from(mask, x, wanted);                                                          \
         return kind == FOLD_REDUCE || before >= 0 ? x : identity;                           \
     }                                                                                       \
+    /* Each warp scans itself and posts its total. Then it adds those of the earlier warps. */ \
     BUILTIN T __fold_group(T x, T identity, uint op, uint kind, uint cluster)               \
     {                                                                                       \
         local T *totals = __group_scratch();                                                \

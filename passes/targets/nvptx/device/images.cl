@@ -1,10 +1,16 @@
-// Images, in terms of the calls that ../images.c turns into instructions. Those have coordinates
-// in PTX's order, which puts the layer of an array first, and a store has its texel first.
+// Reduces the many builtins on images to the few that ../images.c turns into one instruction each.
+// Those few have no bodies. Some are OpenCL's own, such as a read of a 2D image with a sampler. The
+// others are overloads that only this file has, declared with INSTRUCTION. Their arguments are in
+// PTX's order, in which an array's layer comes before the coordinates, and a write has its texel
+// before them.
+//
+// In the macros, I is a type of image, C a type of coordinates, and V a type of texel.
 #include "device.h"
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #define INSTRUCTION __attribute__((overloadable))
 
+// The layer of an array is a coordinate that is rounded to the nearest integer, and at least 0.
 static uint __attribute__((overloadable, always_inline)) layer_of(int at) { return max(at, 0); }
 static uint __attribute__((overloadable, always_inline)) layer_of(float at)
 {
@@ -24,6 +30,7 @@ static uint __attribute__((overloadable, always_inline)) layer_of(float at)
     {                                                                                              \
         return read(image, sampler, layer_of(at.z), at.xyy);                                       \
     }
+// A read with no sampler.
 #define READ_PLAINLY(V, read, I, C)                                                                \
     BUILTIN V read(read_only I image, C at)                                                        \
     {                                                                                              \
@@ -56,7 +63,8 @@ READ_HALVES(image2d_t, int2) READ_HALVES(image2d_t, float2)
 READ_HALVES(image2d_array_t, int4) READ_HALVES(image2d_array_t, float4)
 READ_HALVES(image3d_t, int4) READ_HALVES(image3d_t, float4)
 
-// The store converts to the image's type, but leaves the order of the channels to us.
+// PTX's store converts each channel to the image's type, but does not put the channels in the image's
+// order, so this does.
 static uint4 __attribute__((always_inline)) in_order(uint4 colour, int order)
 {
     switch (order) {
@@ -68,6 +76,8 @@ static uint4 __attribute__((always_inline)) in_order(uint4 colour, int order)
     }
 }
 
+// The writes, which all pass their texel as 32-bit words, and the read of halves with no sampler.
+// `place` is the coordinates `at` in PTX's order, padded to the length that PTX takes.
 #define TEXELS(I, C, place)                                                                        \
     void INSTRUCTION write_imageui(write_only I, uint4, C);                                        \
     BUILTIN void write_imageui(write_only I image, C at, uint4 colour)                             \

@@ -1,5 +1,6 @@
 // The builtins on integers that libclc lacks, gets wrong, or takes many instructions for. Where a
-// result may wrap, these compute with no sign: the optimiser takes it that a signed one never does.
+// result may wrap, these compute in an unsigned type, since the optimiser assumes that signed
+// arithmetic never wraps. In the macros, u##T is the unsigned type of a signed T.
 #include "device.h"
 
 #define EACH_LENGTH(macro, T) macro(T) macro(T##2) macro(T##3) macro(T##4) macro(T##8) macro(T##16)
@@ -11,14 +12,14 @@
 EACH_LENGTH(ROTATE, uint)
 EACH_LENGTH(ROTATE, ulong)
 
-// libclc 15 lets the first two overflow, and gives sub_sat(0, least value) the wrong limit.
+// libclc 15 lets abs and abs_diff overflow, and gives sub_sat(0, least value) the wrong limit.
 #define DIFFERENCES(T)                                                                      \
     BUILTIN u##T abs(T x) { return x < 0 ? -as_u##T(x) : as_u##T(x); }                      \
     BUILTIN u##T abs_diff(T x, T y) { return as_u##T(max(x, y)) - as_u##T(min(x, y)); }     \
     BUILTIN T sub_sat(T x, T y) { return __builtin_elementwise_sub_sat(x, y); }
 EACH_WIDE_SIGNED(DIFFERENCES)
 
-// libclc 15 lets its products overflow in these.
+// libclc 15 lets its products overflow in mul_hi, mul24, mad24 and mad_sat.
 #define BY_HALVES(T) BUILTIN T mul_hi(T a, T b) { return (T)(mul_hi(a.lo, b.lo), mul_hi(a.hi, b.hi)); }
 BUILTIN long mul_hi(long a, long b) { return (__int128)a * b >> 64; }
 BY_HALVES(long2)
@@ -27,14 +28,16 @@ BY_HALVES(long4)
 BY_HALVES(long8)
 BY_HALVES(long16)
 
+// The low 24 bits of x with their sign extended, as an unsigned number.
 #define LOW_24_BITS(T, x) as_u##T(as_##T(as_u##T(x) << 8) >> 8)
 #define PRODUCTS_OF_24_BITS(T)                                                              \
     BUILTIN T mul24(T a, T b) { return as_##T(LOW_24_BITS(T, a) * LOW_24_BITS(T, b)); }     \
     BUILTIN T mad24(T a, T b, T c) { return as_##T(as_u##T(mul24(a, b)) + as_u##T(c)); }
 EACH_LENGTH(PRODUCTS_OF_24_BITS, int)
 
-// The sum is made at twice the width. It fits if its high half only repeats the sign of the low
-// one. A shift by 63 leaves the top bit of an int too.
+// The sum is made at twice the width, as `high` and `low`. It fits if `high` only repeats the sign of
+// `low`, and else the sign of `high` picks the limit. A shift by 63 gives the top bit of an int too,
+// since OpenCL takes the count modulo the width.
 #define MAD_SAT(T)                                                                          \
     BUILTIN T mad_sat(T a, T b, T c)                                                        \
     {                                                                                       \
@@ -45,6 +48,7 @@ EACH_LENGTH(PRODUCTS_OF_24_BITS, int)
     }
 EACH_WIDE_SIGNED(MAD_SAT)
 
+// libclc lacks these.
 #define LACKING(T)                                                                          \
     BUILTIN u##T mad_hi(u##T a, u##T b, u##T c) { return mul_hi(a, b) + c; }                \
     BUILTIN T mad_hi(T a, T b, T c) { return as_##T((u##T)(as_u##T(mul_hi(a, b)) + as_u##T(c))); } \

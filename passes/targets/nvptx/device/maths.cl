@@ -1,14 +1,21 @@
-// The maths builtins on one float or double. lanes.c makes the forms for vectors, and for pointers
-// to other address spaces, from these.
+// The maths builtins on one float or double. From these, ../lanes.c makes the forms for vectors, and
+// for pointers to other address spaces. This file has those that are approximate instructions, and
+// includes the rest:
+//
+//     maths_exact.h      those that need no library
+//     maths_rounded.h    those that come from libdevice or libclc
+//     maths_spare.h      those that libdevice has, and libclc does not have well enough
 #include "device.h"
 
-// libdevice.c answers these for each program, and deletes the branch that is not taken.
+// These have no bodies. ../libdevice.c puts in their answers for each program, and deletes the
+// branches that are not taken.
 PURE int __is_relaxed(void);
 PURE int __flushes_denormals(void);
 PURE int __rounds_exactly(void);
 PURE int __has_libdevice(void);
 
-// The GPU takes three more instructions around each of these to keep a denormal.
+// An approximate instruction. The form that flushes denormals (ftz) is used where the options allow,
+// since the other takes three more instructions.
 #define APPROXIMATE(f, ...) \
     (__flushes_denormals() ? __nvvm_##f##_approx_ftz_f(__VA_ARGS__) : __nvvm_##f##_approx_f(__VA_ARGS__))
 
@@ -36,13 +43,16 @@ BUILTIN float exp2(float x) { return native_exp2(x); }
 PURE double __nv_exp2(double x);
 BUILTIN double exp2(double x) { return __nv_exp2(x); }
 
-// Rounding the sum towards zero keeps the number just below a half from reaching 1.
+// The sum is rounded towards zero. Otherwise the number just below 0.5 would reach 1.
 BUILTIN float round(float x) { return trunc(__nvvm_add_rz_f(x, copysign(0.5f, x))); }
 BUILTIN double round(double x) { return trunc(__nvvm_add_rz_d(x, copysign(0.5, x))); }
 
 #define JOIN(a, b) JOIN_NOW(a, b)
 #define JOIN_NOW(a, b) a##b
 
+// The next two headers are templates, included for float and again for double. T is the type, and
+// BITS the unsigned integer of its size. LIMIT(MANT_DIG) is FLT_MANT_DIG or DBL_MANT_DIG, and
+// C_NAME(sin) is sinf or sin. -cl-fast-relaxed-math changes only the functions of float.
 #define T float
 #define BITS uint
 #define LIMIT(name) FLT_##name
@@ -65,7 +75,8 @@ BUILTIN double round(double x) { return trunc(__nvvm_add_rz_d(x, copysign(0.5, x
 #include "maths_rounded.h"
 #include "maths_spare.h"
 
-// The instructions for sines and logarithms are not within the 8192 ulp that half_* may have.
+// half_* may be 8192 ulp out. The approximate instructions for sines and logarithms are worse than
+// that, so those call the full functions.
 BUILTIN float half_sin(float x) { return sin(x); }
 BUILTIN float half_cos(float x) { return cos(x); }
 BUILTIN float half_tan(float x) { return tan(x); }

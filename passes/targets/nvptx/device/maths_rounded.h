@@ -1,7 +1,10 @@
-/* The maths that comes from a library, and what OpenCL adds to it. maths.cl includes this once for
- * each type T. The names with __nv_ are libdevice's. Without that library, each is bound to
- * libclc's builtin of the same name, so one that has no such builtin must depend on
- * __has_libdevice. */
+/* The maths builtins that come from a library, and those that OpenCL has beyond C's, which are made
+ * from them. maths.cl includes this once for float and once for double, and explains T and the
+ * rest.
+ *
+ * LIBRARY(sin) is libdevice's __nv_sinf or __nv_sin. Without libdevice, ../libdevice.c binds such a
+ * name to libclc's builtin, here sin. So a function of libdevice that matches no builtin may be
+ * called only where __has_libdevice() is true. */
 #define LIBRARY(f) C_NAME(__nv_##f)
 #define UNARY(f)                                                                                   \
     PURE T LIBRARY(f)(T);                                                                          \
@@ -9,6 +12,7 @@
     {                                                                                              \
         return LIBRARY(f)(x);                                                                      \
     }
+/* As UNARY, but -cl-fast-relaxed-math makes it the native_ function. */
 #define RELAXABLE(f)                                                                               \
     PURE T LIBRARY(f)(T);                                                                          \
     BUILTIN T f(T x)                                                                               \
@@ -27,7 +31,7 @@ PURE T LIBRARY(atan)(T), LIBRARY(sinpi)(T), LIBRARY(cospi)(T);
 PURE double __nv_erfc(double);
 /* clang-format on */
 
-/* libclc gives some zeros of these three the wrong sign. */
+/* libclc gives some zeros of atan, sinpi and cospi the wrong sign. */
 BUILTIN T atan(T x)
 {
     T angle = LIBRARY(atan)(x);
@@ -49,7 +53,7 @@ BUILTIN T atan2(T y, T x)
     return LIBRARY(atan2)(y, x);
 }
 
-/* Where the difference cancels little, it is the quicker way to a double. */
+/* For a double, 1 - erf(x) is quicker, and serves wherever the subtraction cancels little. */
 BUILTIN T erfc(T x)
 {
     if (sizeof(T) == 4 && !__has_libdevice()) /* libclc's is up to 48 ulp out */
@@ -57,7 +61,8 @@ BUILTIN T erfc(T x)
     return sizeof(T) == 8 && x < 0.75f ? 1 - erf(x) : LIBRARY(erfc)(x);
 }
 
-/* libdevice may round the largest double up to infinity. */
+/* libdevice may round the largest double up to infinity. Where the smaller side is too small to add
+ * anything, the larger side is the right result. */
 BUILTIN T hypot(T x, T y)
 {
     T length = LIBRARY(hypot)(x, y);
@@ -96,13 +101,14 @@ BUILTIN T sincos(T x, private T *cosine)
     return sin(x);
 }
 
-/* The signs of the two zeros give a pole, and a zero, the sign that OpenCL asks for. */
+/* The zeros of sinpi and cospi have such signs that the quotient's zeros and poles get the signs
+ * that OpenCL asks for. */
 BUILTIN T tanpi(T x)
 {
     return sinpi(x) / cospi(x);
 }
 
-/* Programs often write a square so, and then the test folds away. */
+/* Programs often write a square as pow(x, 2), and then the test folds away. */
 PURE T LIBRARY(pow)(T, T);
 BUILTIN T pow(T x, T y)
 {
@@ -116,7 +122,8 @@ BUILTIN T powr(T x, T y)
     return UNLESS_RELAXED((has_no_value ? NAN : pow(fabs(x), y)), native_powr(x, y));
 }
 
-/* A float cannot hold every int. Both parts have one sign, so their powers cannot be 0 and inf. */
+/* A float cannot hold every int beyond 2^24, so such an n is split into two parts that it can hold.
+ * The parts have the same sign, so their two powers cannot be 0 and infinity. */
 BUILTIN T pown(T x, int n)
 {
     int rest = sizeof(T) == 4 && (n > 1 << 24 || n < -(1 << 24)) ? n % 256 : 0;
@@ -124,21 +131,26 @@ BUILTIN T pown(T x, int n)
     return rest ? power * pow(x, (T)rest) : power;
 }
 
-/* An error e in 1/n makes the root wrong by a factor of 1 + e log x, which is taken out again. */
+/* The root is pow(x, 1/n). A rounding error e in 1/n makes that wrong by a factor of 1 + e log x,
+ * which the fma takes out again. */
 BUILTIN T rootn(T x, int n)
 {
     T inverse = 1 / (T)n, error = fma(-inverse, (T)n, (T)1) * inverse;
     T root = pow(fabs(x), inverse);
     if (root != 0 && root < INFINITY)
         root = fma(root, error * (T)M_LN2 * logb(x), root);
-    return n & 1 ? copysign(root, x) : n == 0 || x < 0 ? NAN : root;
+    /* An odd root has the sign of x. There is no 0th root, and no even root of a negative number.
+     */
+    return (n & 1) ? copysign(root, x) : ((n == 0 || x < 0) ? NAN : root);
 }
 
-/* OpenCL wants seven bits of the quotient, and libdevice gives three. */
+/* OpenCL wants seven bits of the quotient, and libdevice gives three, so its remquo is not used.
+ * This guesses the quotient by a division. If the guess may be wrong, it reduces x modulo 128 times
+ * the divisor, which keeps those seven bits, and starts again. */
 BUILTIN T remquo(T x, T y, private int *quotient)
 {
     T divisor = fabs(y), whole = rint(fabs(x) / divisor), rest = fma(-whole, divisor, fabs(x));
-    if (!(whole < 0x1p20f && 2 * fabs(rest) < divisor)) { /* else the guess was right */
+    if (!(whole < 0x1p20f && 2 * fabs(rest) < divisor)) {
         T reduced = fmod(fabs(x), 128 * divisor);
         rest = remainder(reduced, divisor);
         whole = rest == rest ? rint(reduced / divisor - rest / divisor) : 0;
@@ -148,9 +160,18 @@ BUILTIN T remquo(T x, T y, private int *quotient)
     return signbit(x) ? -rest : rest;
 }
 
+/* The sign of gamma(x) is 1 above 0, and 0 at a pole or a NaN. Between two negative integers it is
+ * 1 if the lower of them is even, and else -1. */
 BUILTIN T lgamma_r(T x, private int *sign)
 {
     T below = floor(x);
-    *sign = x > 0 ? 1 : x == below || x != x ? 0 : floor(below / 2) * 2 == below ? 1 : -1;
+    int found = 1;
+    if (!(x > 0)) {
+        if (x == below || x != x)
+            found = 0;
+        else
+            found = floor(below / 2) * 2 == below ? 1 : -1;
+    }
+    *sign = found;
     return lgamma(x);
 }

@@ -1,7 +1,8 @@
-// Fences, barriers, and the 64-bit atomics that libclc lacks.
+// Fences, barriers, and the 64-bit atomics that libclc lacks. PTX has three fences: membar.cta holds
+// within a work-group, membar.gl within the device, and membar.sys within the whole system.
 #include "device.h"
 
-// libclc's fences hold only within a group, and programs rely on a global one holding between them.
+// libclc's fences hold only within a group, but programs rely on a global fence holding between groups.
 BUILTIN void mem_fence(cl_mem_fence_flags flags)
 {
     if (flags & CLK_GLOBAL_MEM_FENCE)
@@ -12,7 +13,8 @@ BUILTIN void mem_fence(cl_mem_fence_flags flags)
 BUILTIN void read_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
 BUILTIN void write_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
 
-// OpenCL C 2.0's. The names of its two types are a part of the functions' symbols.
+// OpenCL C 2.0's fences and barriers. These two types must keep OpenCL's names, since those are a part
+// of the builtins' mangled names.
 typedef enum {
     SCOPE_GROUP = __OPENCL_MEMORY_SCOPE_WORK_GROUP,
     SCOPE_DEVICE = __OPENCL_MEMORY_SCOPE_DEVICE,
@@ -37,7 +39,8 @@ PIECE static void fence(uint scope)
 }
 PIECE static bool acquires(uint order) { return order != RELAXED && order != RELEASE; }
 
-// atomics.c puts these around each access.
+// ../atomics.c calls these before and after each atomic access. The first releases, and the second
+// acquires, if the order asks for that.
 PIECE void __fence_before(uint scope, uint order)
 {
     if (order != RELAXED && order != ACQUIRE)
@@ -55,7 +58,8 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
         fence(flags == CLK_LOCAL_MEM_FENCE ? SCOPE_GROUP : scope);
 }
 
-// A barrier itself orders memory among those who wait at it.
+// A barrier itself orders memory among the work-items that wait at it, so only a wider scope needs
+// fences. `wait` is the statement that waits.
 #define BARRIER(name, wait)                                                                   \
     BUILTIN void name(cl_mem_fence_flags flags) { wait; }                                     \
     BUILTIN void name(cl_mem_fence_flags flags, memory_scope scope)                           \
@@ -71,9 +75,10 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
 BARRIER(work_group_barrier, barrier(flags))
 BARRIER(sub_group_barrier, __nvvm_bar_warp_sync(0xffffffff))
 
+// The atom_ functions of cl_khr_int64_base_atomics and cl_khr_int64_extended_atomics.
 #define BINARY(name, builtin, space, T) \
     BUILTIN T atom_##name(volatile space T *p, T value) { return builtin(p, value); }
-// Clang has no 64-bit builtin for these two.
+// Clang has no 64-bit builtin for min and max, so they compare and swap until that succeeds.
 #define EXTREME(name, space, T)                                                          \
     BUILTIN T atom_##name(volatile space T *p, T value)                                  \
     {                                                                                    \
