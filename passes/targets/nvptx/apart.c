@@ -1,29 +1,41 @@
 /* LLVM 15 joins some pairs of instructions into one that means something else:
  *
- *     (long)x << 31           mul.wide.s32 by 2^31, which it reads as negative
- *     (x >> 60) & 0xff        bfe.u64, which brings in zeros for the sign
+ *     (long)x << 31           mul.wide.s32 by 2^31, a factor that reads as negative
+ *     (x >> 60) & 0xff        bfe.u64, which brings in zeros where the sign belongs
  *
- * It first makes such pairs itself, out of selects, casts, products and more, so the IR does not
- * tell where they will be. The PTX does. A function that has such an instruction is written again,
- * with each of its integers passed through a move that LLVM cannot look into and ptxas drops. */
+ * The back end makes such pairs itself, out of selects, casts, products and more, so the IR does
+ * not tell where they will be. The PTX does. So machine.c writes the PTX once, and has the
+ * functions with such an instruction marked as suspects. Then it writes the PTX again, with each
+ * integer of a suspect passed through nvptx_hide. */
 #include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* The attribute that marks a suspect function. */
 #define SUSPECT "clpipe-apart"
 
-/* Such as "bfe.u64 %rd2, %rd1, 60, 8;", whose last two operands are its start and its length. */
+/* Whether the line extracts a field of bits that reaches the top of its register, as
+ * "bfe.u64 %rd2, %rd1, 60, 8;" does. The last two operands are the field's start and length. */
 static bool takes_top_bits(const char *line)
 {
-    const char *rest = clp_after(line, "\tbfe.u"), *comma = rest ? strchr(rest, ',') : NULL;
-    comma = comma ? strchr(comma + 1, ',') : NULL;
-    if (!comma)
+    const char *width_text = clp_after(line, "\tbfe.u");
+    if (!width_text)
         return false;
-    char *end;
-    long start = strtol(comma + 1, &end, 10);
-    return *end == ',' && start + strtol(end + 1, NULL, 10) >= strtol(rest, NULL, 10);
+    const char *after_result = strchr(width_text, ',');
+    if (!after_result)
+        return false;
+    const char *after_source = strchr(after_result + 1, ',');
+    if (!after_source)
+        return false;
+    char *after_start;
+    long start = strtol(after_source + 1, &after_start, 10);
+    if (*after_start != ',')
+        return false;
+    long length = strtol(after_start + 1, NULL, 10);
+    long width = strtol(width_text, NULL, 10);
+    return start + length >= width;
 }
 
 static bool is_suspect(const char *line)
@@ -33,7 +45,8 @@ static bool is_suspect(const char *line)
     return takes_top_bits(line);
 }
 
-/* From a line such as ".func  (.param .b32 func_retval0) name(", or else NULL. */
+/* The function that a line such as ".func  (.param .b32 func_retval0) name(" starts, or NULL for
+ * any other line. It cuts such a line off after the name. */
 static LLVMValueRef function_started_by(LLVMModuleRef module, char *line)
 {
     if (*line != '.' || !(strstr(line, ".entry ") || strstr(line, ".func ")))
@@ -55,7 +68,8 @@ bool nvptx_mark_suspects(LLVMModuleRef module, const char *ptx)
         if (is_inline)
             continue;
         LLVMValueRef started = function_started_by(module, line);
-        function = started ? started : function;
+        if (started)
+            function = started;
         if (function && is_suspect(line)) {
             LLVMAddTargetDependentFunctionAttr(function, SUSPECT, "true");
             has_found = true;
@@ -65,18 +79,20 @@ bool nvptx_mark_suspects(LLVMModuleRef module, const char *ptx)
     return has_found;
 }
 
-/* A comparison with a constant can become a shift of the sign. */
-static bool may_be_joined(LLVMValueRef at, unsigned index)
+/* Whether the back end could join an integer operand with the instruction that uses it. */
+static bool may_be_joined(LLVMValueRef user, unsigned index)
 {
-    LLVMValueRef value = LLVMGetOperand(at, index);
-    if (!nvptx_can_hide(value))
+    LLVMValueRef operand = LLVMGetOperand(user, index);
+    if (!nvptx_can_hide(operand))
         return false;
-    if (!LLVMIsAInstruction(value))
-        return LLVMIsAICmpInst(at) && LLVMIsAConstant(value);
-    LLVMValueRef callee = ir_callee(value);
-    if (LLVMIsACallInst(value))
+    /* A comparison with a constant can become a shift of the sign. */
+    if (!LLVMIsAInstruction(operand))
+        return LLVMIsAICmpInst(user) && LLVMIsAConstant(operand);
+    if (LLVMIsACallInst(operand)) {
+        LLVMValueRef callee = ir_callee(operand);
         return callee && LLVMGetIntrinsicID(callee) && !seam_is_target_intrinsic(callee);
-    return !LLVMIsAPHINode(value) && !LLVMIsALoadInst(value);
+    }
+    return !LLVMIsAPHINode(operand) && !LLVMIsALoadInst(operand);
 }
 
 void nvptx_keep_apart(LLVMValueRef function)

@@ -1,203 +1,284 @@
-/* Right PTX that ptxas 13.0, and the driver's copy of it, turn into wrong code for sm_90:
+/* Respells correct PTX that ptxas 13.0, and the driver's copy of it, turn into wrong code for
+ * sm_90:
  *
+ *     the PTX                                       what goes wrong
  *     neg.s16 or abs.s16, then a widening           the least short comes out positive
- *     abs.s32 or abs.s64, then a test of the sign   it takes the result to be never negative
- *     the high half of a widened char or short      it takes the low half
- *     neg.s32, then two of min.s32 or max.s32       it drops the negation
- *     a 64-bit difference of two shifts             it rotates
- *     a 64-bit difference from a mul.hi.u32         it borrows when it subtracts 0
- *     a store of the low bits of a float            it converts the float to an integer
+ *     abs.s32 or abs.s64, then a test of the sign   the result is taken to be never negative
+ *     the high half of a widened char or short      the low half is taken
+ *     neg.s32, then two of min.s32 or max.s32       the negation is dropped
+ *     a 64-bit difference of two shifts             it becomes a rotation
+ *     a 64-bit difference from a mul.hi.u32         subtracting 0 borrows
+ *     a store of the low bits of a float            the float is converted to an integer
  *
- * The back end chooses these instructions last, so they are mended in its text. ptxas takes a
- * negation rightly when it is spelt as a `not` and an addition of 1. */
+ * The back end chooses these instructions last, so they are mended in its text. Each function is
+ * read twice: first to note how its registers are made and used, and then to write its lines. A
+ * replacement is a scope in braces, which can declare registers of its own. */
 #include "targets/nvptx/mends.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WORDS = 6 };
+/* The longest instruction that matters here stores four values at an address. */
+enum { MOST_OPERANDS = 5 };
+/* The operands of "OPCODE RESULT, LEFT, RIGHT;". With one input, that is LEFT. */
+enum { RESULT, LEFT, RIGHT };
+/* The operands of "st.SPACE.b8 [ADDRESS], VALUE;", or of the same with "{VALUE, VALUE, ...}". */
+enum { ADDRESS, FIRST_STORED };
+/* The operands of an unpacking, "mov.b32 {LOW_HALF, HIGH_HALF}, WHOLE;". */
+enum { LOW_HALF, HIGH_HALF, WHOLE };
 
-/* One line's opcode and operands. The words past its last are empty. */
+/* One line, split into words. The words that it lacks are empty. */
 typedef struct {
-    clp_buf text;
-    const char *words[MOST_WORDS];
+    clp_buf text; /* holds the words */
+    const char *opcode;
+    const char *operands[MOST_OPERANDS];
 } instruction;
 
-/* Registers of one function. */
+/* What is known of the registers of one function. The lists hold their names. */
 typedef struct {
-    clp_list widened, compared, high_products, shifted;
+    clp_list widened;       /* hold a char or a short in 32 bits or more */
+    clp_list compared;      /* are inputs of min.s32 or max.s32 */
+    clp_list high_products; /* hold the result of mul.hi.u32, perhaps widened */
+    clp_list shifted;       /* "RESULT=INPUT" for each shift of 64 bits */
     bool has_floats;
 } registers;
 
-static void read_instruction(const char *line, instruction *in)
+/* As strtok_r, but gives "" after the last word. */
+static const char *next_word(char *text, char **rest)
 {
-    /* LLVM 15 to 19 give an unpacking a scope, for the half that they do not want. */
-    const char *scoped = clp_after(line, "\t{ .reg .b16 tmp; ");
-    char *rest = NULL;
-    clp_buf_truncate(&in->text, 0);
-    clp_buf_printf(&in->text, "%s\n", scoped ? scoped : line);
-    for (size_t i = 0; i < MOST_WORDS; i++) {
-        const char *word = strtok_r(i ? NULL : in->text.data, " \t\n,;{}", &rest);
-        in->words[i] = word ? word : "";
-    }
+    const char *word = strtok_r(text, " \t\n,;{}", rest);
+    return word ? word : "";
 }
 
-static bool widens(const char *opcode)
+static void read_instruction(const char *line, instruction *in)
+{
+    /* LLVM 15 to 19 put an unpacking in a scope, with a register for the half that is not used. */
+    const char *scoped = clp_after(line, "\t{ .reg .b16 tmp; ");
+    clp_buf_truncate(&in->text, 0);
+    clp_buf_printf(&in->text, "%s\n", scoped ? scoped : line);
+    char *rest = NULL;
+    in->opcode = next_word(in->text.data, &rest);
+    for (size_t i = 0; i < MOST_OPERANDS; i++)
+        in->operands[i] = next_word(NULL, &rest);
+}
+
+/* The back end names registers of 16, 32 and 64 bits %rsN, %rN and %rdN. Gives 0 for other words.
+ */
+static unsigned register_bits(const char *word)
+{
+    if (clp_starts_with(word, "%rs"))
+        return 16;
+    if (clp_starts_with(word, "%rd"))
+        return 64;
+    if (clp_starts_with(word, "%r"))
+        return 32;
+    return 0;
+}
+
+/* Whether the opcode loads or converts a char or a short. */
+static bool reads_narrow_integer(const char *opcode)
 {
     if (clp_starts_with(opcode, "ld."))
         return clp_has_word(".s8 .u8 .b8 .s16 .u16 .b16", strrchr(opcode, '.'));
     return clp_has_word("cvt.s32.s8 cvt.s32.s16 cvt.u32.u8 cvt.u32.u16", opcode);
 }
 
-static void note_registers(const char *const *words, registers *r)
+static void note_registers(const instruction *in, registers *known)
 {
-    const char *opcode = words[0], *result = words[1], *first = words[2];
-    if (*opcode == '\0' || !strchr(opcode, '.'))
+    const char *opcode = in->opcode;
+    const char *result = in->operands[RESULT];
+    const char *left = in->operands[LEFT];
+    const char *right = in->operands[RIGHT];
+    if (!strchr(opcode, '.'))
         return;
-    r->has_floats |= strstr(opcode, ".f") != NULL;
-    if (widens(opcode) && !clp_starts_with(result, "%rs"))
-        clp_list_add(&r->widened, result);
-    if (clp_has_word("mov.b32 mov.u32", opcode) && !*words[3] && clp_list_has(&r->widened, first))
-        clp_list_add(&r->widened, result);
+    if (strstr(opcode, ".f"))
+        known->has_floats = true;
+
+    if (reads_narrow_integer(opcode) && register_bits(result) != 16)
+        clp_list_add(&known->widened, result);
+    bool is_plain_move = clp_has_word("mov.b32 mov.u32", opcode) && *right == '\0';
+    if (is_plain_move && clp_list_has(&known->widened, left))
+        clp_list_add(&known->widened, result);
+
     if (clp_has_word("min.s32 max.s32", opcode)) {
-        clp_list_add(&r->compared, first);
-        clp_list_add(&r->compared, words[3]);
+        clp_list_add(&known->compared, left);
+        clp_list_add(&known->compared, right);
     }
     if (clp_equal(opcode, "mul.hi.u32") ||
-        (clp_equal(opcode, "cvt.u64.u32") && clp_list_has(&r->high_products, first)))
-        clp_list_add(&r->high_products, result);
+        (clp_equal(opcode, "cvt.u64.u32") && clp_list_has(&known->high_products, left)))
+        clp_list_add(&known->high_products, result);
     if (clp_has_word("shl.b64 shr.u64", opcode))
-        clp_list_addf(&r->shifted, "%s=%s", result, first);
+        clp_list_addf(&known->shifted, "%s=%s", result, left);
 }
 
-/* The register that this one is a shift of, or NULL. */
-static const char *shifted_into(const registers *r, const char *name)
+/* The register that was shifted to make the register `name`, or NULL. */
+static const char *input_of_shift(const registers *known, const char *name)
 {
     clp_buf key = {0};
     clp_buf_printf(&key, "%s=", name);
-    const char *source = clp_list_value(&r->shifted, key.data);
+    const char *input = clp_list_value(&known->shifted, key.data);
     clp_buf_free(&key);
-    return source;
+    return input;
 }
 
-static bool is_risky_difference(const char *const *words, const registers *r)
+static bool is_risky_difference(const instruction *in, const registers *known)
 {
-    if (!clp_equal(words[0], "sub.s64"))
+    if (!clp_equal(in->opcode, "sub.s64"))
         return false;
-    const char *left = shifted_into(r, words[2]), *right = shifted_into(r, words[3]);
-    return clp_list_has(&r->high_products, words[2]) || (left && right && clp_equal(left, right));
+    if (clp_list_has(&known->high_products, in->operands[LEFT]))
+        return true;
+    const char *left = input_of_shift(known, in->operands[LEFT]);
+    const char *right = input_of_shift(known, in->operands[RIGHT]);
+    return left && right && clp_equal(left, right);
 }
 
-static bool is_risky_negation(const char *const *words, const registers *r)
+static bool is_risky_negation(const instruction *in, const registers *known)
 {
-    return clp_equal(words[0], "neg.s16") ||
-           (clp_equal(words[0], "neg.s32") && clp_list_has(&r->compared, words[1]));
+    if (clp_equal(in->opcode, "neg.s32"))
+        return clp_list_has(&known->compared, in->operands[RESULT]);
+    return clp_equal(in->opcode, "neg.s16");
 }
 
-static unsigned register_bits(const char *word)
+static bool is_risky_unpacking(const char *line, const instruction *in, const registers *known)
 {
-    if (!clp_starts_with(word, "%r"))
+    bool is_unpacking = clp_equal(in->opcode, "mov.b32") && strstr(line, "}, %r");
+    bool uses_high_half = *in->operands[HIGH_HALF] == '%';
+    return is_unpacking && uses_high_half && clp_list_has(&known->widened, in->operands[WHOLE]);
+}
+
+/* If the instruction stores only the low bits of registers, the width of those registers. Else 0.
+ */
+static unsigned width_cut_by_store(const instruction *in)
+{
+    if (!clp_starts_with(in->opcode, "st."))
         return 0;
-    return clp_starts_with(word, "%rs") ? 16 : clp_starts_with(word, "%rd") ? 64 : 32;
-}
-
-/* Of "st.SPACE.b8 [ADDRESS], VALUE;", or the same with a vector of values. */
-enum { FIRST_STORED = 2 };
-
-/* The width of the registers whose low bits the instruction stores, or 0. */
-static unsigned bits_cut_by_store(const char *const *words)
-{
-    if (!clp_starts_with(words[0], "st."))
-        return 0;
-    unsigned bits = (unsigned)strtoul(strrchr(words[0], '.') + strlen(".b"), NULL, 10);
-    for (size_t i = FIRST_STORED; i < MOST_WORDS; i++)
-        if (register_bits(words[i]) > bits)
-            return register_bits(words[i]);
+    const char *type = strrchr(in->opcode, '.');
+    unsigned stored_bits = (unsigned)strtoul(type + strlen(".b"), NULL, 10);
+    for (size_t i = FIRST_STORED; i < MOST_OPERANDS; i++)
+        if (register_bits(in->operands[i]) > stored_bits)
+            return register_bits(in->operands[i]);
     return 0;
 }
 
 /* A cast between integers, which costs nothing, makes ptxas forget that a value was a float. */
-static void write_store_of_integers(const char *const *words, clp_buf *out)
+static void write_store_of_integers(const instruction *in, clp_buf *out)
 {
-    unsigned from = bits_cut_by_store(words), to = from == 32 ? 16 : 32;
-    clp_buf values = {0};
+    unsigned from = width_cut_by_store(in);
+    CLP_ASSERT(from > 0);
+    unsigned to = from == 32 ? 16 : 32;
+    const char *const *stored = &in->operands[FIRST_STORED];
     size_t count = 0;
+    while (FIRST_STORED + count < MOST_OPERANDS && *stored[count])
+        count++;
+
+    clp_buf casts = {0}; /* "t0, t1" and so on */
     clp_buf_printf(out, "\t{ .reg .b%u t<4>;", to);
-    for (; FIRST_STORED + count < MOST_WORDS && *words[FIRST_STORED + count]; count++) {
-        clp_buf_printf(out, " cvt.u%u.u%u t%zu, %s;", to, from, count, words[FIRST_STORED + count]);
-        clp_buf_printf(&values, "%st%zu", count ? ", " : "", count);
+    for (size_t i = 0; i < count; i++) {
+        clp_buf_printf(out, " cvt.u%u.u%u t%zu, %s;", to, from, i, stored[i]);
+        clp_buf_printf(&casts, "%st%zu", i > 0 ? ", " : "", i);
     }
-    clp_buf_printf(out, count > 1 ? " %s %s, {%s}; }\n" : " %s %s, %s; }\n", words[0], words[1],
-                   values.data);
-    clp_buf_free(&values);
+    if (count > 1)
+        clp_buf_printf(out, " %s %s, {%s}; }\n", in->opcode, in->operands[ADDRESS], casts.data);
+    else
+        clp_buf_printf(out, " %s %s, %s; }\n", in->opcode, in->operands[ADDRESS], casts.data);
+    clp_buf_free(&casts);
 }
 
-static void write_abs(const char *const *words, clp_buf *out)
+/* ptxas gets a negation right when it is spelt ~x + 1. */
+static void write_negation(const instruction *in, clp_buf *out)
 {
-    unsigned bits = register_bits(words[1]);
+    const char *bits = in->opcode + strlen("neg.s");
+    clp_buf_printf(out, "\t{ .reg .b%s t; not.b%s t, %s; add.s%s %s, t, 1; }\n", bits, bits,
+                   in->operands[LEFT], bits, in->operands[RESULT]);
+}
+
+/* left + (~right + 1) */
+static void write_difference(const instruction *in, clp_buf *out)
+{
+    clp_buf_printf(out, "\t{ .reg .b64 t; not.b64 t, %s; add.s64 t, t, 1; add.s64 %s, %s, t; }\n",
+                   in->operands[RIGHT], in->operands[RESULT], in->operands[LEFT]);
+}
+
+/* (x ^ sign) - sign, where sign is 0 or -1. */
+static void write_abs(const instruction *in, clp_buf *out)
+{
+    const char *result = in->operands[RESULT];
+    const char *x = in->operands[LEFT];
+    unsigned bits = register_bits(result);
     clp_buf_printf(out, "\t{ .reg .b%u sign, t; shr.s%u sign, %s, %u; xor.b%u t, %s, sign;", bits,
-                   bits, words[2], bits - 1, bits, words[2]);
-    clp_buf_printf(out, " sub.s%u %s, t, sign; }\n", bits, words[1]);
+                   bits, x, bits - 1, bits, x);
+    clp_buf_printf(out, " sub.s%u %s, t, sign; }\n", bits, result);
 }
 
-static void write_line(const char *line, const char *const *words, const registers *r, clp_buf *out)
+/* (short)abs((int)x) */
+static void write_abs_of_short(const instruction *in, clp_buf *out)
 {
-    const char *result = words[1], *first = words[2];
-    if (is_risky_negation(words, r)) {
-        const char *bits = words[0] + strlen("neg.s");
-        clp_buf_printf(out, "\t{ .reg .b%s t; not.b%s t, %s; add.s%s %s, t, 1; }\n", bits, bits,
-                       first, bits, result);
-    } else if (is_risky_difference(words, r)) {
-        clp_buf_printf(out,
-                       "\t{ .reg .b64 t; not.b64 t, %s; add.s64 t, t, 1; add.s64 %s, %s, t; }\n",
-                       words[3], result, first);
-    } else if (r->has_floats && bits_cut_by_store(words)) {
-        write_store_of_integers(words, out);
-    } else if (clp_has_word("abs.s32 abs.s64", words[0])) {
-        write_abs(words, out);
-    } else if (clp_equal(words[0], "abs.s16")) {
-        clp_buf_printf(out,
-                       "\t{ .reg .b32 t; cvt.s32.s16 t, %s; abs.s32 t, t; cvt.u16.u32 %s, t; }\n",
-                       first, result);
-    } else {
+    clp_buf_printf(out, "\t{ .reg .b32 t; cvt.s32.s16 t, %s; abs.s32 t, t; cvt.u16.u32 %s, t; }\n",
+                   in->operands[LEFT], in->operands[RESULT]);
+}
+
+/* Follows an unpacking, and sets its high half again, by a shift. */
+static void write_high_half(const instruction *in, clp_buf *out)
+{
+    clp_buf_printf(out, "\t{ .reg .b32 t; shr.u32 t, %s, 16; cvt.u16.u32 %s, t; }\n",
+                   in->operands[WHOLE], in->operands[HIGH_HALF]);
+}
+
+static void write_line(const char *line, const instruction *in, const registers *known,
+                       clp_buf *out)
+{
+    if (is_risky_negation(in, known))
+        write_negation(in, out);
+    else if (is_risky_difference(in, known))
+        write_difference(in, out);
+    else if (known->has_floats && width_cut_by_store(in) > 0)
+        write_store_of_integers(in, out);
+    else if (clp_has_word("abs.s32 abs.s64", in->opcode))
+        write_abs(in, out);
+    else if (clp_equal(in->opcode, "abs.s16"))
+        write_abs_of_short(in, out);
+    else
         clp_buf_printf(out, "%s\n", line);
-    }
-    /* Of "mov.b32 {LOW, HIGH}, WHOLE;". */
-    if (clp_equal(words[0], "mov.b32") && strstr(line, "}, %r") && *first == '%' &&
-        clp_list_has(&r->widened, words[3]))
-        clp_buf_printf(out, "\t{ .reg .b32 t; shr.u32 t, %s, 16; cvt.u16.u32 %s, t; }\n", words[3],
-                       first);
+    if (is_risky_unpacking(line, in, known))
+        write_high_half(in, out);
 }
 
 static void write_function(char **lines, size_t count, clp_buf *out)
 {
-    registers r = {0};
+    registers known = {0};
     instruction in = {0};
     for (size_t i = 0; i < count; i++) {
         read_instruction(lines[i], &in);
-        note_registers(in.words, &r);
+        note_registers(&in, &known);
     }
-    bool is_inline = false; /* the program's own PTX stays as it is */
+    bool is_inline = false;
     for (size_t i = 0; i < count; i++) {
         is_inline = nvptx_is_inline(lines[i], is_inline);
-        read_instruction(is_inline ? "" : lines[i], &in);
-        write_line(lines[i], in.words, &r, out);
+        if (is_inline) { /* inline PTX stays as its author wrote it */
+            clp_buf_printf(out, "%s\n", lines[i]);
+        } else {
+            read_instruction(lines[i], &in);
+            write_line(lines[i], &in, &known, out);
+        }
     }
     clp_buf_free(&in.text);
-    clp_list_free(&r.widened);
-    clp_list_free(&r.compared);
-    clp_list_free(&r.high_products);
-    clp_list_free(&r.shifted);
+    clp_list_free(&known.widened);
+    clp_list_free(&known.compared);
+    clp_list_free(&known.high_products);
+    clp_list_free(&known.shifted);
 }
 
 void nvptx_avoid_assembler_faults(const char *ptx, clp_buf *out)
 {
     clp_list lines = {0};
     clp_list_split(&lines, ptx, "\n");
-    for (size_t start = 0, end = 1; start < lines.count; end++)
-        if (end == lines.count || clp_equal(lines.items[end - 1], "}")) {
-            write_function(lines.items + start, end - start, out);
-            start = end;
+    size_t start = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        bool ends_function = clp_equal(lines.items[i], "}");
+        if (ends_function || i + 1 == lines.count) {
+            write_function(lines.items + start, i + 1 - start, out);
+            start = i + 1;
         }
+    }
     clp_list_free(&lines);
 }

@@ -1,19 +1,24 @@
-/* OpenCL C 2.0's atomics. Each is a relaxed access between two fences of device/memory.cl, which is
- * the one way that every GPU from sm_50 on has. */
+/* Defines OpenCL C 2.0's atomics. Each becomes a relaxed access between two fences, since that is
+ * the one way to order memory that every GPU from sm_50 on has:
+ *
+ *     atomic_load_explicit(p, order, scope)
+ *         ->  __fence_before(scope, order); x = *p; __fence_after(scope, order, order);
+ *
+ * The fences are in device/memory.cl, and do nothing where the order does not need them. */
 #include "targets/nvptx/bodies.h"
 
 #include <string.h>
 
-/* The values of OpenCL C's memory_order and memory_scope. */
-enum { SEQUENTIAL = 5, DEVICE = 2 };
+/* OpenCL C's memory_order_seq_cst and memory_scope_device, which hold where a call names none. */
+enum { DEFAULT_ORDER = 5, DEFAULT_SCOPE = 2 };
 
 typedef enum { INIT, LOAD, STORE, MODIFY, COMPARE, TEST_AND_SET, CLEAR } action;
 
 typedef struct {
     const char *name;
     action action;
-    unsigned operands; /* before the orders, with the object */
-    LLVMAtomicRMWBinOp if_signed, if_unsigned;
+    unsigned operands; /* how many parameters come before the order, the object included */
+    LLVMAtomicRMWBinOp if_signed, if_unsigned; /* for MODIFY */
 } atomic;
 
 #define OP(name) LLVMAtomicRMWBinOp##name
@@ -40,7 +45,7 @@ static LLVMValueRef as_integer(LLVMBuilderRef b, LLVMValueRef x)
     return LLVMBuildBitCast(b, x, ir_int_like(LLVMTypeOf(x), ir_scalar_bits(LLVMTypeOf(x))), "");
 }
 
-/* PTX's volatile is a relaxed access for the whole system. */
+/* Makes the access volatile, which in PTX means a relaxed access for the whole system. */
 static LLVMValueRef relaxed(LLVMValueRef access)
 {
     LLVMSetVolatile(access, true);
@@ -54,10 +59,12 @@ static LLVMValueRef modify(LLVMBuilderRef b, LLVMAtomicRMWBinOp op, LLVMValueRef
         LLVMBuildAtomicRMW(b, op, object, as_integer(b, x), LLVMAtomicOrderingMonotonic, false));
 }
 
-/* Only a failure may write to `expected`, which others may be reading. */
+/* Builds a compare-and-exchange, and returns whether it swapped. It branches, since only a failure
+ * may write to `expected`, which other work-items may be reading. */
 static LLVMValueRef compare(LLVMBuilderRef b, LLVMValueRef object, LLVMValueRef expected,
                             LLVMValueRef desired)
 {
+    enum { OLD_VALUE, IS_SWAPPED }; /* the members of a cmpxchg's result */
     LLVMValueRef function = ir_function_at(b);
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(object));
     LLVMBasicBlockRef failed = LLVMAppendBasicBlockInContext(context, function, "");
@@ -67,68 +74,108 @@ static LLVMValueRef compare(LLVMBuilderRef b, LLVMValueRef object, LLVMValueRef 
     LLVMValueRef pair =
         relaxed(LLVMBuildAtomicCmpXchg(b, object, wanted, desired, LLVMAtomicOrderingMonotonic,
                                        LLVMAtomicOrderingMonotonic, false));
-    LLVMValueRef is_swapped = LLVMBuildExtractValue(b, pair, 1, "");
+    LLVMValueRef is_swapped = LLVMBuildExtractValue(b, pair, IS_SWAPPED, "");
     LLVMBuildCondBr(b, is_swapped, done, failed);
     LLVMPositionBuilderAtEnd(b, failed);
-    LLVMBuildStore(b, LLVMBuildExtractValue(b, pair, 0, ""), expected);
+    LLVMBuildStore(b, LLVMBuildExtractValue(b, pair, OLD_VALUE, ""), expected);
     LLVMBuildBr(b, done);
     LLVMPositionBuilderAtEnd(b, done);
     return is_swapped;
 }
 
-static LLVMValueRef build_access(LLVMBuilderRef b, const atomic *a, bool is_signed,
+/* `type` is the builtin's result, and `args` are its parameters. */
+static LLVMValueRef build_access(LLVMBuilderRef b, const atomic *row, bool is_signed,
                                  LLVMTypeRef type, const LLVMValueRef *args)
 {
     LLVMContextRef context = LLVMGetTypeContext(type);
-    switch (a->action) {
+    LLVMValueRef object = args[0];
+    switch (row->action) {
     case LOAD:
-        return relaxed(LLVMBuildLoad2(b, type, args[0], ""));
-    case MODIFY:
-        return LLVMBuildBitCast(
-            b, modify(b, is_signed ? a->if_signed : a->if_unsigned, args[0], args[1]), type, "");
+        return relaxed(LLVMBuildLoad2(b, type, object, ""));
+    case MODIFY: {
+        LLVMAtomicRMWBinOp op = is_signed ? row->if_signed : row->if_unsigned;
+        return LLVMBuildBitCast(b, modify(b, op, object, args[1]), type, "");
+    }
     case COMPARE:
-        return compare(b, args[0], args[1], args[2]);
+        return compare(b, object, args[1], args[2]);
     case TEST_AND_SET:
-        return LLVMBuildIsNotNull(b, modify(b, OP(Xchg), args[0], ir_i32(context, 1)), "");
+        return LLVMBuildIsNotNull(b, modify(b, OP(Xchg), object, ir_i32(context, 1)), "");
     case CLEAR:
-        return relaxed(LLVMBuildStore(b, ir_i32(context, 0), args[0]));
+        return relaxed(LLVMBuildStore(b, ir_i32(context, 0), object));
     default:
-        return relaxed(LLVMBuildStore(b, args[1], args[0]));
+        CLP_ASSERT(row->action == INIT || row->action == STORE);
+        return relaxed(LLVMBuildStore(b, args[1], object));
     }
 }
 
-static void define_atomic(LLVMValueRef builtin, const atomic *a, bool is_signed)
+/* The parameters of __fence_after. __fence_before takes the first two. */
+enum { SCOPE, ORDER, ORDER_OF_FAILURE, FENCE_PARAMS };
+
+/* After its operands, an _explicit builtin has an order, then for a comparison the order of a
+ * failure, and then perhaps a scope. */
+static void find_fence_args(LLVMValueRef builtin, const atomic *row,
+                            LLVMValueRef fence[FENCE_PARAMS])
 {
-    LLVMValueRef args[BUILTIN_MAX_ARGS];
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(builtin));
+    unsigned count = LLVMCountParams(builtin);
+    unsigned first_order = row->operands;
+    unsigned last_order = row->action == COMPARE ? first_order + 1 : first_order;
+    unsigned scope = last_order + 1;
+    fence[SCOPE] = ir_i32(context, DEFAULT_SCOPE);
+    fence[ORDER] = ir_i32(context, DEFAULT_ORDER);
+    fence[ORDER_OF_FAILURE] = fence[ORDER];
+    if (last_order < count) {
+        fence[ORDER] = LLVMGetParam(builtin, first_order);
+        fence[ORDER_OF_FAILURE] = LLVMGetParam(builtin, last_order);
+    }
+    if (scope < count)
+        fence[SCOPE] = LLVMGetParam(builtin, scope);
+}
+
+static void define_atomic(LLVMValueRef builtin, const atomic *row, bool is_signed)
+{
+    LLVMValueRef args[BUILTIN_MAX_ARGS], fence[FENCE_PARAMS];
     LLVMBuilderRef b = body_start(builtin, args);
     LLVMTypeRef type = body_result_type(builtin);
-    LLVMContextRef context = LLVMGetTypeContext(type);
-    LLVMTypeRef none = LLVMVoidTypeInContext(context);
-    unsigned count = LLVMCountParams(builtin), last_order = a->operands + (a->action == COMPARE);
-    LLVMValueRef sequential = ir_i32(context, SEQUENTIAL);
-    /* The scope, the order, and the order of a comparison that fails. */
-    LLVMValueRef fence[] = {count > last_order + 1 ? args[last_order + 1] : ir_i32(context, DEVICE),
-                            count > last_order ? args[a->operands] : sequential,
-                            count > last_order ? args[last_order] : sequential};
-    if (a->action != INIT)
-        builtin_call_mangled(b, "__fence_before", none, fence, 2);
-    LLVMValueRef result = build_access(b, a, is_signed, type, args);
-    if (LLVMGetTypeKind(type) != LLVMVoidTypeKind)
-        builtin_call_mangled(b, "__fence_after", none, fence, 3);
+    LLVMTypeRef none = LLVMVoidTypeInContext(LLVMGetTypeContext(type));
+    find_fence_args(builtin, row, fence);
+    if (row->action != INIT)
+        builtin_call_mangled(b, "__fence_before", none, fence, ORDER + 1);
+    LLVMValueRef result = build_access(b, row, is_signed, type, args);
+    /* A builtin with no result reads nothing, and so has nothing to acquire. */
+    if (type != none)
+        builtin_call_mangled(b, "__fence_after", none, fence, FENCE_PARAMS);
     body_return(b, builtin, result);
+}
+
+/* The row for a name with or without _explicit, or NULL. */
+static const atomic *find_atomic(const char *name)
+{
+    for (size_t i = 0; i < CLP_COUNT(ATOMICS); i++) {
+        const char *rest = clp_after(name, ATOMICS[i].name);
+        if (rest && (*rest == '\0' || clp_equal(rest, "_explicit")))
+            return &ATOMICS[i];
+    }
+    return NULL;
 }
 
 static void define(LLVMValueRef builtin, const char *name)
 {
-    const char *marker = strstr(ir_name(builtin), "U7_Atomic");
-    const char *type = marker ? marker + strlen("U7_Atomic") : "";
-    for (const atomic *a = ATOMICS; *type && a < ATOMICS + CLP_COUNT(ATOMICS); a++) {
-        const char *rest = clp_after(name, a->name);
-        /* Arithmetic on floats, and halves, are cl_ext_float_atomics. */
-        const char *types = clp_starts_with(name, "atomic_fetch_") ? "ijlm" : "ijlmfd";
-        if (rest && (!*rest || clp_equal(rest, "_explicit")) && strchr(types, *type))
-            define_atomic(builtin, a, strchr("il", *type));
-    }
+    /* In the mangled name, the letter for the object's type follows this qualifier. */
+    static const char qualifier[] = "U7_Atomic";
+    const char *found = strstr(ir_name(builtin), qualifier);
+    if (!found)
+        return;
+    char type = found[strlen(qualifier)];
+    const atomic *row = find_atomic(name);
+    if (!row || type == '\0')
+        return;
+    /* Arithmetic on floats, and anything on halves, is cl_ext_float_atomics, and gets no body. */
+    bool is_integer = strchr("ijlm", type) != NULL;
+    bool is_real = strchr("fd", type) != NULL;
+    bool is_signed = strchr("il", type) != NULL;
+    if (is_integer || (is_real && !clp_starts_with(name, "atomic_fetch_")))
+        define_atomic(builtin, row, is_signed);
 }
 
 void nvptx_define_atomics(LLVMModuleRef module)

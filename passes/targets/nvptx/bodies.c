@@ -9,8 +9,9 @@ void body_each_missing(LLVMModuleRef module, void (*define)(LLVMValueRef builtin
         if (!LLVMIsDeclaration(function) || !builtin_is_known(symbol) ||
             LLVMCountParams(function) > BUILTIN_MAX_ARGS)
             continue;
-        clp_span base =
-            builtin_base_name(symbol).size ? builtin_base_name(symbol) : clp_span_of(symbol);
+        clp_span base = builtin_base_name(symbol);
+        if (base.size == 0) /* a few builtins, such as __to_global, are not mangled */
+            base = clp_span_of(symbol);
         clp_buf name = {0};
         clp_buf_add(&name, base.data, base.size);
         define(function, clp_buf_str(&name));
@@ -18,10 +19,23 @@ void body_each_missing(LLVMModuleRef module, void (*define)(LLVMValueRef builtin
     }
 }
 
+bool body_read_signature(LLVMValueRef function, builtin_signature *signature)
+{
+    return builtin_parse(ir_name(function), signature) && signature->count > 0 &&
+           signature->count == LLVMCountParams(function);
+}
+
 LLVMBuilderRef body_start(LLVMValueRef function, LLVMValueRef args[BUILTIN_MAX_ARGS])
 {
-    LLVMGetParams(function, args);
-    return nvptx_start_builtin(function);
+    CLP_ASSERT(LLVMIsDeclaration(function));
+    CLP_ASSERT(LLVMCountParams(function) <= BUILTIN_MAX_ARGS);
+    if (args)
+        LLVMGetParams(function, args);
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    LLVMGlobalClearMetadata(function);
+    ir_add_attribute(function, "alwaysinline");
+    return ir_at_end(LLVMAppendBasicBlockInContext(context, function, ""));
 }
 
 LLVMTypeRef body_result_type(LLVMValueRef function)

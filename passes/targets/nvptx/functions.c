@@ -1,8 +1,12 @@
-/* Gives functions the conventions and attributes that the back end expects. */
+/* Gives functions the calling conventions and attributes that the back end expects.
+ *
+ * Older LLVMs read a kernel's properties from the module's nvvm.annotations, and newer ones from
+ * the kernel's attributes, so the size of its group and its limit on registers go in both. */
 #include "ir/metadata.h"
 #include "targets/nvptx/nvptx.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const LLVMAttributeIndex WHOLE_FUNCTION = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
 
@@ -11,10 +15,11 @@ void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value)
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMValueRef operands[] = {kernel, md_string(context, key), ir_i32(context, (unsigned)value)};
-    LLVMAddNamedMetadataOperand(module, "nvvm.annotations", md_node(context, operands, 3));
+    LLVMValueRef annotation = md_node(context, operands, CLP_COUNT(operands));
+    LLVMAddNamedMetadataOperand(module, "nvvm.annotations", annotation);
 }
 
-/* Older LLVMs read the annotations, and newer ones the attribute. */
+/* Passes on the kernel's reqd_work_group_size, if it has one. */
 static void require_group_size(LLVMValueRef kernel)
 {
     static const char *const axes[] = {"reqntidx", "reqntidy", "reqntidz"};
@@ -31,15 +36,18 @@ static void require_group_size(LLVMValueRef kernel)
 
 void nvptx_mark_kernels(LLVMModuleRef module)
 {
-    seam_erase_named_metadata(module, "nvvm.annotations"); /* they name kernels that are gone */
+    /* The annotations that Clang wrote may name kernels that have since been deleted. */
+    seam_erase_named_metadata(module, "nvvm.annotations");
     gpu_set_conventions(module, LLVMPTXKernelCallConv);
     for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
-        next = LLVMGetNextFunction(function);
-        if (ir_is_kernel(function))
+        next = LLVMGetNextFunction(function); /* inlining may delete the function */
+        if (ir_is_kernel(function)) {
             require_group_size(function);
-        /* Clang 22 puts a kernel's body there, and for this target forbids inlining it. */
-        else if (clp_starts_with(ir_name(function), "__clang_ocl_kern_imp_"))
+        } else if (clp_starts_with(ir_name(function), "__clang_ocl_kern_imp_")) {
+            /* Clang 22 puts a kernel's body in such a function, and for this target forbids the
+             * optimiser to inline it. */
             ir_inline_everywhere(function);
+        }
     }
 }
 
@@ -55,12 +63,18 @@ void nvptx_limit_registers(LLVMModuleRef module, unsigned count)
     clp_buf_free(&text);
 }
 
+static void remove_text_attribute(LLVMValueRef function, const char *key)
+{
+    LLVMRemoveStringAttributeAtIndex(function, WHOLE_FUNCTION, key, (unsigned)strlen(key));
+}
+
 void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals)
 {
     FOR_FUNCTIONS (function, module) {
-        /* A library's functions name the oldest GPU, and would not be inlined into ours. */
-        LLVMRemoveStringAttributeAtIndex(function, WHOLE_FUNCTION, "target-features", 15);
-        LLVMRemoveStringAttributeAtIndex(function, WHOLE_FUNCTION, "target-cpu", 10);
+        /* A library's functions name the oldest GPU, and LLVM would not inline them into functions
+         * that name another. */
+        remove_text_attribute(function, "target-features");
+        remove_text_attribute(function, "target-cpu");
         if (LLVMGetIntrinsicID(function))
             gpu_drop_convergence(function);
         if (flushes_denormals && !LLVMIsDeclaration(function))
@@ -69,16 +83,19 @@ void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals)
     }
 }
 
+/* The size of a kernel's arguments, laid out as the members of a struct. */
 static uint64_t parameter_bytes(LLVMValueRef kernel)
 {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
     uint64_t bytes = 0;
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
         LLVMAttributeRef by_value = ir_param_attribute(kernel, i, "byval");
-        LLVMTypeRef type =
-            by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, i));
+        LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(kernel, i));
+        if (by_value) /* the IR has a pointer, but the driver passes what it points to */
+            type = LLVMGetTypeAttributeValue(by_value);
         uint64_t alignment = LLVMABIAlignmentOfType(layout, type);
-        bytes = (bytes + alignment - 1) / alignment * alignment + LLVMABISizeOfType(layout, type);
+        uint64_t offset = (bytes + alignment - 1) / alignment * alignment;
+        bytes = offset + LLVMABISizeOfType(layout, type);
     }
     return bytes;
 }

@@ -1,6 +1,12 @@
-/* Images and samplers. In this driver's PTX they are not values: an instruction names the
- * kernel's parameter, or a sampler of the module. So whatever handles one is inlined into its
- * kernel, and each builtin becomes inline assembly that holds those names. */
+/* Lowers the builtins on images and samplers. In the PTX that the driver takes, those are not
+ * values: an instruction names the kernel's parameter, or a sampler that the module declares. So
+ * every function that uses an image is inlined into its kernel, and each builtin becomes inline PTX
+ * that holds the names:
+ *
+ *     read_imagef(image, sampler, xy)
+ *         ->  tex.2d.v4.f32.f32 {$0, $1, $2, $3}, [k_param_0, k_param_1, {$4, $5}];
+ *
+ * device/images.cl has already reduced the many overloads to those that are one instruction. */
 #include "base/map.h"
 #include "format/signature.h"
 #include "ir/builtins.h"
@@ -9,8 +15,19 @@
 
 #include <string.h>
 
+/* The function that Clang calls to make a sampler of a constant. */
+#define SAMPLER_MAKER "__translate_sampler_initializer"
+
 /* The bits of a sampler's constant. */
-enum { NORMALISED = 1, ADDRESSING = 14, LINEAR = 32 };
+enum { NORMALISED = 0x1, ADDRESSING = 0xe, ADDRESSING_SHIFT = 1, LINEAR = 0x20 };
+
+/* The arguments of the calls that device/images.cl leaves. A read has (image, sampler,
+ * coordinates), with a layer before the coordinates of an array. A write has (image, texel,
+ * coordinates). */
+enum { IMAGE = 0, SAMPLER = 1, TEXEL = 1, COORDINATES = 2 };
+
+/* A texel has four channels, and an instruction has four coordinates at most. */
+enum { CHANNELS = 4, MOST_INPUTS = CHANNELS + 4 };
 
 /* The kinds of image that the driver has, and what PTX calls each in a fetch and in a store. */
 static const struct geometry {
@@ -20,14 +37,17 @@ static const struct geometry {
     {"image2d", "2d", "2d"}, {"image2d_array", "a2d", "a2d"},       {"image3d", "3d", "3d"},
 };
 
-/* NULL unless a kind follows `prefix` in `text`, and `suffix` follows that. */
+/* The geometry whose kind stands between `prefix` and `suffix` in `text`, or NULL. */
 static const struct geometry *geometry_in(const char *text, const char *prefix, const char *suffix)
 {
-    const char *at = strstr(text, prefix), *rest;
-    for (size_t i = 0; at && i < CLP_COUNT(GEOMETRIES); i++)
-        if ((rest = clp_after(at + strlen(prefix), GEOMETRIES[i].kind)) &&
-            clp_starts_with(rest, suffix))
+    const char *found = strstr(text, prefix);
+    if (!found)
+        return NULL;
+    for (size_t i = 0; i < CLP_COUNT(GEOMETRIES); i++) {
+        const char *rest = clp_after(found + strlen(prefix), GEOMETRIES[i].kind);
+        if (rest && clp_starts_with(rest, suffix))
             return &GEOMETRIES[i];
+    }
     return NULL;
 }
 
@@ -42,7 +62,8 @@ static bool is_image_builtin(LLVMValueRef function)
            strstr(ir_name(function), "ocl_image");
 }
 
-static void inline_callers(LLVMValueRef function, clp_map *seen)
+/* Marks the callers of `function`, and theirs in turn, up to the kernels. `seen` has those done. */
+static void mark_callers_for_inlining(LLVMValueRef function, clp_map *seen)
 {
     ir_values calls = ir_calls_of(function);
     for (size_t i = 0; i < calls.count; i++) {
@@ -55,7 +76,7 @@ static void inline_callers(LLVMValueRef function, clp_map *seen)
         ir_remove_attribute(caller, "noinline");
         if (!ir_is_kernel(caller))
             ir_add_attribute(caller, "alwaysinline");
-        inline_callers(caller, seen);
+        mark_callers_for_inlining(caller, seen);
     }
     ir_values_free(&calls);
 }
@@ -65,94 +86,144 @@ static void inline_image_users(LLVMModuleRef module)
     clp_map seen = {0};
     FOR_FUNCTIONS (function, module)
         if (is_image_builtin(function))
-            inline_callers(function, &seen);
+            mark_callers_for_inlining(function, &seen);
     if (seen.count)
         ir_run_passes(module, "always-inline,function(sroa)");
     clp_map_free(&seen);
 }
 
+/* Appends the name of the sampler with these bits, and declares it in the module if it is new. */
 static void name_constant_sampler(LLVMModuleRef module, unsigned bits, clp_buf *out)
 {
+    /* For CLK_ADDRESS_NONE, _CLAMP_TO_EDGE, _CLAMP, _REPEAT and _MIRRORED_REPEAT. */
     static const char *const modes[] = {"wrap", "clamp_to_edge", "clamp_to_border", "wrap",
                                         "mirror"};
-    const char *mode = modes[(bits & ADDRESSING) / 2 % CLP_COUNT(modes)];
-    clp_buf line = {0};
-    size_t length;
+    unsigned addressing = (bits & ADDRESSING) >> ADDRESSING_SHIFT;
+    const char *mode = modes[addressing % CLP_COUNT(modes)];
+    const char *filter = bits & LINEAR ? "linear" : "nearest";
+    const char *scaling = bits & NORMALISED ? "" : ", force_unnormalized_coords = 1";
     clp_buf_printf(out, "_sampler_%u", bits);
+
+    clp_buf line = {0};
     clp_buf_printf(&line,
                    ".global .samplerref _sampler_%u = { addr_mode_0 = %s, addr_mode_1 = %s, "
                    "addr_mode_2 = %s, filter_mode = %s%s };\n",
-                   bits, mode, mode, mode, bits & LINEAR ? "linear" : "nearest",
-                   bits & NORMALISED ? "" : ", force_unnormalized_coords = 1");
+                   bits, mode, mode, mode, filter, scaling);
+    size_t length;
     if (!strstr(LLVMGetModuleInlineAsm(module, &length), line.data))
         LLVMAppendModuleInlineAsm(module, line.data, line.size);
     clp_buf_free(&line);
 }
 
-/* False when the handle is neither a parameter of the kernel nor a constant sampler. */
+/* Appends the name that PTX has for an image or a sampler. False when the handle is neither a
+ * parameter of the kernel nor a constant sampler. */
 static bool name_handle(LLVMValueRef kernel, LLVMValueRef handle, clp_buf *out)
 {
-    for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
         if (LLVMGetParam(kernel, i) == handle) {
             clp_buf_printf(out, "%s_param_%u", ir_name(kernel), i);
             return true;
         }
+    }
     LLVMValueRef maker = ir_callee(handle);
-    if (!maker || !clp_equal(ir_name(maker), "__translate_sampler_initializer") ||
-        !LLVMIsAConstantInt(LLVMGetOperand(handle, 0)))
+    if (!maker || !clp_equal(ir_name(maker), SAMPLER_MAKER))
         return false;
-    name_constant_sampler(LLVMGetGlobalParent(kernel),
-                          (unsigned)seam_constant_bits(LLVMGetOperand(handle, 0), 0), out);
+    LLVMValueRef bits = LLVMGetOperand(handle, 0);
+    if (!LLVMIsAConstantInt(bits))
+        return false;
+    name_constant_sampler(LLVMGetGlobalParent(kernel), (unsigned)seam_constant_bits(bits, 0), out);
     return true;
 }
 
-/* Replaces `call` with the assembly. Its vector operands, from `first` on, are passed by lane. */
-static void assemble(LLVMValueRef call, unsigned first, clp_buf *text)
+/* The inputs of an inline instruction, which are all scalars. */
+typedef struct {
+    LLVMValueRef values[MOST_INPUTS];
+    LLVMTypeRef types[MOST_INPUTS];
+    unsigned count;
+} input_list;
+
+/* Adds each lane of the call's arguments from `first` on, with its constraint. */
+static void add_inputs(LLVMBuilderRef b, LLVMValueRef call, unsigned first, input_list *inputs,
+                       clp_list *constraints)
+{
+    for (unsigned i = first; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        for (unsigned lane = 0; lane < ir_lanes(LLVMTypeOf(argument)); lane++) {
+            LLVMValueRef value = ir_lane(b, argument, lane);
+            inputs->values[inputs->count] = value;
+            inputs->types[inputs->count] = LLVMTypeOf(value);
+            inputs->count++;
+            clp_list_add(constraints, ir_int_bits(LLVMTypeOf(value)) ? "r" : "f");
+        }
+    }
+}
+
+/* Adds the constraints for the outputs of a builtin that returns `result`. Returns the type that
+ * the inline instruction gives: nothing for a write, a struct of channels for a read, and 32 bits
+ * for a query. */
+static LLVMTypeRef add_outputs(LLVMTypeRef result, clp_list *constraints)
+{
+    if (LLVMGetTypeKind(result) == LLVMVoidTypeKind)
+        return result;
+    for (unsigned i = 0; i < ir_lanes(result); i++)
+        clp_list_add(constraints, ir_int_bits(result) ? "=r" : "=f");
+    if (!ir_is_vector(result))
+        return ir_int_like(result, 32);
+    LLVMTypeRef channels[CHANNELS];
+    for (unsigned i = 0; i < CHANNELS; i++)
+        channels[i] = ir_scalar(result);
+    return LLVMStructTypeInContext(LLVMGetTypeContext(result), channels, CHANNELS, false);
+}
+
+/* Converts what the instruction of a read or a query gives to the builtin's `result`. */
+static LLVMValueRef convert_outputs(LLVMBuilderRef b, LLVMValueRef outputs, LLVMTypeRef result)
+{
+    if (!ir_is_vector(result))
+        return LLVMBuildZExt(b, outputs, result, "");
+    LLVMValueRef channels[CHANNELS];
+    for (unsigned i = 0; i < CHANNELS; i++)
+        channels[i] = LLVMBuildExtractValue(b, outputs, i, "");
+    return ir_gather(b, result, channels);
+}
+
+/* Replaces `call` with inline PTX. In `text`, $0 and on are first the lanes of the result, if there
+ * is one, and then the lanes of the arguments from `first_input` on. */
+static void replace_with_ptx(LLVMValueRef call, unsigned first_input, const clp_buf *text)
 {
     LLVMBuilderRef b = ir_before(call);
-    LLVMTypeRef result = LLVMTypeOf(call), types[8];
-    LLVMValueRef values[8];
-    bool is_store = LLVMGetTypeKind(result) == LLVMVoidTypeKind;
+    LLVMTypeRef result = LLVMTypeOf(call);
+    bool is_write = LLVMGetTypeKind(result) == LLVMVoidTypeKind;
     clp_list constraints = {0};
+    input_list inputs = {0};
+    LLVMTypeRef outputs = add_outputs(result, &constraints);
+    add_inputs(b, call, first_input, &inputs, &constraints);
+
     clp_buf joined = {0};
-    for (unsigned i = 0; !is_store && i < ir_lanes(result); i++) {
-        clp_list_add(&constraints, ir_int_bits(result) ? "=r" : "=f");
-        types[i] = ir_scalar(result);
-    }
-    LLVMTypeRef given = ir_is_vector(result)
-                            ? LLVMStructTypeInContext(LLVMGetTypeContext(result), types, 4, false)
-                        : is_store ? result
-                                   : ir_int_like(result, 32);
-    unsigned count = 0;
-    for (unsigned i = first; i < LLVMGetNumArgOperands(call); i++)
-        for (unsigned lane = 0; lane < ir_lanes(LLVMTypeOf(LLVMGetOperand(call, i)));
-             lane++, count++) {
-            types[count] = LLVMTypeOf(values[count] = ir_lane(b, LLVMGetOperand(call, i), lane));
-            clp_list_add(&constraints, ir_int_bits(types[count]) ? "r" : "f");
-        }
     clp_list_join(&constraints, ",", &joined);
-    LLVMTypeRef type = LLVMFunctionType(given, types, count, false);
-    LLVMValueRef code = ir_inline_assembly(type, clp_buf_str(text), clp_buf_str(&joined), is_store);
-    LLVMValueRef made = LLVMBuildCall2(b, type, code, values, count, "");
-    if (!is_store)
-        seam_mark_pure(made);
-    for (unsigned i = 0; ir_is_vector(result) && i < 4; i++)
-        values[i] = LLVMBuildExtractValue(b, made, i, "");
-    ir_replace(call, ir_is_vector(result) ? ir_gather(b, result, values)
-                     : is_store           ? NULL
-                                          : LLVMBuildZExt(b, made, result, ""));
+    LLVMTypeRef type = LLVMFunctionType(outputs, inputs.types, inputs.count, false);
+    LLVMValueRef code = ir_inline_assembly(type, clp_buf_str(text), clp_buf_str(&joined), is_write);
+    LLVMValueRef instruction = LLVMBuildCall2(b, type, code, inputs.values, inputs.count, "");
+    if (is_write) {
+        ir_replace(call, NULL);
+    } else {
+        seam_mark_pure(instruction);
+        ir_replace(call, convert_outputs(b, instruction, result));
+    }
     clp_list_free(&constraints);
     clp_buf_free(&joined);
 }
 
-/* Appends "{$4, $5}" and the like, for the lanes of the arguments from `first` on. */
-static void put_coordinates(LLVMValueRef call, unsigned first, clp_buf *text)
+/* Appends "{$4, $5}" or the like, with a number for each lane of the call's coordinates. The
+ * texel's channels have the numbers before. */
+static void put_coordinates(LLVMValueRef call, clp_buf *text)
 {
-    unsigned number = 4; /* the texel has the first four */
-    for (unsigned i = first; i < LLVMGetNumArgOperands(call); i++)
-        for (unsigned lane = 0; lane < ir_lanes(LLVMTypeOf(LLVMGetOperand(call, i)));
-             lane++, number++)
-            clp_buf_printf(text, "%s$%u", number == 4 ? "{" : ", ", number);
+    unsigned count = 0;
+    for (unsigned i = COORDINATES; i < LLVMGetNumArgOperands(call); i++)
+        count += ir_lanes(LLVMTypeOf(LLVMGetOperand(call, i)));
+    CLP_ASSERT(count > 0);
+    clp_buf_putc(text, '{');
+    for (unsigned i = 0; i < count; i++)
+        clp_buf_printf(text, "%s$%u", i > 0 ? ", " : "", CHANNELS + i);
     clp_buf_putc(text, '}');
 }
 
@@ -161,76 +232,104 @@ static const char *number_type(LLVMValueRef value)
     return ir_int_bits(LLVMTypeOf(value)) ? "s32" : "f32";
 }
 
-/* device/images.cl has left the forms that are one instruction: (image, sampler, coordinates) with
- * perhaps a layer before them, and (image, texel, coordinates). */
-static bool is_instruction(LLVMValueRef call, bool is_array)
+/* Whether a read has the arguments of one instruction, as the reads of device/images.cl do. */
+static bool is_one_fetch(LLVMValueRef call, const struct geometry *geometry)
 {
-    return LLVMGetNumArgOperands(call) == 3U + is_array &&
-           !ir_is_vector(LLVMTypeOf(LLVMGetOperand(call, 1)));
+    bool is_array = geometry->fetch[0] == 'a';
+    unsigned wanted = is_array ? COORDINATES + 2 : COORDINATES + 1;
+    return LLVMGetNumArgOperands(call) == wanted &&
+           !ir_is_vector(LLVMTypeOf(LLVMGetOperand(call, SAMPLER)));
 }
 
-static void lower_read(LLVMValueRef kernel, LLVMValueRef call, const char *geometry,
-                       const char *image, clp_buf *text)
+/* In these three, `image` is the name that PTX has for the call's image. */
+static void lower_read(LLVMValueRef call, const struct geometry *geometry, const char *image)
 {
-    if (!is_instruction(call, *geometry == 'a'))
+    if (!is_one_fetch(call, geometry))
         return;
-    clp_buf_printf(text, "tex.%s.v4.%s.%s {$0, $1, $2, $3}, [%s, ", geometry, number_type(call),
-                   number_type(LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1)), image);
-    if (!name_handle(kernel, LLVMGetOperand(call, 1), text))
-        return;
-    clp_buf_puts(text, ", ");
-    put_coordinates(call, 2, text);
-    clp_buf_puts(text, "];");
-    assemble(call, 2, text);
+    LLVMValueRef place = LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1);
+    clp_buf text = {0};
+    clp_buf_printf(&text, "tex.%s.v4.%s.%s {$0, $1, $2, $3}, [%s, ", geometry->fetch,
+                   number_type(call), number_type(place), image);
+    if (name_handle(ir_function_of(call), LLVMGetOperand(call, SAMPLER), &text)) {
+        clp_buf_puts(&text, ", ");
+        put_coordinates(call, &text);
+        clp_buf_puts(&text, "];");
+        replace_with_ptx(call, COORDINATES, &text);
+    }
+    clp_buf_free(&text);
 }
 
-static void lower_write(LLVMValueRef call, const char *geometry, const char *image, clp_buf *text)
+static void lower_write(LLVMValueRef call, const struct geometry *geometry, const char *image)
 {
-    if (LLVMGetNumArgOperands(call) != 3)
+    if (LLVMGetNumArgOperands(call) != COORDINATES + 1)
         return;
-    clp_buf_printf(text, "sust.p.%s.v4.b32.trap [%s, ", geometry, image);
-    put_coordinates(call, 2, text);
-    clp_buf_puts(text, "], {$0, $1, $2, $3};");
-    assemble(call, 1, text);
+    clp_buf text = {0};
+    clp_buf_printf(&text, "sust.p.%s.v4.b32.trap [%s, ", geometry->store, image);
+    put_coordinates(call, &text);
+    clp_buf_puts(&text, "], {$0, $1, $2, $3};");
+    replace_with_ptx(call, TEXEL, &text);
+    clp_buf_free(&text);
 }
 
-/* What this leaves alone is reported as unsupported. */
-static void lower_call(LLVMValueRef kernel, LLVMValueRef call)
+/* `query` is such as "width". */
+static void lower_query(LLVMValueRef call, const char *opcode, const char *query, const char *image)
 {
-    const char *name = ir_name(ir_callee(call));
-    const struct geometry *texture = geometry_in(name, "ocl_", "_ro");
-    const struct geometry *surface = geometry_in(name, "ocl_", "_wo");
-    clp_buf image = {0}, text = {0}, base = {0};
-    clp_buf_add(&base, builtin_base_name(name).data, builtin_base_name(name).size);
-    const char *query = clp_after(clp_buf_str(&base), "get_image_");
-    if ((texture || surface) && name_handle(kernel, LLVMGetOperand(call, 0), &image)) {
-        if (query &&
-            clp_has_word("width height depth array_size channel_order channel_data_type", query)) {
-            clp_buf_printf(&text, "%s.%s.b32 $0, [%s];", texture ? "txq" : "suq", query,
-                           image.data);
-            assemble(call, 1, &text);
-        } else if (surface && clp_equal(base.data, "write_imageui")) {
-            lower_write(call, surface->store, image.data, &text);
-        } else if (texture && clp_has_word("read_imagef read_imagei read_imageui", base.data)) {
-            lower_read(kernel, call, texture->fetch, image.data, &text);
-        }
+    clp_buf text = {0};
+    clp_buf_printf(&text, "%s.%s.b32 $0, [%s];", opcode, query, image);
+    replace_with_ptx(call, IMAGE + 1, &text);
+    clp_buf_free(&text);
+}
+
+/* To PTX, a read-only image is a texture, and a write-only image is a surface. A call that this
+ * leaves alone is later reported as unsupported. */
+static void lower_call(LLVMValueRef call)
+{
+    static const char queries[] = "width height depth array_size channel_order channel_data_type";
+    const char *mangled = ir_name(ir_callee(call));
+    const struct geometry *texture = geometry_in(mangled, "ocl_", "_ro");
+    const struct geometry *surface = geometry_in(mangled, "ocl_", "_wo");
+    if (!texture && !surface)
+        return;
+    clp_span base = builtin_base_name(mangled);
+    clp_buf name = {0}, image = {0};
+    clp_buf_add(&name, base.data, base.size);
+    const char *query = clp_after(clp_buf_str(&name), "get_image_");
+    if (name_handle(ir_function_of(call), LLVMGetOperand(call, IMAGE), &image)) {
+        if (query && clp_has_word(queries, query))
+            lower_query(call, texture ? "txq" : "suq", query, image.data);
+        else if (surface && clp_equal(name.data, "write_imageui"))
+            lower_write(call, surface, image.data);
+        else if (texture && clp_has_word("read_imagef read_imagei read_imageui", name.data))
+            lower_read(call, texture, image.data);
     }
     clp_buf_free(&image);
-    clp_buf_free(&text);
-    clp_buf_free(&base);
+    clp_buf_free(&name);
 }
 
+/* Tells the back end which parameters to declare as samplers, textures and surfaces. */
 static void mark_parameters(LLVMValueRef kernel)
 {
+    LLVMValueRef base_types = md_of_function(kernel, "kernel_arg_base_type");
+    LLVMValueRef accesses = md_of_function(kernel, "kernel_arg_access_qual");
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
-        clp_argument argument = {.base_type =
-                                     md_text(md_of_function(kernel, "kernel_arg_base_type"), i)};
-        const char *access = md_text(md_of_function(kernel, "kernel_arg_access_qual"), i);
+        clp_argument argument = {.base_type = md_text(base_types, i)};
+        bool is_read_only = clp_equal(md_text(accesses, i), "read_only");
         if (clp_equal(argument.base_type, "sampler_t"))
             nvptx_annotate(kernel, "sampler", i);
         else if (clp_argument_is_image(&argument))
-            nvptx_annotate(kernel, clp_equal(access, "read_only") ? "rdoimage" : "wroimage", i);
+            nvptx_annotate(kernel, is_read_only ? "rdoimage" : "wroimage", i);
     }
+}
+
+/* The instructions now name their constant samplers, so the calls that made those are unused. */
+static void delete_sampler_makers(LLVMModuleRef module)
+{
+    LLVMValueRef maker = LLVMGetNamedFunction(module, SAMPLER_MAKER);
+    if (!maker)
+        return;
+    seam_mark_pure(maker);
+    FOR_FUNCTIONS (function, module)
+        ir_sweep(function);
 }
 
 void nvptx_lower_images(LLVMModuleRef module)
@@ -240,16 +339,10 @@ void nvptx_lower_images(LLVMModuleRef module)
         if (!ir_is_kernel(kernel))
             continue;
         mark_parameters(kernel);
-        for (LLVMValueRef at = ir_first(kernel), next; at; at = next) {
-            next = ir_next(at);
+        FOR_BODY_DELETING (at, kernel) {
             if (ir_callee(at) && is_image_builtin(ir_callee(at)))
-                lower_call(kernel, at);
+                lower_call(at);
         }
     }
-    LLVMValueRef maker = LLVMGetNamedFunction(module, "__translate_sampler_initializer");
-    if (!maker)
-        return;
-    seam_mark_pure(maker);
-    FOR_FUNCTIONS (function, module)
-        ir_sweep(function);
+    delete_sampler_makers(module);
 }

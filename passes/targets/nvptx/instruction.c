@@ -1,16 +1,19 @@
-/* Inline PTX: for an instruction that LLVM has no word for, or must not look into. */
+/* Builds inline PTX, for an instruction that LLVM's IR cannot express, or that LLVM must not
+ * optimise as it would the plain IR. */
 #include "targets/nvptx/nvptx.h"
 
-#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+/* The letter by which inline PTX asks for a register of that scalar type. */
 static const char *constraint_for(LLVMTypeRef type)
 {
     unsigned bits = ir_scalar_bits(type);
-    if (ir_int_bits(type))
-        return bits == 64 ? "l" : bits == 32 ? "r" : "h";
-    return bits == 64 ? "d" : "f";
+    if (ir_int_bits(type) == 0)
+        return bits == 64 ? "d" : "f";
+    if (bits == 64)
+        return "l";
+    return bits == 32 ? "r" : "h";
 }
 
 LLVMValueRef nvptx_instruction(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
@@ -54,11 +57,11 @@ LLVMValueRef nvptx_hide(LLVMBuilderRef b, LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
     unsigned bits = ir_int_bits(type);
-    assert(nvptx_can_hide(value));
-    if (bits == 128) {
-        LLVMValueRef halves =
-            LLVMBuildBitCast(b, value, LLVMVectorType(ir_int_like(type, 64), 2), "");
-        return LLVMBuildBitCast(b, nvptx_hide(b, halves), type, "");
+    CLP_ASSERT(nvptx_can_hide(value));
+    if (bits == 128) { /* no register is so wide */
+        LLVMTypeRef long2 = LLVMVectorType(ir_int_like(type, 64), 2);
+        LLVMValueRef pair = LLVMBuildBitCast(b, value, long2, "");
+        return LLVMBuildBitCast(b, nvptx_hide(b, pair), type, "");
     }
     char move[16];
     (void)snprintf(move, sizeof move, "mov.b%u", bits);

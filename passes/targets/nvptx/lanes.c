@@ -1,7 +1,12 @@
-/* The device library has its maths for one number, and for a pointer to private memory. This
- * defines the other forms by those, which spares the build some thousands of functions. */
-#include "ir/builtins.h"
-#include "targets/nvptx/nvptx.h"
+/* device/maths.cl has each maths builtin only for one float or double, and, where a pointer takes a
+ * second result, only for private memory. This defines the other overloads by those, which spares
+ * the library some thousands of functions:
+ *
+ *     sin(float2 x)                       ->  (float2)(sin(x.s0), sin(x.s1))
+ *     fract(float x, global float *p)     ->  float t, y = fract(x, &t); *p = t; return y; */
+#include "targets/nvptx/bodies.h"
+
+/* The builtins of device/maths.cl, apart from those that start with native_ or half_. */
 
 static const char NAMES[] =
     "acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi cbrt ceil clamp copysign "
@@ -16,65 +21,76 @@ static bool is_float_or_double(LLVMTypeRef type)
     return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
 }
 
-static bool is_made_from_scalar(LLVMValueRef function, builtin_signature *s)
+/* Whether this file has to define the function. If so, `own` gets its signature. */
+static bool is_made_from_scalar(LLVMValueRef function, builtin_signature *own)
 {
     if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function) ||
-        !builtin_parse(ir_name(function), s) || !s->count || s->count != LLVMCountParams(function))
+        !body_read_signature(function, own))
         return false;
-    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
-    bool is_maths = clp_has_word(NAMES, s->name) || clp_starts_with(s->name, "native_") ||
-                    clp_starts_with(s->name, "half_");
-    return is_maths && (ir_is_vector(result) || s->params[s->count - 1].qualifiers[0]) &&
-           (is_float_or_double(result) ||
-            is_float_or_double(LLVMTypeOf(LLVMGetFirstParam(function))));
+    bool is_maths = clp_has_word(NAMES, own->name) || clp_starts_with(own->name, "native_") ||
+                    clp_starts_with(own->name, "half_");
+    LLVMTypeRef result = body_result_type(function);
+    if (!is_maths || ir_lanes(result) > NVPTX_MOST_LANES)
+        return false;
+    LLVMTypeRef first = LLVMTypeOf(LLVMGetFirstParam(function));
+    if (!is_float_or_double(result) && !is_float_or_double(first))
+        return false;
+    bool points_to_other_space = own->params[own->count - 1].qualifiers[0] != '\0';
+    return ir_is_vector(result) || points_to_other_space;
 }
 
-/* Only the last parameter can be a pointer, and it takes a second result. */
-static void define_from_scalar(LLVMValueRef function, builtin_signature s)
+/* `scalar` comes as the function's own signature. Only its last parameter can be a pointer. That
+ * takes a second result, which is an int, as for frexp, or else has the type of the first. */
+static void define_from_scalar(LLVMValueRef function, builtin_signature scalar)
 {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
-    LLVMBuilderRef b = nvptx_start_builtin(function);
-    const builtin_param *last = &s.params[s.count - 1];
-    LLVMTypeRef second = *last->scalar == 'i' ? LLVMInt32TypeInContext(context) : ir_scalar(type);
-    LLVMValueRef slot = last->is_pointer ? LLVMBuildAlloca(b, second, "") : NULL;
-    LLVMValueRef args[BUILTIN_MAX_ARGS], results[NVPTX_MOST_LANES], seconds[NVPTX_MOST_LANES];
-    for (unsigned i = 0; i < s.count; i++) {
-        s.params[i].lanes = 1;
-        s.params[i].qualifiers[0] = '\0';
+    LLVMTypeRef type = body_result_type(function);
+    CLP_ASSERT(scalar.count > 0 && ir_lanes(type) <= NVPTX_MOST_LANES);
+    LLVMValueRef params[BUILTIN_MAX_ARGS];
+    LLVMBuilderRef b = body_start(function, params);
+    const builtin_param *last = &scalar.params[scalar.count - 1];
+    LLVMTypeRef second_type = ir_scalar(type);
+    if (body_is_scalar(last, "i"))
+        second_type = LLVMInt32TypeInContext(LLVMGetTypeContext(type));
+    LLVMValueRef slot = NULL; /* private memory for one lane's second result */
+    if (last->is_pointer)
+        slot = LLVMBuildAlloca(b, second_type, "");
+    for (unsigned i = 0; i < scalar.count; i++) {
+        scalar.params[i].lanes = 1;
+        scalar.params[i].qualifiers[0] = '\0';
     }
+
+    LLVMValueRef results[NVPTX_MOST_LANES], second_results[NVPTX_MOST_LANES];
     for (unsigned lane = 0; lane < ir_lanes(type); lane++) {
-        for (unsigned i = 0; i < s.count; i++)
-            args[i] = s.params[i].is_pointer ? slot : ir_lane(b, LLVMGetParam(function, i), lane);
-        results[lane] = builtin_call(b, &s, ir_scalar(type), args);
+        LLVMValueRef args[BUILTIN_MAX_ARGS];
+        for (unsigned i = 0; i < scalar.count; i++) {
+            if (scalar.params[i].is_pointer)
+                args[i] = slot;
+            else
+                args[i] = ir_lane(b, params[i], lane);
+        }
+        results[lane] = builtin_call(b, &scalar, ir_scalar(type), args);
+        /* The device library has C's calling convention, and not SPIR's. */
         LLVMSetInstructionCallConv(results[lane], LLVMCCallConv);
         LLVMSetFunctionCallConv(ir_callee(results[lane]), LLVMCCallConv);
-        seconds[lane] = slot ? LLVMBuildLoad2(b, second, slot, "") : NULL;
+        if (slot)
+            second_results[lane] = LLVMBuildLoad2(b, second_type, slot, "");
     }
-    if (slot)
-        LLVMBuildStore(b, ir_gather(b, ir_shaped(second, type), seconds),
-                       LLVMGetLastParam(function));
+    if (slot) {
+        LLVMValueRef second = ir_gather(b, ir_shaped(second_type, type), second_results);
+        LLVMBuildStore(b, second, LLVMGetLastParam(function));
+    }
     LLVMBuildRet(b, ir_gather(b, type, results));
-}
-
-LLVMBuilderRef nvptx_start_builtin(LLVMValueRef declaration)
-{
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(declaration));
-    LLVMSetLinkage(declaration, LLVMLinkOnceODRLinkage);
-    LLVMGlobalClearMetadata(declaration);
-    ir_add_attribute(declaration, "alwaysinline");
-    return ir_at_end(LLVMAppendBasicBlockInContext(context, declaration, ""));
 }
 
 bool nvptx_split_maths(LLVMModuleRef module)
 {
     bool has_split = false;
-    builtin_signature signature;
-    FOR_FUNCTIONS (function, module)
-        if (is_made_from_scalar(function, &signature) &&
-            ir_lanes(LLVMGetReturnType(LLVMGlobalGetValueType(function))) <= NVPTX_MOST_LANES) {
-            define_from_scalar(function, signature);
+    FOR_FUNCTIONS (function, module) {
+        builtin_signature own;
+        if (is_made_from_scalar(function, &own)) {
+            define_from_scalar(function, own);
             has_split = true;
         }
+    }
     return has_split;
 }

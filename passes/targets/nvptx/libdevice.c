@@ -1,4 +1,10 @@
-/* Gives device/maths.cl its library: the CUDA toolkit's libdevice, or else libclc. */
+/* Links the library that does the hard maths, such as sin and pow. device/maths.cl calls those by
+ * the names that they have in the CUDA toolkit's libdevice, such as __nv_powf. With a toolkit,
+ * libdevice is linked, and then adjusted where LLVM would compile it otherwise than NVIDIA's
+ * compiler does. Without one, the calls are renamed to reach libclc's builtins.
+ *
+ * Both device/ and libdevice ask about the build options and the GPU, by calling functions that
+ * have no bodies. Each such question is replaced here with its answer, a constant. */
 #include "ir/builtins.h"
 #include "ir/prune.h"
 #include "link/link.h"
@@ -7,11 +13,10 @@
 
 #include <string.h>
 
-#define PREFIX "__nv_"
-enum { WORTH_A_BRANCH = 5 }; /* instructions */
+#define PREFIX "__nv_" /* of libdevice's public functions */
 
-/* What device/maths.cl asks by a function's name, and libdevice by the argument of __nvvm_reflect.
- * To a question that it does not know, NVIDIA's compiler too says 0. */
+/* A question of device/ is a function's name, and one of libdevice is the string that it passes to
+ * __nvvm_reflect. An unknown question gets 0, as it does from NVIDIA's compiler. */
 static unsigned answer(const nvptx_maths *maths, const char *question)
 {
     const struct {
@@ -30,32 +35,37 @@ static unsigned answer(const nvptx_maths *maths, const char *question)
     return 0;
 }
 
+/* The string that the call passes, or with no argument the name that it calls. */
 static const char *question_of(LLVMValueRef call)
 {
-    if (!LLVMGetNumArgOperands(call))
+    if (LLVMGetNumArgOperands(call) == 0)
         return ir_name(ir_callee(call));
-    LLVMValueRef text = LLVMGetOperand(call, 0);
-    while (LLVMIsAConstantExpr(text))
-        text = LLVMGetOperand(text, 0);
-    text = LLVMIsAGlobalVariable(text) ? LLVMGetInitializer(text) : NULL;
-    return text && LLVMIsAConstantDataArray(text) && LLVMIsConstantString(text)
-               ? LLVMGetAsString(text, &(size_t){0})
-               : "";
+    LLVMValueRef variable = LLVMGetOperand(call, 0);
+    while (LLVMIsAConstantExpr(variable)) /* casts of its address */
+        variable = LLVMGetOperand(variable, 0);
+    if (!LLVMIsAGlobalVariable(variable))
+        return "";
+    LLVMValueRef text = LLVMGetInitializer(variable);
+    if (!text || !LLVMIsAConstantDataArray(text) || !LLVMIsConstantString(text))
+        return "";
+    size_t length;
+    return LLVMGetAsString(text, &length);
 }
 
-/* A branch that is not taken may call what this library or this GPU lacks, so it must go even when
- * no optimiser runs. */
+/* Puts in the answers, and deletes the branches that they rule out. Such a branch may call what
+ * this library or this GPU lacks, so it must go even when no optimiser runs. */
 static void answer_questions(LLVMModuleRef module, const nvptx_maths *maths)
 {
     static const char askers[] = "__is_relaxed __has_libdevice __flushes_denormals __nvvm_reflect "
                                  "__rounds_exactly __architecture llvm.nvvm.reflect";
-    ir_values changed = {0};
+    ir_values changed = {0}; /* the functions that asked */
     FOR_FUNCTIONS (function, module) {
         if (!LLVMIsDeclaration(function) || !clp_has_word(askers, ir_name(function)))
             continue;
         ir_values calls = ir_calls_of(function);
         for (size_t i = 0; i < calls.count; i++) {
-            LLVMValueRef call = calls.items[i], caller = ir_function_of(call);
+            LLVMValueRef call = calls.items[i];
+            LLVMValueRef caller = ir_function_of(call);
             if (!changed.count || changed.items[changed.count - 1] != caller)
                 ir_push(&changed, caller);
             ir_replace(call, ir_int(LLVMTypeOf(call), answer(maths, question_of(call))));
@@ -69,12 +79,22 @@ static void answer_questions(LLVMModuleRef module, const nvptx_maths *maths)
     ir_values_free(&changed);
 }
 
-/* LLVM 15 takes most of these for plain operations, and then fuses them, rounds a
- * half the other way, or assumes that a number fits. For copysign it writes five instructions. */
+static ir_values calls_by_name(LLVMModuleRef module, const char *name)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    if (!function)
+        return (ir_values){0};
+    return ir_calls_of(function);
+}
+
+/* Turns intrinsics into inline PTX, where libdevice relies on getting that very instruction. LLVM
+ * 15 takes most of them for plain operations, and then fuses them, rounds a tie the other way, or
+ * assumes that a number fits. For copysign it writes five instructions. */
 static void keep_instructions(LLVMModuleRef module)
 {
-    /* PTX has the operands of copysign in the other order. */
-    static const char *const rows[][2] = {
+    static const struct {
+        const char *intrinsic, *opcode;
+    } rows[] = {
         {"llvm.nvvm.add.rn.f", "add.rn.f32"},     {"llvm.nvvm.add.rn.ftz.f", "add.rn.ftz.f32"},
         {"llvm.nvvm.mul.rn.f", "mul.rn.f32"},     {"llvm.nvvm.mul.rn.ftz.f", "mul.rn.ftz.f32"},
         {"llvm.nvvm.add.rn.d", "add.rn.f64"},     {"llvm.nvvm.mul.rn.d", "mul.rn.f64"},
@@ -84,57 +104,67 @@ static void keep_instructions(LLVMModuleRef module)
         {"llvm.copysign.f64", "copysign.f64"},
     };
     for (size_t i = 0; i < CLP_COUNT(rows); i++) {
-        LLVMValueRef intrinsic = LLVMGetNamedFunction(module, rows[i][0]);
-        ir_values calls = intrinsic ? ir_calls_of(intrinsic) : (ir_values){0};
-        bool is_swapped = strstr(rows[i][1], "copysign");
+        /* PTX has the operands of copysign in the other order. */
+        bool is_swapped = clp_starts_with(rows[i].opcode, "copysign");
+        ir_values calls = calls_by_name(module, rows[i].intrinsic);
         for (size_t k = 0; k < calls.count; k++) {
             LLVMValueRef call = calls.items[k];
-            LLVMValueRef operands[] = {LLVMGetOperand(call, is_swapped),
-                                       LLVMGetOperand(call, !is_swapped)};
-            ir_replace(call, nvptx_instruction(ir_before(call), rows[i][1], LLVMTypeOf(call),
-                                               operands, LLVMGetNumArgOperands(call)));
+            unsigned count = LLVMGetNumArgOperands(call);
+            LLVMValueRef operands[2] = {0};
+            for (unsigned n = 0; n < count && n < CLP_COUNT(operands); n++)
+                operands[n] = LLVMGetOperand(call, is_swapped ? 1 - n : n);
+            LLVMBuilderRef b = ir_before(call);
+            ir_replace(call,
+                       nvptx_instruction(b, rows[i].opcode, LLVMTypeOf(call), operands, count));
         }
         ir_values_free(&calls);
     }
 }
 
-/* atan2 is within OpenCL's limit with whichever division the options ask for. */
-static void use_usual_division(LLVMModuleRef module, const char *name)
+/* Turns an intrinsic for the correctly rounded division into a plain one, which the build options
+ * may make faster. libdevice's atan2 uses it, and stays within OpenCL's limit with any division. */
+static void use_usual_division(LLVMModuleRef module, const char *intrinsic)
 {
-    LLVMValueRef intrinsic = LLVMGetNamedFunction(module, name);
-    ir_values calls = intrinsic ? ir_calls_of(intrinsic) : (ir_values){0};
+    ir_values calls = calls_by_name(module, intrinsic);
     for (size_t i = 0; i < calls.count; i++) {
         LLVMValueRef call = calls.items[i];
-        ir_replace(call, LLVMBuildFDiv(ir_before(call), LLVMGetOperand(call, 0),
-                                       LLVMGetOperand(call, 1), ""));
+        LLVMValueRef dividend = LLVMGetOperand(call, 0);
+        LLVMValueRef divisor = LLVMGetOperand(call, 1);
+        ir_replace(call, LLVMBuildFDiv(ir_before(call), dividend, divisor, ""));
     }
     ir_values_free(&calls);
 }
 
-static bool is_libdevices(LLVMValueRef function)
+static bool is_from_libdevice(LLVMValueRef function)
 {
     return clp_starts_with(ir_name(function), PREFIX) ||
            clp_starts_with(ir_name(function), "__internal_");
 }
 
-/* libdevice is written for NVIDIA's compiler. That fuses a plain product that has one use; pow
- * works out the rounding error of one that has more. And where a function works out two results and
- * selects one, as for a small and a large x, that compiler branches. */
-static void tune(LLVMValueRef function)
+/* libdevice is written for NVIDIA's compiler, and counts on two of its habits:
+ *
+ * - It fuses a product with a sum only if the product has no other use. pow works out the rounding
+ *   error of a product that has more uses, so such a product must stay as it is.
+ * - Where a function works out two results and selects one, as for a small and a large x, it
+ *   branches instead. */
+static void imitate_nvidias_compiler(LLVMValueRef function)
 {
+    enum { INSTRUCTIONS_WORTH_A_BRANCH = 5 };
     static const seam_maths fusing = {.contraction = true};
     FOR_BODY (instruction, function) {
         LLVMUseRef use = LLVMGetFirstUse(instruction);
-        if (LLVMGetInstructionOpcode(instruction) != LLVMFMul || !use || LLVMGetNextUse(use))
+        bool has_one_use = use && !LLVMGetNextUse(use);
+        if (LLVMGetInstructionOpcode(instruction) != LLVMFMul || !has_one_use)
             continue;
         seam_allow_maths(instruction, &fusing);
         LLVMOpcode next = LLVMGetInstructionOpcode(LLVMGetUser(use));
         if (next == LLVMFAdd || next == LLVMFSub)
             seam_allow_maths(LLVMGetUser(use), &fusing);
     }
-    seam_branch_on_selects(function, WORTH_A_BRANCH);
+    seam_branch_on_selects(function, INSTRUCTIONS_WORTH_A_BRANCH);
 }
 
+/* Whether the module calls this function of libdevice, and has no body for it. */
 static bool is_wanted(LLVMValueRef function)
 {
     return LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
@@ -149,12 +179,16 @@ const char *nvptx_wanted_of_libdevice(LLVMModuleRef module)
     return NULL;
 }
 
-/* __nv_powf becomes pow(float, float). A name that is no builtin's stays, and is refused later. */
+/* Renames __nv_powf to the mangled name of pow(float, float), and so on. A function that matches no
+ * builtin keeps its name, and is refused later. */
 static void name_as_builtin(LLVMValueRef function)
 {
     const char *name = clp_after(ir_name(function), PREFIX);
+    CLP_ASSERT(name);
     bool is_float = ir_scalar_bits(LLVMGetReturnType(LLVMGlobalGetValueType(function))) == 32;
-    int length = (int)strlen(name) - is_float;
+    int length = (int)strlen(name);
+    if (is_float)
+        length--; /* drops the last f */
     clp_buf mangled = {0};
     clp_buf_printf(&mangled, "_Z%d%.*s", length, length, name);
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
@@ -164,6 +198,7 @@ static void name_as_builtin(LLVMValueRef function)
     clp_buf_free(&mangled);
 }
 
+/* Makes no load through this pointer, or through one that is derived from it, count as aligned. */
 static void drop_alignment(LLVMValueRef pointer)
 {
     FOR_USES (use, pointer) {
@@ -176,24 +211,32 @@ static void drop_alignment(LLVMValueRef pointer)
     }
 }
 
-/* Our builtins give up their names, so that libclc's neither yield to them nor call them back. */
-static bool link_libclc_instead(LLVMModuleRef module, clp_buf *error)
+/* Renames the builtins that have bodies so far. Otherwise the device library's pow would take the
+ * place of libclc's, which it is about to call, and libclc's functions would call back into ours.
+ */
+static void free_builtin_names(LLVMModuleRef module)
 {
     clp_buf name = {0};
-    FOR_FUNCTIONS (function, module)
-        if (!LLVMIsDeclaration(function) && !ir_is_kernel(function) &&
-            builtin_base_name(ir_name(function)).size) {
-            clp_buf_truncate(&name, 0);
-            clp_buf_printf(&name, "nvptx.%s", ir_name(function));
-            ir_set_name(function, name.data);
-        }
+    FOR_FUNCTIONS (function, module) {
+        if (LLVMIsDeclaration(function) || ir_is_kernel(function) ||
+            builtin_base_name(ir_name(function)).size == 0)
+            continue;
+        clp_buf_truncate(&name, 0);
+        clp_buf_printf(&name, "nvptx.%s", ir_name(function));
+        ir_set_name(function, name.data);
+    }
     clp_buf_free(&name);
+}
+
+static bool link_libclc_instead(LLVMModuleRef module, clp_buf *error)
+{
+    free_builtin_names(module);
     FOR_FUNCTIONS (function, module)
         if (is_wanted(function))
             name_as_builtin(function);
     bool ok = nvptx_link_libclc(module, error);
-    /* For the sine of a large double it loads vectors from any byte of this, which stops the GPU.
-     */
+    /* For the sine of a large double, libclc loads vectors from any byte of this table as if they
+     * were aligned, which stops the GPU. */
     LLVMValueRef bits_of_pi = LLVMGetNamedGlobal(module, "PIBITS_TBL");
     if (bits_of_pi)
         drop_alignment(bits_of_pi);
@@ -210,10 +253,10 @@ bool nvptx_link_maths(LLVMModuleRef module, const nvptx_maths *maths, bool *is_u
         return link_libclc_instead(module, error);
     if (!link_library_file(module, maths->libdevice, error))
         return false;
-    answer_questions(module, maths);
+    answer_questions(module, maths); /* now those of libdevice */
     FOR_FUNCTIONS (function, module)
-        if (!LLVMIsDeclaration(function) && is_libdevices(function))
-            tune(function);
+        if (!LLVMIsDeclaration(function) && is_from_libdevice(function))
+            imitate_nvidias_compiler(function);
     keep_instructions(module);
     use_usual_division(module, "llvm.nvvm.div.rn.f");
     use_usual_division(module, "llvm.nvvm.div.rn.ftz.f");

@@ -1,16 +1,19 @@
-/* ptxas 13.0 threads a branch through a loop's header that tests the same condition:
+/* Where a loop's header tests the same condition as a branch before the loop, ptxas 13.0 threads
+ * that branch through the header:
  *
  *     if (lead) ...;
  *     for (;;) { if (lead) ...; barrier(...); ... }
  *
- * The warp then no longer joins before the barrier, while ptxas still takes it that it does, and
- * keeps one counter for all its lanes. It threads nothing through a warp's own barrier. */
+ * The lanes of a warp then no longer come together before the barrier. But ptxas still assumes that
+ * they do, and keeps one loop counter for them all. It threads no branch through a barrier for the
+ * warp, so this mend puts such a barrier in the header of each loop that has a collective call. */
 #include "optimise/convergence.h"
 #include "optimise/loop_hints.h"
 #include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
 
-/* Clang calls all inline PTX convergent, and hot loops are full of it. */
+/* This looks only at calls of functions. Clang marks all inline PTX as convergent, and hot loops
+ * are full of it. */
 static bool has_collective_call(LLVMBasicBlockRef block)
 {
     FOR_INSTRUCTIONS (at, block)
@@ -19,7 +22,7 @@ static bool has_collective_call(LLVMBasicBlockRef block)
     return false;
 }
 
-/* The lanes that are together anyway wait for each other, which changes nothing. */
+/* Only the lanes that are together anyway wait for each other, so the results do not change. */
 static void pin(LLVMBasicBlockRef block)
 {
     static const char text[] = "{ .reg .b32 lanes; activemask.b32 lanes; bar.warp.sync lanes; }";
@@ -27,15 +30,24 @@ static void pin(LLVMBasicBlockRef block)
     ir_add_attribute(nvptx_statement(b, text), "convergent");
 }
 
+static bool loop_has_collective_call(const seam_loop *loop)
+{
+    for (size_t i = 0;; i++) {
+        LLVMBasicBlockRef block = seam_loop_block(loop, i);
+        if (!block)
+            return false;
+        if (has_collective_call(block))
+            return true;
+    }
+}
+
 static void pin_header(void *user, const seam_loop_tree *tree, seam_loop *loop)
 {
-    (void)user, (void)tree;
-    LLVMBasicBlockRef block;
-    bool is_collective = false;
-    for (size_t i = 0; !is_collective && (block = seam_loop_block(loop, i)); i++)
-        is_collective = has_collective_call(block);
-    if (is_collective && !has_collective_call(seam_loop_header(loop)))
-        pin(seam_loop_header(loop));
+    (void)user;
+    (void)tree;
+    LLVMBasicBlockRef header = seam_loop_header(loop);
+    if (loop_has_collective_call(loop) && !has_collective_call(header))
+        pin(header);
 }
 
 void nvptx_pin_loop_headers(LLVMModuleRef module)

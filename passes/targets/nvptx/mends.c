@@ -1,9 +1,10 @@
-/* A row without `llvms` is for every LLVM. The numbers are those of llvm-project's reports. */
+/* The table of mends. Those without `precedes` or `edit` run first, in this order. Those with
+ * `precedes` run inside the back end, before its pass of that name, and those with `edit` run on
+ * the PTX. `llvms` gives the first and the last LLVM that need a mend; without it, all do. A number
+ * in a comment is that of the fault's report at llvm-project. */
 #include "targets/nvptx/mends.h"
 
-#include "targets/nvptx/bodies.h"
-
-/* The back end's last pass on IR. */
+/* The name of the back end's last pass on IR. */
 #define LAST_PASS "Lower aggregate copies/intrinsics into loops"
 
 const named_pass NVPTX_MENDS[] = {

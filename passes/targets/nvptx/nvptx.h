@@ -1,4 +1,14 @@
-/* From a module to PTX that NVIDIA's OpenCL driver loads. */
+/* The target for NVIDIA's GPUs: from a module to PTX that NVIDIA's OpenCL driver loads. target.c
+ * has the steps, and this header declares what they call. A module goes through these:
+ *
+ * 1. Its builtins get bodies, since the driver supplies none but vprintf. Some are built as IR
+ *    (bodies.h), some are linked from the device library, which is the OpenCL C in device/, and the
+ *    rest come from libclc and from the CUDA toolkit's libdevice.
+ * 2. After the optimiser, refuse.c refuses what PTX cannot hold.
+ * 3. LLVM's NVPTX back end writes PTX, with the mends of mends.h for its faults.
+ * 4. For a cubin, NVIDIA's assembler, ptxas, assembles the PTX.
+ *
+ * A parameter `sm` is the number of an architecture: 90 for sm_90. */
 #ifndef PASSES_NVPTX_H
 #define PASSES_NVPTX_H
 
@@ -11,98 +21,118 @@
 #define NVPTX_TRIPLE "nvptx64-nvidia-nvcl"
 #define NVPTX_REGISTERS_OPTION "-cl-nv-maxrregcount="
 #define NVPTX_LEVEL_OPTION "-cl-nv-opt-level="
-enum { NVPTX_CONSTANT = 4 }; /* the address space */
+/* The function that the driver supplies for printf. */
+#define NVPTX_PRINTF "vprintf"
 
-/* machine.c. These two are for the newest architecture that LLVM knows and that is no newer than
- * `sm`. */
+enum { NVPTX_FORMS = CLP_FORM_BIT(CLP_PTX) | CLP_FORM_BIT(CLP_CUBIN) };
+
+/* The address spaces whose numbers differ from SPIR's. Private pointers are generic ones here. */
+enum { NVPTX_GENERIC = 0, NVPTX_CONSTANT = 4 };
+
+/* The lanes of OpenCL C's longest vector. Builtins on longer vectors get no bodies. */
+enum { NVPTX_MOST_LANES = 16 };
+
+/* The limit on the size of a kernel's arguments before PTX 8.1, which raised it for sm_70 and
+ * later. */
+enum { NVPTX_OLD_PARAMETER_BYTES = 4352 };
+
+/* machine.c: LLVM's back end. */
+
+/* The oldest architecture among the values of --arch, or with none the oldest that clpipe serves.
+ * One PTX is written for them all, since newer GPUs run the PTX of older ones. */
+unsigned nvptx_oldest_sm(const clp_list *arches);
+/* These two compile for the newest architecture that is known to every LLVM and no newer than `sm`.
+ */
 void nvptx_add_clang_args(unsigned sm, clp_list *args);
 LLVMTargetMachineRef nvptx_machine(LLVMModuleRef module, unsigned sm, bool rounds_exactly,
                                    bool is_relaxed);
+/* Appends the mended PTX of `module`. The back end changes the module as it goes. */
 bool nvptx_write(const target_code *code, LLVMModuleRef module, clp_buf *ptx, clp_buf *error);
 
-/* What the driver supplies for printf. */
-#define NVPTX_PRINTF "vprintf"
+/* ptxas.c: NVIDIA's assembler. */
 
-typedef enum { NVPTX_ASSEMBLED, NVPTX_REJECTED, NVPTX_NOT_RUN } nvptx_assembly;
+typedef enum {
+    NVPTX_ASSEMBLED,
+    NVPTX_REJECTED, /* ptxas ran, and failed on this PTX */
+    NVPTX_NOT_RUN,  /* ptxas could not start, or a signal or a limit stopped it */
+} nvptx_assembly;
 
-/* ptxas.c. Runs that program for one architecture, such as "sm_90". */
+/* Appends the cubin for one architecture, such as "sm_90". */
 nvptx_assembly nvptx_assemble(const target_code *code, const char *architecture, clp_span ptx,
                               clp_buf *cubin, clp_buf *error);
-/* ptxas.c. Appends what `ptxas --help` prints. False when it cannot be run. */
+/* Appends what `ptxas --help` prints. False when ptxas cannot be run. */
 bool nvptx_read_help(const target_options *o, clp_buf *help);
-/* ptxas.c. Adds what it says of each kernel to the figures. With no architecture it chooses one. */
+/* Adds each kernel's registers and memory, as ptxas reports them, to the figures of `code`. If
+ * `architecture` is NULL, ptxas takes its default. */
 void nvptx_measure(target_code *code, const char *architecture, clp_span ptx);
 
-/* library.c. Each links what the module uses of a library. Ours goes first, so that it takes the
- * place of libclc's functions. */
+/* library.c: the libraries of builtins that are installed with clpipe. */
+
+/* Each links the functions that the module uses. The device library must be linked first, so that
+ * its functions take the place of libclc's. */
 bool nvptx_link_own_library(LLVMModuleRef module, clp_buf *error);
 bool nvptx_link_libclc(LLVMModuleRef module, clp_buf *error);
 bool nvptx_has_libclc(void);
 
-/* survey.c. For the target's row. */
-void nvptx_survey(const target_options *o, clp_form form, target_offer *offer);
+/* libdevice.c: the library for sin, pow and the like. */
 
-/* libdevice.c. After the other libraries: links the maths that ours leaves to one. `is_used` says
- * whether the module calls any. */
+/* Which library to use, and how the build options want the maths done. */
 typedef struct {
     const char *libdevice; /* its path, or NULL for libclc */
     unsigned sm;
     bool is_relaxed, flushes_denormals, rounds_exactly;
 } nvptx_maths;
+
+/* Runs after the two links above, and links the functions that device/maths.cl calls. Sets
+ * `is_used` to whether the module calls any. */
 bool nvptx_link_maths(LLVMModuleRef module, const nvptx_maths *maths, bool *is_used,
                       clp_buf *error);
-/* libdevice.c. A function of libdevice that the module calls and does not define, or NULL. */
+/* The name of a function of libdevice that the module calls and does not define, or NULL. */
 const char *nvptx_wanted_of_libdevice(LLVMModuleRef module);
 
-/* lanes.c. Defines the declared maths on vectors by that on scalars. False when there is none. */
-enum { NVPTX_MOST_LANES = 16 };
-bool nvptx_split_maths(LLVMModuleRef module);
-/* lanes.c. Gives a declared builtin a body that will be inlined, and a builder at its start. */
-LLVMBuilderRef nvptx_start_builtin(LLVMValueRef declaration);
+/* instruction.c: inline PTX. */
 
-/* conversions.c. Defines the declared builtins that round or saturate, or that load or store
- * halves. */
-void nvptx_define_conversions(LLVMModuleRef module);
-/* conversions.c. Rounds a scalar as a builtin's name says. `type` may be the integer that holds a
- * half's bits. */
-LLVMValueRef nvptx_round_to_real(LLVMBuilderRef b, const char *name, LLVMValueRef x, bool is_signed,
-                                 LLVMTypeRef type);
-
-/* instruction.c. Builds a PTX instruction that has no effects, such as "cvt.rn.f32.f64". */
+/* Builds an instruction that has no effects. `name` is its opcode, such as "cvt.rn.f32.f64". */
 LLVMValueRef nvptx_instruction(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
                                LLVMValueRef *operands, unsigned count);
-/* instruction.c. Builds PTX that has effects, and no operands. */
+/* Builds PTX that has effects, and neither operands nor a result. */
 LLVMValueRef nvptx_statement(LLVMBuilderRef b, const char *text);
-/* instruction.c. Passes an integer or a vector of them through a move, which ptxas drops. LLVM
- * knows nothing of the result. */
-LLVMValueRef nvptx_hide(LLVMBuilderRef b, LLVMValueRef value);
-/* instruction.c. Whether its integers fill one register, or two. */
+/* Whether nvptx_hide takes the value: an integer of 16, 32 or 64 bits, a vector of such integers,
+ * or one integer of 128 bits. */
 bool nvptx_can_hide(LLVMValueRef value);
+/* Passes the value through an inline move, so that LLVM knows nothing of the result. This costs
+ * nothing, since ptxas drops the move. */
+LLVMValueRef nvptx_hide(LLVMBuilderRef b, LLVMValueRef value);
 
-/* retarget.c. Gives a SPIR module NVPTX's types and names. That may replace the module. */
-bool nvptx_retarget(LLVMModuleRef *module, clp_buf *error);
+/* functions.c: attributes of kernels and other functions. */
 
-/* functions.c. Sets the calling conventions, and what kernels require. */
+/* Sets the calling conventions and the required sizes of groups, and inlines calls of kernels. */
 void nvptx_mark_kernels(LLVMModuleRef module);
-/* functions.c. Makes the attributes of linked functions and calls right for the back end. */
+/* After the libraries are linked: gives functions and calls the attributes that the back end needs.
+ */
 void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals);
-/* functions.c. Lets no kernel have more registers than that. */
+/* Lets no kernel use more than `count` registers for each work-item. */
 void nvptx_limit_registers(LLVMModuleRef module, unsigned count);
-/* functions.c. Tells the back end a fact about a kernel. */
+/* Tells the back end a property of a kernel, by an entry in the module's nvvm.annotations. */
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
-/* functions.c. The size of the arguments of the kernel that has the most. */
+/* The greatest size that the arguments of one kernel have together. */
 uint64_t nvptx_most_parameter_bytes(LLVMModuleRef module);
 
-/* images.c. Lowers what it can of the calls on images and samplers. */
-void nvptx_lower_images(LLVMModuleRef module);
+/* images.c: images and samplers. */
 
-/* images.c. Whether the driver has images of that argument's kind. */
+/* Turns calls of image builtins into instructions. A call that has no such instruction stays, and
+ * is refused later as an undefined function. */
+void nvptx_lower_images(LLVMModuleRef module);
+/* Whether the driver takes an image of this argument's kind and access. */
 bool nvptx_takes_image(const clp_argument *image);
 
-/* printf.c. Turns each printf into the driver's vprintf. It needs constant formats. */
+/* printf.c. Turns each printf into the driver's vprintf. It fails unless formats are literals. */
 bool nvptx_lower_printf(LLVMModuleRef module, clp_buf *error);
 
-/* late.c */
+/* These fill the target's row, whose type says what they do. Each is in the file of its name. */
+void nvptx_survey(const target_options *o, clp_form form, target_offer *offer);
+bool nvptx_retarget(LLVMModuleRef *module, clp_buf *error);
 spec_builder nvptx_build_late;
+target_step nvptx_refuse;
 
 #endif

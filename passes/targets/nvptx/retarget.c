@@ -1,34 +1,49 @@
-/* SPIR as NVPTX. The two agree on layouts, and differ in two address spaces: constant is 2 and 4,
- * and generic is 4 and 0. */
+/* Turns a SPIR module into one for NVPTX. The two agree on the layout of data, and differ in the
+ * numbers of two address spaces:
+ *
+ *                  SPIR    NVPTX
+ *     constant     2       4
+ *     generic      4       0, as private is
+ *
+ * Those numbers are in the types of pointers, and in the mangled names of builtins. */
 #include "ir/builtins.h"
 #include "seam/retype.h"
 #include "targets/nvptx/nvptx.h"
 
 #include <string.h>
 
-/* The name that Clang gives a builtin for NVPTX, or nothing where that is the same. */
-static clp_buf native_name(const char *name)
+/* A mangled pointer has the qualifier U3ASn for address space n, and none for space 0. */
+static void map_qualifiers(char *qualifiers)
 {
-    clp_buf text = {0};
-    builtin_signature signature;
-    if (!builtin_parse(name, &signature))
-        return text;
-    for (builtin_param *p = signature.params; p < signature.params + signature.count; p++)
-        if (clp_starts_with(p->qualifiers, "U3AS4"))
-            memmove(p->qualifiers, p->qualifiers + 5, strlen(p->qualifiers + 5) + 1);
-        else if (clp_starts_with(p->qualifiers, "U3AS2"))
-            p->qualifiers[4] = '4';
-    builtin_mangle(&signature, &text);
-    return text;
+    const char *after_generic = clp_after(qualifiers, "U3AS4");
+    if (after_generic)
+        memmove(qualifiers, after_generic, strlen(after_generic) + 1);
+    else if (clp_starts_with(qualifiers, "U3AS2"))
+        qualifiers[strlen("U3AS")] = '0' + NVPTX_CONSTANT;
 }
 
-/* One function's new name may be another's old one, and two may get the same. */
+/* Appends the name that Clang gives the builtin for NVPTX. Appends nothing if builtin_parse cannot
+ * read `spir_name`, which then stays. */
+static void mangle_for_nvptx(const char *spir_name, clp_buf *out)
+{
+    builtin_signature signature;
+    if (!builtin_parse(spir_name, &signature))
+        return;
+    for (unsigned i = 0; i < signature.count; i++)
+        map_qualifiers(signature.params[i].qualifiers);
+    builtin_mangle(&signature, out);
+}
+
+/* One builtin's new name may be another's old one, so all give up their names before any gets a new
+ * one. The overloads for private and generic pointers get the same name, and become one. */
 static void rename_builtins(LLVMModuleRef module)
 {
     ir_values functions = {0};
     clp_list names = {0};
     FOR_FUNCTIONS (function, module) {
-        clp_buf name = native_name(LLVMIsDeclaration(function) ? ir_name(function) : "");
+        clp_buf name = {0};
+        if (LLVMIsDeclaration(function))
+            mangle_for_nvptx(ir_name(function), &name);
         if (name.size) {
             ir_push(&functions, function);
             clp_list_add(&names, name.data);
@@ -49,15 +64,16 @@ static void rename_builtins(LLVMModuleRef module)
 
 bool nvptx_retarget(LLVMModuleRef *module, clp_buf *error)
 {
-    static const unsigned spaces[] = {[IR_PRIVATE] = 0,
+    static const unsigned spaces[] = {[IR_PRIVATE] = NVPTX_GENERIC,
                                       [IR_GLOBAL] = IR_GLOBAL,
                                       [IR_CONSTANT] = NVPTX_CONSTANT,
                                       [IR_LOCAL] = IR_LOCAL,
-                                      [IR_GENERIC] = 0};
+                                      [IR_GENERIC] = NVPTX_GENERIC};
     if (!gpu_leave_spir(module, error))
         return false;
-    seam_map_spaces(*module, &(seam_space_map){spaces, CLP_COUNT(spaces), .image_space = IR_GLOBAL,
-                                               .sampler_space = NVPTX_CONSTANT});
+    seam_space_map map = {spaces, CLP_COUNT(spaces), .image_space = IR_GLOBAL,
+                          .sampler_space = NVPTX_CONSTANT};
+    seam_map_spaces(*module, &map);
     rename_builtins(*module);
     return true;
 }

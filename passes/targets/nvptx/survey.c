@@ -1,4 +1,6 @@
-/* What `clpipe targets` says of NVIDIA's forms. */
+/* Tells `clpipe targets` whether this installation can write PTX and cubins, for which
+ * architectures, and what to install if it cannot. PTX needs libclc, and a cubin needs ptxas too.
+ */
 #include "targets/nvptx/nvptx.h"
 #include "vendors/nvidia/toolkit.h"
 
@@ -12,7 +14,7 @@ static void survey_ptx(const target_options *o, target_offer *offer)
     clp_buf_free(&libdevice);
 }
 
-/* Its help has every GPU that it knows, in quotes. */
+/* The help of ptxas names, in single quotes, every architecture that it knows. */
 static void survey_cubin(const target_options *o, target_offer *offer)
 {
     clp_buf help = {0};

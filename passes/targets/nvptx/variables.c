@@ -1,27 +1,30 @@
-/* Initialisers that the back end cannot print, or prints wrongly. */
+/* Mends for the initialisers of variables, where the back end cannot print them or prints them
+ * wrongly. Each gives the variable another type that has the same bytes. */
 #include "targets/nvptx/mends.h"
 
 #include <stdlib.h>
 
-/* The back end prints a half as a double, and LLVM 15 cannot print an address with a cast and a
- * step. Both are right as a part of an aggregate. */
+/* The back end prints a half as a double, and LLVM 15 cannot print an address with a cast and an
+ * offset. Both come out right inside an aggregate, so such a variable becomes an array of one. */
 void nvptx_wrap_scalars(LLVMModuleRef module)
 {
     for (LLVMValueRef global = LLVMGetFirstGlobal(module), next; global; global = next) {
-        next = LLVMGetNextGlobal(global);
-        LLVMValueRef start = LLVMGetInitializer(global);
-        if (start &&
-            (LLVMIsAConstantExpr(start) || LLVMGetTypeKind(LLVMTypeOf(start)) == LLVMHalfTypeKind))
-            ir_retype_variable(global, LLVMConstArray(LLVMTypeOf(start), &start, 1));
+        next = LLVMGetNextGlobal(global); /* retyping deletes the variable */
+        LLVMValueRef value = LLVMGetInitializer(global);
+        if (!value)
+            continue;
+        if (LLVMIsAConstantExpr(value) || LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMHalfTypeKind)
+            ir_retype_variable(global, LLVMConstArray(LLVMTypeOf(value), &value, 1));
     }
 }
 
-/* The same layout, in which each vector has the lanes that its room allows. */
+/* A type of the same layout, in which each vector has all the lanes that it takes room for. Where
+ * nothing changes, this is `type` itself. */
 static LLVMTypeRef padded_type(LLVMTargetDataRef layout, LLVMTypeRef type)
 {
     if (ir_is_vector(type)) {
-        uint64_t each = LLVMABISizeOfType(layout, ir_scalar(type));
-        unsigned lanes = (unsigned)(LLVMABISizeOfType(layout, type) / each);
+        uint64_t lane_size = LLVMABISizeOfType(layout, ir_scalar(type));
+        unsigned lanes = (unsigned)(LLVMABISizeOfType(layout, type) / lane_size);
         return lanes > ir_lanes(type) ? LLVMVectorType(ir_scalar(type), lanes) : type;
     }
     if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
@@ -30,18 +33,21 @@ static LLVMTypeRef padded_type(LLVMTargetDataRef layout, LLVMTypeRef type)
         return type;
     unsigned count = ir_member_count(type);
     LLVMTypeRef *members = clp_zalloc(count, sizeof(LLVMTypeRef));
-    bool is_same = true;
+    bool has_changed = false;
     for (unsigned i = 0; i < count; i++) {
-        members[i] = padded_type(layout, LLVMStructGetTypeAtIndex(type, i));
-        is_same = is_same && members[i] == LLVMStructGetTypeAtIndex(type, i);
+        LLVMTypeRef member = LLVMStructGetTypeAtIndex(type, i);
+        members[i] = padded_type(layout, member);
+        if (members[i] != member)
+            has_changed = true;
     }
-    if (!is_same)
+    if (has_changed)
         type = LLVMStructTypeInContext(LLVMGetTypeContext(type), members, count,
                                        LLVMIsPackedStruct(type));
     free(members);
     return type;
 }
 
+/* Rebuilds a constant in `type`, which is the padded_type of its own. The new lanes are 0. */
 static LLVMValueRef as_padded(LLVMValueRef constant, LLVMTypeRef type)
 {
     if (LLVMTypeOf(constant) == type)
@@ -57,7 +63,10 @@ static LLVMValueRef as_padded(LLVMValueRef constant, LLVMTypeRef type)
         LLVMTypeRef member =
             is_struct ? LLVMStructGetTypeAtIndex(type, i) : LLVMGetElementType(type);
         LLVMValueRef old = LLVMGetAggregateElement(constant, i);
-        ir_push(&members, old ? as_padded(old, member) : LLVMConstNull(member));
+        if (old)
+            ir_push(&members, as_padded(old, member));
+        else
+            ir_push(&members, LLVMConstNull(member));
     }
     LLVMValueRef made;
     if (is_struct)
@@ -70,8 +79,9 @@ static LLVMValueRef as_padded(LLVMValueRef constant, LLVMTypeRef type)
     return made;
 }
 
-/* A 3-vector takes the room of four, but the back end prints three lanes and goes straight on. It
- * also makes a variable of that type too small for Clang's stores of four lanes. */
+/* A 3-vector takes the room of four lanes, but the back end prints three and goes straight on to
+ * what follows. It also makes a variable of that type too small for Clang's stores, which write
+ * four lanes. So the 3-vectors in variables become 4-vectors. */
 void nvptx_pad_vectors(LLVMModuleRef module)
 {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
@@ -83,15 +93,17 @@ void nvptx_pad_vectors(LLVMModuleRef module)
     }
 }
 
-static bool holds_address(LLVMValueRef constant, bool is_packed)
+/* Whether the constant has an address inside a packed struct. `is_packed` says that the constant is
+ * itself inside such a struct. */
+static bool holds_packed_address(LLVMValueRef constant, bool is_packed)
 {
     if (LLVMIsAGlobalValue(constant) || LLVMIsAConstantExpr(constant))
         return is_packed;
     LLVMTypeRef type = LLVMTypeOf(constant);
-    is_packed =
-        is_packed || (LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMIsPackedStruct(type));
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMIsPackedStruct(type))
+        is_packed = true;
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(constant); i++)
-        if (holds_address(LLVMGetOperand(constant, i), is_packed))
+        if (holds_packed_address(LLVMGetOperand(constant, i), is_packed))
             return true;
     return false;
 }
@@ -99,7 +111,7 @@ static bool holds_address(LLVMValueRef constant, bool is_packed)
 bool nvptx_has_packed_addresses(LLVMModuleRef module)
 {
     FOR_GLOBALS (global, module)
-        if (LLVMGetInitializer(global) && holds_address(LLVMGetInitializer(global), false))
+        if (LLVMGetInitializer(global) && holds_packed_address(LLVMGetInitializer(global), false))
             return true;
     return false;
 }
