@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FIRST_BUFFER_CAPACITY = 64 };
+
 void (*clp_on_out_of_memory)(void);
+
+/* Passes on the result of an allocation, and reports it if it failed. */
 
 static void *checked(void *memory)
 {
@@ -19,13 +23,19 @@ void *clp_zalloc(size_t count, size_t item_size)
     return checked(calloc(count ? count : 1, item_size));
 }
 
+/* Reallocates an array for at least `count` items. It at least doubles, so that adding items one by
+ * one takes linear time. The array's pointer is read and set with memcpy, since its type is not
+ * known here. */
 static bool resize(void *array, size_t *capacity, size_t count, size_t item_size)
 {
+    CLP_ASSERT(item_size > 0 && count > *capacity);
     size_t wanted = count > *capacity * 2 ? count : *capacity * 2;
-    void *items;
-    memcpy(&items, array, sizeof items);
-    items = checked(wanted > SIZE_MAX / 2 / item_size ? NULL : realloc(items, wanted * item_size));
-    if (!items)
+    void *old_items;
+    memcpy(&old_items, array, sizeof old_items);
+    void *items = NULL;
+    if (wanted <= SIZE_MAX / 2 / item_size) /* so that the next doubling cannot overflow */
+        items = realloc(old_items, wanted * item_size);
+    if (!checked(items))
         return false;
     memcpy(array, &items, sizeof items);
     *capacity = wanted;
@@ -34,27 +44,34 @@ static bool resize(void *array, size_t *capacity, size_t count, size_t item_size
 
 bool clp_reserve(void *array, size_t *capacity, size_t count, size_t item_size)
 {
-    size_t old = *capacity;
-    if (count <= old)
+    size_t old_capacity = *capacity;
+    if (count <= old_capacity)
         return true;
     if (!resize(array, capacity, count, item_size))
         return false;
     char *items;
     memcpy(&items, array, sizeof items);
-    memset(items + old * item_size, 0, (*capacity - old) * item_size);
+    memset(items + old_capacity * item_size, 0, (*capacity - old_capacity) * item_size);
     return true;
 }
 
 char *clp_buf_grow(clp_buf *buf, size_t size)
 {
+    if (buf->failed)
+        return NULL;
+    /* One more byte is for the NUL. A size for which the sum could wrap is made to fail. */
     size_t needed = size > SIZE_MAX / 4 ? SIZE_MAX : buf->size + size + 1;
-    if (!buf->failed && needed > buf->capacity)
-        buf->failed = !resize(&buf->data, &buf->capacity, needed < 64 ? 64 : needed, 1);
+    if (needed > buf->capacity) {
+        if (needed < FIRST_BUFFER_CAPACITY)
+            needed = FIRST_BUFFER_CAPACITY;
+        buf->failed = !resize(&buf->data, &buf->capacity, needed, 1);
+    }
     if (buf->failed || !buf->data)
         return NULL;
+    char *room = buf->data + buf->size;
     buf->size += size;
     buf->data[buf->size] = '\0';
-    return buf->data + buf->size - size;
+    return room;
 }
 
 void clp_buf_add(clp_buf *buf, const void *data, size_t size)
@@ -76,12 +93,16 @@ void clp_buf_puts(clp_buf *buf, const char *text)
 
 void clp_buf_vprintf(clp_buf *buf, const char *format, va_list args)
 {
-    va_list again;
-    va_copy(again, args);
-    int length = vsnprintf(NULL, 0, format, again);
-    va_end(again);
-    char *room = length < 0 ? NULL : clp_buf_grow(buf, (size_t)length);
-    if (!room || vsnprintf(room, (size_t)length + 1, format, args) != length)
+    va_list measured;
+    va_copy(measured, args);
+    int length = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    if (length < 0) {
+        buf->failed = true;
+        return;
+    }
+    char *room = clp_buf_grow(buf, (size_t)length);
+    if (room && vsnprintf(room, (size_t)length + 1, format, args) != length)
         buf->failed = true;
 }
 
@@ -128,7 +149,10 @@ void clp_buf_free(clp_buf *buf)
 
 void clp_list_add_span(clp_list *list, clp_span text)
 {
-    char *copy = list->failed ? NULL : clp_zalloc(text.size + 1, 1);
+    if (list->failed)
+        return;
+    char *copy = clp_zalloc(text.size + 1, 1);
+    /* The list needs room for the new item and for the NULL after it, which clp_reserve zeroes. */
     if (!copy || !clp_reserve(&list->items, &list->capacity, list->count + 2, sizeof(char *))) {
         free(copy);
         list->failed = true;
@@ -170,10 +194,12 @@ void clp_list_extend(clp_list *list, const clp_list *more)
 
 void clp_list_split(clp_list *list, const char *text, const char *separators)
 {
-    while (*(text += strspn(text, separators))) {
+    text += strspn(text, separators);
+    while (*text) {
         size_t length = strcspn(text, separators);
         clp_list_add_span(list, (clp_span){text, length});
         text += length;
+        text += strspn(text, separators);
     }
 }
 
@@ -194,15 +220,20 @@ bool clp_list_has(const clp_list *list, const char *text)
 
 const char *clp_list_value(const clp_list *list, const char *prefix)
 {
-    for (size_t i = list->count; i-- > 0;)
-        if (strncmp(list->items[i], prefix, strlen(prefix)) == 0)
-            return list->items[i] + strlen(prefix);
+    size_t length = strlen(prefix);
+    for (size_t i = list->count; i > 0; i--) {
+        const char *item = list->items[i - 1];
+        if (strncmp(item, prefix, length) == 0)
+            return item + length;
+    }
     return NULL;
 }
 
 void clp_list_remove(clp_list *list, size_t index)
 {
+    CLP_ASSERT(index < list->count);
     free(list->items[index]);
+    /* The NULL at the end moves too. */
     memmove(&list->items[index], &list->items[index + 1], (list->count - index) * sizeof(char *));
     list->count--;
 }

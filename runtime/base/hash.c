@@ -1,6 +1,6 @@
 #include "base/hash.h"
 
-/* Compiled in, so that an application needs no other library at run time. */
+/* xxHash is compiled in, so that an application needs no other library at run time. */
 #define XXH_INLINE_ALL
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
-/* Checksums and keys, from xxHash. They guard against accidents, not against an attacker. */
+/* Checksums that reveal damaged data, and digests that serve as keys. Both come from xxHash, which
+ * is fast, and guards against accidents but not against an attacker. */
 #ifndef CLP_HASH_H
 #define CLP_HASH_H
 
@@ -6,6 +7,7 @@
 
 #include <stdint.h>
 
+/* A hash of 128 bits, as a string of hexadecimal digits. */
 typedef struct {
     char hex[33];
 } clp_digest;

@@ -1,3 +1,5 @@
+/* Open addressing: a key's number is in the first free slot from the place of its hash on. At most
+ * half of the slots are in use. */
 #include "base/index.h"
 
 #include "base/hash.h"
@@ -5,27 +7,37 @@
 
 #include <stdlib.h>
 
-/* The slot that has the key, or the free one where it belongs. */
+enum { FIRST_SLOT_COUNT = 16, SLOTS_FOR_EACH_KEY = 4 }; /* right after growing */
+
+/* The slot that has the key, or else the free one where it belongs. */
 static size_t *slot_of(const clp_index *index, clp_span key)
 {
-    size_t at = (size_t)(clp_checksum(key) % index->slot_count);
-    while (index->slots[at] && !clp_span_is(key, index->keys.items[index->slots[at] - 1]))
-        at = (at + 1) % index->slot_count;
-    return &index->slots[at];
+    CLP_ASSERT(index->keys.count < index->slot_count);
+    size_t place = (size_t)(clp_checksum(key) % index->slot_count);
+    for (;;) {
+        size_t *slot = &index->slots[place];
+        if (*slot == 0 || clp_span_is(key, index->keys.items[*slot - 1]))
+            return slot;
+        place = (place + 1) % index->slot_count;
+    }
 }
 
 size_t clp_index_find_span(const clp_index *index, clp_span key)
 {
-    size_t slot = index->slot_count ? *slot_of(index, key) : 0;
+    if (index->slot_count == 0)
+        return CLP_NOT_FOUND;
+    size_t slot = *slot_of(index, key);
     return slot ? slot - 1 : CLP_NOT_FOUND;
 }
 
 static bool grow(clp_index *index)
 {
-    size_t count = 4 * index->keys.count + 16, *slots = clp_zalloc(count, sizeof *slots);
-    index->keys.failed |= !slots;
-    if (!slots)
+    size_t count = SLOTS_FOR_EACH_KEY * index->keys.count + FIRST_SLOT_COUNT;
+    size_t *slots = clp_zalloc(count, sizeof *slots);
+    if (!slots) {
+        index->keys.failed = true;
         return false;
+    }
     free(index->slots);
     index->slots = slots;
     index->slot_count = count;
@@ -36,10 +48,11 @@ static bool grow(clp_index *index)
 
 size_t clp_index_add_span(clp_index *index, clp_span key)
 {
-    if (2 * index->keys.count >= index->slot_count && !grow(index))
+    bool is_half_full = 2 * index->keys.count >= index->slot_count;
+    if (is_half_full && !grow(index))
         return CLP_NOT_FOUND;
     size_t *slot = slot_of(index, key);
-    if (!*slot) {
+    if (*slot == 0) {
         clp_list_add_span(&index->keys, key);
         if (index->keys.failed)
             return CLP_NOT_FOUND;

@@ -1,4 +1,5 @@
-/* Strings that are numbered from 0 as they come, and found in constant time. */
+/* A hash table of strings. It numbers its keys from 0 in the order in which they are added, so a
+ * caller keeps the values in an array of its own. map.h has the table for pointers. */
 #ifndef CLP_INDEX_H
 #define CLP_INDEX_H
 
@@ -10,14 +11,16 @@
 
 /* The zero value is empty. */
 typedef struct {
-    clp_list keys;
-    size_t *slots; /* a key's number and 1, or 0 */
+    clp_list keys; /* by their numbers. Its `failed` tells that memory has run out */
+    size_t *slots; /* each holds a key's number plus 1, or 0 if it is free */
     size_t slot_count;
 } clp_index;
 
+/* The key's number, or CLP_NOT_FOUND. */
 size_t clp_index_find(const clp_index *index, const char *key);
-/* The key's number, old or new. CLP_NOT_FOUND when memory ran out. */
+/* Adds a copy of the key if it is new, and gives its number. CLP_NOT_FOUND when memory runs out. */
 size_t clp_index_add(clp_index *index, const char *key);
+/* The same two, for a key that has no NUL after it. */
 size_t clp_index_find_span(const clp_index *index, clp_span key);
 size_t clp_index_add_span(clp_index *index, clp_span key);
 void clp_index_free(clp_index *index);

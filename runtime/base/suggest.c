@@ -1,33 +1,49 @@
 #include "base/suggest.h"
 
+#include "base/assert.h"
+
+#include <stdbool.h>
 #include <string.h>
 
-enum { LONGEST = 63 };
+enum { LONGEST_KNOWN = 63 }; /* a longer word is never suggested */
 
-static size_t edit_distance(const char *a, const char *b, size_t b_length)
+static size_t least(size_t a, size_t b)
 {
-    size_t row[LONGEST + 1];
-    for (size_t j = 0; j <= LONGEST; j++)
+    return a < b ? a : b;
+}
+
+/* Levenshtein's distance: how many characters must be inserted, deleted or replaced to turn `typed`
+ * into `known`. It keeps one row of the usual table, in which row[j] is the distance from the part
+ * of `typed` that has been read to the first j characters of `known`. */
+static size_t edit_distance(const char *typed, const char *known, size_t known_length)
+{
+    CLP_ASSERT(known_length <= LONGEST_KNOWN);
+    size_t row[LONGEST_KNOWN + 1];
+    for (size_t j = 0; j <= LONGEST_KNOWN; j++)
         row[j] = j;
-    for (; *a; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= b_length; j++) {
-            size_t changed = diagonal + (*a != b[j - 1]);
-            size_t moved = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
+    for (; *typed; typed++) {
+        size_t diagonal = row[0]; /* what row[j - 1] was before this character */
+        row[0]++;
+        for (size_t j = 1; j <= known_length; j++) {
+            size_t by_replacing = *typed == known[j - 1] ? diagonal : diagonal + 1;
+            size_t by_deleting = row[j] + 1;
+            size_t by_inserting = row[j - 1] + 1;
             diagonal = row[j];
-            row[j] = changed < moved ? changed : moved;
+            row[j] = least(by_replacing, least(by_deleting, by_inserting));
         }
     }
-    return row[b_length];
+    return row[known_length];
 }
 
 void clp_suggest(clp_suggestion *suggestion, const char *known)
 {
     size_t length = strlen(known);
-    if (length > LONGEST)
+    if (length > LONGEST_KNOWN)
         return;
     size_t distance = edit_distance(suggestion->typed, known, length);
-    if (distance <= (length + 2) / 3 && (!suggestion->best || distance < suggestion->distance)) {
+    bool is_near = distance <= (length + 2) / 3; /* a third of the word, rounded up */
+    bool is_nearest = !suggestion->best || distance < suggestion->distance;
+    if (is_near && is_nearest) {
         suggestion->best = known;
         suggestion->distance = distance;
     }

@@ -1,4 +1,4 @@
-"""Finds libclpipe, and declares what clpipe.h does."""
+"""Finds libclpipe, and declares for ctypes the part of clpipe.h that this package uses."""
 
 from __future__ import annotations
 
@@ -13,10 +13,14 @@ NAME = "libclpipe.so.0"
 
 
 class Output(ctypes.Structure):
+    """clpipe_output."""
+
     _fields_ = [("data", c_void_p), ("size", c_size_t), ("log", c_char_p)]
 
 
 class Options(ctypes.Structure):
+    """clpipe_options."""
+
     _fields_ = [("struct_size", c_size_t), ("path", c_char_p), ("data", c_char_p),
                 ("size", c_size_t), ("build_options", c_char_p),
                 ("devices", c_void_p), ("device_count", c_size_t),
@@ -26,19 +30,33 @@ class Options(ctypes.Structure):
 
 
 def _path() -> str:
-    """That of this package's own installation, or of the command's, or else the system's choice."""
-    folders = list(Path(__file__).resolve().parents)[3:4]
-    if command := shutil.which("clpipe"):
+    """The library to load.
+
+    CLPIPE_LIBRARY comes first, then the library that is installed with this package, and then the
+    one that is installed with the command. Failing those, the bare name lets the system search.
+    """
+    named = os.environ.get("CLPIPE_LIBRARY")
+    if named:
+        return named
+    folders = []
+    parents = Path(__file__).resolve().parents
+    if len(parents) > 3:
+        folders.append(parents[3])  # installed, this file is in LIB/python3/dist-packages/clpipe
+    command = shutil.which("clpipe")
+    if command:
         folders.append(Path(command).resolve().parent.parent / "lib")
-    found = [str(folder / NAME) for folder in folders if (folder / NAME).exists()]
-    return os.environ.get("CLPIPE_LIBRARY") or [*found, NAME][0]
+    for folder in folders:
+        if (folder / NAME).exists():
+            return str(folder / NAME)
+    return NAME
 
 
 @functools.cache
 def library() -> ctypes.CDLL:
+    """Loads the library at its first use. Before 0.2 it had no clpipe_compile."""
     try:
         lib = ctypes.CDLL(_path())
-        for call in lib.clpipe_compile, lib.clpipe_compile_file:
+        for call in (lib.clpipe_compile, lib.clpipe_compile_file):
             call.argtypes = [c_char_p, POINTER(c_char_p), POINTER(POINTER(Output))]
     except (OSError, AttributeError) as error:
         raise ImportError(
