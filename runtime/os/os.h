@@ -1,5 +1,6 @@
-/* The boundary to the system, with child.h and signals.h. Each system fills it in a folder of its
- * own, and no other code includes a header of the system. windows/ has what the library needs.
+/* The boundary to the operating system, together with child.h and signals.h. No code outside os/
+ * includes a header of the system. posix/ implements all of it. windows/ implements only the part
+ * that the library uses, since neither the command nor the compiler runs there.
  *
  * Functions that return int give 0 or an errno value. */
 #ifndef CLP_OS_H
@@ -9,10 +10,12 @@
 
 #include <stdint.h>
 
+/* Files and folders. */
+
 /* No input is read past this size, so that a wrong path such as /dev/zero fails quickly. */
 #define CLP_MAX_FILE_SIZE ((size_t)1 << 30)
 
-/* Files with this name are being written, or their writer was killed. */
+/* Files whose names start so are being written, or their writer was killed. */
 #define CLP_TEMPORARY_PREFIX ".clpipe-"
 
 typedef struct {
@@ -29,32 +32,40 @@ typedef enum {
     CLP_WRITE_PRIVATE, /* replaces whatever has the name, with a file for this user only */
 } clp_write_mode;
 
+/* Follows links. After a failure, `info` is all zeros. */
 int clp_os_info(const char *path, clp_file_info *info);
 /* Appends the file to `out`. EFBIG past `limit` bytes. */
 int clp_os_read(const char *path, size_t limit, clp_buf *out);
-/* As clp_os_read, but refuses pipes and devices, so that it cannot block. */
+/* As clp_os_read, but refuses pipes and devices, so that it cannot block. `info` describes the very
+ * file that was read. */
 int clp_os_read_regular(const char *path, size_t limit, clp_buf *out, clp_file_info *info);
-/* Readers see the old file or the whole new one, never a part. */
+/* Writes a temporary file and renames it, so that readers see the old file or the whole new one,
+ * and never a part. */
 int clp_os_write(const char *path, clp_span data, clp_write_mode mode);
+/* Gives 0 if the path exists and this user may write to it. */
 int clp_os_can_write(const char *path);
 int clp_os_remove(const char *path);
 int clp_os_remove_tree(const char *path);
-/* One write, so that lines from several processes do not mix. */
+/* Appends with one write, so that lines from several processes do not mix. */
 int clp_os_append(const char *path, clp_span data);
-/* Makes a new private folder whose name starts with `name`, and puts its path in the empty `path`.
- * A TMPDIR that is not there counts as unset. */
+/* Makes a new private folder in TMPDIR, whose name starts with `name`, and puts its path in the
+ * empty `path`. If TMPDIR is unset or names no folder, /tmp serves. */
 int clp_os_temporary_folder(const char *name, clp_buf *path);
 /* The same, in `parent`. */
 int clp_os_unique_folder(const char *parent, const char *name, clp_buf *path);
+/* Sets the time at which an existing file was modified to now. */
 int clp_os_touch(const char *path);
+/* Makes the folder and any parents that it lacks. It is no error if the folder exists. */
 int clp_os_make_folders(const char *path, bool is_private);
+/* Adds the names in the folder but for "." and "..", in no particular order. */
 int clp_os_list(const char *folder, clp_list *names);
+/* Appends the absolute path of an existing file. On POSIX it leads through no links. */
 int clp_os_real_path(const char *path, clp_buf *out);
-/* The folder of the executable or shared library that holds this code. */
+/* Puts in the empty `out` the folder of the executable or shared library that holds this code. */
 int clp_os_own_folder(clp_buf *out);
 /* The same for any address in a loaded library. */
 int clp_os_library_folder(const void *address, clp_buf *out);
-/* The real path of a program on PATH. */
+/* Appends the real path of a program on PATH. */
 int clp_os_find_program(const char *name, clp_buf *path);
 bool clp_os_is_separator(char c);
 bool clp_os_is_absolute(const char *path);
@@ -69,12 +80,15 @@ void clp_os_cache_folder(const char *name, clp_buf *path);
 typedef struct {
     intptr_t handle;
 } clp_held_file;
-/* Makes the file if need be. It does not wait, and gives EBUSY while another holds the file. */
+/* Becomes the holder, and makes the file if need be. It does not wait, and gives EBUSY while there
+ * is another holder. */
 int clp_os_hold(const char *path, clp_held_file *file);
-/* Each is for the first `size` bytes, and false unless it has moved them all. */
+/* These two read and write the file's first `size` bytes. False unless they moved them all. */
 bool clp_os_read_held(clp_held_file file, void *data, size_t size);
 bool clp_os_write_held(clp_held_file file, const void *data, size_t size);
 void clp_os_let_go(clp_held_file file);
+
+/* The streams of this process. */
 
 typedef enum {
     CLP_STANDARD_INPUT,
@@ -82,7 +96,7 @@ typedef enum {
     CLP_STANDARD_ERROR,
     CLP_RESULT_STREAM, /* only in a program that was started with `captures_result` */
 } clp_stream;
-/* The streams, for what takes only the name of a file. */
+/* Paths of two streams, for programs and functions that take only the name of a file. */
 #define CLP_STANDARD_INPUT_PATH "/proc/self/fd/0"
 #define CLP_RESULT_STREAM_PATH "/proc/self/fd/3"
 bool clp_os_is_terminal(clp_stream stream);
@@ -91,29 +105,38 @@ int clp_os_read_input(size_t limit, clp_buf *out);
 int clp_os_replace_input(clp_span data);
 int clp_os_write_stream(clp_stream stream, clp_span data);
 
-/* Appends `text` as UTF-8, or nothing when it is not in that encoding: "UTF-16LE", "UTF-16BE",
- * "UTF-32LE" or "UTF-32BE". */
+/* Text. */
+
+/* Appends `text` as UTF-8. `encoding` is "UTF-16LE", "UTF-16BE", "UTF-32LE" or "UTF-32BE". If the
+ * text is not valid in it, this fails and appends nothing. */
 int clp_os_decode(const char *encoding, clp_span text, clp_buf *out);
 bool clp_os_equal_ignoring_case(const char *a, const char *b);
 
-/* NULL when unset or empty. */
+/* The environment. */
+
+/* The variable's value, or NULL when it is unset or empty. */
 const char *clp_os_env(const char *name);
 /* Adds each path of a variable that lists them as PATH does. */
 void clp_os_env_paths(const char *name, clp_list *paths);
-/* Whether NAME=VALUE starts so, by this system's rules for names. */
+/* Whether `variable`, a NAME=VALUE string, starts with `prefix`. Windows ignores the case. */
 bool clp_os_variable_starts(const char *variable, const char *prefix);
-/* For a command, since it is not safe beside other threads. */
+/* Only for a command, since it is not safe beside other threads. */
 int clp_os_set_env(const char *name, const char *value);
 /* NAME=VALUE strings, ending in NULL. */
 char *const *clp_os_environment(void);
-/* Macros by which a shared header knows another system than this, and which no driver here has. */
+/* The macros, with spaces between, by which a header that kernels share with host code detects
+ * another system, such as _WIN32 on Linux. No driver on this system defines them. */
 extern const char CLP_OS_FOREIGN_MACROS[];
 
-/* Seconds on a clock that never steps. */
+/* Time. */
+
+/* Seconds from an arbitrary start, on a clock that is never set. */
 double clp_os_seconds(void);
 void clp_os_sleep(double seconds);
 /* Seconds since 1970. */
 double clp_os_date(void);
+
+/* Threads, and the libraries in this process. */
 
 /* The zero value is unlocked. It needs no freeing. */
 typedef struct {
@@ -123,14 +146,16 @@ void clp_os_lock(clp_mutex *mutex);
 bool clp_os_try_lock(clp_mutex *mutex);
 void clp_os_unlock(clp_mutex *mutex);
 
-/* Has `handler` called when the main thread exits, while drivers still work. Only that thread can
- * arrange it; the result says whether it has. There is one handler, and calls must not overlap. */
+/* Has `handler` called when the main thread exits, while drivers still work. Only a call on the
+ * main thread can arrange that. Returns whether it is arranged, by this call or an earlier one.
+ * There is one handler for the process, and calls must not overlap. */
 bool clp_os_before_exit(void (*handler)(void));
-/* For a preloaded library: the function that it hides, from the search order or else from a loaded
- * library whose name starts with `library`. */
+/* For a preloaded library: the function of this name that the library hides. That is the next in
+ * the search order, or else the one in a loaded library whose file name starts with `library`. */
 void *clp_os_next_symbol(const char *library, const char *name);
-/* Keeps the library that has this address in memory until the process ends, whoever closes it.
- * Gives a pointer that is the same for all of its addresses, and NULL only for NULL. */
+/* Keeps the library that has this address in memory until the process ends, whoever closes it. The
+ * result identifies the library: it is the same for all of its addresses, and NULL only for NULL.
+ */
 const void *clp_os_keep_library(const void *address);
 /* A buffer of the calling thread that is freed when the thread ends, or NULL. */
 clp_buf *clp_os_thread_buffer(void);

@@ -17,7 +17,9 @@ const char *clp_path_ending(const char *path)
 {
     const char *base = clp_path_base(path);
     const char *dot = strrchr(base, '.');
-    return dot && dot != base ? dot : base + strlen(base);
+    if (!dot || dot == base)
+        return base + strlen(base);
+    return dot;
 }
 
 clp_span clp_path_stem(const char *path)
@@ -28,6 +30,10 @@ clp_span clp_path_stem(const char *path)
 
 clp_span clp_path_folder(const char *path)
 {
-    size_t length = (size_t)(clp_path_base(path) - path);
-    return length ? (clp_span){path, length > 1 ? length - 1 : 1} : clp_span_of(".");
+    size_t with_separator = (size_t)(clp_path_base(path) - path);
+    if (with_separator == 0)
+        return clp_span_of(".");
+    if (with_separator == 1) /* the root keeps its separator */
+        return (clp_span){path, 1};
+    return (clp_span){path, with_separator - 1};
 }

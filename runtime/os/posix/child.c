@@ -1,313 +1,185 @@
-/* The streams are files in memory, which unlike pipes can neither fill up nor raise SIGPIPE. */
+/* A child's life after child_start.c has started it: waiting for it, asking it, killing it, and
+ * collecting how it ended and what it wrote.
+ *
+ * Waiting for any child, as wait does, would take the children of other code too. So the parent
+ * polls the lifelines of its forks, and calls waitpid only for a child whose lifeline has closed. A
+ * program has no lifeline, so waitpid itself does the waiting, and only for that one child. */
 #include "os/child.h"
 
+#include "os/posix/child_handles.h"
 #include "os/posix/files.h"
 #include "os/posix/messages.h"
-#include "os/signals.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The first four are the clp_streams. The lifeline is a socket that closes when the child ends,
- * and carries the questions and answers. */
-enum { INPUT, OUTPUT, ERRORS, RESULT, LIFELINE, FILE_COUNT };
-
-/* Clang recurses over expressions. The kernel leaves 128 MiB free below the stack. */
-enum { STACK_SIZE = 100 << 20 };
-
-typedef struct clp_child_handles {
-    pid_t pid;
-    int files[FILE_COUNT];
-    double deadline;    /* or 0. The parent keeps the time, since a driver may take over signals */
-    size_t shared_size; /* the byte after it says that the function has returned */
-} handles;
-
-/* Above the streams' own numbers, so that putting one in place never closes another. */
-static int open_file(bool is_discarded)
+/* Whether a fork's process ended before its function had returned and passed on the result. */
+static bool has_left_function_early(const clp_child *child)
 {
-    int low =
-        is_discarded ? open("/dev/null", O_RDWR | O_CLOEXEC) : memfd_create("clpipe", MFD_CLOEXEC);
-    if (low < 0 || low > RESULT)
-        return low;
-    int high = fcntl(low, F_DUPFD_CLOEXEC, RESULT + 1);
-    close(low);
-    return high;
+    if (!child->shared) /* a program */
+        return false;
+    const char *has_returned = (const char *)child->shared + child->handles->shared_size;
+    return !*has_returned;
 }
 
-static int open_files(const clp_child_request *request, int *files)
-{
-    const bool is_wanted[] = {request->input, request->captures_output || request->discards_output,
-                              request->captures_errors,
-                              request->captures_result || request->function};
-    for (size_t i = 0; i < CLP_COUNT(is_wanted); i++)
-        if (is_wanted[i] && (files[i] = open_file(i == OUTPUT && request->discards_output)) < 0)
-            return errno;
-    if (request->input && !clp_posix_fits_file_limit(request->input->size))
-        return EFBIG;
-    int error = request->input ? clp_posix_write(files[INPUT], *request->input) : 0;
-    return !error && request->input && lseek(files[INPUT], 0, SEEK_SET) < 0 ? errno : error;
-}
-
-static void end_with(pid_t parent)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
-        _exit(1);
-}
-
-/* This shares the parent's memory, so none of the parent's handlers may run. */
-static int become_program(const char *path, char *const *argv, const handles *h, pid_t parent,
-                          const sigset_t *mask)
-{
-    struct sigaction action;
-    for (int i = 1; i < NSIG; i++)
-        if (sigaction(i, NULL, &action) == 0 && action.sa_handler != SIG_IGN &&
-            action.sa_handler != SIG_DFL)
-            sigaction(i, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    if (parent)
-        end_with(parent);
-    for (int i = INPUT; i <= RESULT; i++)
-        if (h->files[i] >= 0 && dup2(h->files[i], i) < 0)
-            return errno;
-    pthread_sigmask(SIG_SETMASK, mask, NULL);
-    execv(path, argv);
-    return errno;
-}
-
-/* posix_spawn cannot tie a child to its parent. Signals wait until the child is known to run, so
- * that a handler can pass them on. */
-static int spawn(const clp_child_request *request, clp_child *child)
-{
-    char *const *argv = request->argv;
-    handles *h = child->handles;
-    clp_buf found = {0};
-    volatile int error = strchr(argv[0], '/') ? 0 : clp_os_find_program(argv[0], &found);
-    if (!error) {
-        sigset_t all, mask;
-        sigfillset(&all);
-        pthread_sigmask(SIG_SETMASK, &all, &mask);
-        volatile pid_t parent = request->ends_with_parent ? getpid() : 0;
-        /* NOLINTBEGIN(clang-analyzer-*fork) */
-        pid_t pid = vfork();
-        if (pid == 0) {
-            error = become_program(found.size ? found.data : argv[0], argv, h, parent, &mask);
-            _exit(1);
-        }
-        /* NOLINTEND(clang-analyzer-*fork) */
-        if (pid < 0)
-            error = errno;
-        else if (error)
-            waitpid(pid, NULL, 0);
-        else
-            child->state = CLP_CHILD_RUNNING;
-        h->pid = pid;
-        pthread_sigmask(SIG_SETMASK, &mask, NULL);
-    }
-    clp_buf_free(&found);
-    return error;
-}
-
-static void set_limit(int resource, uint64_t value)
-{
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) == 0 && value <= limit.rlim_max) {
-        limit.rlim_cur = value;
-        setrlimit(resource, &limit);
-    }
-}
-
-static _Noreturn void answer_all(const clp_child_request *request, int socket)
-{
-    clp_buf question = {0}, answer = {0};
-    while (!clp_posix_receive(socket, 0, &question)) {
-        request->answer(request->user, clp_buf_span(&question), &answer);
-        if (clp_posix_send(socket, clp_buf_span(&answer)))
-            break;
-        clp_buf_truncate(&question, 0);
-        clp_buf_truncate(&answer, 0);
-    }
-    _exit(1);
-}
-
-static _Noreturn void be_the_child(const clp_child_request *request, const clp_child *child,
-                                   pid_t parent, int socket)
-{
-    const int *files = child->handles->files;
-    end_with(parent);
-    for (int i = INPUT; i <= ERRORS; i++)
-        if (files[i] >= 0)
-            dup2(files[i], i);
-    set_limit(RLIMIT_CORE, 0);
-    set_limit(RLIMIT_STACK, STACK_SIZE);
-    if (request->memory_limit)
-        set_limit(RLIMIT_DATA, request->memory_limit);
-    if (request->answer)
-        answer_all(request, socket);
-    clp_buf result = {0};
-    int code = request->function(request->user, child->shared, &result);
-    ((char *)child->shared)[request->shared_size] =
-        clp_posix_write(files[RESULT], clp_buf_span(&result)) == 0 ? 1 : 0;
-    _exit(code);
-}
-
-static int fork_for(const clp_child_request *request, clp_child *child)
-{
-    handles *h = child->handles;
-    int ends[2];
-    void *shared = mmap(NULL, request->shared_size + 1, PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        return errno;
-    child->shared = shared;
-    h->shared_size = request->shared_size;
-    h->deadline = request->time_limit > 0 ? clp_os_seconds() + request->time_limit : 0;
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return errno;
-    h->files[LIFELINE] = ends[0];
-    pid_t parent = getpid();
-    if ((h->pid = fork()) == 0)
-        be_the_child(request, child, parent, ends[1]);
-    int error = h->pid < 0 ? errno : 0;
-    close(ends[1]);
-    return error;
-}
-
-int clp_child_start(const clp_child_request *request, clp_child *child)
-{
-    *child = (clp_child){.handles = clp_zalloc(1, sizeof(handles))};
-    if (!child->handles)
-        return ENOMEM;
-    for (size_t i = 0; i < FILE_COUNT; i++)
-        child->handles->files[i] = -1;
-    int error = open_files(request, child->handles->files);
-    if (!error)
-        error = request->argv ? spawn(request, child) : fork_for(request, child);
-    if (error)
-        clp_child_free(child);
-    else
-        child->state = CLP_CHILD_RUNNING;
-    return error;
-}
-
+/* Waits for the process to end, and sets the child's state and code. */
 static int reap(clp_child *child)
 {
-    const handles *h = child->handles;
     int status = 0;
-    if (waitpid(h->pid, &status, 0) < 0) {
+    if (waitpid(child->handles->pid, &status, 0) < 0) {
         if (errno != ECHILD)
             return errno;
         child->state = CLP_CHILD_ENDED;
-        return 0;
+    } else if (WIFSIGNALED(status)) {
+        child->state = CLP_CHILD_SIGNALLED;
+        child->code = WTERMSIG(status);
+    } else {
+        child->state = has_left_function_early(child) ? CLP_CHILD_EXITED : CLP_CHILD_DONE;
+        child->code = WEXITSTATUS(status);
     }
-    bool has_returned = !child->shared || ((const char *)child->shared)[h->shared_size];
-    child->state = WIFSIGNALED(status) ? CLP_CHILD_SIGNALLED
-                   : has_returned      ? CLP_CHILD_DONE
-                                       : CLP_CHILD_EXITED;
-    child->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     return 0;
 }
 
-static void stop(clp_child *child)
+static void kill_and_reap(clp_child *child)
 {
     clp_child_signal(child, SIGKILL);
-    while (reap(child) == EINTR) {
-    }
+    while (reap(child) == EINTR)
+        continue;
 }
 
-static int read_back(clp_child *child)
+static int read_stream(clp_child *child, int stream, size_t limit, clp_buf *out)
 {
-    clp_buf *const sinks[] = {
-        [OUTPUT] = &child->output, [ERRORS] = &child->errors, [RESULT] = &child->result};
-    int error = 0;
-    for (int i = OUTPUT; i <= RESULT && !error; i++) {
-        int file = child->handles->files[i];
-        if (file >= 0)
-            error =
-                lseek(file, 0, SEEK_SET) < 0
-                    ? errno
-                    : clp_posix_read(file, i == RESULT ? SIZE_MAX : CLP_MAX_FILE_SIZE, sinks[i]);
-        child->met_file_limit |= file >= 0 && !clp_posix_fits_file_limit(sinks[i]->size + 1);
-    }
+    int fd = child->handles->files[stream];
+    if (fd < 0)
+        return 0;
+    int error;
+    if (lseek(fd, 0, SEEK_SET) < 0)
+        error = errno;
+    else
+        error = clp_posix_read(fd, limit, out);
+    /* A file that could not have been one byte longer has probably been cut short. */
+    if (!clp_posix_fits_file_limit(out->size + 1))
+        child->met_file_limit = true;
     return error;
 }
 
-/* Sets `*ended` to a child that has ended or is overdue. */
-static int watch(clp_child *children, size_t count, struct pollfd *lifelines, clp_child **ended,
-                 bool *is_overdue)
+/* Fills the child's buffers with what it wrote to its captured streams. */
+static int read_streams(clp_child *child)
 {
-    enum { LONGEST_WAIT = 3600 };
-    double wait = LONGEST_WAIT, now = clp_os_seconds();
+    int error = read_stream(child, CHILD_OUTPUT, CLP_MAX_FILE_SIZE, &child->output);
+    if (!error)
+        error = read_stream(child, CHILD_ERRORS, CLP_MAX_FILE_SIZE, &child->errors);
+    if (!error)
+        error = read_stream(child, CHILD_RESULT, SIZE_MAX, &child->result);
+    return error;
+}
+
+static clp_child *find_running_program(clp_child *children, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (children[i].state == CLP_CHILD_RUNNING &&
+            children[i].handles->files[CHILD_LIFELINE] < 0)
+            return &children[i];
+    return NULL;
+}
+
+/* The running child whose deadline comes first, if that is within `*seconds`, or else NULL. Lowers
+ * `*seconds` to the time that this child has left. */
+static clp_child *find_next_due(clp_child *children, size_t count, double *seconds)
+{
+    clp_child *next_due = NULL;
+    double now = clp_os_seconds();
     for (size_t i = 0; i < count; i++) {
-        const handles *h = children[i].state == CLP_CHILD_RUNNING ? children[i].handles : NULL;
-        lifelines[i] = (struct pollfd){.fd = h ? h->files[LIFELINE] : -1};
-        if (h && lifelines[i].fd < 0) {
-            *ended = &children[i];
-            return 0;
-        }
-        if (h && h->deadline > 0 && h->deadline - now < wait) {
-            wait = h->deadline > now ? h->deadline - now : 0;
-            *ended = &children[i];
+        if (children[i].state != CLP_CHILD_RUNNING || children[i].handles->deadline <= 0)
+            continue;
+        double left = children[i].handles->deadline - now;
+        if (left < *seconds) {
+            *seconds = left > 0 ? left : 0;
+            next_due = &children[i];
         }
     }
-    int ready = poll(lifelines, count, (int)(wait * 1e3) + 1);
-    for (size_t i = count; ready > 0 && i-- > 0;)
-        if (lifelines[i].revents)
-            *ended = &children[i];
-    *is_overdue = ready == 0;
-    return ready < 0 ? errno : 0;
+    return next_due;
+}
+
+/* Waits until a fork has ended or is overdue, and points `*found` at it. `lifelines` has room for
+ * an entry for each child. */
+static int watch_forks(clp_child *children, size_t count, struct pollfd *lifelines,
+                       clp_child **found, bool *is_overdue)
+{
+    enum { LONGEST_POLL_SECONDS = 3600 }; /* whose milliseconds fit an int */
+    /* With no events asked for, poll reports only that a socket has closed. It skips a -1. */
+    for (size_t i = 0; i < count; i++) {
+        lifelines[i] = (struct pollfd){.fd = -1};
+        if (children[i].state == CLP_CHILD_RUNNING)
+            lifelines[i].fd = children[i].handles->files[CHILD_LIFELINE];
+    }
+    for (;;) {
+        double seconds = LONGEST_POLL_SECONDS;
+        clp_child *next_due = find_next_due(children, count, &seconds);
+        int milliseconds = (int)(seconds * 1e3) + 1; /* rounded up */
+        if (poll(lifelines, count, milliseconds) < 0)
+            return errno;
+        for (size_t i = 0; i < count; i++) {
+            if (lifelines[i].revents) {
+                *found = &children[i];
+                return 0;
+            }
+        }
+        if (next_due) {
+            *found = next_due;
+            *is_overdue = true;
+            return 0;
+        }
+    }
 }
 
 int clp_child_wait(clp_child *children, size_t count, clp_child **ended)
 {
-    struct pollfd *lifelines = clp_zalloc(count, sizeof *lifelines);
     bool is_overdue = false;
-    int error = lifelines ? 0 : ENOMEM;
-    for (*ended = NULL; !error && !*ended;)
-        error = watch(children, count, lifelines, ended, &is_overdue);
-    free(lifelines);
-    if (error || (!is_overdue && (error = reap(*ended))))
-        return error;
+    int error = 0;
+    *ended = find_running_program(children, count);
+    if (!*ended) {
+        struct pollfd *lifelines = clp_zalloc(count, sizeof *lifelines);
+        if (!lifelines)
+            return ENOMEM;
+        error = watch_forks(children, count, lifelines, ended, &is_overdue);
+        free(lifelines);
+        if (error)
+            return error;
+    }
+    CLP_ASSERT(*ended && (*ended)->state == CLP_CHILD_RUNNING);
     if (is_overdue) {
-        stop(*ended);
+        kill_and_reap(*ended);
         (*ended)->state = CLP_CHILD_TIMED_OUT;
+    } else {
+        error = reap(*ended);
+        if (error)
+            return error;
     }
-    return read_back(*ended);
-}
-
-int clp_child_run(const clp_child_request *request, clp_child *child)
-{
-    clp_child *ended;
-    int error = clp_child_start(request, child);
-    while ((!error || error == EINTR) && child->state == CLP_CHILD_RUNNING) {
-        if (clp_os_is_interrupted())
-            return EINTR;
-        error = clp_child_wait(child, 1, &ended);
-    }
-    return error;
+    return read_streams(*ended);
 }
 
 int clp_child_ask(clp_child *child, clp_span question, double time_limit, clp_buf *answer)
 {
-    int socket = child->handles->files[LIFELINE], error = clp_posix_send(socket, question);
+    int lifeline = child->handles->files[CHILD_LIFELINE];
+    CLP_ASSERT(lifeline >= 0);
+    int error = clp_posix_send(lifeline, question);
     if (!error)
-        error = clp_posix_receive(socket, clp_os_seconds() + time_limit, answer);
+        error = clp_posix_receive(lifeline, clp_os_seconds() + time_limit, answer);
     if (!error || error == EINTR)
         return error;
-    stop(child);
+    /* The child has ended, or has failed to answer. Its state will tell the caller which. */
+    kill_and_reap(child);
     if (error == ETIMEDOUT)
         child->state = CLP_CHILD_TIMED_OUT;
-    return read_back(child);
+    return read_streams(child);
 }
 
 void clp_child_signal(const clp_child *child, int signal)
@@ -338,32 +210,26 @@ bool clp_child_was_stopped(const clp_child *child, clp_buf *cause)
 void clp_child_free(clp_child *child)
 {
     if (child->state == CLP_CHILD_RUNNING)
-        stop(child);
-    for (size_t i = 0; child->handles && i < FILE_COUNT; i++)
-        if (child->handles->files[i] >= 0)
-            close(child->handles->files[i]);
-    if (child->handles && child->shared)
-        munmap(child->shared, child->handles->shared_size + 1);
-    free(child->handles);
+        kill_and_reap(child);
+    child_handles *handles = child->handles;
+    if (handles) {
+        for (size_t i = 0; i < CHILD_FILE_COUNT; i++)
+            if (handles->files[i] >= 0)
+                close(handles->files[i]);
+        if (child->shared)
+            munmap(child->shared, handles->shared_size + 1);
+        free(handles);
+    }
     clp_buf_free(&child->output);
     clp_buf_free(&child->errors);
     clp_buf_free(&child->result);
     *child = (clp_child){0};
 }
 
-int clp_child_replace(char *const *argv)
-{
-    execv(argv[0], argv);
-    return errno;
-}
-
-void clp_child_prepare(void)
-{
-    (void)signal(SIGCHLD, SIG_DFL);
-}
-
 size_t clp_os_cores(void)
 {
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return 1;
+    return (size_t)CPU_COUNT(&cores);
 }

@@ -1,4 +1,4 @@
-/* Variables and clocks. */
+/* The environment variables and the clocks of os/os.h, on POSIX. */
 #include "os/os.h"
 
 #include <errno.h>
@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+/* secure_getenv gives nothing in a set-user-ID application, which must not trust its caller. */
 const char *clp_os_env(const char *name)
 {
     const char *value = secure_getenv(name);
@@ -19,6 +20,7 @@ void clp_os_env_paths(const char *name, clp_list *paths)
     clp_list_split(paths, value ? value : "", ":");
 }
 
+/* The first test spares most variables the two calls. */
 bool clp_os_variable_starts(const char *variable, const char *prefix)
 {
     return *variable == *prefix && strncmp(variable, prefix, strlen(prefix)) == 0;
@@ -26,8 +28,9 @@ bool clp_os_variable_starts(const char *variable, const char *prefix)
 
 void clp_os_cache_folder(const char *name, clp_buf *path)
 {
-    const char *xdg = clp_os_env("XDG_CACHE_HOME"), *home = clp_os_env("HOME");
-    if (xdg && *xdg == '/')
+    const char *xdg = clp_os_env("XDG_CACHE_HOME");
+    const char *home = clp_os_env("HOME");
+    if (xdg && *xdg == '/') /* XDG's specification says to ignore a relative path */
         clp_buf_printf(path, "%s/%s", xdg, name);
     else if (home)
         clp_buf_printf(path, "%s/.cache/%s", home, name);
@@ -58,8 +61,10 @@ double clp_os_seconds(void)
 
 void clp_os_sleep(double seconds)
 {
-    long nanoseconds = (long)(seconds * 1e9);
-    nanosleep(&(struct timespec){nanoseconds / 1000000000, nanoseconds % 1000000000}, NULL);
+    enum { BILLION = 1000000000 };
+    long nanoseconds = (long)(seconds * BILLION);
+    struct timespec span = {.tv_sec = nanoseconds / BILLION, .tv_nsec = nanoseconds % BILLION};
+    nanosleep(&span, NULL);
 }
 
 double clp_os_date(void)

@@ -1,4 +1,5 @@
-/* Files, folders and the standard streams. */
+/* The files, folders and standard streams of os/os.h, on POSIX. Every descriptor is opened with
+ * O_CLOEXEC, since another thread of the application may start a program at any time. */
 #include "os/posix/files.h"
 
 #include "base/strings.h"
@@ -17,6 +18,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Modes of new files and folders. The umask applies to them too. */
+enum { PRIVATE_FILE = 0600, PLAIN_FILE = 0666, PRIVATE_FOLDER = 0700, PLAIN_FOLDER = 0777 };
+
+/* Turns the result of a system call into 0 or an errno value. */
 static int status_of(int result)
 {
     return result < 0 ? errno : 0;
@@ -47,14 +52,14 @@ int clp_os_info(const char *path, clp_file_info *info)
 
 static int read_all(int fd, const clp_file_info *info, size_t limit, clp_buf *out)
 {
-    size_t start = out->size;
+    enum { FIRST_GUESS = 1 << 16 }; /* at the size of a pipe's or a device's data */
     if (info->is_file && info->size > limit)
         return EFBIG;
-    /* One byte more than a file's size, so that its second read meets the end. */
-    for (size_t goal = info->is_file ? info->size + 1 : 1 << 16;;) {
-        size_t done = out->size - start;
-        if (done > limit)
-            return EFBIG;
+    size_t start = out->size;
+    /* A file gets room for one byte more than its size, for the read that meets its end. */
+    size_t goal = info->is_file ? info->size + 1 : FIRST_GUESS;
+    size_t done = 0;
+    while (done <= limit) {
         if (done == goal)
             goal *= 2;
         char *room = clp_buf_grow(out, goal - done);
@@ -62,10 +67,13 @@ static int read_all(int fd, const clp_file_info *info, size_t limit, clp_buf *ou
             return ENOMEM;
         ssize_t got = read(fd, room, goal - done);
         int error = got < 0 ? errno : 0;
-        clp_buf_truncate(out, start + done + (got > 0 ? (size_t)got : 0));
+        if (got > 0)
+            done += (size_t)got;
+        clp_buf_truncate(out, start + done);
         if (got <= 0 && error != EINTR)
             return error;
     }
+    return EFBIG;
 }
 
 int clp_posix_read(int fd, size_t limit, clp_buf *out)
@@ -89,6 +97,7 @@ int clp_os_read(const char *path, size_t limit, clp_buf *out)
 
 int clp_os_read_regular(const char *path, size_t limit, clp_buf *out, clp_file_info *info)
 {
+    /* Without O_NONBLOCK, merely opening a named pipe would wait for a writer. */
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return errno;
@@ -117,30 +126,46 @@ int clp_posix_write(int fd, clp_span data)
 
 static int write_and_close(int fd, clp_span data)
 {
-    if (fd < 0)
-        return errno;
     int error = clp_posix_write(fd, data);
-    int closed = status_of(close(fd));
-    return error ? error : closed;
+    int error_of_close = status_of(close(fd));
+    return error ? error : error_of_close;
 }
 
+/* Writes to the file itself. `flags` are for open. */
+static int write_in_place(const char *path, int flags, clp_span data)
+{
+    int fd = open(path, O_WRONLY | O_CLOEXEC | flags, PRIVATE_FILE);
+    if (fd < 0)
+        return errno;
+    return write_and_close(fd, data);
+}
+
+static int write_and_rename(const char *temporary, const char *path, clp_span data, mode_t mode)
+{
+    int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (fd < 0)
+        return errno;
+    int error = write_and_close(fd, data);
+    if (!error)
+        error = status_of(rename(temporary, path));
+    if (error)
+        unlink(temporary);
+    return error;
+}
+
+/* Replaces `path` in one step, by way of a temporary file in the same folder. */
 static int replace_file(const char *path, clp_span data, mode_t mode)
 {
-    static atomic_uint serial;
+    static atomic_uint next_serial;
+    unsigned serial = atomic_fetch_add(&next_serial, 1);
     clp_span folder = clp_path_folder(path);
     clp_buf temporary = {0};
     /* The time tells apart equal process ids on hosts or containers that share the folder. */
     clp_buf_printf(&temporary, "%.*s/" CLP_TEMPORARY_PREFIX "%ld-%u-%.0f.tmp", (int)folder.size,
-                   folder.data, (long)getpid(), atomic_fetch_add(&serial, 1), clp_os_date() * 1e6);
+                   folder.data, (long)getpid(), serial, clp_os_date() * 1e6);
     int error = ENOMEM;
-    if (!temporary.failed) {
-        int fd = open(temporary.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        error = write_and_close(fd, data);
-        if (!error)
-            error = status_of(rename(temporary.data, path));
-        if (error && fd >= 0)
-            unlink(temporary.data);
-    }
+    if (!temporary.failed)
+        error = write_and_rename(temporary.data, path, data, mode);
     clp_buf_free(&temporary);
     return error;
 }
@@ -153,19 +178,23 @@ bool clp_posix_fits_file_limit(size_t size)
 
 int clp_os_write(const char *path, clp_span data, clp_write_mode mode)
 {
-    if (mode == CLP_WRITE_PRIVATE)
-        return clp_posix_fits_file_limit(data.size) ? replace_file(path, data, 0600) : EFBIG;
+    if (mode == CLP_WRITE_PRIVATE) {
+        if (!clp_posix_fits_file_limit(data.size))
+            return EFBIG;
+        return replace_file(path, data, PRIVATE_FILE);
+    }
     clp_file_info info;
     if (clp_os_info(path, &info) != 0)
-        return replace_file(path, data, 0666);
-    if (!info.is_file)
-        return write_and_close(open(path, O_WRONLY | O_CLOEXEC), data);
+        return replace_file(path, data, PLAIN_FILE);
+    if (!info.is_file) /* such as /dev/null or a pipe */
+        return write_in_place(path, 0, data);
+    /* A rename would replace even a read-only file, and would replace a link and not its target. */
     clp_buf target = {0};
     int error = clp_os_can_write(path);
     if (!error)
         error = clp_os_real_path(path, &target);
     if (!error)
-        error = replace_file(clp_buf_str(&target), data, 0666);
+        error = replace_file(clp_buf_str(&target), data, PLAIN_FILE);
     clp_buf_free(&target);
     return error;
 }
@@ -182,13 +211,17 @@ int clp_os_remove(const char *path)
 
 int clp_os_append(const char *path, clp_span data)
 {
-    return write_and_close(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), data);
+    return write_in_place(path, O_CREAT | O_APPEND, data);
 }
 
 int clp_os_unique_folder(const char *parent, const char *name, clp_buf *path)
 {
     clp_buf_printf(path, "%s/%s-XXXXXX", parent, name);
-    int error = path->failed ? ENOMEM : mkdtemp(path->data) ? 0 : errno;
+    int error = 0;
+    if (path->failed)
+        error = ENOMEM;
+    else if (!mkdtemp(path->data))
+        error = errno;
     if (error)
         clp_buf_truncate(path, 0);
     return error;
@@ -197,19 +230,27 @@ int clp_os_unique_folder(const char *parent, const char *name, clp_buf *path)
 int clp_os_temporary_folder(const char *name, clp_buf *path)
 {
     const char *parent = clp_os_env("TMPDIR");
-    int error = parent ? clp_os_unique_folder(parent, name, path) : ENOENT;
-    return error == ENOENT || error == ENOTDIR ? clp_os_unique_folder("/tmp", name, path) : error;
+    if (parent) {
+        int error = clp_os_unique_folder(parent, name, path);
+        if (error != ENOENT && error != ENOTDIR)
+            return error;
+    }
+    return clp_os_unique_folder("/tmp", name, path);
 }
 
 static int remove_entry(const char *path, const struct stat *st, int kind, struct FTW *place)
 {
-    (void)st, (void)kind, (void)place;
+    (void)st;
+    (void)kind;
+    (void)place;
     return remove(path);
 }
 
 int clp_os_remove_tree(const char *path)
 {
-    return status_of(nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS));
+    enum { MOST_OPEN_FOLDERS = 16 };
+    /* The flags visit a folder after its contents, and follow no links. */
+    return status_of(nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS));
 }
 
 int clp_os_touch(const char *path)
@@ -222,18 +263,23 @@ int clp_os_make_folders(const char *path, bool is_private)
     char *copy = strdup(path);
     if (!copy)
         return ENOMEM;
-    mode_t mode = is_private ? 0700 : 0777;
-    for (char *slash = copy; *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(copy, mode); /* a parent that cannot be made shows in the last step */
-        *slash = '/';
+    mode_t mode = is_private ? PRIVATE_FOLDER : PLAIN_FOLDER;
+    /* Errors for the parents are ignored. If one cannot be made, the last mkdir fails too. */
+    for (char *at = copy; *at; at++) {
+        if (at > copy && *at == '/') {
+            *at = '\0';
+            mkdir(copy, mode);
+            *at = '/';
+        }
     }
     int error = status_of(mkdir(copy, mode));
     free(copy);
+    if (error != EEXIST)
+        return error;
     clp_file_info info;
-    if (error == EEXIST)
-        error = clp_os_info(path, &info) == 0 && info.is_folder ? 0 : ENOTDIR;
-    return error;
+    if (clp_os_info(path, &info) != 0 || !info.is_folder)
+        return ENOTDIR;
+    return 0;
 }
 
 int clp_os_list(const char *folder, clp_list *names)
@@ -241,7 +287,7 @@ int clp_os_list(const char *folder, clp_list *names)
     DIR *stream = opendir(folder);
     if (!stream)
         return errno;
-    for (const struct dirent *entry; (entry = readdir(stream));)
+    for (const struct dirent *entry = readdir(stream); entry; entry = readdir(stream))
         if (!clp_equal(entry->d_name, ".") && !clp_equal(entry->d_name, ".."))
             clp_list_add(names, entry->d_name);
     closedir(stream);

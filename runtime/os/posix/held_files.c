@@ -1,4 +1,5 @@
-/* Files that have one holder at a time. */
+/* Files that have one holder at a time (clp_held_file in os/os.h), on POSIX. The holder has an
+ * exclusive flock. Unlike the locks of fcntl, that also keeps apart the threads of one process. */
 #include "os/posix/files.h"
 
 #include <errno.h>
@@ -6,7 +7,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-/* Unlike the locks of fcntl, flock also keeps apart the threads of one process. */
 int clp_os_hold(const char *path, clp_held_file *file)
 {
     int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);

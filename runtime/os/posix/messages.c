@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+/* How often a receiver that is waiting looks at its deadline, and for an interrupt. */
 enum { POLL_MILLISECONDS = 100 };
 
 static int send_bytes(int socket, const char *data, size_t size)
@@ -15,7 +16,8 @@ static int send_bytes(int socket, const char *data, size_t size)
         ssize_t count = send(socket, data + done, size - done, MSG_NOSIGNAL);
         if (count < 0 && (errno != EINTR || clp_os_is_interrupted()))
             return errno;
-        done += count > 0 ? (size_t)count : 0;
+        if (count > 0)
+            done += (size_t)count;
     }
     return 0;
 }
@@ -25,14 +27,17 @@ static int receive_bytes(int socket, double deadline, char *data, size_t size)
     for (size_t done = 0; done < size;) {
         if (clp_os_is_interrupted())
             return EINTR;
-        if (poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, POLL_MILLISECONDS) <= 0) {
+        struct pollfd readable = {.fd = socket, .events = POLLIN};
+        if (poll(&readable, 1, POLL_MILLISECONDS) <= 0) {
             if (deadline > 0 && clp_os_seconds() > deadline)
                 return ETIMEDOUT;
             continue;
         }
         ssize_t count = recv(socket, data + done, size - done, 0);
-        if (count <= 0)
-            return count ? errno : EPIPE;
+        if (count < 0)
+            return errno;
+        if (count == 0)
+            return EPIPE;
         done += (size_t)count;
     }
     return 0;
@@ -41,7 +46,9 @@ static int receive_bytes(int socket, double deadline, char *data, size_t size)
 int clp_posix_send(int socket, clp_span message)
 {
     int error = send_bytes(socket, (const char *)&message.size, sizeof message.size);
-    return error ? error : send_bytes(socket, message.data, message.size);
+    if (error)
+        return error;
+    return send_bytes(socket, message.data, message.size);
 }
 
 int clp_posix_receive(int socket, double deadline, clp_buf *message)
@@ -51,5 +58,7 @@ int clp_posix_receive(int socket, double deadline, clp_buf *message)
     if (error)
         return error;
     char *data = clp_buf_grow(message, size);
-    return data ? receive_bytes(socket, deadline, data, size) : ENOMEM;
+    if (!data)
+        return ENOMEM;
+    return receive_bytes(socket, deadline, data, size);
 }

@@ -1,4 +1,5 @@
-/* What ISO C lacks for text, and how this system writes paths. */
+/* The part of os/os.h that is about text, on POSIX: decoding wide text with iconv, comparing
+ * without case, and the syntax of paths. */
 #include "os/os.h"
 
 #include <errno.h>
@@ -12,11 +13,16 @@ int clp_os_decode(const char *encoding, clp_span text, clp_buf *out)
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return errno;
-    size_t start = out->size, room = 2 * text.size;
-    char *from = (char *)text.data, *to = clp_buf_grow(out, room);
-    int error = to ? 0 : ENOMEM;
-    if (to && iconv(converter, &from, &text.size, &to, &room) == (size_t)-1)
+    size_t start = out->size;
+    size_t room = 2 * text.size; /* at worst, 2 bytes of UTF-16 become 3 of UTF-8 */
+    char *from = (char *)text.data;
+    char *to = clp_buf_grow(out, room);
+    int error = 0;
+    if (!to)
+        error = ENOMEM;
+    else if (iconv(converter, &from, &text.size, &to, &room) == (size_t)-1)
         error = errno;
+    /* iconv has lowered `room` to what it left unused. */
     clp_buf_truncate(out, error ? start : out->size - room);
     iconv_close(converter);
     return error;

@@ -1,4 +1,5 @@
-/* Locks, and what happens when a thread ends. */
+/* The part of os/os.h that is about threads, on POSIX: locks, each thread's own buffer, and the
+ * handler for the main thread's exit. */
 #include "os/os.h"
 
 #include <dlfcn.h>
@@ -38,8 +39,9 @@ static void make_thread_key(void)
     thread_key_made = pthread_key_create(&thread_key, free_thread_buffer) == 0;
 }
 
-/* A plugin that holds this code may be unloaded before its threads end, and they must not call into
- * it then. The buffers of those other threads are lost. */
+/* A plugin that holds this code may be unloaded while threads live on, and their ends must then not
+ * call free_thread_buffer. So unloading deletes the key. It frees the calling thread's buffer, and
+ * those of other threads leak. */
 __attribute__((destructor)) static void delete_thread_key(void)
 {
     if (!thread_key_made)
@@ -57,8 +59,10 @@ clp_buf *clp_os_thread_buffer(void)
     if (pthread_once(&once, make_thread_key) != 0 || !thread_key_made)
         return NULL;
     clp_buf *buffer = pthread_getspecific(thread_key);
-    if (!buffer && (buffer = calloc(1, sizeof *buffer)) &&
-        pthread_setspecific(thread_key, buffer) != 0) {
+    if (buffer)
+        return buffer;
+    buffer = calloc(1, sizeof *buffer);
+    if (buffer && pthread_setspecific(thread_key, buffer) != 0) {
         free(buffer);
         return NULL;
     }
@@ -66,6 +70,7 @@ clp_buf *clp_os_thread_buffer(void)
 }
 
 static void (*exit_handler)(void);
+/* The process that registered the handler. Its forks inherit that, and must not run the handler. */
 static pid_t exit_handler_owner;
 
 static void call_exit_handler(void *unused)
@@ -75,16 +80,21 @@ static void call_exit_handler(void *unused)
         exit_handler();
 }
 
-/* An atexit handler would be too late, since a driver's destructors run among those. The main
- * thread's own destructors run before them all, and the C library keeps their code loaded. */
+/* An atexit handler would be too late, since a driver's destructors run among those handlers. The
+ * destructors of the main thread's C++ thread_local objects run before them all, so this registers
+ * one, with the C library's function for that. The C library also keeps the code loaded. */
 bool clp_os_before_exit(void (*handler)(void))
 {
-    int (*at_thread_exit)(void (*)(void *), void *, void *);
-    if (exit_handler_owner != getpid() && gettid() == getpid()) {
-        *(void **)&at_thread_exit = dlsym(RTLD_DEFAULT, "__cxa_thread_atexit_impl");
-        exit_handler = handler;
-        if (at_thread_exit && at_thread_exit(call_exit_handler, NULL, &exit_handler) == 0)
-            exit_handler_owner = getpid();
-    }
-    return exit_handler_owner == getpid();
+    if (exit_handler_owner == getpid())
+        return true;
+    bool is_main_thread = gettid() == getpid();
+    if (!is_main_thread)
+        return false;
+    int (*at_thread_exit)(void (*destructor)(void *), void *object, void *address_in_library);
+    *(void **)&at_thread_exit = dlsym(RTLD_DEFAULT, "__cxa_thread_atexit_impl");
+    exit_handler = handler;
+    if (!at_thread_exit || at_thread_exit(call_exit_handler, NULL, &exit_handler) != 0)
+        return false;
+    exit_handler_owner = getpid();
+    return true;
 }

@@ -1,4 +1,5 @@
-/* Variables, clocks, and where programs and libraries are. */
+/* The environment variables and the clocks of os/os.h, and where programs and libraries are, on
+ * Windows. */
 #include "os/windows/system.h"
 
 #include "base/strings.h"
@@ -9,31 +10,47 @@
 #include <string.h>
 #include <wchar.h>
 
-enum { LONGEST_PATH = 1 << 15 };
+enum { LONGEST_PATH = 1 << 15 }; /* in units of UTF-16 */
 
-/* The variables in UTF-8. Callers keep what they are given, so when they change, the old stay too.
- */
+/* The environment at one time, in UTF-8. A new snapshot is taken whenever the environment has
+ * changed. Callers may still hold strings of the older ones, so those are never freed. */
 typedef struct snapshot {
     struct snapshot *older;
-    clp_buf block; /* as the system gave it */
+    clp_buf block; /* as the system gave it, by which to notice a change */
     clp_list variables;
 } snapshot;
 
+/* The system's block has NAME=VALUE strings, each with its NUL, and ends with an empty string. This
+ * gives its bytes without that last string. */
+static size_t block_size(const wchar_t *block)
+{
+    size_t count = 0;
+    while (block[count])
+        count += wcslen(block + count) + 1;
+    return count * sizeof *block;
+}
+
+/* Gives `older` when memory runs out. */
 static snapshot *take_snapshot(const wchar_t *block, size_t size, snapshot *older)
 {
-    snapshot *s = clp_zalloc(1, sizeof *s);
-    clp_buf text = {0};
-    if (!s)
+    snapshot *taken = clp_zalloc(1, sizeof *taken);
+    if (!taken)
         return older;
-    s->older = older;
-    clp_buf_add(&s->block, block, size);
-    for (; *block; block += wcslen(block) + 1) {
+    taken->older = older;
+    clp_buf_add(&taken->block, block, size);
+    clp_buf text = {0};
+    for (const wchar_t *variable = block; *variable; variable += wcslen(variable) + 1) {
         clp_buf_truncate(&text, 0);
-        if (!clp_windows_narrow(block, wcslen(block), &text))
-            clp_list_add(&s->variables, text.data);
+        if (clp_windows_narrow(variable, wcslen(variable), &text) == 0)
+            clp_list_add(&taken->variables, text.data);
     }
     clp_buf_free(&text);
-    return s;
+    return taken;
+}
+
+static bool is_snapshot_of(const snapshot *taken, const wchar_t *block, size_t size)
+{
+    return taken && taken->block.size == size && memcmp(taken->block.data, block, size) == 0;
 }
 
 char *const *clp_os_environment(void)
@@ -42,15 +59,13 @@ char *const *clp_os_environment(void)
     static clp_mutex lock;
     static snapshot *newest;
     wchar_t *block = GetEnvironmentStringsW();
-    size_t count = 0;
-    while (block && block[count])
-        count += wcslen(block + count) + 1;
-    size_t size = count * sizeof *block;
+    size_t size = block ? block_size(block) : 0;
+    char *const *variables = none;
     clp_os_lock(&lock);
-    if (size &&
-        (!newest || newest->block.size != size || memcmp(newest->block.data, block, size) != 0))
+    if (size > 0 && !is_snapshot_of(newest, block, size))
         newest = take_snapshot(block, size, newest);
-    char *const *variables = newest && newest->variables.count ? newest->variables.items : none;
+    if (newest && newest->variables.count > 0)
+        variables = newest->variables.items;
     clp_os_unlock(&lock);
     if (block)
         FreeEnvironmentStringsW(block);
@@ -65,9 +80,13 @@ bool clp_os_variable_starts(const char *variable, const char *prefix)
 const char *clp_os_env(const char *name)
 {
     size_t length = strlen(name);
-    for (char *const *each = clp_os_environment(); *each; each++)
-        if (clp_os_variable_starts(*each, name) && (*each)[length] == '=')
-            return (*each)[length + 1] ? *each + length + 1 : NULL;
+    for (char *const *each = clp_os_environment(); *each; each++) {
+        const char *variable = *each;
+        if (clp_os_variable_starts(variable, name) && variable[length] == '=') {
+            const char *value = variable + length + 1;
+            return *value ? value : NULL;
+        }
+    }
     return NULL;
 }
 
@@ -94,9 +113,10 @@ double clp_os_seconds(void)
 
 double clp_windows_date(FILETIME time)
 {
+    const double seconds_in_tick = 1e-7;
     const double seconds_from_1601_to_1970 = 11644473600;
-    return (double)((uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) * 1e-7 -
-           seconds_from_1601_to_1970;
+    uint64_t ticks_since_1601 = (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
+    return (double)ticks_since_1601 * seconds_in_tick - seconds_from_1601_to_1970;
 }
 
 void clp_os_sleep(double seconds)
@@ -111,7 +131,7 @@ double clp_os_date(void)
     return clp_windows_date(now);
 }
 
-/* Links are not followed. */
+/* Unlike on POSIX, links are not followed. */
 int clp_os_real_path(const char *path, clp_buf *out)
 {
     clp_buf wide = {0};
@@ -128,8 +148,12 @@ int clp_os_find_program(const char *name, clp_buf *path)
     clp_buf wide = {0};
     const wchar_t *file = clp_windows_wide(CP_UTF8, clp_span_of(name), &wide);
     wchar_t *found = clp_zalloc(LONGEST_PATH, sizeof *found);
-    DWORD count = file && found ? SearchPathW(NULL, file, L".exe", LONGEST_PATH, found, NULL) : 0;
-    int error = count && count < LONGEST_PATH ? clp_windows_narrow(found, count, path) : ENOENT;
+    int error = ENOENT;
+    if (file && found) {
+        DWORD count = SearchPathW(NULL, file, L".exe", LONGEST_PATH, found, NULL);
+        if (count > 0 && count < LONGEST_PATH)
+            error = clp_windows_narrow(found, count, path);
+    }
     free(found);
     clp_buf_free(&wide);
     return error;
@@ -143,8 +167,12 @@ int clp_os_library_folder(const void *address, clp_buf *out)
                             address, &module))
         return ENOENT;
     wchar_t *name = clp_zalloc(LONGEST_PATH, sizeof *name);
-    DWORD count = name ? GetModuleFileNameW(module, name, LONGEST_PATH) : 0;
-    int error = count ? clp_windows_narrow(name, count, out) : ENOENT;
+    if (!name)
+        return ENOENT;
+    DWORD count = GetModuleFileNameW(module, name, LONGEST_PATH);
+    int error = ENOENT;
+    if (count > 0)
+        error = clp_windows_narrow(name, count, out);
     if (!error)
         clp_buf_truncate(out, clp_path_folder(clp_buf_str(out)).size);
     free(name);

@@ -1,4 +1,6 @@
-/* Files, folders and the standard streams. */
+/* The files, folders and standard streams of os/os.h, on Windows. Each path goes through
+ * clp_windows_path. Where that gives NULL, it has set GetLastError as a failed call would, so
+ * clp_windows_status(name && Call(name)) covers both failures. */
 #include "os/windows/system.h"
 
 #include "base/strings.h"
@@ -7,21 +9,30 @@
 #include <errno.h>
 #include <wchar.h>
 
-enum { MOST_AT_ONCE = 1 << 24, MOST_TRIES = 100, MILLISECONDS_BETWEEN = 10 };
+/* ReadFile and WriteFile count in 32 bits, so a large size takes several calls. */
+static DWORD size_of_one_call(size_t size)
+{
+    enum { MOST_AT_ONCE = 1 << 24 };
+    return size < MOST_AT_ONCE ? (DWORD)size : MOST_AT_ONCE;
+}
 
-/* Others may replace or remove the file meanwhile. It opens folders too. */
+/* As on POSIX, others may write, replace or remove the file while it is open, and it may be a
+ * folder, for which the system wants FILE_FLAG_BACKUP_SEMANTICS. */
 static int open_file(const char *path, DWORD access, DWORD creation, HANDLE *file)
 {
+    const DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
     clp_buf wide = {0};
     const wchar_t *name = clp_windows_path(path, &wide);
-    *file = name ? CreateFileW(name, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                               NULL, creation, FILE_FLAG_BACKUP_SEMANTICS, NULL)
-                 : INVALID_HANDLE_VALUE;
+    *file = INVALID_HANDLE_VALUE;
+    if (name)
+        *file =
+            CreateFileW(name, access, sharing, NULL, creation, FILE_FLAG_BACKUP_SEMANTICS, NULL);
     int error = clp_windows_status(*file != INVALID_HANDLE_VALUE);
     clp_buf_free(&wide);
     return error;
 }
 
+/* All zeros for a pipe or a device. */
 static clp_file_info info_of(HANDLE file)
 {
     BY_HANDLE_FILE_INFORMATION found;
@@ -40,26 +51,34 @@ static clp_file_info info_of(HANDLE file)
 
 int clp_os_info(const char *path, clp_file_info *info)
 {
+    *info = (clp_file_info){0};
     HANDLE file;
     int error = open_file(path, FILE_READ_ATTRIBUTES | READ_CONTROL, OPEN_EXISTING, &file);
-    *info = error ? (clp_file_info){0} : info_of(file);
-    if (!error)
-        CloseHandle(file);
-    return error;
+    if (error)
+        return error;
+    *info = info_of(file);
+    CloseHandle(file);
+    return 0;
 }
 
+/* Reads up to the end, which may come before or after the `expected` size. */
 static int read_all(HANDLE file, size_t expected, size_t limit, clp_buf *out)
 {
-    for (size_t start = out->size, done = 0; done <= limit;) {
-        size_t wanted = done < expected ? expected - done : 1 << 16;
-        DWORD got = 0, step = wanted < MOST_AT_ONCE ? (DWORD)wanted : MOST_AT_ONCE;
+    enum { STEP_PAST_EXPECTED = 1 << 16 };
+    size_t start = out->size;
+    size_t done = 0;
+    while (done <= limit) {
+        DWORD step = size_of_one_call(done < expected ? expected - done : STEP_PAST_EXPECTED);
         char *room = clp_buf_grow(out, step);
         if (!room)
             return ENOMEM;
-        int error = clp_windows_status(ReadFile(file, room, step, &got, NULL) ||
-                                       GetLastError() == ERROR_BROKEN_PIPE);
-        clp_buf_truncate(out, start + (done += got));
-        if (!got)
+        DWORD got = 0;
+        BOOL has_read = ReadFile(file, room, step, &got, NULL);
+        bool is_end_of_pipe = !has_read && GetLastError() == ERROR_BROKEN_PIPE;
+        int error = clp_windows_status(has_read || is_end_of_pipe);
+        done += got;
+        clp_buf_truncate(out, start + done);
+        if (got == 0)
             return error;
     }
     return EFBIG;
@@ -73,10 +92,14 @@ static int read_file(const char *path, size_t limit, bool takes_pipes, clp_buf *
     if (error)
         return error;
     *info = info_of(file);
-    error = info->is_folder                  ? EISDIR
-            : !info->is_file && !takes_pipes ? EINVAL
-            : info->size > limit             ? EFBIG
-                                             : read_all(file, (size_t)info->size, limit, out);
+    if (info->is_folder)
+        error = EISDIR;
+    else if (!info->is_file && !takes_pipes)
+        error = EINVAL;
+    else if (info->size > limit)
+        error = EFBIG;
+    else
+        error = read_all(file, (size_t)info->size, limit, out);
     CloseHandle(file);
     return error;
 }
@@ -93,22 +116,26 @@ int clp_os_read_regular(const char *path, size_t limit, clp_buf *out, clp_file_i
 
 static int write_all(HANDLE file, clp_span data)
 {
-    for (DWORD done; data.size; data = (clp_span){data.data + done, data.size - done})
-        if (!WriteFile(file, data.data, data.size < MOST_AT_ONCE ? (DWORD)data.size : MOST_AT_ONCE,
-                       &done, NULL))
+    while (data.size > 0) {
+        DWORD done;
+        if (!WriteFile(file, data.data, size_of_one_call(data.size), &done, NULL))
             return clp_windows_status(FALSE);
+        data = (clp_span){data.data + done, data.size - done};
+    }
     return 0;
 }
 
-/* A file cannot be replaced while it is open. Readers and virus scanners let go within moments. */
+/* Renames `from` over `to`. A file cannot be replaced while it is open, but readers and virus
+ * scanners let go within moments, so this tries again for about a second. */
 static int move_over(const char *from, const char *to)
 {
+    enum { MOST_TRIES = 100, MILLISECONDS_BETWEEN = 10 };
     clp_buf wide_from = {0}, wide_to = {0};
-    const wchar_t *source = clp_windows_path(from, &wide_from),
-                  *target = clp_windows_path(to, &wide_to);
+    const wchar_t *source = clp_windows_path(from, &wide_from);
+    const wchar_t *target = clp_windows_path(to, &wide_to);
     int error = EACCES;
     for (int tries = 0; error == EACCES && tries < MOST_TRIES; tries++) {
-        if (tries)
+        if (tries > 0)
             Sleep(MILLISECONDS_BETWEEN);
         error = clp_windows_status(source && target &&
                                    MoveFileExW(source, target, MOVEFILE_REPLACE_EXISTING));
@@ -118,23 +145,34 @@ static int move_over(const char *from, const char *to)
     return error;
 }
 
-/* A file has its folder's rights in either mode. */
+static int write_and_rename(const char *temporary, const char *path, clp_span data)
+{
+    HANDLE file;
+    int error = open_file(temporary, GENERIC_WRITE, CREATE_NEW, &file);
+    if (error)
+        return error;
+    error = write_all(file, data);
+    int error_of_close = clp_windows_status(CloseHandle(file));
+    if (!error)
+        error = error_of_close;
+    if (!error)
+        error = move_over(temporary, path);
+    if (error)
+        clp_os_remove(temporary);
+    return error;
+}
+
+/* The two modes are alike here, since a new file inherits the rights of its folder. */
 int clp_os_write(const char *path, clp_span data, clp_write_mode mode)
 {
     (void)mode;
-    HANDLE file;
     clp_span folder = clp_path_folder(path);
     clp_buf temporary = {0};
     clp_buf_printf(&temporary, "%.*s/" CLP_TEMPORARY_PREFIX "%lu-%lu-%.0f.tmp", (int)folder.size,
                    folder.data, GetCurrentProcessId(), GetCurrentThreadId(), clp_os_date() * 1e6);
-    int error =
-        temporary.failed ? ENOMEM : open_file(temporary.data, GENERIC_WRITE, CREATE_NEW, &file);
-    if (!error) {
-        error = write_all(file, data);
-        int closed = clp_windows_status(CloseHandle(file));
-        if (error || (error = closed) || (error = move_over(temporary.data, path)))
-            clp_os_remove(temporary.data);
-    }
+    int error = ENOMEM;
+    if (!temporary.failed)
+        error = write_and_rename(temporary.data, path, data);
     clp_buf_free(&temporary);
     return error;
 }
@@ -183,51 +221,75 @@ static int make_folder(const char *path, PSECURITY_DESCRIPTOR rights)
 int clp_os_make_folders(const char *path, bool is_private)
 {
     PSECURITY_DESCRIPTOR rights = is_private ? clp_windows_private_rights() : NULL;
-    clp_buf part = {0};
-    for (const char *at = path; *at; clp_buf_putc(&part, *at++))
-        if (at > path && clp_os_is_separator(*at) && !part.failed)
-            make_folder(part.data,
-                        rights); /* a parent that cannot be made shows in the last step */
+    /* Errors for the parents are ignored. If one cannot be made, the folder itself fails too. */
+    clp_buf parent = {0};
+    for (const char *at = path; *at; at++) {
+        if (at > path && clp_os_is_separator(*at) && !parent.failed)
+            make_folder(parent.data, rights);
+        clp_buf_putc(&parent, *at);
+    }
     int error = make_folder(path, rights);
     LocalFree(rights);
-    clp_buf_free(&part);
+    clp_buf_free(&parent);
     clp_file_info info;
-    if (error && !clp_os_info(path, &info))
+    if (error && clp_os_info(path, &info) == 0) /* something has that name already */
         error = info.is_folder ? 0 : ENOTDIR;
     return error;
+}
+
+/* Adds the names that match a pattern, but for "." and "..", and any that are not valid UTF-16. */
+static int list_matches(const wchar_t *pattern, clp_list *names)
+{
+    WIN32_FIND_DATAW found;
+    HANDLE search = FindFirstFileW(pattern, &found);
+    if (search == INVALID_HANDLE_VALUE)
+        return clp_windows_status(FALSE);
+    clp_buf name = {0};
+    do {
+        clp_buf_truncate(&name, 0);
+        int error = clp_windows_narrow(found.cFileName, wcslen(found.cFileName), &name);
+        if (!error && !clp_has_word(". ..", name.data))
+            clp_list_add(names, name.data);
+    } while (FindNextFileW(search, &found));
+    FindClose(search);
+    clp_buf_free(&name);
+    return names->failed ? ENOMEM : 0;
 }
 
 int clp_os_list(const char *folder, clp_list *names)
 {
     clp_buf text = {0}, wide = {0};
-    WIN32_FIND_DATAW found;
     clp_buf_printf(&text, "%s/*", folder);
     const wchar_t *pattern = clp_windows_path(clp_buf_str(&text), &wide);
-    HANDLE search = pattern ? FindFirstFileW(pattern, &found) : INVALID_HANDLE_VALUE;
-    int error = clp_windows_status(search != INVALID_HANDLE_VALUE);
-    for (BOOL has_next = !error; has_next; has_next = FindNextFileW(search, &found)) {
-        clp_buf_truncate(&text, 0);
-        if (!clp_windows_narrow(found.cFileName, wcslen(found.cFileName), &text) &&
-            !clp_has_word(". ..", text.data))
-            clp_list_add(names, text.data);
-    }
-    if (!error)
-        FindClose(search);
+    int error;
+    if (pattern)
+        error = list_matches(pattern, names);
+    else
+        error = clp_windows_status(FALSE);
     clp_buf_free(&text);
     clp_buf_free(&wide);
-    return error ? error : names->failed ? ENOMEM : 0;
+    return error;
 }
 
+/* A console would show bytes in its own code page, so it gets UTF-16. A file or a pipe gets the
+ * bytes as they are, as does a console if they are not UTF-8. */
 int clp_os_write_stream(clp_stream stream, clp_span data)
 {
     HANDLE file = GetStdHandle(stream == CLP_STANDARD_ERROR ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE);
+    DWORD mode;
+    bool is_console = GetConsoleMode(file, &mode);
+    if (!is_console)
+        return write_all(file, data);
     clp_buf wide = {0};
-    DWORD ignored;
-    const wchar_t *text =
-        GetConsoleMode(file, &ignored) ? clp_windows_wide(CP_UTF8, data, &wide) : NULL;
-    int error = text ? clp_windows_status(WriteConsoleW(
-                           file, text, (DWORD)(wide.size / sizeof *text), &ignored, NULL))
-                     : write_all(file, data);
+    const wchar_t *text = clp_windows_wide(CP_UTF8, data, &wide);
+    int error;
+    if (text) {
+        DWORD count = (DWORD)(wide.size / sizeof *text);
+        DWORD written;
+        error = clp_windows_status(WriteConsoleW(file, text, count, &written, NULL));
+    } else {
+        error = write_all(file, data);
+    }
     clp_buf_free(&wide);
     return error;
 }

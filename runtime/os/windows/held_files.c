@@ -1,4 +1,5 @@
-/* Files that have one holder at a time. */
+/* Files that have one holder at a time (clp_held_file in os/os.h), on Windows. The holder opens the
+ * file with no sharing, so that nobody can open it again until the handle is closed. */
 #include "os/windows/system.h"
 
 #include <errno.h>
@@ -8,7 +9,6 @@ static HANDLE handle_of(clp_held_file file)
     return LongToHandle((long)file.handle);
 }
 
-/* A file that is opened with no sharing cannot be opened again. */
 int clp_os_hold(const char *path, clp_held_file *file)
 {
     clp_buf wide = {0};
@@ -25,6 +25,7 @@ int clp_os_hold(const char *path, clp_held_file *file)
     return error;
 }
 
+/* In these two, the zeroed OVERLAPPED gives the offset: the file's start. */
 bool clp_os_read_held(clp_held_file file, void *data, size_t size)
 {
     OVERLAPPED start = {0};

@@ -1,17 +1,22 @@
-/* Who may write to a file, since a cache entry is code that this process will run. */
+/* Tells who may write to a file, and makes folders that others may not write to. The cache needs
+ * both, since its entries are code that this process will run. Where POSIX has modes, Windows has a
+ * list of entries, each of which grants rights to a user or a group, named by a SID. */
 #include "os/windows/system.h"
 
 #include <aclapi.h>
 #include <sddl.h>
 
+/* Any of these rights lets its holder change the file, or grant itself the right to. */
 #define MAY_CHANGE                                                                                 \
     (FILE_WRITE_DATA | FILE_APPEND_DATA | WRITE_DAC | WRITE_OWNER | GENERIC_WRITE | GENERIC_ALL)
 
+/* GetTokenInformation puts the SID right after the struct that points to it. */
 typedef struct {
     TOKEN_USER token;
     char room[SECURITY_MAX_SID_SIZE];
 } user_id;
 
+/* The SID of this process's user, which lies in `id`, or NULL. */
 static PSID own_id(user_id *id)
 {
     HANDLE token;
@@ -23,7 +28,8 @@ static PSID own_id(user_id *id)
     return is_known ? id->token.User.Sid : NULL;
 }
 
-/* The system and its administrators can change anything anyway. */
+/* Besides the user and the file's owner, this trusts the system and its administrators, who can
+ * change anything anyway. */
 static bool is_trusted(PSID who, PSID user)
 {
     return EqualSid(who, user) || IsWellKnownSid(who, WinLocalSystemSid) ||
@@ -31,32 +37,47 @@ static bool is_trusted(PSID who, PSID user)
            IsWellKnownSid(who, WinCreatorOwnerRightsSid);
 }
 
+/* Whether the SID is of a group that all users are in. */
 static bool is_anybody(PSID who)
 {
     return IsWellKnownSid(who, WinWorldSid) || IsWellKnownSid(who, WinAuthenticatedUserSid) ||
            IsWellKnownSid(who, WinBuiltinUsersSid);
 }
 
+/* The SID whom entry `index` allows to change the file, or NULL if it does no such thing. */
+static PSID writer_in_entry(PACL rights, DWORD index)
+{
+    ACCESS_ALLOWED_ACE *entry;
+    if (!GetAce(rights, index, (void **)&entry) || entry->Header.AceType != ACCESS_ALLOWED_ACE_TYPE)
+        return NULL;
+    bool is_only_for_contents = entry->Header.AceFlags & INHERIT_ONLY_ACE;
+    if (is_only_for_contents || !(entry->Mask & MAY_CHANGE))
+        return NULL;
+    return &entry->SidStart;
+}
+
 void clp_windows_ask_rights(HANDLE file, clp_file_info *info)
 {
     user_id id;
-    PSID owner = NULL, user = own_id(&id);
+    PSID user = own_id(&id);
+    PSID owner = NULL;
     PACL rights = NULL;
-    PSECURITY_DESCRIPTOR all = NULL;
+    PSECURITY_DESCRIPTOR descriptor = NULL; /* holds `owner` and `rights` */
     GetSecurityInfo(file, SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION,
-                    &owner, NULL, &rights, NULL, &all);
-    info->is_public = !rights; /* as on a file system that keeps none */
+                    &owner, NULL, &rights, NULL, &descriptor);
+    /* With no list, as on a file system that keeps none, anybody may write. */
+    info->is_public = !rights;
     info->is_private = info->is_folder && rights && owner && user && is_trusted(owner, user);
     for (DWORD i = 0; rights && i < rights->AceCount; i++) {
-        ACCESS_ALLOWED_ACE *entry;
-        if (!GetAce(rights, i, (void **)&entry) ||
-            entry->Header.AceType != ACCESS_ALLOWED_ACE_TYPE ||
-            entry->Header.AceFlags & INHERIT_ONLY_ACE || !(entry->Mask & MAY_CHANGE))
+        PSID writer = writer_in_entry(rights, i);
+        if (!writer)
             continue;
-        info->is_public |= is_anybody(&entry->SidStart);
-        info->is_private = info->is_private && is_trusted(&entry->SidStart, user);
+        if (is_anybody(writer))
+            info->is_public = true;
+        if (info->is_private && !is_trusted(writer, user))
+            info->is_private = false;
     }
-    LocalFree(all);
+    LocalFree(descriptor);
 }
 
 PSECURITY_DESCRIPTOR clp_windows_private_rights(void)
@@ -67,6 +88,8 @@ PSECURITY_DESCRIPTOR clp_windows_private_rights(void)
     clp_buf text = {0};
     PSECURITY_DESCRIPTOR rights = NULL;
     if (user && ConvertSidToStringSidA(user, &name)) {
+        /* In SDDL: inherit no rights (P), and allow (A) full access (FA) to the folder and all in
+         * it (OICI) for the user, the system (SY) and the administrators (BA). */
         clp_buf_printf(&text, "D:P(A;OICI;FA;;;%s)(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)", name);
         if (!text.failed)
             ConvertStringSecurityDescriptorToSecurityDescriptorA(text.data, SDDL_REVISION_1,

@@ -1,4 +1,5 @@
-/* Locks, and what happens when a thread ends. */
+/* Locks and each thread's own buffer, for os/os.h on Windows. The buffers are in fiber-local
+ * storage, which unlike thread-local storage calls a destructor when a thread ends. */
 #include "os/windows/system.h"
 
 #include <stdlib.h>
@@ -25,10 +26,13 @@ static void WINAPI free_thread_buffer(void *buffer)
     free(buffer);
 }
 
-/* A thread may end after FreeLibrary, so the DLL that holds this code stays loaded. */
+/* A thread may end after FreeLibrary, and then still calls free_thread_buffer. So this first pins
+ * the DLL that holds this code, which keeps it loaded. */
 static BOOL WINAPI make_slot(INIT_ONCE *once, void *given, void **result)
 {
-    (void)once, (void)given, (void)result;
+    (void)once;
+    (void)given;
+    (void)result;
     HMODULE own;
     if (GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
                            (const void *)&slot, &own))
@@ -43,7 +47,10 @@ clp_buf *clp_os_thread_buffer(void)
     if (slot == FLS_OUT_OF_INDEXES)
         return NULL;
     clp_buf *buffer = FlsGetValue(slot);
-    if (!buffer && (buffer = calloc(1, sizeof *buffer)) && !FlsSetValue(slot, buffer)) {
+    if (buffer)
+        return buffer;
+    buffer = calloc(1, sizeof *buffer);
+    if (buffer && !FlsSetValue(slot, buffer)) {
         free(buffer);
         return NULL;
     }
