@@ -142,6 +142,24 @@ typedef struct {
     unsigned count;
 } input_list;
 
+/* The lanes of the call's arguments from `first` on. */
+static unsigned count_lanes(LLVMValueRef call, unsigned first)
+{
+    unsigned count = 0;
+    for (unsigned i = first; i < LLVMGetNumArgOperands(call); i++)
+        count += ir_lanes(LLVMTypeOf(LLVMGetOperand(call, i)));
+    return count;
+}
+
+/* A program may declare an overload of its own, with longer vectors than any instruction has. */
+static bool fits_instruction(LLVMValueRef call, unsigned first_input)
+{
+    LLVMTypeRef result = LLVMTypeOf(call);
+    if (ir_is_vector(result) && ir_lanes(result) != CHANNELS)
+        return false;
+    return count_lanes(call, first_input) <= MOST_INPUTS;
+}
+
 /* Adds each lane of the call's arguments from `first` on, with its constraint. */
 static void add_inputs(LLVMBuilderRef b, LLVMValueRef call, unsigned first, input_list *inputs,
                        clp_list *constraints)
@@ -149,6 +167,7 @@ static void add_inputs(LLVMBuilderRef b, LLVMValueRef call, unsigned first, inpu
     for (unsigned i = first; i < LLVMGetNumArgOperands(call); i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
         for (unsigned lane = 0; lane < ir_lanes(LLVMTypeOf(argument)); lane++) {
+            CLP_ASSERT(inputs->count < MOST_INPUTS);
             LLVMValueRef value = ir_lane(b, argument, lane);
             inputs->values[inputs->count] = value;
             inputs->types[inputs->count] = LLVMTypeOf(value);
@@ -186,10 +205,13 @@ static LLVMValueRef convert_outputs(LLVMBuilderRef b, LLVMValueRef outputs, LLVM
     return ir_gather(b, result, channels);
 }
 
-/* Replaces `call` with inline PTX. In `text`, $0 and on are first the lanes of the result, if there
- * is one, and then the lanes of the arguments from `first_input` on. */
+/* Replaces `call` with inline PTX, if it fits an instruction. In `text`, $0 and on are first the
+ * lanes of the result, if there is one, and then the lanes of the arguments from `first_input` on.
+ */
 static void replace_with_ptx(LLVMValueRef call, unsigned first_input, const clp_buf *text)
 {
+    if (!fits_instruction(call, first_input))
+        return;
     LLVMBuilderRef b = ir_before(call);
     LLVMTypeRef result = LLVMTypeOf(call);
     bool is_write = LLVMGetTypeKind(result) == LLVMVoidTypeKind;
@@ -217,9 +239,7 @@ static void replace_with_ptx(LLVMValueRef call, unsigned first_input, const clp_
  * texel's channels have the numbers before. */
 static void put_coordinates(LLVMValueRef call, clp_buf *text)
 {
-    unsigned count = 0;
-    for (unsigned i = COORDINATES; i < LLVMGetNumArgOperands(call); i++)
-        count += ir_lanes(LLVMTypeOf(LLVMGetOperand(call, i)));
+    unsigned count = count_lanes(call, COORDINATES);
     CLP_ASSERT(count > 0);
     clp_buf_putc(text, '{');
     for (unsigned i = 0; i < count; i++)
