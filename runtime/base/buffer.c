@@ -10,7 +10,6 @@ enum { FIRST_BUFFER_CAPACITY = 64 };
 void (*clp_on_out_of_memory)(void);
 
 /* Passes on the result of an allocation, and reports it if it failed. */
-
 static void *checked(void *memory)
 {
     if (!memory && clp_on_out_of_memory)

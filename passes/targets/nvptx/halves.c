@@ -12,7 +12,6 @@
 #define HALF "Dh" /* in a mangled name */
 
 /* The builtins that only move bits. */
-
 static const char MOVERS[] =
     "select bitselect shuffle shuffle2 prefetch async_work_group_copy "
     "async_work_group_strided_copy "

@@ -7,7 +7,6 @@
 #include "targets/nvptx/bodies.h"
 
 /* The builtins of device/maths.cl, apart from those that start with native_ or half_. */
-
 static const char NAMES[] =
     "acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi cbrt ceil clamp copysign "
     "cos cosh cospi erf erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod fract frexp "

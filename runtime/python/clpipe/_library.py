@@ -53,7 +53,7 @@ def _path() -> str:
 
 @functools.cache
 def library() -> ctypes.CDLL:
-    """Loads the library at its first use. Before 0.2 it had no clpipe_compile."""
+    """Loads the library at its first use, and declares its functions."""
     try:
         lib = ctypes.CDLL(_path())
         for call in (lib.clpipe_compile, lib.clpipe_compile_file):

@@ -71,7 +71,6 @@ BUILTIN uint4 get_sub_group_gt_mask(void) { return as_ballot(existing(~below(lan
 // Shuffles. The last operand of a __nvvm_shfl is the farthest lane that it may read from.
 
 // The `x` of lane `i`. The instruction moves 32 bits, so a wider type takes two.
-
 HELPER uint from(uint mask, uint x, uint i) { return __nvvm_shfl_sync_idx_i32(mask, x, i, 31); }
 HELPER float from(uint mask, float x, uint i) { return as_float(from(mask, as_uint(x), i)); }
 HELPER ulong from(uint mask, ulong x, uint i)
