@@ -1,162 +1,202 @@
-/* Program and build queries, answered as if the driver had built the source. */
-#include "layer/layer.h"
+#include "layer/program_queries.h"
+
+#include "layer/common/device_set.h"
+#include "layer/common/reply.h"
+#include "layer/programs/parts.h"
 
 #include <string.h>
 
-typedef struct {
-    size_t room;
-    void *out;
-    size_t *written;
-} reply;
-
-cl_int layer_answer(const void *data, size_t size, size_t room, void *out, size_t *written)
+/* Unlike layer_answer_string, this keeps what follows a NUL inside the text. */
+static cl_int answer_text(layer_reply reply, const clp_buf *text)
 {
-    if (out && room < size)
-        return CL_INVALID_VALUE;
-    if (out && size)
-        memcpy(out, data, size);
-    if (written)
-        *written = size;
-    return CL_SUCCESS;
+    return layer_answer(reply, clp_buf_str(text), text->size + 1);
 }
 
-static cl_int answer(reply r, const void *data, size_t size)
+static cl_int answer_count(layer_reply reply, cl_uint count)
 {
-    return layer_answer(data, size, r.room, r.out, r.written);
+    return layer_answer(reply, &count, sizeof count);
 }
 
-static cl_int answer_text(reply r, const clp_buf *text)
+static cl_int answer_status(layer_reply reply, cl_build_status status)
 {
-    return answer(r, clp_buf_str(text), text->size + 1);
+    return layer_answer(reply, &status, sizeof status);
 }
 
-/* An empty program gives the driver's own answers for one that is not built, without the source. */
-static cl_int ask_unbuilt(layer_program *p, cl_device_id device, cl_uint name, reply r)
+static cl_int ask_program(cl_program program, cl_program_info name, layer_reply reply)
+{
+    return clp_cl->clGetProgramInfo(program, name, reply.room, reply.out, reply.written);
+}
+
+static cl_int ask_build(cl_program program, cl_device_id device, cl_program_build_info name,
+                        layer_reply reply)
+{
+    return clp_cl->clGetProgramBuildInfo(program, device, name, reply.room, reply.out,
+                                         reply.written);
+}
+
+/* Gives the driver's own answer for a program that is not built. An empty program is asked, so that
+ * the driver does not get the source. With a device, `name` is a query about the build. */
+static cl_int ask_unbuilt(const layer_program *program, cl_device_id device, cl_uint name,
+                          layer_reply reply)
 {
     cl_int error;
-    cl_program empty = layer_empty_program(p, &error);
+    cl_program empty = layer_empty_program(program, &error);
     if (!empty)
         return error;
-    error = device ? clp_cl->clGetProgramBuildInfo(empty, device, name, r.room, r.out, r.written)
-                   : clp_cl->clGetProgramInfo(empty, name, r.room, r.out, r.written);
+    if (device)
+        error = ask_build(empty, device, name, reply);
+    else
+        error = ask_program(empty, name, reply);
     clp_cl->clReleaseProgram(empty);
     return error;
 }
 
-/* The application's list has every device of the context, and `built` only those built for. */
-static cl_int answer_binaries(layer_program *p, bool only_sizes, reply r)
+/* The application's array has an item for every device of the program, while `built` has only the
+ * devices that were built for. So each binary is fetched alone, and put in its place. */
+static cl_int answer_binaries(const layer_program *program, cl_program_info name, layer_reply reply)
 {
-    size_t count = layer_id_count(&p->devices), size = count * sizeof(size_t);
-    if (r.out && r.room < size)
+    _Static_assert(sizeof(size_t) == sizeof(char *), "both arrays have one size");
+    size_t count = layer_id_count(&program->devices);
+    size_t array_size = count * sizeof(size_t);
+    if (reply.out && reply.room < array_size)
         return CL_INVALID_VALUE;
-    for (size_t i = 0; r.out && i < count; i++) {
+    size_t *sizes = reply.out;
+    char **binaries = reply.out;
+    for (size_t i = 0; reply.out && i < count; i++) {
         clp_buf binary = {0};
-        cl_int error = clp_program_binary(p->build.built, layer_ids(&p->devices)[i], &binary);
-        if (only_sizes)
-            ((size_t *)r.out)[i] = binary.size;
-        else if (((char **)r.out)[i] && binary.size)
-            memcpy(((char **)r.out)[i], binary.data, binary.size);
+        cl_device_id device = layer_ids(&program->devices)[i];
+        cl_int error = clp_program_binary(program->build.built, device, &binary);
+        if (name == CL_PROGRAM_BINARY_SIZES)
+            sizes[i] = binary.size;
+        else if (binaries[i] && binary.size)
+            memcpy(binaries[i], binary.data, binary.size);
         clp_buf_free(&binary);
-        if (error == CL_OUT_OF_HOST_MEMORY) /* any other means a device that has no binary */
+        if (error == CL_OUT_OF_HOST_MEMORY) /* any other error means that the device has none */
             return error;
     }
-    return layer_answer(NULL, size, 0, NULL, r.written);
+    if (reply.written)
+        *reply.written = array_size;
+    return CL_SUCCESS;
 }
 
-static cl_int program_info(layer_program *p, cl_program_info name, reply r)
+/* Some drivers count a program's kernels among its references. So this is the driver's count, with
+ * the application's references in place of the one that the layer holds. */
+static cl_uint reference_count(layer_program *program, cl_program active)
 {
-    cl_int error = CL_SUCCESS;
-    bool asks_binary = name == CL_PROGRAM_BINARY_SIZES || name == CL_PROGRAM_BINARIES;
-    if (asks_binary && p->build.put_off.count && !layer_part(p, &error))
-        return error;
-    p->build.has_given_binary |= asks_binary;
-    cl_program active = layer_active(p);
-    cl_uint number = 1;
+    cl_uint drivers = 1;
+    if (active)
+        clp_cl->clGetProgramInfo(active, CL_PROGRAM_REFERENCE_COUNT, sizeof drivers, &drivers,
+                                 NULL);
+    return drivers - 1 + layer_references(program);
+}
+
+static cl_int program_info(layer_program *program, cl_program_info name, layer_reply reply)
+{
+    layer_build *build = &program->build;
+    if (name == CL_PROGRAM_BINARY_SIZES || name == CL_PROGRAM_BINARIES) {
+        /* Only the driver can give a binary, so a compile that was put off happens now. */
+        cl_int error;
+        if (build->put_off.count && !layer_part(program, &error))
+            return error;
+        build->has_given_binary = true;
+        if (build->built && layer_id_count(&program->devices) > 1)
+            return answer_binaries(program, name, reply);
+    }
+    cl_program active = layer_active(program);
+    bool is_native = active && active == program->native;
     switch (name) {
-    case CL_PROGRAM_REFERENCE_COUNT: /* some drivers count kernels too */
-        if (active)
-            clp_cl->clGetProgramInfo(active, name, sizeof number, &number, NULL);
-        number += layer_references(p) - 1;
-        return answer(r, &number, sizeof number);
+    case CL_PROGRAM_REFERENCE_COUNT:
+        return answer_count(reply, reference_count(program, active));
     case CL_PROGRAM_CONTEXT:
-        return answer(r, &p->context, sizeof(cl_context));
+        return layer_answer(reply, &program->context, sizeof(cl_context));
     case CL_PROGRAM_NUM_DEVICES:
-        number = layer_id_count(&p->devices);
-        return answer(r, &number, sizeof number);
+        return answer_count(reply, layer_id_count(&program->devices));
     case CL_PROGRAM_DEVICES:
-        return answer(r, p->devices.data, p->devices.size);
+        return layer_answer(reply, program->devices.data, program->devices.size);
     case CL_PROGRAM_SOURCE:
-        if (p->is_linked && active && active == p->native)
-            break;
-        return answer_text(r, &p->source);
+        if (program->is_linked && is_native)
+            break; /* the driver says what the source of its own link is */
+        return answer_text(reply, &program->source);
     case CL_PROGRAM_IL:
-        return active == p->native && active
-                   ? clp_cl->clGetProgramInfo(active, name, r.room, r.out, r.written)
-                   : answer(r, "", 0);
-    case CL_PROGRAM_BINARY_SIZES:
-    case CL_PROGRAM_BINARIES:
-        if (p->build.built && layer_id_count(&p->devices) > 1)
-            return answer_binaries(p, name == CL_PROGRAM_BINARY_SIZES, r);
-        break;
+        if (is_native)
+            return ask_program(active, name, reply);
+        return layer_answer(reply, "", 0);
     default:
         break;
     }
-    return active && !p->build.has_failed
-               ? clp_cl->clGetProgramInfo(active, name, r.room, r.out, r.written)
-               : ask_unbuilt(p, NULL, name, r);
+    if (active && !build->has_failed)
+        return ask_program(active, name, reply);
+    return ask_unbuilt(program, NULL, name, reply);
 }
 
-static cl_int build_info(layer_program *p, cl_device_id device, cl_program_build_info name, reply r)
+/* For a device of the last build, when `native` does not stand for that build. */
+static cl_int own_build_info(const layer_program *program, cl_device_id device,
+                             cl_program_build_info name, layer_reply reply)
 {
-    const layer_build *b = &p->build;
-    if (layer_listed_device(p, device))
-        device = layer_listed_device(p, device);
-    bool is_own = b->built || b->has_failed || b->put_off.count;
-    bool is_built = layer_has_device(&b->devices, device);
-    if (!layer_has_device(&p->devices, device) && (is_own || !p->native))
+    const layer_build *build = &program->build;
+    if (name == CL_PROGRAM_BUILD_OPTIONS)
+        return answer_text(reply, &build->options);
+    if (build->is_part && name == CL_PROGRAM_BUILD_STATUS)
+        return answer_status(reply, CL_BUILD_SUCCESS);
+    if (build->is_part && name == CL_PROGRAM_BINARY_TYPE)
+        return layer_answer(reply, &build->part_type, sizeof build->part_type);
+    if (build->built)
+        return ask_build(build->built, device, name, reply);
+    if (name == CL_PROGRAM_BUILD_STATUS)
+        return answer_status(reply, CL_BUILD_ERROR);
+    return ask_unbuilt(program, device, name, reply);
+}
+
+static cl_int build_info(const layer_program *program, cl_device_id device,
+                         cl_program_build_info name, layer_reply reply)
+{
+    const layer_build *build = &program->build;
+    cl_device_id listed = layer_listed_device(program, device);
+    if (listed)
+        device = listed;
+    /* Whether the layer served the build, failed it, or put it off. */
+    bool is_own = build->built || build->has_failed || build->put_off.count;
+    bool native_answers = !is_own && program->native;
+    bool is_built_for_device = layer_has_device(&build->devices, device);
+    if (!listed && !native_answers)
         return CL_INVALID_DEVICE;
-    if (name == CL_PROGRAM_BUILD_LOG && is_built && (is_own || b->log.size))
-        return answer_text(r, &b->log);
-    if (!is_own && p->native)
-        return clp_cl->clGetProgramBuildInfo(p->native, device, name, r.room, r.out, r.written);
-    if (is_built && name == CL_PROGRAM_BUILD_OPTIONS)
-        return answer_text(r, &b->options);
-    if (is_built && b->is_part && name == CL_PROGRAM_BUILD_STATUS)
-        return answer(r, &(cl_build_status){CL_BUILD_SUCCESS}, sizeof(cl_build_status));
-    if (is_built && b->is_part && name == CL_PROGRAM_BINARY_TYPE)
-        return answer(r, &b->type, sizeof b->type);
-    if (is_built && b->built)
-        return clp_cl->clGetProgramBuildInfo(b->built, device, name, r.room, r.out, r.written);
-    if (is_built && name == CL_PROGRAM_BUILD_STATUS)
-        return answer(r, &(cl_build_status){CL_BUILD_ERROR}, sizeof(cl_build_status));
-    return ask_unbuilt(p, device, name, r);
+    /* After a fallback, the layer's log has the driver's and the reason. */
+    if (name == CL_PROGRAM_BUILD_LOG && is_built_for_device && (is_own || build->log.size))
+        return answer_text(reply, &build->log);
+    if (native_answers)
+        return ask_build(program->native, device, name, reply);
+    if (is_built_for_device)
+        return own_build_info(program, device, name, reply);
+    return ask_unbuilt(program, device, name, reply);
 }
 
 static cl_int get_program_info(cl_program handle, cl_program_info name, size_t room, void *out,
                                size_t *written)
 {
-    layer_program *p = layer_find(handle);
-    if (!p)
-        return clp_cl->clGetProgramInfo(handle, name, room, out, written);
-    clp_os_lock(&p->lock);
-    cl_int error = program_info(p, name, (reply){room, out, written});
-    clp_os_unlock(&p->lock);
+    layer_reply reply = {room, out, written};
+    layer_program *program = layer_find(handle);
+    if (!program)
+        return ask_program(handle, name, reply);
+    clp_os_lock(&program->lock);
+    cl_int error = program_info(program, name, reply);
+    clp_os_unlock(&program->lock);
     return error;
 }
 
 static cl_int get_build_info(cl_program handle, cl_device_id device, cl_program_build_info name,
                              size_t room, void *out, size_t *written)
 {
-    layer_program *p = layer_find(handle);
-    if (!p)
-        return clp_cl->clGetProgramBuildInfo(handle, device, name, room, out, written);
-    clp_os_lock(&p->lock);
-    cl_int error = build_info(p, device, name, (reply){room, out, written});
-    clp_os_unlock(&p->lock);
+    layer_reply reply = {room, out, written};
+    layer_program *program = layer_find(handle);
+    if (!program)
+        return ask_build(handle, device, name, reply);
+    clp_os_lock(&program->lock);
+    cl_int error = build_info(program, device, name, reply);
+    clp_os_unlock(&program->lock);
     return error;
 }
 
-void layer_add_queries(cl_icd_dispatch *table)
+void layer_add_program_queries(cl_icd_dispatch *table)
 {
     table->clGetProgramInfo = get_program_info;
     table->clGetProgramBuildInfo = get_build_info;

@@ -1,38 +1,38 @@
-/* clSetProgramReleaseCallback, for a program that is the layer's own. */
-#include "layer/layer.h"
+#include "layer/release_callbacks.h"
+
+#include "layer/programs/programs.h"
 
 #include <stdlib.h>
 
+/* The application's callback, which must get the handle that the application knows. */
 typedef struct {
     layer_notify notify;
     cl_program handle;
     void *user;
 } release_callback;
 
-static void CL_CALLBACK call_back(cl_program herald, void *data)
+static void CL_CALLBACK call_back(cl_program holder, void *data)
 {
-    (void)herald;
+    (void)holder;
     release_callback *callback = data;
     callback->notify(callback->handle, callback->user);
     free(callback);
 }
 
-/* A rebuild replaces the driver's program, so the callback goes to one that lasts as long as the
- * application's. The driver thus decides whether it has such callbacks, and on their order. */
-static cl_int add_release_callback(layer_program *p, layer_notify notify, void *user)
+static cl_int add_release_callback(layer_program *program, layer_notify notify, void *user)
 {
     cl_int error = CL_SUCCESS;
-    if (!p->herald)
-        p->herald = layer_empty_program(p, &error);
+    if (!program->callback_holder)
+        program->callback_holder = layer_empty_program(program, &error);
     if (error)
         return error;
-    if (!notify)
-        return clp_cl->clSetProgramReleaseCallback(p->herald, NULL, user);
+    if (!notify) /* the driver has the right error for this */
+        return clp_cl->clSetProgramReleaseCallback(program->callback_holder, NULL, user);
     release_callback *callback = clp_zalloc(1, sizeof *callback);
     if (!callback)
         return CL_OUT_OF_HOST_MEMORY;
-    *callback = (release_callback){notify, (cl_program)p, user};
-    error = clp_cl->clSetProgramReleaseCallback(p->herald, call_back, callback);
+    *callback = (release_callback){notify, (cl_program)program, user};
+    error = clp_cl->clSetProgramReleaseCallback(program->callback_holder, call_back, callback);
     if (error)
         free(callback);
     return error;
@@ -40,12 +40,12 @@ static cl_int add_release_callback(layer_program *p, layer_notify notify, void *
 
 static cl_int set_release_callback(cl_program handle, layer_notify notify, void *user)
 {
-    layer_program *p = layer_find(handle);
-    if (!p)
+    layer_program *program = layer_find(handle);
+    if (!program)
         return clp_cl->clSetProgramReleaseCallback(handle, notify, user);
-    clp_os_lock(&p->lock);
-    cl_int error = add_release_callback(p, notify, user);
-    clp_os_unlock(&p->lock);
+    clp_os_lock(&program->lock);
+    cl_int error = add_release_callback(program, notify, user);
+    clp_os_unlock(&program->lock);
     return error;
 }
 

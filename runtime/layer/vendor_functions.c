@@ -1,31 +1,31 @@
-/* Vendors' functions that take a program, which may be the layer's own.
- *
- * An application gets a vendor's function by name, and calls it past the loader. So for each one
- * that takes a program, it is given a wrapper that passes the driver's program instead. */
-#include "layer/layer.h"
+#include "layer/vendor_functions.h"
+
+#include "layer/programs/programs.h"
 
 /* Where the search for a function goes on. */
 static void *(*find_next)(const char *);
 static void *(*find_next_for_platform)(cl_platform_id, const char *);
 
-/* The program that kernels come from. With no build, the driver has the right error. */
+/* The driver's program that kernels come from. Before any build that is `native`, for which the
+ * driver has the right error. */
 static cl_program drivers_program(cl_program handle, cl_int *err)
 {
-    layer_program *p = layer_find(handle);
+    layer_program *program = layer_find(handle);
     *err = CL_SUCCESS;
-    if (!p)
+    if (!program)
         return handle;
-    clp_os_lock(&p->lock);
-    cl_program program = p->build.built;
-    if (p->build.has_failed)
+    clp_os_lock(&program->lock);
+    cl_program executable = program->build.built;
+    if (program->build.has_failed)
         *err = CL_INVALID_PROGRAM_EXECUTABLE;
-    else if (!program)
-        program = layer_native(p, err);
-    clp_os_unlock(&p->lock);
-    return program;
+    else if (!executable)
+        executable = layer_native(program, err);
+    clp_os_unlock(&program->lock);
+    return executable;
 }
 
-/* Several platforms may have a function of one name, so each call looks for its own. */
+/* Several platforms may have a function of one name, so each call of a wrapper looks for the
+ * function of its own device's platform. */
 static cl_int find_for_device(cl_device_id device, const char *name, void **function)
 {
     cl_platform_id platform;
@@ -42,11 +42,14 @@ static cl_int find_for_queue(cl_command_queue queue, const char *name, void **fu
     cl_device_id device;
     cl_int error =
         clp_cl->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
-    return error ? error : find_for_device(device, name, function);
+    if (error)
+        return error;
+    return find_for_device(device, name, function);
 }
 
-/* Those of Khronos's headers, and those that only Intel's own declare. Each starts with a device
- * or a queue, and the program. */
+/* The functions to wrap: all such in Khronos's headers, and some that only Intel's own declare. A
+ * row is X(name, find, parameters, arguments). The first parameter, `a`, is a device or a queue,
+ * from which `find` gets the vendor's function. The second is named `program`. */
 /* clang-format off */
 #define TAKE_A_PROGRAM(X) \
     X(clGetDeviceFunctionPointerINTEL, find_for_device, (cl_device_id a, cl_program program, const char *c, cl_ulong *d), (a, program, c, d)) \
@@ -62,9 +65,12 @@ static cl_int find_for_queue(cl_command_queue queue, const char *name, void **fu
     { \
         __typeof__(wrap_##name) *function; \
         cl_int error = find(a, #name, (void **)&function); \
-        if (!error) \
-            program = drivers_program(program, &error); \
-        return error ? error : function arguments; \
+        if (error) \
+            return error; \
+        program = drivers_program(program, &error); \
+        if (error) \
+            return error; \
+        return function arguments; \
     }
 #define WRAPPER_ROW(name, find, parameters, arguments) {#name, (void (*)(void))wrap_##name},
 /* clang-format on */
@@ -76,6 +82,7 @@ static const struct {
     void (*function)(void);
 } WRAPPERS[] = {TAKE_A_PROGRAM(WRAPPER_ROW)};
 
+/* What the application gets for a function that was found, or for NULL. */
 static void *wrapped(const char *name, void *function)
 {
     for (size_t i = 0; function && i < CLP_COUNT(WRAPPERS); i++)
@@ -94,7 +101,7 @@ static void *find_platform_function(cl_platform_id platform, const char *name)
     return wrapped(name, find_next_for_platform(platform, name));
 }
 
-void layer_add_extensions(cl_icd_dispatch *table)
+void layer_add_vendor_functions(cl_icd_dispatch *table)
 {
     find_next = table->clGetExtensionFunctionAddress;
     find_next_for_platform = table->clGetExtensionFunctionAddressForPlatform;

@@ -1,93 +1,109 @@
-/* Compiles an application's source with clpipe-cc, for the real device. */
+#include "layer/builds/by_clpipe.h"
+
 #include "base/hash.h"
 #include "cache/compile_key.h"
 #include "cache/key.h"
 #include "compile/ask.h"
-#include "layer/layer.h"
+#include "compile/spawn.h"
+#include "layer/builds/outcomes.h"
+#include "layer/builds/scratch.h"
+#include "layer/common/settings.h"
 #include "source/build_options.h"
 
-#include <string.h>
-
-static bool check_devices(layer_job *job)
+/* One compile serves all of the devices, and is made for the first. */
+static bool check_devices(layer_builder *builder)
 {
-    const clp_device *device = &job->load.devices[0];
-    for (size_t i = 1; i < job->load.device_count; i++)
-        if (!clp_equal(clp_buf_str(&device->extensions),
-                       clp_buf_str(&job->load.devices[i].extensions)))
-            return clp_fail(&job->problem, "the devices have different extensions");
-    if (clp_device_best_form(device) == CLP_SOURCE)
-        return clp_fail(&job->problem, "%s loads nothing that clpipe writes",
-                        clp_buf_str(&device->name));
+    const clp_load *load = &builder->load;
+    const clp_device *first = &load->devices[0];
+    for (size_t i = 1; i < load->device_count; i++)
+        if (!clp_equal(clp_buf_str(&first->extensions), clp_buf_str(&load->devices[i].extensions)))
+            return clp_fail(&builder->problem, "the devices have different extensions");
+    if (clp_device_best_form(first) == CLP_SOURCE)
+        return clp_fail(&builder->problem, "%s loads nothing that clpipe writes",
+                        clp_buf_str(&first->name));
     return true;
 }
 
 /* Only OpenCL's own options go through: an application's must never be taken for clpipe's. */
-static bool check_options(layer_job *job)
+static bool check_options(layer_builder *builder)
 {
-    for (size_t i = 0; i < job->load.options.count; i++) {
-        const char *option = job->load.options.items[i];
+    for (size_t i = 0; i < builder->load.options.count; i++) {
+        const char *option = builder->load.options.items[i];
         if (clp_option_find(option)->use == CLP_IS_REFUSED) {
-            job->error = CL_INVALID_BUILD_OPTIONS;
-            return clp_fail(&job->problem, "clpipe does not know the option %s", option);
+            builder->error = CL_INVALID_BUILD_OPTIONS;
+            return clp_fail(&builder->problem, "clpipe does not know the option %s", option);
         }
     }
     return true;
 }
 
-/* Adds what every compile of the job shares. With no forms, the job's is made. */
-static clp_compile_request complete(const layer_job *job, clp_compile_request request)
+static bool can_compile(layer_builder *builder)
 {
-    request.device = &job->load.devices[0];
+    return check_devices(builder) && check_options(builder);
+}
+
+/* Adds what all requests of one builder share. A request with no forms gets the builder's. */
+static clp_compile_request complete(const layer_builder *builder, clp_compile_request request)
+{
+    request.device = &builder->load.devices[0];
     if (!request.forms)
-        request.forms = CLP_FORM_BIT(job->form);
-    request.build_options = &job->load.options;
-    request.flags = &job->flags;
+        request.forms = CLP_FORM_BIT(builder->form);
+    request.build_options = &builder->load.options;
+    request.flags = &builder->flags;
     request.is_strict = layer_settings_get()->strict;
     return request;
 }
 
-/* The flags may give build options too, such as another language, and headers. */
-static void ask_driver(const layer_job *job, clp_span source, clp_list *args)
+/* Adds the driver's macros that the source may test, as arguments for the compiler. The flags count
+ * too, since they may give build options, such as another language, and name headers. */
+static void ask_for_macros(const layer_builder *builder, clp_span source, clp_list *args)
 {
     clp_list options = {0};
-    clp_buf text = {0}, ignored = {0}; /* the compiler says what is wrong with the flags */
-    clp_list_extend(&options, &job->load.options);
+    clp_buf text = {0};
+    clp_buf ignored = {0}; /* the compiler says what is wrong with the flags */
+    clp_list_extend(&options, &builder->load.options);
     clp_options_parse(layer_settings_get()->flags, &options, &ignored);
-    clp_flags_write_includes(&job->flags, &text);
+    clp_flags_write_includes(&builder->flags, &text);
     clp_buf_add(&text, source.data, source.size);
-    clp_ask_for_source(job->program->context, &job->load.devices[0], &options, clp_buf_span(&text),
-                       args);
-    args->failed |= options.failed || text.failed;
+    clp_ask_for_source(builder->program->context, &builder->load.devices[0], &options,
+                       clp_buf_span(&text), args);
+    if (options.failed || text.failed)
+        args->failed = true;
     clp_list_free(&options);
     clp_buf_free(&text);
     clp_buf_free(&ignored);
 }
 
-static bool compile(layer_job *job, clp_compile_request request, clp_buf *output)
+static bool run_compiler(layer_builder *builder, clp_compile_request request, clp_buf *output)
 {
-    if (!check_devices(job) || !check_options(job))
+    CLP_ASSERT(!output->data);
+    if (!can_compile(builder))
         return false;
     clp_list macros = {0};
     if (request.source)
-        ask_driver(job, *request.source, &macros);
+        ask_for_macros(builder, *request.source, &macros);
     request.profile = &macros;
-    request = complete(job, request);
+    request = complete(builder, request);
     clp_compile_result result = clp_compile(&request);
     clp_list_free(&macros);
-    bool ok = !result.status && result.bytes.size;
-    clp_buf_puts(ok ? &job->program->build.log : &job->problem, clp_buf_str(&result.log));
-    if (result.status == CLP_COMPILE_BAD_FLAGS)
-        job->error = CL_INVALID_BUILD_OPTIONS;
-    clp_buf_free(&job->cause);
-    job->cause = result.error;
-    clp_list_free(&job->files_read);
-    job->files_read = result.files_read;
-    *output = result.bytes;
+
+    bool ok = result.status == CLP_COMPILE_DONE && result.bytes.size;
+    clp_buf *log = ok ? &builder->program->build.log : &builder->problem;
+    clp_buf_puts(log, clp_buf_str(&result.log));
     clp_buf_free(&result.log);
+    if (result.status == CLP_COMPILE_BAD_FLAGS)
+        builder->error = CL_INVALID_BUILD_OPTIONS;
+    /* The rest of the result gets new owners. */
+    clp_buf_free(&builder->cause);
+    builder->cause = result.error;
+    clp_list_free(&builder->files_read);
+    builder->files_read = result.files_read;
+    *output = result.bytes;
     return ok;
 }
 
-/* What the driver's macros depend on, since they are asked for only after a miss. */
+/* The driver is asked for its macros only after a miss, so the key has what they depend on. False
+ * if that is not all known. */
 static bool add_dialect(const clp_device *device, clp_buf *text)
 {
     clp_buf ignored = {0};
@@ -98,137 +114,217 @@ static bool add_dialect(const clp_device *device, clp_buf *text)
     return is_covered;
 }
 
-/* Once the compiler has run, it has said which files it read, and the key must have them all. */
-static bool make_key(layer_job *job, clp_compile_request request, clp_digest *key)
+/* Appends all that the compiler's output depends on. False if that is not all known: once the
+ * compiler has run, it has said which files it read, and the text must cover each of them. */
+static bool describe_compile(const layer_builder *builder, clp_compile_request request,
+                             clp_buf *text)
 {
-    const clp_bundle *objects = &job->program->build.objects;
-    clp_buf text = {0};
-    request.inputs = NULL; /* those are the objects */
-    request = complete(job, request);
-    bool ok =
-        check_devices(job) && check_options(job) &&
-        clp_key_add_compile(&text, layer_text(job->program), &job->load.options, &job->flags,
-                            request.forms, objects->count ? &(clp_list){0} : &job->files_read) &&
-        clp_compile_identity(&request, &text) && add_dialect(request.device, &text);
-    layer_hide_scratch(job, &text);
+    /* A link's inputs are temporary files, so its objects count by their bytes and not as files. */
+    static const clp_list NO_FILES;
+    const clp_bundle *objects = &builder->program->build.objects;
+    const clp_list *files_read = objects->count ? &NO_FILES : &builder->files_read;
+    request.inputs = NULL;
+    request = complete(builder, request);
+    if (!clp_key_add_compile(text, layer_text(builder->program), &builder->load.options,
+                             &builder->flags, request.forms, files_read))
+        return false;
+    if (!clp_compile_identity(&request, text))
+        return false;
+    if (!add_dialect(request.device, text))
+        return false;
+    layer_scratch_hide(&builder->scratch, text);
     for (size_t i = 0; i < objects->count; i++)
-        clp_key_add(&text, "object", objects->images[i].data);
-    ok = ok && !text.failed;
-    *key = clp_digest_of(clp_buf_span(&text));
-    clp_buf_free(&text);
-    return ok;
+        clp_key_add(text, "object", objects->images[i].data);
+    return !text->failed;
 }
 
-/* The compiler's output has an entry of its own, since the driver's binary may not be saved. */
-bool layer_compile_cached(layer_job *job, clp_compile_request request, clp_buf *output)
+/* False if the output must not be cached. It may add to `problem`. */
+static bool make_key(layer_builder *builder, clp_compile_request request, clp_digest *key)
+{
+    if (!can_compile(builder))
+        return false;
+    clp_buf text = {0};
+    bool has_key = describe_compile(builder, request, &text);
+    *key = clp_digest_of(clp_buf_span(&text));
+    clp_buf_free(&text);
+    return has_key;
+}
+
+/* Runs the compiler, and saves its output under `key`, unless that is NULL. */
+static bool compile_and_save(layer_builder *builder, clp_compile_request request,
+                             const clp_store *store, const clp_digest *key, clp_buf *output)
+{
+    const clp_buf *log = &builder->program->build.log;
+    size_t earlier_log = log->size;
+    double start = clp_os_seconds();
+    if (!run_compiler(builder, request, output))
+        return false;
+    double seconds = clp_os_seconds() - start;
+
+    /* A header may have changed meanwhile, or the compiler may have read one that the key lacks. */
+    clp_digest key_now;
+    bool key_holds =
+        key && make_key(builder, request, &key_now) && clp_equal(key->hex, key_now.hex);
+    if (!key_holds || !layer_builder_is_whole(builder))
+        return true;
+    clp_entry entry = {.key = key->hex,
+                       .label = "clpipe's output for a program in memory",
+                       .device = builder->load.devices[0].name.data,
+                       .form = "source",
+                       .log = clp_buf_str(log) + earlier_log,
+                       .microseconds = (uint64_t)(seconds * 1e6),
+                       .data = clp_buf_span(output)};
+    clp_buf ignored = {0};
+    if (clp_store_prepare(store, &ignored))
+        clp_store_put(store, &entry, &ignored);
+    clp_buf_free(&ignored);
+    return true;
+}
+
+/* `entry` borrows from `file`. */
+static bool find_entry(const clp_store *store, const clp_digest *key, clp_entry *entry,
+                       clp_buf *file)
+{
+    clp_buf ignored = {0};
+    clp_miss miss = clp_store_find(store, key->hex, entry, file, &ignored);
+    clp_buf_free(&ignored);
+    return miss == CLP_NO_MISS;
+}
+
+/* Sets the empty `output` from the cache, or else by running the compiler. */
+static bool compile_cached(layer_builder *builder, clp_compile_request request, clp_buf *output)
 {
     clp_store store;
-    clp_digest key, again;
-    clp_entry entry = {0};
-    clp_buf file = {0}, ignored = {0}, *log = &job->program->build.log;
-    size_t earlier_problem = job->problem.size, earlier_log = log->size;
+    clp_digest key;
+    size_t earlier_problem = builder->problem.size;
     clp_store_open(NULL, &store);
-    bool has_key = store.is_on && make_key(job, request, &key);
-    clp_buf_truncate(&job->problem, earlier_problem);
+    bool has_key = store.is_on && make_key(builder, request, &key);
+    clp_buf_truncate(&builder->problem, earlier_problem); /* run_compiler will say it again */
 
     bool ok;
-    double start = clp_os_seconds();
-    if (has_key && clp_store_find(&store, key.hex, &entry, &file, &ignored) == CLP_NO_MISS) {
-        clp_buf_puts(log, entry.log);
+    clp_entry entry = {0};
+    clp_buf file = {0};
+    if (has_key && find_entry(&store, &key, &entry, &file)) {
+        clp_buf_puts(&builder->program->build.log, entry.log);
         clp_buf_add(output, entry.data.data, entry.data.size);
-        ok = !output->failed || clp_fail(&job->problem, "out of memory");
+        ok = !output->failed;
+        if (!ok)
+            clp_fail(&builder->problem, "out of memory");
     } else {
-        ok = compile(job, request, output);
-        entry = (clp_entry){.key = key.hex,
-                            .label = "clpipe's output for a program in memory",
-                            .device = job->load.devices[0].name.data,
-                            .form = "source",
-                            .log = clp_buf_str(log) + earlier_log,
-                            .microseconds = (uint64_t)((clp_os_seconds() - start) * 1e6),
-                            .data = clp_buf_span(output)};
-        if (ok && has_key && make_key(job, request, &again) && clp_equal(key.hex, again.hex) &&
-            layer_job_is_whole(job) && clp_store_prepare(&store, &ignored))
-            clp_store_put(&store, &entry, &ignored);
+        ok = compile_and_save(builder, request, &store, has_key ? &key : NULL, output);
     }
     clp_store_close(&store);
     clp_buf_free(&file);
-    clp_buf_free(&ignored);
     return ok;
 }
 
-static bool serve_in_form(layer_job *job, clp_compile_request request)
+/* Tries the builder's `form`. */
+static bool serve_in_form(layer_builder *builder, clp_compile_request request)
 {
     clp_buf bundle = {0};
-    bool is_served = layer_compile_cached(job, request, &bundle) &&
-                     layer_serve_bundle(job, clp_buf_span(&bundle));
+    bool is_served = false;
+    if (compile_cached(builder, request, &bundle))
+        is_served = layer_serve_bundle(builder, clp_buf_span(&bundle));
     clp_buf_free(&bundle);
     return is_served;
 }
 
+/* Tries the device's other forms by rank, but none that takes a vendor's tool. Each try starts from
+ * the first `log_size` bytes of the build log. */
+static bool serve_in_other_form(layer_builder *builder, clp_compile_request request,
+                                size_t log_size)
+{
+    const clp_form_set others =
+        CLP_ALL_FORMS & ~CLP_FORM_BIT(builder->form) & ~CLP_FORM_BIT(CLP_SOURCE);
+    FOR_FORMS (form, others) {
+        if (CLP_FORMS[form]->needs_tool || !clp_device_takes(&builder->load.devices[0], form))
+            continue;
+        builder->form = form;
+        clp_buf_truncate(&builder->program->build.log, log_size);
+        if (serve_in_form(builder, request))
+            return true;
+    }
+    return false;
+}
+
 /* One form may hold what another cannot, or what the driver cannot build from another. If none
  * serves, the best form's failure is the one to report. */
-static bool serve(layer_job *job, clp_compile_request request)
+static bool serve(layer_builder *builder, clp_compile_request request)
 {
-    const clp_form best = job->form;
-    clp_buf *log = &job->program->build.log;
-    size_t log_size = log->size;
-    bool is_served = serve_in_form(job, request);
-    clp_buf problem = job->problem, cause = job->cause;
-    job->problem = job->cause = (clp_buf){0};
-    FOR_FORMS (form, CLP_ALL_FORMS & ~CLP_FORM_BIT(best) & ~CLP_FORM_BIT(CLP_SOURCE))
-        if (!is_served && !CLP_FORMS[form]->needs_tool &&
-            clp_device_takes(&job->load.devices[0], form)) {
-            job->form = form;
-            clp_buf_truncate(log, log_size);
-            is_served = serve_in_form(job, request);
-        }
-    clp_buf_free(&job->problem);
-    clp_buf_free(&job->cause);
-    job->problem = problem;
-    job->cause = cause;
+    size_t log_size = builder->program->build.log.size;
+    if (serve_in_form(builder, request))
+        return true;
+    clp_buf first_problem = builder->problem, first_cause = builder->cause;
+    builder->problem = (clp_buf){0};
+    builder->cause = (clp_buf){0};
+    bool is_served = serve_in_other_form(builder, request, log_size);
+    clp_buf_free(&builder->problem);
+    clp_buf_free(&builder->cause);
+    builder->problem = first_problem;
+    builder->cause = first_cause;
     return is_served;
 }
 
-bool layer_serve_compiled(layer_job *job)
+bool layer_serve_compiled(layer_builder *builder)
 {
-    clp_span source = layer_text(job->program);
-    clp_buf_truncate(&job->problem, 0);
-    return serve(job, (clp_compile_request){.source = &source});
+    clp_span source = layer_text(builder->program);
+    clp_buf_truncate(&builder->problem, 0);
+    return serve(builder, (clp_compile_request){.source = &source});
 }
 
-bool layer_has_linked_before(layer_job *job)
+bool layer_compile_bitcode(layer_builder *builder, clp_buf *bitcode)
+{
+    clp_buf_truncate(&builder->problem, 0);
+    if (builder->lacks_headers)
+        return clp_fail(&builder->problem, "%s", clp_buf_str(&builder->unknown_inputs));
+    clp_span source = layer_text(builder->program);
+    clp_compile_request request = {
+        .goal = CLP_MAKE_OBJECT, .source = &source, .forms = CLP_FORM_BIT(CLP_SPIR)};
+    return compile_cached(builder, request, bitcode);
+}
+
+/* The compiler reads its inputs from files. */
+static bool write_objects(layer_builder *builder, clp_list *paths)
+{
+    const clp_bundle *objects = &builder->program->build.objects;
+    clp_buf name = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < objects->count; i++) {
+        clp_buf_truncate(&name, 0);
+        clp_buf_printf(&name, "%zu.bc", i);
+        ok = layer_scratch_add(&builder->scratch, clp_buf_str(&name), objects->images[i].data,
+                               &builder->problem);
+        clp_list_addf(paths, "%s/%s", clp_buf_str(&builder->scratch), clp_buf_str(&name));
+    }
+    clp_buf_free(&name);
+    return ok;
+}
+
+bool layer_serve_linked(layer_builder *builder)
+{
+    const layer_build *build = &builder->program->build;
+    clp_buf_truncate(&builder->problem, 0);
+    if (!build->objects.count && build->has_binary_input)
+        return clp_fail(&builder->problem, "an input of the link is the driver's own binary");
+    if (!build->objects.count)
+        return clp_fail(&builder->problem, "clpipe did not compile every input of the link");
+    clp_list paths = {0};
+    bool is_served = false;
+    if (write_objects(builder, &paths))
+        is_served = serve(builder, (clp_compile_request){.inputs = &paths});
+    clp_list_free(&paths);
+    return is_served;
+}
+
+bool layer_has_linked_before(layer_builder *builder)
 {
     clp_store store;
     clp_digest key;
-    clp_buf file = {0}, ignored = {0};
+    clp_buf file = {0};
     clp_store_open(NULL, &store);
-    bool is_found =
-        store.is_on && make_key(job, (clp_compile_request){0}, &key) &&
-        clp_store_find(&store, key.hex, &(clp_entry){0}, &file, &ignored) == CLP_NO_MISS;
+    bool has_key = store.is_on && make_key(builder, (clp_compile_request){0}, &key);
+    bool is_found = has_key && find_entry(&store, &key, &(clp_entry){0}, &file);
     clp_store_close(&store);
     clp_buf_free(&file);
-    clp_buf_free(&ignored);
     return is_found;
-}
-
-bool layer_serve_linked(layer_job *job)
-{
-    const layer_build *b = &job->program->build;
-    clp_list paths = {0};
-    clp_buf name = {0};
-    clp_buf_truncate(&job->problem, 0);
-    bool ok = b->objects.count ||
-              clp_fail(&job->problem, b->has_binary_input
-                                          ? "an input of the link is the driver's own binary"
-                                          : "clpipe did not compile every input of the link");
-    for (size_t i = 0; ok && i < b->objects.count; i++) {
-        clp_buf_truncate(&name, 0);
-        clp_buf_printf(&name, "%zu.bc", i);
-        ok = layer_add_file(job, clp_buf_str(&name), b->objects.images[i].data, &job->problem);
-        clp_list_addf(&paths, "%s/%s", clp_buf_str(&job->scratch), clp_buf_str(&name));
-    }
-    ok = ok && serve(job, (clp_compile_request){.inputs = &paths});
-    clp_list_free(&paths);
-    clp_buf_free(&name);
-    return ok;
 }

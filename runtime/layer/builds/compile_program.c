@@ -1,88 +1,119 @@
-/* clCompileProgram. An object is the driver's, built or from the cache, since only the driver can
- * give its binary. With flags, clpipe compiles it too. With bundles, compiling is put off. */
-#include "layer/layer.h"
+#include "layer/builds/compile_program.h"
 
-static void add_bitcode(layer_job *job)
+#include "layer/builds/by_bundle.h"
+#include "layer/builds/by_clpipe.h"
+#include "layer/builds/by_driver.h"
+#include "layer/builds/capture.h"
+#include "layer/builds/outcomes.h"
+#include "layer/common/settings.h"
+#include "layer/common/warning.h"
+
+/* A failure is only a warning here. The link then finds an object with no bitcode, and falls back
+ * or is refused. The object's log stays the driver's. */
+static void add_bitcode(layer_builder *builder)
 {
-    layer_build *b = &job->program->build;
-    size_t drivers_log = b->log.size;
+    layer_build *build = &builder->program->build;
+    size_t drivers_log_size = build->log.size;
     clp_buf bitcode = {0};
-    clp_span source = layer_text(job->program);
-    clp_compile_request request = {
-        .goal = CLP_MAKE_OBJECT, .source = &source, .forms = CLP_FORM_BIT(CLP_SPIR)};
-    clp_buf_truncate(&job->problem, 0);
-    if (job->lacks_headers)
-        clp_buf_puts(&job->problem, clp_buf_str(&job->unknown_inputs));
-    if (!job->lacks_headers && layer_compile_cached(job, request, &bitcode))
-        layer_add_unit(&b->objects, clp_buf_span(&bitcode), "");
+    if (layer_compile_bitcode(builder, &bitcode))
+        layer_add_object(&build->objects, clp_buf_span(&bitcode), "");
     else
-        layer_warn("clpipe cannot compile an object: %s", clp_buf_str(&job->problem));
-    clp_buf_truncate(&b->log, drivers_log);
+        layer_warn("clpipe cannot compile an object: %s", clp_buf_str(&builder->problem));
+    clp_buf_truncate(&build->log, drivers_log_size);
     clp_buf_free(&bitcode);
 }
 
-static cl_int compile(layer_program *p, const char *options, const layer_headers *headers)
+/* Whether --strict allows only bundles, so that the driver may compile nothing. */
+static bool forbids_driver(const layer_settings *settings)
 {
-    const layer_settings *settings = layer_settings_get();
-    layer_build *b = &p->build;
-    layer_job job;
-    cl_int error = CL_SUCCESS;
-    bool is_open = layer_job_open(&job, p, options, headers);
-    if (is_open)
-        layer_name(&job);
-    if (is_open && settings->capture)
-        layer_capture(&job, settings->capture);
-    if (is_open && job.name.size)
-        clp_list_add(&b->object_names, job.name.data);
-    if (is_open && settings->bundles && !settings->flags && layer_has_captured_object(&job)) {
-        layer_add_unit(&b->put_off, clp_buf_span(&job.flat), clp_buf_str(&b->options));
-        error = b->put_off.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
-    } else if (settings->strict && !settings->flags) {
-        error = layer_refuse(&job, is_open ? CL_COMPILE_PROGRAM_FAILURE : job.error);
-    } else {
-        error = is_open ? layer_build_from_source(&job, options)
-                        : layer_compile_native(p, options, headers);
-        if (!error && is_open && settings->flags)
-            add_bitcode(&job);
-    }
-    b->is_part = !error;
-    return layer_job_close(&job, error);
+    return settings->strict && !settings->flags;
 }
 
-static bool are_valid(const layer_headers *h)
+static cl_int compile_with_builder(layer_builder *builder, const char *options)
 {
-    bool is_valid = h->count ? h->programs && h->names : !h->programs && !h->names;
-    for (cl_uint i = 0; is_valid && i < h->count; i++)
-        is_valid = h->programs[i] && h->names[i];
-    return is_valid;
+    const layer_settings *settings = layer_settings_get();
+    layer_build *build = &builder->program->build;
+    layer_name(builder);
+    if (settings->capture)
+        layer_capture(builder);
+    if (builder->name.size)
+        clp_list_add(&build->object_names, builder->name.data);
+
+    if (settings->bundles && !settings->flags && layer_has_captured_object(builder)) {
+        layer_add_object(&build->put_off, clp_buf_span(&builder->flat),
+                         clp_buf_str(&build->options));
+        return build->put_off.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+    }
+    if (forbids_driver(settings))
+        return layer_refuse(builder, CL_COMPILE_PROGRAM_FAILURE);
+    cl_int error = layer_build_from_source(builder, options);
+    if (!error && settings->flags)
+        add_bitcode(builder);
+    return error;
+}
+
+static cl_int make_object(layer_program *program, cl_uint count, const cl_device_id *devices,
+                          const char *options, const layer_headers *headers)
+{
+    cl_int error = layer_begin_build(program, count, devices, options);
+    if (error)
+        return error;
+    program->build.part_type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
+    layer_builder builder;
+    if (layer_builder_open(&builder, program, options, headers))
+        error = compile_with_builder(&builder, options);
+    else if (forbids_driver(layer_settings_get()))
+        error = layer_refuse(&builder, builder.error);
+    else
+        error = layer_compile_native(program, options, headers);
+    program->build.is_part = !error;
+    return layer_builder_close(&builder, error);
+}
+
+static bool are_valid(const layer_headers *headers)
+{
+    if (headers->count == 0)
+        return !headers->programs && !headers->names;
+    if (!headers->programs || !headers->names)
+        return false;
+    for (cl_uint i = 0; i < headers->count; i++)
+        if (!headers->programs[i] || !headers->names[i])
+            return false;
+    return true;
 }
 
 static cl_int compile_program(cl_program handle, cl_uint count, const cl_device_id *devices,
                               const char *options, cl_uint header_count, const cl_program *programs,
                               const char **names, layer_notify notify, void *user)
 {
-    layer_program *p = layer_find(handle);
     layer_headers headers = {header_count, programs, names};
-    cl_int error = CL_SUCCESS;
-    if (p)
-        clp_os_lock(&p->lock);
-    if (p && !(error = layer_check_build(p, count, devices, notify, user)) && !are_valid(&headers))
-        handle = layer_native(p, &error); /* the driver has the right error for this */
-    bool is_ours = p && !error && are_valid(&headers);
-    if (is_ours && !(error = layer_begin(p, count, devices, options))) {
-        p->build.type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
-        error = compile(p, options, &headers);
-    }
-    if (p)
-        clp_os_unlock(&p->lock);
-    if (!is_ours && !error)
+    layer_program *program = layer_find(handle);
+    if (!program)
         return layer_compile_below(handle, count, devices, options, &headers, notify, user);
-    if (is_ours && notify && (!error || error == CL_COMPILE_PROGRAM_FAILURE))
+
+    clp_os_lock(&program->lock);
+    cl_int error = layer_check_build(program, count, devices, notify, user);
+    if (error) {
+        clp_os_unlock(&program->lock);
+        return error;
+    }
+    if (!are_valid(&headers)) {
+        /* The driver has the right error for this call. */
+        cl_program native = layer_native(program, &error);
+        clp_os_unlock(&program->lock);
+        if (error)
+            return error;
+        return layer_compile_below(native, count, devices, options, &headers, notify, user);
+    }
+    error = make_object(program, count, devices, options, &headers);
+    clp_os_unlock(&program->lock);
+    /* The callback may query the program, so it runs without the lock. */
+    if (notify && (!error || error == CL_COMPILE_PROGRAM_FAILURE))
         notify(handle, user);
     return error;
 }
 
-void layer_add_objects(cl_icd_dispatch *table)
+void layer_add_compile_program(cl_icd_dispatch *table)
 {
     table->clCompileProgram = compile_program;
 }

@@ -1,5 +1,6 @@
-/* Counts the allocations that fail. */
-#include "layer/layer.h"
+#include "layer/common/shortage.h"
+
+#include "base/buffer.h"
 
 static _Thread_local unsigned failures;
 
@@ -8,7 +9,7 @@ static void count_failure(void)
     failures++;
 }
 
-void layer_count_failed_allocations(void)
+void layer_start_counting_failed_allocations(void)
 {
     clp_on_out_of_memory = count_failure;
 }

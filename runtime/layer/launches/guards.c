@@ -1,70 +1,78 @@
-/* Decides at each launch whether a tuned copy may stand for its kernel. */
-#include "layer/launches/launches.h"
+#include "layer/launches/guards.h"
+
+#include "layer/common/device_set.h"
+#include "layer/common/summary.h"
+#include "layer/launches/argument_calls.h"
 
 #include <stdatomic.h>
 
+/* Launches of tuned kernels that went to a copy, and that did not. */
 static atomic_ullong guarded, missed;
 
-static bool fits_range(const clp_copy *tuned, const layer_call *call)
+static bool overlaps_another(const layer_kernel *kernel, cl_uint index)
 {
-    clp_range range;
-    return !call->is_task &&
-           clp_range_of(call->dimensions, call->offset, call->global, call->local, &range) &&
-           clp_copy_fits_range(tuned, &range);
-}
-
-static bool overlaps_another(const layer_kernel *k, const layer_argument *a)
-{
-    for (const layer_argument *b = k->arguments; b < k->arguments + k->count; b++)
-        if (b != a && b->memory && layer_extents_overlap(&a->extent, &b->extent))
+    const layer_argument *argument = &kernel->arguments[index];
+    if (!argument->memory)
+        return false;
+    for (cl_uint i = 0; i < kernel->argument_count; i++) {
+        const layer_argument *other = &kernel->arguments[i];
+        if (i != index && other->memory && layer_extents_overlap(&argument->extent, &other->extent))
             return true;
+    }
     return false;
 }
 
-static bool fits_arguments(const clp_copy *tuned, const layer_kernel *k)
+static bool guard_holds(const clp_copy *copy, const layer_kernel *kernel, const clp_range *range)
 {
-    for (cl_uint i = 0; i < k->count; i++) {
-        const clp_launch_argument *wanted = &tuned->guard.launch.arguments[i];
-        const layer_argument *a = &k->arguments[i];
-        if (!clp_copy_fits_value(tuned, i, clp_buf_span(&a->value)))
+    if (!clp_copy_fits_range(copy, range))
+        return false;
+    for (cl_uint i = 0; i < kernel->argument_count; i++) {
+        if (!clp_copy_fits_value(copy, i, clp_buf_span(&kernel->arguments[i].value)))
             return false;
-        if (tuned->guard.needs_distinct && wanted->shape.is_written && a->memory &&
-            overlaps_another(k, a))
+        bool is_written = copy->guard.launch.arguments[i].shape.is_written;
+        if (copy->guard.needs_distinct && is_written && overlaps_another(kernel, i))
             return false;
     }
     return true;
 }
 
-cl_int layer_enqueue_plainly(const layer_call *c)
+/* False if no copy's guard holds, or the driver refuses the copy's launch. */
+static bool launch_copy(const layer_kernel *kernel, const layer_launch_call *call)
 {
-    return c->is_task
-               ? clp_cl->clEnqueueTask(c->queue, c->kernel, c->wait_count, c->waits, c->event)
-               : clp_cl->clEnqueueNDRangeKernel(c->queue, c->kernel, c->dimensions, c->offset,
-                                                c->global, c->local, c->wait_count, c->waits,
-                                                c->event);
+    clp_range range;
+    if (!layer_knows_arguments(kernel) || call->is_task || !layer_launch_range(call, &range))
+        return false;
+    const clp_copy *copy = kernel->result->tuned.copies;
+    if (!guard_holds(copy, kernel, &range))
+        return false;
+    if (!layer_has_device(&kernel->result->devices, layer_launch_device(call)))
+        return false;
+
+    layer_launch_call changed = *call;
+    if (kernel->copy_handle)
+        changed.kernel = kernel->copy_handle;
+    if (copy->change.group[0])
+        changed.local = copy->change.group;
+    return layer_enqueue_below(&changed) == CL_SUCCESS;
 }
 
-cl_int layer_enqueue(const layer_kernel *k, const layer_call *call)
+cl_int layer_enqueue_guarded(const layer_kernel *kernel, const layer_launch_call *call)
 {
-    if (!k->copy)
-        return layer_enqueue_plainly(call);
-    const clp_copy *tuned = k->copy->tuned.copies;
-    layer_call special = *call;
-    special.kernel = k->special ? k->special : k->handle;
-    special.local = tuned->change.group[0] ? tuned->change.group : call->local;
-    if (layer_knows_arguments(k) && fits_range(tuned, call) && fits_arguments(tuned, k) &&
-        layer_has_device(&k->copy->devices, layer_queue_device(call->queue)) &&
-        layer_enqueue_plainly(&special) == CL_SUCCESS) {
+    if (!kernel->result)
+        return layer_enqueue_below(call);
+    if (launch_copy(kernel, call)) {
         atomic_fetch_add_explicit(&guarded, 1, memory_order_relaxed);
         return CL_SUCCESS;
     }
-    cl_int error = layer_enqueue_plainly(call);
-    atomic_fetch_add_explicit(&missed, !error, memory_order_relaxed);
+    /* So any error that the application gets is that of its own call. */
+    cl_int error = layer_enqueue_below(call);
+    if (!error)
+        atomic_fetch_add_explicit(&missed, 1, memory_order_relaxed);
     return error;
 }
 
 void layer_count_guards(void)
 {
-    layer_count_many("guarded", atomic_exchange(&guarded, 0));
-    layer_count_many("unguarded", atomic_exchange(&missed, 0));
+    layer_count_launches("guarded", atomic_exchange(&guarded, 0));
+    layer_count_launches("unguarded", atomic_exchange(&missed, 0));
 }

@@ -1,10 +1,9 @@
-/* What the recorder knows of each kernel's launches, and which of them it samples. */
-#include "layer/launches/launches.h"
+#include "layer/launches/history.h"
 
-#include <stdlib.h>
-#include <string.h>
-
+/* After this many samples, a new size is sampled only if it is the largest yet. */
 enum { MOST_SIZES_SAMPLED = 12 };
+/* A size is new if it differs from each sampled one by this factor or more. */
+#define NEW_SIZE_RATIO 2.0
 
 static layer_history *histories;
 
@@ -13,94 +12,138 @@ layer_history *layer_histories(void)
     return histories;
 }
 
-static layer_history *new_history(const layer_kernel *k, cl_device_id id)
+static layer_history *add_history(const layer_kernel *kernel, cl_device_id id)
 {
-    layer_history *h = clp_zalloc(1, sizeof *h);
-    if (!h)
+    layer_history *history = clp_zalloc(1, sizeof *history);
+    if (!history)
         return NULL;
     clp_device device;
-    clp_recorded *r = &h->recorded;
+    clp_recorded *recorded = &history->recorded;
     clp_device_query(id, &device);
-    clp_buf_puts(&r->name, clp_buf_str(&k->name));
-    clp_buf_puts(&r->program, clp_buf_str(&k->program));
-    clp_buf_puts(&r->device, clp_device_digest(&device).hex);
-    clp_device_title(&device, &r->device_name);
-    clp_buf_puts(&r->why_unkept, k->why_unkept ? k->why_unkept : "");
+    clp_buf_puts(&recorded->name, clp_buf_str(&kernel->name));
+    clp_buf_puts(&recorded->program, clp_buf_str(&kernel->program_name));
+    clp_buf_puts(&recorded->device, clp_device_digest(&device).hex);
+    clp_device_title(&device, &recorded->device_name);
+    clp_buf_puts(&recorded->why_unkept, kernel->why_unkept ? kernel->why_unkept : "");
     clp_device_free(&device);
-    h->device = id;
-    h->next = histories;
-    return histories = h;
+    history->device = id;
+    history->next = histories;
+    histories = history;
+    return history;
 }
 
-layer_history *layer_history_of(layer_kernel *k, cl_device_id device)
+static layer_history *find_history(const layer_kernel *kernel, cl_device_id device)
 {
-    if (k->history && k->history->device == device)
-        return k->history;
-    layer_history *h = histories;
-    while (h && !(h->device == device && clp_equal(clp_buf_str(&h->recorded.name), k->name.data) &&
-                  clp_equal(clp_buf_str(&h->recorded.program), clp_buf_str(&k->program))))
-        h = h->next;
-    return k->history = h ? h : new_history(k, device);
+    for (layer_history *history = histories; history; history = history->next) {
+        const clp_recorded *recorded = &history->recorded;
+        if (history->device == device &&
+            clp_equal(clp_buf_str(&recorded->name), clp_buf_str(&kernel->name)) &&
+            clp_equal(clp_buf_str(&recorded->program), clp_buf_str(&kernel->program_name)))
+            return history;
+    }
+    return NULL;
 }
 
-void layer_history_note(layer_history *h, const layer_kernel *k, const clp_range *range)
+layer_history *layer_history_of(layer_kernel *kernel, cl_device_id device)
 {
-    clp_launch *first = &h->first;
-    if (!h->recorded.tally.count++) {
-        *first = (clp_launch){.range = *range, .steady = ~0U};
-        for (cl_uint i = 0; i < k->count; i++)
-            clp_launch_add(first, (clp_shape){.is_steady = k->arguments[i].passing == CLP_VALUE},
-                           clp_buf_span(&k->arguments[i].value));
-    }
-    first->steady &= clp_range_agreement(&first->range, range);
-    for (size_t i = 0; i < first->count && i < k->count; i++) {
-        clp_launch_argument *a = &first->arguments[i];
-        const clp_buf *now = &k->arguments[i].value;
-        a->shape.is_steady = a->shape.is_steady && now->size && now->size == a->value.size &&
-                             memcmp(now->data, a->value.data, now->size) == 0;
-    }
+    if (kernel->history && kernel->history->device == device)
+        return kernel->history;
+    kernel->history = find_history(kernel, device);
+    if (!kernel->history)
+        kernel->history = add_history(kernel, device);
+    return kernel->history;
 }
 
+/* The larger over the smaller. */
 static double ratio_of(double a, double b)
 {
+    CLP_ASSERT(a >= 1 && b >= 1); /* clp_range_of refuses a launch of no work-items */
     return a > b ? a / b : b / a;
 }
 
-/* Launches 1, 4, 16 and so on follow what drifts. A size unlike all before may be other work. */
-bool layer_history_wants_sample(layer_history *h, const clp_range *range)
+static bool is_power_of_four(uint64_t number)
 {
-    uint64_t ordinal = h->recorded.tally.count + 1;
-    const double *sampled = (const double *)(void *)h->sampled.data;
-    size_t count = h->sampled.size / sizeof(double);
-    double items = clp_range_items(range), largest = 0;
-    bool is_new = true;
-    for (size_t i = 0; i < count; i++) {
-        is_new &= ratio_of(items, sampled[i]) >= 2;
-        largest = sampled[i] > largest ? sampled[i] : largest;
-    }
-    bool is_wanted = (!(ordinal & (ordinal - 1)) && ordinal & 0x5555555555555555) ||
-                     (is_new && (count < MOST_SIZES_SAMPLED || items > largest));
-    if (is_wanted)
-        clp_buf_add(&h->sampled, &items, sizeof items);
-    return is_wanted;
+    const uint64_t EVEN_BITS = 0x5555555555555555;
+    bool has_one_bit_at_most = (number & (number - 1)) == 0;
+    return has_one_bit_at_most && (number & EVEN_BITS);
 }
 
-/* A launch counts for the sample of the nearest size, and among equals for the last before it. */
-void layer_history_add_time(layer_history *h, uint64_t ordinal, double items, uint64_t nanoseconds)
+static bool wants_size(const layer_history *history, double work_items)
 {
-    clp_recorded *r = &h->recorded;
+    const double *sampled = (const double *)(const void *)history->sampled_sizes.data;
+    size_t count = history->sampled_sizes.size / sizeof(double);
+    bool is_largest = true;
+    for (size_t i = 0; i < count; i++) {
+        if (ratio_of(work_items, sampled[i]) < NEW_SIZE_RATIO)
+            return false;
+        if (sampled[i] >= work_items)
+            is_largest = false;
+    }
+    return count < MOST_SIZES_SAMPLED || is_largest;
+}
+
+/* Launches 1, 4, 16 and so on are sampled, to follow data that changes as the application runs. So
+ * is a launch of a size unlike all before, which may be other work. */
+bool layer_history_choose_sample(layer_history *history, const clp_range *range)
+{
+    uint64_t ordinal = history->recorded.tally.count + 1;
+    double work_items = clp_range_items(range);
+    if (!is_power_of_four(ordinal) && !wants_size(history, work_items))
+        return false;
+    clp_buf_add(&history->sampled_sizes, &work_items, sizeof work_items);
+    return true;
+}
+
+/* At first the sizes are steady, and so is each argument that is a plain value. */
+static void note_first(clp_launch *first, const layer_kernel *kernel, const clp_range *range)
+{
+    *first = (clp_launch){.range = *range, .steady = CLP_STEADY_RANGE};
+    for (cl_uint i = 0; i < kernel->argument_count; i++) {
+        const layer_argument *argument = &kernel->arguments[i];
+        clp_shape shape = {.is_steady = argument->passing == CLP_VALUE};
+        clp_launch_add(first, shape, clp_buf_span(&argument->value));
+    }
+}
+
+void layer_history_note(layer_history *history, const layer_kernel *kernel, const clp_range *range)
+{
+    clp_launch *first = &history->first;
+    if (history->recorded.tally.count == 0)
+        note_first(first, kernel, range);
+    history->recorded.tally.count++;
+    first->steady &= clp_range_agreement(&first->range, range);
+    for (size_t i = 0; i < first->count && i < kernel->argument_count; i++) {
+        clp_launch_argument *argument = &first->arguments[i];
+        clp_span now = clp_buf_span(&kernel->arguments[i].value);
+        if (!now.size || !clp_span_equal(now, clp_buf_span(&argument->value)))
+            argument->shape.is_steady = false;
+    }
+}
+
+/* The sample that stands for a launch is that of the nearest size, and among equals the last one
+ * before the launch. NULL if there are no samples. */
+static clp_sample *nearest_sample(const clp_recorded *recorded, uint64_t ordinal, double work_items)
+{
     clp_sample *nearest = NULL;
     double least = 0;
-    r->tally.nanoseconds += nanoseconds;
-    for (clp_sample *s = r->samples; s && s < r->samples + r->count; s++) {
-        double distance = ratio_of(items, clp_range_items(&s->launch.range));
-        if (!nearest || distance < least || (distance == least && s->ordinal <= ordinal)) {
-            nearest = s;
+    for (size_t i = 0; i < recorded->count; i++) {
+        clp_sample *sample = &recorded->samples[i];
+        double distance = ratio_of(work_items, clp_range_items(&sample->launch.range));
+        if (!nearest || distance < least || (distance == least && sample->ordinal <= ordinal)) {
+            nearest = sample;
             least = distance;
         }
     }
-    if (nearest) {
-        nearest->tally.count++;
-        nearest->tally.nanoseconds += nanoseconds;
+    return nearest;
+}
+
+void layer_history_add_time(layer_history *history, uint64_t ordinal, double work_items,
+                            uint64_t nanoseconds)
+{
+    history->recorded.tally.nanoseconds += nanoseconds;
+    clp_sample *sample = nearest_sample(&history->recorded, ordinal, work_items);
+    if (sample) {
+        sample->tally.count++;
+        sample->tally.nanoseconds += nanoseconds;
     }
 }

@@ -1,212 +1,131 @@
-/* Copies a launch's memory as it is just before the launch. Nothing here waits, since the launch
- * may depend on an event that the application has yet to set. */
-#include "layer/launches/launches.h"
+#include "layer/launches/snapshot.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static uint64_t image_size(cl_mem image, cl_image_info what)
+/* A read through a staging buffer takes two commands. */
+enum { MOST_EVENTS_AN_ARGUMENT = 2 };
+
+static const size_t ORIGIN[3];
+
+/* Where one memory object is read to. */
+typedef struct {
+    cl_mem memory;
+    const size_t *region; /* for an image; NULL for a buffer */
+    void *to;
+    size_t size;
+} transfer;
+
+static void add_event(layer_snapshot *snapshot, cl_event event)
 {
-    size_t size = 0;
-    clp_cl->clGetImageInfo(image, what, sizeof size, &size, NULL);
-    return size;
+    clp_buf_add(&snapshot->events, &event, sizeof(cl_event));
+    CLP_ASSERT(!snapshot->events.failed); /* layer_snapshot_start made the room */
 }
 
-static cl_mem_object_type type_of(cl_mem memory)
+static cl_int read_directly(const layer_launch_call *call, const transfer *read,
+                            layer_snapshot *snapshot)
 {
-    cl_mem_object_type type = 0;
-    if (memory)
-        clp_cl->clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, NULL);
-    return type;
-}
-
-static void describe_image(cl_mem image, clp_shape *s)
-{
-    cl_image_format format = {0};
-    size_t region[3];
-    clp_cl->clGetImageInfo(image, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
-    s->passing = CLP_IMAGE;
-    s->image.type = type_of(image);
-    s->image.order = format.image_channel_order;
-    s->image.channel_type = format.image_channel_data_type;
-    s->image.width = image_size(image, CL_IMAGE_WIDTH);
-    /* Some drivers give 1, and not 0, for a size that the type lacks. */
-    uint64_t type = s->image.type;
-    bool is_3d = type == CL_MEM_OBJECT_IMAGE3D;
-    if (is_3d || type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
-        s->image.height = image_size(image, CL_IMAGE_HEIGHT);
-    if (is_3d)
-        s->image.depth = image_size(image, CL_IMAGE_DEPTH);
-    if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
-        s->image.layers = image_size(image, CL_IMAGE_ARRAY_SIZE);
-    s->image.is_view = type_of(layer_parent_of(image)) == CL_MEM_OBJECT_BUFFER;
-    clp_image_region(s, region);
-    if (!s->image.is_view)
-        s->size = image_size(image, CL_IMAGE_ELEMENT_SIZE) * region[0] * region[1] * region[2];
-    else if (s->image.type == CL_MEM_OBJECT_IMAGE2D)
-        s->image.row_pitch = image_size(image, CL_IMAGE_ROW_PITCH);
-}
-
-static uint64_t sampler_number(const layer_argument *a, cl_sampler_info what)
-{
-    cl_sampler sampler = NULL;
-    cl_uint number = 0;
-    if (a->value.size == sizeof(cl_sampler))
-        memcpy(&sampler, a->value.data, sizeof(cl_sampler));
-    clp_cl->clGetSamplerInfo(sampler, what, sizeof number, &number, NULL);
-    return number;
-}
-
-static void describe(const layer_argument *a, clp_launch *launch)
-{
-    static const char null[sizeof(cl_mem)];
-    clp_shape s = {.passing = a->passing, .size = a->size};
-    clp_span value = a->passing == CLP_VALUE ? clp_buf_span(&a->value) : (clp_span){0};
-    if (a->memory) {
-        s.size = a->extent.end - a->extent.start;
-        if (type_of(a->memory) != CL_MEM_OBJECT_BUFFER)
-            describe_image(a->memory, &s);
-    } else if (a->passing == CLP_BUFFER) {
-        value = (clp_span){null, sizeof null};
-        s = (clp_shape){.passing = CLP_VALUE, .size = value.size};
-    } else if (a->passing == CLP_SAMPLER) {
-        s.sampler.is_normalised = sampler_number(a, CL_SAMPLER_NORMALIZED_COORDS);
-        s.sampler.addressing = sampler_number(a, CL_SAMPLER_ADDRESSING_MODE);
-        s.sampler.filter = sampler_number(a, CL_SAMPLER_FILTER_MODE);
-    }
-    clp_launch_add(launch, s, value);
-}
-
-/* Whether argument `other` lies in the block that `first` starts, and that spans `whole` so far. */
-static bool shares_block(const layer_kernel *k, const clp_launch *launch, size_t first,
-                         size_t other, const layer_extent *whole)
-{
-    return clp_shape_is_linear(&launch->arguments[first].shape)
-               ? clp_shape_is_linear(&launch->arguments[other].shape) &&
-                     layer_extents_overlap(whole, &k->arguments[other].extent)
-               : k->arguments[first].memory == k->arguments[other].memory;
-}
-
-/* Adds a block for the argument and for all that overlap it, however indirectly. */
-static void add_block(const layer_kernel *k, size_t first, bool *is_placed, layer_snapshot *s)
-{
-    clp_launch *launch = &s->launch;
-    layer_extent whole = k->arguments[first].extent;
-    for (size_t i = first; i < k->count; i++)
-        if (!is_placed[i] && shares_block(k, launch, first, i, &whole)) {
-            const layer_extent *own = &k->arguments[i].extent;
-            whole.start = own->start < whole.start ? own->start : whole.start;
-            whole.end = own->end > whole.end ? own->end : whole.end;
-            is_placed[i] = true;
-            launch->arguments[i].shape.block = launch->block_count;
-            i = first; /* it may reach those that were passed over */
-        }
-    const clp_shape *own = &launch->arguments[first].shape;
-    for (size_t i = first; i < k->count; i++) {
-        clp_shape *shape = &launch->arguments[i].shape;
-        if (is_placed[i] && clp_shape_is_linear(shape) && shape->block == launch->block_count)
-            shape->offset = k->arguments[i].extent.start - whole.start;
-    }
-    size_t size = clp_shape_is_linear(own) ? whole.end - whole.start : (size_t)own->size;
-    clp_launch_add_block(launch, (clp_span){NULL, size});
-    s->bytes += size;
-}
-
-const char *layer_snapshot_plan(const layer_kernel *k, const clp_range *range, layer_snapshot *s)
-{
-    *s = (layer_snapshot){.launch.range = *range};
-    if (!layer_knows_arguments(k))
-        return "it gets shared virtual memory, or a vendor's own kind";
-    for (cl_uint i = 0; i < k->count; i++) {
-        if (type_of(k->arguments[i].memory) == CL_MEM_OBJECT_PIPE)
-            return "it has a pipe";
-        describe(&k->arguments[i], &s->launch);
-    }
-    bool *is_placed = s->launch.failed ? NULL : clp_zalloc(k->count, sizeof(bool));
-    for (cl_uint i = 0; is_placed && i < k->count; i++)
-        if (k->arguments[i].memory && !is_placed[i])
-            add_block(k, i, is_placed, s);
-    bool ok = is_placed && clp_launch_is_sound(&s->launch);
-    free(is_placed);
-    return ok ? NULL : "the driver does not describe its memory";
-}
-
-static bool note_event(cl_int error, const cl_event *event, layer_snapshot *s)
-{
+    cl_event event;
+    cl_int error;
+    if (read->region)
+        error =
+            clp_cl->clEnqueueReadImage(call->queue, read->memory, CL_FALSE, ORIGIN, read->region, 0,
+                                       0, read->to, call->wait_count, call->waits, &event);
+    else
+        error = clp_cl->clEnqueueReadBuffer(call->queue, read->memory, CL_FALSE, 0, read->size,
+                                            read->to, call->wait_count, call->waits, &event);
     if (!error)
-        clp_buf_add(&s->events, event, sizeof(cl_event));
+        add_event(snapshot, event);
+    return error;
+}
+
+/* For memory that the host may not read: the device copies it to a buffer that the host may. */
+static bool read_through_buffer(const layer_launch_call *call, const transfer *read,
+                                layer_snapshot *snapshot)
+{
+    cl_context context = NULL;
+    clp_cl->clGetMemObjectInfo(read->memory, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL);
+    cl_mem stage = clp_cl->clCreateBuffer(context, CL_MEM_READ_WRITE, read->size, NULL, NULL);
+    if (!stage)
+        return false;
+    cl_event staged, arrived;
+    cl_int error;
+    if (read->region)
+        error = clp_cl->clEnqueueCopyImageToBuffer(call->queue, read->memory, stage, ORIGIN,
+                                                   read->region, 0, call->wait_count, call->waits,
+                                                   &staged);
+    else
+        error = clp_cl->clEnqueueCopyBuffer(call->queue, read->memory, stage, 0, 0, read->size,
+                                            call->wait_count, call->waits, &staged);
+    if (!error) {
+        add_event(snapshot, staged);
+        error = clp_cl->clEnqueueReadBuffer(call->queue, stage, CL_FALSE, 0, read->size, read->to,
+                                            1, &staged, &arrived);
+    }
+    if (!error)
+        add_event(snapshot, arrived);
+    clp_cl->clReleaseMemObject(stage); /* the driver keeps it until its commands have ended */
     return !error;
 }
 
-/* For memory that the host may not read. */
-static bool read_through_buffer(const layer_call *c, cl_mem memory, const size_t *region,
-                                clp_span to, layer_snapshot *s)
+static bool read_memory(const layer_launch_call *call, cl_mem memory, const clp_shape *shape,
+                        layer_snapshot *snapshot)
 {
-    static const size_t origin[3];
-    cl_context context = NULL;
-    cl_event copied, read;
-    clp_cl->clGetMemObjectInfo(memory, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL);
-    cl_mem stage = clp_cl->clCreateBuffer(context, CL_MEM_READ_WRITE, to.size, NULL, NULL);
-    if (!stage)
-        return false;
-    cl_int error = region
-                       ? clp_cl->clEnqueueCopyImageToBuffer(c->queue, memory, stage, origin, region,
-                                                            0, c->wait_count, c->waits, &copied)
-                       : clp_cl->clEnqueueCopyBuffer(c->queue, memory, stage, 0, 0, to.size,
-                                                     c->wait_count, c->waits, &copied);
-    bool ok = note_event(error, &copied, s) &&
-              note_event(clp_cl->clEnqueueReadBuffer(c->queue, stage, CL_FALSE, 0, to.size,
-                                                     (void *)to.data, 1, &copied, &read),
-                         &read, s);
-    clp_cl->clReleaseMemObject(stage);
-    return ok;
-}
-
-static bool read_memory(const layer_call *c, cl_mem memory, const clp_shape *shape,
-                        layer_snapshot *s)
-{
-    static const size_t origin[3];
-    char *to = s->contents[shape->block].data + shape->offset;
+    CLP_ASSERT(shape->block < snapshot->launch.block_count);
     size_t region[3];
-    cl_event event;
     clp_image_region(shape, region);
-    if (shape->image.is_view)
-        memory = layer_parent_of(memory);
-    cl_int error = clp_shape_is_linear(shape)
-                       ? clp_cl->clEnqueueReadBuffer(c->queue, memory, CL_FALSE, 0, shape->size, to,
-                                                     c->wait_count, c->waits, &event)
-                       : clp_cl->clEnqueueReadImage(c->queue, memory, CL_FALSE, origin, region, 0,
-                                                    0, to, c->wait_count, c->waits, &event);
-    return error == CL_INVALID_OPERATION
-               ? read_through_buffer(c, memory, clp_shape_is_linear(shape) ? NULL : region,
-                                     (clp_span){to, shape->size}, s)
-               : note_event(error, &event, s);
+    transfer read = {.memory = memory,
+                     .region = clp_shape_is_linear(shape) ? NULL : region,
+                     .to = snapshot->contents[shape->block].data + shape->offset,
+                     .size = shape->size};
+    if (shape->image.is_view) /* an image that is made from a buffer is read as that buffer */
+        read.memory = layer_parent_of(memory);
+    cl_int error = read_directly(call, &read, snapshot);
+    if (error == CL_INVALID_OPERATION)
+        return read_through_buffer(call, &read, snapshot);
+    return !error;
 }
 
-bool layer_snapshot_start(const layer_kernel *k, const layer_call *call, layer_snapshot *s)
+static bool allocate_blocks(layer_snapshot *snapshot)
 {
-    clp_launch *launch = &s->launch;
-    /* Room for every event first: one that was lost could outlive the memory that it fills. */
-    bool ok = clp_buf_grow(&s->events, 2 * (size_t)k->count * sizeof(cl_event)) &&
-              (s->contents = clp_zalloc(launch->block_count, sizeof *s->contents));
-    clp_buf_truncate(&s->events, 0);
-    for (size_t i = 0; ok && i < launch->block_count; i++)
-        ok = (launch->blocks[i].data.data =
-                  clp_buf_grow(&s->contents[i], launch->blocks[i].data.size));
-    for (cl_uint i = 0; ok && i < k->count; i++)
-        if (k->arguments[i].memory)
-            ok = read_memory(call, k->arguments[i].memory, &launch->arguments[i].shape, s);
-    return ok;
+    clp_launch *launch = &snapshot->launch;
+    snapshot->contents = clp_zalloc(launch->block_count, sizeof *snapshot->contents);
+    if (!snapshot->contents)
+        return false;
+    for (size_t i = 0; i < launch->block_count; i++) {
+        clp_span *data = &launch->blocks[i].data;
+        data->data = clp_buf_grow(&snapshot->contents[i], data->size);
+        if (!data->data)
+            return false;
+    }
+    return true;
 }
 
-void layer_snapshot_free(layer_snapshot *s)
+bool layer_snapshot_start(const layer_kernel *kernel, const layer_launch_call *call,
+                          layer_snapshot *snapshot)
 {
-    const cl_event *events = (const cl_event *)(void *)s->events.data;
-    for (size_t i = 0; i < s->events.size / sizeof(cl_event); i++)
-        clp_cl->clReleaseEvent(events[i]);
-    for (size_t i = 0; s->contents && i < s->launch.block_count; i++)
-        clp_buf_free(&s->contents[i]);
-    free(s->contents);
-    clp_buf_free(&s->events);
-    clp_launch_free(&s->launch);
+    /* The room for every event comes first. If an event could not be noted, its read might outlive
+     * the memory that it fills. */
+    size_t most_events = MOST_EVENTS_AN_ARGUMENT * (size_t)kernel->argument_count;
+    if (!clp_buf_grow(&snapshot->events, most_events * sizeof(cl_event)))
+        return false;
+    clp_buf_truncate(&snapshot->events, 0);
+    if (!allocate_blocks(snapshot))
+        return false;
+    for (cl_uint i = 0; i < kernel->argument_count; i++) {
+        cl_mem memory = kernel->arguments[i].memory;
+        if (memory && !read_memory(call, memory, &snapshot->launch.arguments[i].shape, snapshot))
+            return false;
+    }
+    return true;
+}
+
+void layer_snapshot_free(layer_snapshot *snapshot)
+{
+    for (cl_uint i = 0; i < layer_snapshot_event_count(snapshot); i++)
+        clp_cl->clReleaseEvent(layer_snapshot_events(snapshot)[i]);
+    for (size_t i = 0; snapshot->contents && i < snapshot->launch.block_count; i++)
+        clp_buf_free(&snapshot->contents[i]);
+    free(snapshot->contents);
+    clp_buf_free(&snapshot->events);
+    clp_launch_free(&snapshot->launch);
 }

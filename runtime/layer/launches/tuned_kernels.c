@@ -1,110 +1,167 @@
-/* Loads the tuned copies of a program's kernels, when the program is built. */
+#include "layer/launches/tuned_kernels.h"
+
 #include "cache/key.h"
-#include "layer/launches/launches.h"
+#include "layer/common/device_set.h"
+#include "layer/common/settings.h"
+#include "layer/common/summary.h"
+#include "layer/common/warning.h"
+#include "load/policy.h"
+#include "os/os.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* With no options, as it was measured. */
-static bool build_copy(const layer_job *job, layer_copy *copy, clp_buf *problem)
+void layer_free_tuned_kernels(layer_tuned_kernel *list)
+{
+    while (list) {
+        layer_tuned_kernel *result = list;
+        list = result->next;
+        if (result->program)
+            clp_cl->clReleaseProgram(result->program);
+        clp_tuned_free(&result->tuned);
+        clp_buf_free(&result->file);
+        clp_buf_free(&result->devices);
+        free(result);
+    }
+}
+
+/* A copy's save never waits for its launches. So it is not saved at all where asking for the binary
+ * now would keep from it the code that launches add. */
+static void save_in_cache(clp_lookup *lookup, cl_program program)
+{
+    if (lookup->is_hit || !lookup->is_usable || lookup->driver->fixes_binary_when_asked)
+        return;
+    if (clp_policy_saves(lookup, program, CLP_AFTER_BUILD))
+        clp_lookup_save(lookup, program, CLP_AFTER_BUILD);
+}
+
+/* Builds a copy's code with no options, as it was measured. NULL with `reason` set. */
+static cl_program build_bundle(cl_context context, const clp_buf *devices, clp_span bundle,
+                               clp_buf *reason)
 {
     clpipe_options request = {.struct_size = sizeof request,
-                              .data = copy->tuned.copies->bundle.data,
-                              .size = copy->tuned.copies->bundle.size,
-                              .devices = layer_ids(&copy->devices),
-                              .device_count = layer_id_count(&copy->devices)};
+                              .data = bundle.data,
+                              .size = bundle.size,
+                              .devices = layer_ids(devices),
+                              .device_count = layer_id_count(devices)};
     clp_load load;
     clp_lookup lookup = {0};
-    if (clp_load_open(&load, job->program->context, &request) && clp_load_read(&load)) {
-        load.knows_arguments = load.has_chosen_bundle = true;
-        copy->program = clp_load_program(&load, &lookup);
+    cl_program program = NULL;
+    if (clp_load_open(&load, context, &request) && clp_load_read(&load)) {
+        load.knows_arguments = true;
+        load.has_chosen_bundle = true;
+        program = clp_load_program(&load, &lookup);
     }
-    if (!copy->program)
-        clp_buf_puts(problem, clp_buf_str(&load.steps));
-    else if (!lookup.is_hit && lookup.is_usable && !lookup.driver->fixes_binary_when_asked &&
-             clp_policy_saves(&lookup, copy->program, CLP_AFTER_BUILD))
-        clp_lookup_save(&lookup, copy->program, CLP_AFTER_BUILD);
+    if (program)
+        save_in_cache(&lookup, program);
+    else
+        clp_buf_puts(reason, clp_buf_str(&load.steps));
     clp_lookup_free(&lookup);
     clp_load_close(&load);
-    return copy->program;
+    return program;
 }
 
-static bool read_copy(const char *name, layer_copy *copy, clp_buf *problem)
+/* False if no copy can serve. */
+static bool build_copies(cl_context context, layer_tuned_kernel *result, clp_buf *reason)
+{
+    if (!result->tuned.count)
+        return false;
+    clp_span bundle = result->tuned.copies->bundle;
+    if (!bundle.size)
+        return true;
+    result->program = build_bundle(context, &result->devices, bundle, reason);
+    return result->program != NULL;
+}
+
+static bool read_result(const char *file_name, layer_tuned_kernel *result, clp_buf *reason)
 {
     clp_buf path = {0};
-    clp_buf_printf(&path, "%s/%s", layer_settings_get()->tuned_folder, name);
-    int error = clp_os_read_regular(clp_buf_str(&path), CLP_MAX_FILE_SIZE, &copy->file,
+    clp_buf_printf(&path, "%s/%s", layer_settings_get()->tuned_folder, file_name);
+    int error = clp_os_read_regular(clp_buf_str(&path), CLP_MAX_FILE_SIZE, &result->file,
                                     &(clp_file_info){0});
     clp_buf_free(&path);
-    return error ? clp_fail(problem, "%s", strerror(error))
-                 : clp_tuned_read(clp_buf_span(&copy->file), &copy->tuned, problem);
+    if (error)
+        return clp_fail(reason, "%s", strerror(error));
+    return clp_tuned_read(clp_buf_span(&result->file), &result->tuned, reason);
 }
 
-void layer_free_copies(layer_copy *copy)
+static void warn_if_unchecked(const clp_tuned *tuned)
 {
-    for (layer_copy *next; copy; copy = next) {
-        next = copy->next;
-        if (copy->program)
-            clp_cl->clReleaseProgram(copy->program);
-        clp_tuned_free(&copy->tuned);
-        clp_buf_free(&copy->file);
-        clp_buf_free(&copy->devices);
-        free(copy);
+    if (!tuned->copies->is_checked)
+        layer_warn("the copy of '%.*s' is " CLP_UNCHECKED_ADVICE, (int)tuned->kernel.size,
+                   tuned->kernel.data);
+}
+
+/* NULL if the file is for none of the load's devices, or has no copy that can serve. `reason` gets
+ * any fault. `device_part` is the file's name from the device's digest on. */
+static layer_tuned_kernel *load_result(const clp_load *load, const char *file_name,
+                                       const char *device_part, clp_buf *reason)
+{
+    layer_tuned_kernel *result = clp_zalloc(1, sizeof *result);
+    if (!result)
+        return NULL;
+    for (size_t i = 0; i < load->device_count; i++)
+        if (clp_starts_with(device_part, clp_device_digest(&load->devices[i]).hex))
+            clp_buf_add(&result->devices, &load->ids[i], sizeof(cl_device_id));
+    bool serves = false;
+    if (result->devices.size) {
+        layer_count("tuned", 0); /* a result has matched */
+        if (read_result(file_name, result, reason))
+            serves = build_copies(load->context, result, reason);
     }
-}
-
-/* `device` is what follows the program's part of the file's name. */
-static bool add_copy(layer_job *job, const char *name, const char *device)
-{
-    layer_copy *copy = clp_zalloc(1, sizeof *copy);
-    clp_buf problem = {0};
-    for (size_t i = 0; copy && i < job->load.device_count; i++)
-        if (clp_starts_with(device, clp_device_digest(&job->load.devices[i]).hex))
-            clp_buf_add(&copy->devices, &job->load.ids[i], sizeof(cl_device_id));
-    if (copy && copy->devices.size)
-        layer_count("tuned", 0);
-    if (copy && copy->devices.size && read_copy(name, copy, &problem) && copy->tuned.count &&
-        (!copy->tuned.copies->bundle.size || build_copy(job, copy, &problem))) {
-        copy->next = job->program->build.copies;
-        job->program->build.copies = copy;
-        layer_count("copy", 0);
-        if (!copy->tuned.copies->is_checked)
-            layer_warn("the copy of '%.*s' is " CLP_UNCHECKED_ADVICE, (int)copy->tuned.kernel.size,
-                       copy->tuned.kernel.data);
-    } else {
-        layer_free_copies(copy);
+    if (!serves) {
+        layer_free_tuned_kernels(result);
+        return NULL;
     }
-    bool ok = !problem.size;
-    if (!ok && layer_settings_get()->needs_copies)
-        clp_fail(&job->problem, "%s: %s\n", name, problem.data);
-    else if (!ok)
-        layer_warn("a kernel runs untuned: %s: %.*s", name, (int)strcspn(problem.data, "\n"),
-                   problem.data);
-    clp_buf_free(&problem);
-    return ok || !layer_settings_get()->needs_copies;
+    layer_count("copy", 0); /* a kernel is tuned */
+    warn_if_unchecked(&result->tuned);
+    return result;
 }
 
-/* A copy was compiled with the application's options, and with none that a variable adds. */
-static bool has_other_options(const layer_job *job)
+/* False, with `problem`, if the result has a fault that must fail the application's build. */
+static bool add_result(const clp_load *load, const char *file_name, const char *device_part,
+                       layer_tuned_kernel **list, clp_buf *problem)
 {
-    clp_list extra = {0};
     clp_buf reason = {0};
-    bool has = !clp_key_all_options(&(clp_list){0}, job->load.devices[0].driver, &extra, &reason) ||
-               extra.count || job->flags.count;
-    clp_list_free(&extra);
+    layer_tuned_kernel *result = load_result(load, file_name, device_part, &reason);
+    if (result) {
+        result->next = *list;
+        *list = result;
+    }
+    bool is_fatal = reason.size && layer_settings_get()->needs_copies;
+    if (is_fatal) {
+        clp_fail(problem, "%s: %s\n", file_name, reason.data);
+    } else if (reason.size) {
+        int first_line = (int)strcspn(reason.data, "\n");
+        layer_warn("a kernel runs untuned: %s: %.*s", file_name, first_line, reason.data);
+    }
     clp_buf_free(&reason);
-    return has;
+    return !is_fatal;
 }
 
-bool layer_load_copies(layer_job *job)
+/* A copy was compiled with the application's options, and with none that the driver takes from one
+ * of its variables. */
+static bool driver_may_add_options(const clp_driver *driver)
 {
-    const clp_list *files = &layer_settings_get()->tuned;
-    bool ok = true;
-    if (!files->count || !job->name.size || has_other_options(job))
+    clp_list added = {0};
+    clp_buf ignored = {0};
+    bool are_known = clp_key_all_options(&(clp_list){0}, driver, &added, &ignored);
+    bool may_add = !are_known || added.count;
+    clp_list_free(&added);
+    clp_buf_free(&ignored);
+    return may_add;
+}
+
+bool layer_load_tuned_kernels(const clp_load *load, const char *program_name,
+                              layer_tuned_kernel **list, clp_buf *problem)
+{
+    const clp_list *files = &layer_settings_get()->tuned_files;
+    if (!files->count || driver_may_add_options(load->devices[0].driver))
         return true;
-    for (size_t i = 0; ok && i < files->count; i++) {
-        const char *rest = clp_after(files->items[i], job->name.data);
-        ok = !rest || add_copy(job, files->items[i], rest + 1);
+    for (size_t i = 0; i < files->count; i++) {
+        const char *dot = clp_after(files->items[i], program_name);
+        if (dot && !add_result(load, files->items[i], dot + 1, list, problem))
+            return false;
     }
-    return ok;
+    return true;
 }

@@ -1,16 +1,15 @@
-/* The kernels whose arguments the layer follows, and the calls that set those. */
-#include "layer/launches/launches.h"
+#include "layer/launches/watching.h"
+
+#include "layer/common/settings.h"
+#include "os/os.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { BUCKET_BITS = 12 };
 
 static clp_mutex lock;
 static layer_kernel *_Atomic buckets[1 << BUCKET_BITS];
-/* The application has a vendor's function that sets arguments, which no layer sees. */
-static atomic_bool is_bypassed;
 
 static layer_kernel *_Atomic *bucket_of(cl_kernel handle)
 {
@@ -22,225 +21,216 @@ layer_kernel *layer_watched(cl_kernel handle)
     if (!*bucket_of(handle))
         return NULL;
     clp_os_lock(&lock);
-    layer_kernel *k = *bucket_of(handle);
-    while (k && k->handle != handle)
-        k = k->next;
+    layer_kernel *kernel = *bucket_of(handle);
+    while (kernel && kernel->handle != handle)
+        kernel = kernel->next;
     clp_os_unlock(&lock);
-    return k;
+    return kernel;
 }
 
-bool layer_knows_arguments(const layer_kernel *k)
+static bool add_watched(layer_kernel *kernel)
 {
-    bool knows = !k->has_other_memory && !is_bypassed;
-    for (cl_uint i = 0; i < k->count; i++)
-        knows &= k->arguments[i].is_set;
-    return knows;
-}
-
-static void free_kernel(layer_kernel *k)
-{
-    for (cl_uint i = 0; k->arguments && i < k->count; i++)
-        clp_buf_free(&k->arguments[i].value);
-    if (k->special)
-        clp_cl->clReleaseKernel(k->special);
-    clp_buf_free(&k->name);
-    clp_buf_free(&k->program);
-    free(k->arguments);
-    free(k);
-}
-
-static layer_kernel *new_kernel(cl_kernel handle)
-{
-    layer_kernel *k = clp_zalloc(1, sizeof *k);
-    if (!k)
-        return NULL;
-    *k = (layer_kernel){.handle = handle, .references = 1};
-    clp_cl->clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof k->count, &k->count, NULL);
-    clp_kernel_string(handle, CL_KERNEL_FUNCTION_NAME, &k->name);
-    if ((k->arguments = clp_zalloc(k->count, sizeof *k->arguments)) && !k->name.failed)
-        return k;
-    free_kernel(k);
-    return NULL;
-}
-
-static void add_kernel(layer_kernel *k)
-{
-    if (!k->copy && !layer_settings_get()->record) {
-        free_kernel(k);
-        return;
-    }
     clp_os_lock(&lock);
-    k->next = *bucket_of(k->handle);
-    *bucket_of(k->handle) = k;
+    kernel->next = *bucket_of(kernel->handle);
+    *bucket_of(kernel->handle) = kernel;
     clp_os_unlock(&lock);
-}
-
-static void attach_copy(layer_kernel *k, const layer_copy *copy)
-{
-    while (copy && !(clp_span_is(copy->tuned.kernel, clp_buf_str(&k->name)) &&
-                     copy->tuned.copies->guard.launch.count == k->count))
-        copy = copy->next;
-    if (!copy || (copy->program &&
-                  !(k->special = clp_cl->clCreateKernel(copy->program, k->name.data, NULL))))
-        return;
-    k->copy = copy;
-    for (cl_uint i = 0; i < k->count; i++) {
-        const clp_shape *shape = &copy->tuned.copies->guard.launch.arguments[i].shape;
-        k->arguments[i].passing = clp_shape_is_memory(shape) ? CLP_BUFFER : shape->passing;
-    }
-}
-
-static bool ask_passing(layer_kernel *k, cl_uint index, layer_argument_query ask)
-{
-    cl_kernel_arg_address_qualifier space;
-    char type[sizeof "sampler_t"] = "";
-    if (ask(k->handle, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL))
-        return false;
-    size_t size = 0;
-    if (!ask(k->handle, index, CL_KERNEL_ARG_TYPE_NAME, 0, NULL, &size) && size == sizeof type)
-        ask(k->handle, index, CL_KERNEL_ARG_TYPE_NAME, sizeof type, type, NULL);
-    k->arguments[index].passing = clp_equal(type, "sampler_t")             ? CLP_SAMPLER
-                                  : space == CL_KERNEL_ARG_ADDRESS_LOCAL   ? CLP_LOCAL
-                                  : space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? CLP_VALUE
-                                                                           : CLP_BUFFER;
     return true;
 }
 
-static void prepare_recording(layer_kernel *k, const layer_program *p, layer_argument_query ask)
+/* The caller holds the lock. */
+static void remove_watched(const layer_kernel *kernel)
 {
-    if (!p)
-        k->why_unkept = "its program came from a binary; empty the application's own cache";
-    else if (p->is_linked)
-        k->why_unkept = "its program was linked from objects";
-    else if (!p->build.recorded_as.size)
-        k->why_unkept = "its program could not be captured";
+    layer_kernel *before = *bucket_of(kernel->handle);
+    while (before != kernel && before->next != kernel)
+        before = before->next;
+    if (before == kernel)
+        *bucket_of(kernel->handle) = kernel->next;
     else
-        clp_buf_puts(&k->program, p->build.recorded_as.data);
-    for (cl_uint i = 0; !k->why_unkept && !k->copy && i < k->count; i++)
-        if (!ask_passing(k, i, ask))
-            k->why_unkept = "the driver does not describe its arguments";
+        before->next = kernel->next;
 }
 
-void layer_watch(cl_kernel handle, const layer_program *p, layer_argument_query ask)
+static void free_kernel(layer_kernel *kernel)
 {
-    bool records = layer_settings_get()->record;
-    layer_kernel *k = records || (p && p->build.copies) ? new_kernel(handle) : NULL;
-    if (!k)
+    for (cl_uint i = 0; kernel->arguments && i < kernel->argument_count; i++)
+        clp_buf_free(&kernel->arguments[i].value);
+    if (kernel->copy_handle)
+        clp_cl->clReleaseKernel(kernel->copy_handle);
+    clp_buf_free(&kernel->name);
+    clp_buf_free(&kernel->program_name);
+    free(kernel->arguments);
+    free(kernel);
+}
+
+/* NULL when memory runs out. */
+static layer_kernel *new_kernel(cl_kernel handle)
+{
+    layer_kernel *kernel = clp_zalloc(1, sizeof *kernel);
+    if (!kernel)
+        return NULL;
+    *kernel = (layer_kernel){.handle = handle, .references = 1};
+    clp_cl->clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof kernel->argument_count,
+                            &kernel->argument_count, NULL);
+    clp_kernel_string(handle, CL_KERNEL_FUNCTION_NAME, &kernel->name);
+    kernel->arguments = clp_zalloc(kernel->argument_count, sizeof *kernel->arguments);
+    if (!kernel->arguments || kernel->name.failed) {
+        free_kernel(kernel);
+        return NULL;
+    }
+    return kernel;
+}
+
+/* Takes over a new record. It is freed if there is nothing to watch the kernel for. */
+static void start_watching(layer_kernel *kernel)
+{
+    bool is_needed = kernel->result || layer_settings_get()->record;
+    if (!is_needed || !add_watched(kernel))
+        free_kernel(kernel);
+}
+
+static const layer_tuned_kernel *find_result(const layer_kernel *kernel,
+                                             const layer_tuned_kernel *list)
+{
+    for (const layer_tuned_kernel *result = list; result; result = result->next)
+        if (clp_span_is(result->tuned.kernel, clp_buf_str(&kernel->name)) &&
+            result->tuned.copies->guard.launch.count == kernel->argument_count)
+            return result;
+    return NULL;
+}
+
+/* A guard says how each argument is passed, so the driver need not describe them. */
+static void take_passing(layer_kernel *kernel, const clp_guard *guard)
+{
+    CLP_ASSERT(guard->launch.count == kernel->argument_count);
+    for (cl_uint i = 0; i < kernel->argument_count; i++) {
+        const clp_shape *shape = &guard->launch.arguments[i].shape;
+        kernel->arguments[i].passing = clp_shape_is_memory(shape) ? CLP_BUFFER : shape->passing;
+    }
+}
+
+static void attach_copies(layer_kernel *kernel, const layer_tuned_kernel *list)
+{
+    const layer_tuned_kernel *result = find_result(kernel, list);
+    if (!result)
         return;
-    attach_copy(k, p ? p->build.copies : NULL);
+    if (result->program) {
+        kernel->copy_handle = clp_cl->clCreateKernel(result->program, kernel->name.data, NULL);
+        if (!kernel->copy_handle)
+            return;
+    }
+    kernel->result = result;
+    take_passing(kernel, &result->tuned.copies->guard);
+}
+
+/* The driver's clone of a copy has the arguments that the copy was given. */
+static void clone_copies(const layer_kernel *original, layer_kernel *clone)
+{
+    if (original->copy_handle) {
+        clone->copy_handle = clp_cl->clCloneKernel(original->copy_handle, NULL);
+        if (!clone->copy_handle)
+            return;
+    }
+    clone->result = original->result;
+}
+
+static bool is_sampler(cl_kernel handle, cl_uint index, const layer_kernel_origin *origin)
+{
+    char type[sizeof "sampler_t"] = "";
+    size_t size = 0;
+    if (origin->ask_argument(handle, index, CL_KERNEL_ARG_TYPE_NAME, 0, NULL, &size))
+        return false;
+    if (size != sizeof type)
+        return false;
+    origin->ask_argument(handle, index, CL_KERNEL_ARG_TYPE_NAME, sizeof type, type, NULL);
+    return clp_equal(type, "sampler_t");
+}
+
+/* False if the argument is not described. */
+static bool ask_passing(cl_kernel handle, cl_uint index, const layer_kernel_origin *origin,
+                        clp_passing *passing)
+{
+    cl_kernel_arg_address_qualifier space;
+    if (origin->ask_argument(handle, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
+                             NULL))
+        return false;
+    if (is_sampler(handle, index, origin))
+        *passing = CLP_SAMPLER;
+    else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
+        *passing = CLP_LOCAL;
+    else if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE)
+        *passing = CLP_VALUE;
+    else
+        *passing = CLP_BUFFER;
+    return true;
+}
+
+static void prepare_recording(layer_kernel *kernel, const layer_kernel_origin *origin)
+{
+    CLP_ASSERT((origin->recorded_as == NULL) != (origin->why_unkept == NULL));
+    kernel->why_unkept = origin->why_unkept;
+    if (kernel->why_unkept)
+        return;
+    clp_buf_puts(&kernel->program_name, origin->recorded_as);
+    if (kernel->result) /* a guard has said how the arguments are passed */
+        return;
+    for (cl_uint i = 0; i < kernel->argument_count; i++)
+        if (!ask_passing(kernel->handle, i, origin, &kernel->arguments[i].passing)) {
+            kernel->why_unkept = "the driver does not describe its arguments";
+            return;
+        }
+}
+
+void layer_watch(cl_kernel handle, const layer_kernel_origin *origin)
+{
+    bool records = layer_settings_get()->record != NULL;
+    if (!records && !origin->tuned_kernels)
+        return;
+    layer_kernel *kernel = new_kernel(handle);
+    if (!kernel)
+        return;
+    attach_copies(kernel, origin->tuned_kernels);
     if (records)
-        prepare_recording(k, p, ask);
-    add_kernel(k);
+        prepare_recording(kernel, origin);
+    start_watching(kernel);
+}
+
+static void clone_argument(const layer_argument *original, layer_argument *clone)
+{
+    *clone = *original;
+    clone->value = (clp_buf){0};
+    clp_buf_add(&clone->value, original->value.data, original->value.size);
+    if (clone->value.failed)
+        clone->is_set = false;
 }
 
 void layer_watch_clone(cl_kernel original, cl_kernel clone)
 {
     const layer_kernel *from = layer_watched(original);
-    layer_kernel *k = from ? new_kernel(clone) : NULL;
-    if (!k)
+    if (!from)
         return;
-    for (cl_uint i = 0; i < k->count && i < from->count; i++) {
-        layer_argument *a = &k->arguments[i];
-        *a = from->arguments[i];
-        a->value = (clp_buf){0};
-        clp_buf_add(&a->value, from->arguments[i].value.data, from->arguments[i].value.size);
-        a->is_set &= !a->value.failed;
-    }
-    k->has_other_memory = from->has_other_memory;
-    k->why_unkept = from->why_unkept;
-    clp_buf_puts(&k->program, clp_buf_str(&from->program));
-    if (!from->special || (k->special = clp_cl->clCloneKernel(from->special, NULL)))
-        k->copy = from->copy;
-    add_kernel(k);
+    layer_kernel *kernel = new_kernel(clone);
+    if (!kernel)
+        return;
+    for (cl_uint i = 0; i < kernel->argument_count && i < from->argument_count; i++)
+        clone_argument(&from->arguments[i], &kernel->arguments[i]);
+    kernel->has_other_memory = from->has_other_memory;
+    kernel->why_unkept = from->why_unkept;
+    clp_buf_puts(&kernel->program_name, clp_buf_str(&from->program_name));
+    clone_copies(from, kernel);
+    start_watching(kernel);
 }
 
 void layer_watch_references(cl_kernel handle, int change)
 {
-    layer_kernel *k = layer_watched(handle);
-    if (!k)
+    CLP_ASSERT(change == 1 || change == -1);
+    layer_kernel *kernel = layer_watched(handle);
+    if (!kernel)
         return;
     clp_os_lock(&lock);
-    bool is_unused = !(k->references += (cl_uint)change);
-    layer_kernel *before = *bucket_of(handle);
-    while (is_unused && before != k && before->next != k)
-        before = before->next;
-    if (is_unused && before == k)
-        *bucket_of(handle) = k->next;
-    else if (is_unused)
-        before->next = k->next;
+    kernel->references += (cl_uint)change;
+    bool is_unused = kernel->references == 0;
+    if (is_unused)
+        remove_watched(kernel);
     clp_os_unlock(&lock);
     if (is_unused)
-        free_kernel(k);
-}
-
-static bool note_argument(layer_argument *a, size_t size, const void *value)
-{
-    a->size = size;
-    a->memory = NULL;
-    clp_buf_truncate(&a->value, 0);
-    if (value && a->passing != CLP_BUFFER)
-        clp_buf_add(&a->value, value, size);
-    else if (value && size == sizeof(cl_mem))
-        memcpy(&a->memory, value, size);
-    return !a->value.failed && (!a->memory || layer_extent_of(a->memory, &a->extent));
-}
-
-/* The copy gets the argument now, since a driver may keep a buffer alive from this call on. */
-static cl_int set_argument(cl_kernel handle, cl_uint index, size_t size, const void *value)
-{
-    cl_int error = clp_cl->clSetKernelArg(handle, index, size, value);
-    layer_kernel *k = layer_watched(handle);
-    if (!k || index >= k->count)
-        return error;
-    layer_argument *a = &k->arguments[index];
-    bool is_same = a->is_set && a->passing == CLP_VALUE && value && size == a->value.size &&
-                   memcmp(value, a->value.data, size) == 0;
-    a->is_set =
-        !error &&
-        (is_same || (note_argument(a, size, value) &&
-                     !(k->special && clp_cl->clSetKernelArg(k->special, index, size, value))));
-    return error;
-}
-
-static cl_int set_shared_pointer(cl_kernel handle, cl_uint index, const void *pointer)
-{
-    layer_kernel *k = layer_watched(handle);
-    if (k && index < k->count)
-        k->arguments[index].is_set = false;
-    return clp_cl->clSetKernelArgSVMPointer(handle, index, pointer);
-}
-
-static cl_int set_execution_info(cl_kernel handle, cl_kernel_exec_info name, size_t size,
-                                 const void *value)
-{
-    layer_kernel *k = layer_watched(handle);
-    if (k)
-        k->has_other_memory = true;
-    return clp_cl->clSetKernelExecInfo(handle, name, size, value);
-}
-
-static void *note_function(const char *name, void *function)
-{
-    if (function && clp_starts_with(name, "clSetKernel"))
-        is_bypassed = true;
-    return function;
-}
-
-static void *find_function(const char *name)
-{
-    return note_function(name, clp_cl->clGetExtensionFunctionAddress(name));
-}
-
-static void *find_platform_function(cl_platform_id platform, const char *name)
-{
-    return note_function(name, clp_cl->clGetExtensionFunctionAddressForPlatform(platform, name));
-}
-
-void layer_add_watching(cl_icd_dispatch *table)
-{
-    table->clSetKernelArg = set_argument;
-    table->clSetKernelArgSVMPointer = set_shared_pointer;
-    table->clSetKernelExecInfo = set_execution_info;
-    table->clGetExtensionFunctionAddress = find_function;
-    table->clGetExtensionFunctionAddressForPlatform = find_platform_function;
+        free_kernel(kernel);
 }

@@ -1,89 +1,129 @@
-/* The driver's own compile and link of the parts of a program: objects and libraries. */
-#include "layer/layer.h"
+#include "layer/programs/parts.h"
+
+#include "layer/common/device_set.h"
+#include "layer/common/settings.h"
+#include "layer/common/warning.h"
 
 #include <stdlib.h>
 
-void layer_add_unit(clp_bundle *units, clp_span data, const char *options)
+void layer_add_object(clp_bundle *objects, clp_span data, const char *options)
 {
-    clp_bundle_add(units,
-                   &(clp_image){.data = clp_bundle_keep(units, data),
-                                .options = clp_bundle_keep(units, clp_span_of(options)).data});
+    clp_image image = {0};
+    image.data = clp_bundle_keep(objects, data);
+    image.options = clp_bundle_keep(objects, clp_span_of(options)).data;
+    clp_bundle_add(objects, &image);
 }
 
-static cl_program create(cl_context context, clp_span text, cl_int *err)
+static cl_program create_from_text(cl_context context, clp_span text, cl_int *err)
 {
     return clp_cl->clCreateProgramWithSource(context, 1, &text.data, &text.size, err);
 }
 
-/* A header may be in use on other threads, so the driver gets a copy of it. */
+/* A header of the layer's may be in use on other threads, so its `native` is left alone, and the
+ * driver gets a new program with the same text. */
+static cl_program drivers_header(cl_program handle, cl_int *err)
+{
+    const layer_program *header = layer_find(handle);
+    if (!header)
+        return handle;
+    return create_from_text(header->context, clp_buf_span(&header->source), err);
+}
+
 cl_int layer_compile_below(cl_program program, cl_uint count, const cl_device_id *devices,
                            const char *options, const layer_headers *headers, layer_notify notify,
                            void *user)
 {
     cl_program *given = clp_zalloc(headers->count, sizeof(cl_program));
-    cl_int error = given ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
-    cl_uint made = 0;
-    for (; !error && headers->programs && made < headers->count; made++) {
-        const layer_program *header = layer_find(headers->programs[made]);
-        given[made] = header ? create(header->context, clp_buf_span(&header->source), &error)
-                             : headers->programs[made];
-    }
+    if (!given)
+        return CL_OUT_OF_HOST_MEMORY;
+    cl_int error = CL_SUCCESS;
+    for (cl_uint i = 0; !error && headers->programs && i < headers->count; i++)
+        given[i] = drivers_header(headers->programs[i], &error);
     if (!error)
         error = clp_cl->clCompileProgram(program, count, devices, options, headers->count,
                                          headers->programs ? given : NULL, headers->names, notify,
                                          user);
-    while (made--)
-        if (given[made] && given[made] != headers->programs[made])
-            clp_cl->clReleaseProgram(given[made]);
+    for (cl_uint left = headers->count; headers->programs && left > 0; left--) {
+        cl_program header = given[left - 1];
+        bool is_made_here = header && header != headers->programs[left - 1];
+        if (is_made_here)
+            clp_cl->clReleaseProgram(header);
+    }
     free(given);
     return error;
 }
 
-cl_int layer_compile_native(layer_program *p, const char *options, const layer_headers *headers)
+cl_int layer_compile_native(layer_program *program, const char *options,
+                            const layer_headers *headers)
 {
     cl_int error;
-    cl_program native = layer_native(p, &error);
-    return error ? error
-                 : layer_compile_below(native, layer_id_count(&p->build.devices),
-                                       layer_ids(&p->build.devices), options, headers, NULL, NULL);
+    cl_program native = layer_native(program, &error);
+    if (error)
+        return error;
+    const clp_buf *devices = &program->build.devices;
+    return layer_compile_below(native, layer_id_count(devices), layer_ids(devices), options,
+                               headers, NULL, NULL);
 }
 
-/* The texts have their headers in place, since the files may be gone by now. */
-static cl_int compile_put_off(layer_program *p)
+/* Sets `*object` even if the compile fails. The text has its headers in place, since their files
+ * may be gone by now. */
+static cl_int compile_object(const layer_program *program, const clp_image *text,
+                             cl_program *object)
 {
-    layer_build *b = &p->build;
-    cl_uint count = 0, device_count = layer_id_count(&b->devices);
-    cl_program *objects = clp_zalloc(b->put_off.count, sizeof(cl_program));
-    cl_int error = objects ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
-    while (!error && count < b->put_off.count) {
-        const clp_image *unit = &b->put_off.images[count];
-        if ((objects[count] = create(p->context, unit->data, &error)))
-            error = clp_cl->clCompileProgram(objects[count++], device_count, layer_ids(&b->devices),
-                                             unit->options, 0, NULL, NULL, NULL, NULL);
+    const clp_buf *devices = &program->build.devices;
+    cl_int error = CL_SUCCESS;
+    *object = create_from_text(program->context, text->data, &error);
+    if (!*object)
+        return error;
+    return clp_cl->clCompileProgram(*object, layer_id_count(devices), layer_ids(devices),
+                                    text->options, 0, NULL, NULL, NULL, NULL);
+}
+
+/* Sets the build's `built` to the object, or to the library that is linked from the objects. */
+static cl_int compile_put_off(layer_program *program)
+{
+    layer_build *build = &program->build;
+    cl_uint count = (cl_uint)build->put_off.count;
+    bool is_library = build->part_type == CL_PROGRAM_BINARY_TYPE_LIBRARY;
+    CLP_ASSERT(!build->built && (is_library || count == 1));
+    cl_program *objects = clp_zalloc(count, sizeof(cl_program));
+    if (!objects)
+        return CL_OUT_OF_HOST_MEMORY;
+    cl_int error = CL_SUCCESS;
+    for (cl_uint i = 0; !error && i < count; i++)
+        error = compile_object(program, &build->put_off.images[i], &objects[i]);
+    if (!error && is_library) {
+        build->built = clp_cl->clLinkProgram(program->context, layer_id_count(&build->devices),
+                                             layer_ids(&build->devices), build->options.data, count,
+                                             objects, NULL, NULL, &error);
+    } else if (!error) {
+        build->built = objects[0];
+        objects[0] = NULL;
     }
-    if (!error && b->type == CL_PROGRAM_BINARY_TYPE_LIBRARY)
-        b->built = clp_cl->clLinkProgram(p->context, device_count, layer_ids(&b->devices),
-                                         b->options.data, count, objects, NULL, NULL, &error);
-    else if (!error)
-        b->built = objects[--count];
-    while (count)
-        clp_cl->clReleaseProgram(objects[--count]);
+    for (cl_uint left = count; left > 0; left--)
+        if (objects[left - 1])
+            clp_cl->clReleaseProgram(objects[left - 1]);
     free(objects);
     return error;
 }
 
-cl_program layer_part(layer_program *p, cl_int *err)
+cl_program layer_part(layer_program *program, cl_int *err)
 {
-    layer_build *b = &p->build;
+    layer_build *build = &program->build;
+    bool is_put_off = !build->built && build->put_off.count;
     *err = CL_SUCCESS;
-    if (!b->built && b->put_off.count && layer_settings_get()->strict) {
+    if (is_put_off && layer_settings_get()->strict) {
         layer_warn("the application needs the driver's own code for an object, which --strict "
                    "rules out with --bundles");
         *err = CL_INVALID_OPERATION;
-    } else if (!b->built && b->put_off.count) {
-        *err = compile_put_off(p);
-    } else if (b->has_failed) {
+    } else if (is_put_off) {
+        *err = compile_put_off(program);
+    } else if (build->has_failed) {
         *err = CL_INVALID_OPERATION;
     }
-    return *err ? NULL : b->built ? b->built : layer_native(p, err);
+    if (*err)
+        return NULL;
+    if (build->built)
+        return build->built;
+    return layer_native(program, err);
 }

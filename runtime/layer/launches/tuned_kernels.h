@@ -1,0 +1,28 @@
+/* Loads the tuning results for a program's kernels, when the application builds the program.
+ *
+ * A result is a file PROGRAM.DEVICE.KERNEL.tuned in the folder of --bundles, with the copies of one
+ * kernel: see format/tuned.h. The code of a copy is built here, as a program of its own beside the
+ * application's. watching.h makes kernels of it, and guards.h launches them. */
+#ifndef CLP_LAYER_TUNED_KERNELS_H
+#define CLP_LAYER_TUNED_KERNELS_H
+
+#include "format/tuned.h"
+#include "load/load.h"
+
+/* One result that has loaded. It does not change until it is freed. */
+typedef struct layer_tuned_kernel {
+    struct layer_tuned_kernel *next;
+    clp_buf file;
+    clp_tuned tuned;    /* it borrows from `file`, and has at least one copy */
+    clp_buf devices;    /* the set that it is for */
+    cl_program program; /* of its first copy; NULL where only the launch differs */
+} layer_tuned_kernel;
+
+/* Adds to `list` the results for the program of that name. `load` has the context and the devices
+ * of the application's build. A result that does not load gets a warning, but with --strict this
+ * stops there, and returns false with `problem` set. */
+bool layer_load_tuned_kernels(const clp_load *load, const char *program_name,
+                              layer_tuned_kernel **list, clp_buf *problem);
+void layer_free_tuned_kernels(layer_tuned_kernel *list);
+
+#endif
