@@ -1,52 +1,53 @@
 #include "layer/launches/watching.h"
 
+#include "base/map.h"
 #include "layer/common/settings.h"
 #include "os/os.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { BUCKET_BITS = 12 };
-
 static clp_mutex lock;
-static layer_kernel *_Atomic buckets[1 << BUCKET_BITS];
+static clp_map watched; /* from a handle to the address of its record */
 
-static layer_kernel *_Atomic *bucket_of(cl_kernel handle)
+/* Most launches are of kernels that are not watched, and should not wait for the lock. So handles
+ * are sorted into classes by their remainder, and each class has a count of its watched kernels,
+ * which can be read without the lock. The number is a prime, since handles are aligned. */
+enum { CLASS_COUNT = 4093 };
+static atomic_uint watched_in_class[CLASS_COUNT];
+
+static atomic_uint *class_count_of(cl_kernel handle)
 {
-    return &buckets[(uint64_t)(uintptr_t)handle * 0x9e3779b97f4a7c15 >> (64 - BUCKET_BITS)];
+    return &watched_in_class[(uintptr_t)handle % CLASS_COUNT];
 }
 
 layer_kernel *layer_watched(cl_kernel handle)
 {
-    if (!*bucket_of(handle))
+    if (atomic_load(class_count_of(handle)) == 0)
         return NULL;
+    size_t address = 0;
     clp_os_lock(&lock);
-    layer_kernel *kernel = *bucket_of(handle);
-    while (kernel && kernel->handle != handle)
-        kernel = kernel->next;
+    clp_map_get(&watched, handle, &address);
     clp_os_unlock(&lock);
-    return kernel;
+    return (layer_kernel *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* False when memory runs out. */
 static bool add_watched(layer_kernel *kernel)
 {
     clp_os_lock(&lock);
-    kernel->next = *bucket_of(kernel->handle);
-    *bucket_of(kernel->handle) = kernel;
+    bool is_added = clp_map_put(&watched, kernel->handle, (size_t)kernel);
+    if (is_added)
+        atomic_fetch_add(class_count_of(kernel->handle), 1);
     clp_os_unlock(&lock);
-    return true;
+    return is_added;
 }
 
 /* The caller holds the lock. */
 static void remove_watched(const layer_kernel *kernel)
 {
-    layer_kernel *before = *bucket_of(kernel->handle);
-    while (before != kernel && before->next != kernel)
-        before = before->next;
-    if (before == kernel)
-        *bucket_of(kernel->handle) = kernel->next;
-    else
-        before->next = kernel->next;
+    clp_map_remove(&watched, kernel->handle);
+    atomic_fetch_sub(class_count_of(kernel->handle), 1);
 }
 
 static void free_kernel(layer_kernel *kernel)

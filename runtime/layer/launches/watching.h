@@ -23,8 +23,7 @@ typedef struct {
     layer_extent extent; /* of `memory` */
 } layer_argument;
 
-typedef struct layer_kernel {
-    struct layer_kernel *next;
+typedef struct {
     cl_kernel handle;
     cl_uint references; /* the application's, under the lock in watching.c */
     clp_buf name;
