@@ -40,14 +40,17 @@ static bool note_argument(layer_argument *argument, size_t size, const void *val
     return layer_extent_of(argument->memory, &argument->extent);
 }
 
-/* A copy gets the argument now, and not at its launch. A driver may keep a buffer alive from this
- * call on, so the application may have released the buffer by then. */
+/* Each copy gets the argument now, and not at its launch. A driver may keep a buffer alive from
+ * this call on, so the application may have released the buffer by then. */
 static bool give_to_copies(const layer_kernel *kernel, cl_uint index, size_t size,
                            const void *value)
 {
-    if (!kernel->copy_handle)
-        return true;
-    return clp_cl->clSetKernelArg(kernel->copy_handle, index, size, value) == CL_SUCCESS;
+    for (size_t i = 0; i < kernel->copy_count; i++) {
+        cl_kernel handle = kernel->copies[i].handle;
+        if (handle && clp_cl->clSetKernelArg(handle, index, size, value) != CL_SUCCESS)
+            return false;
+    }
+    return true;
 }
 
 /* Whether the record and the copies have the argument that the driver has just taken. */

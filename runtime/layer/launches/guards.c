@@ -36,35 +36,44 @@ static bool guard_holds(const clp_copy *copy, const layer_kernel *kernel, const 
     return true;
 }
 
+static const layer_copy *first_copy_for(const layer_kernel *kernel, const clp_range *range)
+{
+    for (size_t i = 0; i < kernel->copy_count; i++)
+        if (guard_holds(kernel->copies[i].tuned, kernel, range))
+            return &kernel->copies[i];
+    return NULL;
+}
+
 /* False if no copy's guard holds, or the driver refuses the copy's launch. */
 static bool launch_copy(const layer_kernel *kernel, const layer_launch_call *call)
 {
     clp_range range;
     if (!layer_knows_arguments(kernel) || call->is_task || !layer_launch_range(call, &range))
         return false;
-    const clp_copy *copy = kernel->result->tuned.copies;
-    if (!guard_holds(copy, kernel, &range))
-        return false;
-    if (!layer_has_device(&kernel->result->devices, layer_launch_device(call)))
+    const layer_copy *copy = first_copy_for(kernel, &range);
+    if (!copy || !layer_has_device(kernel->copy_devices, layer_launch_device(call)))
         return false;
 
+    clp_launch_change_apply(&copy->tuned->change, &range);
     layer_launch_call changed = *call;
-    if (kernel->copy_handle)
-        changed.kernel = kernel->copy_handle;
-    if (copy->change.group[0])
-        changed.local = copy->change.group;
+    if (copy->handle)
+        changed.kernel = copy->handle;
+    changed.global = range.global;
+    changed.local = range.local[0] ? range.local : NULL;
+    if (call->offset)
+        changed.offset = range.offset;
     return layer_enqueue_below(&changed) == CL_SUCCESS;
 }
 
 cl_int layer_enqueue_guarded(const layer_kernel *kernel, const layer_launch_call *call)
 {
-    if (!kernel->result)
+    if (!kernel->copy_count)
         return layer_enqueue_below(call);
     if (launch_copy(kernel, call)) {
         atomic_fetch_add_explicit(&guarded, 1, memory_order_relaxed);
         return CL_SUCCESS;
     }
-    /* So any error that the application gets is that of its own call. */
+    /* This runs after a copy was refused too, so that the application gets its own call's error. */
     cl_int error = layer_enqueue_below(call);
     if (!error)
         atomic_fetch_add_explicit(&missed, 1, memory_order_relaxed);

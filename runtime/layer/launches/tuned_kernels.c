@@ -16,8 +16,10 @@ void layer_free_tuned_kernels(layer_tuned_kernel *list)
     while (list) {
         layer_tuned_kernel *result = list;
         list = result->next;
-        if (result->program)
-            clp_cl->clReleaseProgram(result->program);
+        for (size_t i = 0; result->programs && i < result->tuned.count; i++)
+            if (result->programs[i])
+                clp_cl->clReleaseProgram(result->programs[i]);
+        free(result->programs);
         clp_tuned_free(&result->tuned);
         clp_buf_free(&result->file);
         clp_buf_free(&result->devices);
@@ -61,16 +63,25 @@ static cl_program build_bundle(cl_context context, const clp_buf *devices, clp_s
     return program;
 }
 
-/* False if no copy can serve. */
+/* A copy that does not load is dropped, with its fault in `reason`. The others still serve, since
+ * each is right for every launch that passes its own guard. False if no copy is left. */
 static bool build_copies(cl_context context, layer_tuned_kernel *result, clp_buf *reason)
 {
-    if (!result->tuned.count)
+    clp_tuned *tuned = &result->tuned;
+    result->programs = clp_zalloc(tuned->count, sizeof(cl_program));
+    if (!result->programs)
         return false;
-    clp_span bundle = result->tuned.copies->bundle;
-    if (!bundle.size)
-        return true;
-    result->program = build_bundle(context, &result->devices, bundle, reason);
-    return result->program != NULL;
+    size_t ready = 0;
+    while (ready < tuned->count) {
+        clp_span bundle = tuned->copies[ready].bundle;
+        if (bundle.size)
+            result->programs[ready] = build_bundle(context, &result->devices, bundle, reason);
+        if (bundle.size && !result->programs[ready])
+            clp_tuned_remove(tuned, ready);
+        else
+            ready++;
+    }
+    return ready > 0;
 }
 
 static bool read_result(const char *file_name, layer_tuned_kernel *result, clp_buf *reason)
@@ -87,9 +98,12 @@ static bool read_result(const char *file_name, layer_tuned_kernel *result, clp_b
 
 static void warn_if_unchecked(const clp_tuned *tuned)
 {
-    if (!tuned->copies->is_checked)
-        layer_warn("the copy of '%.*s' is " CLP_UNCHECKED_ADVICE, (int)tuned->kernel.size,
-                   tuned->kernel.data);
+    for (size_t i = 0; i < tuned->count; i++)
+        if (!tuned->copies[i].is_checked) {
+            layer_warn("the copy of '%.*s' is " CLP_UNCHECKED_ADVICE, (int)tuned->kernel.size,
+                       tuned->kernel.data);
+            return;
+        }
 }
 
 /* NULL if the file is for none of the load's devices, or has no copy that can serve. `reason` gets
@@ -133,7 +147,8 @@ static bool add_result(const clp_load *load, const char *file_name, const char *
         clp_fail(problem, "%s: %s\n", file_name, reason.data);
     } else if (reason.size) {
         int first_line = (int)strcspn(reason.data, "\n");
-        layer_warn("a kernel runs untuned: %s: %.*s", file_name, first_line, reason.data);
+        const char *effect = result ? "runs without some of its copies" : "runs untuned";
+        layer_warn("a kernel %s: %s: %.*s", effect, file_name, first_line, reason.data);
     }
     clp_buf_free(&reason);
     return !is_fatal;

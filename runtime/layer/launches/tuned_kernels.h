@@ -1,8 +1,8 @@
 /* Loads the tuning results for a program's kernels, when the application builds the program.
  *
  * A result is a file PROGRAM.DEVICE.KERNEL.tuned in the folder of --bundles, with the copies of one
- * kernel: see format/tuned.h. The code of a copy is built here, as a program of its own beside the
- * application's. watching.h makes kernels of it, and guards.h launches them. */
+ * kernel: see format/tuned.h. The code of each copy is built here, as a program of its own beside
+ * the application's. watching.h makes kernels of it, and guards.h launches them. */
 #ifndef CLP_LAYER_TUNED_KERNELS_H
 #define CLP_LAYER_TUNED_KERNELS_H
 
@@ -13,14 +13,15 @@
 typedef struct layer_tuned_kernel {
     struct layer_tuned_kernel *next;
     clp_buf file;
-    clp_tuned tuned;    /* it borrows from `file`, and has at least one copy */
-    clp_buf devices;    /* the set that it is for */
-    cl_program program; /* of its first copy; NULL where only the launch differs */
+    clp_tuned tuned; /* it borrows from `file`, and has at least one copy */
+    clp_buf devices; /* the set that it is for */
+    /* One for each of `tuned.copies`; NULL for a copy that only changes the launch. */
+    cl_program *programs;
 } layer_tuned_kernel;
 
 /* Adds to `list` the results for the program of that name. `load` has the context and the devices
- * of the application's build. A result that does not load gets a warning, but with --strict this
- * stops there, and returns false with `problem` set. */
+ * of the application's build. A result or a copy that does not load is left out with a warning, but
+ * with --strict this stops there, and returns false with `problem` set. */
 bool layer_load_tuned_kernels(const clp_load *load, const char *program_name,
                               layer_tuned_kernel **list, clp_buf *problem);
 void layer_free_tuned_kernels(layer_tuned_kernel *list);

@@ -54,8 +54,10 @@ static void free_kernel(layer_kernel *kernel)
 {
     for (cl_uint i = 0; kernel->arguments && i < kernel->argument_count; i++)
         clp_buf_free(&kernel->arguments[i].value);
-    if (kernel->copy_handle)
-        clp_cl->clReleaseKernel(kernel->copy_handle);
+    for (size_t i = 0; i < kernel->copy_count; i++)
+        if (kernel->copies[i].handle)
+            clp_cl->clReleaseKernel(kernel->copies[i].handle);
+    free(kernel->copies);
     clp_buf_free(&kernel->name);
     clp_buf_free(&kernel->program_name);
     free(kernel->arguments);
@@ -83,22 +85,23 @@ static layer_kernel *new_kernel(cl_kernel handle)
 /* Takes over a new record. It is freed if there is nothing to watch the kernel for. */
 static void start_watching(layer_kernel *kernel)
 {
-    bool is_needed = kernel->result || layer_settings_get()->record;
+    bool is_needed = kernel->copy_count || layer_settings_get()->record;
     if (!is_needed || !add_watched(kernel))
         free_kernel(kernel);
 }
 
-static const layer_tuned_kernel *find_result(const layer_kernel *kernel,
-                                             const layer_tuned_kernel *list)
+static bool is_result_for(const layer_tuned_kernel *result, const layer_kernel *kernel)
 {
-    for (const layer_tuned_kernel *result = list; result; result = result->next)
-        if (clp_span_is(result->tuned.kernel, clp_buf_str(&kernel->name)) &&
-            result->tuned.copies->guard.launch.count == kernel->argument_count)
-            return result;
-    return NULL;
+    const clp_tuned *tuned = &result->tuned;
+    if (!clp_span_is(tuned->kernel, clp_buf_str(&kernel->name)))
+        return false;
+    for (size_t i = 0; i < tuned->count; i++)
+        if (tuned->copies[i].guard.launch.count != kernel->argument_count)
+            return false;
+    return true;
 }
 
-/* A guard says how each argument is passed, so the driver need not describe them. */
+/* Each guard says how the arguments are passed, so the driver need not describe them. */
 static void take_passing(layer_kernel *kernel, const clp_guard *guard)
 {
     CLP_ASSERT(guard->launch.count == kernel->argument_count);
@@ -108,29 +111,51 @@ static void take_passing(layer_kernel *kernel, const clp_guard *guard)
     }
 }
 
+/* Gives the kernel the copies of the first result in the list that is for it. A copy whose kernel
+ * cannot be made is left out. */
 static void attach_copies(layer_kernel *kernel, const layer_tuned_kernel *list)
 {
-    const layer_tuned_kernel *result = find_result(kernel, list);
+    const layer_tuned_kernel *result = list;
+    while (result && !is_result_for(result, kernel))
+        result = result->next;
     if (!result)
         return;
-    if (result->program) {
-        kernel->copy_handle = clp_cl->clCreateKernel(result->program, kernel->name.data, NULL);
-        if (!kernel->copy_handle)
-            return;
+    kernel->copies = clp_zalloc(result->tuned.count, sizeof *kernel->copies);
+    if (!kernel->copies)
+        return;
+    kernel->copy_devices = &result->devices;
+    for (size_t i = 0; i < result->tuned.count; i++) {
+        layer_copy copy = {.tuned = &result->tuned.copies[i]};
+        if (result->programs[i]) {
+            copy.handle = clp_cl->clCreateKernel(result->programs[i], kernel->name.data, NULL);
+            if (!copy.handle)
+                continue;
+        }
+        kernel->copies[kernel->copy_count++] = copy;
     }
-    kernel->result = result;
-    take_passing(kernel, &result->tuned.copies->guard);
+    if (kernel->copy_count)
+        take_passing(kernel, &kernel->copies[0].tuned->guard);
 }
 
-/* The driver's clone of a copy has the arguments that the copy was given. */
+/* The driver's clone of a copy's kernel has the arguments that the copy was given. A copy that
+ * cannot be cloned is left out. */
 static void clone_copies(const layer_kernel *original, layer_kernel *clone)
 {
-    if (original->copy_handle) {
-        clone->copy_handle = clp_cl->clCloneKernel(original->copy_handle, NULL);
-        if (!clone->copy_handle)
-            return;
+    if (!original->copy_count)
+        return;
+    clone->copies = clp_zalloc(original->copy_count, sizeof *clone->copies);
+    if (!clone->copies)
+        return;
+    clone->copy_devices = original->copy_devices;
+    for (size_t i = 0; i < original->copy_count; i++) {
+        layer_copy copy = original->copies[i];
+        if (copy.handle) {
+            copy.handle = clp_cl->clCloneKernel(copy.handle, NULL);
+            if (!copy.handle)
+                continue;
+        }
+        clone->copies[clone->copy_count++] = copy;
     }
-    clone->result = original->result;
 }
 
 static bool is_sampler(cl_kernel handle, cl_uint index, const layer_kernel_origin *origin)
@@ -171,7 +196,7 @@ static void prepare_recording(layer_kernel *kernel, const layer_kernel_origin *o
     if (kernel->why_unkept)
         return;
     clp_buf_puts(&kernel->program_name, origin->recorded_as);
-    if (kernel->result) /* a guard has said how the arguments are passed */
+    if (kernel->copy_count) /* a guard has said how the arguments are passed */
         return;
     for (cl_uint i = 0; i < kernel->argument_count; i++)
         if (!ask_passing(kernel->handle, i, origin, &kernel->arguments[i].passing)) {

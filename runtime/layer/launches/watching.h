@@ -23,6 +23,14 @@ typedef struct {
     layer_extent extent; /* of `memory` */
 } layer_argument;
 
+/* A tuned copy, ready to be launched in place of one watched kernel. */
+typedef struct {
+    const clp_copy *tuned; /* its guard, and its change to the launch */
+    /* A kernel of the copy's program, which gets every argument too. NULL for a copy that has no
+     * code of its own, and launches the application's kernel. */
+    cl_kernel handle;
+} layer_copy;
+
 typedef struct {
     cl_kernel handle;
     cl_uint references; /* the application's, under the lock in watching.c */
@@ -32,8 +40,9 @@ typedef struct {
     bool has_other_memory; /* clSetKernelExecInfo may have given it memory that is no argument */
 
     /* For the guards. */
-    const layer_tuned_kernel *result; /* or NULL; its program's build owns it */
-    cl_kernel copy_handle;            /* of the copy's program; it gets every argument too */
+    layer_copy *copies; /* in the order in which their guards are tried */
+    size_t copy_count;
+    const clp_buf *copy_devices; /* the set that the copies are for */
 
     /* For the recorder. */
     clp_buf program_name;
