@@ -4,8 +4,8 @@
  * of the loader's. Each passes its call to the layer's table. Below the layer are then the loader's
  * public functions, which are looked up by name at the first call. */
 #include "layer/common/below.h"
-#include "layer/loader.h"
 #include "layer/programs/programs.h"
+#include "layer/start.h"
 
 /* clang-format off */
 /* Every function that a module may put into the table: X(result, name, parameters, arguments). */

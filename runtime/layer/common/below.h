@@ -7,7 +7,7 @@
 
 #include "opencl/opencl.h"
 
-/* loader.c or preloading.c fills this before the layer starts. */
+/* start.c or preloading.c fills this before the layer starts. */
 extern cl_icd_dispatch layer_below;
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
     clp_buf kernels; /* signatures, for the queries that `built` cannot answer */
 
     clp_lookup lookup;         /* its place in the cache */
-    bool saves_after_launches; /* a save waits: see late_saves.h */
+    bool saves_after_launches; /* a save waits: see waiting_saves.h */
     bool has_given_binary;     /* the application has asked for it, and so paid for making it */
 
     layer_tuned_kernel *tuned_kernels;

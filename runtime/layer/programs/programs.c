@@ -2,7 +2,7 @@
 
 #include "layer/common/device_set.h"
 #include "layer/launches/launch_calls.h"
-#include "layer/programs/late_saves.h"
+#include "layer/programs/waiting_saves.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -164,7 +164,7 @@ cl_program layer_native(layer_program *program, cl_int *err)
 void layer_forget_build(layer_program *program)
 {
     layer_build *build = &program->build;
-    layer_save_late(build, program->native);
+    layer_save_if_waiting(build, program->native);
     if (build->built)
         clp_cl->clReleaseProgram(build->built);
     layer_free_tuned_kernels(build->tuned_kernels);
@@ -240,7 +240,7 @@ void layer_save_all(void)
         /* A program that another thread is still building is left out. */
         if (!clp_os_try_lock(&program->lock))
             continue;
-        layer_save_late(&program->build, program->native);
+        layer_save_if_waiting(&program->build, program->native);
         clp_os_unlock(&program->lock);
     }
     clp_os_unlock(&list_lock);

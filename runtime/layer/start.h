@@ -2,10 +2,10 @@
  * kernels. docs/layer.md describes it from outside.
  *
  * This module starts it. Calls reach the layer from a loader that has layers, through the functions
- * that loader.c exports, or else by preloading.c. Either way, `layer_below` gets the functions to
+ * that start.c exports, or else by preloading.c. Either way, `layer_below` gets the functions to
  * pass calls on to, and each module puts its own in their place in a second table. */
-#ifndef CLP_LAYER_LOADER_H
-#define CLP_LAYER_LOADER_H
+#ifndef CLP_LAYER_START_H
+#define CLP_LAYER_START_H
 
 #include "opencl/opencl.h"
 

@@ -2,7 +2,7 @@
  * application may have closed it with dlclose. ocl-icd gives no notice of that. Khronos's loader
  * does, but from inside dlclose, where waiting for a driver's threads could deadlock. So the layer
  * keeps its loader in memory, and a second dlopen finds both as they were. */
-#include "layer/loader.h"
+#include "layer/start.h"
 
 #include "layer/builds/build_program.h"
 #include "layer/builds/compile_program.h"

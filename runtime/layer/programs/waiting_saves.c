@@ -1,4 +1,4 @@
-#include "layer/programs/late_saves.h"
+#include "layer/programs/waiting_saves.h"
 
 #include "layer/common/summary.h"
 #include "load/policy.h"
@@ -40,7 +40,7 @@ static bool can_afford_save(const layer_build *build, cl_program program)
     return (double)kernels * seconds_a_kernel <= allowed;
 }
 
-void layer_save_late(layer_build *build, cl_program native)
+void layer_save_if_waiting(layer_build *build, cl_program native)
 {
     if (!build->saves_after_launches)
         return;

@@ -2,8 +2,8 @@
  *
  * On PoCL, launches add code to a program's binary, but only until the binary is first asked for.
  * There the save waits for the program's next build, its last release, or the exit. */
-#ifndef CLP_LAYER_LATE_SAVES_H
-#define CLP_LAYER_LATE_SAVES_H
+#ifndef CLP_LAYER_WAITING_SAVES_H
+#define CLP_LAYER_WAITING_SAVES_H
 
 #include "layer/programs/last_build.h"
 
@@ -11,6 +11,6 @@
 void layer_start_clock(void);
 /* Saves the binary now, if the build waits for that and the time can be afforded. `native` is the
  * program that was built where `build->built` is NULL. */
-void layer_save_late(layer_build *build, cl_program native);
+void layer_save_if_waiting(layer_build *build, cl_program native);
 
 #endif
