@@ -132,11 +132,13 @@ static exit_status check_build_value(const given_option *option)
 static exit_status check_one_device(const command_line *line, const given_option *option)
 {
     const char *name = option->spec->name;
-    for (const given_option *other = line->given; other < line->given + line->count; other++)
+    for (size_t i = 0; i < line->count; i++) {
+        const given_option *other = &line->given[i];
         if (other->spec == option->spec && !clp_equal(other->value, option->value))
             return fail(STATUS_BAD_USAGE,
                         "%s%s and %s%s: a command takes one; run it once for each", name,
                         other->value, name, option->value);
+    }
     return STATUS_DONE;
 }
 
