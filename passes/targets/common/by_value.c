@@ -1,13 +1,21 @@
 /* Passes and returns a value as an array of integers of the same size and alignment, which is
- * loaded and stored whole.
+ * loaded and stored whole:
  *
- * Unions need that. Clang gives one the type of one member, and for a GPU passes values of that
- * type. A value has no padding, so whatever the other members keep there would be lost. */
+ *     before:  define void @f({ { i8, i32 } } %u)
+ *     after:   define void @f([2 x i32] %u)
+ *
+ * Unions need that. Clang gives a union the type of one member, and for a GPU passes values of that
+ * type. A value in LLVM has no padding, so whatever the other members keep there would be lost.
+ *
+ * A function's type cannot change, so a new function takes over the body and the calls. Below,
+ * "whole" always means the array of integers that stands for a value. */
 #include "seam/parameters.h"
 #include "seam/retype.h"
 #include "targets/common/mends.h"
 
 #include <stdlib.h>
+
+enum { STORED_VALUE = 0, STORED_ADDRESS = 1 }; /* the operands of a store */
 
 static bool is_struct(LLVMTypeRef type)
 {
@@ -19,6 +27,7 @@ static bool is_array(LLVMTypeRef type)
     return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
 }
 
+/* The size of a type without its padding. */
 static uint64_t bytes_in_value(LLVMTargetDataRef layout, LLVMTypeRef type)
 {
     if (is_array(type))
@@ -31,18 +40,22 @@ static uint64_t bytes_in_value(LLVMTargetDataRef layout, LLVMTypeRef type)
     return bytes;
 }
 
-/* Names do not survive a link, so this goes by the shape: one member, and perhaps bytes after it.
- * A struct of that shape comes to no harm. */
+/* The names of types do not survive a link, so a union is known by its shape: one member, and
+ * perhaps bytes after it. A struct of that shape comes to no harm. */
 static bool may_be_padded_union(LLVMTargetDataRef layout, LLVMTypeRef type)
 {
-    unsigned count = is_struct(type) ? LLVMCountStructElementTypes(type) : 0;
+    if (!is_struct(type))
+        return false;
+    unsigned count = LLVMCountStructElementTypes(type);
+    if (count != 1 && count != 2)
+        return false;
     if (count == 2) {
         LLVMTypeRef tail = LLVMStructGetTypeAtIndex(type, 1);
-        if (ir_int_bits(is_array(tail) ? LLVMGetElementType(tail) : tail) != 8)
+        LLVMTypeRef element = is_array(tail) ? LLVMGetElementType(tail) : tail;
+        if (ir_int_bits(element) != 8)
             return false;
     }
-    return (count == 1 || count == 2) &&
-           bytes_in_value(layout, type) < LLVMABISizeOfType(layout, type);
+    return bytes_in_value(layout, type) < LLVMABISizeOfType(layout, type);
 }
 
 static bool holds_type(LLVMTargetDataRef layout, LLVMTypeRef type, type_rule *rule)
@@ -55,6 +68,7 @@ static bool holds_type(LLVMTargetDataRef layout, LLVMTypeRef type, type_rule *ru
     return rule(layout, type);
 }
 
+/* An array with the size and alignment of `type`. Above 8 bytes, a vector gives that alignment. */
 static LLVMTypeRef whole_type(LLVMTargetDataRef layout, LLVMTypeRef type)
 {
     LLVMContextRef context = LLVMGetTypeContext(type);
@@ -71,12 +85,16 @@ static LLVMValueRef only_user(LLVMValueRef value)
     return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
 }
 
+/* The instruction that stores `value`, if nothing else uses the value. Otherwise NULL. */
 static LLVMValueRef only_store(LLVMValueRef value)
 {
     LLVMValueRef user = only_user(value);
-    return user && LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == value ? user : NULL;
+    if (!user || !LLVMIsAStoreInst(user) || LLVMGetOperand(user, STORED_VALUE) != value)
+        return NULL;
+    return user;
 }
 
+/* Where a store writes: a pointer, and a constant number of bytes after it. */
 typedef struct {
     LLVMValueRef base;
     long long offset;
@@ -84,17 +102,19 @@ typedef struct {
 
 static place place_of(LLVMValueRef store)
 {
+    CLP_ASSERT(LLVMIsAStoreInst(store));
     place found;
     found.base = seam_constant_base(LLVMGetModuleDataLayout(ir_module_of(store)),
-                                    LLVMGetOperand(store, 1), &found.offset);
+                                    LLVMGetOperand(store, STORED_ADDRESS), &found.offset);
     return found;
 }
 
 /* Whether the instruction stores member `index` of `value`, which is taken out only for that. */
 static bool stores_member(LLVMValueRef at, LLVMValueRef value, unsigned index)
 {
-    LLVMValueRef member =
-        LLVMIsAStoreInst(at) ? LLVMIsAExtractValueInst(LLVMGetOperand(at, 0)) : NULL;
+    if (!LLVMIsAStoreInst(at))
+        return false;
+    LLVMValueRef member = LLVMIsAExtractValueInst(LLVMGetOperand(at, STORED_VALUE));
     return member && LLVMGetOperand(member, 0) == value && LLVMGetNumIndices(member) == 1 &&
            LLVMGetIndices(member)[0] == index && only_store(member);
 }
@@ -114,17 +134,18 @@ static bool stores_all_members(LLVMValueRef first, LLVMValueRef value)
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(ir_module_of(first));
     place start = place_of(first);
     LLVMValueRef at = first;
-    for (unsigned i = 0; i < ir_member_count(type); i++, at = next_with_effect(at)) {
+    for (unsigned i = 0; i < ir_member_count(type); i++) {
         long long offset = start.offset + (long long)LLVMOffsetOfElement(layout, type, i);
         if (!stores_member(at, value, i) || place_of(at).base != start.base ||
             place_of(at).offset != offset)
             return false;
+        at = next_with_effect(at);
     }
     return true;
 }
 
-/* Clang only stores an argument or a result, whole or member by member. This is the store of its
- * first byte, or NULL for a value that is used otherwise. */
+/* All that Clang does with an argument or a result is to store it, whole or member by member.
+ * Returns the store of the value's first byte, or NULL for a value that is used in another way. */
 static LLVMValueRef first_store(LLVMValueRef value)
 {
     if (only_store(value) || !is_struct(LLVMTypeOf(value)))
@@ -137,11 +158,14 @@ static LLVMValueRef first_store(LLVMValueRef value)
             first = store;
         uses++;
     }
-    bool is_all = first && uses == ir_member_count(LLVMTypeOf(value));
-    return is_all && stores_all_members(first, value) ? first : NULL;
+    if (!first || uses != ir_member_count(LLVMTypeOf(value)) || !stores_all_members(first, value))
+        return NULL;
+    return first;
 }
 
-/* For AMD, Clang may pass a struct's first member apart, and store it in the function's copy. */
+/* For AMD, Clang may pass a struct's first member as a parameter of its own, and store it in the
+ * function's copy of the struct. Returns whether `parameter` is such a member, with padding, of a
+ * type that the rule accepts. */
 static bool is_padded_member(LLVMTargetDataRef layout, LLVMValueRef parameter, type_rule *rule)
 {
     LLVMTypeRef type = LLVMTypeOf(parameter);
@@ -170,7 +194,8 @@ static LLVMTypeRef mended_type(LLVMTargetDataRef layout, LLVMValueRef function, 
     return type;
 }
 
-/* Through memory, before `user`. For a value that is not in memory already. */
+/* Gives `value` another type by storing and loading it before `user`. This is for a value that is
+ * not in memory already. */
 static LLVMValueRef reinterpret(LLVMValueRef value, LLVMTypeRef type, LLVMValueRef user)
 {
     LLVMValueRef room = LLVMBuildAlloca(ir_before(ir_first(ir_function_of(user))), type, "");
@@ -179,18 +204,33 @@ static LLVMValueRef reinterpret(LLVMValueRef value, LLVMTypeRef type, LLVMValueR
     return LLVMBuildLoad2(b, type, room, "");
 }
 
-/* What `user` passes on in the place of `value`. */
+/* Returns `value` as a whole of type `type`, for `user` to pass on or return. */
 static LLVMValueRef load_whole(LLVMValueRef value, LLVMTypeRef type, LLVMValueRef user)
 {
     if (LLVMTypeOf(value) == type)
         return value;
     if (ir_is_pointer(LLVMTypeOf(value))) /* to a struct that was passed in memory */
         return LLVMBuildLoad2(ir_before(user), type, value, "");
-    return LLVMIsALoadInst(value) ? ir_load_part(ir_before(value), value, 0, type)
-                                  : reinterpret(value, type, user);
+    if (LLVMIsALoadInst(value))
+        return ir_load_part(ir_before(value), value, 0, type);
+    return reinterpret(value, type, user);
 }
 
-/* Makes `whole` do the work of `value`. It is at hand from `start` on. */
+/* Deletes the stores of a value that first_store has accepted. */
+static void delete_stores(LLVMValueRef value)
+{
+    while (LLVMGetFirstUse(value)) {
+        LLVMValueRef user = LLVMGetUser(LLVMGetFirstUse(value));
+        if (LLVMIsAExtractValueInst(user))
+            ir_replace(only_store(user), NULL);
+        else
+            CLP_ASSERT(LLVMIsAStoreInst(user));
+        ir_replace(user, NULL);
+    }
+}
+
+/* Makes `whole` take the place of `value`, an old parameter or result, which is left unused.
+ * `whole` is defined before the instruction `start`. */
 static void store_whole(LLVMValueRef value, LLVMValueRef whole, LLVMValueRef start)
 {
     LLVMValueRef store = first_store(value);
@@ -198,12 +238,7 @@ static void store_whole(LLVMValueRef value, LLVMValueRef whole, LLVMValueRef sta
         LLVMReplaceAllUsesWith(value, whole);
     } else if (store) {
         ir_store_part(ir_before(store), store, 0, whole);
-        for (LLVMUseRef use; (use = LLVMGetFirstUse(value));) {
-            LLVMValueRef user = LLVMGetUser(use);
-            if (LLVMIsAExtractValueInst(user))
-                ir_replace(only_store(user), NULL);
-            ir_replace(user, NULL);
-        }
+        delete_stores(value);
     } else if (LLVMGetFirstUse(value)) {
         LLVMReplaceAllUsesWith(value, reinterpret(whole, LLVMTypeOf(value), start));
     }
@@ -220,7 +255,8 @@ static void mend_call(LLVMValueRef call, LLVMValueRef function)
     ir_values_free(&arguments);
 }
 
-/* For a struct that was passed in memory. */
+/* Parameter `index` of `old` pointed to a struct in memory, and `function` gets a value in its
+ * place. The body still needs an address, so the value is stored in a new variable. */
 static void store_in_copy(LLVMValueRef old, unsigned index, LLVMValueRef function)
 {
     LLVMBuilderRef b = ir_before(ir_first(function));
@@ -233,6 +269,7 @@ static void store_in_copy(LLVMValueRef old, unsigned index, LLVMValueRef functio
     LLVMReplaceAllUsesWith(LLVMGetParam(old, index), copy);
 }
 
+/* Replaces the function `old` with a function of that type, and mends its body and its calls. */
 static void change_type(LLVMValueRef old, LLVMTypeRef type)
 {
     LLVMValueRef function = seam_succeed_function(old, type);
@@ -254,20 +291,24 @@ static void change_type(LLVMValueRef old, LLVMTypeRef type)
     LLVMDeleteFunction(old);
 }
 
-/* NVIDIA's back end copies such an argument member by member. */
+/* NVIDIA's back end copies a `byval` argument member by member, which loses the padding too. So the
+ * attribute gets the whole type, in the function and in its calls. */
 static void mend_byval(LLVMTargetDataRef layout, LLVMValueRef function, unsigned index,
                        type_rule *rule)
 {
     LLVMAttributeRef old = ir_param_attribute(function, index, "byval");
-    LLVMTypeRef type = old ? LLVMGetTypeAttributeValue(old) : NULL;
-    if (!type || !holds_type(layout, type, rule))
+    if (!old)
+        return;
+    LLVMTypeRef type = LLVMGetTypeAttributeValue(old);
+    if (!holds_type(layout, type, rule))
         return;
     LLVMAttributeRef whole = LLVMCreateTypeAttribute(
         LLVMGetTypeContext(type), LLVMGetEnumAttributeKind(old), whole_type(layout, type));
-    LLVMAddAttributeAtIndex(function, index + 1, whole);
+    LLVMAttributeIndex position = index + 1; /* 0 stands for the result */
+    LLVMAddAttributeAtIndex(function, position, whole);
     ir_values calls = ir_calls_of(function);
     for (size_t i = 0; i < calls.count; i++)
-        LLVMAddCallSiteAttribute(calls.items[i], index + 1, whole);
+        LLVMAddCallSiteAttribute(calls.items[i], position, whole);
     ir_values_free(&calls);
 }
 
@@ -308,7 +349,7 @@ static LLVMTypeRef type_without_byval(LLVMTargetDataRef layout, LLVMValueRef fun
 }
 
 /* LLVM 22 lets a helper read a struct through the address of its parameter, and ptxas 13.0 drops
- * some such reads. A value has no address. */
+ * some such reads. A struct that is passed as a value has no address. */
 void gpu_pass_structs_as_integers(LLVMModuleRef module)
 {
     for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {

@@ -30,14 +30,15 @@ void gpu_drop_convergence(LLVMValueRef intrinsic)
 
 bool gpu_leave_spir(LLVMModuleRef *module, clp_buf *error)
 {
-    bool ok = legalise_samplers(*module, error);
-    FOR_FUNCTIONS (function, *module)
-        ok = ok && (LLVMIsDeclaration(function) || legalise_images(function, error));
-    if (!ok)
+    if (!legalise_samplers(*module, error))
         return false;
+    FOR_FUNCTIONS (function, *module)
+        if (!LLVMIsDeclaration(function) && !legalise_images(function, error))
+            return false;
     seam_keep_only_lines(*module);
     *module = seam_with_opaque_pointers(*module);
-    for (unsigned space = IR_PRIVATE; space < IR_GENERIC; space++) { /* in SPIR each null is 0 */
+    /* In SPIR the null of every address space is 0, so a cast of a null is a null. */
+    for (unsigned space = IR_PRIVATE; space < IR_GENERIC; space++) {
         gpu_fold_cast_of_null(*module, IR_GENERIC, space);
         gpu_fold_cast_of_null(*module, space, IR_GENERIC);
     }

@@ -1,25 +1,40 @@
 /* GPUs' drivers print with the host's printf, which knows no vectors and not all of OpenCL's
- * lengths. So a call is taken apart into plain conversions. */
+ * lengths. So a call is taken apart into plain conversions:
+ *
+ *     before:  printf("%v2hhd", v)
+ *     after:   the conversion %d of (int)v.x, the character ',' and the conversion %d of (int)v.y
+ *
+ * Each target builds its own code from those pieces. */
 #include "targets/common/gpu.h"
 
 #include <string.h>
 
+/* The bits that the length of a conversion, such as "hh", keeps of an integer of `bits`. */
+static unsigned bits_printed(unsigned bits, clp_span length)
+{
+    if (clp_span_is(length, "hh") && bits > 8)
+        return 8;
+    if (clp_span_is(length, "h") && bits > 16)
+        return 16;
+    return bits;
+}
+
+/* Makes a scalar a pointer, a double, or an integer of 32 or 64 bits, as C passes it to printf. */
 static LLVMValueRef promote(LLVMBuilderRef b, LLVMValueRef value, char letter, clp_span length)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
-    bool is_signed = letter == 'd' || letter == 'i';
-    unsigned bits = ir_int_bits(type);
     if (ir_is_pointer(type))
         return value;
-    if (!bits)
+    if (!ir_int_bits(type))
         return LLVMBuildFPCast(b, value, LLVMDoubleTypeInContext(LLVMGetTypeContext(type)), "");
-    if (clp_span_is(length, "hh") || clp_span_is(length, "h"))
-        bits = bits > 8 && length.size == 2 ? 8 : bits > 16 ? 16 : bits;
+    bool is_signed = letter == 'd' || letter == 'i';
+    unsigned bits = bits_printed(ir_int_bits(type), length);
     value = LLVMBuildIntCast2(b, value, ir_int_like(type, bits), is_signed, "");
     return LLVMBuildIntCast2(b, value, ir_int_like(type, bits > 32 ? 64 : 32), is_signed, "");
 }
 
-/* `at` is just after a '%'. Returns what follows the conversion. */
+/* Reads the conversion that starts at `at`, just after a '%', and hands it to the reader for each
+ * lane of `value`. Returns the text after the conversion. */
 static const char *read_conversion(LLVMValueRef call, const char *at, LLVMValueRef value,
                                    const printf_reader *reader)
 {
@@ -29,29 +44,37 @@ static const char *read_conversion(LLVMValueRef call, const char *at, LLVMValueR
         rest += 1 + strspn(rest + 1, "0123456789");
     clp_span length = {rest, strspn(rest, "hl")};
     rest += length.size;
-    for (unsigned i = 0; *rest && i < ir_lanes(LLVMTypeOf(value)); i++) {
-        if (i)
+    char letter = *rest;
+    if (!letter)
+        return rest;
+    for (unsigned i = 0; i < ir_lanes(LLVMTypeOf(value)); i++) {
+        if (i > 0)
             reader->character(reader->user, ',');
         LLVMBuilderRef b = ir_before(call);
-        reader->conversion(reader->user, flags, *rest,
-                           promote(b, ir_lane(b, value, i), *rest, length));
+        LLVMValueRef promoted = promote(b, ir_lane(b, value, i), letter, length);
+        reader->conversion(reader->user, flags, letter, promoted);
     }
-    return rest + (*rest != '\0');
+    return rest + 1;
 }
 
 bool gpu_read_printf(LLVMValueRef call, const printf_reader *reader)
 {
     clp_buf format = {0};
     bool is_literal = seam_constant_string(LLVMGetOperand(call, 0), ir_writer(&format));
-    unsigned used = 1;
-    for (const char *at = clp_buf_str(&format); *at;) {
-        if (*at != '%' || at[1] == '%') {
+    unsigned argument = 1;
+    const char *at = clp_buf_str(&format);
+    while (*at) {
+        if (*at != '%') {
             reader->character(reader->user, *at);
-            at += *at == '%' ? 2 : 1;
-        } else if (used < LLVMGetNumArgOperands(call)) {
-            at = read_conversion(call, at + 1, LLVMGetOperand(call, used++), reader);
+            at++;
+        } else if (at[1] == '%') {
+            reader->character(reader->user, '%');
+            at += 2;
+        } else if (argument < LLVMGetNumArgOperands(call)) {
+            at = read_conversion(call, at + 1, LLVMGetOperand(call, argument), reader);
+            argument++;
         } else {
-            break;
+            break; /* the format has more conversions than the call has values */
         }
     }
     clp_buf_free(&format);
@@ -62,8 +85,9 @@ bool gpu_lower_printf(LLVMModuleRef module, bool (*lower)(LLVMValueRef call, clp
                       clp_buf *error)
 {
     LLVMValueRef function = LLVMGetNamedFunction(module, "printf");
-    ir_values calls =
-        function && LLVMIsDeclaration(function) ? ir_calls_of(function) : (ir_values){0};
+    if (!function || !LLVMIsDeclaration(function))
+        return true;
+    ir_values calls = ir_calls_of(function);
     bool ok = true;
     if (calls.count) /* a literal may have gone through a variable */
         ir_run_passes(module, "function(sroa)");

@@ -1,10 +1,10 @@
-/* What the targets share. */
 #include "targets/common/target.h"
 
 #include "base/map.h"
 
 void target_add_image(target_code *code, clp_form form, clp_buf *data, const clp_list *features)
 {
+    CLP_ASSERT(form < CLP_FORM_COUNT);
     clp_reserve(&code->images, &code->image_capacity, code->image_count + 1, sizeof *code->images);
     target_image *image = &code->images[code->image_count++];
     *image = (target_image){.form = form, .data = *data};
@@ -50,27 +50,36 @@ void target_check_instructions(target_code *code, clp_form_set forms,
                                const char *(*find_fault)(LLVMValueRef instruction))
 {
     FOR_FUNCTIONS (function, code->module)
-        FOR_BODY (at, function)
-            if (code->forms & forms && find_fault(at))
-                target_refuse(code, forms, "'%s' has %s", ir_name(function), find_fault(at));
+        FOR_BODY (at, function) {
+            if (!(code->forms & forms))
+                return;
+            const char *fault = find_fault(at);
+            if (fault)
+                target_refuse(code, forms, "'%s' has %s", ir_name(function), fault);
+        }
 }
 
-enum { ON_PATH, CLEARED };
+/* The state of a value in the search below. To meet a value that is still on the path is to have
+ * gone in a circle. */
+enum { ON_PATH, FINISHED };
 
-/* Follows a constant into its parts, and a variable into its initialiser. */
+/* Returns the first fault in `value`, or NULL. It follows a constant into its parts, and a variable
+ * into its initialiser. */
 static const char *fault_in(LLVMValueRef value, const char *(*find_fault)(LLVMValueRef),
                             clp_map *states)
 {
     size_t state;
     if (clp_map_get(states, value, &state))
         return state == ON_PATH ? "addresses that lead back to it in its initialiser" : NULL;
-    const char *found = find_fault ? find_fault(value) : NULL;
+    const char *found = NULL;
+    if (find_fault)
+        found = find_fault(value);
     if (found || !LLVMGetNumOperands(value) || LLVMIsAFunction(value))
         return found;
     clp_map_put(states, value, ON_PATH);
     for (unsigned i = 0; !found && i < (unsigned)LLVMGetNumOperands(value); i++)
         found = fault_in(LLVMGetOperand(value, i), find_fault, states);
-    clp_map_put(states, value, CLEARED);
+    clp_map_put(states, value, FINISHED);
     return found;
 }
 
