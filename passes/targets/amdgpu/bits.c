@@ -1,6 +1,8 @@
-/* Moves of bits and bytes that the back end gets wrong. */
+/* Mends for the operations on bits and bytes that AMD's back end gets wrong when it combines them.
+ * Each mend is a rule that picks operands for hide.c to hide, except that a wide `or` is split. */
 #include "targets/amdgpu/mends.h"
 
+/* Whether the instruction may fill whole bytes of its result with copies of a sign bit. */
 static bool may_copy_sign(LLVMValueRef value)
 {
     switch (LLVMGetInstructionOpcode(value)) {
@@ -16,6 +18,7 @@ static bool may_copy_sign(LLVMValueRef value)
     }
 }
 
+/* Whether the back end may see the instruction as a rearrangement of its operands' bytes. */
 static bool may_move_bytes(LLVMValueRef at)
 {
     switch (LLVMGetInstructionOpcode(at)) {
@@ -48,15 +51,16 @@ static bool is_sign_among_bytes(LLVMValueRef at, unsigned index)
 
 /* The back end traces each byte of a result to where it came from, for v_perm and for operands that
  * select a byte. It takes the bytes that an arithmetic shift fills with the sign for zeros, or the
- * reverse.
- */
+ * reverse. */
 void amdgpu_hide_sign_bytes(LLVMValueRef function)
 {
     amdgpu_hide(function, is_sign_among_bytes, "signs");
 }
 
+/* Replaces an `or` with one `or` for each of its words of 32 bits. */
 static void split_or(LLVMValueRef whole)
 {
+    CLP_ASSERT(ir_int_bits(LLVMTypeOf(whole)) % 32 == 0);
     LLVMBuilderRef b = ir_before(whole);
     LLVMTypeRef type = LLVMTypeOf(whole);
     unsigned count = ir_lanes(type) * ir_int_bits(type) / 32;
@@ -72,17 +76,26 @@ static void split_or(LLVMValueRef whole)
     ir_values_free(&results);
 }
 
-/* The back end splits an `or` of 64 bits late, and then folds x | -1 to x in a half. */
+static bool is_or_to_split(LLVMValueRef at)
+{
+    if (LLVMGetInstructionOpcode(at) != LLVMOr)
+        return false;
+    LLVMTypeRef type = LLVMTypeOf(at);
+    if (ir_int_bits(type) == 64)
+        return !LLVMIsAConstantInt(LLVMGetOperand(at, 1));
+    return ir_int_bits(type) == 32 && ir_lanes(type) > 1;
+}
+
+/* The back end splits an `or` of 64 bits late, and then folds x | -1 to x in one of the halves. */
 void amdgpu_split_ors(LLVMValueRef function)
 {
     FOR_BODY_DELETING (at, function) {
-        unsigned bits = LLVMGetInstructionOpcode(at) == LLVMOr ? ir_int_bits(LLVMTypeOf(at)) : 0;
-        if (bits == 64 ? !LLVMIsAConstantInt(LLVMGetOperand(at, 1))
-                       : bits == 32 && ir_lanes(LLVMTypeOf(at)) > 1)
+        if (is_or_to_split(at))
             split_or(at);
     }
 }
 
+/* Whether the operand of arithmetic is a constant vector of shorts that are not all the same. */
 static bool is_uneven_shorts(LLVMValueRef at, unsigned index)
 {
     LLVMValueRef operand = LLVMGetOperand(at, index);
@@ -96,8 +109,7 @@ static bool is_uneven_shorts(LLVMValueRef at, unsigned index)
     return false;
 }
 
-/* The back end writes the pair of shorts (-1, 0) as the number -1, which the GPU reads as (-1, -1).
- */
+/* The back end writes the two shorts (-1, 0) as the number -1, which the GPU reads as (-1, -1). */
 void amdgpu_hide_short_pairs(LLVMValueRef function)
 {
     amdgpu_hide(function, is_uneven_shorts, "shorts");
@@ -105,13 +117,15 @@ void amdgpu_hide_short_pairs(LLVMValueRef function)
 
 static bool is_id_under_mask(LLVMValueRef at, unsigned index)
 {
-    return LLVMGetInstructionOpcode(at) == LLVMAnd &&
-           ir_calls(LLVMGetOperand(at, index), "llvm.amdgcn.workitem.id.") &&
-           !LLVMIsAConstant(LLVMGetOperand(at, !index));
+    if (LLVMGetInstructionOpcode(at) != LLVMAnd)
+        return false;
+    LLVMValueRef other = LLVMGetOperand(at, 1 - index);
+    return ir_calls(LLVMGetOperand(at, index), "llvm.amdgcn.workitem.id.") &&
+           !LLVMIsAConstant(other);
 }
 
 /* The back end takes a local id with its low bits masked off to be the same for the whole wave,
- * even where the mask is not. */
+ * even where the mask differs between work-items. */
 void amdgpu_hide_masked_ids(LLVMValueRef function)
 {
     amdgpu_hide(function, is_id_under_mask, "local ids");

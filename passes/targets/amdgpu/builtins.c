@@ -1,38 +1,54 @@
 /* A builtin's mangled name and its type depend on the Clang that declared it, and SPIR numbers the
- * address spaces otherwise. So a declaration finds its function in ROCm's library by what the two
- * names mean, and its calls get that function's pointer types. */
+ * address spaces differently from AMD. So a declaration cannot find its function in ROCm's library
+ * by name. It finds it by *meaning*, a text that `describe` makes from each of the two names. Its
+ * calls then get that function's name and pointer types. */
 #include "ir/builtins.h"
 #include "targets/amdgpu/amdgpu.h"
 
 #include <string.h>
 
+/* The attribute in which a builtin from SPIR keeps its meaning, once the module is retargeted. */
 #define MEANING "clpipe-builtin"
 
-/* Such as "fract(float, float AS5*)": every pointer has AMD's space, and no other qualifier. */
+static unsigned space_from_spir(unsigned space)
+{
+    switch (space) {
+    case IR_PRIVATE:
+        return AMDGPU_PRIVATE;
+    case IR_CONSTANT:
+        return AMDGPU_CONSTANT;
+    case IR_GENERIC:
+        return AMDGPU_GENERIC;
+    default:
+        return space;
+    }
+}
+
+/* Appends the meaning of a mangled name, such as "fract(float, float AS5*)". It is the demangled
+ * name, where every pointer has AMD's number for its address space, and no other qualifier. */
 static void describe(const char *mangled, bool is_spir, clp_buf *out)
 {
-    static const unsigned from_spir[] = {[IR_PRIVATE] = AMDGPU_PRIVATE,
-                                         [IR_GLOBAL] = IR_GLOBAL,
-                                         [IR_CONSTANT] = AMDGPU_CONSTANT,
-                                         [IR_LOCAL] = IR_LOCAL,
-                                         [IR_GENERIC] = AMDGPU_GENERIC};
     clp_buf text = {0};
     seam_demangle(mangled, ir_writer(&text));
-    unsigned space = 0;
-    for (const char *at = clp_buf_str(&text), *rest; *at; at = rest) {
-        if ((rest = clp_after(at, " const")) || (rest = clp_after(at, " volatile")))
-            continue;
-        if ((rest = clp_after(at, " AS")) && *rest) {
-            space = (unsigned)(*rest++ - '0');
-            continue;
-        }
-        if (*at == '*') {
-            clp_buf_printf(out, " AS%u",
-                           is_spir && space < CLP_COUNT(from_spir) ? from_spir[space] : space);
+    unsigned space = 0; /* of the next pointer; a name leaves space 0 out */
+    const char *at = clp_buf_str(&text);
+    while (*at) {
+        const char *digit = clp_after(at, " AS");
+        if (clp_starts_with(at, " const")) {
+            at += strlen(" const");
+        } else if (clp_starts_with(at, " volatile")) {
+            at += strlen(" volatile");
+        } else if (digit && *digit) {
+            space = (unsigned)(*digit - '0');
+            at = digit + 1;
+        } else if (*at == '*') {
+            clp_buf_printf(out, " AS%u*", is_spir ? space_from_spir(space) : space);
             space = 0;
+            at++;
+        } else {
+            clp_buf_putc(out, *at);
+            at++;
         }
-        clp_buf_putc(out, *at);
-        rest = at + 1;
     }
     clp_buf_free(&text);
 }
@@ -55,6 +71,7 @@ void amdgpu_note_spir_builtins(LLVMModuleRef module)
     }
 }
 
+/* Whether a function of the library has a body, and the meaning `wanted`. */
 static bool means(LLVMValueRef function, clp_span wanted)
 {
     clp_buf meaning = {0};
@@ -64,24 +81,33 @@ static bool means(LLVMValueRef function, clp_span wanted)
     return is_same && !LLVMIsDeclaration(function);
 }
 
+/* Tries the library's function of the same name first, and then its other overloads. */
+static LLVMValueRef find_by_meaning(LLVMModuleRef library, const char *name, clp_span wanted)
+{
+    LLVMValueRef namesake = LLVMGetNamedFunction(library, name);
+    if (namesake && means(namesake, wanted))
+        return namesake;
+    clp_span base = mangled_base_name(name);
+    if (!base.size)
+        return NULL;
+    size_t shared = (size_t)(base.data - name) + base.size; /* all overloads start as "_Z5fract" */
+    FOR_FUNCTIONS (function, library)
+        if (strncmp(ir_name(function), name, shared) == 0 && means(function, wanted))
+            return function;
+    return NULL;
+}
+
+/* Returns the library's function for a declared builtin, or NULL. */
 static LLVMValueRef find_function(LLVMValueRef declaration, LLVMModuleRef library)
 {
-    const char *name = ir_name(declaration);
-    clp_buf own = {0};
-    clp_span wanted = ir_text_attribute(declaration, MEANING), base = mangled_base_name(name);
+    clp_buf described = {0};
+    clp_span wanted = ir_text_attribute(declaration, MEANING);
     if (!wanted.size) {
-        describe(name, false, &own);
-        wanted = clp_buf_span(&own);
+        describe(ir_name(declaration), false, &described);
+        wanted = clp_buf_span(&described);
     }
-    LLVMValueRef found = LLVMGetNamedFunction(library, name);
-    if (found && !means(found, wanted))
-        found = NULL;
-    size_t start = base.size ? (size_t)(base.data - name) + base.size : 0;
-    for (LLVMValueRef f = LLVMGetFirstFunction(library); start && !found && f;
-         f = LLVMGetNextFunction(f))
-        if (!strncmp(ir_name(f), name, start) && means(f, wanted))
-            found = f;
-    clp_buf_free(&own);
+    LLVMValueRef found = find_by_meaning(library, ir_name(declaration), wanted);
+    clp_buf_free(&described);
     return found;
 }
 
@@ -90,19 +116,23 @@ static bool converts(LLVMTypeRef from, LLVMTypeRef to)
     return from == to || (ir_is_pointer(from) && ir_is_pointer(to));
 }
 
+/* Whether the two functions' types differ at most in the address spaces of pointers. */
 static bool can_stand_for(LLVMValueRef found, LLVMValueRef declaration)
 {
-    bool ok = LLVMCountParams(found) == LLVMCountParams(declaration) &&
-              converts(LLVMGetReturnType(LLVMGlobalGetValueType(found)),
-                       LLVMGetReturnType(LLVMGlobalGetValueType(declaration)));
-    for (unsigned i = 0; ok && i < LLVMCountParams(found); i++)
-        ok = converts(LLVMTypeOf(LLVMGetParam(declaration, i)), LLVMTypeOf(LLVMGetParam(found, i)));
-    return ok;
+    if (LLVMCountParams(found) != LLVMCountParams(declaration))
+        return false;
+    for (unsigned i = 0; i < LLVMCountParams(found); i++)
+        if (!converts(LLVMTypeOf(LLVMGetParam(declaration, i)), LLVMTypeOf(LLVMGetParam(found, i))))
+            return false;
+    return converts(LLVMGetReturnType(LLVMGlobalGetValueType(found)),
+                    LLVMGetReturnType(LLVMGlobalGetValueType(declaration)));
 }
 
 static LLVMValueRef convert(LLVMBuilderRef b, LLVMValueRef value, LLVMTypeRef type)
 {
-    return LLVMTypeOf(value) == type ? value : LLVMBuildAddrSpaceCast(b, value, type, "");
+    if (LLVMTypeOf(value) == type)
+        return value;
+    return LLVMBuildAddrSpaceCast(b, value, type, "");
 }
 
 static void redirect(LLVMValueRef call, LLVMValueRef function)
@@ -118,6 +148,7 @@ static void redirect(LLVMValueRef call, LLVMValueRef function)
     ir_values_free(&args);
 }
 
+/* Moves the calls of `declaration` to a declaration with the name and the type of `found`. */
 static void bind(LLVMValueRef declaration, LLVMValueRef found)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(declaration);
@@ -133,26 +164,36 @@ static void bind(LLVMValueRef declaration, LLVMValueRef found)
     ir_values_free(&calls);
 }
 
-/* One declaration's new name may be another's old one, so all step aside first. One that finds
- * nothing stays aside, where the linker cannot give it a function of another meaning. */
+/* Renames a declaration whose name the library has, so that the linker will not join the two. */
+static void step_aside(LLVMValueRef declaration, LLVMModuleRef library)
+{
+    if (!LLVMGetNamedFunction(library, ir_name(declaration)))
+        return;
+    clp_buf name = {0};
+    clp_buf_printf(&name, "%s.unbound", ir_name(declaration));
+    ir_set_name(declaration, name.data);
+    clp_buf_free(&name);
+}
+
+/* One declaration's new name may be another's old name, so all step aside before any is bound. A
+ * declaration that finds nothing stays aside, where the linker cannot give it a function of another
+ * meaning. */
 void amdgpu_bind_builtins(LLVMModuleRef module, LLVMModuleRef library)
 {
-    ir_values pairs = {0};
-    FOR_FUNCTIONS (function, module)
-        if (is_builtin(function)) {
-            LLVMValueRef found = find_function(function, library);
-            ir_push(&pairs, function);
-            ir_push(&pairs, found && can_stand_for(found, function) ? found : NULL);
-        }
-    for (size_t i = 0; i < pairs.count; i += 2) {
-        clp_buf aside = {0};
-        clp_buf_printf(&aside, "%s.unbound", ir_name(pairs.items[i]));
-        if (LLVMGetNamedFunction(library, ir_name(pairs.items[i])))
-            ir_set_name(pairs.items[i], aside.data);
-        clp_buf_free(&aside);
+    ir_values declarations = {0};
+    ir_values matches = {0}; /* for each declaration, the library's function or NULL */
+    FOR_FUNCTIONS (function, module) {
+        if (!is_builtin(function))
+            continue;
+        LLVMValueRef found = find_function(function, library);
+        ir_push(&declarations, function);
+        ir_push(&matches, found && can_stand_for(found, function) ? found : NULL);
     }
-    for (size_t i = 0; i < pairs.count; i += 2)
-        if (pairs.items[i + 1])
-            bind(pairs.items[i], pairs.items[i + 1]);
-    ir_values_free(&pairs);
+    for (size_t i = 0; i < declarations.count; i++)
+        step_aside(declarations.items[i], library);
+    for (size_t i = 0; i < matches.count; i++)
+        if (matches.items[i])
+            bind(declarations.items[i], matches.items[i]);
+    ir_values_free(&declarations);
+    ir_values_free(&matches);
 }

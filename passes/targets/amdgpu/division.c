@@ -1,7 +1,11 @@
-/* OpenCL lets a quotient of floats be 2.5 ulp off. Before LLVM 17, the back end uses that only
- * where denormals are flushed, and else rounds correctly, with twice the registers. The GPU's
- * reciprocal is within 1 ulp, but takes and gives no denormal, so it gets only the significand:
+/* OpenCL lets a quotient of floats be 2.5 ulp off. Before LLVM 17, the back end uses that freedom
+ * only where denormals are flushed. Elsewhere it rounds correctly, with twice the registers.
+ *
+ * So this pass divides with the GPU's reciprocal. That is within 1 ulp, but takes and gives no
+ * denormal, so it gets only the significand:
+ *
  *     a / b = ldexp(significand(a) * rcp(significand(b)), exponent(a) - exponent(b))
+ *
  * A zero, an infinity or a NaN is its own significand. */
 #include "targets/amdgpu/mends.h"
 
@@ -15,9 +19,11 @@ static unsigned find_intrinsic(const char *name)
     return LLVMLookupIntrinsicID(name, strlen(name));
 }
 
-static LLVMValueRef call(LLVMBuilderRef b, const char *name, LLVMTypeRef *types, size_t type_count,
-                         LLVMValueRef *args)
+/* `types` choose among the overloads of the intrinsic. */
+static LLVMValueRef call_intrinsic(LLVMBuilderRef b, const char *name, LLVMTypeRef *types,
+                                   size_t type_count, LLVMValueRef *args)
 {
+    CLP_ASSERT(find_intrinsic(name));
     LLVMModuleRef module = LLVMGetGlobalParent(ir_function_at(b));
     LLVMValueRef function =
         LLVMGetIntrinsicDeclaration(module, find_intrinsic(name), types, type_count);
@@ -32,25 +38,32 @@ typedef struct {
 static parts split(LLVMBuilderRef b, LLVMValueRef value)
 {
     LLVMTypeRef real = LLVMTypeOf(value), integer = ir_int_like(real, 32);
-    if (!LLVMIsAConstantFP(value))
-        return (parts){call(b, "llvm.amdgcn.frexp.mant", &real, 1, &value),
-                       call(b, "llvm.amdgcn.frexp.exp", (LLVMTypeRef[]){integer, real}, 2, &value)};
+    if (!LLVMIsAConstantFP(value)) {
+        parts made;
+        made.significand = call_intrinsic(b, "llvm.amdgcn.frexp.mant", &real, 1, &value);
+        made.exponent =
+            call_intrinsic(b, "llvm.amdgcn.frexp.exp", (LLVMTypeRef[]){integer, real}, 2, &value);
+        return made;
+    }
     LLVMBool is_rounded;
     int exponent = 0;
-    double half = frexp(LLVMConstRealGetDouble(value, &is_rounded), &exponent);
-    /* From 1 to 2, so that a power of two needs no multiplication. */
-    return (parts){LLVMConstReal(real, 2 * half), ir_int(integer, exponent - 1)};
+    double fraction = frexp(LLVMConstRealGetDouble(value, &is_rounded), &exponent);
+    /* frexp gives 0.5 to 1. From 1 to 2, a power of two needs no multiplication. */
+    return (parts){LLVMConstReal(real, 2 * fraction), ir_int(integer, exponent - 1)};
 }
 
 static LLVMValueRef divide(LLVMBuilderRef b, LLVMValueRef dividend, LLVMValueRef divisor)
 {
-    parts top = split(b, dividend), bottom = split(b, divisor);
+    parts top = split(b, dividend);
+    parts bottom = split(b, divisor);
     LLVMTypeRef types[] = {LLVMTypeOf(dividend), LLVMTypeOf(top.exponent)};
-    LLVMValueRef reciprocal = call(b, "llvm.amdgcn.rcp", types, 1, &bottom.significand), args[2];
-    args[0] = LLVMBuildFMul(b, top.significand, reciprocal, "");
-    args[1] = LLVMBuildSub(b, top.exponent, bottom.exponent, "");
-    return find_intrinsic("llvm.ldexp") ? call(b, "llvm.ldexp", types, 2, args)
-                                        : call(b, "llvm.amdgcn.ldexp", types, 1, args);
+    LLVMValueRef reciprocal = call_intrinsic(b, "llvm.amdgcn.rcp", types, 1, &bottom.significand);
+    LLVMValueRef significand = LLVMBuildFMul(b, top.significand, reciprocal, "");
+    LLVMValueRef exponent = LLVMBuildSub(b, top.exponent, bottom.exponent, "");
+    LLVMValueRef args[] = {significand, exponent};
+    if (find_intrinsic("llvm.ldexp")) /* older LLVMs have only AMD's own */
+        return call_intrinsic(b, "llvm.ldexp", types, 2, args);
+    return call_intrinsic(b, "llvm.amdgcn.ldexp", types, 1, args);
 }
 
 static bool is_slow_division(LLVMValueRef instruction)
@@ -76,7 +89,9 @@ void amdgpu_divide_floats(LLVMModuleRef module)
 {
     ir_values divisions = {0};
     FOR_FUNCTIONS (function, module) {
-        if (clp_span_starts(ir_text_attribute(function, "denormal-fp-math-f32"), "preserve-sign"))
+        bool flushes_denormals =
+            clp_span_starts(ir_text_attribute(function, "denormal-fp-math-f32"), "preserve-sign");
+        if (flushes_denormals)
             continue;
         FOR_BODY (instruction, function)
             if (is_slow_division(instruction))

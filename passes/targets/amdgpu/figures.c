@@ -1,4 +1,6 @@
-/* The assembly ends in the metadata as YAML, with an entry such as this for each kernel:
+/* Reads each kernel's use of registers and memory, for --stats. The assembly ends in the code
+ * object's metadata as YAML, with an entry such as this for each kernel:
+ *
  *       - .args: ...
  *         .name:           saxpy
  *         .vgpr_count:     4 */
@@ -34,12 +36,15 @@ void amdgpu_read_figures(target_code *code, const char *architecture, const char
 {
     static const char start[] = "\n  - ";
     const char *kernels = strstr(assembly, "\namdhsa.kernels:");
-    for (const char *at = kernels ? strstr(kernels, start) : NULL, *next; at; at = next) {
+    if (!kernels)
+        return;
+    const char *next = strstr(kernels, start);
+    while (next) {
+        const char *text = next + strlen(start);
+        next = strstr(text, start);
         clp_buf entry = {0};
-        at += strlen(start);
-        next = strstr(at, start);
         clp_buf_puts(&entry, "\n    "); /* so that the first key looks like the others */
-        clp_buf_add(&entry, at, next ? (size_t)(next - at) : strlen(at));
+        clp_buf_add(&entry, text, next ? (size_t)(next - text) : strlen(text));
         add_figures(code, architecture, entry.data);
         clp_buf_free(&entry);
     }

@@ -1,16 +1,20 @@
-/* Shortcuts on floats that are wrong for a NaN, for the sign of a zero, or for a negative number.
- */
+/* Mends for the shortcuts that AMD's back end takes on floats, and that are wrong for a NaN, for
+ * the sign of a zero, or for a negative number. Each is a rule that picks operands for hide.c to
+ * hide. */
 #include "targets/amdgpu/mends.h"
 
+/* x < K || x > K reaches the back end as one comparison, ONE, or as its opposite, UEQ. */
 static bool is_constant_of_inequality(LLVMValueRef at, unsigned index)
 {
-    LLVMRealPredicate test =
-        LLVMIsAFCmpInst(at) ? LLVMGetFCmpPredicate(at) : LLVMRealPredicateFalse;
-    return (test == LLVMRealONE || test == LLVMRealUEQ) &&
-           LLVMIsAConstant(LLVMGetOperand(at, index)) && !LLVMIsNull(LLVMGetOperand(at, index));
+    if (!LLVMIsAFCmpInst(at))
+        return false;
+    LLVMRealPredicate test = LLVMGetFCmpPredicate(at);
+    LLVMValueRef operand = LLVMGetOperand(at, index);
+    return (test == LLVMRealONE || test == LLVMRealUEQ) && LLVMIsAConstant(operand) &&
+           !LLVMIsNull(operand);
 }
 
-/* In x < K || x > K ? y : K, it takes x for the last K, although x may be a NaN. */
+/* In `x < K || x > K ? y : K`, the back end replaces the last K with x, although x may be a NaN. */
 void amdgpu_hide_compared_constants(LLVMValueRef function)
 {
     amdgpu_hide(function, is_constant_of_inequality, "compared constants");
@@ -25,7 +29,8 @@ static bool may_lose_sign_of_zero(LLVMValueRef at, unsigned index)
            LLVMGetInstructionOpcode(operand) == LLVMFMul;
 }
 
-/* The back end takes 0 - x for -x, and adds a zero to a product that is rounded to a half. */
+/* The back end takes 0 - x for -x, and adds a zero to a product that is rounded to a half. Both can
+ * give a zero the wrong sign. */
 void amdgpu_keep_signs_of_zeros(LLVMValueRef function)
 {
     amdgpu_hide(function, may_lose_sign_of_zero, "zeros");

@@ -1,4 +1,5 @@
-/* Gives functions the conventions and attributes that the back end expects. */
+/* Gives functions the calling conventions and the attributes that AMD's back end expects: which are
+ * kernels, how large their work-groups may be, and which GPU each function is for. */
 #include "ir/metadata.h"
 #include "targets/amdgpu/amdgpu.h"
 
@@ -9,6 +10,7 @@
 /* The driver's default for CL_DEVICE_MAX_WORK_GROUP_SIZE. A larger bound costs registers. */
 enum { MOST_WORK_ITEMS = 256 };
 
+/* Allows the one size that reqd_work_group_size gives, or else 1 to MOST_WORK_ITEMS. */
 static void allow_group_sizes(LLVMValueRef kernel)
 {
     LLVMValueRef required = md_of_function(kernel, "reqd_work_group_size");
@@ -42,7 +44,8 @@ void amdgpu_add_features(LLVMValueRef function, const char *features)
     clp_buf_free(&all);
 }
 
-/* A function's own list of features takes the place of the machine's, so it gets those too. */
+/* A function's own list of features takes the place of the machine's, so the machine's features are
+ * added to each list. */
 void amdgpu_set_attributes(LLVMModuleRef module, const amdgpu_gpu *gpu)
 {
     FOR_FUNCTIONS (function, module) {

@@ -1,4 +1,6 @@
-/* Keeps the code and the driver agreed on work-groups and sub-groups. */
+/* Keeps the code and ROCm's driver agreed on work-groups and sub-groups. The loader tells the
+ * driver whether a program's work-groups are whole, and learns that from the version of OpenCL C
+ * and a comment in the code object, which are set here. vendors/amd/groups.h says why. */
 #include "vendors/amd/groups.h"
 #include "ir/builtins.h"
 #include "ir/metadata.h"
@@ -6,12 +8,14 @@
 
 void amdgpu_settle_language(LLVMModuleRef module, const clp_list *build)
 {
-    /* The back end copies the first version that it finds into the metadata, for the loader. */
+    /* The back end copies the first version that it finds into the metadata, where the loader reads
+     * it. A link leaves a version for each input, so only the right one may stay. */
     unsigned version = md_opencl_version(module);
     md_set_version(module, "opencl.ocl.version", version);
     if (version < 200 || clp_list_has(build, CLP_WHOLE_GROUPS_OPTION))
         return;
-    /* The driver has one setting for a program, so a kernel from a 1.x object gets this one too. */
+    /* The driver has one setting for a whole program. So a kernel from an object of OpenCL C 1.x
+     * must also be ready for groups that are not whole. */
     FOR_FUNCTIONS (function, module)
         if (ir_is_kernel(function))
             LLVMAddTargetDependentFunctionAttr(function, "uniform-work-group-size", "false");

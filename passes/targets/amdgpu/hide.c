@@ -1,15 +1,22 @@
-/* Hides a value from the back end by an xor with a zero that it cannot see. That costs one
- * instruction. Assembly around the value itself would cost none, but would have to say whether the
- * value is the same for the whole wave, which only the back end knows. */
+/* Hides a value from the back end by an xor with a zero that it cannot see through:
+ *
+ *     before:  sdiv %x, %y
+ *     after:   %zero = asm "; a zero that hides dividends"(0)      at the function's start
+ *              sdiv (xor %x, %zero), %y
+ *
+ * That costs one instruction. Assembly around the value itself would cost none, but would have to
+ * say whether the value is the same for the whole wave, which only the back end knows. */
 #include "targets/amdgpu/mends.h"
 
+/* One mend's work on one function. */
 typedef struct {
     const char *what;
     bool keeps_high_halves;
-    LLVMValueRef zeros[2]; /* of 32 and of 64 bits, once they are needed */
+    LLVMValueRef zero32, zero64; /* each is made when it is first needed */
 } hiding;
 
-/* In a scalar register. Each mend's has its own text, since two xors with one zero cancel. */
+/* Builds a zero in a scalar register, at the function's start. Each mend's zero has a text of its
+ * own, since two xors with the same zero would cancel. */
 static LLVMValueRef add_zero(LLVMValueRef function, unsigned bits, const char *what)
 {
     LLVMTypeRef integer = LLVMIntTypeInContext(LLVMGetTypeContext(LLVMTypeOf(function)), bits);
@@ -24,10 +31,15 @@ static LLVMValueRef add_zero(LLVMValueRef function, unsigned bits, const char *w
     return call;
 }
 
-static LLVMValueRef as_integer(LLVMBuilderRef b, LLVMValueRef value, LLVMTypeRef integer)
+/* Returns the zero for a value of `bits`. Widened with zeros, one of 32 bits hides only the low
+ * half of a long. */
+static LLVMValueRef zero_for(hiding *h, LLVMValueRef function, unsigned bits)
 {
-    return ir_is_pointer(LLVMTypeOf(value)) ? LLVMBuildPtrToInt(b, value, integer, "")
-                                            : LLVMBuildBitCast(b, value, integer, "");
+    bool is_wide = bits > 32 && !h->keeps_high_halves;
+    LLVMValueRef *zero = is_wide ? &h->zero64 : &h->zero32;
+    if (!*zero)
+        *zero = add_zero(function, is_wide ? 64 : 32, h->what);
+    return *zero;
 }
 
 static void hide(hiding *h, LLVMValueRef user, unsigned index)
@@ -36,27 +48,29 @@ static void hide(hiding *h, LLVMValueRef user, unsigned index)
     LLVMTypeRef type = LLVMTypeOf(value);
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(ir_module_of(user));
     unsigned bits = (unsigned)LLVMSizeOfTypeInBits(layout, ir_scalar(type));
-    bool is_wide = bits > 32 && !h->keeps_high_halves;
-    if (!h->zeros[is_wide])
-        h->zeros[is_wide] = add_zero(ir_function_of(user), is_wide ? 64 : 32, h->what);
+    LLVMValueRef zero = zero_for(h, ir_function_of(user), bits); /* this moves the builder */
 
     LLVMBuilderRef b = ir_before(user);
     LLVMTypeRef integer = ir_int_like(type, bits);
-    LLVMValueRef zero = LLVMBuildIntCast2(b, h->zeros[is_wide], ir_scalar(integer), false, "");
+    zero = LLVMBuildIntCast2(b, zero, ir_scalar(integer), false, "");
     if (ir_is_vector(type))
         zero = ir_splat(b, zero, ir_lanes(type));
-    LLVMValueRef hidden = LLVMBuildXor(b, as_integer(b, value, integer), zero, "");
-    LLVMSetOperand(user, index,
-                   ir_is_pointer(type) ? LLVMBuildIntToPtr(b, hidden, type, "")
-                                       : LLVMBuildBitCast(b, hidden, type, ""));
+    LLVMOpcode to_integer = ir_is_pointer(type) ? LLVMPtrToInt : LLVMBitCast;
+    LLVMOpcode from_integer = ir_is_pointer(type) ? LLVMIntToPtr : LLVMBitCast;
+    LLVMValueRef hidden =
+        LLVMBuildXor(b, LLVMBuildCast(b, to_integer, value, integer, ""), zero, "");
+    LLVMSetOperand(user, index, LLVMBuildCast(b, from_integer, hidden, type, ""));
 }
 
 static void hide_all(LLVMValueRef function, operand_rule *rule, hiding h)
 {
-    FOR_BODY (at, function)
-        for (unsigned i = 0; !LLVMIsAPHINode(at) && i < (unsigned)LLVMGetNumOperands(at); i++)
+    FOR_BODY (at, function) {
+        if (LLVMIsAPHINode(at))
+            continue;
+        for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(at); i++)
             if (rule(at, i))
                 hide(&h, at, i);
+    }
 }
 
 void amdgpu_hide(LLVMValueRef function, operand_rule *rule, const char *what)

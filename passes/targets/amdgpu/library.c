@@ -1,5 +1,7 @@
-/* ROCm's device libraries: opencl.bc has the builtins, over ocml.bc and ockl.bc. All three ask
- * constants for the GPU and the options, and a small control library defines each of those. */
+/* Finds and links ROCm's device libraries. opencl.bc has OpenCL's builtins, which call ocml.bc for
+ * maths and ockl.bc for the rest. All three read constants named __oclc_* to learn the GPU and the
+ * build options. Each such constant is defined by a small *control library*, of which there is one
+ * for each value. */
 #include "link/link.h"
 #include "os/os.h"
 #include "os/paths.h"
@@ -11,20 +13,21 @@
 
 bool amdgpu_find_libraries(const clp_list *flags, clp_buf *folder, clp_buf *error)
 {
-    const char *named = clp_list_value(flags, CLP_ROCM_PATH_FLAG);
     if (clp_amd_find_library(flags, folder)) {
         clp_buf_truncate(folder, clp_path_folder(folder->data).size);
         return true;
     }
-    return named
-               ? clp_fail(error, "%s%s has no amdgcn/bitcode/opencl.bc", CLP_ROCM_PATH_FLAG, named)
-               : clp_fail(error, "AMD's code needs ROCm's device libraries: install the package "
-                                 "rocm-device-libs (rocm-device-libs-17 on Debian 13), or name a "
-                                 "ROCm folder with --rocm-path");
+    const char *named = clp_list_value(flags, CLP_ROCM_PATH_FLAG);
+    if (named)
+        return clp_fail(error, "%s%s has no amdgcn/bitcode/opencl.bc", CLP_ROCM_PATH_FLAG, named);
+    return clp_fail(error, "AMD's code needs ROCm's device libraries: install the package "
+                           "rocm-device-libs (rocm-device-libs-17 on Debian 13), or name a "
+                           "ROCm folder with --rocm-path");
 }
 
 static void add_isa_library(const char *processor, clp_list *names)
 {
+    CLP_ASSERT(clp_starts_with(processor, "gfx"));
     clp_list_addf(names, "oclc_isa_version_%s.bc", clp_after(processor, "gfx"));
 }
 
@@ -64,7 +67,7 @@ static void add_control_libraries(const amdgpu_gpu *gpu, const clp_list *build, 
     add_isa_library(gpu->id.processor, names);
 }
 
-/* Opening a library takes longer than compiling a small kernel. */
+/* Whether the module calls a function that it lacks, and whose name starts with `prefix`. */
 static bool has_imports(LLVMModuleRef module, const char *prefix)
 {
     FOR_FUNCTIONS (function, module)
@@ -79,9 +82,12 @@ static bool link_one(LLVMModuleRef module, const char *folder, const char *name,
     clp_buf path = {0};
     clp_buf_printf(&path, "%s/%s", folder, name);
     LLVMModuleRef library = link_open_library(module, path.data, error);
-    if (library && clp_equal(name, "opencl.bc"))
-        amdgpu_bind_builtins(module, library);
-    bool ok = library && link_add_library(module, library, path.data, error);
+    bool ok = library != NULL;
+    if (ok) {
+        if (clp_equal(name, "opencl.bc"))
+            amdgpu_bind_builtins(module, library);
+        ok = link_add_library(module, library, path.data, error);
+    }
     clp_buf_free(&path);
     return ok;
 }
@@ -89,14 +95,23 @@ static bool link_one(LLVMModuleRef module, const char *folder, const char *name,
 bool amdgpu_link_libraries(LLVMModuleRef module, const char *folder, const amdgpu_gpu *gpu,
                            const clp_list *build, clp_buf *error)
 {
-    bool ok = !has_imports(module, "") || link_one(module, folder, "opencl.bc", error);
-    ok = ok && (!has_imports(module, "__ocml_") || link_one(module, folder, "ocml.bc", error));
-    ok = ok && (!has_imports(module, "__") || link_one(module, folder, "ockl.bc", error));
+    /* Opening a library takes longer than compiling a small kernel, so each is linked only if the
+     * module still imports a name that may be in it. */
+    static const struct {
+        const char *name, *prefix;
+    } libraries[] = {{"opencl.bc", ""}, {"ocml.bc", "__ocml_"}, {"ockl.bc", "__"}};
+    for (size_t i = 0; i < CLP_COUNT(libraries); i++) {
+        if (!has_imports(module, libraries[i].prefix))
+            continue;
+        if (!link_one(module, folder, libraries[i].name, error))
+            return false;
+    }
     clp_list controls = {0};
     add_control_libraries(gpu, build, &controls);
-    for (size_t i = 0; ok && i < controls.count; i++) /* later releases of ROCm have fewer */
-        ok = !has_file(folder, controls.items[i]) ||
-             link_one(module, folder, controls.items[i], error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < controls.count; i++)
+        if (has_file(folder, controls.items[i])) /* later releases of ROCm have fewer */
+            ok = link_one(module, folder, controls.items[i], error);
     clp_list_free(&controls);
     return ok;
 }

@@ -1,4 +1,6 @@
-/* The builtins that ROCm's libraries get wrong, in 5.2 and mostly in 6.4 too. */
+/* Works round the builtins that ROCm's libraries get wrong, in 5.2 and mostly in 6.4 too. Calls of
+ * conversions are rewritten before the libraries are linked, and the bodies of some integer
+ * functions after. */
 #include "ir/builtins.h"
 #include "targets/amdgpu/amdgpu.h"
 #include "targets/common/mends.h"
@@ -6,8 +8,9 @@
 #include <stdio.h>
 #include <string.h>
 
-/* An integer is cut to a short before it is rounded to a half, and rounding misses a carry. Two
- * roundings in one direction are as good as one. */
+/* In convert_half_rt* of an integer, the library cuts the integer to a short first, and its
+ * rounding misses a carry. So the integer goes through a float: two roundings in one direction are
+ * as good as one. */
 static LLVMValueRef round_through_float(LLVMValueRef call, const builtin_signature *signature)
 {
     const char *ending = clp_after(signature->name, "convert_half");
@@ -23,23 +26,27 @@ static LLVMValueRef round_through_float(LLVMValueRef call, const builtin_signatu
     return builtin_call_like(b, call, &to_half, LLVMTypeOf(call), &value);
 }
 
+/* Whether the operand is a float that a call converts to a signed integer, with saturation. */
 static bool is_real_to_saturate(LLVMValueRef at, unsigned index)
 {
-    builtin_signature s;
-    if (index != 0 || !ir_callee(at) || !LLVMIsDeclaration(ir_callee(at)) ||
-        !builtin_parse(ir_name(ir_callee(at)), &s))
+    LLVMValueRef callee = ir_callee(at);
+    if (index != 0 || !callee || !LLVMIsDeclaration(callee))
         return false;
-    return clp_starts_with(s.name, "convert_") && !clp_starts_with(s.name, "convert_u") &&
-           strstr(s.name, "_sat") && !ir_int_bits(LLVMTypeOf(LLVMGetOperand(at, 0)));
+    builtin_signature signature;
+    if (!builtin_parse(ir_name(callee), &signature))
+        return false;
+    const char *name = signature.name;
+    return clp_starts_with(name, "convert_") && !clp_starts_with(name, "convert_u") &&
+           strstr(name, "_sat") && !ir_int_bits(LLVMTypeOf(LLVMGetOperand(at, 0)));
 }
 
+/* A conversion that saturates must give 0 for a NaN, and the library's gives the least value. */
 static LLVMValueRef zero_for_nan(LLVMBuilderRef b, LLVMValueRef real)
 {
     return LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealORD, real, real, ""), real,
                            LLVMConstNull(LLVMTypeOf(real)), "");
 }
 
-/* A conversion that saturates must give 0 for a NaN, and gives the least value. */
 void amdgpu_mend_conversions(LLVMModuleRef module)
 {
     builtin_rewrite_calls(module, round_through_float);
@@ -49,24 +56,27 @@ void amdgpu_mend_conversions(LLVMModuleRef module)
 
 static bool has_results_that_wrap(LLVMValueRef function)
 {
-    clp_buf name = {0};
     clp_span base = mangled_base_name(ir_name(function));
+    if (!base.size)
+        return clp_starts_with(ir_name(function), "__ockl_mul");
+    clp_buf name = {0};
     clp_buf_add(&name, base.data, base.size);
-    bool wraps = base.size
-                     ? clp_has_word("abs abs_diff mad24 mad_hi mad_sat mul24 mul_hi", name.data)
-                     : clp_starts_with(ir_name(function), "__ockl_mul");
+    bool wraps = clp_has_word("abs abs_diff mad24 mad_hi mad_sat mul24 mul_hi", name.data);
     clp_buf_free(&name);
     return wraps;
 }
 
-/* These are written with signed arithmetic, so the optimiser takes it that they never overflow. */
+/* The library writes those functions with signed arithmetic, so the optimiser would take it that
+ * they never overflow. */
 void amdgpu_let_builtins_wrap(LLVMValueRef function)
 {
+    enum { LEAST_IS_POISON = 1 }; /* the operand of llvm.abs that says so of the least integer */
     if (!has_results_that_wrap(function))
         return;
     FOR_BODY (at, function) {
         seam_drop_poison_flags(at);
         if (ir_calls(at, "llvm.abs."))
-            LLVMSetOperand(at, 1, LLVMConstNull(LLVMTypeOf(LLVMGetOperand(at, 1))));
+            LLVMSetOperand(at, LEAST_IS_POISON,
+                           LLVMConstNull(LLVMTypeOf(LLVMGetOperand(at, LEAST_IS_POISON))));
     }
 }

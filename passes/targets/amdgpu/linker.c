@@ -1,4 +1,6 @@
-/* Runs lld, since the driver loads only shared objects. Nothing goes through a disk. */
+/* Runs the linker lld, since the back end writes an object file and the driver loads only shared
+ * objects. lld reads its standard input and writes its standard output, so nothing goes through a
+ * disk. */
 #include "os/child.h"
 #include "os/os.h"
 #include "targets/amdgpu/amdgpu.h"
@@ -8,25 +10,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An lld older than LLVM may refuse its objects, so Debian's name for the same version goes first.
- */
+/* An lld that is older than LLVM may refuse its objects, so Debian's name for the lld of the same
+ * version is tried first. */
 bool amdgpu_find_linker(const clp_list *flags, clp_buf *path, clp_buf *error)
 {
-    const char *rocm = clp_list_value(flags, CLP_ROCM_PATH_FLAG);
     unsigned major = clp_number_after(seam_llvm_version(), "");
     clp_list names = {0};
     clp_list_addf(&names, "ld.lld-%u", major);
     clp_list_add(&names, "ld.lld");
     bool is_found = false;
     for (size_t i = 0; !is_found && i < names.count; i++)
-        is_found = !clp_os_find_program(names.items[i], path);
+        is_found = clp_os_find_program(names.items[i], path) == 0;
     clp_list_free(&names);
-    return is_found || (rocm && clp_find_file(clp_span_of(rocm), "llvm/bin/ld.lld", path)) ||
-           clp_fail(error, "AMD's code needs the linker ld.lld: install the package lld-%u", major);
+    if (is_found)
+        return true;
+    const char *rocm = clp_list_value(flags, CLP_ROCM_PATH_FLAG);
+    if (rocm && clp_find_file(clp_span_of(rocm), "llvm/bin/ld.lld", path))
+        return true;
+    return clp_fail(error, "AMD's code needs the linker ld.lld: install the package lld-%u", major);
 }
 
 bool amdgpu_link(const char *linker, clp_span object, clp_buf *out, clp_buf *error)
 {
+    CLP_ASSERT(error->size == 0);
     clp_list args = {0};
     clp_child child;
     clp_buf cause = {0};

@@ -1,4 +1,5 @@
-/* LLVM's AMDGPU back end, and the processors that it knows. */
+/* Sets up and runs LLVM's AMDGPU back end. It turns a name such as "gfx90a:xnack+" into the
+ * processor and the features that LLVM and Clang take, and explains a name that this LLVM lacks. */
 #include "base/suggest.h"
 #include "ir/metadata.h"
 #include "targets/amdgpu/amdgpu.h"
@@ -27,46 +28,64 @@ void amdgpu_list_gpus(clp_list *names)
     clp_buf_free(&text);
 }
 
+static void explain_unknown(const char *name, const clp_list *known, clp_buf *error)
+{
+    clp_suggestion nearest = {.typed = name};
+    for (size_t i = 0; i < known->count; i++)
+        clp_suggest(&nearest, known->items[i]);
+    clp_fail(error, "LLVM %s cannot compile for %s, which may need a clpipe with a newer LLVM",
+             seam_llvm_version(), name);
+    if (nearest.best)
+        clp_fail(error, "; did you mean '%s'?", nearest.best);
+    clp_fail(error, " ('clpipe targets' lists the names)");
+}
+
 static bool check_processor(const char *name, clp_buf *error)
 {
     clp_list known = {0};
     amdgpu_list_gpus(&known);
     bool is_known = clp_list_has(&known, name);
-    clp_suggestion nearest = {.typed = name};
-    for (size_t i = 0; !is_known && i < known.count; i++)
-        clp_suggest(&nearest, known.items[i]);
     if (!is_known)
-        clp_fail(error, "LLVM %s cannot compile for %s, which may need a clpipe with a newer LLVM",
-                 seam_llvm_version(), name);
-    if (nearest.best)
-        clp_fail(error, "; did you mean '%s'?", nearest.best);
-    if (!is_known)
-        clp_fail(error, " ('clpipe targets' lists the names)");
+        explain_unknown(name, &known, error);
     clp_list_free(&known);
     return is_known;
 }
 
-bool amdgpu_find_gpu(const target_options *o, const char *name, amdgpu_gpu *gpu, clp_buf *error)
+/* Spells the size of waves, and each mode that the name sets, as "+wavefrontsize64,-xnack". Fails
+ * for a mode that the processor lacks. */
+static bool spell_features(amdgpu_gpu *gpu, clp_buf *error)
+{
+    const bool has_mode[] = {
+        [CLP_AMD_SRAMECC] = gpu->processor.has_sramecc, [CLP_AMD_XNACK] = gpu->processor.has_xnack};
+    char *end = gpu->features;
+    end += sprintf(end, "+wavefrontsize%u", gpu->wave_size);
+    for (size_t i = 0; i < CLP_AMD_MODE_COUNT; i++) {
+        char sign = gpu->id.modes[i];
+        if (!sign)
+            continue;
+        if (!has_mode[i])
+            return clp_fail(error, "%s has no setting '%s'", gpu->id.processor, CLP_AMD_MODES[i]);
+        end += sprintf(end, ",%c%s", sign, CLP_AMD_MODES[i]);
+    }
+    CLP_ASSERT(end < gpu->features + sizeof gpu->features);
+    return true;
+}
+
+bool amdgpu_find_gpu(const target_options *options, const char *name, amdgpu_gpu *gpu,
+                     clp_buf *error)
 {
     *gpu = (amdgpu_gpu){0};
     clp_amd_read_target(name, &gpu->id); /* the spelling was checked with the options */
     if (!check_processor(gpu->id.processor, error))
         return false;
     seam_amdgpu_find(gpu->id.processor, &gpu->processor);
-    const seam_amdgpu_processor *p = &gpu->processor;
-    gpu->wave_size = p->has_wave32 && !clp_list_has(o->flags, AMDGPU_WAVE64_FLAG) ? 32 : 64;
-    /* As AMD's compiler does, where keeping them would be slow. */
+    bool uses_wave32 =
+        gpu->processor.has_wave32 && !clp_list_has(options->flags, AMDGPU_WAVE64_FLAG);
+    gpu->wave_size = uses_wave32 ? 32 : 64;
+    /* AMD's own compiler also flushes denormals on the GPUs where keeping them is slow. */
     gpu->flushes_denormals =
-        !p->has_fast_denormals || clp_list_has(o->build, "-cl-denorms-are-zero");
-    char *end = gpu->features + sprintf(gpu->features, "+wavefrontsize%u", gpu->wave_size);
-    const bool has_mode[] = {[CLP_AMD_SRAMECC] = p->has_sramecc, [CLP_AMD_XNACK] = p->has_xnack};
-    for (size_t i = 0; i < CLP_AMD_MODE_COUNT; i++) {
-        if (gpu->id.modes[i] && !has_mode[i])
-            return clp_fail(error, "%s has no setting '%s'", gpu->id.processor, CLP_AMD_MODES[i]);
-        if (gpu->id.modes[i])
-            end += sprintf(end, ",%c%s", gpu->id.modes[i], CLP_AMD_MODES[i]);
-    }
-    return true;
+        !gpu->processor.has_fast_denormals || clp_list_has(options->build, "-cl-denorms-are-zero");
+    return spell_features(gpu, error);
 }
 
 void amdgpu_add_clang_args(const amdgpu_gpu *gpu, clp_list *args)
@@ -112,14 +131,17 @@ LLVMTargetMachineRef amdgpu_set_machine(LLVMModuleRef module, const amdgpu_gpu *
     return machine;
 }
 
-/* The back end reports a passed limit this way, and then goes on to write a useless file. */
-static void keep_first_error(LLVMDiagnosticInfoRef info, void *error)
+/* The back end reports a passed limit only as a diagnostic, and then goes on to write a useless
+ * file. This handler keeps the first line of the first error, in the buffer `user`. */
+static void keep_first_error(LLVMDiagnosticInfoRef info, void *user)
 {
-    if (LLVMGetDiagInfoSeverity(info) != LLVMDSError || ((clp_buf *)error)->size)
+    clp_buf *error = user;
+    if (LLVMGetDiagInfoSeverity(info) != LLVMDSError || error->size)
         return;
     char *text = LLVMGetDiagInfoDescription(info);
     const char *cause = clp_after(text, "<unknown>:0:0: ");
-    cause = cause ? cause : text;
+    if (!cause)
+        cause = text;
     clp_buf_add(error, cause, strcspn(cause, "\n"));
     LLVMDisposeMessage(text);
 }
@@ -127,6 +149,7 @@ static void keep_first_error(LLVMDiagnosticInfoRef info, void *error)
 bool amdgpu_write(const target_code *code, LLVMModuleRef module, LLVMCodeGenFileType type,
                   clp_buf *out, clp_buf *error)
 {
+    CLP_ASSERT(error->size == 0);
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMDiagnosticHandler handler = LLVMContextGetDiagnosticHandler(context);
     void *user = LLVMContextGetDiagnosticContext(context);

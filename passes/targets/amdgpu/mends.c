@@ -1,9 +1,12 @@
-/* A row without `llvms` is for every LLVM. The numbers are those of llvm-project's reports. */
+/* The table of the mends for AMD's back end. The first rows run before the back end, and those with
+ * `precedes` run among its passes. A row without `llvms` is for every LLVM. The numbers in comments
+ * are those of the reports in llvm-project's tracker. */
 #include "targets/amdgpu/mends.h"
 
 #include <string.h>
 
-/* The back end's passes, in their order. GPU_OFFSET_PASS comes after the first. */
+/* The back end's passes that mends precede, in the order in which they run. GPU_OFFSET_PASS comes
+ * between the first two. */
 #define ARRAY_PASS "AMDGPU Promote Alloca"
 #define NARROWING_PASS "AMDGPU IR optimizations"
 #define BRANCH_PASS "Structurize control flow"
@@ -65,7 +68,8 @@ const named_pass AMDGPU_MENDS[] = {
     {0},
 };
 
-/* The optimiser runs a form of ARRAY_PASS too. LLVM 15 knows it only by its class. */
+/* The optimiser runs a form of ARRAY_PASS too, which has the same fault. LLVM 15 gives that pass
+ * only the name of its class. */
 void amdgpu_mend_for_optimiser(const char *pass, LLVMValueRef function)
 {
     if (clp_starts_with(pass, "amdgpu-promote-alloca") || strstr(pass, "AMDGPUPromoteAlloca"))

@@ -1,20 +1,19 @@
-/* Mends for what LLVM's back end gets wrong or makes slow. mends.c has their table, and each
- * function's own comment tells the fault. */
+/* Mends for what LLVM's AMDGPU back end gets wrong or makes slow. common/mends.h says what a mend
+ * is. mends.c has their table, and the comment on each function tells the fault. */
 #ifndef PASSES_AMDGPU_MENDS_H
 #define PASSES_AMDGPU_MENDS_H
 
 #include "targets/common/mends.h"
 
 extern const named_pass AMDGPU_MENDS[];
-/* mends.c. For the target's row. */
+/* mends.c. The `before_pass` of the target's row. */
 void amdgpu_mend_for_optimiser(const char *pass, LLVMValueRef function);
 
-/* hide.c. Lets the back end know nothing of each operand that the rule accepts: a number of up to
- * 64 bits, a vector of them, or a pointer. `what` names those in the assembly, and differs for each
- * mend.
- */
+/* hide.c. Lets the back end know nothing of each operand that the rule accepts, which must be a
+ * number of up to 64 bits, a vector of such numbers, or a pointer. `what` names the operands in a
+ * comment in the assembly, and must differ for each mend. */
 void amdgpu_hide(LLVMValueRef function, operand_rule *rule, const char *what);
-/* hide.c. The same, but it may still know the high half of a long. */
+/* hide.c. The same, but the back end may still know the high half of a long. */
 void amdgpu_hide_low_halves(LLVMValueRef function, operand_rule *rule, const char *what);
 
 /* narrow.c */

@@ -1,5 +1,6 @@
 /* The back end divides and multiplies with fewer instructions where it knows the operands to be
- * narrow. These mends keep it from the places where that is wrong. */
+ * narrow, such as 24 bits. These mends keep it from doing so where the result is wrong, mostly by
+ * hiding an operand with hide.c. */
 #include "targets/amdgpu/mends.h"
 
 static bool is_signed_division(LLVMValueRef value)
@@ -14,14 +15,17 @@ static bool is_division(LLVMValueRef value)
     return opcode == LLVMUDiv || opcode == LLVMURem || is_signed_division(value);
 }
 
+/* Whether operand `index` is known to be below 2^`bits`, as an unsigned number. */
 static bool is_known_below(LLVMValueRef at, unsigned index, unsigned bits)
 {
     unsigned width = ir_int_bits(LLVMTypeOf(LLVMGetOperand(at, index)));
-    uint64_t possible = ~seam_known_zeros(at, index) & UINT64_MAX >> (64 - width);
-    return possible >> bits == 0;
+    CLP_ASSERT(bits < width && width <= 64);
+    uint64_t all_bits = UINT64_MAX >> (64 - width);
+    uint64_t may_be_set = all_bits & ~seam_known_zeros(at, index);
+    return (may_be_set >> bits) == 0;
 }
 
-/* Such a division becomes shifts, or a product. */
+/* Whether the division will become shifts or a product, and so not go through floats. */
 static bool has_easy_divisor(LLVMValueRef division)
 {
     LLVMValueRef divisor = LLVMGetOperand(division, 1);
@@ -34,31 +38,34 @@ static bool has_easy_divisor(LLVMValueRef division)
 static bool is_risky_dividend(LLVMValueRef at, unsigned index)
 {
     enum { EXACT_BITS = 22 }; /* up to which a quotient of floats is right */
-    if (index != 0 || !is_division(at) || ir_int_bits(LLVMTypeOf(at)) > 64 || has_easy_divisor(at))
+    unsigned width = ir_int_bits(LLVMTypeOf(at));
+    if (index != 0 || !is_division(at) || width > 64 || has_easy_divisor(at))
         return false;
-    if (!is_signed_division(at) && ir_int_bits(LLVMTypeOf(at)) <= 16)
+    if (!is_signed_division(at) && width <= 16)
         return false;
-    unsigned width = ir_int_bits(LLVMTypeOf(at)),
-             bits = width > EXACT_BITS ? EXACT_BITS : width - 1;
-    return !is_known_below(at, 0, bits) || !is_known_below(at, 1, bits);
+    /* In a narrower type, it is enough that neither operand is negative. */
+    unsigned safe_bits = width > EXACT_BITS ? EXACT_BITS : width - 1;
+    return !is_known_below(at, 0, safe_bits) || !is_known_below(at, 1, safe_bits);
 }
 
-/* Where both operands have many leading ones or zeros, it divides as floats, or in 32 bits. That is
- * wrong for more than 22 bits, for an unsigned value with leading ones, and for the least value of
- * a narrow type divided by -1. */
+/* Where both operands have many leading ones or zeros, the back end divides them as floats, or in
+ * 32 bits. That is wrong for more than 22 bits, for an unsigned value with leading ones, and for
+ * the least value of a narrow type divided by -1. */
 void amdgpu_hide_dividends(LLVMValueRef function)
 {
     amdgpu_hide(function, is_risky_dividend, "dividends");
 }
 
-/* Whether the low 32 bits of a factor may be known to be a small negative number. */
+/* Whether the back end may find the low 32 bits of a factor to be a small negative number. */
 static bool may_look_negative(LLVMValueRef at, unsigned index)
 {
-    return !(seam_known_zeros(at, index) >> 31 & 1) &&
-           !ir_is_power_of_two(LLVMGetOperand(at, index));
+    const uint64_t sign_of_low_half = 1ULL << 31;
+    bool is_known_positive = (seam_known_zeros(at, index) & sign_of_low_half) != 0;
+    return !is_known_positive && !ir_is_power_of_two(LLVMGetOperand(at, index));
 }
 
-/* Whether nothing says that its low 32 bits are a small number. */
+/* Whether the back end cannot take the low 32 bits of `value` for a number of 24 bits: the value is
+ * a large constant, or was loaded with 32 bits or more. */
 static bool is_plainly_wide(LLVMValueRef value)
 {
     enum { NARROW = 1 << 24 };
@@ -71,6 +78,15 @@ static bool is_plainly_wide(LLVMValueRef value)
     return ir_int_bits(LLVMTypeOf(value)) >= 32 && LLVMIsALoadInst(value);
 }
 
+/* An unsigned division of 32 bits by a constant becomes the high half of a product. */
+static bool becomes_risky_product(LLVMValueRef division)
+{
+    LLVMValueRef dividend = LLVMGetOperand(division, 0), divisor = LLVMGetOperand(division, 1);
+    return LLVMIsAConstant(divisor) && may_look_negative(division, 0) &&
+           !is_plainly_wide(dividend) && !ir_is_power_of_two(divisor);
+}
+
+/* It is enough to hide one factor of a product, so only the first operand is ever accepted. */
 static bool is_risky_factor(LLVMValueRef at, unsigned index)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
@@ -78,9 +94,7 @@ static bool is_risky_factor(LLVMValueRef at, unsigned index)
     if (index != 0 || bits > 64)
         return false;
     if ((opcode == LLVMUDiv || opcode == LLVMURem) && bits == 32)
-        return LLVMIsAConstant(LLVMGetOperand(at, 1)) && may_look_negative(at, 0) &&
-               !is_plainly_wide(LLVMGetOperand(at, 0)) &&
-               !ir_is_power_of_two(LLVMGetOperand(at, 1));
+        return becomes_risky_product(at);
     if (opcode != LLVMMul || bits <= 32)
         return false;
     LLVMValueRef left = LLVMGetOperand(at, 0), right = LLVMGetOperand(at, 1);
@@ -91,15 +105,16 @@ static bool is_risky_factor(LLVMValueRef at, unsigned index)
     return may_look_negative(at, 0) || may_look_negative(at, 1);
 }
 
-/* The high half of an unsigned product comes from a signed instruction where both factors fit 24
- * signed bits. A division by a constant is such a product too. */
+/* Where both factors fit 24 signed bits, the back end computes the high half of an unsigned product
+ * with a signed instruction. */
 void amdgpu_hide_factors(LLVMValueRef function)
 {
     amdgpu_hide_low_halves(function, is_risky_factor, "factors");
 }
 
-/* A product of 24 bits that one of its passes makes loses its masks in v_mad_u64_u32. It makes
- * the same products later, and those are right. */
+/* One of the back end's passes over the IR makes products of 24 bits, which lose their masks when
+ * they become v_mad_u64_u32. This mend turns that off. The back end makes the same products again
+ * later, and those are right. */
 void amdgpu_multiply_late(LLVMModuleRef module)
 {
     (void)module;

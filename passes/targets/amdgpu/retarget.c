@@ -1,5 +1,9 @@
-/* SPIR as AMDGPU. They number three address spaces differently. On the GPU, private and local
- * pointers have 32 bits and their null is not 0, and kernels get structs and images otherwise. */
+/* Turns a SPIR module into one for AMDGPU, for inputs that are IR and so cannot be compiled again.
+ * The two differ in three ways:
+ *  - They give the private, constant and generic address spaces different numbers.
+ *  - On the GPU, private and local pointers are *narrow*: they have 32 bits, and their null is not
+ * 0.
+ *  - On the GPU, a kernel gets its structs and images as pointers to constant memory. */
 #include "ir/metadata.h"
 #include "legalise/legalise.h"
 #include "seam/retype.h"
@@ -10,61 +14,80 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_narrow(LLVMTypeRef type, unsigned private_space)
+/* Whether the type is a pointer of SPIR's that will become narrow. */
+static bool will_be_narrow(LLVMTypeRef type)
 {
-    return ir_is_pointer(type) && (LLVMGetPointerAddressSpace(type) == private_space ||
-                                   LLVMGetPointerAddressSpace(type) == IR_LOCAL);
+    return amdgpu_is_narrow_pointer(type, IR_PRIVATE);
 }
 
-/* What takes the place of an instruction that has a narrow pointer in memory, or NULL. */
-static LLVMValueRef widen(LLVMValueRef at, LLVMTypeRef wide)
+/* Makes a store of such a pointer store the type `wide`. */
+static void widen_store(LLVMValueRef store, LLVMTypeRef wide)
+{
+    LLVMValueRef pointer = LLVMGetOperand(store, 0);
+    if (LLVMIsNull(pointer))
+        LLVMSetOperand(store, 0, LLVMConstNull(wide));
+    else
+        LLVMSetOperand(store, 0, LLVMBuildAddrSpaceCast(ir_before(store), pointer, wide, ""));
+}
+
+/* If the instruction allocates, loads, steps over or stores such a pointer, this makes it work on
+ * the type `wide`. It may delete the instruction. */
+static void widen(LLVMValueRef at, LLVMTypeRef wide)
 {
     LLVMBuilderRef b = ir_before(at);
-    LLVMValueRef first = LLVMGetNumOperands(at) ? LLVMGetOperand(at, 0) : NULL;
-    if (LLVMIsAAllocaInst(at) && is_narrow(LLVMGetAllocatedType(at), IR_PRIVATE))
-        return LLVMBuildArrayAlloca(b, wide, first, "");
-    if (LLVMIsALoadInst(at) && is_narrow(LLVMTypeOf(at), IR_PRIVATE))
-        return LLVMBuildAddrSpaceCast(b, ir_load_part(b, at, 0, wide), LLVMTypeOf(at), "");
-    if (LLVMIsAGetElementPtrInst(at) && LLVMGetNumOperands(at) == 2 &&
-        is_narrow(LLVMGetGEPSourceElementType(at), IR_PRIVATE))
-        return LLVMBuildGEP2(b, wide, first, (LLVMValueRef[]){LLVMGetOperand(at, 1)}, 1, "");
-    if (LLVMIsAStoreInst(at) && is_narrow(LLVMTypeOf(first), IR_PRIVATE))
-        LLVMSetOperand(at, 0,
-                       LLVMIsNull(first) ? LLVMConstNull(wide)
-                                         : LLVMBuildAddrSpaceCast(b, first, wide, ""));
-    return NULL;
+    if (LLVMIsAAllocaInst(at) && will_be_narrow(LLVMGetAllocatedType(at))) {
+        ir_replace(at, LLVMBuildArrayAlloca(b, wide, LLVMGetOperand(at, 0), ""));
+    } else if (LLVMIsALoadInst(at) && will_be_narrow(LLVMTypeOf(at))) {
+        LLVMValueRef loaded = ir_load_part(b, at, 0, wide);
+        ir_replace(at, LLVMBuildAddrSpaceCast(b, loaded, LLVMTypeOf(at), ""));
+    } else if (LLVMIsAGetElementPtrInst(at) && LLVMGetNumOperands(at) == 2 &&
+               will_be_narrow(LLVMGetGEPSourceElementType(at))) {
+        LLVMValueRef index = LLVMGetOperand(at, 1);
+        ir_replace(at, LLVMBuildGEP2(b, wide, LLVMGetOperand(at, 0), &index, 1, ""));
+    } else if (LLVMIsAStoreInst(at) && will_be_narrow(LLVMTypeOf(LLVMGetOperand(at, 0)))) {
+        widen_store(at, wide);
+    }
 }
 
-/* The input has counted bytes with 64 bits for each pointer, so in memory all become generic. */
+/* The input's sizes and offsets count 64 bits for each pointer. So a pointer that is kept in memory
+ * becomes a generic one, which has 64 bits on the GPU too. */
 static void widen_stored_pointers(LLVMModuleRef module)
 {
     LLVMTypeRef wide = LLVMPointerTypeInContext(LLVMGetModuleContext(module), IR_GENERIC);
     ir_run_passes(module, "function(sroa)");
     FOR_FUNCTIONS (function, module)
         FOR_BODY_DELETING (at, function) {
-            LLVMValueRef made = widen(at, wide);
-            if (made)
-                ir_replace(at, made);
+            widen(at, wide);
         }
 }
 
-/* Address 0 is a valid one in private and local memory. A cast of the generic null is theirs. */
+static bool is_cast_of_null(LLVMValueRef value)
+{
+    return LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMAddrSpaceCast &&
+           LLVMIsAConstantPointerNull(LLVMGetOperand(value, 0));
+}
+
+/* Address 0 is valid in private and local memory, so the null of those spaces must be written as a
+ * cast of the generic null. The null of any other space is a plain 0. */
 static void mend_nulls(LLVMValueRef function)
 {
-    LLVMValueRef null = LLVMConstNull(
+    LLVMValueRef generic_null = LLVMConstNull(
         LLVMPointerTypeInContext(LLVMGetTypeContext(LLVMTypeOf(function)), AMDGPU_GENERIC));
     FOR_BODY (at, function)
         for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(at); i++) {
             LLVMValueRef operand = LLVMGetOperand(at, i);
-            if (LLVMIsAConstantExpr(operand) && LLVMGetConstOpcode(operand) == LLVMAddrSpaceCast &&
-                LLVMIsAConstantPointerNull(LLVMGetOperand(operand, 0)))
-                LLVMSetOperand(at, i, operand = LLVMConstNull(LLVMTypeOf(operand)));
+            LLVMTypeRef type = LLVMTypeOf(operand);
+            if (is_cast_of_null(operand)) {
+                operand = LLVMConstNull(type);
+                LLVMSetOperand(at, i, operand);
+            }
             if (LLVMIsAConstantPointerNull(operand) &&
-                is_narrow(LLVMTypeOf(operand), AMDGPU_PRIVATE))
-                LLVMSetOperand(at, i, LLVMConstAddrSpaceCast(null, LLVMTypeOf(operand)));
+                amdgpu_is_narrow_pointer(type, AMDGPU_PRIVATE))
+                LLVMSetOperand(at, i, LLVMConstAddrSpaceCast(generic_null, type));
         }
 }
 
+/* Whether the kernel's parameter is an image, or a struct that is passed by value. */
 static bool is_in_constant_memory(LLVMValueRef kernel, unsigned index)
 {
     const char *type = md_text(md_of_function(kernel, "kernel_arg_base_type"), index);
@@ -73,35 +96,51 @@ static bool is_in_constant_memory(LLVMValueRef kernel, unsigned index)
     return is_image || ir_param_attribute(kernel, index, "byval");
 }
 
-/* What the body gets for a parameter of the new kernel. A struct is the work-item's own copy. */
-static LLVMValueRef pass_on(LLVMBuilderRef b, LLVMValueRef kernel, LLVMValueRef body,
-                            unsigned index)
+/* The new kernel gets the struct of parameter `index` by reference, in constant memory. The body
+ * may write to its struct, so this builds and returns a copy for the work-item. */
+static LLVMValueRef copy_struct(LLVMBuilderRef b, LLVMValueRef kernel, LLVMValueRef body,
+                                unsigned index)
 {
     LLVMValueRef param = LLVMGetParam(kernel, index);
     LLVMAttributeRef by_value = ir_param_attribute(body, index, "byval");
-    LLVMTypeRef wanted = LLVMTypeOf(LLVMGetParam(body, index));
-    if (!by_value)
-        return LLVMTypeOf(param) == wanted ? param : LLVMBuildAddrSpaceCast(b, param, wanted, "");
+    CLP_ASSERT(by_value && ir_space(param) == AMDGPU_CONSTANT);
     LLVMTypeRef type = LLVMGetTypeAttributeValue(by_value);
     LLVMContextRef context = LLVMGetTypeContext(type);
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
     LLVMAttributeRef aligned = ir_param_attribute(body, index, "align");
     unsigned alignment = aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned)
                                  : LLVMABIAlignmentOfType(layout, type);
-    LLVMRemoveEnumAttributeAtIndex(kernel, index + 1, LLVMGetEnumAttributeKind(by_value));
-    LLVMRemoveEnumAttributeAtIndex(body, index + 1, LLVMGetEnumAttributeKind(by_value));
-    LLVMAddAttributeAtIndex(
-        kernel, index + 1,
-        LLVMCreateTypeAttribute(context, LLVMGetEnumAttributeKindForName("byref", 5), type));
+
+    LLVMAttributeIndex position = index + 1; /* 0 stands for the result */
+    unsigned by_reference = LLVMGetEnumAttributeKindForName("byref", strlen("byref"));
+    LLVMRemoveEnumAttributeAtIndex(kernel, position, LLVMGetEnumAttributeKind(by_value));
+    LLVMRemoveEnumAttributeAtIndex(body, position, LLVMGetEnumAttributeKind(by_value));
+    LLVMAddAttributeAtIndex(kernel, position, LLVMCreateTypeAttribute(context, by_reference, type));
     LLVMSetParamAlignment(param, alignment);
+
     LLVMValueRef copy = LLVMBuildAlloca(b, type, "");
     LLVMSetAlignment(copy, alignment);
-    LLVMBuildMemCpy(
-        b, copy, alignment, param, alignment,
-        ir_int(LLVMInt64TypeInContext(context), (long long)LLVMABISizeOfType(layout, type)));
+    LLVMValueRef size =
+        ir_int(LLVMInt64TypeInContext(context), (long long)LLVMABISizeOfType(layout, type));
+    LLVMBuildMemCpy(b, copy, alignment, param, alignment, size);
     return copy;
 }
 
+/* Returns what the body gets for parameter `index` of the new kernel. */
+static LLVMValueRef pass_on(LLVMBuilderRef b, LLVMValueRef kernel, LLVMValueRef body,
+                            unsigned index)
+{
+    if (ir_param_attribute(body, index, "byval"))
+        return copy_struct(b, kernel, body, index);
+    LLVMValueRef param = LLVMGetParam(kernel, index);
+    LLVMTypeRef wanted = LLVMTypeOf(LLVMGetParam(body, index));
+    if (LLVMTypeOf(param) == wanted)
+        return param;
+    return LLVMBuildAddrSpaceCast(b, param, wanted, "");
+}
+
+/* Where a kernel's parameters must change, a new kernel takes its name and calls it, and that call
+ * is inlined. `body` is the old kernel. */
 static void mend_parameters(LLVMValueRef body)
 {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(body));
@@ -156,7 +195,8 @@ bool amdgpu_retarget(LLVMModuleRef *module, clp_buf *error)
     seam_map_spaces(*module, &(seam_space_map){spaces, CLP_COUNT(spaces), .image_space = IR_GLOBAL,
                                                .sampler_space = AMDGPU_CONSTANT,
                                                .generic_members = 1 << IR_PRIVATE | 1 << IR_LOCAL});
-    /* SPIR's layout, and the space of variables, until the machine gives its own. */
+    /* Until the machine gives its own layout, the module keeps SPIR's. "-A" adds the address space
+     * of variables. */
     clp_buf layout = {0};
     clp_buf_printf(&layout, "%s-A%d", LLVMGetDataLayoutStr(*module), AMDGPU_PRIVATE);
     LLVMSetDataLayout(*module, layout.data);
