@@ -1,4 +1,6 @@
-/* Which of Intel's GPUs get an image, with which options, and what becomes of one that fails. */
+/* Decides which of Intel's GPUs get an image, and with which options. ocloc runs once for each GPU,
+ * which it knows by an IP version such as 12.55.8. Where it fails for only some of the GPUs, the
+ * others keep their images and the user gets a warning. */
 #include "device/device.h"
 #include "forms/sniff.h"
 #include "source/build_options.h"
@@ -7,12 +9,12 @@
 
 enum { INTEL = CLP_FORM_BIT(CLP_INTEL) };
 
-void intel_form_survey(const target_options *o, target_offer *offer)
+void intel_form_survey(const target_options *options, target_offer *offer)
 {
     ocloc tool;
     clp_list names = {0};
     clp_buf error = {0}, others = {0};
-    offer->is_missing = !ocloc_open(o->flags, &tool, &error);
+    offer->is_missing = !ocloc_open(options->flags, &tool, &error);
     CLP_FORMS[CLP_INTEL]->arches->list_names(&names);
     for (size_t i = 0; i < names.count; i++)
         if (ocloc_knows(&tool, clp_intel_version_of(names.items[i])))
@@ -29,18 +31,25 @@ void intel_form_survey(const target_options *o, target_offer *offer)
     clp_buf_free(&others);
 }
 
-/* The IP versions of the GPUs that --arch names, or else that of the profile's device. */
-static void list_versions(const target_options *o, clp_list *versions)
+static void add_version(const char *arch, clp_list *versions)
 {
-    const char *device = clp_list_value(o->flags, CLP_DEVICE_ARCH_FLAG), *version;
-    for (size_t i = 0; i < o->arches->count; i++)
-        if ((version = clp_intel_version_of(o->arches->items[i])))
-            clp_list_add_once(versions, version);
-    if (!versions->count && device && (version = clp_intel_version_of(device)))
-        clp_list_add(versions, version);
+    const char *version = clp_intel_version_of(arch);
+    if (version)
+        clp_list_add_once(versions, version);
 }
 
-/* One that only has a number is left to ocloc, whose help lists names. */
+/* Lists the IP versions of the GPUs that --arch names, or else that of the profile's device. */
+static void list_versions(const target_options *options, clp_list *versions)
+{
+    for (size_t i = 0; i < options->arches->count; i++)
+        add_version(options->arches->items[i], versions);
+    const char *device = clp_list_value(options->flags, CLP_DEVICE_ARCH_FLAG);
+    if (!versions->count && device)
+        add_version(device, versions);
+}
+
+/* Fails if ocloc does not know the GPU. Its help lists only names, so a version for which clpipe
+ * has no name passes here, and is left for ocloc to judge. */
 static target_status check_version(target_code *code, const ocloc *tool, const char *version)
 {
     clp_buf name = {0};
@@ -67,43 +76,47 @@ target_status intel_form_check(target_code *code)
                              "--arch=intel-NAME or --device. 'clpipe targets' lists the names");
     else if (!ocloc_open(code->options.flags, &tool, &code->error))
         status = TARGET_BAD_INPUT;
-    for (size_t i = 0; !status && i < versions.count; i++)
+    for (size_t i = 0; status == TARGET_DONE && i < versions.count; i++)
         status = check_version(code, &tool, versions.items[i]);
     ocloc_close(&tool);
     clp_list_free(&versions);
     return status;
 }
 
-/* What the loader would give the driver with the SPIR-V. */
-static void spell_options(const target_options *o, clp_buf *text)
+static bool is_for_ocloc(const clp_build_option *row)
+{
+    if (row->vendor)
+        return clp_equal(row->vendor, "intel");
+    return (row->passed_with & INTEL) || row->link == CLP_LINK_NEWEST;
+}
+
+/* Appends the build options that the loader would give the driver with the SPIR-V. */
+static void spell_options(const target_options *options, clp_buf *text)
 {
     clp_list all = {0}, passed = {0};
-    clp_options_final(o->build, &all);
+    clp_options_final(options->build, &all);
     for (size_t i = 0; i < CLP_BUILD_OPTION_COUNT; i++)
         if (clp_options_imply(&all, &CLP_BUILD_OPTIONS[i]))
             clp_list_add_once(&all, CLP_BUILD_OPTIONS[i].name);
-    for (size_t i = 0; i < all.count; i++) {
-        const clp_build_option *row = clp_option_find(all.items[i]);
-        if (row->vendor ? clp_equal(row->vendor, "intel")
-                        : row->passed_with & INTEL || row->link == CLP_LINK_NEWEST)
+    for (size_t i = 0; i < all.count; i++)
+        if (is_for_ocloc(clp_option_find(all.items[i])))
             clp_list_add(&passed, all.items[i]);
-    }
     clp_options_format(&passed, text);
     clp_list_free(&all);
     clp_list_free(&passed);
 }
 
-/* The code needs all that its SPIR-V does, but for a driver that reads that. */
+/* The image needs its own GPU, and all that the SPIR-V needs except a driver that reads SPIR-V. */
 static void list_needs(clp_span spirv, const clp_list *features, const char *version,
                        clp_list *needs)
 {
-    clp_buf ignored = {0}; /* it has been validated */
+    clp_buf ignored = {0}; /* the SPIR-V has been validated */
     clp_list_addf(needs, CLP_INTEL_NEED "%s", version);
     clp_sniff_needs(CLP_SPIRV, spirv, needs, &ignored);
     clp_list_extend(needs, features);
-    for (size_t i = needs->count; i-- > 0;)
-        if (clp_starts_with(needs->items[i], CLP_FORMS[CLP_SPIRV]->need))
-            clp_list_remove(needs, i);
+    for (size_t end = needs->count; end > 0; end--)
+        if (clp_starts_with(needs->items[end - 1], CLP_FORMS[CLP_SPIRV]->need))
+            clp_list_remove(needs, end - 1);
     clp_buf_free(&ignored);
 }
 
@@ -146,7 +159,9 @@ static void warn_of_addresses(target_code *code, const char *version)
     clp_buf_free(&name);
 }
 
-static void report(target_code *code, const clp_list *failures, bool has_image)
+/* A failure for some of the GPUs is a warning. With --strict, or with no image at all, the form is
+ * refused. */
+static void report_failures(target_code *code, const clp_list *failures, bool has_image)
 {
     clp_buf text = {0};
     clp_list_join(failures, "; ", &text);
@@ -159,17 +174,19 @@ static void report(target_code *code, const clp_list *failures, bool has_image)
 
 target_status intel_form_write(target_code *code, clp_span spirv, const clp_list *features)
 {
+    CLP_ASSERT(code->forms & INTEL && spirv.size > 0);
     ocloc tool;
     clp_list versions = {0}, failures = {0};
     list_versions(&code->options, &versions);
-    target_status status =
-        ocloc_open(code->options.flags, &tool, &code->error) ? TARGET_DONE : TARGET_BAD_INPUT;
-    for (size_t i = 0; !status && i < versions.count; i++) {
+    target_status status = TARGET_DONE;
+    if (!ocloc_open(code->options.flags, &tool, &code->error))
+        status = TARGET_BAD_INPUT;
+    for (size_t i = 0; status == TARGET_DONE && i < versions.count; i++) {
         warn_of_addresses(code, versions.items[i]);
         status = add_image(code, &tool, versions.items[i], spirv, features, &failures);
     }
-    if (!status && failures.count)
-        report(code, &failures, failures.count < versions.count);
+    if (status == TARGET_DONE && failures.count)
+        report_failures(code, &failures, failures.count < versions.count);
     ocloc_close(&tool);
     clp_list_free(&versions);
     clp_list_free(&failures);

@@ -1,5 +1,6 @@
-/* Runs Intel's offline compiler. It reads and writes only files, so it gets its streams by name,
- * and nothing is left on a disk however it ends. */
+/* Runs ocloc, Intel's offline compiler. It reads and writes only files, so it gets the paths of
+ * open streams for those, and nothing is left on a disk however it ends. Its flags differ between
+ * versions, and its help tells which ones it has. */
 #include "format/elf.h"
 #include "forms/sniff.h"
 #include "os/child.h"
@@ -14,7 +15,8 @@
 
 enum { MOST_LOG_BYTES = 600 };
 
-/* False when it did not run to an end of its own. The caller frees `child`. */
+/* Returns false if ocloc could not start or was stopped from outside. The caller frees `child`
+ * either way. */
 static bool run(const clp_list *args, clp_span input, clp_child *child, clp_buf *error)
 {
     int code = clp_child_run(&(clp_child_request){.argv = args->items,
@@ -33,30 +35,34 @@ static bool run(const clp_list *args, clp_span input, clp_child *child, clp_buf 
                         "PATH or name it with --ocloc",
                         args->items[0], strerror(code));
     clp_buf cause = {0};
-    bool ok = !clp_child_was_stopped(child, &cause) || clp_fail(error, "ocloc %s", cause.data);
+    bool was_stopped = clp_child_was_stopped(child, &cause);
+    if (was_stopped)
+        clp_fail(error, "ocloc %s", cause.data);
     clp_buf_free(&cause);
-    return ok;
+    return !was_stopped;
 }
 
-/* Whether the line is always there, repeats the command, or traces the stack. Its -q would drop
- * the causes too. */
+/* Whether a line of ocloc's output is always there, repeats the command, or traces the stack.
+ * ocloc's -q would silence those, but also the causes of errors. */
 static bool is_noise(const char *line)
 {
     return clp_starts_with(line, "Compilation from IR") || clp_starts_with(line, "Command was:") ||
            strstr(line, "[0x");
 }
 
-/* What it printed, on one line. */
+/* Appends what ocloc printed, joined into one line. */
 static void add_log(const clp_child *child, clp_buf *error)
 {
     clp_list lines = {0};
     size_t start = error->size;
     clp_list_split(&lines, clp_buf_str(&child->errors), "\n");
     clp_list_split(&lines, clp_buf_str(&child->output), "\n");
-    for (size_t i = 0; i < lines.count && error->size - start < MOST_LOG_BYTES; i++)
-        if (!is_noise(lines.items[i]))
-            clp_buf_printf(error, "%s%.*s", error->size > start ? " " : ": ", MOST_LOG_BYTES,
-                           lines.items[i]);
+    for (size_t i = 0; i < lines.count && error->size - start < MOST_LOG_BYTES; i++) {
+        if (is_noise(lines.items[i]))
+            continue;
+        const char *separator = error->size == start ? ": " : " ";
+        clp_buf_printf(error, "%s%.*s", separator, MOST_LOG_BYTES, lines.items[i]);
+    }
     clp_list_free(&lines);
 }
 
@@ -91,39 +97,46 @@ void ocloc_close(ocloc *tool)
 bool ocloc_knows(const ocloc *tool, const char *version)
 {
     const clp_intel_gpu *gpu = clp_intel_find_version(version);
-    for (size_t i = 0; gpu && i < tool->help.count; i++)
+    if (!gpu)
+        return false;
+    for (size_t i = 0; i < tool->help.count; i++)
         if (clp_has_word(gpu->names, tool->help.items[i]))
             return true;
     return false;
 }
 
-/* From 24.22 on, ocloc makes bindless code for Arc and later GPUs. The OpenCL driver does not run
- * that: it compiles the SPIR-V inside again, and refuses a binary that has none. */
+/* What a binary holds. From 24.22 on, ocloc makes code in the "bindless" addressing mode for Arc
+ * and later GPUs. The OpenCL driver does not run such code: it compiles the SPIR-V inside the
+ * binary again, and refuses a binary that has none. */
 typedef enum {
-    /* Bindful, as the driver's own builds are. With no SPIR-V inside, a driver that cannot use the
-     * code says so, and does not quietly compile. */
+    /* Code in the "bindful" mode, as the driver's own builds are. With no SPIR-V inside, a driver
+       that cannot use the code says so, and does not quietly compile. */
     CODE_ALONE,
     CODE_AND_SPIRV, /* where ocloc cannot make bindful code */
 } contents;
 
-/* Versions that have -o add an ending to the name of -output. */
 static void make_args(const ocloc *tool, const char *version, const char *options, contents wanted,
                       clp_list *args)
 {
     clp_span folder = clp_path_folder(CLP_RESULT_STREAM_PATH);
     clp_list_add(args, tool->program);
     clp_list_split(args, "compile -spirv_input -file " CLP_STANDARD_INPUT_PATH, " ");
-    if (wanted == CODE_ALONE)
+    if (wanted == CODE_ALONE) {
         clp_list_add(args, "-exclude_ir");
-    if (wanted == CODE_ALONE && clp_list_has(&tool->help, "-stateful_address_mode"))
-        clp_list_split(args, "-stateful_address_mode bindful", " ");
+        if (clp_list_has(&tool->help, "-stateful_address_mode"))
+            clp_list_split(args, "-stateful_address_mode bindful", " ");
+    }
     clp_list_add(args, "-device");
     clp_list_add(args, version);
     clp_list_add(args, "-options");
     clp_list_add(args, options);
     clp_list_add(args, "-out_dir");
     clp_list_add_span(args, folder);
-    clp_list_split(args, clp_list_has(&tool->help, "-o") ? "-o" : "-output_no_suffix -output", " ");
+    /* The versions of ocloc that have -o add an ending to the name that -output gives. */
+    if (clp_list_has(&tool->help, "-o"))
+        clp_list_add(args, "-o");
+    else
+        clp_list_split(args, "-output_no_suffix -output", " ");
     clp_list_add(args, clp_path_base(CLP_RESULT_STREAM_PATH));
 }
 
@@ -137,13 +150,16 @@ static bool has_built(const clp_child *child, clp_buf *error)
         return true;
     if (child->state == CLP_CHILD_SIGNALLED)
         clp_fail(error, "ocloc crashed (%s)", clp_child_signal_name(child->code));
+    else if (child->code)
+        clp_fail(error, "ocloc failed");
     else
-        clp_fail(error, child->code ? "ocloc failed" : "ocloc wrote no whole binary");
+        clp_fail(error, "ocloc wrote no whole binary");
     add_log(child, error);
     return false;
 }
 
-/* Version 24.22 has no flag for bindful code, and the "heapless" GPUs have no such mode. */
+/* Whether a build of CODE_ALONE could not give bindful code. Version 24.22 has no flag for that
+ * mode, and the "heapless" GPUs lack the mode itself. */
 static bool needs_spirv_inside(const clp_child *child)
 {
     return strstr(clp_buf_str(&child->output), "bindful addressing mode is not supported") ||

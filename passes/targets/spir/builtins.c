@@ -1,10 +1,10 @@
 /* Rewrites the builtin calls that PoCL 3.1 gets wrong from SPIR, into others that mean the same to
- * every driver. It reaches its library through wrappers, and:
- *  - there are none for the 32-bit atom_* functions or for half_*, which then do not link;
+ * every driver. PoCL reaches its library through wrappers, and:
+ *  - there are no wrappers for the 32-bit atom_* functions or for half_*, which then do not link;
  *  - its vstorea_half3 writes a fourth half;
- *  - they garble wide vectors, as legalise/wide_calls.c says.
- * What cannot be rewritten, runtime/format/bitcode.c finds, and the loader keeps from that driver.
- */
+ *  - the wrappers garble wide vectors, as legalise/wide_calls.c says.
+ * runtime/format/bitcode.c finds the calls that cannot be rewritten, and the loader then keeps the
+ * image from that driver. */
 #include "ir/builtins.h"
 #include "frontend/own_functions.h"
 #include "legalise/legalise.h"
@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <string.h>
 
+/* Builds the same call to the builtin whose name is `prefix` and then `rest`. */
 static LLVMValueRef call_renamed(LLVMBuilderRef b, LLVMValueRef call, builtin_signature signature,
                                  const char *prefix, const char *rest)
 {
@@ -23,7 +24,7 @@ static LLVMValueRef call_renamed(LLVMBuilderRef b, LLVMValueRef call, builtin_si
     return builtin_call_like(b, call, &signature, LLVMTypeOf(call), args);
 }
 
-/* A half_* function may be as exact as the full one. */
+/* A half_* function is allowed to be as exact as the full function, so that can replace it. */
 static LLVMValueRef replace_half(LLVMBuilderRef b, LLVMValueRef call,
                                  const builtin_signature *signature)
 {
@@ -40,11 +41,13 @@ static LLVMValueRef replace_half(LLVMBuilderRef b, LLVMValueRef call,
 static LLVMValueRef store_three(LLVMBuilderRef b, LLVMValueRef call,
                                 const builtin_signature *signature)
 {
+    enum { OFFSET = 1, POINTER = 2 }; /* of vstorea_half3(data, offset, pointer) */
     LLVMTypeRef half = LLVMHalfTypeInContext(LLVMGetTypeContext(LLVMTypeOf(call)));
-    LLVMValueRef offset = LLVMGetOperand(call, 1);
+    LLVMValueRef offset = LLVMGetOperand(call, OFFSET);
     LLVMValueRef first = LLVMBuildShl(b, offset, ir_int(LLVMTypeOf(offset), 2), "");
-    LLVMSetOperand(call, 2, LLVMBuildGEP2(b, half, LLVMGetOperand(call, 2), &first, 1, ""));
-    LLVMSetOperand(call, 1, LLVMConstNull(LLVMTypeOf(offset)));
+    LLVMValueRef address = LLVMBuildGEP2(b, half, LLVMGetOperand(call, POINTER), &first, 1, "");
+    LLVMSetOperand(call, POINTER, address);
+    LLVMSetOperand(call, OFFSET, LLVMConstNull(LLVMTypeOf(offset)));
     return call_renamed(b, call, *signature, "vstore", signature->name + strlen("vstorea"));
 }
 
@@ -62,7 +65,8 @@ static LLVMValueRef replacement(LLVMValueRef call, const builtin_signature *sign
     return NULL;
 }
 
-/* The loader judges by names alone, and must not take the program's own overloads for builtins. */
+/* The loader finds an image's builtins by their names alone. So the program's own overload of a
+ * builtin loses its mangled name, and becomes NAME.overload. */
 static void demangle_helper(LLVMValueRef function)
 {
     clp_span base = mangled_base_name(own_function_name(ir_name(function)));

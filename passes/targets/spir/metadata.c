@@ -1,12 +1,18 @@
-/* SPIR 1.2 describes kernels in one list, !opencl.kernels. Clang attaches the same facts to each
- * function instead, and drivers built on it read those. The output carries both. */
+/* SPIR 1.2 describes kernels in one list, !opencl.kernels. Clang attaches the same nodes to each
+ * function instead, and drivers that are built on Clang read those:
+ *
+ *     SPIR:   !opencl.kernels = !{!{@k, !{!"kernel_arg_name", !"x"}}}
+ *     Clang:  define spir_kernel void @k(i32 %x) !kernel_arg_name !{!"x"}
+ *
+ * An input is turned into Clang's form, and the output carries both. */
 #include "ir/metadata.h"
 #include "targets/spir/spir.h"
 
 #include <string.h>
 
-/* PoCL 3.1 aborts unless the names come first, and prints a complaint for each of the two hints,
- * which therefore stay on the function alone. */
+/* The nodes of a kernel that go into the list. PoCL 3.1 aborts unless the names come first. It also
+ * prints a complaint for work_group_size_hint and vec_type_hint, which therefore stay on the
+ * function alone. */
 static const char *const KERNEL_NODES[] = {
     "kernel_arg_name",      "kernel_arg_addr_space", "kernel_arg_access_qual", "kernel_arg_type",
     "kernel_arg_type_qual", "kernel_arg_base_type",  "reqd_work_group_size",
@@ -18,7 +24,8 @@ static const char *const MODULE_NODES[] = {
     "opencl.compiler.options",
 };
 
-/* A node of `first`, unless NULL, and the operands of `node` from `skip` on. */
+/* Makes a node that holds `first`, unless that is NULL, and then the operands of `node` from index
+ * `skip` on. */
 static LLVMValueRef reheaded(LLVMValueRef first, LLVMValueRef node, unsigned skip)
 {
     ir_values operands = {0};
@@ -32,20 +39,26 @@ static LLVMValueRef reheaded(LLVMValueRef first, LLVMValueRef node, unsigned ski
     return result;
 }
 
+/* Attaches the nodes of one entry of !opencl.kernels to its kernel, where the kernel lacks them. */
+static void attach_nodes(LLVMContextRef context, LLVMValueRef entry)
+{
+    LLVMValueRef kernel = md_operand(entry, 0);
+    if (!kernel || !LLVMIsAFunction(kernel))
+        return;
+    for (unsigned i = 1; i < md_count(entry); i++) {
+        LLVMValueRef node = md_operand(entry, i);
+        const char *name = md_text(node, 0);
+        if (*name && !md_of_function(kernel, name))
+            LLVMGlobalSetMetadata(kernel, md_kind(context, name),
+                                  LLVMValueAsMetadata(reheaded(NULL, node, 1)));
+    }
+}
+
 void pass_read_spir_metadata(LLVMModuleRef module)
 {
     ir_values kernels = md_of_module(module, "opencl.kernels");
-    for (size_t k = 0; k < kernels.count; k++) {
-        LLVMValueRef kernel = md_operand(kernels.items[k], 0);
-        for (unsigned i = 1; kernel && LLVMIsAFunction(kernel) && i < md_count(kernels.items[k]);
-             i++) {
-            LLVMValueRef node = md_operand(kernels.items[k], i);
-            const char *name = md_text(node, 0);
-            if (*name && !md_of_function(kernel, name))
-                LLVMGlobalSetMetadata(kernel, md_kind(LLVMGetModuleContext(module), name),
-                                      LLVMValueAsMetadata(reheaded(NULL, node, 1)));
-        }
-    }
+    for (size_t i = 0; i < kernels.count; i++)
+        attach_nodes(LLVMGetModuleContext(module), kernels.items[i]);
     ir_values_free(&kernels);
     for (size_t i = 0; i < CLP_COUNT(MODULE_NODES); i++)
         seam_erase_named_metadata(module, MODULE_NODES[i]);
@@ -62,7 +75,8 @@ static LLVMValueRef blank_names(LLVMValueRef kernel)
     return node;
 }
 
-/* A kernel with no arguments has no names, so for PoCL 3.1's sake it gets no nodes at all. */
+/* Adds the kernel's entry to !opencl.kernels. PoCL 3.1 needs the names first, so a kernel that
+ * lacks them gets blank names, and a kernel with no arguments gets no nodes at all. */
 static void list_kernel(LLVMModuleRef module, LLVMValueRef kernel)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
@@ -70,12 +84,15 @@ static void list_kernel(LLVMModuleRef module, LLVMValueRef kernel)
     size_t count = 1;
     for (size_t i = 0; i < CLP_COUNT(KERNEL_NODES) && LLVMCountParams(kernel); i++) {
         LLVMValueRef node = md_of_function(kernel, KERNEL_NODES[i]);
-        if (node || (i == 0 && (node = blank_names(kernel))))
+        if (!node && clp_equal(KERNEL_NODES[i], "kernel_arg_name"))
+            node = blank_names(kernel);
+        if (node)
             operands[count++] = reheaded(md_string(context, KERNEL_NODES[i]), node, 0);
     }
     LLVMAddNamedMetadataOperand(module, "opencl.kernels", md_node(context, operands, count));
 }
 
+/* Adds a node to the module's metadata `name`, with each of the words that starts with `prefix`. */
 static void write_words(LLVMModuleRef module, const char *name, const clp_list *words,
                         const char *prefix)
 {

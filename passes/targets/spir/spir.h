@@ -1,11 +1,14 @@
-/* SPIR: LLVM bitcode, with the metadata that drivers look for. */
+/* SPIR is LLVM bitcode, with the metadata that drivers look for. These passes turn a module of
+ * Clang's into that, and back. */
 #ifndef PASSES_SPIR_H
 #define PASSES_SPIR_H
 
 #include "ir/ir.h"
 
-/* metadata.c. Reads or writes the module-level metadata of SPIR 1.2. */
+/* metadata.c. Moves SPIR 1.2's descriptions of kernels onto the functions, and erases the rest of
+ * its metadata for the module. */
 void pass_read_spir_metadata(LLVMModuleRef module);
+/* metadata.c. Writes that metadata anew. `features` are those that the module uses. */
 void pass_write_spir_metadata(LLVMModuleRef module, const clp_list *features,
                               const clp_list *build_options);
 

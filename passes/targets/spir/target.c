@@ -1,25 +1,34 @@
-/* The portable target: one legalised module, written as SPIR-V and as SPIR. Code for Intel's GPUs
- * is made from that SPIR-V. */
+/* The portable target. One legalised module is written as SPIR-V and as SPIR, and vendors' tools
+ * make further forms from the SPIR-V, as derived_forms.h lists them. */
 #include "targets/common/target.h"
 
 #include "ir/used_features.h"
 #include "legalise/legalise.h"
 #include "link/spec_constants.h"
 #include "seam/spirv.h"
-#include "targets/intel/intel.h"
+#include "targets/spir/derived_forms.h"
 #include "targets/spir/spir.h"
 #include "targets/spirv/form.h"
 #include "targets/spirv/limits.h"
 #include "targets/spirv/spirv.h"
 
-enum { SPIR = CLP_FORM_BIT(CLP_SPIR), INTEL = CLP_FORM_BIT(CLP_INTEL) };
+#define AS_ROW(form, survey, check, write) {form, survey, check, write},
+#define AS_BIT(form, survey, check, write) | CLP_FORM_BIT(form)
+
+static const derived_form DERIVED_FORMS[] = {DERIVED_FORM_TABLE(AS_ROW)};
+
+enum {
+    SPIR = CLP_FORM_BIT(CLP_SPIR),
+    /* SPIR-V and the forms that are made from it. Whatever SPIR-V cannot hold refuses them all. */
+    SPIRV_FORMS = CLP_FORM_BIT(CLP_SPIRV) DERIVED_FORM_TABLE(AS_BIT),
+};
 
 static void take_defaults(LLVMModuleRef module)
 {
     spec_settle(module, NULL);
 }
 
-/* They run in this order before a whole program is written as SPIR. */
+/* These passes run in order before a whole program is written as SPIR. */
 static const named_pass SPIR_PASSES[] = {
     {"spir-spec-constants", "give specialisation constants their defaults", .run = take_defaults},
     {"spir-printf", "widen the small vectors that printf gets", .run = legalise_printf_vectors},
@@ -36,17 +45,27 @@ static const named_pass PASSES[] = {
     {0},
 };
 
-static void survey(const target_options *o, clp_form form, target_offer *offer)
+static void survey(const target_options *options, clp_form form, target_offer *offer)
 {
-    offer->is_missing = form != CLP_SPIR && seam_spirv_writer() == SEAM_NO_WRITER;
-    if (offer->is_missing)
+    if (form == CLP_SPIR)
+        return;
+    if (seam_spirv_writer() == SEAM_NO_WRITER) {
+        offer->is_missing = true;
         clp_list_add(&offer->notes, "Install the SPIR-V translator's library (Debian's "
                                     "libllvmspirvlib-N-dev), and build clpipe again.");
-    else if (form == CLP_INTEL)
-        intel_form_survey(o, offer);
-    else if (form == CLP_SPIRV && seam_spirv_writer() == SEAM_BACK_END)
+        return;
+    }
+    if (form == CLP_SPIRV && seam_spirv_writer() == SEAM_BACK_END)
         clp_list_add(&offer->notes, "To read SPIR-V too, install the SPIR-V translator's library "
                                     "(Debian's libllvmspirvlib-N-dev), and build clpipe again.");
+    for (size_t i = 0; i < CLP_COUNT(DERIVED_FORMS); i++)
+        if (DERIVED_FORMS[i].form == form)
+            DERIVED_FORMS[i].survey(options, offer);
+}
+
+static bool is_wanted(const target_code *code, const derived_form *row)
+{
+    return (code->forms & CLP_FORM_BIT(row->form)) != 0;
 }
 
 static target_status check(target_code *code)
@@ -56,13 +75,18 @@ static target_status check(target_code *code)
                       "this clpipe cannot write SPIR-V: with LLVM %s that needs the SPIR-V "
                       "translator's library. -o k.bc writes SPIR",
                       seam_llvm_version());
-    return code->forms & INTEL ? intel_form_check(code) : TARGET_DONE;
+    target_status status = TARGET_DONE;
+    for (size_t i = 0; status == TARGET_DONE && i < CLP_COUNT(DERIVED_FORMS); i++)
+        if (is_wanted(code, &DERIVED_FORMS[i]))
+            status = DERIVED_FORMS[i].check(code);
+    return status;
 }
 
-static void add_clang_args(const target_options *o, clp_list *args)
+static void add_clang_args(const target_options *options, clp_list *args)
 {
     clp_list_add(args, "-triple");
-    clp_list_add(args, o->address_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
+    clp_list_add(args,
+                 options->address_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
 }
 
 static const char *assembly_fault(LLVMValueRef at)
@@ -71,20 +95,21 @@ static const char *assembly_fault(LLVMValueRef at)
     return is_assembly ? "inline assembly, which SPIR and SPIR-V lack" : NULL;
 }
 
-/* C++ lets such a variable have a constructor, and Clang writes one. */
+/* C++ for OpenCL lets a variable in constant memory have a constructor, and Clang then writes code
+ * that stores to the variable. */
 static const char *constant_store_fault(LLVMValueRef at)
 {
-    return LLVMIsAStoreInst(at) && ir_space(LLVMGetOperand(at, 1)) == IR_CONSTANT
-               ? "a store to constant memory; a 'constant' variable needs a value that is known at "
-                 "compile time"
-               : NULL;
+    if (!LLVMIsAStoreInst(at) || ir_space(LLVMGetOperand(at, 1)) != IR_CONSTANT)
+        return NULL;
+    return "a store to constant memory; a 'constant' variable needs a value that is known at "
+           "compile time";
 }
 
 static target_status refuse(target_code *code)
 {
     target_check_instructions(code, SPIRV_FORMS | SPIR, assembly_fault);
     target_check_instructions(code, SPIRV_FORMS | SPIR, constant_store_fault);
-    spirv_form_refuse(code);
+    spirv_form_refuse(code, SPIRV_FORMS);
     return TARGET_DONE;
 }
 
@@ -105,22 +130,32 @@ static target_status write_spir(target_code *code, LLVMModuleRef module, const c
     return TARGET_DONE;
 }
 
+/* Writes SPIR-V, and then each wanted form that is made from it. */
+static target_status write_spirv_forms(target_code *code, const clp_list *features)
+{
+    clp_buf spirv = {0};
+    target_status status = spirv_form_write(code, SPIRV_FORMS, features, &spirv);
+    for (size_t i = 0; status == TARGET_DONE && i < CLP_COUNT(DERIVED_FORMS); i++)
+        if (is_wanted(code, &DERIVED_FORMS[i]))
+            status = DERIVED_FORMS[i].write(code, clp_buf_span(&spirv), features);
+    clp_buf_free(&spirv);
+    return status;
+}
+
 static target_status write_forms(target_code *code)
 {
     clp_list features = {0};
-    clp_buf spirv = {0};
     module_features(code->module, &features);
-    LLVMModuleRef for_spir = code->forms & SPIRV_FORMS && code->forms & SPIR
-                                 ? LLVMCloneModule(code->module)
-                                 : code->module;
-    target_status status =
-        code->forms & SPIRV_FORMS ? spirv_form_write(code, &features, &spirv) : TARGET_DONE;
-    if (!status && code->forms & INTEL)
-        status = intel_form_write(code, clp_buf_span(&spirv), &features);
-    if (!status && code->forms & SPIR)
+    LLVMModuleRef for_spir = code->module;
+    target_status status = TARGET_DONE;
+    if (code->forms & SPIRV_FORMS) {
+        if (code->forms & SPIR) /* writing SPIR-V leaves a module unfit for other use */
+            for_spir = LLVMCloneModule(code->module);
+        status = write_spirv_forms(code, &features);
+    }
+    if (status == TARGET_DONE && code->forms & SPIR)
         status = write_spir(code, for_spir, &features);
     clp_list_free(&features);
-    clp_buf_free(&spirv);
     return status;
 }
 

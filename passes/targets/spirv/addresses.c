@@ -1,13 +1,15 @@
-/* Addresses in initialisers, where pointers are opaque. Translator 19 and LLVM 22's back end take
- * an offset in bytes for an index, and the back end mixes types in an array of addresses with no
- * offset. So each address gets a large offset, which marks it, and is written anew in what comes
- * out. */
+/* Repairs the addresses in initialisers, such as `&table[3]`, where pointers are opaque. Translator
+ * 19 and LLVM 22's back end take an offset in bytes for an index, and the back end mixes types in
+ * an array of addresses that have no offset.
+ *
+ * So before the writer, each address becomes `variable + MARK + offset`, in bytes. Afterwards that
+ * large number shows which instructions to write anew, with the true offset. */
 #include "spirv/words.h"
 #include "targets/spirv/spirv.h"
 
 #include <stdlib.h>
 
-/* An offset within SPREAD of MARK is one of ours. No variable is that large. */
+/* An offset within SPREAD of MARK is a marked one. No variable is that large. */
 enum { MARK = 0x60000000, SPREAD = 0x1fffffff };
 
 static LLVMValueRef mark_address(LLVMTargetDataRef layout, LLVMValueRef address)
@@ -32,14 +34,16 @@ static LLVMValueRef mark_constant(LLVMTargetDataRef layout, LLVMValueRef value)
     ir_values parts = {0};
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(value); i++)
         ir_push(&parts, mark_constant(layout, LLVMGetOperand(value, i)));
-    value = LLVMIsAConstantStruct(value)
-                ? LLVMConstNamedStruct(type, parts.items, (unsigned)parts.count)
-                : LLVMConstArray(LLVMGetElementType(type), parts.items, (unsigned)parts.count);
+    if (LLVMIsAConstantStruct(value))
+        value = LLVMConstNamedStruct(type, parts.items, (unsigned)parts.count);
+    else
+        value = LLVMConstArray(LLVMGetElementType(type), parts.items, (unsigned)parts.count);
     ir_values_free(&parts);
     return value;
 }
 
-/* Translator 19 aborts on an array of null pointers, so such a variable becomes one of zeros. */
+/* Translator 19 aborts on an array of null pointers, so such a variable becomes an array of zero
+ * bytes. */
 static void replace_with_zeros(LLVMTargetDataRef layout, LLVMValueRef old)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(old);
@@ -54,7 +58,8 @@ void spirv_mark_addresses(LLVMModuleRef module)
     for (LLVMValueRef global = LLVMGetFirstGlobal(module), next; global; global = next) {
         next = LLVMGetNextGlobal(global);
         LLVMValueRef start = LLVMGetInitializer(global);
-        if (!start || seam_pointee(LLVMTypeOf(global)) || !ir_holds_pointer(LLVMTypeOf(start)) ||
+        bool has_typed_pointers = seam_pointee(LLVMTypeOf(global)) != NULL;
+        if (!start || has_typed_pointers || !ir_holds_pointer(LLVMTypeOf(start)) ||
             clp_starts_with(ir_name(global), "llvm."))
             continue;
         if (LLVMIsNull(start))
@@ -65,50 +70,74 @@ void spirv_mark_addresses(LLVMModuleRef module)
 }
 
 typedef struct {
-    clp_spirv_op *definitions; /* of pointer types and of marks, by id */
-    uint32_t bound, byte_type;
+    clp_spirv_op *definitions; /* of pointer types and of marked offsets, by id */
+    uint32_t bound;            /* the next free id */
+    uint32_t byte_type;
     clp_buf out;
 } restorer;
 
-/* Writes `op` as a cast to bytes, a step of the real offset, and a cast back. */
+/* The words of an OpSpecConstantOp that steps from a pointer. Its last word is the offset. */
+enum { STEP_TYPE = 1, STEP_RESULT, STEP_OPCODE, STEP_BASE };
+/* The words of an OpConstant. */
+enum { CONSTANT_TYPE = 1, CONSTANT_RESULT, CONSTANT_LOW_WORD };
+
+/* Writes the step `op` as a cast to bytes, a step of the true offset, and a cast back. `mark` is
+ * the constant that holds the marked offset. */
 static void put_address(restorer *r, clp_spirv_op op, clp_spirv_op mark)
 {
-    uint32_t type = clp_spirv_word(op, 1), space = clp_spirv_word(r->definitions[type], 2);
-    uint32_t bytes = r->bound++, base = r->bound++, step = r->bound++, moved = r->bound++;
-    uint32_t offset = clp_spirv_word(mark, 3) - MARK;
-    words_write(&r->out, SpvOpTypePointer, 3, (uint32_t[]){bytes, space, r->byte_type});
+    uint32_t type = clp_spirv_word(op, STEP_TYPE);
+    uint32_t space = clp_spirv_word(r->definitions[type], 2);
+    uint32_t bytes_type = r->bound++;
+    uint32_t base = r->bound++;
+    uint32_t step = r->bound++;
+    uint32_t moved = r->bound++;
+    uint32_t offset = clp_spirv_word(mark, CONSTANT_LOW_WORD) - MARK;
+    bool is_negative = offset > SPREAD;
+    uint32_t high_word = is_negative ? UINT32_MAX : 0; /* written only if the mark has 64 bits */
+    words_write(&r->out, SpvOpTypePointer, 3, (uint32_t[]){bytes_type, space, r->byte_type});
     words_write(&r->out, SpvOpConstant, mark.count - 1,
-                (uint32_t[]){clp_spirv_word(mark, 1), step, offset, offset > SPREAD ? ~0U : 0});
+                (uint32_t[]){clp_spirv_word(mark, CONSTANT_TYPE), step, offset, high_word});
     words_write(&r->out, SpvOpSpecConstantOp, 4,
-                (uint32_t[]){bytes, base, SpvOpBitcast, clp_spirv_word(op, 4)});
+                (uint32_t[]){bytes_type, base, SpvOpBitcast, clp_spirv_word(op, STEP_BASE)});
     words_write(&r->out, SpvOpSpecConstantOp, 5,
-                (uint32_t[]){bytes, moved, SpvOpPtrAccessChain, base, step});
+                (uint32_t[]){bytes_type, moved, SpvOpPtrAccessChain, base, step});
     words_write(&r->out, SpvOpSpecConstantOp, 4,
-                (uint32_t[]){type, clp_spirv_word(op, 2), SpvOpBitcast, moved});
+                (uint32_t[]){type, clp_spirv_word(op, STEP_RESULT), SpvOpBitcast, moved});
+}
+
+static bool is_mark(clp_spirv_op op)
+{
+    uint32_t value = clp_spirv_word(op, CONSTANT_LOW_WORD);
+    return op.opcode == SpvOpConstant && value >= MARK - SPREAD && value <= MARK + SPREAD;
 }
 
 static void learn(restorer *r, clp_spirv_op op)
 {
-    uint32_t value = clp_spirv_word(op, 3);
     if (op.opcode == SpvOpTypeInt && clp_spirv_word(op, 2) == 8)
         r->byte_type = clp_spirv_word(op, 1);
     else if (op.opcode == SpvOpTypePointer)
         r->definitions[clp_spirv_word(op, 1)] = op;
-    else if (op.opcode == SpvOpConstant && value >= MARK - SPREAD && value <= MARK + SPREAD)
-        r->definitions[clp_spirv_word(op, 2)] = op;
+    else if (is_mark(op))
+        r->definitions[clp_spirv_word(op, CONSTANT_RESULT)] = op;
+}
+
+static bool is_constant_step(clp_spirv_op op)
+{
+    uint32_t kind = clp_spirv_word(op, STEP_OPCODE);
+    return op.opcode == SpvOpSpecConstantOp &&
+           (kind == SpvOpPtrAccessChain || kind == SpvOpInBoundsPtrAccessChain);
 }
 
 void spirv_restore_addresses(clp_buf *words)
 {
     clp_span module = clp_buf_span(words);
-    restorer r = {clp_zalloc(words_bound(module), sizeof(clp_spirv_op)), words_bound(module), 0,
-                  words_begin(module)};
+    restorer r = {.definitions = clp_zalloc(words_bound(module), sizeof(clp_spirv_op)),
+                  .bound = words_bound(module),
+                  .out = words_begin(module)};
     FOR_WORDS (op, module) {
         learn(&r, op);
-        uint32_t kind = op.opcode == SpvOpSpecConstantOp ? clp_spirv_word(op, 3) : SpvOpNop;
         uint32_t last = clp_spirv_word(op, op.count - 1);
-        if ((kind == SpvOpPtrAccessChain || kind == SpvOpInBoundsPtrAccessChain) &&
-            r.definitions[last].opcode == SpvOpConstant)
+        if (is_constant_step(op) && is_mark(r.definitions[last]))
             put_address(&r, op, r.definitions[last]);
         else
             words_copy(&r.out, op);

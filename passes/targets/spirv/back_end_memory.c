@@ -1,12 +1,17 @@
 /* LLVM 22's back end guesses what a pointer points to from its uses, and lets that guess overrule
  * the IR. It then declares a variable too small, or steps through an array by the wrong size, all
- * in valid SPIR-V. So each variable and step gets its true size in its name, which comes out as an
- * OpName for back_end_sizes.c to hold against the type. */
+ * in valid SPIR-V. So each variable and each step (a getelementptr) gets its true size in its name:
+ *
+ *     before:  %a = alloca [4 x i32], align 4
+ *     after:   %"a clpipe.size 16 4 " = alloca [4 x i32], align 4
+ *
+ * The name comes out as an OpName, which back_end_sizes.c compares with the type. */
 #include "targets/spirv/spirv.h"
 
 #include <inttypes.h>
 
-/* The back end's types for what holds a pointer do not match the indexes into it. */
+/* The back end's type for an array or a struct that holds a pointer does not match the indexes into
+ * it. So a step over such a type is made in bytes. */
 static bool steps_over_pointers(LLVMValueRef value)
 {
     bool is_step = LLVMIsAGetElementPtrInst(value) ||
@@ -37,11 +42,12 @@ static void note_instruction(LLVMValueRef at)
 {
     if (steps_over_pointers(at))
         at = step_in_bytes(at);
-    if (LLVMIsAAllocaInst(at))
-        note_size(at, LLVMGetAllocatedType(at), seam_constant_bits(LLVMGetOperand(at, 0), 0),
-                  LLVMGetAlignment(at));
-    else if (LLVMIsAGetElementPtrInst(at) && LLVMGetNumOperands(at) == 2)
+    if (LLVMIsAAllocaInst(at)) {
+        uint64_t count = seam_constant_bits(LLVMGetOperand(at, 0), 0);
+        note_size(at, LLVMGetAllocatedType(at), count, LLVMGetAlignment(at));
+    } else if (LLVMIsAGetElementPtrInst(at) && LLVMGetNumOperands(at) == 2) { /* one index */
         note_size(at, LLVMGetGEPSourceElementType(at), 1, 0);
+    }
 }
 
 void spirv_note_sizes(LLVMModuleRef module)

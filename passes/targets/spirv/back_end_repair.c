@@ -1,21 +1,24 @@
-/* Mends what LLVM 22's back end writes wrongly from valid IR. */
+/* Repairs the instructions that LLVM 22's back end writes wrongly from valid IR. One walk over the
+ * words learns what each id is, and a second copies the module, with the faulty instructions
+ * replaced. */
 #define SPV_ENABLE_UTILITY_CODE
 #include "spirv/words.h"
 #include "targets/spirv/spirv.h"
 
 #include <stdlib.h>
 
+/* SPIR-V's header defines this function as `inline`, so one file must give it a body to link. */
 extern inline void SpvHasResultAndType(SpvOp opcode, bool *has_result, bool *has_type);
 
 typedef struct {
-    uint32_t type;  /* of a value */
-    uint32_t width; /* of an integer type */
-    bool is_order_query;
-} id_facts;
+    uint32_t type;       /* of a value */
+    uint32_t width;      /* of an integer type */
+    bool is_order_query; /* the id is the function get_image_channel_order */
+} id_info;
 
 typedef struct {
-    id_facts *ids;
-    uint32_t bound;
+    id_info *ids;
+    uint32_t bound; /* the next free id */
     bool computes_halves;
     clp_buf out;
 } mender;
@@ -37,57 +40,114 @@ static uint32_t cast_to(mender *m, uint32_t type, uint32_t pointer)
 {
     if (m->ids[pointer].type == type)
         return pointer;
-    words_write(&m->out, SpvOpBitcast, 3, (uint32_t[]){type, m->bound, pointer});
-    return m->bound++;
+    uint32_t cast = m->bound++;
+    words_write(&m->out, SpvOpBitcast, 3, (uint32_t[]){type, cast, pointer});
+    return cast;
 }
 
-/* Returns whether the instruction goes, having written what takes its place. */
-static bool mend(mender *m, clp_spirv_op op)
+/* An index into a struct must be an OpConstant, so a null integer becomes one. Any other null is
+ * cut to its type and id, since the back end adds an operand to a null event at each use but the
+ * first. */
+static void put_null(mender *m, clp_spirv_op op)
 {
-    uint32_t w[] = {clp_spirv_word(op, 1), clp_spirv_word(op, 2), clp_spirv_word(op, 3),
-                    clp_spirv_word(op, 4)};
-    if (op.opcode == SpvOpExtension)
-        return clp_equal(clp_spirv_string(op, 1), SPIRV_PRINTF_EXTENSION);
-    if (op.opcode == SpvOpConstantNull && m->ids[w[0]].width) {
-        /* An index into a struct must be an OpConstant. */
-        words_write(&m->out, SpvOpConstant, m->ids[w[0]].width > 32 ? 4 : 3,
-                    (uint32_t[]){w[0], w[1], 0, 0});
-    } else if (op.opcode == SpvOpConstantNull) {
-        /* A null event gains an operand at each further use. */
-        words_write(&m->out, op.opcode, 2, w);
-    } else if (op.opcode == SpvOpCapability && w[0] == SpvCapabilityFloat16 &&
-               !m->computes_halves) {
-        /* vload_half needs only the pointer. */
-        words_write(&m->out, op.opcode, 1, (uint32_t[]){SpvCapabilityFloat16Buffer});
-    } else if (op.opcode == SpvOpDecorate && w[1] == SpvDecorationAlignment && (int32_t)w[2] <= 0) {
-        /* A variable's alignment has been through a signed byte. A page does for any larger one. */
-        words_write(&m->out, op.opcode, 3, (uint32_t[]){w[0], w[1], w[2] ? -w[2] : 4096});
-    } else if (op.opcode == SpvOpLifetimeStart) {
-        /* Only a pointer to void may have a size. */
-        words_write(&m->out, op.opcode, 2, (uint32_t[]){w[0], 0});
-    } else if (op.opcode == SpvOpSelect) {
-        /* It may have guessed different types for the two pointers. */
-        uint32_t yes = cast_to(m, w[0], w[3]), no = cast_to(m, w[0], clp_spirv_word(op, 5));
-        words_write(&m->out, op.opcode, 5, (uint32_t[]){w[0], w[1], w[2], yes, no});
-    } else if (op.opcode == SpvOpFunctionCall && m->ids[w[2]].is_order_query) {
-        /* It does not know this builtin. */
-        words_write(&m->out, SpvOpImageQueryOrder, 3, (uint32_t[]){w[0], w[1], w[3]});
-    } else {
-        return false;
+    uint32_t type = clp_spirv_word(op, 1), id = clp_spirv_word(op, 2);
+    uint32_t width = m->ids[type].width;
+    if (width > 32)
+        words_write(&m->out, SpvOpConstant, 4, (uint32_t[]){type, id, 0, 0});
+    else if (width > 0)
+        words_write(&m->out, SpvOpConstant, 3, (uint32_t[]){type, id, 0});
+    else
+        words_write(&m->out, SpvOpConstantNull, 2, (uint32_t[]){type, id});
+}
+
+/* The back end asks for Float16 where vload_half needs only pointers to halves. */
+static void put_capability(mender *m, clp_spirv_op op)
+{
+    if (clp_spirv_word(op, 1) == SpvCapabilityFloat16 && !m->computes_halves)
+        words_write(&m->out, SpvOpCapability, 1, (uint32_t[]){SpvCapabilityFloat16Buffer});
+    else
+        words_copy(&m->out, op);
+}
+
+/* The back end passes a variable's alignment through a signed byte, so 128 comes out as -128, and
+ * anything larger as 0. The alignment of a page stands in for those larger ones. */
+static void put_decoration(mender *m, clp_spirv_op op)
+{
+    enum { PAGE_BYTES = 4096 };
+    uint32_t id = clp_spirv_word(op, 1), kind = clp_spirv_word(op, 2),
+             value = clp_spirv_word(op, 3);
+    if (kind != SpvDecorationAlignment || (int32_t)value > 0) {
+        words_copy(&m->out, op);
+        return;
     }
-    return true;
+    uint32_t alignment = value ? -value : PAGE_BYTES;
+    words_write(&m->out, SpvOpDecorate, 3, (uint32_t[]){id, kind, alignment});
+}
+
+/* The back end may have guessed different types for the two pointers of a select. */
+static void put_select(mender *m, clp_spirv_op op)
+{
+    uint32_t type = clp_spirv_word(op, 1), id = clp_spirv_word(op, 2),
+             condition = clp_spirv_word(op, 3);
+    uint32_t yes = cast_to(m, type, clp_spirv_word(op, 4));
+    uint32_t no = cast_to(m, type, clp_spirv_word(op, 5));
+    words_write(&m->out, SpvOpSelect, 5, (uint32_t[]){type, id, condition, yes, no});
+}
+
+/* The back end does not know get_image_channel_order, and leaves it as a call. */
+static void put_call(mender *m, clp_spirv_op op)
+{
+    uint32_t type = clp_spirv_word(op, 1), id = clp_spirv_word(op, 2),
+             callee = clp_spirv_word(op, 3);
+    if (m->ids[callee].is_order_query)
+        words_write(&m->out, SpvOpImageQueryOrder, 3,
+                    (uint32_t[]){type, id, clp_spirv_word(op, 4)});
+    else
+        words_copy(&m->out, op);
+}
+
+/* Copies the instruction, or writes what takes its place. */
+static void put_instruction(mender *m, clp_spirv_op op)
+{
+    switch (op.opcode) {
+    case SpvOpExtension:
+        if (!clp_equal(clp_spirv_string(op, 1), SPIRV_PRINTF_EXTENSION))
+            words_copy(&m->out, op);
+        break;
+    case SpvOpConstantNull:
+        put_null(m, op);
+        break;
+    case SpvOpCapability:
+        put_capability(m, op);
+        break;
+    case SpvOpDecorate:
+        put_decoration(m, op);
+        break;
+    case SpvOpLifetimeStart: /* The size must be 0, unless the pointer is to void. */
+        words_write(&m->out, SpvOpLifetimeStart, 2, (uint32_t[]){clp_spirv_word(op, 1), 0});
+        break;
+    case SpvOpSelect:
+        put_select(m, op);
+        break;
+    case SpvOpFunctionCall:
+        put_call(m, op);
+        break;
+    default:
+        words_copy(&m->out, op);
+    }
 }
 
 void spirv_repair_back_end(clp_buf *words, bool computes_halves)
 {
     clp_span module = clp_buf_span(words);
-    mender m = {clp_zalloc(words_bound(module), sizeof(id_facts)), words_bound(module),
-                computes_halves, words_begin(module)};
+    mender m = {.ids = clp_zalloc(words_bound(module), sizeof(id_info)),
+                .bound = words_bound(module),
+                .computes_halves = computes_halves,
+                .out = words_begin(module)};
     FOR_WORDS (op, module)
         learn(&m, op);
     FOR_WORDS (op, module)
-        if (!mend(&m, op))
-            words_copy(&m.out, op);
+        put_instruction(&m, op);
     words_set_bound(&m.out, m.bound);
     words_finish(words, &m.out);
     free(m.ids);

@@ -1,8 +1,9 @@
-/* Pointers in constant arrays and structs. Translator 15 puts a variable there as it is, though an
- * address is no constant until it is cast. LLVM 22's back end may put an integer 0 for null.
+/* Repairs the pointers in constant arrays and structs. Translator 15 puts a variable there as it
+ * is, though in SPIR-V an address is no constant until it is cast. LLVM 22's back end may put an
+ * integer 0 for null.
  *
- * Such a cast counts as a specialisation constant, and so must whatever holds one. The translators
- * do not see to that, and SPIRV-Tools 2026 checks it. */
+ * Such a cast counts as a specialisation constant, and so must every composite that holds one. The
+ * translators do not see to that, and SPIRV-Tools 2026 checks it. */
 #include "spirv/words.h"
 #include "targets/spirv/spirv.h"
 
@@ -10,43 +11,54 @@
 
 typedef struct {
     clp_spirv_op *definitions; /* of types, constants and variables, by id */
-    bool *is_special;          /* by id: whether it is a specialisation constant */
-    uint32_t bound;            /* which grows, while the two above cover the old ids */
+    bool *is_spec_constant;    /* by id */
+    uint32_t bound;            /* the next free id; the two arrays cover only the old ids */
     clp_buf out;
 } rewriter;
 
-/* The constant that can stand for `value` as a member of that type. */
+/* The words of an OpConstantComposite. */
+enum { COMPOSITE_TYPE = 1, COMPOSITE_RESULT, FIRST_MEMBER };
+
+/* Returns the id of a constant that can stand for `value` as a member of that type. It writes that
+ * constant first, unless `value` itself will do. */
 static uint32_t member_for(rewriter *r, uint32_t type, uint32_t value)
 {
     unsigned kind = r->definitions[value].opcode;
-    if (r->definitions[type].opcode != SpvOpTypePointer)
+    bool is_variable = kind == SpvOpVariable;
+    bool is_null = kind == SpvOpConstant || kind == SpvOpConstantNull;
+    if (r->definitions[type].opcode != SpvOpTypePointer || !(is_variable || is_null))
         return value;
-    if (kind == SpvOpVariable)
-        words_write(&r->out, SpvOpSpecConstantOp, 4,
-                    (uint32_t[]){type, r->bound, SpvOpBitcast, value});
-    else if (kind == SpvOpConstant || kind == SpvOpConstantNull)
-        words_write(&r->out, SpvOpConstantNull, 2, (uint32_t[]){type, r->bound});
+    uint32_t made = r->bound++;
+    if (is_variable)
+        words_write(&r->out, SpvOpSpecConstantOp, 4, (uint32_t[]){type, made, SpvOpBitcast, value});
     else
-        return value;
-    return r->bound++;
+        words_write(&r->out, SpvOpConstantNull, 2, (uint32_t[]){type, made});
+    return made;
+}
+
+/* From word 2 on, a struct type lists its members' types. An array or a vector has one there. */
+static uint32_t member_type(clp_spirv_op type, size_t index)
+{
+    return clp_spirv_word(type, type.opcode == SpvOpTypeStruct ? 2 + index : 2);
 }
 
 static void put_composite(rewriter *r, clp_spirv_op op)
 {
-    clp_spirv_op type = r->definitions[clp_spirv_word(op, 1)];
-    bool is_special = op.opcode == SpvOpSpecConstantComposite;
+    uint32_t type = clp_spirv_word(op, COMPOSITE_TYPE), id = clp_spirv_word(op, COMPOSITE_RESULT);
+    bool is_spec_constant = op.opcode == SpvOpSpecConstantComposite;
     clp_buf members = {0};
-    for (size_t i = 3; i < op.count; i++) {
-        uint32_t member_type = clp_spirv_word(type, type.opcode == SpvOpTypeStruct ? i - 1 : 2);
+    for (size_t i = FIRST_MEMBER; i < op.count; i++) {
         uint32_t value = clp_spirv_word(op, i);
-        is_special |= r->is_special[value] || r->definitions[value].opcode == SpvOpVariable;
-        words_put(&members, member_for(r, member_type, value));
+        if (r->is_spec_constant[value] || r->definitions[value].opcode == SpvOpVariable)
+            is_spec_constant = true;
+        uint32_t wanted = member_type(r->definitions[type], i - FIRST_MEMBER);
+        words_put(&members, member_for(r, wanted, value));
     }
-    r->is_special[clp_spirv_word(op, 2)] = is_special;
-    words_start(&r->out, is_special ? SpvOpSpecConstantComposite : SpvOpConstantComposite,
+    r->is_spec_constant[id] = is_spec_constant;
+    words_start(&r->out, is_spec_constant ? SpvOpSpecConstantComposite : SpvOpConstantComposite,
                 op.count);
-    words_put(&r->out, clp_spirv_word(op, 1));
-    words_put(&r->out, clp_spirv_word(op, 2));
+    words_put(&r->out, type);
+    words_put(&r->out, id);
     clp_buf_add(&r->out, members.data, members.size);
     clp_buf_free(&members);
 }
@@ -55,7 +67,7 @@ void spirv_mend_composites(clp_buf *words)
 {
     clp_span module = clp_buf_span(words);
     rewriter r = {.definitions = clp_zalloc(words_bound(module), sizeof(clp_spirv_op)),
-                  .is_special = clp_zalloc(words_bound(module), sizeof(bool)),
+                  .is_spec_constant = clp_zalloc(words_bound(module), sizeof(bool)),
                   .bound = words_bound(module),
                   .out = words_begin(module)};
     FOR_WORDS (op, module) {
@@ -65,7 +77,7 @@ void spirv_mend_composites(clp_buf *words)
                  op.opcode == SpvOpConstantNull)
             r.definitions[clp_spirv_word(op, 2)] = op;
         else if (op.opcode >= SpvOpSpecConstantTrue && op.opcode <= SpvOpSpecConstantOp)
-            r.is_special[clp_spirv_word(op, 2)] = true;
+            r.is_spec_constant[clp_spirv_word(op, 2)] = true;
         if (op.opcode == SpvOpConstantComposite || op.opcode == SpvOpSpecConstantComposite)
             put_composite(&r, op);
         else
@@ -74,5 +86,5 @@ void spirv_mend_composites(clp_buf *words)
     words_set_bound(&r.out, r.bound);
     words_finish(words, &r.out);
     free(r.definitions);
-    free(r.is_special);
+    free(r.is_spec_constant);
 }

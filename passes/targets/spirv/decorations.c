@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The decorations of one id are chained from its latest. An index counts from 1, and 0 is none. */
+/* The decorations of one id form a chain through an array, from the latest back. Indexes into the
+ * array count from 1, and 0 ends a chain. */
 typedef struct {
     clp_spirv_op op;
     size_t earlier;
@@ -25,7 +26,7 @@ void spirv_drop_repeated_decorations(clp_buf *words)
 {
     clp_span module = clp_buf_span(words);
     clp_buf out = words_begin(module);
-    size_t *latest = clp_zalloc(words_bound(module), sizeof *latest);
+    size_t *latest = clp_zalloc(words_bound(module), sizeof *latest); /* each id's chain */
     decoration *all = NULL;
     size_t count = 0, capacity = 0;
     FOR_WORDS (op, module) {
@@ -34,7 +35,8 @@ void spirv_drop_repeated_decorations(clp_buf *words)
             clp_reserve(&all, &capacity, count + 2, sizeof *all);
             if (is_in_chain(all, latest[id], op))
                 continue;
-            all[++count] = (decoration){op, latest[id]};
+            count++;
+            all[count] = (decoration){op, latest[id]};
             latest[id] = count;
         }
         words_copy(&out, op);

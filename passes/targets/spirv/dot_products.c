@@ -1,8 +1,15 @@
 /* Translator 15 does not know dot_4x8packed_* or dot_acc_sat_4x8packed_*, and leaves each as an
- * import that no driver supplies. It does know the same products of vectors of four bytes. */
+ * import that no driver supplies. It does know the same products of vectors of four bytes:
+ *
+ *     before:  dot_4x8packed_us_int(a, b)
+ *     after:   dot(as_uchar4(a), as_char4(b))
+ */
 #include "targets/spirv/spirv.h"
 
 #include <string.h>
+
+/* The letters of types in a mangled name. */
+enum { MANGLED_CHAR = 'c', MANGLED_UCHAR = 'h', MANGLED_INT = 'i', MANGLED_UINT = 'j' };
 
 static LLVMValueRef call_on_vectors(LLVMValueRef call, const builtin_signature *packed)
 {
@@ -17,13 +24,14 @@ static LLVMValueRef call_on_vectors(LLVMValueRef call, const builtin_signature *
     builtin_signature signature = {.name = "dot", .count = 2};
     LLVMValueRef args[3];
     for (unsigned i = 0; i < 2; i++) {
-        signature.params[i] = (builtin_param){.scalar = {signs[i] == 'u' ? 'h' : 'c'}, .lanes = 4};
+        char element = signs[i] == 'u' ? MANGLED_UCHAR : MANGLED_CHAR;
+        signature.params[i] = (builtin_param){.scalar = {element}, .lanes = 4};
         args[i] = LLVMBuildBitCast(b, LLVMGetOperand(call, i), bytes, "");
     }
     if (LLVMGetNumArgOperands(call) == 3) {
-        bool is_unsigned = clp_starts_with(signs, "uu");
+        char accumulator = clp_starts_with(signs, "uu") ? MANGLED_UINT : MANGLED_INT;
         strcpy(signature.name, "dot_acc_sat");
-        signature.params[2] = (builtin_param){.scalar = {is_unsigned ? 'j' : 'i'}, .lanes = 1};
+        signature.params[2] = (builtin_param){.scalar = {accumulator}, .lanes = 1};
         signature.count = 3;
         args[2] = LLVMGetOperand(call, 2);
     }

@@ -10,11 +10,11 @@
 
 static bool has_empty_array(LLVMTypeRef type)
 {
-    if (type && LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
         return !LLVMGetArrayLength(type) || has_empty_array(LLVMGetElementType(type));
-    for (unsigned i = 0; type && LLVMGetTypeKind(type) == LLVMStructTypeKind &&
-                         i < LLVMCountStructElementTypes(type);
-         i++)
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+        return false;
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
         if (has_empty_array(LLVMStructGetTypeAtIndex(type, i)))
             return true;
     return false;
@@ -27,24 +27,39 @@ static bool lacks_handle_types(LLVMValueRef call, const char *callee)
            ir_is_pointer(LLVMTypeOf(LLVMGetOperand(call, 0)));
 }
 
-static const char *instruction_fault(LLVMValueRef at)
+/* Whether the instruction steps through a typed pointer to a struct with an array of no size. */
+static bool steps_into_empty_array(LLVMValueRef at)
 {
-    const char *callee = ir_callee(at) ? ir_name(ir_callee(at)) : "";
-    if (seam_spirv_writer() == SEAM_BACK_END &&
+    if (!LLVMIsAGetElementPtrInst(at) || !ir_is_pointer(LLVMTypeOf(at)))
+        return false;
+    LLVMTypeRef stepped = seam_pointee(LLVMTypeOf(LLVMGetOperand(at, 0)));
+    return stepped && LLVMGetTypeKind(stepped) == LLVMStructTypeKind && has_empty_array(stepped);
+}
+
+static const char *call_fault(LLVMValueRef call, const char *callee)
+{
+    enum { MIPMAP_WRITE_ARGUMENTS = 4 }; /* an image, coordinates, a level and a colour */
+    bool uses_back_end = seam_spirv_writer() == SEAM_BACK_END;
+    if (uses_back_end &&
         (clp_starts_with(callee, "__enqueue_kernel") || clp_starts_with(callee, "__get_kernel_")))
         return "a block to enqueue, which LLVM's own SPIR-V back end cannot write; build clpipe "
                "with the SPIR-V translator, or use --emit=spir,source";
-    if (seam_spirv_writer() == SEAM_BACK_END && *callee && lacks_handle_types(at, callee))
+    if (uses_back_end && lacks_handle_types(call, callee))
         return "an image or sampler that is a plain pointer, as in IR from Clang 16 or older, "
-               "which "
-               "LLVM's own SPIR-V back end cannot write; give clpipe the source";
-    if (clp_span_starts(builtin_base_name(callee), "write_image") && LLVMGetNumArgOperands(at) == 4)
+               "which LLVM's own SPIR-V back end cannot write; give clpipe the source";
+    if (clp_span_starts(builtin_base_name(callee), "write_image") &&
+        LLVMGetNumArgOperands(call) == MIPMAP_WRITE_ARGUMENTS)
         return "a write to one level of an image, which SPIR-V's validator refuses; use "
                "--emit=spir,source";
-    LLVMTypeRef stepped = LLVMIsAGetElementPtrInst(at) && ir_is_pointer(LLVMTypeOf(at))
-                              ? seam_pointee(LLVMTypeOf(LLVMGetOperand(at, 0)))
-                              : NULL;
-    if (stepped && LLVMGetTypeKind(stepped) == LLVMStructTypeKind && has_empty_array(stepped))
+    return NULL;
+}
+
+static const char *instruction_fault(LLVMValueRef at)
+{
+    LLVMValueRef callee = ir_callee(at);
+    if (callee)
+        return call_fault(at, ir_name(callee));
+    if (steps_into_empty_array(at))
         return "an array of no size, which SPIR-V lacks; give it a size, or write SPIR";
     return NULL;
 }
@@ -57,16 +72,19 @@ static const char *constant_fault(LLVMValueRef value)
     return is_number ? "an address as an integer in its initialiser" : NULL;
 }
 
-void spirv_form_refuse(target_code *code)
+void spirv_form_refuse(target_code *code, clp_form_set forms)
 {
-    target_check_instructions(code, SPIRV_FORMS, instruction_fault);
-    target_check_variables(code, SPIRV_FORMS, "SPIR-V", constant_fault);
+    target_check_instructions(code, forms, instruction_fault);
+    target_check_variables(code, forms, "SPIR-V", constant_fault);
 }
 
-/* Those that the options name, and those that the profile's extensions need. */
-static void list_extensions(const target_options *o, clp_list *extensions)
+/* Lists the SPIR-V extensions that --spirv-ext names, and those that the profile's OpenCL
+ * extensions need. */
+static void list_extensions(const target_options *options, clp_list *extensions)
 {
-    static const char *const needed[][2] = {
+    static const struct {
+        const char *opencl, *spirv;
+    } needed[] = {
         {"cl_intel_subgroups", "SPV_INTEL_subgroups"},
         {"cl_khr_extended_bit_ops", "SPV_KHR_bit_instructions"},
         {"cl_khr_integer_dot_product", "SPV_KHR_integer_dot_product"},
@@ -75,56 +93,77 @@ static void list_extensions(const target_options *o, clp_list *extensions)
         {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float_add"},
         {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float_min_max"},
     };
-    for (size_t i = 0; i < o->flags->count; i++)
-        if (clp_starts_with(o->flags->items[i], "--spirv-ext="))
-            clp_list_split(extensions, clp_after(o->flags->items[i], "--spirv-ext="), ",");
+    for (size_t i = 0; i < options->flags->count; i++) {
+        const char *names = clp_after(options->flags->items[i], "--spirv-ext=");
+        if (names)
+            clp_list_split(extensions, names, ",");
+    }
     for (size_t i = 0; i < CLP_COUNT(needed); i++)
-        if (clp_list_has(o->profile, needed[i][0]))
-            clp_list_add(extensions, needed[i][1]);
+        if (clp_list_has(options->profile, needed[i].opencl))
+            clp_list_add(extensions, needed[i].spirv);
 }
 
-/* Sets the version. False, with the reason, when the user or the device rules the needed one out.
- */
-static bool choose_version(const target_options *o, unsigned needed, spirv_target *how,
+/* Sets the version in `how`, for a module that needs SPIR-V 1.`needed`. Returns false if the user
+ * or the device rules that version out. It then completes `reason`, which already names what needs
+ * the version. */
+static bool choose_version(const target_options *options, unsigned needed, spirv_target *how,
                            clp_buf *reason)
 {
     enum { PORTABLE = 2, HIGHEST = 4 };
-    const char *asked = clp_list_value(o->flags, "--spirv-version=1.");
-    const char *device = clp_list_value(o->profile, "spirv=");
-    unsigned minor =
-        asked || device ? (unsigned)strtoul(asked ? asked : device, NULL, 10) : PORTABLE;
-    minor = minor < HIGHEST ? minor : HIGHEST;
+    const char *asked = clp_list_value(options->flags, "--spirv-version=1.");
+    const char *of_device = clp_list_value(options->profile, "spirv=");
+    const char *limit = asked ? asked : of_device;
     how->is_exact = asked != NULL;
-    how->minor = needed > minor ? needed : minor;
-    return needed <= minor || !(asked || device) ||
-           clp_fail(reason, " needs SPIR-V 1.%u, and %s 1.%u; give --spirv-version=1.%u", needed,
-                    asked ? "--spirv-version asks for" : "the device takes up to", minor, needed);
+    if (!limit) {
+        how->minor = needed > PORTABLE ? needed : PORTABLE;
+        return true;
+    }
+    how->minor = (unsigned)strtoul(limit, NULL, 10);
+    if (how->minor > HIGHEST)
+        how->minor = HIGHEST;
+    if (needed <= how->minor)
+        return true;
+    return clp_fail(reason, " needs SPIR-V 1.%u, and %s 1.%u; give --spirv-version=1.%u", needed,
+                    asked ? "--spirv-version asks for" : "the device takes up to", how->minor,
+                    needed);
 }
 
-/* False after a bug. */
-static bool add_words(target_code *code, const clp_buf *words, const clp_list *features,
-                      clp_buf *error)
+/* Validates the words, and adds their image if SPIR-V itself is wanted. Words that only pass a
+ * limit of SPIR-V refuse `forms`. Returns false for any other error, which is a bug in clpipe. */
+static bool add_words(target_code *code, clp_form_set forms, clp_span words,
+                      const clp_list *features, clp_buf *error)
 {
-    clp_span bytes = clp_buf_span(words);
-    if (!spirv_validate(bytes, error)) {
-        if (!spirv_only_passes_limits(bytes))
+    if (!spirv_validate(words, error)) {
+        if (!spirv_only_passes_limits(words))
             return false;
-        target_refuse(code, SPIRV_FORMS, "the program passes a limit of SPIR-V: %.*s",
+        target_refuse(code, forms, "the program passes a limit of SPIR-V: %.*s",
                       (int)strcspn(error->data, "\n"), error->data);
         return true;
     }
     clp_buf image = {0};
-    bool ok = !code->options.wants_text || spirv_disassemble(bytes, &image, error);
-    if (!image.size)
-        clp_buf_add(&image, bytes.data, bytes.size);
+    bool ok = true;
+    if (code->options.wants_text)
+        ok = spirv_disassemble(words, &image, error);
+    else
+        clp_buf_add(&image, words.data, words.size);
     if (ok && code->forms & CLP_FORM_BIT(CLP_SPIRV))
         target_add_image(code, CLP_SPIRV, &image, features);
     clp_buf_free(&image);
     return ok;
 }
 
-target_status spirv_form_write(target_code *code, const clp_list *features, clp_buf *words)
+/* Reports that the writer failed or wrote invalid SPIR-V, and keeps the words for --save-temps. */
+static target_status report_bug(target_code *code, const clp_buf *words, const clp_buf *error)
 {
+    code->invalid.form = CLP_SPIRV;
+    clp_buf_add(&code->invalid.data, words->data, words->size);
+    return target_fail(code, TARGET_BUG, "no valid SPIR-V came out: %.600s", clp_buf_str(error));
+}
+
+target_status spirv_form_write(target_code *code, clp_form_set forms, const clp_list *features,
+                               clp_buf *words)
+{
+    CLP_ASSERT(code->forms & forms && words->size == 0);
     clp_list extensions = {0};
     clp_buf cause = {0}, error = {0};
     list_extensions(&code->options, &extensions);
@@ -132,22 +171,21 @@ target_status spirv_form_write(target_code *code, const clp_list *features, clp_
                         .extensions = &extensions,
                         .object_options = code->options.is_object ? code->options.build : NULL};
     unsigned needed = spirv_needed_minor(code->module, &cause);
-    bool ok = true;
+    target_status status = TARGET_DONE;
     if (!choose_version(&code->options, needed, &how, &cause)) {
-        target_refuse(code, SPIRV_FORMS, "%s", cause.data);
+        target_refuse(code, forms, "%s", cause.data);
     } else if (!spirv_fit_limits(code->module, &error)) {
-        target_refuse(code, SPIRV_FORMS, "%s", error.data);
-    } else if ((ok = spirv_write(code->module, &how, words, &error))) {
-        spirv_claim_minor(words, needed);
-        ok = add_words(code, words, features, &error);
-    }
-    if (!ok) {
-        target_fail(code, TARGET_BUG, "no valid SPIR-V came out: %.600s", clp_buf_str(&error));
-        code->invalid.form = CLP_SPIRV;
-        clp_buf_add(&code->invalid.data, words->data, words->size);
+        target_refuse(code, forms, "%s", error.data);
+    } else if (!spirv_write(code->module, &how, words, &error)) {
+        status = report_bug(code, words, &error);
+    } else {
+        if (spirv_minor(clp_buf_span(words)) < needed)
+            spirv_set_minor(words, needed);
+        if (!add_words(code, forms, clp_buf_span(words), features, &error))
+            status = report_bug(code, words, &error);
     }
     clp_list_free(&extensions);
     clp_buf_free(&cause);
     clp_buf_free(&error);
-    return ok ? TARGET_DONE : TARGET_BUG;
+    return status;
 }

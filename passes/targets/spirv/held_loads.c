@@ -1,67 +1,68 @@
+/* A load is held if three things are so. It is part of a short expression. That expression is used
+ * outside the load's *stretch*, the run of instructions that no barrier or end of a block divides.
+ * And a path from the load to such a use passes a barrier or a loop, while something may write to
+ * the loaded memory.
+ *
+ * A `survey` answers the first two for a whole function, and a `search` the third for one load. */
 #include "targets/spirv/held_loads.h"
 
 #include "base/map.h"
 #include "ir/builtins.h"
+#include "ir/worklist.h"
 #include "optimise/convergence.h"
 #include "optimise/loop_hints.h"
 
-/* Sizes of expressions, in instructions. PoCL repeats up to 11, but may simplify ours first. To
- * fetch a value that it has saved takes 5. */
+/* Sizes of expressions, in instructions. PoCL repeats an expression of up to 11, but may simplify a
+ * longer one first. To fetch a value that PoCL has saved takes 5. */
 enum { MOST_REPEATED = 16, SAVED = 5, NEVER_REPEATED = MOST_REPEATED + 1 };
 
-/* What a path from a load has passed. */
+/* Bits for what a path from a load has passed: a barrier, the header of a loop, and a write that
+ * may change the loaded memory. */
 enum { BARRIER = 1, LOOP = 2, WRITE = 4 };
 
 typedef struct {
-    clp_map stretches; /* a number for each instruction, new at each block and barrier */
-    clp_map sizes;     /* of the expression that ends in each instruction */
-    clp_map headers;   /* of loops */
-    clp_map changed;   /* whether anything may write to each object, once that is known */
-    ir_values writers;
+    clp_map stretches; /* for each instruction, the number of its stretch */
+    clp_map sizes;     /* for each instruction, the size of the expression that ends in it */
+    clp_map headers;   /* the set of the loops' headers */
+    clp_map changed;   /* for each object that was asked about, whether anything may write to it */
+    ir_values writers; /* the instructions that may write to memory */
 } survey;
-
-static void push_once(ir_values *list, clp_map *seen, LLVMValueRef value)
-{
-    if (clp_map_get(seen, value, NULL))
-        return;
-    clp_map_put(seen, value, 0);
-    ir_push(list, value);
-}
 
 static size_t number_of(const clp_map *map, const void *key, size_t fallback)
 {
     size_t number = 0;
-    return clp_map_get(map, key, &number) ? number : fallback;
+    if (!clp_map_get(map, key, &number))
+        return fallback;
+    return number;
 }
 
-/* The one variable or kernel argument that a pointer leads into, or NULL. */
+/* Returns the *object* of a pointer: the one variable or kernel argument that it leads into. NULL
+ * if that is not known. */
 static LLVMValueRef object_of(LLVMValueRef pointer)
 {
-    ir_values all = {0};
-    clp_map seen = {0};
+    worklist pointers = {0};
     LLVMValueRef source = NULL;
     size_t sources = 0;
-    push_once(&all, &seen, pointer);
-    for (size_t i = 0; i < all.count; i++) {
-        LLVMValueRef at = all.items[i];
+    worklist_add(&pointers, pointer);
+    for (size_t i = 0; i < pointers.all.count; i++) {
+        LLVMValueRef at = pointers.all.items[i];
         if (LLVMIsAGetElementPtrInst(at) || LLVMIsABitCastInst(at) ||
             LLVMIsAAddrSpaceCastInst(at) || LLVMIsAConstantExpr(at)) {
-            push_once(&all, &seen, LLVMGetOperand(at, 0));
+            worklist_add(&pointers, LLVMGetOperand(at, 0));
         } else if (LLVMIsAPHINode(at)) {
             for (unsigned k = 0; k < LLVMCountIncoming(at); k++)
-                push_once(&all, &seen, LLVMGetIncomingValue(at, k));
+                worklist_add(&pointers, LLVMGetIncomingValue(at, k));
         } else {
             source = at;
             sources++;
         }
     }
-    ir_values_free(&all);
-    clp_map_free(&seen);
+    worklist_free(&pointers);
     if (sources != 1)
         return NULL;
-    if (LLVMIsAArgument(source))
-        return ir_is_kernel(LLVMGetParamParent(source)) ? source : NULL;
-    return LLVMIsAGlobalVariable(source) || LLVMIsAAllocaInst(source) ? source : NULL;
+    bool is_kernel_argument = LLVMIsAArgument(source) && ir_is_kernel(LLVMGetParamParent(source));
+    bool is_variable = LLVMIsAGlobalVariable(source) || LLVMIsAAllocaInst(source);
+    return is_kernel_argument || is_variable ? source : NULL;
 }
 
 static bool may_overlap(LLVMValueRef a, LLVMValueRef b)
@@ -87,7 +88,8 @@ static bool is_writer(LLVMValueRef at)
     return !callee || !(seam_only_reads(callee) || is_vector_load(callee));
 }
 
-/* A builtin writes only through its arguments. */
+/* Whether `writer` may change the memory at `pointer`. A builtin writes only through its arguments,
+ * while any other function may write anywhere. */
 static bool may_change(LLVMValueRef writer, LLVMValueRef pointer)
 {
     if (LLVMIsAStoreInst(writer))
@@ -129,7 +131,8 @@ static bool leaves_its_stretch(const survey *s, LLVMValueRef value)
     return false;
 }
 
-/* An operand that is needed elsewhere too may have been saved, whatever it is made of. */
+/* What an operand adds to the size of its user's expression. An operand that another stretch needs
+ * too may have been saved, whatever it is made of. */
 static size_t operand_size(const survey *s, LLVMValueRef operand)
 {
     if (!LLVMIsAInstruction(operand))
@@ -180,42 +183,46 @@ static bool is_short(const survey *s, LLVMValueRef at)
     return number_of(&s->sizes, at, NEVER_REPEATED) <= MOST_REPEATED;
 }
 
-/* Notes each instruction before which PoCL may repeat the load. For a phi, that is the branch to
- * it. Returns whether any is outside the load's stretch. */
+/* A phi uses a value at the end of the block from which the value comes. */
+static void note_use_by_phi(LLVMValueRef phi, LLVMValueRef value, clp_map *users)
+{
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+        if (LLVMGetIncomingValue(phi, i) == value)
+            clp_map_put(users, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i)), 0);
+}
+
+/* Adds to `users` each instruction before which PoCL may repeat the load: those that use it, or use
+ * a short expression that holds it. Returns whether any use is outside the load's stretch. */
 static bool find_users(const survey *s, LLVMValueRef load, clp_map *users)
 {
-    ir_values repeated = {0};
-    clp_map seen = {0};
-    bool is_held = false;
-    push_once(&repeated, &seen, load);
-    for (size_t i = 0; i < repeated.count; i++) {
-        is_held |= leaves_its_stretch(s, repeated.items[i]);
-        FOR_USES (use, repeated.items[i]) {
+    worklist repeated = {0};
+    bool is_used_outside = false;
+    worklist_add(&repeated, load);
+    for (size_t i = 0; i < repeated.all.count; i++) {
+        LLVMValueRef value = repeated.all.items[i];
+        if (leaves_its_stretch(s, value))
+            is_used_outside = true;
+        FOR_USES (use, value) {
             LLVMValueRef user = LLVMGetUser(use);
             if (is_short(s, user))
-                push_once(&repeated, &seen, user);
-            if (!LLVMIsAPHINode(user)) {
+                worklist_add(&repeated, user);
+            if (LLVMIsAPHINode(user))
+                note_use_by_phi(user, value, users);
+            else
                 clp_map_put(users, user, 0);
-                continue;
-            }
-            for (unsigned k = 0; k < LLVMCountIncoming(user); k++)
-                if (LLVMGetIncomingValue(user, k) == repeated.items[i])
-                    clp_map_put(users, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, k)),
-                                0);
         }
     }
-    ir_values_free(&repeated);
-    clp_map_free(&seen);
-    return is_held;
+    worklist_free(&repeated);
+    return is_used_outside;
 }
 
 /* A search of the paths that start at a load and do not come back to it. */
 typedef struct {
     const survey *survey;
     LLVMValueRef load;
-    clp_map users;
-    clp_map passed;    /* at the start of each block, by any path */
-    ir_values pending; /* blocks for which that has grown */
+    clp_map users;     /* as find_users gives them */
+    clp_map passed;    /* for each block, the bits of what any path has passed before its start */
+    ir_values pending; /* the blocks whose bits have grown, and that must be followed again */
     bool finds_write, is_used_after_barrier, is_used_after_loop_and_write;
 } search;
 
@@ -237,14 +244,16 @@ static bool has_found_risk(const search *s)
     return (s->is_used_after_barrier && s->finds_write) || s->is_used_after_loop_and_write;
 }
 
+/* Follows a path from `first` to the end of its block, and enters the block's successors. */
 static void follow(search *s, LLVMValueRef first, size_t passed)
 {
     for (LLVMValueRef at = first; at && at != s->load && !has_found_risk(s);
          at = LLVMGetNextInstruction(at)) {
-        if (clp_map_get(&s->users, at, NULL)) {
-            s->is_used_after_barrier |= (passed & BARRIER) != 0;
-            s->is_used_after_loop_and_write |= (passed & LOOP) && (passed & WRITE);
-        }
+        bool is_use = clp_map_get(&s->users, at, NULL);
+        if (is_use && (passed & BARRIER))
+            s->is_used_after_barrier = true;
+        if (is_use && (passed & LOOP) && (passed & WRITE))
+            s->is_used_after_loop_and_write = true;
         if (convergence_is_collective(at))
             passed |= BARRIER;
         if (is_writer(at) && may_change(at, LLVMGetOperand(s->load, 0))) {
@@ -272,11 +281,14 @@ static bool is_ever_changed(survey *s, LLVMValueRef pointer)
 
 static bool is_held_while_changed(survey *survey, LLVMValueRef load)
 {
+    CLP_ASSERT(LLVMIsALoadInst(load));
     search s = {.survey = survey, .load = load};
-    if (find_users(survey, load, &s.users) && is_ever_changed(survey, LLVMGetOperand(load, 0)))
+    bool is_used_outside = find_users(survey, load, &s.users);
+    if (is_used_outside && is_ever_changed(survey, LLVMGetOperand(load, 0)))
         follow(&s, LLVMGetNextInstruction(load), 0);
     while (s.pending.count) {
-        LLVMBasicBlockRef block = LLVMValueAsBasicBlock(s.pending.items[--s.pending.count]);
+        s.pending.count--;
+        LLVMBasicBlockRef block = LLVMValueAsBasicBlock(s.pending.items[s.pending.count]);
         follow(&s, LLVMGetFirstInstruction(block), number_of(&s.passed, block, 0));
     }
     clp_map_free(&s.users);

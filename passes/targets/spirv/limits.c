@@ -7,28 +7,40 @@
 
 #include <string.h>
 
-/* A long switch falls through to others, and a block with many predecessors gets them in groups. */
+static bool has_too_many_predecessors(LLVMBasicBlockRef block)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(block);
+    return LLVMIsAPHINode(first) && LLVMCountIncoming(first) > SPIRV_MOST_PREDECESSORS;
+}
+
+/* A switch with too many cases hands some to another switch, which becomes its default. A block
+ * whose phis are too long gets its predecessors in groups. */
 static void split_branches(LLVMValueRef function)
 {
     bool has_changed = false;
     FOR_BLOCKS (block, function) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-        for (; LLVMGetNumSuccessors(branch) > SPIRV_MOST_CASES + 1; has_changed = true)
+        while (LLVMGetNumSuccessors(branch) > SPIRV_MOST_CASES + 1) { /* the 1 is the default */
             seam_move_cases(branch, SPIRV_MOST_CASES);
+            has_changed = true;
+        }
     }
-    FOR_BLOCKS (block, function)
-        for (LLVMValueRef phi; (phi = LLVMIsAPHINode(LLVMGetFirstInstruction(block))) &&
-                               LLVMCountIncoming(phi) > SPIRV_MOST_PREDECESSORS;
-             has_changed = true)
+    FOR_BLOCKS (block, function) {
+        while (has_too_many_predecessors(block)) {
             seam_group_predecessors(block, SPIRV_MOST_PREDECESSORS);
+            has_changed = true;
+        }
+    }
     if (has_changed)
         seam_order_blocks(function);
 }
 
+/* A helper with too many parameters is inlined and deleted, where that can be done. */
 static bool fit_parameters(LLVMValueRef function, clp_buf *reason)
 {
-    if (LLVMCountParams(function) <= SPIRV_MOST_PARAMETERS ||
-        (!ir_is_kernel(function) && ir_inline_everywhere(function)))
+    if (LLVMCountParams(function) <= SPIRV_MOST_PARAMETERS)
+        return true;
+    if (!ir_is_kernel(function) && ir_inline_everywhere(function))
         return true;
     return clp_fail(reason, "'%.200s' has %u arguments, and SPIR-V allows %d; pass a struct",
                     ir_name(function), LLVMCountParams(function), SPIRV_MOST_PARAMETERS);
@@ -45,7 +57,8 @@ static bool fail_on_text(const char *text, clp_buf *reason)
                     SPIRV_MOST_CHARACTERS);
 }
 
-/* A name that nothing outside the module reads can go. */
+/* A long name is replaced if nothing outside the module reads it. So only a function or a variable
+ * that is visible from outside can fail. */
 static bool fit_name(LLVMValueRef value, clp_buf *reason)
 {
     if (!is_too_long(ir_name(value)))
@@ -74,11 +87,15 @@ static bool fit_names(LLVMValueRef function, clp_buf *reason)
     return fit_name(function, reason);
 }
 
+/* Checks the structs in `type`, which is NULL for what an opaque pointer points to. `seen` has the
+ * structs that were checked before. */
 static bool fit_type(LLVMTypeRef type, clp_map *seen, clp_buf *reason)
 {
-    LLVMTypeKind kind = type ? LLVMGetTypeKind(type) : LLVMVoidTypeKind;
+    if (!type)
+        return true;
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (kind == LLVMArrayTypeKind || kind == LLVMPointerTypeKind)
-        return fit_type(seam_pointee(type), seen, reason);
+        return fit_type(seam_pointee(type), seen, reason); /* which gives an array's element too */
     if (kind != LLVMStructTypeKind || clp_map_get(seen, type, NULL))
         return true;
     clp_map_put(seen, type, 0);
@@ -97,25 +114,28 @@ static bool fit_type(LLVMTypeRef type, clp_map *seen, clp_buf *reason)
 /* The type of memory that an instruction names, or else the type of its result. */
 static LLVMTypeRef type_named_by(LLVMValueRef at)
 {
-    return LLVMIsAAllocaInst(at)          ? LLVMGetAllocatedType(at)
-           : LLVMIsAGetElementPtrInst(at) ? LLVMGetGEPSourceElementType(at)
-                                          : LLVMTypeOf(at);
+    if (LLVMIsAAllocaInst(at))
+        return LLVMGetAllocatedType(at);
+    if (LLVMIsAGetElementPtrInst(at))
+        return LLVMGetGEPSourceElementType(at);
+    return LLVMTypeOf(at);
 }
 
-static bool fit_types(LLVMModuleRef module, clp_buf *reason)
+static bool fit_types(LLVMModuleRef module, clp_map *seen, clp_buf *reason)
 {
-    clp_map seen = {0};
-    bool ok = true;
     FOR_GLOBALS (global, module)
-        ok = ok && fit_type(LLVMGlobalGetValueType(global), &seen, reason);
+        if (!fit_type(LLVMGlobalGetValueType(global), seen, reason))
+            return false;
     FOR_FUNCTIONS (function, module) {
-        for (LLVMValueRef p = LLVMGetFirstParam(function); p; p = LLVMGetNextParam(p))
-            ok = ok && fit_type(LLVMTypeOf(p), &seen, reason);
+        for (LLVMValueRef param = LLVMGetFirstParam(function); param;
+             param = LLVMGetNextParam(param))
+            if (!fit_type(LLVMTypeOf(param), seen, reason))
+                return false;
         FOR_BODY (at, function)
-            ok = ok && fit_type(type_named_by(at), &seen, reason);
+            if (!fit_type(type_named_by(at), seen, reason))
+                return false;
     }
-    clp_map_free(&seen);
-    return ok;
+    return true;
 }
 
 bool spirv_fit_limits(LLVMModuleRef module, clp_buf *reason)
@@ -134,5 +154,8 @@ bool spirv_fit_limits(LLVMModuleRef module, clp_buf *reason)
         if (!fit_name(global, reason))
             return false;
     spirv_split_tables(module);
-    return fit_types(module, reason);
+    clp_map seen = {0};
+    bool ok = fit_types(module, &seen, reason);
+    clp_map_free(&seen);
+    return ok;
 }

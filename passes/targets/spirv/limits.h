@@ -1,13 +1,15 @@
-/* SPIR-V's limits on sizes, and the version that a module needs. */
+/* SPIR-V limits the sizes of things that LLVM does not, and its early versions lack some of OpenCL.
+ * These functions keep a module within the limits, and find the version that it needs. */
 #ifndef PASSES_SPIRV_LIMITS_H
 #define PASSES_SPIRV_LIMITS_H
 
 #include "ir/ir.h"
 
-/* An instruction has at most 65,535 words. The others are the specification's universal limits. */
+/* The first two follow from the 65,535 words that an instruction can have. The others are the
+ * specification's "universal limits". */
 enum {
-    SPIRV_MOST_ELEMENTS = 65535 - 3, /* of one constant */
-    SPIRV_MOST_PREDECESSORS = SPIRV_MOST_ELEMENTS / 2,
+    SPIRV_MOST_ELEMENTS = 65535 - 3, /* of one constant, after its opcode, type and id */
+    SPIRV_MOST_PREDECESSORS = SPIRV_MOST_ELEMENTS / 2, /* of a phi, which has two words for each */
     SPIRV_MOST_MEMBERS = 16383,
     SPIRV_MOST_CASES = 16383,
     SPIRV_MOST_PARAMETERS = 255,
@@ -20,10 +22,9 @@ bool spirv_fit_limits(LLVMModuleRef module, clp_buf *reason);
 /* tables.c. Gives each variable whose initialiser is too long a nested type of the same layout. */
 void spirv_split_tables(LLVMModuleRef module);
 
-/* needed_version.c. The lowest minor version that can hold the module, and what needs that. */
+/* needed_version.c. Returns the lowest x for which SPIR-V 1.x can hold the module. Where that is
+ * above 0, it appends to `cause` what in the module needs the version. */
 unsigned spirv_needed_minor(LLVMModuleRef module, clp_buf *cause);
-/* needed_version.c. Makes the header claim at least that version. */
-void spirv_claim_minor(clp_buf *words, unsigned minor);
 
 /* validate.c. Whether an invalid module would be valid but for the universal limits. */
 bool spirv_only_passes_limits(clp_span words);

@@ -23,15 +23,24 @@ void spirv_hide_names(LLVMModuleRef module)
         hide_function(function);
 }
 
+/* The name that an instruction gives to an id, for people or for the linker. Otherwise "". */
+static const char *name_in(clp_spirv_op op)
+{
+    if (op.opcode == SpvOpName)
+        return clp_spirv_string(op, 2);
+    if (op.opcode == SpvOpDecorate && clp_spirv_word(op, 2) == SpvDecorationLinkageAttributes)
+        return clp_spirv_string(op, 3);
+    return "";
+}
+
 void spirv_restore_names(clp_buf *words)
 {
     FOR_WORDS (op, clp_buf_span(words)) {
-        bool is_linkage =
-            op.opcode == SpvOpDecorate && clp_spirv_word(op, 2) == SpvDecorationLinkageAttributes;
-        const char *name = op.opcode == SpvOpName ? clp_spirv_string(op, 2)
-                           : is_linkage           ? clp_spirv_string(op, 3)
-                                                  : "";
-        if (clp_starts_with(name, HIDDEN))
-            words->data[name - words->data] = '_';
+        const char *name = name_in(op);
+        if (!clp_starts_with(name, HIDDEN))
+            continue;
+        size_t offset = (size_t)(name - words->data); /* the name lies in the buffer itself */
+        CLP_ASSERT(offset < words->size);
+        words->data[offset] = '_';
     }
 }

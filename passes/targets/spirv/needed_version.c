@@ -1,5 +1,5 @@
-/* What OpenCL has that SPIR-V 1.0 lacks. Neither writer reports that: they write a module that is
- * invalid, or end the process. */
+/* Finds what a module uses that SPIR-V 1.0 lacks. Neither writer reports such a thing: they write a
+ * module that is invalid, or end the process. */
 #include "ir/builtins.h"
 #include "ir/metadata.h"
 #include "link/spec_constants.h"
@@ -18,10 +18,8 @@ static bool is_non_uniform(LLVMValueRef function)
 {
     if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function))
         return false;
-    for (size_t i = 0; i < CLP_COUNT(NON_UNIFORM); i++)
-        if (clp_span_starts(builtin_base_name(ir_name(function)), NON_UNIFORM[i]))
-            return true;
-    return false;
+    return clp_span_starts_any(builtin_base_name(ir_name(function)), NON_UNIFORM,
+                               CLP_COUNT(NON_UNIFORM));
 }
 
 unsigned spirv_needed_minor(LLVMModuleRef module, clp_buf *cause)
@@ -43,10 +41,4 @@ unsigned spirv_needed_minor(LLVMModuleRef module, clp_buf *cause)
             return 1;
         }
     return 0;
-}
-
-void spirv_claim_minor(clp_buf *words, unsigned minor)
-{
-    if ((unsigned char)words->data[5] < minor)
-        words->data[5] = (char)minor;
 }

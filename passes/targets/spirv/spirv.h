@@ -1,4 +1,10 @@
-/* SPIR-V from a legalised module: the translator's output, repaired and validated. */
+/* Writes a legalised module as SPIR-V.
+ *
+ * The *writer* is Khronos's SPIR-V translator or, in a build without that, LLVM 22's own back end.
+ * Each has faults. So write.c runs passes on the IR before the writer, and repairs on the words
+ * after it. Functions here that take a module are such passes, and those that take `words` are
+ * repairs, which edit or replace the buffer. Some work in pairs, where the pass leaves a mark that
+ * the repair finds. The comment at the top of each file tells the fault that it works round. */
 #ifndef PASSES_SPIRV_H
 #define PASSES_SPIRV_H
 
@@ -6,14 +12,15 @@
 #include "ir/named_pass.h"
 
 typedef struct {
-    unsigned minor; /* of SPIR-V 1.x: the highest allowed */
+    unsigned minor; /* the highest x for which SPIR-V 1.x is allowed */
     bool is_exact;  /* write that version even where a lower one serves */
-    bool computes_halves;
-    const clp_list *extensions;
+    bool
+        computes_halves; /* the module needs cl_khr_fp16, and not only loads and stores of halves */
+    const clp_list *extensions;     /* the SPV_* names that the writer may use */
     const clp_list *object_options; /* the build options of an object; NULL for a whole program */
 } spirv_target;
 
-/* write.c. They run in this order just before the writer. */
+/* write.c. These passes run in order just before the writer. */
 extern const named_pass SPIRV_PASSES[];
 /* write.c. Leaves `module` unfit for other use. The result is not validated yet. */
 bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *words, clp_buf *error);
@@ -24,7 +31,7 @@ void spirv_name_loops(LLVMModuleRef module);
 /* loops.c. Turns those names into OpLoopMerge. */
 void spirv_place_loop_merges(clp_buf *words);
 
-/* addresses.c. Before and after the writer. */
+/* addresses.c. The first marks the addresses in initialisers, and the second writes them anew. */
 void spirv_mark_addresses(LLVMModuleRef module);
 void spirv_restore_addresses(clp_buf *words);
 
@@ -39,26 +46,32 @@ void spirv_let_work_items_inline(LLVMModuleRef module);
 void spirv_keep_loads_in_place(LLVMModuleRef module);
 /* back_end.c. Steers the module round the faults of LLVM's own SPIR-V writer. */
 void spirv_prepare_for_back_end(LLVMModuleRef module);
-/* back_end_memory.c and back_end_sizes.c. A size and an alignment follow this in a name. */
+/* back_end_memory.c notes the true sizes of variables and steps in their names, and
+ * back_end_sizes.c checks them. A name is followed by this text, a size and an alignment. */
 #define SPIRV_SIZE_NOTE " clpipe.size "
 void spirv_note_sizes(LLVMModuleRef module);
 void spirv_check_sizes(clp_buf *words);
 /* conversions.c. What replaces a call of convert_*, or NULL when the back end does it right. */
 LLVMValueRef spirv_lower_conversion(LLVMValueRef call, const builtin_signature *signature);
 /* conversions.c. The back end merges two changes of width in a row as if every integer had 64 bits.
- * This puts an addition of zero between them, so it comes after all that builds such changes. */
+ * This pass puts an addition of zero between them, so it must come after every pass that builds
+ * such changes. */
 void spirv_part_resizes(LLVMModuleRef module);
-/* back_end_repair.c. The back end asks for this extension wrongly, for a printf outside its last
- * function. So it is allowed, and then dropped. */
+/* back_end_repair.c. The back end wrongly asks for this extension when a printf is outside the
+ * module's last function. So the extension is allowed, and the repair drops it again. */
 #define SPIRV_PRINTF_EXTENSION "SPV_EXT_relaxed_printf_string_address_space"
 void spirv_repair_back_end(clp_buf *words, bool computes_halves);
 /* composites.c */
 void spirv_mend_composites(clp_buf *words);
+/* samplers.c */
 void spirv_merge_samplers(clp_buf *words);
 /* decorations.c */
 void spirv_drop_repeated_decorations(clp_buf *words);
 /* debug.c */
 void spirv_drop_debug_instructions(clp_buf *words);
+/* version.c. The x of SPIR-V 1.x in a module's header. It is 0 if the header is cut short. */
+unsigned spirv_minor(clp_span words);
+void spirv_set_minor(clp_buf *words, unsigned minor);
 /* version.c. A faster way to SPIR-V 1.4: the translator writes 1.3 with this extension. */
 #define SPIRV_WRAP_EXTENSION "SPV_KHR_no_integer_wrap_decoration"
 bool spirv_can_raise_to_1_4(LLVMModuleRef module);

@@ -1,9 +1,15 @@
-/* A constant array is one instruction, which has a limit. So a longer one becomes rows and a rest,
- * and a packed struct with too many members, as Clang makes of some arrays, a struct of structs.
- * Sizes and alignments stay, so the code reads the variable through its old type. */
+/* In SPIR-V a constant array is one instruction, whose length has a limit. So a longer array
+ * becomes rows and a rest:
+ *
+ *     before:  [70000 x i32]
+ *     after:   { [8 x [8192 x i32]], [4464 x i32] }
+ *
+ * Clang makes a packed struct of some arrays, and one with too many members becomes a struct of
+ * structs in the same way. Sizes and alignments stay, so the code reads the variable through its
+ * old type. */
 #include "targets/spirv/limits.h"
 
-enum { ROW = 8192 };
+enum { ROW = 8192 }; /* elements or members */
 
 static bool is_struct(LLVMTypeRef type)
 {
@@ -31,9 +37,10 @@ static bool has_long_part(LLVMTypeRef type)
     return is_too_long(type) || (is_array(type) && has_long_part(LLVMGetElementType(type)));
 }
 
-/* An array or a struct, as `like` is, of these parts. */
+/* Makes a constant of these parts: an array if `like` is one, or else a struct. */
 static LLVMValueRef aggregate(LLVMTypeRef like, LLVMValueRef *parts, size_t count)
 {
+    CLP_ASSERT(count > 0);
     if (is_array(like))
         return LLVMConstArray(LLVMTypeOf(parts[0]), parts, (unsigned)count);
     return LLVMConstStructInContext(LLVMGetTypeContext(like), parts, (unsigned)count,
@@ -42,30 +49,38 @@ static LLVMValueRef aggregate(LLVMTypeRef like, LLVMValueRef *parts, size_t coun
 
 static LLVMValueRef in_rows(LLVMTypeRef like, const ir_values *parts)
 {
-    ir_values rows = {0};
+    CLP_ASSERT(parts->count >= ROW);
     size_t rest = parts->count % ROW;
-    ir_push(&rows, aggregate(like, parts->items, ROW)); /* it is too long, so it has a row */
-    for (size_t at = ROW; at + ROW <= parts->count; at += ROW)
+    size_t rest_start = parts->count - rest;
+    ir_values rows = {0};
+    size_t at = 0;
+    do {
         ir_push(&rows, aggregate(like, parts->items + at, ROW));
-    LLVMValueRef both[] = {aggregate(like, rows.items, rows.count),
-                           rest ? aggregate(like, parts->items + parts->count - rest, rest) : NULL};
+        at += ROW;
+    } while (at < rest_start);
+    LLVMValueRef all_rows = aggregate(like, rows.items, rows.count);
     ir_values_free(&rows);
-    return rest ? LLVMConstStructInContext(LLVMGetTypeContext(like), both, 2, is_struct(like))
-                : both[0];
+    if (!rest)
+        return all_rows;
+    LLVMValueRef both[] = {all_rows, aggregate(like, parts->items + rest_start, rest)};
+    bool is_packed = is_struct(like);
+    return LLVMConstStructInContext(LLVMGetTypeContext(like), both, 2, is_packed);
 }
 
-/* The new type depends on the old type alone, so the elements of an array stay alike. */
+/* Returns the constant with each long part in rows. The new type depends on the old type alone, so
+ * the elements of an array stay alike. */
 static LLVMValueRef split(LLVMValueRef constant)
 {
     LLVMTypeRef type = LLVMTypeOf(constant);
     if (!has_long_part(type))
         return constant;
     ir_values parts = {0};
-    unsigned count = is_array(type) ? LLVMGetArrayLength(type) : LLVMCountStructElementTypes(type);
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < ir_member_count(type); i++)
         ir_push(&parts, split(LLVMGetAggregateElement(constant, i)));
-    if (count)
-        constant = is_too_long(type) ? in_rows(type, &parts) : aggregate(type, parts.items, count);
+    if (is_too_long(type))
+        constant = in_rows(type, &parts);
+    else if (parts.count)
+        constant = aggregate(type, parts.items, parts.count);
     ir_values_free(&parts);
     return constant;
 }
@@ -81,7 +96,9 @@ static bool needs_splitting(LLVMValueRef constant)
     return is_too_long(LLVMTypeOf(constant));
 }
 
-/* A step into a struct names its type, and one with too many members must not stay. */
+/* A step (a getelementptr) into a struct names the struct's type, and a type with too many members
+ * must not stay in the module. So the step is made in bytes. It may be an instruction or a
+ * constant. */
 static void step_by_bytes(LLVMValueRef variable, LLVMValueRef step)
 {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(variable));
@@ -104,6 +121,7 @@ static void step_by_bytes(LLVMValueRef variable, LLVMValueRef step)
         LLVMReplaceAllUsesWith(step, same);
 }
 
+/* Rewrites the steps into a variable that was a struct, and had the type `old_pointer`. */
 static void forget_members(LLVMValueRef variable, LLVMTypeRef old_pointer)
 {
     ir_values steps = {0};

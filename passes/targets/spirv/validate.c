@@ -1,32 +1,29 @@
-/* SPIRV-Tools: validation and disassembly. */
+/* Validates and disassembles SPIR-V, with Khronos's SPIRV-Tools. Its rules for OpenCL do not cover
+ * every module that clpipe writes, so this file checks the capabilities itself. */
 #include "format/spirv.h"
 #include "targets/spirv/limits.h"
 #include "targets/spirv/spirv.h"
 
 #include <spirv-tools/libspirv.h>
 
-static unsigned minor_version(clp_span words)
-{
-    return words.size > 5 ? (unsigned char)words.data[5] : 0;
-}
-
-/* SPIRV-Tools knows OpenCL up to SPIR-V 1.2, and without the capabilities that cl_khr_* extensions
- * bring. For any other module only the plain environment is left. */
+/* SPIRV-Tools knows OpenCL's rules only up to SPIR-V 1.2, and without the capabilities that
+ * cl_khr_* extensions bring. Any other module is held to the universal rules of its version. */
 static spv_target_env environment_of(clp_span words)
 {
-    static const spv_target_env plain[] = {SPV_ENV_UNIVERSAL_1_2, SPV_ENV_UNIVERSAL_1_3,
-                                           SPV_ENV_UNIVERSAL_1_4, SPV_ENV_UNIVERSAL_1_5,
-                                           SPV_ENV_UNIVERSAL_1_6};
-    unsigned minor = minor_version(words);
+    static const spv_target_env universal[] = {
+        [3] = SPV_ENV_UNIVERSAL_1_3, [4] = SPV_ENV_UNIVERSAL_1_4, [5] = SPV_ENV_UNIVERSAL_1_5};
+    unsigned minor = spirv_minor(words);
+    if (minor >= CLP_COUNT(universal))
+        return SPV_ENV_UNIVERSAL_1_6;
     if (minor > 2)
-        return plain[minor <= 6 ? minor - 2 : 4];
+        return universal[minor];
     FOR_WORDS (op, words) {
         if (op.opcode != SpvOpCapability)
             break;
         uint32_t capability = clp_spirv_word(op, 1);
         if (capability == SpvCapabilityInt64Atomics || capability == SpvCapabilityImageMipmap ||
             capability == SpvCapabilityFloat16)
-            return plain[0];
+            return SPV_ENV_UNIVERSAL_1_2;
     }
     return SPV_ENV_OPENCL_2_2;
 }
@@ -46,11 +43,12 @@ static bool is_opencl_capability(uint32_t capability)
     for (size_t i = 0; i < CLP_COUNT(allowed); i++)
         if (allowed[i] == capability)
             return true;
-    /* The cl_khr_subgroup_* extensions, and those that come with a SPIR-V extension of their own.
-     */
-    return (capability >= SpvCapabilityGroupNonUniform &&
-            capability <= SpvCapabilityGroupNonUniformClustered) ||
-           capability >= SpvCapabilitySubgroupBallotKHR;
+    /* The cl_khr_subgroup_* extensions bring these. */
+    if (capability >= SpvCapabilityGroupNonUniform &&
+        capability <= SpvCapabilityGroupNonUniformClustered)
+        return true;
+    /* The capabilities from this number on come with a SPIR-V extension of their own. */
+    return capability >= SpvCapabilitySubgroupBallotKHR;
 }
 
 static bool check_capabilities(clp_span words, clp_buf *error)
@@ -61,6 +59,7 @@ static bool check_capabilities(clp_span words, clp_buf *error)
     return true;
 }
 
+/* Ends a call of SPIRV-Tools: appends its message if it failed, and frees its objects. */
 static bool finish(spv_context context, spv_result_t result, spv_diagnostic diagnostic,
                    clp_buf *error)
 {
@@ -75,7 +74,11 @@ static bool finish(spv_context context, spv_result_t result, spv_diagnostic diag
     return result == SPV_SUCCESS;
 }
 
-typedef enum { PLAIN, WITH_NAMES, WITHOUT_LIMITS } validation;
+typedef enum {
+    PLAIN,
+    WITH_NAMES,     /* a message gives the names of ids, and not only their numbers */
+    WITHOUT_LIMITS, /* the universal limits on sizes are lifted */
+} validation;
 
 static bool validate(clp_span words, validation kind, clp_buf *error)
 {
@@ -84,9 +87,9 @@ static bool validate(clp_span words, validation kind, clp_buf *error)
     spv_const_binary_t binary = {(const uint32_t *)(const void *)words.data, words.size / 4};
     spv_diagnostic diagnostic = NULL;
     spvValidatorOptionsSetFriendlyNames(options, kind == WITH_NAMES);
-    for (unsigned limit = 0; kind == WITHOUT_LIMITS && limit <= spv_validator_limit_max_id_bound;
-         limit++)
-        spvValidatorOptionsSetUniversalLimit(options, (spv_validator_limit)limit, INT32_MAX);
+    if (kind == WITHOUT_LIMITS)
+        for (unsigned limit = 0; limit <= spv_validator_limit_max_id_bound; limit++)
+            spvValidatorOptionsSetUniversalLimit(options, (spv_validator_limit)limit, INT32_MAX);
     spv_result_t result = spvValidateWithOptions(context, options, &binary, &diagnostic);
     spvValidatorOptionsDestroy(options);
     return finish(context, result, diagnostic, error);
@@ -94,11 +97,13 @@ static bool validate(clp_span words, validation kind, clp_buf *error)
 
 bool spirv_validate(clp_span words, clp_buf *error)
 {
-    /* Naming the ids takes a pass of its own, which only a message needs. */
-    clp_buf plain = {0};
-    bool valid = validate(words, PLAIN, &plain) || validate(words, WITH_NAMES, error);
-    clp_buf_free(&plain);
-    return valid && check_capabilities(words, error);
+    /* Naming the ids takes a pass of its own, so it is done only for a message. */
+    clp_buf ignored = {0};
+    bool is_valid = validate(words, PLAIN, &ignored);
+    clp_buf_free(&ignored);
+    if (!is_valid && !validate(words, WITH_NAMES, error))
+        return false;
+    return check_capabilities(words, error);
 }
 
 bool spirv_only_passes_limits(clp_span words)

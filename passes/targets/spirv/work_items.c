@@ -1,9 +1,11 @@
-/* Calls of the work-item functions, where they trouble the translator or a driver. */
-#include "base/map.h"
+/* Two passes over the calls of the work-item functions, such as get_global_id. One keeps the
+ * translator fast on a module with many kernels, and the other keeps PoCL from aborting. */
+#include "ir/worklist.h"
 #include "optimise/convergence.h"
 #include "targets/spirv/spirv.h"
 
-/* Kernels times calls. At this many the walk takes a few milliseconds. */
+/* The steps of the translator's walk, which are kernels times calls. At this many the walk takes a
+ * few milliseconds. */
 enum { MOST_STEPS = 250000 };
 
 static bool is_work_item_function(LLVMValueRef function)
@@ -16,7 +18,7 @@ static bool is_work_item_function(LLVMValueRef function)
             clp_span_is(base, "get_work_dim"));
 }
 
-/* A function that does `call` with its own parameters. */
+/* Makes a function that calls what `call` does, and passes on its own parameter if it has one. */
 static LLVMValueRef make_helper(LLVMValueRef call)
 {
     LLVMModuleRef module = ir_module_of(call);
@@ -30,7 +32,7 @@ static LLVMValueRef make_helper(LLVMValueRef call)
         ir_at_end(LLVMAppendBasicBlockInContext(LLVMGetModuleContext(module), helper, ""));
     LLVMValueRef dimension = LLVMGetFirstParam(helper);
     LLVMValueRef result = LLVMBuildCall2(b, LLVMGetCalledFunctionType(call), ir_callee(call),
-                                         &dimension, dimension != NULL, "");
+                                         &dimension, LLVMCountParams(helper), "");
     LLVMSetInstructionCallConv(result, LLVMSPIRFUNCCallConv);
     LLVMBuildRet(b, result);
     return helper;
@@ -39,9 +41,13 @@ static LLVMValueRef make_helper(LLVMValueRef call)
 static void route_through_helper(LLVMValueRef function)
 {
     ir_values calls = ir_calls_of(function);
-    LLVMValueRef helper = calls.count > 1 ? make_helper(calls.items[0]) : NULL;
-    for (size_t i = 0; helper && i < calls.count; i++)
-        LLVMSetOperand(calls.items[i], LLVMGetNumArgOperands(calls.items[i]), helper);
+    if (calls.count > 1) {
+        LLVMValueRef helper = make_helper(calls.items[0]);
+        for (size_t i = 0; i < calls.count; i++) {
+            unsigned callee_operand = LLVMGetNumArgOperands(calls.items[i]);
+            LLVMSetOperand(calls.items[i], callee_operand, helper);
+        }
+    }
     ir_values_free(&calls);
 }
 
@@ -52,36 +58,37 @@ void spirv_gather_work_items(LLVMModuleRef module)
 {
     uint64_t kernels = 0, calls = 0;
     FOR_FUNCTIONS (function, module) {
-        kernels += ir_is_kernel(function);
+        if (ir_is_kernel(function))
+            kernels++;
         if (is_work_item_function(function))
             FOR_USES (use, function)
                 calls++;
     }
+    if (kernels * calls <= MOST_STEPS)
+        return;
     FOR_FUNCTIONS (function, module)
-        if (kernels * calls > MOST_STEPS && is_work_item_function(function))
+        if (is_work_item_function(function))
             route_through_helper(function);
 }
 
-/* PoCL 6.0 must inline each function that asks for its work-item or meets others, and aborts the
- * process where DontInline stops that. */
+/* PoCL 6.0 must inline each function that, itself or through its callees, calls a work-item
+ * function or a collective one such as a barrier. It aborts the process where SPIR-V's DontInline
+ * stops that. So such functions lose the attributes that become DontInline. */
 void spirv_let_work_items_inline(LLVMModuleRef module)
 {
-    ir_values pending = {0};
-    clp_map seen = {0};
+    worklist functions = {0};
     FOR_FUNCTIONS (function, module)
         if (is_work_item_function(function) || convergence_is_collective(function))
-            ir_push(&pending, function);
-    while (pending.count) {
-        LLVMValueRef function = pending.items[--pending.count];
-        if (clp_map_get(&seen, function, NULL) || !LLVMGetFirstUse(function))
+            worklist_add(&functions, function);
+    for (size_t i = 0; i < functions.all.count; i++) {
+        LLVMValueRef function = functions.all.items[i];
+        if (!LLVMGetFirstUse(function))
             continue;
-        clp_map_put(&seen, function, 0);
         ir_remove_attribute(function, "optnone");
         ir_remove_attribute(function, "noinline");
         FOR_USES (use, function)
             if (LLVMIsACallInst(LLVMGetUser(use)))
-                ir_push(&pending, ir_function_of(LLVMGetUser(use)));
+                worklist_add(&functions, ir_function_of(LLVMGetUser(use)));
     }
-    ir_values_free(&pending);
-    clp_map_free(&seen);
+    worklist_free(&functions);
 }

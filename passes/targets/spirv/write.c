@@ -1,4 +1,6 @@
-/* Prepares a module for the translator or the back end, runs that, and mends what comes out. */
+/* Writes SPIR-V in three steps: SPIRV_PASSES prepare the module, the writer (the translator or the
+ * back end) runs, and `repair` mends the words that come out. spirv.h lists the files that do each
+ * part. */
 #include "ir/metadata.h"
 #include "ir/named_spaces.h"
 #include "legalise/legalise.h"
@@ -85,8 +87,9 @@ const named_pass SPIRV_PASSES[] = {
 
 static void repair(const spirv_target *target, clp_buf *words)
 {
+    /* For 1.0 the translator may have been allowed 1.1: see run_writer. */
     if (target->is_exact || target->minor == 0)
-        words->data[5] = (char)target->minor;
+        spirv_set_minor(words, target->minor);
     spirv_keep_to_version(words);
     spirv_restore_names(words);
     spirv_place_loop_merges(words);
@@ -103,15 +106,16 @@ static void repair(const spirv_target *target, clp_buf *words)
     spec_merge_copies(words);
 }
 
-bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *words, clp_buf *error)
+/* Runs the passes and the writer, with the version and the extensions that the writer needs. */
+static bool run_writer(LLVMModuleRef module, const spirv_target *target, bool raises_to_1_4,
+                       clp_buf *words, clp_buf *error)
 {
     clp_list extensions = {0};
     clp_list_extend(&extensions, target->extensions);
     if (uses_back_end())
         clp_list_add(&extensions, SPIRV_PRINTF_EXTENSION);
     seam_spirv_target writer = {.highest_minor = target->minor};
-    bool raises = uses_translator() && target->minor == 4 && spirv_can_raise_to_1_4(module);
-    if (raises) {
+    if (raises_to_1_4) {
         clp_list_add(&extensions, SPIRV_WRAP_EXTENSION);
         writer.highest_minor = 3;
     }
@@ -120,21 +124,31 @@ bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *word
         writer.highest_minor = 1;
     writer.extensions = (const char *const *)extensions.items;
     writer.extension_count = extensions.count;
-    clp_list notes = {0};
-    if (target->object_options)
-        link_take_notes(module, target->object_options, &notes);
-    /* It would verify the whole module after each of its steps. We validate the result. */
+    /* The translator would verify the whole module after each of its steps. That is not needed,
+     * since the result is validated. */
     if (uses_translator())
         seam_default_option("spirv-verify-regularize-passes", "false");
-    bool ok = named_pass_run_all(SPIRV_PASSES, module, error) &&
-              seam_write_spirv(module, &writer, ir_writer(words), ir_writer(error));
-    if (ok && raises)
-        spirv_raise_to_1_4(words);
+    bool ok = named_pass_run_all(SPIRV_PASSES, module, error);
     if (ok)
-        repair(target, words);
-    if (ok && notes.count)
-        link_write_notes(&notes, words);
-    clp_list_free(&notes);
+        ok = seam_write_spirv(module, &writer, ir_writer(words), ir_writer(error));
     clp_list_free(&extensions);
+    return ok;
+}
+
+bool spirv_write(LLVMModuleRef module, const spirv_target *target, clp_buf *words, clp_buf *error)
+{
+    bool raises_to_1_4 = uses_translator() && target->minor == 4 && spirv_can_raise_to_1_4(module);
+    clp_list notes = {0}; /* what a later link must know of an object */
+    if (target->object_options)
+        link_take_notes(module, target->object_options, &notes);
+    bool ok = run_writer(module, target, raises_to_1_4, words, error);
+    if (ok) {
+        if (raises_to_1_4)
+            spirv_raise_to_1_4(words);
+        repair(target, words);
+        if (notes.count)
+            link_write_notes(&notes, words);
+    }
+    clp_list_free(&notes);
     return ok;
 }
