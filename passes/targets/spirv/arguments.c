@@ -102,20 +102,28 @@ static void exchange_as_integers(LLVMValueRef call)
     clp_buf_free(&name);
 }
 
+static bool exchanges_reals(LLVMValueRef call, const char *base, const char *mangled)
+{
+    unsigned count = LLVMGetNumArgOperands(call);
+    return clp_starts_with(base, "atomic_compare_exchange") && count >= TYPED_ARGUMENTS &&
+           count <= BUILTIN_MAX_ARGS &&
+           (strstr(mangled, "_Atomicf") || strstr(mangled, "_Atomicd"));
+}
+
+/* This function may delete the call. */
 static void fix_call(LLVMValueRef call, const char *base)
 {
     const char *mangled = ir_name(ir_callee(call));
-    if (clp_has_word("get_global_id get_local_id get_group_id get_global_offset", base))
+    if (clp_has_word("get_global_id get_local_id get_group_id get_global_offset", base)) {
         guard_dimension(call, 0);
-    else if (clp_has_word("get_global_size get_local_size get_num_groups get_enqueued_local_size",
-                          base))
+    } else if (clp_has_word("get_global_size get_local_size get_num_groups get_enqueued_local_size",
+                            base)) {
         guard_dimension(call, 1);
-    else
+    } else {
         fix_ordering(call, base, mangled);
-    unsigned count = LLVMGetNumArgOperands(call);
-    if (clp_starts_with(base, "atomic_compare_exchange") && count >= TYPED_ARGUMENTS &&
-        count <= BUILTIN_MAX_ARGS && (strstr(mangled, "_Atomicf") || strstr(mangled, "_Atomicd")))
-        exchange_as_integers(call);
+        if (exchanges_reals(call, base, mangled))
+            exchange_as_integers(call);
+    }
 }
 
 void spirv_fix_arguments(LLVMModuleRef module)
