@@ -1,14 +1,18 @@
-/* OpenCL build options: what each means for an image that was compiled before it was given. */
+/* Lists of OpenCL's build options: parsing the text that clBuildProgram takes, comparing and
+ * joining lists, and spelling a list as text again. option_table.h says what each option means.
+ *
+ * A parsed list has one item for each option, in one spelling, so "-D N -I dir" becomes "-DN=1" and
+ * "-Idir". The other functions take such lists. */
 #ifndef CLP_BUILD_OPTIONS_H
 #define CLP_BUILD_OPTIONS_H
 
 #include "source/option_table.h"
 
-/* One word an option, with values joined on and a bare -DNAME as -DNAME=1. `text` may be NULL. */
+/* Adds the options in `text`, which may be NULL. */
 bool clp_options_parse(const char *text, clp_list *options, clp_buf *error);
 /* The same, as a driver reads the text. */
 bool clp_options_parse_as(clp_quoting quoting, const char *text, clp_list *options, clp_buf *error);
-/* Adds one option in that spelling. */
+/* Adds one option, in the spelling of a parsed list. */
 void clp_options_add(clp_list *options, const char *option);
 
 bool clp_option_is_macro(const char *option);
@@ -20,18 +24,21 @@ bool clp_options_set_macro(const clp_list *options, clp_span name);
 bool clp_option_shapes_code(const char *option);
 /* Whether an image honours the option, whatever it was compiled with. */
 bool clp_option_suits_any_image(const char *option);
-/* Whether the language that the options name has the option always. */
+/* Whether the option of `row` always holds in the language that the options name. */
 bool clp_options_imply(const clp_list *options, const clp_build_option *row);
-/* The first wanted option that an image built with `built` does not honour, or NULL. */
-const char *clp_options_unmet(const clp_list *wanted, const clp_list *built);
+/* Appends the options as text for clBuildProgram. */
+void clp_options_format(const clp_list *options, clp_buf *out);
 
+/* overrides.c. Each takes time in proportion to the lists, and marks `out` when memory runs out. */
+
+/* The first wanted option that an image built with `built` does not honour, or NULL. When memory
+ * runs out, no option counts as honoured. */
+const char *clp_options_unmet(const clp_list *wanted, const clp_list *built);
 /* Adds the options that no later one overrides. */
 void clp_options_final(const clp_list *options, clp_list *out);
 /* Adds the options that are not in force in `others`. */
 void clp_options_subtract(const clp_list *options, const clp_list *others, clp_list *out);
 /* Adds `built` and then `wanted`, less what `wanted` overrides. */
 void clp_options_merge(const clp_list *built, const clp_list *wanted, clp_list *out);
-/* Spells options for clBuildProgram. */
-void clp_options_format(const clp_list *options, clp_buf *out);
 
 #endif
