@@ -16,9 +16,9 @@ const clp_driver CLP_DRIVERS[] = {
      .keeps_argument_info = true, .fixes_binary_when_asked = true, .most_kernels_to_save = 2,
      .own_cache_switch = "POCL_KERNEL_CACHE", .own_cache_folder = "POCL_CACHE_DIR"},
     {"intel", "Intel's driver", "Intel", .quoting = CLP_QUOTES_FULL_ESCAPES, .needs_language = true,
+     .sub_group_language = "-cl-std=CL2.0", /* for the CPU runtime 2026 */
      .query_arch = clp_intel_query_arch, .widens_uniform_calls = true,
-     .variables = {"CL_CONFIG_", "VOLCANO_", "IGC_", "NEO", "Override",
-                                                       "Inject"},
+     .variables = {"CL_CONFIG_", "VOLCANO_", "IGC_", "NEO", "Override", "Inject"},
      .option_variables = "IGC_ExtraOCLOptions InjectApiBuildOptions",
      .library_files = "cl.cfg", .local_files = "igdrcl.config neo.config"},
     {"nvidia", "NVIDIA's driver", "NVIDIA", .query_arch = clp_nvidia_query_arch,
@@ -49,6 +49,7 @@ const size_t CLP_DRIVER_COUNT = CLP_COUNT(CLP_DRIVERS);
 
 const clp_driver *clp_driver_of(const char *platform_name)
 {
+    CLP_ASSERT(!*CLP_DRIVERS[CLP_DRIVER_COUNT - 1].platform); /* so the search ends */
     const clp_driver *driver = CLP_DRIVERS;
     while (!clp_starts_with(platform_name, driver->platform))
         driver++;

@@ -8,7 +8,7 @@
 extern const clp_driver CLP_DRIVERS[];
 extern const size_t CLP_DRIVER_COUNT;
 
-/* Never NULL. */
+/* Neither gives NULL: an unknown driver has the table's last row. */
 const clp_driver *clp_driver_of(const char *platform_name);
 const clp_driver *clp_driver_of_device(cl_device_id device);
 

@@ -5,8 +5,10 @@
 
 #include "base/strings.h"
 
-#define CLP_DAMAGED_BINARY "the device binary is damaged or cut short"
-
+/* Whether `data` starts as an ELF file does. */
+bool clp_is_elf(clp_span data);
+/* The e_type of an ELF file, or 0 if `data` is none. */
+unsigned clp_elf_type(clp_span data);
 /* The machine that an ELF file is for, or 0 if `data` is none. */
 unsigned clp_elf_machine(clp_span data);
 /* Whether the file holds all that its headers promise. */

@@ -23,7 +23,8 @@ typedef unsigned clp_form_set;
 #define CLP_FORM_BIT(form) (1U << (form))
 #define CLP_ALL_FORMS (CLP_FORM_BIT(CLP_FORM_COUNT) - 1)
 
-/* For read_needs: the need of code whose widest argument to a builtin has that many bits. */
+/* For a form's read_needs. Adds the need of code whose widest argument to a builtin has that many
+ * bits. Up to 128 bits there is none, and a vector of 192 counts as 256. */
 static inline void clp_need_builtin_vectors(unsigned bits, clp_list *needs)
 {
     if (bits > 128)

@@ -16,7 +16,7 @@ typedef struct {
     const char *prefix;
     bool (*is_valid)(const char *name);
     const char *expected; /* for the message about another name */
-    /* Optional. Where older profiles have the number that follows the prefix. */
+    /* Optional. The key under which older saved profiles have the number after the prefix. */
     const char *profile_key;
     /* Optional. Adds the usual names, of which a message offers the nearest. */
     void (*list_names)(clp_list *names);
@@ -27,16 +27,19 @@ typedef struct {
     const char *title;                 /* in messages */
     const char *ending, *other_ending; /* of a bare file; the second may be NULL */
     const char *text_ending;           /* of what -S writes, or NULL */
-    const char *text_name;             /* for that in --emit, or NULL */
+    const char *text_name;             /* of that text in --emit, or NULL */
     bool is_text;
     unsigned rank; /* the loader tries the lowest first; above 0, and no two are equal */
 
     const clp_arches *arches; /* NULL for a form that is no vendor's own */
     bool is_for_one_arch;
-    bool is_default;     /* a bundle has it unasked: for a vendor's, when --arch names the vendor */
+    /* A bundle has this form unasked. For a vendor's form, --arch must name the vendor. */
+    bool is_default;
     bool is_device_code; /* the compiler cannot read it, and the cache cannot better it */
     /* The driver's own compiler made it from IL, so the build options have acted on it. */
     bool is_drivers_build;
+    /* It is IL, or was compiled from IL, so a driver with `needs_language` gets -cl-std with it. */
+    bool takes_language;
     bool needs_tool; /* it takes more than clpipe-cc to make */
 
     /* Its signature: an ELF file's machine, a test, or both. */
@@ -48,18 +51,22 @@ typedef struct {
     const char *(*read_options)(clp_span data);
     /* Optional. What a bare file says of how it was made. */
     const char *(*read_producer)(clp_span data);
+    /* Optional. Whether the code has a barrier for a sub-group: see `sub_group_language` in
+     * opencl/driver_row.h. */
+    bool (*has_sub_group_barrier)(clp_span data);
     /* Optional. Appends the image with these values for its late constants. */
     void (*set_late)(clp_span data, const clp_late_set *late, clp_buf *out);
     /* Optional. Appends the path of a vendor's library, if clpipe-cc would find one by these flags.
      */
     bool (*find_library)(const clp_list *flags, clp_buf *path);
-    /* How the needs that it owns start, and their check, which gets the rest of the word. */
+    /* The form owns the needs that start with `need`, such as "ptx-sm". `meets_need` gets the rest
+     * of such a word, and gives the reason when the device falls short. */
     const char *need;
     bool (*meets_need)(const clp_device *device, const char *value, clp_buf *reason);
-    /* Optional. Of images that fit equally well, the loader takes the one with the most of this. */
+    /* Optional. Of images that fit equally well, the loader takes the one that scores highest. */
     unsigned (*exactness)(const char *needs);
 
-    /* NULL when every device does. */
+    /* Whether the device loads this form at all. NULL when every device does. */
     bool (*is_taken_by)(const clp_device *device);
     /* Optional. False, with the reason, where the driver is known to refuse bytes like these. */
     bool (*is_read_by)(const clp_device *device, clp_span data, clp_buf *reason);

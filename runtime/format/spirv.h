@@ -25,8 +25,8 @@ const char *clp_spirv_string(clp_spirv_op op, size_t index);
 #define FOR_WORDS(op, module)                                                                      \
     for (clp_spirv_op op = clp_spirv_first(module); (op).count; (op) = clp_spirv_next(op))
 
-bool clp_spirv_has_sub_group_barrier(clp_span module);
-/* spirv_builtins.c. For a module with a whole header. False when out of memory. */
+/* spirv_builtins.c. Adds the needs "builtin:NAME" and "builtin-vector:BITS" of a module that has a
+ * whole header. False when out of memory. */
 bool clp_spirv_add_builtin_needs(clp_span module, clp_list *needs);
 
 #endif

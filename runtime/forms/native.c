@@ -1,62 +1,58 @@
-/* Drivers' own binaries: whose they are, and whether they are whole. */
-#include "format/elf.h"
-#include "forms/sniff.h"
+/* The form "native": a binary that a driver made. Another driver may crash on such a binary, so the
+ * table here tells whose it is, and that becomes the image's need "driver:NAME". */
+#include "format/binary_kind.h"
 #include "opencl/device_info.h"
-#include "vendors/intel/binary.h"
 
-#include <string.h>
+#define DRIVER_NEED "driver:"
 
-enum { ELF_MACHINE_AMDGPU = 224 };
+extern const clp_binary_kind CLP_POCL_BINARY, CLP_AMD_BINARY, CLP_INTEL_BINARY;
 
-/* After its header come files and then kernels, each starting with its size. Versions 9 and 11 are
- * those of PoCL 3.1 and 7.1. */
-static bool pocl_is_whole(clp_span data)
+/* The first row that matches counts, so the row that takes any ELF file is last. */
+static const clp_binary_kind *const KINDS[] = {
+    &CLP_POCL_BINARY,
+    &CLP_AMD_BINARY,
+    &CLP_INTEL_BINARY,
+};
+
+/* NULL for bytes of no known kind. */
+static const clp_binary_kind *kind_of(clp_span data)
 {
-    enum { VERSION_AT = 16, KERNELS_AT = 20, FILES_AT = 32, HEADER_SIZE = 77 };
-    if (data.size < HEADER_SIZE)
-        return false;
-    uint64_t version = clp_get_le(data.data + VERSION_AT, 4), at = HEADER_SIZE;
-    if (version != 9 && version != 11)
-        return true;
-    at += version == 11 ? 8 : 0;
-    for (uint64_t left = clp_get_le(data.data + FILES_AT, 4); left--;) {
-        if (!clp_span_holds(data, at, 8) ||
-            !clp_span_holds(data, at + 8, clp_get_le(data.data + at, 8)))
-            return false;
-        at += 8 + clp_get_le(data.data + at, 8);
-    }
-    for (uint64_t left = clp_get_le(data.data + KERNELS_AT, 4); left--;) {
-        uint64_t size = clp_span_holds(data, at, 8) ? clp_get_le(data.data + at, 8) : 0;
-        if (!size || !clp_span_holds(data, at, size))
-            return false;
-        at += size;
-    }
-    return at <= data.size;
+    for (size_t i = 0; i < CLP_COUNT(KINDS); i++)
+        if (KINDS[i]->has_signature(data))
+            return KINDS[i];
+    return NULL;
 }
 
 static bool has_signature(clp_span data)
 {
-    return clp_span_starts(data, "\177ELF") ||
-           (data.size >= 8 && memcmp(data.data, "poclbin", 8) == 0);
+    return kind_of(data) != NULL;
 }
 
 static bool read_needs(clp_span data, clp_list *needs, clp_buf *error)
 {
-    if (clp_span_starts(data, "poclbin")) {
-        clp_list_add(needs, "driver:pocl");
-        return pocl_is_whole(data) || clp_fail(error, CLP_DAMAGED_BINARY);
-    }
-    clp_list_add(needs,
-                 clp_elf_machine(data) == ELF_MACHINE_AMDGPU ? "driver:amd" : "driver:intel");
-    if (clp_intel_is_gpu_code(data))
+    const clp_binary_kind *kind = kind_of(data);
+    if (!kind)
+        return clp_fail(error, CLP_DAMAGED_BINARY);
+    clp_list_addf(needs, DRIVER_NEED "%s", kind->driver);
+    if (kind->is_gpu_code && kind->is_gpu_code(data))
         clp_list_add(needs, "gpu");
-    return clp_elf_check(data, error);
+    return kind->check(data, error);
 }
 
 static bool has_driver(const clp_device *device, const char *name, clp_buf *reason)
 {
-    return clp_equal(name, device->driver->name) ||
-           clp_fail(reason, "it is a binary of another driver (%s)", name);
+    if (!clp_equal(name, device->driver->name))
+        return clp_fail(reason, "it is a binary of another driver (%s)", name);
+    return true;
+}
+
+/* A bundle may hold a binary of no known kind, since it records the device that made the binary. */
+static bool is_read_by(const clp_device *device, clp_span data, clp_buf *reason)
+{
+    const clp_binary_kind *kind = kind_of(data);
+    if (!kind || !kind->is_read_by)
+        return true;
+    return kind->is_read_by(device, data, reason);
 }
 
 const clp_form_row CLP_NATIVE_FORM = {
@@ -69,7 +65,7 @@ const clp_form_row CLP_NATIVE_FORM = {
     .needs_tool = true,
     .has_signature = has_signature,
     .read_needs = read_needs,
-    .need = "driver:",
+    .need = DRIVER_NEED,
     .meets_need = has_driver,
-    .is_read_by = clp_intel_reads_format,
+    .is_read_by = is_read_by,
 };

@@ -1,3 +1,5 @@
+/* The form "spirv". The runtime has no SPIR-V tools, so this walks the module's words to learn that
+ * it is whole and what it needs of a device, and to give its late constants their values. */
 #include "format/spirv.h"
 
 #include "format/late.h"
@@ -5,12 +7,24 @@
 
 #include <string.h>
 
+/* Where operands lie in their instructions. Word 0 has the opcode. */
+enum { CONSTANT_TYPE = 1, CONSTANT_ID = 2, CONSTANT_VALUE = 3 };
+enum { DECORATED_ID = 1, DECORATION = 2, DECORATION_VALUE = 3 };
+enum { ADDRESSING_MODEL = 1, MEMORY_MODEL = 2 };
+enum { SOURCE_LANGUAGE = 1, SOURCE_VERSION = 2 };
+enum { CAPABILITY = 1, EXECUTION_MODE = 2, BARRIER_SCOPE = 1, COLLECTIVE_SCOPE = 3 };
+/* Bytes of the module's header. */
+enum { MINOR_VERSION_AT = 5, MAJOR_VERSION_AT = 6 };
+enum { WORD_SIZE = 4 };
+
 static bool is_constant(clp_span module, uint32_t id, uint32_t value)
 {
-    FOR_WORDS (op, module)
-        if (op.opcode == SpvOpFunction ||
-            (op.opcode == SpvOpConstant && clp_spirv_word(op, 2) == id))
-            return op.opcode == SpvOpConstant && clp_spirv_word(op, 3) == value;
+    FOR_WORDS (op, module) {
+        if (op.opcode == SpvOpFunction)
+            break; /* constants come before the functions */
+        if (op.opcode == SpvOpConstant && clp_spirv_word(op, CONSTANT_ID) == id)
+            return clp_spirv_word(op, CONSTANT_VALUE) == value;
+    }
     return false;
 }
 
@@ -21,21 +35,21 @@ typedef struct {
 
 static bool uses_scope(clp_span module, scoped_ops ops, SpvScope scope)
 {
-    uint32_t other_scope = 0;
+    uint32_t checked_id = 0; /* most instructions repeat one id, which is looked up once */
     FOR_WORDS (op, module) {
-        if (op.opcode < ops.first || op.opcode > ops.last ||
-            clp_spirv_word(op, ops.scope_word) == other_scope)
+        if (op.opcode < ops.first || op.opcode > ops.last)
             continue;
-        other_scope = clp_spirv_word(op, ops.scope_word);
-        if (is_constant(module, other_scope, scope))
+        uint32_t id = clp_spirv_word(op, ops.scope_word);
+        if (id != checked_id && is_constant(module, id, scope))
             return true;
+        checked_id = id;
     }
     return false;
 }
 
-bool clp_spirv_has_sub_group_barrier(clp_span module)
+static bool has_sub_group_barrier(clp_span module)
 {
-    scoped_ops barriers = {SpvOpControlBarrier, SpvOpControlBarrier, 1};
+    scoped_ops barriers = {SpvOpControlBarrier, SpvOpControlBarrier, BARRIER_SCOPE};
     return uses_scope(module, barriers, SpvScopeSubgroup);
 }
 
@@ -43,17 +57,18 @@ bool clp_spirv_has_sub_group_barrier(clp_span module)
  */
 static bool has_work_group_functions(clp_span module)
 {
-    scoped_ops collectives = {SpvOpGroupAll, SpvOpGroupSMax, 3};
+    scoped_ops collectives = {SpvOpGroupAll, SpvOpGroupSMax, COLLECTIVE_SCOPE};
     return uses_scope(module, collectives, SpvScopeWorkgroup);
 }
 
 static const char *need_of(clp_spirv_op op)
 {
-    if (op.opcode == SpvOpExecutionMode && clp_spirv_word(op, 2) == SpvExecutionModeInitializer)
+    if (op.opcode == SpvOpExecutionMode &&
+        clp_spirv_word(op, EXECUTION_MODE) == SpvExecutionModeInitializer)
         return "constructors";
     if (op.opcode != SpvOpCapability)
         return NULL;
-    switch (clp_spirv_word(op, 1)) {
+    switch (clp_spirv_word(op, CAPABILITY)) {
     case SpvCapabilityFloat64:
         return "cl_khr_fp64";
     case SpvCapabilityFloat16:
@@ -73,34 +88,48 @@ static const char *need_of(clp_spirv_op op)
     }
 }
 
-static bool read_needs(clp_span data, clp_list *needs, clp_buf *error)
+/* Adds the needs that single instructions have, and finds the addressing model. False for a shader,
+ * and for a module that is not whole. */
+static bool read_instructions(clp_span module, clp_list *needs, uint32_t *addressing,
+                              clp_buf *error)
 {
-    if (data.size >= 4 && clp_get_le(data.data, 4) != SpvMagicNumber)
-        return clp_fail(error, "the SPIR-V is big-endian, which clpipe does not read");
-    clp_spirv_op op = clp_spirv_first(data);
-    uint32_t addressing = 0;
-    unsigned last = 0;
-    size_t entries = 0, functions = 0;
+    unsigned last_opcode = 0;
+    size_t kernels = 0, functions = 0;
+    clp_spirv_op op = clp_spirv_first(module);
     for (; op.count; op = clp_spirv_next(op)) {
         const char *need = need_of(op);
         if (need)
             clp_list_add_once(needs, need);
-        if (op.opcode == SpvOpMemoryModel && clp_spirv_word(op, 2) != SpvMemoryModelOpenCL)
-            return clp_fail(error, "the SPIR-V is a graphics shader, not an OpenCL program");
-        if (op.opcode == SpvOpMemoryModel)
-            addressing = clp_spirv_word(op, 1);
-        entries += op.opcode == SpvOpEntryPoint;
-        functions += op.opcode == SpvOpFunction;
-        last = op.opcode;
+        if (op.opcode == SpvOpMemoryModel) {
+            if (clp_spirv_word(op, MEMORY_MODEL) != SpvMemoryModelOpenCL)
+                return clp_fail(error, "the SPIR-V is a graphics shader, not an OpenCL program");
+            *addressing = clp_spirv_word(op, ADDRESSING_MODEL);
+        } else if (op.opcode == SpvOpEntryPoint) {
+            kernels++;
+        } else if (op.opcode == SpvOpFunction) {
+            functions++;
+        }
+        last_opcode = op.opcode;
     }
-    if (op.bytes != op.end || !addressing || functions < entries ||
-        (functions && last != SpvOpFunctionEnd))
+    bool ends_in_function = functions && last_opcode != SpvOpFunctionEnd;
+    if (op.bytes != op.end || !*addressing || functions < kernels || ends_in_function)
         return clp_fail(error, "the SPIR-V is damaged or cut short");
+    return true;
+}
+
+static bool read_needs(clp_span data, clp_list *needs, clp_buf *error)
+{
+    if (data.size >= WORD_SIZE && clp_get_le(data.data, WORD_SIZE) != SpvMagicNumber)
+        return clp_fail(error, "the SPIR-V is big-endian, which clpipe does not read");
+    uint32_t addressing = 0;
+    if (!read_instructions(data, needs, &addressing, error))
+        return false;
     if (!clp_spirv_add_builtin_needs(data, needs))
         return clp_fail(error, "out of memory");
     if (has_work_group_functions(data))
         clp_list_add(needs, "__opencl_c_work_group_collective_functions");
-    clp_list_addf(needs, "spirv%u.%u", (unsigned char)data.data[6], (unsigned char)data.data[5]);
+    clp_list_addf(needs, "spirv%u.%u", (unsigned char)data.data[MAJOR_VERSION_AT],
+                  (unsigned char)data.data[MINOR_VERSION_AT]);
     clp_list_add(needs, addressing == SpvAddressingModelPhysical32 ? "addr32" : "addr64");
     return true;
 }
@@ -114,41 +143,66 @@ static const char *read_options(clp_span data)
                      {102000, "-cl-std=CL1.2"}, {200000, "-cl-std=CL2.0"},
                      {300000, "-cl-std=CL3.0"}, {301000, "-cl-std=CL3.1"}};
     FOR_WORDS (op, data) {
-        if (op.opcode != SpvOpSource || clp_spirv_word(op, 1) != SpvSourceLanguageOpenCL_C)
+        if (op.opcode != SpvOpSource ||
+            clp_spirv_word(op, SOURCE_LANGUAGE) != SpvSourceLanguageOpenCL_C)
             continue;
         for (size_t i = 0; i < CLP_COUNT(languages); i++)
-            if (clp_spirv_word(op, 2) == languages[i].version)
+            if (clp_spirv_word(op, SOURCE_VERSION) == languages[i].version)
                 return languages[i].option;
     }
     return "";
 }
 
-/* Each becomes an ordinary constant, since few drivers can set a specialisation constant. */
+/* The index of the late constant whose SpecId this instruction gives, or else `count`. */
+static size_t late_decorated_by(clp_spirv_op op, size_t count)
+{
+    if (op.opcode != SpvOpDecorate || clp_spirv_word(op, DECORATION) != SpvDecorationSpecId)
+        return count;
+    uint32_t index = clp_spirv_word(op, DECORATION_VALUE) - CLP_FIRST_LATE_ID;
+    return index < count ? index : count;
+}
+
+/* The index of the late constant that this instruction defines, or else `count`. */
+static size_t late_defined_by(clp_spirv_op op, const uint32_t *ids, size_t count)
+{
+    bool has_32_or_64_bits = op.count == CONSTANT_VALUE + 1 || op.count == CONSTANT_VALUE + 2;
+    if (op.opcode != SpvOpSpecConstant || !has_32_or_64_bits)
+        return count;
+    size_t index = 0;
+    while (index < count && ids[index] != clp_spirv_word(op, CONSTANT_ID))
+        index++;
+    return index;
+}
+
+static void write_as_constant(clp_spirv_op op, uint64_t bits, clp_buf *out)
+{
+    clp_put_le(out, op.count << SpvWordCountShift | SpvOpConstant, WORD_SIZE);
+    clp_put_le(out, clp_spirv_word(op, CONSTANT_TYPE), WORD_SIZE);
+    clp_put_le(out, clp_spirv_word(op, CONSTANT_ID), WORD_SIZE);
+    clp_put_le(out, bits, WORD_SIZE * (op.count - CONSTANT_VALUE));
+}
+
+/* The module holds a late constant as a specialisation constant. Few drivers can set those, so each
+ * becomes an ordinary constant, and loses its SpecId decoration. */
 static void set_late(clp_span data, const clp_late_set *late, clp_buf *out)
 {
-    uint32_t results[CLP_MOST_LATE] = {0};
-    clp_buf_add(out, data.data, (size_t)(clp_spirv_first(data).bytes - data.data));
+    uint32_t ids[CLP_MOST_LATE] = {0};
+    CLP_ASSERT(late->count <= CLP_MOST_LATE);
+    size_t header_size = (size_t)(clp_spirv_first(data).bytes - data.data);
+    clp_buf_add(out, data.data, header_size);
     FOR_WORDS (op, data) {
-        uint32_t index = clp_spirv_word(op, 3) - CLP_FIRST_LATE_ID;
-        if (op.opcode == SpvOpDecorate && clp_spirv_word(op, 2) == SpvDecorationSpecId &&
-            index < late->count) {
-            results[index] = clp_spirv_word(op, 1);
-            continue;
-        }
-        index =
-            op.opcode == SpvOpSpecConstant && (op.count == 4 || op.count == 5) ? 0 : CLP_MOST_LATE;
-        while (index < late->count && results[index] != clp_spirv_word(op, 2))
-            index++;
-        if (index >= late->count) {
-            clp_buf_add(out, op.bytes, 4 * op.count);
-            continue;
-        }
-        clp_put_le(out, op.count << SpvWordCountShift | SpvOpConstant, 4);
-        clp_buf_add(out, op.bytes + 4, 8);
-        clp_put_le(out, late->items[index].bits, 4 * (op.count - 3));
+        size_t decorated = late_decorated_by(op, late->count);
+        size_t defined = late_defined_by(op, ids, late->count);
+        if (decorated < late->count)
+            ids[decorated] = clp_spirv_word(op, DECORATED_ID);
+        else if (defined < late->count)
+            write_as_constant(op, late->items[defined].bits, out);
+        else
+            clp_buf_add(out, op.bytes, WORD_SIZE * op.count);
     }
 }
 
+/* The magic number in either byte order, so that a big-endian module gets its own message. */
 static bool has_signature(clp_span data)
 {
     return clp_span_starts(data, "\x03\x02\x23\x07") || clp_span_starts(data, "\x07\x23\x02\x03");
@@ -156,9 +210,9 @@ static bool has_signature(clp_span data)
 
 static bool reads_version(const clp_device *device, const char *version, clp_buf *reason)
 {
-    return (clp_starts_with(version, "1.") &&
-            (int)clp_number_after(version, ".") <= device->spirv) ||
-           clp_fail(reason, "it is SPIR-V %s, and the device loads up to 1.%d", version,
+    if (clp_starts_with(version, "1.") && (int)clp_number_after(version, ".") <= device->spirv)
+        return true;
+    return clp_fail(reason, "it is SPIR-V %s, and the device loads up to 1.%d", version,
                     device->spirv);
 }
 
@@ -179,9 +233,11 @@ const clp_form_row CLP_SPIRV_FORM = {
     .text_ending = ".spvasm",
     .rank = 50,
     .is_default = true,
+    .takes_language = true,
     .has_signature = has_signature,
     .read_needs = read_needs,
     .read_options = read_options,
+    .has_sub_group_barrier = has_sub_group_barrier,
     .set_late = set_late,
     .need = "spirv",
     .meets_need = reads_version,

@@ -1,5 +1,8 @@
-/* Hands one image to the driver and builds it. */
+/* Makes the driver's calls for one try: creates a program from binaries, IL or source, and builds
+ * it. Each step leaves its status in load->error. A step may give a program and an error too, since
+ * a program that failed still has the build log. */
 #include "load/handover.h"
+#include "source/units.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,16 +26,22 @@ static cl_program create_from_binaries(clp_load *load, const clp_span *data)
     return program;
 }
 
+/* The function of OpenCL 2.1, or else that of cl_khr_il_program, or NULL. */
+static clCreateProgramWithILKHR_fn find_il_function(const clp_device *device)
+{
+    if (device->opencl >= 210 && clp_cl->clCreateProgramWithIL)
+        return clp_cl->clCreateProgramWithIL;
+    void *address = clp_cl->clGetExtensionFunctionAddressForPlatform(device->platform,
+                                                                     "clCreateProgramWithILKHR");
+    clCreateProgramWithILKHR_fn function;
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
 static cl_program create_from_il(clp_load *load, clp_span il)
 {
     const clp_device *device = &load->devices[0];
-    clCreateProgramWithILKHR_fn create =
-        device->opencl >= 210 ? clp_cl->clCreateProgramWithIL : NULL;
-    if (!create) {
-        void *address = clp_cl->clGetExtensionFunctionAddressForPlatform(
-            device->platform, "clCreateProgramWithILKHR");
-        memcpy(&create, &address, sizeof create);
-    }
+    clCreateProgramWithILKHR_fn create = find_il_function(device);
     load->error = CL_INVALID_OPERATION;
     if (load->request.spec_constant_count &&
         (device->opencl < 220 || !clp_cl->clSetProgramSpecializationConstant)) {
@@ -40,21 +49,26 @@ static cl_program create_from_il(clp_load *load, clp_span il)
                       device->opencl < 220 ? "device" : "ICD loader");
         return NULL;
     }
-    cl_program program = create ? create(load->context, il.data, il.size, &load->error) : NULL;
+    if (!create)
+        return NULL;
+    cl_program program = create(load->context, il.data, il.size, &load->error);
     for (size_t i = 0; program && !load->error && i < load->request.spec_constant_count; i++) {
-        const clpipe_spec_constant *c = &load->request.spec_constants[i];
-        load->error = clp_cl->clSetProgramSpecializationConstant(program, c->id, c->size, c->value);
+        const clpipe_spec_constant *constant = &load->request.spec_constants[i];
+        load->error = clp_cl->clSetProgramSpecializationConstant(program, constant->id,
+                                                                 constant->size, constant->value);
     }
     return program;
 }
 
 static cl_program create_from_source(clp_load *load, clp_span text)
 {
-    text = text.size ? text : clp_span_of("\n"); /* a length of 0 would mean "look for a NUL" */
+    if (!text.size)
+        text = clp_span_of("\n"); /* a length of 0 would mean "look for a NUL" */
     return clp_cl->clCreateProgramWithSource(load->context, 1, &text.data, &text.size,
                                              &load->error);
 }
 
+/* Takes the log of the first device that has one, unless the load has a log already. */
 static void collect_log(clp_load *load, cl_program program)
 {
     for (size_t i = 0; program && i < load->device_count && !load->build_log.size; i++)
@@ -64,26 +78,33 @@ static void collect_log(clp_load *load, cl_program program)
 /* Source of several translation units is compiled apart and linked. */
 static cl_program link_units(clp_load *load, clp_span text, const char *options)
 {
-    cl_uint devices = (cl_uint)load->device_count;
-    cl_program *units = NULL, program = NULL;
+    cl_uint device_count = (cl_uint)load->device_count;
+    cl_program *objects = NULL;
     size_t count = 0, capacity = 0;
     load->error = CL_SUCCESS;
-    for (size_t at = 0, length; !load->error && at < text.size; at += length + 1) {
-        length = strnlen(text.data + at, text.size - at);
-        if (!clp_reserve(&units, &capacity, count + 1, sizeof(cl_program)))
+    for (size_t offset = 0; !load->error && offset < text.size;) {
+        clp_span unit = clp_unit_at(text, offset);
+        offset += unit.size + 1;
+        if (!clp_reserve(&objects, &capacity, count + 1, sizeof(cl_program))) {
             load->error = CL_OUT_OF_HOST_MEMORY;
-        else if ((units[count] = create_from_source(load, (clp_span){text.data + at, length})))
-            load->error = clp_cl->clCompileProgram(units[count++], devices, load->ids, options, 0,
-                                                   NULL, NULL, NULL, NULL);
+            break;
+        }
+        cl_program object = create_from_source(load, unit);
+        if (!object)
+            continue;
+        objects[count++] = object;
+        load->error = clp_cl->clCompileProgram(object, device_count, load->ids, options, 0, NULL,
+                                               NULL, NULL, NULL);
     }
+    cl_program program = NULL;
     if (!load->error)
-        program = clp_cl->clLinkProgram(load->context, devices, load->ids, "", (cl_uint)count,
-                                        units, NULL, NULL, &load->error);
+        program = clp_cl->clLinkProgram(load->context, device_count, load->ids, "", (cl_uint)count,
+                                        objects, NULL, NULL, &load->error);
     else if (count)
-        collect_log(load, units[count - 1]);
-    while (count)
-        clp_cl->clReleaseProgram(units[--count]);
-    free(units);
+        collect_log(load, objects[count - 1]);
+    for (size_t left = count; left > 0; left--)
+        clp_cl->clReleaseProgram(objects[left - 1]);
+    free(objects);
     return program;
 }
 
@@ -124,18 +145,22 @@ static cl_program create_and_build(clp_load *load, const clp_attempt *attempt)
         program = create_from_il(load, first);
     else
         program = create_from_binaries(load, attempt->data);
-    if (program && !load->error && attempt->part_type)
+    if (!program || load->error)
+        return program;
+    if (attempt->part_type)
         load->error = check_type(program, load->ids[0], attempt->part_type);
-    else if (program && !load->error)
+    else
         load->error = build_program(load, attempt, program);
     return program;
 }
 
+/* An OpenCL 1.1 driver cannot say, and is taken to have found some. */
 static bool has_kernels(cl_program program)
 {
-    size_t count = 0; /* an OpenCL 1.1 driver cannot say */
-    return clp_cl->clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL) ||
-           count;
+    size_t count = 0;
+    cl_int error =
+        clp_cl->clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL);
+    return error || count;
 }
 
 cl_program clp_build(clp_load *load, const clp_attempt *attempt)
@@ -144,8 +169,9 @@ cl_program clp_build(clp_load *load, const clp_attempt *attempt)
     clp_buf_truncate(&load->build_log, 0);
     cl_program program = create_and_build(load, attempt);
     collect_log(load, program);
-    if (!program || load->error) {
-        load->error = load->error ? load->error : CL_INVALID_PROGRAM;
+    if (!program && !load->error)
+        load->error = CL_INVALID_PROGRAM;
+    if (load->error) {
         clp_load_note(load, "%s: the driver gave %s (%d)%s%s", title, clp_error_name(load->error),
                       load->error, load->build_log.size ? ", with this log:\n" : "",
                       clp_buf_str(&load->build_log));

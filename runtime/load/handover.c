@@ -1,8 +1,9 @@
 #include "load/handover.h"
 
-#include "format/spirv.h"
 #include "load/fit.h"
+#include "load/late_values.h"
 #include "source/build_options.h"
+#include "source/units.h"
 
 #include <string.h>
 
@@ -10,77 +11,93 @@ static bool reaches_driver(const clp_load *load, clp_form form, const clp_build_
 {
     if (row->role == CLP_NAMES_FORM || !clp_fit_is_for_driver(load, row))
         return false;
-    if (row->link == CLP_LINK_NEWEST &&
-        (CLP_FORMS[form]->handover == CLP_AS_IL || form == CLP_INTEL))
+    bool names_language = row->link == CLP_LINK_NEWEST;
+    if (names_language && CLP_FORMS[form]->takes_language)
         return load->devices[0].driver->needs_language;
     return form == CLP_SOURCE || row->role == CLP_TUNES_DRIVER ||
            row->passed_with & CLP_FORM_BIT(form);
 }
 
-/* What OpenCL C 1.x promises unasked, such as whole work-groups, IL does not. */
+/* OpenCL C 1.x promises some things unasked, such as whole work-groups. IL does not, so the options
+ * that ask for them are added, on a device that is new enough to know those options. */
 static void add_implied(const clp_load *load, clp_form form, clp_list *options)
 {
     const clp_device *device = &load->devices[0];
     bool is_lost = CLP_FORMS[form]->handover == CLP_AS_IL ||
                    (CLP_FORMS[form]->is_drivers_build && device->driver->needs_language);
-    for (size_t i = 0; is_lost && i < CLP_BUILD_OPTION_COUNT; i++) {
+    if (!is_lost)
+        return;
+    for (size_t i = 0; i < CLP_BUILD_OPTION_COUNT; i++) {
         const clp_build_option *row = &CLP_BUILD_OPTIONS[i];
         if (clp_options_imply(options, row) && device->opencl >= row->implied_below)
             clp_list_add_once(options, row->name);
     }
 }
 
-/* Source needs no option that its language implies, and ROCm refuses one. */
+/* Source needs no option that its language implies, and ROCm refuses such an option. */
 static void drop_implied(clp_list *options)
 {
-    for (size_t i = options->count; i-- > 0;)
-        if (clp_options_imply(options, clp_option_find(options->items[i])))
-            clp_list_remove(options, i);
+    for (size_t left = options->count; left > 0; left--)
+        if (clp_options_imply(options, clp_option_find(options->items[left - 1])))
+            clp_list_remove(options, left - 1);
 }
 
-/* Told of OpenCL C 1.x or of none, Intel's CPU runtime 2026 takes a sub-group's barrier in SPIR-V
- * for the whole group's. */
+/* Names the language that the driver's row wants for an image with a sub-group's barrier. */
 static void raise_language(const clp_load *load, const clp_image *image, clp_list *options)
 {
-    const char *language = clp_list_value(options, "-cl-std=");
-    if (image->form != CLP_SPIRV || !load->devices[0].driver->needs_language ||
-        (language && !clp_starts_with(language, "CL1")) ||
-        !clp_spirv_has_sub_group_barrier(image->data))
+    const char *raised = load->devices[0].driver->sub_group_language;
+    const clp_form_row *form = CLP_FORMS[image->form];
+    if (!raised || !form->has_sub_group_barrier)
         return;
-    for (size_t i = options->count; i-- > 0;)
-        if (clp_starts_with(options->items[i], "-cl-std="))
-            clp_list_remove(options, i);
-    clp_list_add(options, "-cl-std=CL2.0");
+    const char *language = clp_list_value(options, "-cl-std=");
+    if (language && !clp_starts_with(language, "CL1"))
+        return;
+    if (!form->has_sub_group_barrier(image->data))
+        return;
+    for (size_t left = options->count; left > 0; left--)
+        if (clp_starts_with(options->items[left - 1], "-cl-std="))
+            clp_list_remove(options, left - 1);
+    clp_list_add(options, raised);
 }
 
-/* Drivers disagree on escapes, and PoCL has no way to take a quote. Most refuse -U. */
+/* Whether a macro must go into the text, and not into the options. Drivers disagree on escapes,
+ * PoCL has no way to take a quote, and most drivers refuse -U. */
 static bool needs_directive(const char *option)
 {
     return clp_starts_with(option, "-U") ||
            (clp_starts_with(option, "-D") && strpbrk(option, "\"\\\r\n"));
 }
 
-/* As with -D, the value ends with its line. The empty line ends one that a backslash continues. */
 static void write_directive(const char *option, clp_buf *out)
 {
-    const char *name = option + 2, *value = name + strcspn(name, "=");
-    int length = (int)(value - name);
-    value += *value != '\0';
-    if (option[1] == 'U')
+    const char *name = option + strlen("-D");
+    if (clp_starts_with(option, "-U")) {
         clp_buf_printf(out, "#undef %s\n", name);
-    else
-        clp_buf_printf(out, "#define %.*s %.*s\n\n", length, name, (int)strcspn(value, "\r\n"),
-                       value);
+        return;
+    }
+    size_t name_length = strcspn(name, "=");
+    const char *value = name + name_length;
+    if (*value == '=')
+        value++;
+    /* As with -D, the value ends with its first line. The empty line that follows ends the
+     * directive even if the value ends in a backslash. */
+    clp_buf_printf(out, "#define %.*s %.*s\n\n", (int)name_length, name,
+                   (int)strcspn(value, "\r\n"), value);
 }
 
+/* Appends the units with the directives before each, or nothing if there are no directives. */
 static void put_before_units(const clp_buf *directives, clp_span units, clp_buf *out)
 {
     out->failed |= directives->failed;
-    for (size_t at = 0, length; directives->size && at < units.size; at += length + 1) {
-        length = strnlen(units.data + at, units.size - at);
-        clp_buf_add(out, "", at > 0);
+    if (!directives->size)
+        return;
+    for (size_t offset = 0; offset < units.size;) {
+        clp_span unit = clp_unit_at(units, offset);
+        if (offset)
+            clp_buf_putc(out, '\0');
         clp_buf_printf(out, "%s#line 1\n", directives->data);
-        clp_buf_add(out, units.data + at, length);
+        clp_buf_add(out, unit.data, unit.size);
+        offset += unit.size + 1;
     }
 }
 
@@ -91,7 +108,7 @@ void clp_handover_write(const clp_load *load, const clp_image *image, bool has_h
     clp_buf directives = {0};
     clp_fit_options(load, image, &all);
     if (image->form == CLP_SOURCE) {
-        clp_late_add_options(&load->late, &all);
+        clp_late_values_add_options(load, &all);
         drop_implied(&all);
     }
     add_implied(load, image->form, &all);

@@ -1,4 +1,8 @@
-/* Settles which bytes stand for the program, tries the cache with them, and else builds. */
+/* Settles which bytes stand for the program, tries the cache with them, and else builds.
+ *
+ * A bundle or a compiled file stands for itself. Bare source does not, since it may include
+ * headers, so most of this file prepares its text, its options and a key that covers those headers.
+ */
 #include "cache/key.h"
 #include "load/fit.h"
 #include "load/lookup.h"
@@ -7,6 +11,7 @@
 #include "source/build_options.h"
 #include "source/flatten.h"
 #include "source/text.h"
+#include "source/units.h"
 
 #include <string.h>
 
@@ -21,8 +26,9 @@ static void find_source_key(clp_load *load, clp_buf *unknown_inputs)
     clp_list_free(&options);
 }
 
-/* A driver knows no path for the source, and may not look in the current folder. False for a folder
- * that some drivers cannot take in an option. */
+/* Adds -I for the file's own folder and for the current one, since a driver knows no path for the
+ * source and may not look in the current folder. False when some drivers could not take the folder
+ * in an option. */
 static bool add_folders(clp_load *load)
 {
     clp_list folders = {0};
@@ -41,30 +47,63 @@ static bool add_folders(clp_load *load)
     return is_plain;
 }
 
-/* Replaces the source by one that needs no file, if that means the same. */
+/* Replaces load->source by a text that needs no file, if that means the same. */
 static bool put_headers_in_place(clp_load *load, clp_span text)
 {
     clp_list options = {0};
-    clp_buf flat = {0}, reason = {0};
+    clp_buf flat = {0}, ignored = {0};
     clp_flattening how = {.options = &options};
-    bool ok = clp_key_all_options(&load->options, load->devices[0].driver, &options, &reason) &&
-              clp_flatten(&how, load->request.path, text, &flat, &reason) && !how.is_open;
-    clp_buf_free(ok ? &load->source : &flat);
+    bool ok = clp_key_all_options(&load->options, load->devices[0].driver, &options, &ignored);
     if (ok)
+        ok = clp_flatten(&how, load->request.path, text, &flat, &ignored) && !how.is_open;
+    if (ok) {
+        clp_buf_free(&load->source);
         load->source = flat;
+    } else {
+        clp_buf_free(&flat);
+    }
     clp_list_free(&options);
-    clp_buf_free(&reason);
+    clp_buf_free(&ignored);
     return ok;
 }
 
-/* The driver gets the application's own text, and reads the headers itself, unless it would not
- * find or read them as clpipe's compiler does. */
+/* The driver gets the caller's own spelling, unless it could misread the paths in that. */
+static void write_callers_options(clp_load *load)
+{
+    const char *spelled = load->request.build_options;
+    if (!clp_os_drivers_read_paths() && clp_list_value(&load->options, "-I"))
+        clp_options_format(&load->options, &load->source_options); /* with plain slashes */
+    else
+        clp_buf_puts(&load->source_options, spelled ? spelled : "");
+}
+
+/* The driver reads the headers itself, from folders that are added to its options. Where it would
+ * not find or read them as clpipe's compiler does, they are put into `text` instead. */
+static void settle_headers(clp_load *load, const char *text, clp_buf *unknown_inputs)
+{
+    size_t size_without_folders = load->source_options.size;
+    bool driver_takes_folders = add_folders(load);
+    find_source_key(load, unknown_inputs);
+    const clp_source_key *key = &load->source_key;
+    if (!key->has_headers && !unknown_inputs->size) {
+        clp_buf_truncate(&load->source_options, size_without_folders);
+        return;
+    }
+    if (driver_takes_folders && !key->needs_our_search)
+        return;
+    if (put_headers_in_place(load, clp_span_of(text))) {
+        clp_buf_truncate(&load->source_options, size_without_folders);
+        find_source_key(load, unknown_inputs);
+    }
+}
+
+/* Sets the text, the options and the key of bare source. If the key may not cover all that the
+ * driver will read, `unknown_inputs` gets the reason. */
 static bool prepare_source(clp_load *load, clp_buf *unknown_inputs)
 {
-    const char *path = load->request.path, *options = load->request.build_options;
-    if (path) {
+    if (load->request.path) {
         clp_buf_puts(&load->source, "#line 1 ");
-        clp_quote_c(path, &load->source);
+        clp_quote_c(load->request.path, &load->source);
         clp_buf_putc(&load->source, '\n');
     }
     size_t start = load->source.size;
@@ -72,42 +111,30 @@ static bool prepare_source(clp_load *load, clp_buf *unknown_inputs)
         return clp_load_fail(load, CL_INVALID_BINARY,
                              "it is not source text, SPIR, SPIR-V, a bundle or a known binary; "
                              "text in UTF-16 or UTF-32 needs a byte order mark");
-    if (!clp_os_drivers_read_paths() && clp_list_value(&load->options, "-I"))
-        clp_options_format(&load->options, &load->source_options); /* with plain slashes */
-    else
-        clp_buf_puts(&load->source_options, options ? options : "");
-    size_t own_options = load->source_options.size;
+    write_callers_options(load);
     const char *text = load->source.failed ? "" : clp_buf_str(&load->source) + start;
-    bool is_plain = add_folders(load);
-    find_source_key(load, unknown_inputs);
-    const clp_source_key *key = &load->source_key;
-    if (!key->has_headers && !unknown_inputs->size) {
-        clp_buf_truncate(&load->source_options, own_options);
-    } else if ((key->needs_our_search || !is_plain) &&
-               put_headers_in_place(load, clp_span_of(text))) {
-        clp_buf_truncate(&load->source_options, own_options);
-        find_source_key(load, unknown_inputs);
-    }
+    settle_headers(load, text, unknown_inputs);
     load->input = clp_buf_span(&load->source);
-    return !(load->source.failed || load->source_options.failed || unknown_inputs->failed) ||
-           clp_load_fail(load, CL_OUT_OF_HOST_MEMORY, "out of memory");
+    if (load->source.failed || load->source_options.failed || unknown_inputs->failed)
+        return clp_load_fail(load, CL_OUT_OF_HOST_MEMORY, "out of memory");
+    return true;
 }
 
-/* A bundle's source may keep an #include that was skipped when it was made. */
+/* Whether a bundle's source reads no header. It may keep an #include that was skipped when the
+ * bundle was made. Sets `key` to that of the last unit. */
 static bool is_self_contained(clp_span source, const clp_list *options, clp_lookup *lookup,
                               clp_source_key *key)
 {
-    bool is_last = false, ok = true;
-    for (const char *at = source.data, *end = at + source.size; ok && !is_last;) {
-        clp_span unit = {at, strnlen(at, (size_t)(end - at))};
-        is_last = at + unit.size == end;
-        at += unit.size + !is_last;
-        ok = clp_key_of_source(unit, options, lookup->driver, key, &lookup->why_unsaved);
-        /* A probe stands for one unit. */
-        if (ok && (key->has_headers || (key->needs_probe && unit.size < source.size)))
-            ok = clp_fail(&lookup->why_unsaved, "it may read headers outside the bundle");
+    for (size_t offset = 0; offset <= source.size;) {
+        clp_span unit = clp_unit_at(source, offset);
+        offset += unit.size + 1;
+        if (!clp_key_of_source(unit, options, lookup->driver, key, &lookup->why_unsaved))
+            return false;
+        bool can_be_probed = unit.size == source.size; /* a probe stands for one unit */
+        if (key->has_headers || (key->needs_probe && !can_be_probed))
+            return clp_fail(&lookup->why_unsaved, "it may read headers outside the bundle");
     }
-    return ok;
+    return true;
 }
 
 void clp_load_check(const clp_load *load, clp_lookup *lookup)
@@ -119,30 +146,49 @@ void clp_load_check(const clp_load *load, clp_lookup *lookup)
     clp_source_key key = load->source_key;
     clp_list options = {0};
     lookup->is_usable =
-        clp_options_parse(clp_buf_str(&load->built_options), &options, &lookup->why_unsaved) &&
-        (is_bare || is_self_contained(source, &options, lookup, &key));
+        clp_options_parse(clp_buf_str(&load->built_options), &options, &lookup->why_unsaved);
+    if (lookup->is_usable && !is_bare)
+        lookup->is_usable = is_self_contained(source, &options, lookup, &key);
     clp_buf_truncate(&lookup->probe, 0);
     clp_lookup_check_source(lookup, source, &options, &key);
     clp_list_free(&options);
 }
 
-cl_program clp_load_program(clp_load *load, clp_lookup *lookup)
+/* False when the input is bare source that cannot be used. The lookup is opened even then, for the
+ * line that CLPIPE_LOG=1 writes. */
+static bool open_lookup(clp_load *load, clp_lookup *lookup)
 {
-    bool is_source = load->bundle.is_bare && load->bundle.images[0].form == CLP_SOURCE;
+    if (!clp_bundle_is_plain_source(&load->bundle)) {
+        clp_lookup_open(lookup, load, load->input, "");
+        return true;
+    }
     clp_buf unknown_inputs = {0};
-    bool is_ready = !is_source || prepare_source(load, &unknown_inputs);
-    clp_lookup_open(lookup, load,
-                    is_source ? clp_span_of(load->source_key.digest.hex) : load->input,
+    bool is_ready = prepare_source(load, &unknown_inputs);
+    clp_lookup_open(lookup, load, clp_span_of(load->source_key.digest.hex),
                     is_ready ? clp_buf_str(&unknown_inputs) : "the source cannot be read");
     clp_buf_free(&unknown_inputs);
-    cl_program program = is_ready ? clp_lookup_find(lookup, load) : NULL;
+    return is_ready;
+}
+
+static cl_program build_after_miss(clp_load *load, clp_lookup *lookup)
+{
     double start = clp_os_seconds();
+    clp_fit_prepare(load);
+    cl_program program = clp_load_bundle(load);
     if (!program)
-        clp_fit_prepare(load);
-    if (!program && is_ready && (program = clp_load_bundle(load))) {
-        clp_lookup_built(lookup, load, clp_buf_str(&load->built_options), clp_os_seconds() - start);
-        clp_load_check(load, lookup);
-    }
+        return NULL;
+    clp_lookup_built(lookup, load, clp_buf_str(&load->built_options), clp_os_seconds() - start);
+    clp_load_check(load, lookup);
+    return program;
+}
+
+cl_program clp_load_program(clp_load *load, clp_lookup *lookup)
+{
+    if (!open_lookup(load, lookup))
+        return NULL;
+    cl_program program = clp_lookup_find(lookup, load);
+    if (!program)
+        program = build_after_miss(load, lookup);
     if (program)
         clp_load_note(load, "%s: %s", CLP_FORMS[load->form]->title,
                       lookup->is_hit ? "from the cache" : "built");

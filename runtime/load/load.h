@@ -1,5 +1,10 @@
-/* One load, from bytes to a built program. api.c starts it, load.c takes it past the cache,
- * choose.c picks the images to try, and build.c talks to the driver. */
+/* One load, from bytes to a built program. The library and the layer both load this way.
+ *
+ *   request.c  checks the request, queries the devices, and reads the bytes as a bundle
+ *   load.c     tries the cache (lookup.h), and after a miss goes on to
+ *   choose.c   which picks the images to try, by the devices and the options (fit.h)
+ *   image.c    prepares one chosen image, with its options (handover.h), for
+ *   build.c    which makes the driver's calls */
 #ifndef CLP_LOAD_H
 #define CLP_LOAD_H
 
@@ -16,15 +21,20 @@ typedef struct {
     bool knows_arguments;   /* the caller answers for argument names, so a binary need not */
     bool has_chosen_bundle; /* the caller had it compiled for this build, perhaps with more flags */
     clp_list options;       /* request.build_options, parsed */
-    clp_list compared;      /* those of them that an image is held to: see fit.h */
+    clp_list compared;      /* those of the options that an image is held to: see fit.h */
     const cl_device_id *ids;
-    clp_device *devices;
+    clp_device *devices; /* one for each of `ids`; the first one's driver stands for all */
     size_t device_count;
-    clp_buf all_ids, file; /* what `ids` and `input` may point into */
-    clp_span input;        /* for bare source, the text that the driver gets */
+    clp_buf all_ids, file; /* storage that `ids` and `input` may point into */
+    clp_span input;        /* the bytes to load; for bare source, the text that the driver gets */
     clp_bundle bundle;
-    clp_late_set late;              /* the bundle's, with the values that were among the options */
-    clp_buf source, source_options; /* for bare source */
+
+    /* These two belong to late_values.c. */
+    clp_late_set late;        /* the bundle's late constants, with the load's values */
+    bool changes_late_values; /* some value is not a default */
+
+    /* Only for bare source: what the driver gets, and the key of all that it will read. */
+    clp_buf source, source_options;
     clp_source_key source_key;
 
     clp_macro_fit allowed_fit; /* the worst that an image may have in this round of tries */
@@ -33,9 +43,9 @@ typedef struct {
     clp_buf steps; /* a line for each thing tried */
     clp_buf build_log;
     cl_int error;
-    /* What served. */
+    /* The image that was last tried, which after a success is the one that served. */
     clp_form form;
-    size_t image;
+    size_t image; /* its index in the bundle */
     clp_buf built_options;
 } clp_load;
 
@@ -44,27 +54,40 @@ typedef struct {
     clp_form form;
     const clp_span *data; /* for each device; IL and source use the first */
     const char *options;
-    bool expects_kernels;
+    bool expects_kernels;             /* a program with no kernels then counts as a failure */
     cl_program_binary_type part_type; /* set for an object or a library, which is not built */
 } clp_attempt;
 
-/* request.c. Checks the request and queries its devices. Close the load even after failure. */
+/* request.c */
+
+/* Checks the request and queries its devices. Close the load even after failure. */
 bool clp_load_open(clp_load *load, cl_context context, const clpipe_options *options);
-/* request.c. Reads the request's file or data as a bundle. */
+/* Reads the request's file or data as a bundle. */
 bool clp_load_read(clp_load *load);
 void clp_load_close(clp_load *load);
-/* request.c. Notes the message, sets the error, and returns false. */
-bool clp_load_fail(clp_load *load, cl_int error, const char *message);
-
-/* load.c. The program from the cache, or else built. The caller saves and frees the lookup. */
-cl_program clp_load_program(clp_load *load, clp_lookup *lookup);
-/* load.c. After a build: leaves the lookup usable only if its key covers what the driver read. */
-void clp_load_check(const clp_load *load, clp_lookup *lookup);
-/* choose.c. Tries the bundle's images, best first. */
-cl_program clp_load_bundle(clp_load *load);
-/* Sets load->error and load->build_log. NULL after a failure, which it notes. */
-cl_program clp_build(clp_load *load, const clp_attempt *attempt);
 /* Adds a line to load->steps, and tells the caller's log. */
 void clp_load_note(clp_load *load, const char *format, ...) CLP_PRINTF(2);
+/* Notes the message, sets the error, and returns false. */
+bool clp_load_fail(clp_load *load, cl_int error, const char *message);
+/* Makes a load for one more build, which borrows the inputs of `load` and leaves its results alone.
+ * It ends with clp_load_end_trial, and is never closed. */
+void clp_load_begin_trial(const clp_load *load, clp_load *trial);
+void clp_load_end_trial(clp_load *trial);
+
+/* load.c */
+
+/* The program from the cache, or else built. The caller saves and frees the lookup. */
+cl_program clp_load_program(clp_load *load, clp_lookup *lookup);
+/* After a build: leaves the lookup usable only if its key covers what the driver read. */
+void clp_load_check(const clp_load *load, clp_lookup *lookup);
+
+/* Each of the rest gives a built program, or NULL after it has noted why and set load->error. */
+
+/* choose.c. Tries the bundle's images, best first. */
+cl_program clp_load_bundle(clp_load *load);
+/* image.c. `data` has the bytes of an image like this one for each device, and is overwritten. */
+cl_program clp_load_image(clp_load *load, const clp_image *image, clp_span *data);
+/* build.c. Also sets load->build_log. */
+cl_program clp_build(clp_load *load, const clp_attempt *attempt);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "cache/key.h"
 #include "cache/probe.h"
+#include "load/late_values.h"
 #include "os/os.h"
 
 #include <stdlib.h>
@@ -25,39 +26,50 @@ static bool keeps_argument_info(const clp_load *load)
            load->devices[0].driver->keeps_argument_info;
 }
 
+/* Adds what the keys of all devices share, but for the environment. */
+static void add_request(const clp_load *load, clp_span identity, clp_buf *text)
+{
+    clp_key_add(text, "program", identity);
+    clp_key_add_options(text, &load->options);
+    /* An entry holds the image that was chosen, so other rules for the choice need other keys. The
+     * number is the version of those rules. */
+    if (load->bundle.count && !clp_bundle_is_plain_source(&load->bundle))
+        clp_key_add(text, "choice", clp_span_of(load->has_chosen_bundle ? "3, as built" : "3"));
+    const char *spelled = load->request.build_options;
+    if (spelled && strpbrk(spelled, "\"\\")) /* drivers differ in how they read quotes */
+        clp_key_add(text, "spelling", clp_span_of(spelled));
+    for (size_t i = 0; i < load->request.spec_constant_count; i++) {
+        const clpipe_spec_constant *constant = &load->request.spec_constants[i];
+        size_t size = constant->value ? constant->size : 0;
+        clp_buf_printf(text, "%u ", constant->id);
+        clp_key_add(text, "constant", (clp_span){constant->value, size});
+    }
+    clp_late_values_add_to_key(load, text);
+}
+
 static clp_miss make_keys(clp_lookup *lookup, const clp_load *load, clp_span identity)
 {
     clp_buf text = {0};
-    clp_key_add(&text, "program", identity);
-    clp_key_add_options(&text, &load->options);
-    /* An entry holds the image that was chosen, so other rules for the choice need other keys. */
-    if (load->bundle.count && !clp_bundle_is_plain_source(&load->bundle))
-        clp_key_add(&text, "choice", clp_span_of(load->has_chosen_bundle ? "3, as built" : "3"));
-    const char *spelled = load->request.build_options;
-    if (spelled && strpbrk(spelled, "\"\\")) /* drivers differ in how they read quotes */
-        clp_key_add(&text, "spelling", clp_span_of(spelled));
-    for (size_t i = 0; i < load->request.spec_constant_count; i++) {
-        const clpipe_spec_constant *c = &load->request.spec_constants[i];
-        clp_buf_printf(&text, "%u ", c->id);
-        clp_key_add(&text, "constant", (clp_span){c->value, c->value ? c->size : 0});
-    }
-    for (const clp_late *late = load->late.items; late < load->late.items + load->late.count;
-         late++)
-        clp_key_add(&text, "late", (clp_span){(const char *)&late->bits, sizeof late->bits});
+    add_request(load, identity, &text);
     bool is_covered = clp_key_add_environment(&text, &lookup->miss_detail);
-    for (size_t i = 0, common = text.size; i < load->device_count; i++) {
-        clp_buf_truncate(&text, common);
-        clp_key_add(&text, "device", clp_buf_span(&load->devices[i].identity));
-        clp_key_add(&text, "extensions", clp_buf_span(&load->devices[i].extensions));
-        clp_key_add_settings(&text, &load->devices[i]);
+    size_t shared_size = text.size;
+    for (size_t i = 0; i < load->device_count; i++) {
+        const clp_device *device = &load->devices[i];
+        clp_buf_truncate(&text, shared_size);
+        clp_key_add(&text, "device", clp_buf_span(&device->identity));
+        clp_key_add(&text, "extensions", clp_buf_span(&device->extensions));
+        clp_key_add_settings(&text, device);
         clp_list_add(&lookup->keys, clp_digest_of(clp_buf_span(&text)).hex);
-        clp_list_add(&lookup->device_names, clp_buf_str(&load->devices[i].name));
+        clp_list_add(&lookup->device_names, clp_buf_str(&device->name));
     }
-    if ((lookup->ids = clp_zalloc(load->device_count, sizeof(cl_device_id))))
+    lookup->ids = clp_zalloc(load->device_count, sizeof(cl_device_id));
+    if (lookup->ids)
         memcpy(lookup->ids, load->ids, load->device_count * sizeof(cl_device_id));
     bool failed = !lookup->ids || text.failed || lookup->keys.failed || lookup->device_names.failed;
     clp_buf_free(&text);
-    return !is_covered ? CLP_MISS_UNKNOWN_INPUTS : failed ? CLP_MISS_NO_MEMORY : CLP_NO_MISS;
+    if (!is_covered)
+        return CLP_MISS_UNKNOWN_INPUTS;
+    return failed ? CLP_MISS_NO_MEMORY : CLP_NO_MISS;
 }
 
 void clp_lookup_open(clp_lookup *lookup, const clp_load *load, clp_span identity,
@@ -74,9 +86,10 @@ void clp_lookup_open(clp_lookup *lookup, const clp_load *load, clp_span identity
     } else if (*unknown_inputs) {
         lookup->miss = CLP_MISS_UNKNOWN_INPUTS;
         clp_buf_puts(&lookup->miss_detail, unknown_inputs);
+    } else if (!keeps_argument_info(load)) {
+        lookup->miss = CLP_MISS_ARGUMENT_INFO;
     } else {
-        lookup->miss =
-            keeps_argument_info(load) ? make_keys(lookup, load, identity) : CLP_MISS_ARGUMENT_INFO;
+        lookup->miss = make_keys(lookup, load, identity);
     }
     lookup->is_usable = !lookup->miss;
 }
@@ -95,6 +108,7 @@ void clp_lookup_free(clp_lookup *lookup)
     *lookup = (clp_lookup){0};
 }
 
+/* Builds the devices' binaries in `data`, and restores the results of the build that saved them. */
 static cl_program build_entry(clp_lookup *lookup, clp_load *load, const clp_entry *entry,
                               const clp_span *data)
 {
@@ -104,7 +118,9 @@ static cl_program build_entry(clp_lookup *lookup, clp_load *load, const clp_entr
                            .options = entry->options,
                            .expects_kernels = !lookup->part_type,
                            .part_type = lookup->part_type};
-    cl_program program = form != CLP_NO_FORM ? clp_build(load, &attempt) : NULL;
+    cl_program program = NULL;
+    if (form != CLP_NO_FORM)
+        program = clp_build(load, &attempt);
     if (!program) {
         lookup->miss = CLP_MISS_REFUSED;
         return NULL;
@@ -120,6 +136,24 @@ static cl_program build_entry(clp_lookup *lookup, clp_load *load, const clp_entr
     return program;
 }
 
+/* Reads each device's entry into `files`, and points `data` at the binaries in them. */
+static clp_miss read_entries(clp_lookup *lookup, clp_buf *files, clp_span *data, clp_entry *first)
+{
+    for (size_t i = 0; i < lookup->keys.count; i++) {
+        clp_entry entry = {0};
+        clp_miss miss = clp_store_find(&lookup->store, lookup->keys.items[i], &entry, &files[i],
+                                       &lookup->miss_detail);
+        if (miss)
+            return miss;
+        if (i == 0)
+            *first = entry;
+        else if (entry.image != first->image)
+            return CLP_MISS_MIXED_IMAGES;
+        data[i] = entry.data;
+    }
+    return CLP_NO_MISS;
+}
+
 cl_program clp_lookup_find(clp_lookup *lookup, clp_load *load)
 {
     if (!lookup->is_usable)
@@ -127,18 +161,13 @@ cl_program clp_lookup_find(clp_lookup *lookup, clp_load *load)
     size_t count = lookup->keys.count;
     clp_buf *files = clp_zalloc(count, sizeof *files);
     clp_span *data = clp_zalloc(count, sizeof *data);
-    clp_entry first = {0}, entry = {0};
-    clp_miss miss = files && data && count ? CLP_NO_MISS : CLP_MISS_NO_MEMORY;
-    for (size_t i = 0; !miss && i < count; i++) {
-        miss = clp_store_find(&lookup->store, lookup->keys.items[i], &entry, &files[i],
-                              &lookup->miss_detail);
-        first = i ? first : entry;
-        if (!miss && entry.image != first.image)
-            miss = CLP_MISS_MIXED_IMAGES;
-        data[i] = entry.data;
-    }
-    lookup->miss = miss;
-    cl_program program = miss ? NULL : build_entry(lookup, load, &first, data);
+    clp_entry first = {0};
+    cl_program program = NULL;
+    lookup->miss = CLP_MISS_NO_MEMORY;
+    if (files && data && count)
+        lookup->miss = read_entries(lookup, files, data, &first);
+    if (!lookup->miss)
+        program = build_entry(lookup, load, &first, data);
     for (size_t i = 0; files && i < count; i++)
         clp_buf_free(&files[i]);
     free(files);
@@ -148,7 +177,8 @@ cl_program clp_lookup_find(clp_lookup *lookup, clp_load *load)
 
 void clp_lookup_built(clp_lookup *lookup, const clp_load *load, const char *options, double seconds)
 {
-    const char *for_form = CLP_FORMS[load->form]->build_options; /* not for the driver's binary */
+    /* Options such as "-x spir" were for the image, and would be wrong for the driver's binary. */
+    const char *for_form = CLP_FORMS[load->form]->build_options;
     const char *plain = for_form ? clp_after(options, for_form) : NULL;
     lookup->form = load->form;
     lookup->image = load->image;
@@ -158,17 +188,27 @@ void clp_lookup_built(clp_lookup *lookup, const clp_load *load, const char *opti
     lookup->is_usable &= !lookup->options.failed && !lookup->log.failed;
 }
 
+static bool write_probe(clp_lookup *lookup, clp_span source, const clp_list *options)
+{
+    clp_list all = {0};
+    bool ok = clp_key_all_options(options, lookup->driver, &all, &lookup->why_unsaved);
+    if (ok)
+        ok = clp_probe_write(source, &all, &lookup->probe, &lookup->why_unsaved);
+    clp_list_free(&all);
+    return ok;
+}
+
 void clp_lookup_check_source(clp_lookup *lookup, clp_span source, const clp_list *options,
                              const clp_source_key *key)
 {
-    clp_list all = {0};
-    clp_buf *reason = &lookup->why_unsaved;
-    if (lookup->is_usable && !clp_key_still_holds(source, options, lookup->driver, key))
-        lookup->is_usable = clp_fail(reason, "a header changed during the build");
-    if (lookup->is_usable && key->needs_probe)
-        lookup->is_usable = clp_key_all_options(options, lookup->driver, &all, reason) &&
-                            clp_probe_write(source, &all, &lookup->probe, reason);
-    clp_list_free(&all);
+    if (!lookup->is_usable)
+        return;
+    if (!clp_key_still_holds(source, options, lookup->driver, key)) {
+        clp_buf_puts(&lookup->why_unsaved, "a header changed during the build");
+        lookup->is_usable = false;
+    } else if (key->needs_probe) {
+        lookup->is_usable = write_probe(lookup, source, options);
+    }
 }
 
 static bool save_for_device(clp_lookup *lookup, cl_program program, size_t index,
@@ -189,18 +229,23 @@ static bool save_for_device(clp_lookup *lookup, cl_program program, size_t index
         .holds_launches = when == CLP_AFTER_LAUNCHES,
         .data = clp_buf_span(&binary),
     };
-    bool saved = error
-                     ? clp_fail(reason, "the driver gave %s for its binary", clp_error_name(error))
-                     : clp_store_put(&lookup->store, &entry, reason);
+    bool saved = false;
+    if (error)
+        clp_buf_printf(reason, "the driver gave %s for its binary", clp_error_name(error));
+    else
+        saved = clp_store_put(&lookup->store, &entry, reason);
     clp_buf_free(&binary);
     return saved;
 }
 
+/* A probe that has passed is dropped, so that a later save does not build it again. */
 static bool passes_probe(clp_lookup *lookup, cl_program program, clp_buf *reason)
 {
-    if (lookup->probe.failed ||
-        (lookup->probe.size && !clp_probe_passes(clp_buf_span(&lookup->probe), program, lookup->ids,
-                                                 lookup->keys.count, lookup->options.data)))
+    bool passes = !lookup->probe.failed;
+    if (passes && lookup->probe.size)
+        passes = clp_probe_passes(clp_buf_span(&lookup->probe), program, lookup->ids,
+                                  lookup->keys.count, lookup->options.data);
+    if (!passes)
         return clp_fail(reason, "it includes a header that only the driver finds");
     clp_buf_free(&lookup->probe);
     return true;
@@ -210,14 +255,18 @@ bool clp_lookup_save(clp_lookup *lookup, cl_program program, clp_save_time when)
 {
     if (!lookup->is_usable)
         return false;
+    CLP_ASSERT(lookup->keys.count == lookup->device_names.count);
     clp_buf *reason = &lookup->why_unsaved;
     clp_buf_truncate(reason, 0);
-    bool ok = clp_store_prepare(&lookup->store, reason) && passes_probe(lookup, program, reason);
-    for (size_t i = 0; ok && i < lookup->keys.count; i++)
-        ok = save_for_device(lookup, program, i, when, reason);
-    lookup->is_saved |= ok;
-    lookup->holds_launches |= ok && when == CLP_AFTER_LAUNCHES;
-    return ok;
+    if (!clp_store_prepare(&lookup->store, reason) || !passes_probe(lookup, program, reason))
+        return false;
+    for (size_t i = 0; i < lookup->keys.count; i++)
+        if (!save_for_device(lookup, program, i, when, reason))
+            return false;
+    lookup->is_saved = true;
+    if (when == CLP_AFTER_LAUNCHES)
+        lookup->holds_launches = true;
+    return true;
 }
 
 void clp_lookup_explain(const clp_lookup *lookup, clp_buf *out)

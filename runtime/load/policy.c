@@ -11,18 +11,21 @@ bool clp_policy_shares_launches(const clp_driver *driver)
 bool clp_policy_saves(clp_lookup *lookup, cl_program program, clp_save_time when)
 {
     const clp_driver *driver = lookup->driver;
-    size_t kernels = 0;
     if (!lookup->is_usable)
         return false;
     if (CLP_FORMS[lookup->form]->is_device_code)
         return clp_fail(&lookup->why_unsaved, "it is the driver's own code already");
     if (driver->loads_binaries_slowly)
         return clp_fail(&lookup->why_unsaved, "this driver's binaries load no faster");
-    if (!driver->most_kernels_to_save ||
-        (when == CLP_AFTER_LAUNCHES && !clp_policy_shares_launches(driver)))
+    if (!driver->most_kernels_to_save)
         return true;
+    /* With the driver's own cache off, only an entry keeps what the launches compiled. */
+    if (when == CLP_AFTER_LAUNCHES && !clp_policy_shares_launches(driver))
+        return true;
+    size_t kernels = 0;
     clp_cl->clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, NULL);
-    return kernels <= driver->most_kernels_to_save ||
-           clp_fail(&lookup->why_unsaved, "%s would compile all %zu kernels for that",
-                    driver->title, kernels);
+    if (kernels > driver->most_kernels_to_save)
+        return clp_fail(&lookup->why_unsaved, "%s would compile all %zu kernels for that",
+                        driver->title, kernels);
+    return true;
 }

@@ -1,4 +1,5 @@
-/* When saving pays, from the driver's row. docs/cache.md has the reasons. */
+/* Decides whether saving a program's binary pays, from its form and the driver's row. Asking some
+ * drivers for a binary costs more than the build. docs/cache.md has the evidence. */
 #ifndef CLP_POLICY_H
 #define CLP_POLICY_H
 

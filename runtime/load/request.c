@@ -1,5 +1,5 @@
 /* The start and end of a load: its request, devices and input. */
-#include "load/load.h"
+#include "load/late_values.h"
 #include "os/os.h"
 #include "source/build_options.h"
 
@@ -25,24 +25,31 @@ bool clp_load_fail(clp_load *load, cl_int error, const char *message)
     return false;
 }
 
-static bool take_request(clp_load *load, const clpipe_options *options)
+/* The caller may have been compiled with a shorter or a longer clpipe_options than this library. */
+static bool copy_request(clp_load *load, const clpipe_options *options)
 {
-    enum { SMALLEST = offsetof(clpipe_options, cache) + sizeof(size_t) };
-    if (!options || options->struct_size < SMALLEST)
+    enum { SIZE_IN_FIRST_RELEASE = offsetof(clpipe_options, cache) + sizeof(size_t) };
+    if (!options || options->struct_size < SIZE_IN_FIRST_RELEASE)
         return clp_load_fail(load, CL_INVALID_VALUE,
                              "the options must start from CLPIPE_OPTIONS_INIT");
     for (size_t i = sizeof *options; i < options->struct_size; i++)
         if (((const char *)options)[i])
             return clp_load_fail(load, CL_INVALID_VALUE,
                                  "an option is set that this libclpipe is too old for");
-    memcpy(&load->request, options,
-           options->struct_size < sizeof *options ? options->struct_size : sizeof *options);
-    const clpipe_options *r = &load->request;
+    size_t size = options->struct_size < sizeof *options ? options->struct_size : sizeof *options;
+    memcpy(&load->request, options, size);
+    return true;
+}
+
+static bool check_request(clp_load *load)
+{
+    const clpipe_options *request = &load->request;
     if (!load->context)
         return clp_load_fail(load, CL_INVALID_CONTEXT, "the context is NULL");
-    if (!r->path == !r->data)
+    if ((request->path && request->data) || (!request->path && !request->data))
         return clp_load_fail(load, CL_INVALID_VALUE, "give either a path or data");
-    if ((r->device_count && !r->devices) || (r->spec_constant_count && !r->spec_constants))
+    if ((request->device_count && !request->devices) ||
+        (request->spec_constant_count && !request->spec_constants))
         return clp_load_fail(load, CL_INVALID_VALUE, "a list has a count but is NULL");
     return true;
 }
@@ -54,88 +61,100 @@ static bool parse_options(clp_load *load, clp_quoting quoting, clp_buf *error)
     return clp_options_parse_as(quoting, load->request.build_options, &load->options, error);
 }
 
-/* Text that the driver could not read at all may still be meant for a bundle. */
+/* Text that cannot be split with this quoting may still be meant for a bundle, whose options have
+ * the usual quoting. */
 static bool read_options(clp_load *load, clp_quoting quoting)
 {
     clp_buf error = {0};
-    bool ok = parse_options(load, quoting, &error) ||
-              parse_options(load, CLP_QUOTES_USUAL, &error) ||
-              clp_load_fail(load, CL_INVALID_BUILD_OPTIONS, clp_buf_str(&error));
+    bool ok = parse_options(load, quoting, &error);
+    if (!ok)
+        ok = parse_options(load, CLP_QUOTES_USUAL, &error);
+    if (!ok)
+        clp_load_fail(load, CL_INVALID_BUILD_OPTIONS, clp_buf_str(&error));
     clp_buf_free(&error);
     return ok;
 }
 
-/* Sets load->ids, which may then point into `all`. */
-static bool list_devices(clp_load *load, clp_buf *all)
+/* Sets load->ids to the request's devices, or else to all of the context's. */
+static bool list_devices(clp_load *load)
 {
     load->ids = load->request.devices;
     load->device_count = load->request.device_count;
     if (load->device_count)
         return true;
-    if (clp_context_devices(load->context, all))
+    if (clp_context_devices(load->context, &load->all_ids))
         return clp_load_fail(load, CL_INVALID_CONTEXT, "the context does not name its devices");
-    load->ids = (const cl_device_id *)(void *)all->data;
-    load->device_count = all->size / sizeof(cl_device_id);
+    load->ids = (const cl_device_id *)(void *)load->all_ids.data;
+    load->device_count = load->all_ids.size / sizeof(cl_device_id);
     return true;
 }
 
 static bool query_devices(clp_load *load)
 {
-    if (!(load->devices = clp_zalloc(load->device_count, sizeof *load->devices)))
+    load->devices = clp_zalloc(load->device_count, sizeof *load->devices);
+    if (!load->devices)
         return clp_load_fail(load, CL_OUT_OF_HOST_MEMORY, "out of memory");
     for (size_t i = 0; i < load->device_count; i++) {
-        cl_int error =
-            load->ids[i] ? clp_device_query(load->ids[i], &load->devices[i]) : CL_INVALID_DEVICE;
+        cl_int error = CL_INVALID_DEVICE;
+        if (load->ids[i])
+            error = clp_device_query(load->ids[i], &load->devices[i]);
         if (error)
             return clp_load_fail(load, error, "the device is not valid");
     }
     return true;
 }
 
-static bool take_late_values(clp_load *load)
+/* Sets load->input. */
+static bool read_input(clp_load *load)
 {
-    const char *declared = "";
+    const clpipe_options *request = &load->request;
+    if (request->path) {
+        int error = clp_os_read(request->path, CLP_MAX_FILE_SIZE, &load->file);
+        if (error)
+            return clp_load_fail(load, CL_INVALID_VALUE, strerror(error));
+    } else if ((uintptr_t)request->data % sizeof(uint32_t)) {
+        /* Drivers read SPIR-V as words, so they get an aligned copy. */
+        clp_buf_add(&load->file, request->data, request->size);
+    }
+    clp_span data = {request->data, request->size};
+    if (load->file.data)
+        data = clp_buf_span(&load->file);
+    if (!data.size)
+        return clp_load_fail(load, CL_INVALID_VALUE, "it is empty");
+    load->input = data;
+    return true;
+}
+
+static bool read_bundle(clp_load *load)
+{
     clp_buf error = {0};
-    for (size_t i = 0; !*declared && i < load->bundle.count; i++)
-        declared = load->bundle.images[i].late;
-    load->late.count = 0;
-    bool ok = (clp_late_read(&load->late, declared, &error) ||
-               clp_load_fail(load, CL_INVALID_BINARY, clp_buf_str(&error))) &&
-              (clp_late_take(&load->late, &load->options, &error) ||
-               clp_load_fail(load, CL_INVALID_BUILD_OPTIONS, clp_buf_str(&error)));
+    bool ok = clp_bundle_read(load->input, &load->bundle, &error);
+    if (!ok)
+        clp_load_fail(load, CL_INVALID_BINARY, clp_buf_str(&error));
     clp_buf_free(&error);
     return ok;
 }
 
 bool clp_load_read(clp_load *load)
 {
-    clp_buf *storage = &load->file;
-    const clpipe_options *r = &load->request;
-    clp_span data = {r->data, r->size};
-    int status = r->path ? clp_os_read(r->path, CLP_MAX_FILE_SIZE, storage) : 0;
-    if (status)
-        return clp_load_fail(load, CL_INVALID_VALUE, strerror(status));
-    if (!r->path && (uintptr_t)r->data % sizeof(uint32_t))
-        clp_buf_add(storage, r->data, r->size); /* drivers read SPIR-V as words */
-    if (storage->data)
-        data = clp_buf_span(storage);
-    if (!data.size)
-        return clp_load_fail(load, CL_INVALID_VALUE, "it is empty");
-    clp_buf error = {0};
-    bool ok = clp_bundle_read(load->input = data, &load->bundle, &error) ||
-              clp_load_fail(load, CL_INVALID_BINARY, clp_buf_str(&error));
-    clp_buf_free(&error);
+    CLP_ASSERT(load->devices); /* clp_load_open has succeeded */
+    if (!read_input(load) || !read_bundle(load))
+        return false;
     /* Without escapes there would be no way to ask for a variant whose macro is a string. */
-    if (ok && !load->bundle.is_bare && load->devices[0].driver->quoting == CLP_QUOTES_NO_ESCAPES)
-        ok = read_options(load, CLP_QUOTES_USUAL);
-    return ok && take_late_values(load);
+    bool lacks_escapes = load->devices[0].driver->quoting == CLP_QUOTES_NO_ESCAPES;
+    if (lacks_escapes && !load->bundle.is_bare && !read_options(load, CLP_QUOTES_USUAL))
+        return false;
+    return clp_late_values_take(load);
 }
 
 bool clp_load_open(clp_load *load, cl_context context, const clpipe_options *options)
 {
     *load = (clp_load){.context = context};
-    return take_request(load, options) && list_devices(load, &load->all_ids) &&
-           query_devices(load) && read_options(load, load->devices[0].driver->quoting);
+    if (!copy_request(load, options) || !check_request(load))
+        return false;
+    if (!list_devices(load) || !query_devices(load))
+        return false;
+    return read_options(load, load->devices[0].driver->quoting);
 }
 
 void clp_load_close(clp_load *load)
@@ -151,4 +170,19 @@ void clp_load_close(clp_load *load)
                         &load->built_options};
     for (size_t i = 0; i < CLP_COUNT(texts); i++)
         clp_buf_free(texts[i]);
+}
+
+void clp_load_begin_trial(const clp_load *load, clp_load *trial)
+{
+    *trial = *load;
+    trial->steps = (clp_buf){0};
+    trial->build_log = (clp_buf){0};
+    trial->built_options = (clp_buf){0};
+}
+
+void clp_load_end_trial(clp_load *trial)
+{
+    clp_buf_free(&trial->steps);
+    clp_buf_free(&trial->build_log);
+    clp_buf_free(&trial->built_options);
 }

@@ -1,4 +1,5 @@
-/* What clpipe knows of one vendor's driver. device/drivers.c has the table of these rows. */
+/* What clpipe knows of one vendor's driver, beyond what queries tell. device/drivers.c has the
+ * table of these rows, and the rest of the code asks a device's row and names no driver. */
 #ifndef CLP_DRIVER_ROW_H
 #define CLP_DRIVER_ROW_H
 
@@ -25,33 +26,37 @@ typedef struct {
     /* Its dialect. */
     const char *mark;       /* a macro that it defines and no other driver does, or NULL */
     const char *gpu_macros; /* with a mark: more that it defines, and no driver of a CPU does */
-    bool defines_unlisted;  /* macros of any extensions, whatever the device lists */
-    bool defaults_to_own_version; /* of OpenCL C, and not to 1.2 */
+    bool defines_unlisted;  /* it defines macros of extensions that the device does not list */
+    bool defaults_to_own_version; /* without -cl-std, OpenCL C is its own version, not 1.2 */
 
     clp_quoting quoting; /* how it reads build options */
     /* Adds the options that it needs with this binary, which replace any on the same subject. */
     void (*binary_options)(clp_span binary, const clp_list *given, clp_list *added);
-    /* It does not take from compiled code which language that was, so it is told. */
+    /* The driver does not see from compiled code which language that was, so it gets -cl-std. */
     bool needs_language;
+    /* Optional. The -cl-std option that replaces OpenCL C 1.x, or no language, for an image with a
+     * sub-group's barrier. Without that, the driver takes the barrier for the whole group's. */
+    const char *sub_group_language;
     bool misquotes_lines; /* as source/listing.h says */
     /* On a CPU, a builtin with uniform operands runs as a scalar in source, and as a vector in
      * SPIR-V. Those that only estimate their result then give other bits. */
     bool widens_uniform_calls;
 
     clp_form_set unread_forms; /* that it cannot load, even if it lists them */
-    /* What it gets wrong. An image with the need that is named is kept from it. */
-    unsigned faulty_builtins_before; /* builtin:NAME and builtin-vector:BITS; a major version */
-    bool skips_constructors;         /* constructors */
+    /* What it gets wrong. Images with the needs that are named here are kept from the driver. */
+    unsigned faulty_builtins_before; /* the first major version that meets "builtin..." needs */
+    bool skips_constructors;         /* the need "constructors" */
 
     /* Its binaries, and when saving one pays. */
     bool keeps_argument_info;
     bool loads_binaries_slowly;
     /* Launches add to a program's binary, but only until the program is first asked for it. */
     bool fixes_binary_when_asked;
-    /* Not 0 when asking compiles every kernel: the most for which that is done unasked. */
+    /* Not 0 when asking for a binary compiles every kernel. A program with more kernels than this
+     * is then saved only on request. */
     size_t most_kernels_to_save;
-    /* A variable whose value 0 stops its own cache, through which builds share what launches add.
-     */
+    /* The variable whose value 0 turns off the driver's own cache. Through that cache, a later
+     * build finds what the launches of an earlier one compiled. */
     const char *own_cache_switch;
     const char *own_cache_folder; /* the variable that moves that cache */
 } clp_driver;
