@@ -15,6 +15,7 @@ void clp_key_add(clp_buf *text, const char *name, clp_span bytes)
     clp_buf_printf(text, "%s %s\n", name, clp_digest_of(bytes).hex);
 }
 
+/* Adds a line for each item, and frees the list. */
 static void add_list(clp_buf *text, const char *name, clp_list *list)
 {
     text->failed |= list->failed;
@@ -29,11 +30,11 @@ void clp_key_add_options(clp_buf *text, const clp_list *options)
     for (size_t i = 0; i < options->count; i++) {
         const char *option = options->items[i];
         const clp_build_option *row = clp_option_find(option);
-        if (row->role == CLP_SETS_MACRO || (row->passed_with && !row->value)) {
+        bool is_standard_switch = row->passed_with && !row->value; /* such as -cl-mad-enable */
+        if (row->role == CLP_SETS_MACRO || is_standard_switch)
             clp_list_add(&unordered, option);
-        } else if (row->role != CLP_NAMES_FOLDER) {
+        else if (row->role != CLP_NAMES_FOLDER)
             clp_list_add(&ordered, option);
-        }
     }
     clp_options_final(&unordered, &sorted);
     clp_list_free(&unordered);
@@ -59,7 +60,8 @@ static bool may_change_code(const char *variable)
     return false;
 }
 
-/* The files that build options name are found with the source's headers. */
+/* Whether NAME=VALUE has an option such as -I or -include. Variables that a row lists as holding
+ * build options do not count, since their files are found with the source's headers. */
 static bool may_name_files(const char *variable)
 {
     char name[64];
@@ -103,6 +105,13 @@ bool clp_key_add_file(clp_buf *text, const char *path)
     return !error;
 }
 
+/* Every OpenCL object starts with a pointer to its driver's table of functions. */
+static const void *address_in_driver(const clp_device *device)
+{
+    void **functions = *(void ***)device->platform;
+    return functions[0];
+}
+
 void clp_key_add_settings(clp_buf *text, const clp_device *device)
 {
     const clp_driver *driver = device->driver;
@@ -110,8 +119,7 @@ void clp_key_add_settings(clp_buf *text, const clp_device *device)
     clp_buf folder = {0};
     clp_list_split(&paths, driver->local_files ? driver->local_files : "", " ");
     clp_list_split(&names, driver->library_files ? driver->library_files : "", " ");
-    /* Every OpenCL object starts with its driver's table of functions. */
-    if (names.count && !clp_os_library_folder(**(void ***)device->platform, &folder))
+    if (names.count && clp_os_library_folder(address_in_driver(device), &folder) == 0)
         for (size_t i = 0; i < names.count; i++)
             clp_list_addf(&paths, "%s/%s", clp_buf_str(&folder), names.items[i]);
     for (size_t i = 0; i < paths.count; i++)
@@ -138,8 +146,9 @@ bool clp_key_covers_headers(const clp_headers *headers, clp_buf *reason)
     if ((clp_os_env("CPATH") || clp_os_env("C_INCLUDE_PATH")) &&
         (headers->count > 1 || headers->has_missing))
         return clp_fail(reason, "CPATH or C_INCLUDE_PATH is set");
-    return !headers->has_unknown_name ||
-           clp_fail(reason, "it is not certain which file an #include means");
+    if (headers->has_unknown_name)
+        return clp_fail(reason, "it is not certain which file an #include means");
+    return true;
 }
 
 bool clp_key_all_options(const clp_list *options, const clp_driver *driver, clp_list *all,
@@ -148,7 +157,9 @@ bool clp_key_all_options(const clp_list *options, const clp_driver *driver, clp_
     clp_list names = {0};
     clp_list_extend(all, options);
     clp_list_split(&names, driver->option_variables ? driver->option_variables : "", " ");
-    bool ok = !names.failed || clp_fail(reason, "out of memory");
+    bool ok = !names.failed;
+    if (!ok)
+        clp_buf_puts(reason, "out of memory");
     for (size_t i = 0; ok && i < names.count; i++)
         ok = clp_options_parse(clp_os_env(names.items[i]), all, reason);
     clp_list_free(&names);
@@ -160,16 +171,21 @@ bool clp_key_of_source(clp_span source, const clp_list *options, const clp_drive
 {
     clp_list all = {0};
     clp_headers headers = {.options = &all};
-    bool ok = clp_key_all_options(options, driver, &all, reason) &&
-              clp_headers_find(&headers, NULL, source, reason) &&
-              clp_key_covers_headers(&headers, reason);
-    if (headers.count > 1 && clp_headers_mention(&headers, "__FILE__"))
-        clp_list_join(&all, "\n", &headers.identity); /* for the spelling of the folders */
+    bool ok = clp_key_all_options(options, driver, &all, reason);
+    if (ok)
+        ok = clp_headers_find(&headers, NULL, source, reason);
+    if (ok)
+        ok = clp_key_covers_headers(&headers, reason);
+    bool has_headers = headers.count > 1; /* the first file is the source */
+    /* In a header, __FILE__ shows how an -I option spelled the folder. */
+    if (has_headers && clp_headers_mention(&headers, "__FILE__"))
+        clp_list_join(&all, "\n", &headers.identity);
     *key = (clp_source_key){.digest = clp_digest_of(clp_buf_span(&headers.identity)),
-                            .has_headers = headers.count > 1,
+                            .has_headers = has_headers,
                             .needs_probe = headers.has_missing,
                             .needs_our_search = headers.is_ambiguous || headers.needed_cleaning};
-    ok = ok && (!headers.identity.failed || clp_fail(reason, "out of memory"));
+    if (ok && headers.identity.failed)
+        ok = clp_fail(reason, "out of memory");
     clp_headers_free(&headers);
     clp_list_free(&all);
     return ok;
@@ -178,11 +194,11 @@ bool clp_key_of_source(clp_span source, const clp_list *options, const clp_drive
 bool clp_key_still_holds(clp_span source, const clp_list *options, const clp_driver *driver,
                          const clp_source_key *key)
 {
+    if (!key->has_headers && !key->needs_probe)
+        return true;
     clp_source_key now;
-    clp_buf reason = {0};
-    bool holds = (!key->has_headers && !key->needs_probe) ||
-                 (clp_key_of_source(source, options, driver, &now, &reason) &&
-                  clp_equal(now.digest.hex, key->digest.hex));
-    clp_buf_free(&reason);
-    return holds;
+    clp_buf ignored = {0};
+    bool has_key = clp_key_of_source(source, options, driver, &now, &ignored);
+    clp_buf_free(&ignored);
+    return has_key && clp_equal(now.digest.hex, key->digest.hex);
 }

@@ -5,14 +5,16 @@
 #define NAME ".size"
 #define LONGEST_WAIT_SECONDS 2.0
 
-/* The file's bytes. A machine that reads them otherwise sees a wrong time, and counts again. */
+/* The file's bytes, as this machine lays them out. A machine with another layout reads a wrong time
+ * from them, and so counts the size again. */
 typedef struct {
     uint64_t size;
     double folder_changed;
 } record;
 
-/* The holder may be a process that is stopped. Removing its file spares later saves the wait, and
- * makes the next one count what is saved without the file now. */
+/* Waits a while for the ledger's file. A holder that takes longer may be a stopped process, so its
+ * file is removed. That spares later saves the wait, and makes the next one count the size again,
+ * with what is saved now without the ledger. */
 static bool hold(const char *path, clp_held_file *file)
 {
     double end = clp_os_seconds() + LONGEST_WAIT_SECONDS;
@@ -31,7 +33,8 @@ void clp_ledger_open(const char *folder, clp_ledger *ledger)
     clp_buf path = {0};
     clp_buf_printf(&path, "%s/" NAME, folder);
     *ledger = (clp_ledger){.folder = folder};
-    ledger->is_held = !path.failed && hold(path.data, &ledger->file);
+    if (!path.failed)
+        ledger->is_held = hold(path.data, &ledger->file);
     clp_buf_free(&path);
     record last;
     clp_file_info info;

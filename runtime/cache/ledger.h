@@ -16,9 +16,9 @@ typedef struct {
     uint64_t size;
 } clp_ledger;
 
-/* It waits a moment for another holder. After any fault, the size is merely not known. */
+/* Holds the file, after a short wait for any other holder. A fault only leaves the size unknown. */
 void clp_ledger_open(const char *folder, clp_ledger *ledger);
-/* Notes that an entry's size has changed. It is 0 for one that is not there. */
+/* Notes that an entry's size has changed. An entry that is not there has the size 0. */
 void clp_ledger_change(clp_ledger *ledger, uint64_t old_size, uint64_t new_size);
 /* Writes what is known, and lets go. */
 void clp_ledger_close(const clp_ledger *ledger);

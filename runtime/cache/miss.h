@@ -10,7 +10,7 @@ typedef enum {
     CLP_MISS_UNKNOWN_INPUTS, /* the build may read what no key covers */
     CLP_MISS_ARGUMENT_INFO,
     CLP_MISS_NO_MEMORY,
-    /* It has one. */
+    /* The program has a key. */
     CLP_MISS_NO_ENTRY,
     CLP_MISS_UNTRUSTED_FOLDER,
     CLP_MISS_BAD_ENTRY,

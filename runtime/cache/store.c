@@ -26,17 +26,21 @@ static void read_settings(clp_store *store)
                                       "none", "disable", "disabled", NULL};
     const char *enabled = clp_os_env("CLPIPE_CACHE"), *size = clp_os_env("CLPIPE_CACHE_SIZE");
     *store = (clp_store){.is_on = !enabled || is_among(enabled, on), .limit = DEFAULT_LIMIT};
-    if (!store->is_on && !is_among(enabled, off))
-        clp_fail(&store->problem, "CLPIPE_CACHE=%s is neither on nor off", enabled);
-    else if (size && !clp_parse_size(size, &store->limit))
-        store->is_on =
-            clp_fail(&store->problem, "CLPIPE_CACHE_SIZE=%s is no size such as 500M or 1.5G", size);
+    if (!store->is_on && !is_among(enabled, off)) {
+        clp_buf_printf(&store->problem, "CLPIPE_CACHE=%s is neither on nor off", enabled);
+    } else if (size && !clp_parse_size(size, &store->limit)) {
+        clp_buf_printf(&store->problem, "CLPIPE_CACHE_SIZE=%s is no size such as 500M or 1.5G",
+                       size);
+        store->is_on = false;
+    }
 }
 
 void clp_store_open(const char *folder, clp_store *store)
 {
     read_settings(store);
-    if (folder || (folder = clp_os_env("CLPIPE_CACHE_DIR")))
+    if (!folder)
+        folder = clp_os_env("CLPIPE_CACHE_DIR");
+    if (folder)
         clp_buf_puts(&store->folder, folder);
     else
         clp_os_cache_folder("clpipe", &store->folder);
@@ -63,17 +67,38 @@ static bool is_trusted(const clp_store *store, clp_buf *reason)
     clp_file_info info;
     if (!store->folder.size)
         return clp_fail(reason, "there is no home folder, and CLPIPE_CACHE_DIR is not set");
-    return clp_os_info(store->folder.data, &info) != 0 || info.is_private ||
-           clp_fail(reason, "%s belongs to another user, or others may write to it",
-                    store->folder.data);
+    bool exists = clp_os_info(store->folder.data, &info) == 0;
+    if (exists && !info.is_private)
+        return clp_fail(reason, "%s belongs to another user, or others may write to it",
+                        store->folder.data);
+    return true;
 }
 
+/* A shared folder may belong to another user, but neither it nor an entry may be open to all. */
+static bool is_open_to_all(const char *folder, const clp_file_info *entry)
+{
+    clp_file_info info;
+    return clp_os_info(folder, &info) != 0 || info.is_public || entry->is_public;
+}
+
+static clp_miss parse_entry(clp_span bytes, const char *key, clp_entry *entry, clp_buf *detail)
+{
+    if (!clp_entry_read(bytes, entry, detail))
+        return CLP_MISS_BAD_ENTRY;
+    if (!clp_equal(entry->key, key)) {
+        clp_buf_puts(detail, "the cache entry has another key");
+        return CLP_MISS_BAD_ENTRY;
+    }
+    return CLP_NO_MISS;
+}
+
+/* Where this folder has no such entry, `detail` keeps what was wrong with an earlier folder. */
 static clp_miss read_from(const char *folder, bool is_own, const char *key, clp_entry *entry,
                           clp_buf *bytes, clp_buf *detail)
 {
     clp_buf path = path_of(folder, key);
-    clp_file_info info, parent;
-    clp_miss miss = CLP_MISS_BAD_ENTRY;
+    clp_file_info info;
+    clp_miss miss;
     clp_buf_truncate(bytes, 0);
     int error = clp_os_read_regular(clp_buf_str(&path), CLP_MAX_FILE_SIZE, bytes, &info);
     if (error != ENOENT)
@@ -81,17 +106,16 @@ static clp_miss read_from(const char *folder, bool is_own, const char *key, clp_
     if (error == ENOENT) {
         miss = CLP_MISS_NO_ENTRY;
     } else if (error) {
+        miss = CLP_MISS_BAD_ENTRY;
         clp_buf_printf(detail, "cannot read %s: %s", clp_buf_str(&path), strerror(error));
-    } else if (!is_own && (clp_os_info(folder, &parent) || parent.is_public || info.is_public)) {
+    } else if (!is_own && is_open_to_all(folder, &info)) {
         miss = CLP_MISS_UNTRUSTED_FOLDER;
         clp_buf_printf(detail, "anybody may write to %s", path.data);
-    } else if (clp_entry_read(clp_buf_span(bytes), entry, detail) &&
-               (clp_equal(entry->key, key) ||
-                clp_fail(detail, "the cache entry has another key"))) {
-        miss = CLP_NO_MISS;
+    } else {
+        miss = parse_entry(clp_buf_span(bytes), key, entry, detail);
     }
     if (!miss && is_own)
-        clp_os_touch(path.data);
+        clp_os_touch(path.data); /* an entry's time of change is that of its last use */
     clp_buf_free(&path);
     return miss;
 }
@@ -99,38 +123,51 @@ static clp_miss read_from(const char *folder, bool is_own, const char *key, clp_
 clp_miss clp_store_find(const clp_store *store, const char *key, clp_entry *entry, clp_buf *bytes,
                         clp_buf *detail)
 {
-    clp_miss miss = is_trusted(store, detail)
-                        ? read_from(store->folder.data, true, key, entry, bytes, detail)
-                        : CLP_MISS_UNTRUSTED_FOLDER;
+    clp_miss miss = CLP_MISS_UNTRUSTED_FOLDER;
+    if (is_trusted(store, detail))
+        miss = read_from(store->folder.data, true, key, entry, bytes, detail);
     for (size_t i = 0; miss && i < store->shared.count; i++) {
         clp_miss next = read_from(store->shared.items[i], false, key, entry, bytes, detail);
-        miss = next == CLP_MISS_NO_ENTRY ? miss : next; /* a fault says more */
+        if (next != CLP_MISS_NO_ENTRY) /* which says less than an earlier folder's fault */
+            miss = next;
     }
     return miss;
 }
 
 bool clp_store_prepare(const clp_store *store, clp_buf *reason)
 {
-    int error = store->folder.size ? clp_os_make_folders(store->folder.data, true) : 0;
+    int error = 0;
+    if (store->folder.size)
+        error = clp_os_make_folders(store->folder.data, true);
     if (!error && !is_trusted(store, reason))
         return false;
     if (!error)
         error = clp_os_can_write(store->folder.data);
-    return !error ||
-           clp_fail(reason, "cannot write to %s: %s", store->folder.data, strerror(error));
+    if (error)
+        return clp_fail(reason, "cannot write to %s: %s", store->folder.data, strerror(error));
+    return true;
 }
 
 static int by_last_use(const void *a, const void *b)
 {
     double first = ((const clp_stored *)a)->used, second = ((const clp_stored *)b)->used;
-    return (first > second) - (first < second);
+    if (first < second)
+        return -1;
+    return first > second ? 1 : 0;
+}
+
+static bool is_entry_name(const char *name)
+{
+    return strspn(name, "0123456789abcdef") == KEY_LENGTH && clp_equal(name + KEY_LENGTH, ENDING);
 }
 
 void clp_store_list(const clp_store *store, clp_listing *listing)
 {
     clp_list names = {0};
     *listing = (clp_listing){0};
-    int error = store->folder.size ? clp_os_list(store->folder.data, &names) : ENOENT;
+    int error = ENOENT;
+    if (store->folder.size)
+        error = clp_os_list(store->folder.data, &names);
     listing->items = clp_zalloc(names.count, sizeof *listing->items);
     for (size_t i = 0; listing->items && i < names.count; i++) {
         const char *name = names.items[i];
@@ -138,8 +175,7 @@ void clp_store_list(const clp_store *store, clp_listing *listing)
         clp_list_addf(&listing->paths, "%s/%s", store->folder.data, name);
         if (listing->paths.failed || clp_os_info(listing->paths.items[i], &info) || !info.is_file)
             continue;
-        if (strspn(name, "0123456789abcdef") == KEY_LENGTH &&
-            clp_equal(name + KEY_LENGTH, ENDING)) {
+        if (is_entry_name(name)) {
             listing->items[listing->count++] =
                 (clp_stored){listing->paths.items[i], info.size, info.modified};
             listing->size += info.size;
@@ -160,15 +196,19 @@ void clp_listing_free(clp_listing *listing)
     clp_list_free(&listing->paths);
 }
 
-/* Drops the least recently used entries until `goal` bytes are left, but none of the last `spared`.
- * It takes their sizes off the listing's, and returns how many it dropped. */
+/* Drops the least recently used entries until `goal` bytes are left, but none of the newest
+ * `spared`. A goal of 0 takes empty files too. Lowers the listing's size, and returns how many
+ * entries it dropped. */
 static size_t drop_oldest(clp_listing *listing, uint64_t goal, size_t spared)
 {
     size_t dropped = 0;
-    for (size_t i = 0; i + spared < listing->count && (listing->size > goal || !goal); i++) {
+    for (size_t i = 0; i + spared < listing->count; i++) {
+        if (goal && listing->size <= goal)
+            break;
         int error = clp_os_remove(listing->items[i].path);
-        dropped += !error;
-        if (!error || error == ENOENT)
+        if (!error)
+            dropped++;
+        if (!error || error == ENOENT) /* another process has dropped it */
             listing->size -= listing->items[i].size;
     }
     return dropped;
@@ -220,15 +260,18 @@ static int write_entry(const clp_store *store, const char *path, clp_span bytes)
 
 bool clp_store_put(const clp_store *store, const clp_entry *entry, clp_buf *reason)
 {
-    clp_buf bytes = {0}, path = path_of(store->folder.data, entry->key);
+    CLP_ASSERT(store->folder.size); /* clp_store_prepare has succeeded */
+    clp_buf path = path_of(store->folder.data, entry->key);
+    clp_buf bytes = {0};
     clp_entry_write(entry, &bytes);
     int error = bytes.failed || path.failed ? ENOMEM : 0;
-    bool fits =
-        bytes.size <= store->limit || clp_fail(reason, "it is larger than CLPIPE_CACHE_SIZE");
-    if (fits && !error)
+    bool fits = bytes.size <= store->limit;
+    if (!fits)
+        clp_buf_puts(reason, "it is larger than CLPIPE_CACHE_SIZE");
+    else if (!error)
         error = write_entry(store, path.data, clp_buf_span(&bytes));
     if (error)
-        clp_fail(reason, "cannot write %s: %s", clp_buf_str(&path), strerror(error));
+        clp_buf_printf(reason, "cannot write %s: %s", clp_buf_str(&path), strerror(error));
     clp_buf_free(&bytes);
     clp_buf_free(&path);
     return fits && !error;

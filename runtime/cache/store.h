@@ -24,7 +24,7 @@ clp_miss clp_store_find(const clp_store *store, const char *key, clp_entry *entr
                         clp_buf *detail);
 /* Makes the folder if need be, and says whether an entry could go there. */
 bool clp_store_prepare(const clp_store *store, clp_buf *reason);
-/* After that: writes the entry, and then drops others that are past the limit. */
+/* After clp_store_prepare. Writes the entry, and drops old ones if the cache is past its limit. */
 bool clp_store_put(const clp_store *store, const clp_entry *entry, clp_buf *reason);
 void clp_store_remove(const clp_store *store, const char *key);
 
@@ -42,7 +42,7 @@ typedef struct {
     bool is_whole; /* the folder could be read, and memory did not run out */
 } clp_listing;
 
-/* Lists the entries, and no other file. It deletes what writers left when they were killed. */
+/* Lists the entries, and no other file. It also deletes what writers left when they were killed. */
 void clp_store_list(const clp_store *store, clp_listing *listing);
 void clp_listing_free(clp_listing *listing);
 /* Drops the least recently used entries until `limit` bytes are left, and returns how many. */
