@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { END = -1 };
+enum { END = -1 }; /* in place of a character, past the text */
 
 typedef struct {
     clp_span text;
-    size_t at;
+    size_t at; /* the next character to read */
     unsigned line;
     bool is_uncertain;
 } scanner;
@@ -41,17 +41,29 @@ static inline int peek(scanner *s)
 static inline int take(scanner *s)
 {
     int c = peek(s);
-    s->at += c != END;
-    s->line += c == '\n';
+    if (c != END)
+        s->at++;
+    if (c == '\n')
+        s->line++;
     return c;
 }
 
 static bool take_if(scanner *s, int wanted)
 {
-    return peek(s) == wanted && take(s) == wanted;
+    if (peek(s) != wanted)
+        return false;
+    take(s);
+    return true;
 }
 
-/* Steps over characters that can start no comment, literal or new line. Gives the last one read. */
+static bool is_at_line_end(scanner *s)
+{
+    int c = peek(s);
+    return c == '\n' || c == END;
+}
+
+/* For speed, steps over characters that can start no comment, literal or new line. Returns the last
+ * of them, or `last` if there were none. */
 static int skip_plain(scanner *s, int last)
 {
     static const bool is_special[256] = {
@@ -60,15 +72,19 @@ static int skip_plain(scanner *s, int last)
     size_t at = s->at;
     while (at < s->text.size && !is_special[text[at]])
         at++;
-    last = at > s->at ? text[at - 1] : last;
+    if (at > s->at)
+        last = text[at - 1];
     s->at = at;
     return last;
 }
 
 static void skip_line_comment(scanner *s)
 {
-    for (skip_plain(s, 0); peek(s) != '\n' && peek(s) != END; skip_plain(s, 0))
+    skip_plain(s, 0);
+    while (!is_at_line_end(s)) {
         take(s);
+        skip_plain(s, 0);
+    }
 }
 
 static void skip_block_comment(scanner *s)
@@ -81,7 +97,7 @@ static void skip_block_comment(scanner *s)
     s->is_uncertain |= c == END;
 }
 
-/* The next character outside literals, with a whole comment as one space. */
+/* For use outside literals: takes the next character, with a whole comment as one space. */
 static inline int take_code(scanner *s)
 {
     int c = take(s);
@@ -100,21 +116,33 @@ static void collect(clp_buf *out, int c)
         clp_buf_putc(out, (char)c);
 }
 
-/* Reads on from `c` to the end of the line, into `out` unless that is NULL. */
+/* Reads a literal after its opening quote. One that is left open ends with its line. */
+static void finish_literal(scanner *s, int quote, clp_buf *out)
+{
+    while (!is_at_line_end(s)) {
+        int c = take(s);
+        collect(out, c);
+        if (c == quote)
+            return;
+        if (c == '\\' && !is_at_line_end(s))
+            collect(out, take(s));
+    }
+}
+
+/* Reads to the end of the line, into `out` unless that is NULL. `c` has been taken already. */
 static void finish_line(scanner *s, int c, clp_buf *out)
 {
-    for (int before = ' '; c != '\n' && c != END; before = c, c = take_code(s)) {
+    int before = ' ';
+    while (c != '\n' && c != END) {
         collect(out, c);
-        if (c != '"' && c != '\'') {
-            c = out ? c : skip_plain(s, c);
-            continue;
-        }
-        s->is_uncertain |= c == '"' && before == 'R';
-        for (int inside = 0; inside != c && peek(s) != '\n' && peek(s) != END;) {
-            collect(out, inside = take(s));
-            if (inside == '\\' && peek(s) != '\n' && peek(s) != END)
-                collect(out, take(s));
-        }
+        if (c == '"' && before == 'R')
+            s->is_uncertain = true; /* a raw string may span lines */
+        if (c == '"' || c == '\'')
+            finish_literal(s, c, out);
+        else if (!out)
+            c = skip_plain(s, c);
+        before = c;
+        c = take_code(s);
     }
 }
 
@@ -128,12 +156,15 @@ static const char *keep_trimmed(clp_directives *out, const char *text, size_t le
     return out->texts.failed ? "" : out->texts.items[out->texts.count - 1];
 }
 
+/* Reads the directive whose '#' has just been taken, and whose line starts at `start`. `line` is
+ * room to work in. False when memory runs out. */
 static bool add_directive(scanner *s, size_t start, clp_buf *line, clp_directives *out)
 {
     clp_directive directive = {.start = start, .line = s->line, .follows_code = out->ends_in_code};
     clp_buf_truncate(line, 0);
     finish_line(s, take_code(s), line);
-    const char *name = clp_buf_str(line) + strspn(clp_buf_str(line), " \t\v\f"), *rest = name;
+    const char *name = clp_buf_str(line) + strspn(clp_buf_str(line), " \t\v\f");
+    const char *rest = name;
     while (clp_is_identifier_char(*rest))
         rest++;
     directive.name = keep_trimmed(out, name, (size_t)(rest - name));
@@ -148,14 +179,18 @@ static bool add_directive(scanner *s, size_t start, clp_buf *line, clp_directive
     return true;
 }
 
-/* One that stands for '#' or a backslash. */
+/* Whether the text has a trigraph that stands for '#' or for a backslash. */
 static bool has_trigraph(clp_span text)
 {
-    const char *end = text.data + text.size;
-    for (const char *at = text.data; end - at > 2 && (at = memchr(at, '?', (size_t)(end - at - 2)));
-         at++)
+    const char *at = text.data, *end = text.data + text.size;
+    while (end - at > 2) {
+        at = memchr(at, '?', (size_t)(end - at - 2));
+        if (!at)
+            return false;
         if (at[1] == '?' && (at[2] == '=' || at[2] == '/'))
             return true;
+        at++;
+    }
     return false;
 }
 
@@ -172,7 +207,8 @@ bool clp_find_directives(clp_span text, clp_directives *out)
         int c = take_code(&s);
         while (is_blank(c))
             c = take_code(&s);
-        if (c == '#' || (c == '%' && take_if(&s, ':'))) {
+        bool is_digraph = c == '%' && take_if(&s, ':'); /* "%:" stands for '#' */
+        if (c == '#' || is_digraph) {
             ok = add_directive(&s, start, &line, out);
         } else {
             out->ends_in_code |= c != '\n' && c != END;
@@ -184,36 +220,66 @@ bool clp_find_directives(clp_span text, clp_directives *out)
     return ok;
 }
 
-/* Whether the directive is `#ifndef NAME` or `#if !defined(NAME)`, however that is spaced. */
-static bool tests_absence(const clp_directive *d, const char *name)
+/* The text after `#ifndef` or after `#if !defined`, or NULL for any other directive. */
+static const char *operand_of_absence(const clp_directive *d)
 {
-    const char *at = d->rest;
-    if (clp_equal(d->name, "if") && *at == '!')
-        at = clp_after(at + 1 + strspn(at + 1, " \t"), "defined");
-    else if (!clp_equal(d->name, "ifndef"))
-        return false;
-    if (!at || (at != d->rest && clp_is_identifier_char(*at)))
-        return false;
-    size_t size = strcspn(name, " \t\v\f");
-    at += strspn(at, " \t(");
-    return size && !strncmp(at, name, size) && !at[size + strspn(at + size, " \t)")];
+    if (clp_equal(d->name, "ifndef"))
+        return d->rest;
+    if (!clp_equal(d->name, "if") || *d->rest != '!')
+        return NULL;
+    const char *after_not = d->rest + 1;
+    const char *operand = clp_after(after_not + strspn(after_not, " \t"), "defined");
+    if (!operand || clp_is_identifier_char(*operand))
+        return NULL;
+    return operand;
 }
 
-const char *clp_include_guard(const clp_directives *d)
+/* Whether the directive is `#ifndef NAME` or `#if !defined(NAME)`, however that is spaced, for the
+ * NAME that `definition` starts with. */
+static bool tests_absence(const clp_directive *d, const char *definition)
 {
-    if (d->count < 3 || d->ends_in_code || d->items[0].follows_code ||
-        !clp_equal(d->items[1].name, "define") || !tests_absence(d->items, d->items[1].rest))
-        return NULL;
+    const char *operand = operand_of_absence(d);
+    size_t length = strcspn(definition, " \t\v\f");
+    if (!operand || !length)
+        return false;
+    const char *name = operand + strspn(operand, " \t(");
+    if (strncmp(name, definition, length) != 0)
+        return false;
+    const char *rest = name + length;
+    return rest[strspn(rest, " \t)")] == '\0';
+}
+
+size_t clp_depth_after(const clp_directive *directive, size_t depth)
+{
+    if (clp_starts_with(directive->name, "if"))
+        return depth + 1;
+    if (clp_equal(directive->name, "endif"))
+        return depth - 1;
+    return depth;
+}
+
+/* Whether the first directive's group ends at the last directive, and has no #else or #elif. */
+static bool is_one_group(const clp_directives *all)
+{
     size_t depth = 0;
-    for (size_t i = 0; i < d->count; i++) {
-        depth += clp_starts_with(d->items[i].name, "if");
-        depth -= clp_equal(d->items[i].name, "endif");
-        if (!depth)
-            return i + 1 == d->count ? d->items[1].rest : NULL;
-        if (depth == 1 && clp_starts_with(d->items[i].name, "el"))
-            return NULL;
+    for (size_t i = 0; i < all->count; i++) {
+        depth = clp_depth_after(&all->items[i], depth);
+        if (depth == 0)
+            return i + 1 == all->count;
+        if (depth == 1 && clp_starts_with(all->items[i].name, "el"))
+            return false;
     }
-    return NULL;
+    return false;
+}
+
+const char *clp_include_guard(const clp_directives *all)
+{
+    if (all->count < 3 || all->ends_in_code || all->items[0].follows_code)
+        return NULL;
+    const clp_directive *test = &all->items[0], *define = &all->items[1];
+    if (!clp_equal(define->name, "define") || !tests_absence(test, define->rest))
+        return NULL;
+    return is_one_group(all) ? define->rest : NULL;
 }
 
 void clp_directives_free(clp_directives *directives)

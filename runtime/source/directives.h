@@ -1,4 +1,6 @@
-/* Finds the preprocessing directives in clean source text, without evaluating any. */
+/* Finds the preprocessing directives in clean source text (text.h), without evaluating any. The
+ * runtime has no preprocessor, so this is how it learns of a program's headers and conditions. It
+ * reads comments, literals and joined lines as a compiler does, so that no '#' in those counts. */
 #ifndef CLP_DIRECTIVES_H
 #define CLP_DIRECTIVES_H
 
@@ -15,17 +17,20 @@ typedef struct {
 typedef struct {
     clp_directive *items;
     size_t count, capacity;
-    bool ends_in_code;
+    bool ends_in_code; /* there is code after the last directive */
     /* The text has trigraphs, raw strings or an open comment, so directives may have been missed.
      */
     bool is_uncertain;
-    clp_list texts;
+    clp_list texts; /* owns the directives' strings */
 } clp_directives;
 
 /* False when memory runs out. Free the result either way. */
 bool clp_find_directives(clp_span text, clp_directives *out);
+/* How many conditions are open after the directive, where `depth` were before it. A stray #endif
+ * makes the number wrap around. */
+size_t clp_depth_after(const clp_directive *directive, size_t depth);
 /* What follows #define in an include guard that spans the whole file, or NULL. */
-const char *clp_include_guard(const clp_directives *directives);
+const char *clp_include_guard(const clp_directives *all);
 void clp_directives_free(clp_directives *directives);
 
 #endif

@@ -1,4 +1,13 @@
-/* Captures are named for the bytes that this writes, so those must not change. */
+/* headers.c finds the files, and this copies them out in the order of their #include lines, with a
+ * #line after each so that messages keep their places.
+ *
+ * No condition is evaluated, so a header is written again at each #include of it, and its guard
+ * keeps the driver from reading it twice. A header with #pragma once gets a guard that is made up.
+ * That alone would never end for headers that include each other, so a header is left out where its
+ * guard is sure to be defined. To know that, the flattener counts steps, and compares the step at
+ * which a header set its guard with the last step at which an #undef named it.
+ *
+ * Captures are named for the bytes that this writes, so those must not change. */
 #include "source/flatten.h"
 
 #include "os/paths.h"
@@ -7,32 +16,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DEPTH = 64, MOST_STEPS = 4000000, MOST_BYTES = 64 << 20 };
+/* Steps also bound the work: a file costs one for each directive, and STEPS_FOR_A_FILE. */
+enum { MOST_DEPTH = 64, MOST_STEPS = 4000000, STEPS_FOR_A_FILE = 100, MOST_BYTES = 64 << 20 };
 
 /* What is known of a file at the current place in the output. */
 typedef struct {
-    const clp_header *first; /* NULL until it is met */
-    clp_buf guard;           /* made up for a file with #pragma once */
-    bool is_made_up;
-    bool sets_guard;      /* whatever the conditions in it are */
-    bool guards_own_body; /* it only keeps the file from including itself */
-    size_t set_at;        /* if not 0, the step since which its guard is surely defined */
+    const clp_header *first; /* the header as which the file was first met, or NULL */
+    clp_buf guard;           /* the name of its guard, or empty */
+    bool is_made_up;         /* the guard is ours, and stands for #pragma once */
+    bool sets_guard;         /* reading the file defines the guard, whatever its conditions are */
+    bool guards_own_body;    /* the guard is trusted only to keep the file from including itself */
+    size_t set_at;           /* if not 0, the step since which its guard is surely defined */
 } file;
 
 typedef struct {
-    size_t undefined_at;
-    bool was_defined, is_popped;
+    size_t undefined_at; /* the step of its last #undef, or 0 */
+    bool was_defined;    /* by an option or by any #define so far */
+    bool is_popped;      /* some pop_macro names it, which may undefine it anywhere */
 } macro;
 
 typedef struct {
     clp_flattening *how;
     clp_buf *out, *reason;
-    file *files;
-    size_t file_count, steps;
-    unsigned depth;
+    file *files; /* by a header's file_number */
+    size_t files_met, steps;
+    unsigned depth;    /* of #include */
     bool shows_places; /* the program can see lines and file names */
-    clp_index names;
-    macro *macros, spare;
+    clp_index names;   /* of macros */
+    macro *macros;     /* by the number of the name */
+    macro spare;       /* stands for any macro once memory has run out */
     size_t macro_capacity;
 } flattener;
 
@@ -44,8 +56,10 @@ typedef struct {
     bool is_unknown;
 } numbering;
 
-static bool expand(flattener *f, const clp_header *h, const char *path, bool is_certain);
+/* Here and below, `is_certain` says that the #include is outside every condition. */
+static bool expand(flattener *f, const clp_header *header, const char *path, bool is_certain);
 
+/* What is known of the macro whose name `text` starts with. The next call may move it. */
 static macro *macro_at(flattener *f, const char *text)
 {
     clp_span name = {text, 0};
@@ -62,40 +76,49 @@ static bool is_once(const clp_directive *d)
     return clp_equal(d->name, "pragma") && clp_equal(d->rest, "once");
 }
 
-static bool find_guard(flattener *f, const clp_header *h, file *state)
+/* Fills in the state of a file that is met for the first time. */
+static bool find_guard(flattener *f, const clp_header *header, file *state)
 {
-    size_t conditions = 0;
-    const char *guard = clp_include_guard(&h->directives);
-    bool is_ifndef = guard && clp_equal(h->directives.items[0].name, "ifndef");
-    bool is_conditional = false;
-    state->first = h;
-    f->file_count++;
-    for (size_t i = 0; i < h->directives.count; i++) {
-        const clp_directive *d = &h->directives.items[i];
-        conditions += clp_starts_with(d->name, "if");
-        conditions -= clp_equal(d->name, "endif");
-        state->is_made_up |= is_once(d);
-        is_conditional |= is_once(d) && conditions > is_ifndef;
+    const clp_directives *directives = &header->directives;
+    const char *guard = clp_include_guard(directives);
+    bool is_ifndef = guard && clp_equal(directives->items[0].name, "ifndef");
+    size_t conditions = 0, conditions_of_guard = is_ifndef ? 1 : 0;
+    bool is_conditional = false; /* a #pragma once stands in a condition other than the guard's */
+    state->first = header;
+    f->files_met++;
+    for (size_t i = 0; i < directives->count; i++) {
+        conditions = clp_depth_after(&directives->items[i], conditions);
+        if (is_once(&directives->items[i])) {
+            state->is_made_up = true;
+            is_conditional |= conditions > conditions_of_guard;
+        }
     }
     if (state->is_made_up)
-        clp_buf_printf(&state->guard, "CLPIPE_ONCE_%zu", f->file_count);
+        clp_buf_printf(&state->guard, "CLPIPE_ONCE_%zu", f->files_met);
     else if (guard)
         clp_buf_add(&state->guard, guard, strcspn(guard, " \t\v\f"));
     state->sets_guard = state->guard.size && !is_conditional;
     state->guards_own_body = guard && !is_ifndef && !state->is_made_up;
     f->out->failed |= state->guard.failed;
-    return !conditions || clp_fail(f->reason, "an #if does not end in its own file");
+    if (conditions)
+        return clp_fail(f->reason, "an #if does not end in its own file");
+    return true;
 }
 
-/* Compilers differ on which folder is beside a file that is linked into two. */
+/* Whether a file that is linked into two folders includes the same files from both. If not, the
+ * program has no one meaning, since compilers differ on which folder they look in. */
 static bool includes_alike(const clp_header *a, const clp_header *b)
 {
-    for (size_t i = 0; a != b && i < a->directives.count && i < b->directives.count; i++) {
+    if (a == b)
+        return true;
+    if (a->directives.count != b->directives.count)
+        return false;
+    for (size_t i = 0; i < a->directives.count; i++) {
         const clp_header *one = a->inclusions[i].header, *other = b->inclusions[i].header;
         if (one != other && (!one || !other || one->file_number != other->file_number))
             return false;
     }
-    return a->directives.count == b->directives.count;
+    return true;
 }
 
 static void put_line(flattener *f, unsigned line, const numbering *n)
@@ -111,17 +134,19 @@ static void put_line(flattener *f, unsigned line, const numbering *n)
     clp_buf_putc(f->out, '\n');
 }
 
-static bool include(flattener *f, const clp_header *h, const char *path, bool is_certain)
+/* Writes a header, or where its guard is sure to be defined, only a check that this is so. */
+static bool include(flattener *f, const clp_header *header, const char *path, bool is_certain)
 {
-    file *state = &f->files[h->file_number];
-    if (!state->first && !find_guard(f, h, state))
+    file *state = &f->files[header->file_number];
+    if (!state->first && !find_guard(f, header, state))
         return false;
-    if (!includes_alike(state->first, h))
+    if (!includes_alike(state->first, header))
         return clp_fail(f->reason, "%s is linked into two folders that have different headers",
                         path);
     const macro *guard = macro_at(f, clp_buf_str(&state->guard));
-    if (state->set_at <= guard->undefined_at || guard->is_popped)
-        return expand(f, h, path, is_certain);
+    bool is_surely_defined = state->set_at > guard->undefined_at && !guard->is_popped;
+    if (!is_surely_defined)
+        return expand(f, header, path, is_certain);
     clp_buf_printf(f->out,
                    "#ifndef %s\n#error clpipe took this header to be included already\n#endif\n",
                    state->guard.data);
@@ -132,8 +157,10 @@ static void note_macro(flattener *f, const clp_directive *d)
 {
     if (clp_equal(d->name, "define"))
         macro_at(f, d->rest)->was_defined = true;
-    if (clp_equal(d->name, "undef"))
-        macro_at(f, d->rest)->undefined_at = ++f->steps;
+    if (clp_equal(d->name, "undef")) {
+        f->steps++;
+        macro_at(f, d->rest)->undefined_at = f->steps;
+    }
 }
 
 static bool sets_line(const clp_directive *d)
@@ -143,7 +170,9 @@ static bool sets_line(const clp_directive *d)
 
 static bool is_one_string(const char *text)
 {
-    const char *end = *text == '"' ? strchr(text + 1, '"') : NULL;
+    if (*text != '"')
+        return false;
+    const char *end = strchr(text + 1, '"');
     return end && !end[1];
 }
 
@@ -162,49 +191,76 @@ static void follow_line(const clp_directive *d, bool is_conditional, numbering *
         n->quoted_name = name;
 }
 
-/* Writes the file's text with its includes replaced. A skipped group skips its #line too, so one
- * follows each later #else and #endif. */
-static bool expand_body(flattener *f, const clp_header *h, const char *path, bool is_certain)
+/* How far the writing of one file has come. */
+typedef struct {
+    const clp_header *header;
+    size_t copied; /* bytes of its text that are written or replaced */
+    numbering lines;
+} body;
+
+static bool ends_group(const clp_directive *d)
 {
-    const char *text = clp_buf_str(&h->text), *guard = clp_include_guard(&h->directives);
-    /* The body of a guard that nothing has defined surely counts. */
-    size_t copied = 0, conditions = 0, own = guard && !macro_at(f, guard)->was_defined;
-    numbering lines = {.path = path};
+    return clp_equal(d->name, "endif") || clp_starts_with(d->name, "el");
+}
+
+/* Writes the text up to a directive, then what stands for the directive, and then a #line. */
+static bool replace_directive(flattener *f, body *b, size_t index, bool is_certain)
+{
+    const clp_directive *d = &b->header->directives.items[index];
+    const clp_inclusion *found = &b->header->inclusions[index];
+    if (b->lines.is_unknown)
+        return clp_fail(f->reason, "it uses __LINE__ or __FILE__, and before a header a #line "
+                                   "that depends on a macro or an #if");
+    size_t kept_until = ends_group(d) ? d->end : d->start;
+    CLP_ASSERT(b->copied <= kept_until);
+    clp_buf_add(f->out, clp_buf_str(&b->header->text) + b->copied, kept_until - b->copied);
+    b->copied = d->end;
+    if (is_once(d))
+        clp_buf_printf(f->out, "#define %s\n",
+                       clp_buf_str(&f->files[b->header->file_number].guard));
     bool ok = true;
-    for (size_t i = 0; ok && i < h->directives.count; i++) {
-        const clp_directive *d = &h->directives.items[i];
-        const clp_inclusion *found = &h->inclusions[i];
-        bool ends_group = clp_equal(d->name, "endif") || clp_starts_with(d->name, "el");
-        conditions += clp_starts_with(d->name, "if");
-        conditions -= clp_equal(d->name, "endif");
-        if (f->shows_places && sets_line(d))
-            follow_line(d, conditions > (guard != NULL), &lines);
-        note_macro(f, d);
-        /* A header that is not found may be one for the host, in a group that is skipped. */
-        bool is_left = clp_equal(d->name, "include") && !found->header;
-        f->how->has_include |= is_left;
-        f->how->is_open |= is_left && is_certain && conditions <= own;
-        if (!found->header && !is_once(d) && !(ends_group && copied))
-            continue;
-        if (lines.is_unknown)
-            return clp_fail(f->reason, "it uses __LINE__ or __FILE__, and before a header a #line "
-                                       "that depends on a macro or an #if");
-        clp_buf_add(f->out, text + copied, (ends_group ? d->end : d->start) - copied);
-        copied = d->end;
-        if (is_once(d))
-            clp_buf_printf(f->out, "#define %s\n", clp_buf_str(&f->files[h->file_number].guard));
-        if (found->header)
-            ok = include(f, found->header, found->path, is_certain && conditions <= own);
-        put_line(f, d->next_line, &lines);
-    }
-    clp_buf_add(f->out, text + copied, h->text.size - copied);
+    if (found->header)
+        ok = include(f, found->header, found->path, is_certain);
+    put_line(f, d->next_line, &b->lines);
     return ok;
 }
 
-static bool expand(flattener *f, const clp_header *h, const char *path, bool is_certain)
+/* Writes the file's text with its includes replaced. */
+static bool expand_body(flattener *f, const clp_header *header, const char *path, bool is_certain)
 {
-    file *state = &f->files[h->file_number];
-    f->steps += h->directives.count + 100;
+    const char *guard = clp_include_guard(&header->directives);
+    size_t conditions = 0, conditions_of_guard = guard ? 1 : 0;
+    /* The condition of a guard that nothing has defined surely holds. */
+    size_t sure_conditions = guard && !macro_at(f, guard)->was_defined ? 1 : 0;
+    body b = {.header = header, .lines = {.path = path}};
+    for (size_t i = 0; i < header->directives.count; i++) {
+        const clp_directive *d = &header->directives.items[i];
+        bool has_header = header->inclusions[i].header != NULL;
+        conditions = clp_depth_after(d, conditions);
+        bool is_certain_here = is_certain && conditions <= sure_conditions;
+        if (f->shows_places && sets_line(d))
+            follow_line(d, conditions > conditions_of_guard, &b.lines);
+        note_macro(f, d);
+        /* A header that is not found may be one for the host, in a group that is skipped. */
+        if (clp_equal(d->name, "include") && !has_header) {
+            f->how->has_include = true;
+            f->how->is_open |= is_certain_here;
+        }
+        /* A skipped group skips the #line in it too, so one follows each later #else and #endif. */
+        bool needs_line = ends_group(d) && b.copied;
+        if (!has_header && !is_once(d) && !needs_line)
+            continue;
+        if (!replace_directive(f, &b, i, is_certain_here))
+            return false;
+    }
+    clp_buf_add(f->out, clp_buf_str(&header->text) + b.copied, header->text.size - b.copied);
+    return true;
+}
+
+static bool expand(flattener *f, const clp_header *header, const char *path, bool is_certain)
+{
+    file *state = &f->files[header->file_number];
+    f->steps += header->directives.count + STEPS_FOR_A_FILE;
     if (f->depth >= MOST_DEPTH)
         return clp_fail(f->reason, "its includes nest more than %d deep", MOST_DEPTH);
     if (f->depth && (f->steps > MOST_STEPS || f->out->size > MOST_BYTES))
@@ -215,7 +271,7 @@ static bool expand(flattener *f, const clp_header *h, const char *path, bool is_
         put_line(f, 1, &(numbering){.path = path});
     state->set_at = state->sets_guard ? f->steps : 0;
     f->depth++;
-    bool ok = expand_body(f, h, path, is_certain);
+    bool ok = expand_body(f, header, path, is_certain);
     f->depth--;
     if (!is_certain || state->guards_own_body)
         state->set_at = 0;
@@ -227,7 +283,7 @@ static bool expand(flattener *f, const clp_header *h, const char *path, bool is_
 /* Whether the word stands alone in quotes or brackets, as it would on its way to _Pragma. */
 static bool has_operand(const char *text, const char *word)
 {
-    for (const char *at = text; (at = strstr(at, word)); at++) {
+    for (const char *at = strstr(text, word); at; at = strstr(at + 1, word)) {
         const char *before = at, *after = at + strlen(word);
         while (before > text && before[-1] == ' ')
             before--;
@@ -238,7 +294,16 @@ static bool has_operand(const char *text, const char *word)
     return false;
 }
 
-/* Refuses what can tell that a header is no longer a file of its own. */
+static void note_popped_macros(flattener *f, const char *text)
+{
+    static const char pragma[] = "pop_macro";
+    for (const char *at = strstr(text, pragma); at; at = strstr(at + 1, pragma)) {
+        const char *operand = at + strlen(pragma);
+        macro_at(f, operand + strspn(operand, " \t(\\\""))->is_popped = true;
+    }
+}
+
+/* Refuses a program that can tell that a header is no longer a file of its own. */
 static bool check_meaning(flattener *f, const clp_headers *all)
 {
     if (all->count == 1)
@@ -251,15 +316,13 @@ static bool check_meaning(flattener *f, const clp_headers *all)
         const char *text = clp_buf_str(&all->items[i]->text);
         if (has_pragma && has_operand(text, "once"))
             return clp_fail(f->reason, "it uses _Pragma(\"once\")");
-        for (const char *at = text; (at = strstr(at, "pop_macro"));) {
-            at += strlen("pop_macro");
-            macro_at(f, at + strspn(at, " \t(\\\""))->is_popped = true;
-        }
+        note_popped_macros(f, text);
     }
     if (f->how->shows_paths && all->is_respelled && !f->how->hide_folders)
         return clp_fail(f->reason, "it uses __FILE__, and two paths lead to one header");
-    return !clp_headers_mention(all, "__INCLUDE_LEVEL__") ||
-           clp_fail(f->reason, "it uses __INCLUDE_LEVEL__");
+    if (clp_headers_mention(all, "__INCLUDE_LEVEL__"))
+        return clp_fail(f->reason, "it uses __INCLUDE_LEVEL__");
+    return true;
 }
 
 static bool write_all(flattener *f, const clp_headers *all)
@@ -270,7 +333,9 @@ static bool write_all(flattener *f, const clp_headers *all)
     f->files = clp_zalloc(all->count, sizeof *f->files);
     if (!f->files)
         return clp_fail(f->reason, "out of memory");
-    bool ok = check_meaning(f, all) && include(f, all->items[0], all->items[0]->path, true);
+    bool ok = check_meaning(f, all);
+    if (ok)
+        ok = include(f, all->items[0], all->items[0]->path, true);
     if (ok && (f->out->failed || f->names.keys.failed))
         ok = clp_fail(f->reason, "out of memory");
     for (size_t i = 0; i < all->count; i++)
@@ -285,8 +350,10 @@ bool clp_flatten(clp_flattening *how, const char *path, clp_span text, clp_buf *
                  clp_buf *reason)
 {
     clp_headers all = {.options = how->options, .resolve = how->resolve, .user = how->user};
-    bool ok = clp_headers_find(&all, path, text, reason) &&
-              write_all(&(flattener){.how = how, .out = out, .reason = reason}, &all);
+    flattener f = {.how = how, .out = out, .reason = reason};
+    bool ok = clp_headers_find(&all, path, text, reason);
+    if (ok)
+        ok = write_all(&f, &all);
     how->used_macro |= all.used_macro;
     how->is_open |= all.has_unknown_name;
     how->is_ambiguous |= all.is_ambiguous;

@@ -8,7 +8,8 @@
 #include "base/strings.h"
 
 typedef struct {
-    const clp_list *options; /* these three as in clp_headers */
+    /* These three are as in clp_headers, of headers.h. */
+    const clp_list *options;
     const char *(*resolve)(void *user, const char *includer, unsigned line);
     void *user;
     clp_list *files;   /* optional: gets the path of each header read */
@@ -18,7 +19,7 @@ typedef struct {
     bool used_macro;   /* a header that a macro named */
     bool shows_paths;  /* headers and __FILE__, whose value `hide_folders` changes */
     bool has_include;  /* an #include whose file was not found */
-    bool is_open;      /* such an #include that is outside every #if, or of an unknown name */
+    bool is_open;      /* such an #include outside every #if, or any of an unknown name */
     bool is_ambiguous; /* a name that matches different files in several folders */
 } clp_flattening;
 

@@ -10,7 +10,8 @@ enum { MOST_STEPS = 16, MOST_BYTES = 4096 };
 typedef struct clp_macro {
     clp_span parameters; /* with the brackets; empty for a macro that has none */
     const char *body;    /* NULL until it is defined */
-    bool has_several, may_be_unset;
+    bool has_several;    /* different definitions */
+    bool may_be_unset;   /* a directive defines it, or something undefines it */
 } macro;
 
 static clp_span word_at(const char *text)
@@ -24,11 +25,6 @@ static clp_span word_at(const char *text)
 static const char *skip_blanks(const char *text)
 {
     return text + strspn(text, " \t");
-}
-
-static bool is_same(clp_span a, clp_span b)
-{
-    return a.size == b.size && !memcmp(a.data, b.data, a.size);
 }
 
 static macro *add(clp_macros *all, clp_span name)
@@ -48,24 +44,28 @@ static const macro *find(const clp_macros *all, clp_span name)
 void clp_macros_define(clp_macros *macros, const char *text, bool is_option)
 {
     clp_span name = word_at(text), parameters = {text + name.size, 0};
-    macro *m = add(macros, name);
-    if (!m)
+    macro *definition = add(macros, name);
+    if (!definition)
         return;
     if (*parameters.data == '(' && strchr(text, ')'))
         parameters.size = strcspn(parameters.data, ")") + 1;
     const char *body = parameters.data + parameters.size;
-    body = skip_blanks(body + (is_option && *body == '='));
-    m->has_several |= m->body && !(clp_equal(m->body, body) && is_same(m->parameters, parameters));
-    m->may_be_unset |= !is_option;
-    m->parameters = parameters;
-    m->body = body;
+    if (is_option && *body == '=')
+        body++;
+    body = skip_blanks(body);
+    if (definition->body &&
+        (!clp_equal(definition->body, body) || !clp_span_equal(definition->parameters, parameters)))
+        definition->has_several = true;
+    definition->may_be_unset |= !is_option;
+    definition->parameters = parameters;
+    definition->body = body;
 }
 
 void clp_macros_undefine(clp_macros *macros, const char *name)
 {
-    macro *m = add(macros, word_at(name));
-    if (m)
-        m->may_be_unset = true;
+    macro *definition = add(macros, word_at(name));
+    if (definition)
+        definition->may_be_unset = true;
 }
 
 void clp_macros_free(clp_macros *macros)
@@ -82,56 +82,80 @@ static bool is_reserved(clp_span word)
            clp_span_starts(word, "CLK_") || clp_span_starts(word, "cl_khr_");
 }
 
-/* Appends a path with the macros in it replaced. A number runs on over dots, as one token. */
+/* Whether the macro is sure to be one plain text wherever it is used. */
+static bool is_certain_text(const macro *definition)
+{
+    return !definition->has_several && !definition->may_be_unset && !definition->parameters.size &&
+           *definition->body;
+}
+
+/* Appends a path with the macros in it replaced. False unless the result is certain. */
 static bool put_path(const clp_macros *all, clp_span path, unsigned depth, clp_buf *out)
 {
-    bool in_number = false;
-    for (const char *at = path.data; at < path.data + path.size;) {
+    bool in_number = false; /* a number runs on over dots and letters, as one token */
+    const char *at = path.data;
+    while (at < path.data + path.size) {
         clp_span word = word_at(at);
-        const macro *m = word.size ? find(all, word) : NULL;
-        in_number = (*at >= '0' && *at <= '9') || (in_number && *at != '/');
-        if (depth > MOST_STEPS || out->size > MOST_BYTES || is_reserved(word) ||
-            (!word.size && !strchr("/.-+", *at)))
+        if (depth > MOST_STEPS || out->size > MOST_BYTES || is_reserved(word))
             return false;
-        if (m && (in_number || m->has_several || m->may_be_unset || m->parameters.size ||
-                  !*m->body || !put_path(all, clp_span_of(m->body), depth + 1, out)))
+        if (*at >= '0' && *at <= '9')
+            in_number = true;
+        else if (*at == '/')
+            in_number = false;
+        if (!word.size) {
+            if (!strchr("/.-+", *at))
+                return false;
+            clp_buf_putc(out, *at);
+            at++;
+            continue;
+        }
+        const macro *definition = find(all, word);
+        if (!definition)
+            clp_buf_add(out, word.data, word.size);
+        else if (in_number || !is_certain_text(definition))
             return false;
-        word.size += !word.size;
-        clp_buf_add(out, at, m ? 0 : word.size);
+        else if (!put_path(all, clp_span_of(definition->body), depth + 1, out))
+            return false;
         at += word.size;
     }
     return true;
 }
 
-/* The inside of brackets that end the text. */
+/* Whether the whole text is in the two brackets of `pair`. If so, sets `inside`. */
 static bool is_bracketed(const char *text, const char *pair, clp_span *inside)
 {
-    const char *end = *text == pair[0] ? strchr(text + 1, pair[1]) : NULL;
+    if (*text != pair[0])
+        return false;
+    const char *end = strchr(text + 1, pair[1]);
     if (!end || *skip_blanks(end + 1))
         return false;
     *inside = (clp_span){text + 1, (size_t)(end - text - 1)};
     return true;
 }
 
-/* Follows macros such as `#define A(x) B(x)` to `#define B(x) #x`. */
-static bool put_quoted(const clp_macros *all, const macro *m, clp_span argument, clp_buf *name)
+/* Appends what a macro makes of its one argument, if it passes that on, as `#define A(x) B(x)`
+ * does, until one quotes it, as `#define B(x) #x` does. */
+static bool put_quoted(const clp_macros *all, const macro *definition, clp_span argument,
+                       clp_buf *name)
 {
     static const clp_macros none;
     for (unsigned step = 0; step < MOST_STEPS; step++) {
-        if (!m || m->has_several || !m->parameters.size)
+        if (!definition || definition->has_several || !definition->parameters.size)
             return false;
-        clp_span parameter = {m->parameters.data + 1, m->parameters.size - 2}, passed;
-        if (*m->body == '#' && clp_span_is(parameter, skip_blanks(m->body + 1))) {
+        clp_span parameter = {definition->parameters.data + 1, definition->parameters.size - 2};
+        if (*definition->body == '#' && clp_span_is(parameter, skip_blanks(definition->body + 1))) {
+            /* The macros in an argument are replaced only if it has been passed on. */
+            const clp_macros *replaced = step ? all : &none;
             clp_buf_putc(name, '"');
-            bool ok = put_path(step ? all : &none, argument, 0, name);
+            bool ok = put_path(replaced, argument, 0, name);
             clp_buf_putc(name, '"');
             return ok;
         }
-        clp_span next = word_at(m->body);
+        clp_span next = word_at(definition->body), passed;
         if (!is_bracketed(skip_blanks(next.data + next.size), "()", &passed) ||
-            !is_same(passed, parameter))
+            !clp_span_equal(passed, parameter))
             return false;
-        m = find(all, next);
+        definition = find(all, next);
     }
     return false;
 }
@@ -140,7 +164,8 @@ bool clp_header_name(const clp_macros *macros, const char *operand, clp_buf *nam
 {
     for (unsigned step = 0; step < MOST_STEPS; step++) {
         clp_span inside, word = word_at(operand);
-        if (*operand == '"' || (*operand == '<' && !step)) {
+        /* A <name> that a macro gave is tokens, and may have more macros in it. */
+        if (*operand == '"' || (*operand == '<' && step == 0)) {
             clp_buf_puts(name, operand);
             return true;
         }
@@ -150,13 +175,13 @@ bool clp_header_name(const clp_macros *macros, const char *operand, clp_buf *nam
             clp_buf_putc(name, '>');
             return ok;
         }
-        const macro *m = find(macros, word);
+        const macro *definition = find(macros, word);
         const char *rest = skip_blanks(operand + word.size);
         if (is_bracketed(rest, "()", &inside))
-            return put_quoted(macros, m, inside, name);
-        if (!m || m->has_several || m->parameters.size || *rest)
+            return put_quoted(macros, definition, inside, name);
+        if (!definition || definition->has_several || definition->parameters.size || *rest)
             return false;
-        operand = m->body;
+        operand = definition->body;
     }
     return false;
 }

@@ -1,4 +1,10 @@
-/* The file name in an #include that uses macros, where no condition or order could change it. */
+/* Works out which file an #include means when a macro gives the name, as in
+ *
+ *     #define QUOTE(x) #x
+ *     #include QUOTE(maths.h)
+ *
+ * No condition is evaluated, so this answers only where no condition or order of definitions could
+ * change the name. */
 #ifndef CLP_HEADER_NAMES_H
 #define CLP_HEADER_NAMES_H
 

@@ -12,11 +12,13 @@ typedef struct {
     const char *path;          /* as this #include leads to it */
 } clp_inclusion;
 
-/* A file that is linked into two folders is two of these, since its neighbours differ. */
+/* A file in a folder. One that is linked into two folders is two headers, since an #include in it
+ * may then find different neighbours. */
 typedef struct clp_header {
-    const char *path; /* NULL for source in memory */
-    size_t number, file_number;
-    clp_buf text; /* clean */
+    const char *path;   /* NULL for source in memory */
+    size_t number;      /* its index in clp_headers */
+    size_t file_number; /* the same for all headers that are one file */
+    clp_buf text;       /* clean */
     clp_directives directives;
     clp_inclusion *inclusions; /* one for each directive */
 } clp_header;
@@ -31,11 +33,15 @@ typedef struct {
 
     clp_header **items; /* the source first */
     size_t count, capacity;
-    clp_index places, files, paths;
-    clp_buf identity; /* changes with any text, and with what any name matches; it has no path */
+    clp_index places; /* gives each header its `number` */
+    clp_index files;  /* gives each its `file_number` */
+    clp_index paths;  /* every spelling that led to a header */
+    /* Text for a cache key. It changes with any file's bytes and with what any name matches, and
+     * has no path in it. */
+    clp_buf identity;
 
     bool used_macro;       /* a macro names a header */
-    bool has_unknown_name; /* one may, and it is not certain which */
+    bool has_unknown_name; /* it is not certain which header some macro names */
     bool has_missing;      /* a name matches no file */
     bool is_ambiguous;     /* a name matches several */
     bool is_respelled;     /* several paths lead to one file */

@@ -1,3 +1,6 @@
+/* The first half of this file sorts single names, by their spelling. The second half scans a
+ * program for the names to ask about: those in its conditions, those in the bodies of macros that
+ * are tested in turn, and reserved names wherever they stand. */
 #include "source/macro_names.h"
 
 #include "source/build_options.h"
@@ -52,7 +55,7 @@ static bool is_same_everywhere(clp_span name)
     return clp_span_starts(name, "__builtin_") || is_among(LANGUAGE_NAMES, name);
 }
 
-/* What follows the last underscore, but for those at the end. */
+/* The part after the last underscore, not counting underscores at the end: H for __MATHS_H__. */
 static clp_span last_word(clp_span name)
 {
     size_t end = name.size;
@@ -64,7 +67,8 @@ static clp_span last_word(clp_span name)
     return (clp_span){name.data + start, end - start};
 }
 
-/* Such as __MATHS_H__, which may be tested far from its header. */
+/* Whether it is a name such as __MATHS_H__. An include guard is the program's own macro, though it
+ * looks reserved and may be tested far from its header. */
 static bool is_named_like_guard(clp_span name)
 {
     return *name.data == '_' && is_among("H HPP CL CLH INCLUDED", last_word(name));
@@ -90,6 +94,7 @@ bool clp_is_extension_name(clp_span name)
            clp_span_starts(name, "__opencl_c_");
 }
 
+/* Whether C or OpenCL keeps the name from programs, or some driver is known to define it. */
 static bool is_reserved(clp_span name)
 {
     if (name.size > 1 && name.data[0] == '_')
@@ -104,12 +109,13 @@ bool clp_is_drivers_name(clp_span name)
 }
 
 typedef struct {
-    clp_index tested;   /* by a condition, or by the body of a macro that is */
-    clp_index reserved; /* and named anywhere */
-    clp_index guards;
-    bool pastes; /* the body of a tested macro has ## */
+    clp_index tested;   /* names in a condition, or in the body of a macro that is tested */
+    clp_index reserved; /* reserved names and queries, wherever they stand */
+    clp_index guards;   /* include guards, which are never asked about */
+    bool pastes;        /* the body of a tested macro has ## */
 } scan;
 
+/* Adds the identifiers in `text` that `is_wanted` picks, or all if that is NULL. */
 static void add_names(clp_span text, bool (*is_wanted)(clp_span name), clp_index *names)
 {
     for (clp_span name; clp_next_identifier(&text, &name);)
@@ -117,7 +123,7 @@ static void add_names(clp_span text, bool (*is_wanted)(clp_span name), clp_index
             clp_index_add_span(names, name);
 }
 
-/* Frees `name`. */
+/* Adds a name that was put together in a buffer, and frees the buffer. */
 static void add_built(clp_buf *name, clp_index *names)
 {
     names->keys.failed |= name->failed;
@@ -144,50 +150,52 @@ static void add_queries(clp_span text, clp_index *names)
     }
 }
 
-/* Headers may have been joined into one text, so a guard need not span its file. */
+/* Whether the directive tests an include guard. Headers may have been joined into one text, so a
+ * guard need not span its file if it is named like one. */
 static bool starts_guard(const clp_directives *all, size_t index)
 {
     const clp_directive *test = &all->items[index];
     clp_span name = clp_span_of(test->rest);
-    return clp_equal(test->name, "ifndef") && name.size && !clp_is_extension_name(name) &&
-           (is_named_like_guard(name) || (!index && clp_include_guard(all)));
+    if (!clp_equal(test->name, "ifndef") || !name.size || clp_is_extension_name(name))
+        return false;
+    return is_named_like_guard(name) || (index == 0 && clp_include_guard(all));
 }
 
-static void scan_file(const clp_header *file, scan *s)
+static void scan_file(const clp_header *file, scan *state)
 {
     const clp_directives *all = &file->directives;
     const char *text = clp_buf_str(&file->text);
-    size_t code = 0;
+    size_t code = 0; /* where the code after the last directive starts */
     for (size_t i = 0; i < all->count; i++) {
         const clp_directive *d = &all->items[i];
-        add_names((clp_span){text + code, d->start - code}, is_reserved, &s->reserved);
+        add_names((clp_span){text + code, d->start - code}, is_reserved, &state->reserved);
         code = d->end;
-        add_queries(clp_span_of(d->rest), &s->reserved);
+        add_queries(clp_span_of(d->rest), &state->reserved);
         if (starts_guard(all, i))
-            clp_index_add(&s->guards, d->rest);
+            clp_index_add(&state->guards, d->rest);
         else if (clp_starts_with(d->name, "if") || clp_starts_with(d->name, "elif"))
-            add_names(clp_span_of(d->rest), NULL, &s->tested);
+            add_names(clp_span_of(d->rest), NULL, &state->tested);
         else if (clp_equal(d->name, "define"))
-            add_names(clp_span_of(d->rest), is_reserved, &s->reserved);
+            add_names(clp_span_of(d->rest), is_reserved, &state->reserved);
     }
-    add_names((clp_span){text + code, file->text.size - code}, is_reserved, &s->reserved);
+    add_names((clp_span){text + code, file->text.size - code}, is_reserved, &state->reserved);
 }
 
-/* `definition` is what follows #define or -D. */
-static void follow_definition(const char *definition, scan *s)
+/* If the macro is tested, so are the names in its body. `definition` follows a #define or a -D. */
+static void follow_definition(const char *definition, scan *state)
 {
     clp_span body = clp_span_of(definition), name;
     if (!clp_next_identifier(&body, &name) ||
-        clp_index_find_span(&s->tested, name) == CLP_NOT_FOUND)
+        clp_index_find_span(&state->tested, name) == CLP_NOT_FOUND)
         return;
-    add_names(body, NULL, &s->tested);
-    s->pastes |= strstr(definition, "##") != NULL;
+    add_names(body, NULL, &state->tested);
+    state->pastes |= strstr(definition, "##") != NULL;
 }
 
 /* Guesses what ## makes of the tested names: cl_khr_##x, or __##x##__. */
-static void add_pasted(scan *s)
+static void add_pasted(scan *state)
 {
-    const clp_list *words = &s->tested.keys;
+    const clp_list *words = &state->tested.keys;
     for (size_t i = 0; i < words->count; i++) {
         const char *start = words->items[i];
         bool is_prefix =
@@ -198,25 +206,26 @@ static void add_pasted(scan *s)
             clp_buf name = {0};
             clp_buf_printf(&name, "%s%s%s", start, words->items[k],
                            clp_equal(start, "__") ? "__" : "");
-            add_built(&name, &s->reserved);
+            add_built(&name, &state->reserved);
         }
     }
 }
 
-static void follow_definitions(const clp_headers *files, scan *s)
+static void follow_definitions(const clp_headers *files, scan *state)
 {
     for (size_t i = 0; i < files->options->count; i++)
         if (clp_starts_with(files->options->items[i], "-D"))
-            follow_definition(files->options->items[i] + 2, s);
+            follow_definition(files->options->items[i] + 2, state);
     for (size_t i = 0; i < files->count; i++) {
         const clp_directives *all = &files->items[i]->directives;
         for (size_t k = 0; k < all->count; k++)
             if (clp_equal(all->items[k].name, "define"))
-                follow_definition(all->items[k].rest, s);
+                follow_definition(all->items[k].rest, state);
     }
 }
 
-/* Those that the driver's small program could not name without an argument. */
+/* Whether it is an operator of the preprocessor, other than the queries that are asked about. The
+ * small program of compile/ask.c could not name such an operator without an argument. */
 static bool is_other_operator(const char *name)
 {
     clp_span first = {name, strcspn(name, "(")};
@@ -225,14 +234,14 @@ static bool is_other_operator(const char *name)
             clp_starts_with(name, "__is_") || clp_equal(name, "__building_module"));
 }
 
-static void add_askable(const clp_index *found, const clp_headers *files, const scan *s,
+static void add_askable(const clp_index *found, const clp_headers *files, const scan *state,
                         clp_index *names)
 {
     names->keys.failed |= found->keys.failed;
     for (size_t i = 0; i < found->keys.count; i++) {
         const char *name = found->keys.items[i];
         if (!is_other_operator(name) && !is_same_everywhere(clp_span_of(name)) &&
-            clp_index_find(&s->guards, name) == CLP_NOT_FOUND &&
+            clp_index_find(&state->guards, name) == CLP_NOT_FOUND &&
             !clp_options_set_macro(files->options, clp_span_of(name)))
             clp_index_add(names, name);
     }
@@ -240,23 +249,24 @@ static void add_askable(const clp_index *found, const clp_headers *files, const 
 
 static void scan_files(const clp_headers *files, clp_index *names)
 {
-    scan s = {0};
+    scan state = {0};
     for (size_t i = 0; i < files->count; i++)
-        scan_file(files->items[i], &s);
+        scan_file(files->items[i], &state);
     for (size_t i = 0; i < files->options->count; i++)
         if (clp_starts_with(files->options->items[i], "-D"))
-            add_names(clp_span_of(files->options->items[i] + 2), is_reserved, &s.reserved);
-    for (size_t known = 0; known < s.tested.keys.count;) {
-        known = s.tested.keys.count;
-        follow_definitions(files, &s);
+            add_names(clp_span_of(files->options->items[i] + 2), is_reserved, &state.reserved);
+    size_t known = 0;
+    while (known < state.tested.keys.count) { /* until no definition adds a tested name */
+        known = state.tested.keys.count;
+        follow_definitions(files, &state);
     }
-    if (s.pastes)
-        add_pasted(&s);
-    add_askable(&s.tested, files, &s, names);
-    add_askable(&s.reserved, files, &s, names);
-    clp_index_free(&s.tested);
-    clp_index_free(&s.reserved);
-    clp_index_free(&s.guards);
+    if (state.pastes)
+        add_pasted(&state);
+    add_askable(&state.tested, files, &state, names);
+    add_askable(&state.reserved, files, &state, names);
+    clp_index_free(&state.tested);
+    clp_index_free(&state.reserved);
+    clp_index_free(&state.guards);
 }
 
 /* The files that were found count even where the search gave up. */

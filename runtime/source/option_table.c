@@ -8,6 +8,7 @@
 #define OUR_LEVEL TUNING, .use = CLP_IS_OWN_FLAG, .vendor = "amd"
 #define DRIVERS_FILES .value = "FILE", .use = CLP_IS_REFUSED, .may_read_files = true
 
+/* The first row that matches counts, so "-Wp," comes before "-W". */
 /* clang-format off */
 const clp_build_option CLP_BUILD_OPTIONS[] = {
     {"-D", "NAME[=VALUE]", .role = CLP_SETS_MACRO, .help = "Define a macro"},
@@ -63,7 +64,7 @@ const clp_build_option CLP_BUILD_OPTIONS[] = {
     {"-O", VENDORS("amd")}, {"-O4", VENDORS("amd")}, {"-O5", VENDORS("amd")},
     {"-Og", VENDORS("amd")}, {"-Ofast", VENDORS("amd")},
 
-    /* How the options start with which drivers' compilers read more files. */
+    /* The starts of options that make drivers' compilers read more files, such as -include. */
     {"-i", DRIVERS_FILES},
     {"-s", DRIVERS_FILES},
     {"--include", DRIVERS_FILES},
@@ -80,7 +81,9 @@ const clp_build_option *clp_option_find(const char *option)
     static const clp_build_option unknown = {"", .use = CLP_IS_REFUSED};
     for (size_t i = 0; i < CLP_BUILD_OPTION_COUNT; i++) {
         const clp_build_option *row = &CLP_BUILD_OPTIONS[i];
-        if (row->value ? clp_starts_with(option, row->name) : clp_equal(option, row->name))
+        if (row->value && clp_starts_with(option, row->name))
+            return row;
+        if (!row->value && clp_equal(option, row->name))
             return row;
     }
     return &unknown;

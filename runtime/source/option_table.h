@@ -27,12 +27,12 @@ typedef enum {
 
 /* When it holds for a program that is linked from objects. */
 typedef enum {
-    CLP_LINK_NEVER, /* objects do not record it */
-    CLP_LINK_NEWEST,
-    CLP_LINK_IF_ANY,
-    CLP_LINK_IF_ALL,
-    CLP_LINK_IF_ALL_WITH_REALS,
-    CLP_LINK_IF_ALL_WITH_KERNELS,
+    CLP_LINK_NEVER,               /* objects do not record it */
+    CLP_LINK_NEWEST,              /* for the language: the newest that any object has */
+    CLP_LINK_IF_ANY,              /* if any object has it */
+    CLP_LINK_IF_ALL,              /* if all objects have it */
+    CLP_LINK_IF_ALL_WITH_REALS,   /* if all that use floating point have it */
+    CLP_LINK_IF_ALL_WITH_KERNELS, /* if all that define kernels have it */
 } clp_option_link;
 
 /* How option text is split. Everywhere, double quotes group a word and go. */
@@ -52,9 +52,9 @@ typedef struct {
     clp_option_use use;
     /* The compiled forms with which the driver gets it. With source it gets every option. */
     clp_form_set passed_with;
-    bool may_read_files; /* that no cache key covers */
+    bool may_read_files; /* it may make a driver read files that no cache key covers */
     const char *vendor;  /* the name of the only driver that gets it with a bundle */
-    const char *macros;  /* that it sets, with spaces between */
+    const char *macros;  /* the macros that it sets, with spaces between */
     bool is_hint;        /* the program is right without it, so a driver may refuse it */
     /* A load that has options, and not this one, does not get code that was compiled with it. */
     bool must_be_given;
@@ -63,8 +63,8 @@ typedef struct {
     bool covers_link; /* given to a link, it holds for every input */
     clp_option_link link;
     unsigned implied_below; /* the version of OpenCL C, as 200, before which it always holds */
-    const char *implied_by; /* other options, with spaces between */
-    const char *if_lost;    /* set where a program can tell that the driver was not told */
+    const char *implied_by; /* the options that include it, with spaces between */
+    const char *if_lost;    /* for a warning: what a program may notice if a link drops it */
 } clp_build_option;
 
 /* In the order of --help, and of a linked program's options. */

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { CTRL_Z = 0x1a };
+enum { CTRL_Z = 0x1a, FIRST_PAST_ASCII = 0x80 };
 
 /* UTF-32LE comes before UTF-16LE, whose mark is the start of its own. UTF-8 needs no decoding, and
  * its mark is among the invisibles below. */
@@ -52,14 +52,35 @@ static size_t put_visible(clp_span bytes, clp_buf *out)
     return 1;
 }
 
-/* Where the scan is: in code, in a comment, or in a literal, named by its quote. */
-enum { CODE, LINE_COMMENT, BLOCK_COMMENT };
+typedef enum { CODE, LINE_COMMENT, BLOCK_COMMENT, STRING_LITERAL, CHARACTER_LITERAL } context;
 
-/* Moves the state over the ASCII at `at`, and returns how many bytes that took. */
-static size_t advance(int *state, const char *at, size_t left)
+static bool is_ascii(char c)
+{
+    return (unsigned char)c < FIRST_PAST_ASCII;
+}
+
+/* The context after one character that starts or ends no comment of two characters. */
+static context context_after(context now, char c)
+{
+    if (now == BLOCK_COMMENT)
+        return now;
+    if (c == '\n')
+        return CODE;
+    if (now == CODE && c == '"')
+        return STRING_LITERAL;
+    if (now == CODE && c == '\'')
+        return CHARACTER_LITERAL;
+    if ((now == STRING_LITERAL && c == '"') || (now == CHARACTER_LITERAL && c == '\''))
+        return CODE;
+    return now;
+}
+
+/* Moves the context over the ASCII at `at`, and returns how many bytes that took. */
+static size_t advance(context *state, const char *at, size_t left)
 {
     int next = left > 1 ? at[1] : 0;
-    if (*at == '\\' && *state != BLOCK_COMMENT && next > 0 && next != '\r')
+    bool is_escape = *at == '\\' && *state != BLOCK_COMMENT && next > 0 && next != '\r';
+    if (is_escape)
         return 2;
     if (*state == CODE && *at == '/' && (next == '/' || next == '*')) {
         *state = next == '/' ? LINE_COMMENT : BLOCK_COMMENT;
@@ -69,14 +90,12 @@ static size_t advance(int *state, const char *at, size_t left)
         *state = CODE;
         return 2;
     }
-    if (*state == CODE && (*at == '"' || *at == '\''))
-        *state = (unsigned char)*at;
-    else if (*state != BLOCK_COMMENT && (*at == '\n' || (*state > BLOCK_COMMENT && *at == *state)))
-        *state = CODE;
+    *state = context_after(*state, *at);
     return 1;
 }
 
-/* The length of the text up to its last byte past ASCII. */
+/* The length of the text up to its last byte past ASCII. Most sources have none, so this looks at
+ * eight bytes at a time. */
 static size_t end_of_non_ascii(clp_span text)
 {
     size_t end = text.size;
@@ -85,7 +104,7 @@ static size_t end_of_non_ascii(clp_span text)
         if (word & 0x8080808080808080U)
             break;
     }
-    while (end && (unsigned char)text.data[end - 1] < 0x80)
+    while (end && is_ascii(text.data[end - 1]))
         end--;
     return end;
 }
@@ -93,22 +112,23 @@ static size_t end_of_non_ascii(clp_span text)
 /* Steps over ASCII that cannot change the state. The text must have other bytes ahead. */
 static size_t skip_plain(const char *text, size_t at)
 {
-    static const bool is_special[0x80] = {
+    static const bool is_special[FIRST_PAST_ASCII] = {
         ['\n'] = true, ['\\'] = true, ['/'] = true, ['*'] = true, ['"'] = true, ['\''] = true};
-    while ((unsigned char)text[at] < 0x80 && !is_special[(unsigned char)text[at]])
+    while (is_ascii(text[at]) && !is_special[(unsigned char)text[at]])
         at++;
     return at;
 }
 
+/* Appends the text, with the invisible characters outside its literals replaced. */
 static void clean_characters(clp_span text, clp_buf *out)
 {
-    int state = CODE;
+    context state = CODE;
     size_t copied = 0;
     for (size_t i = 0, end = end_of_non_ascii(text); i < end;) {
         i = skip_plain(text.data, i);
-        if ((unsigned char)text.data[i] < 0x80) {
+        if (is_ascii(text.data[i])) {
             i += advance(&state, text.data + i, text.size - i);
-        } else if (state > BLOCK_COMMENT) {
+        } else if (state == STRING_LITERAL || state == CHARACTER_LITERAL) {
             i++;
         } else {
             clp_buf_add(out, text.data + copied, i - copied);
@@ -119,29 +139,33 @@ static void clean_characters(clp_span text, clp_buf *out)
     clp_buf_add(out, text.data + copied, text.size - copied);
 }
 
+/* Appends the text with LF for each CR LF and for each lone CR. */
 static void clean_line_ends(clp_span text, clp_buf *out)
 {
-    const char *end = text.data + text.size;
-    for (const char *at = text.data, *cr; at < end; at = cr + 1) {
-        if (!(cr = memchr(at, '\r', (size_t)(end - at)))) {
+    const char *at = text.data, *end = text.data + text.size;
+    while (at < end) {
+        const char *cr = memchr(at, '\r', (size_t)(end - at));
+        if (!cr) {
             clp_buf_add(out, at, (size_t)(end - at));
             break;
         }
         clp_buf_add(out, at, (size_t)(cr - at));
+        at = cr + 1;
         /* CR CR LF, from converting a file twice, is one line end. */
-        const char *next = cr + 1 < end && cr[1] == '\r' ? cr + 2 : cr + 1;
+        const char *next = at < end && *at == '\r' ? at + 1 : at;
         if (next >= end || *next != '\n')
             clp_buf_putc(out, '\n');
     }
 }
 
+/* Cuts the text at the first NUL or Ctrl-Z that only such marks and line ends follow. */
 static clp_span trim_end_marks(clp_span text)
 {
     size_t keep = text.size;
-    for (size_t i = text.size; i-- > 0;) {
-        char c = text.data[i];
+    for (size_t left = text.size; left > 0; left--) {
+        char c = text.data[left - 1];
         if (c == '\0' || c == CTRL_Z)
-            keep = i;
+            keep = left - 1;
         else if (c != '\n' && c != '\r')
             break;
     }
@@ -159,7 +183,8 @@ bool clp_clean_text(clp_span raw, clp_buf *out)
         raw = clp_buf_span(&decoded);
     }
     raw = trim_end_marks(raw);
-    is_text = is_text && (!raw.size || !memchr(raw.data, '\0', raw.size));
+    if (raw.size && memchr(raw.data, '\0', raw.size))
+        is_text = false;
     if (is_text && raw.size && memchr(raw.data, '\r', raw.size)) {
         clean_line_ends(raw, &lines);
         raw = clp_buf_span(&lines);
