@@ -1,4 +1,7 @@
-/* A cache entry: one binary, and what a later load must report of the build that made it. */
+/* A cache entry: one binary, and what a later load must report of the build that made it. Its file
+ * is a container of records (records.h), with one for each field in a fixed order, and then the
+ * data.
+ */
 #ifndef CLP_ENTRY_H
 #define CLP_ENTRY_H
 
@@ -16,7 +19,7 @@ typedef struct {
     const char *kernels; /* signatures, where the layer wrote the entry */
     uint64_t image;
     uint64_t microseconds;   /* that the build took */
-    uint64_t holds_launches; /* it was taken after them, or on request */
+    uint64_t holds_launches; /* not 0 if it was saved after the launches, or on request */
     clp_span data;
 } clp_entry;
 

@@ -16,14 +16,16 @@ typedef struct {
 
 /* These numbers are stored. A null buffer is a CLP_VALUE. */
 typedef enum { CLP_VALUE, CLP_LOCAL, CLP_BUFFER, CLP_IMAGE, CLP_SAMPLER } clp_passing;
+/* Which parts of a range were the same in every launch of a kernel. CLP_STEADY_RANGE is all. */
 enum { CLP_STEADY_GLOBAL = 1, CLP_STEADY_LOCAL = 2, CLP_STEADY_OFFSET = 4, CLP_STEADY_RANGE = 7 };
 
-/* It is stored as it is, so it holds only uint64_t, and grows at its end. */
+/* How an argument is passed. A file stores this struct as a row of numbers, so it holds only
+ * uint64_t, and new fields go at its end. */
 typedef struct {
     uint64_t passing, size; /* a clp_passing, and bytes */
     uint64_t is_steady;     /* the value is the same in every launch */
     uint64_t is_written;    /* the kernel may write it; the recorder does not know */
-    uint64_t block, offset; /* where a buffer or an image lies */
+    uint64_t block, offset; /* where a buffer or an image lies among the launch's blocks */
     struct {
         uint64_t type, order, channel_type, width, height, depth, layers; /* as OpenCL has them */
         uint64_t is_view, row_pitch; /* it is made from a buffer, with that pitch */
@@ -68,6 +70,8 @@ unsigned clp_range_agreement(const clp_range *a, const clp_range *b);
 double clp_range_items(const clp_range *range);
 /* Whether the driver has a choice of group sizes. */
 bool clp_range_leaves_group_open(const clp_range *range);
+/* Whether groups of that size fill the range wholly. A size of 0 is the driver's choice, and does.
+ */
 bool clp_range_divides(const clp_range *range, const size_t local[3]);
 
 /* Each returns the new item, or NULL when memory ran out. */
@@ -83,15 +87,15 @@ bool clp_launch_overlaps(const clp_launch *launch);
 void clp_launch_copy(const clp_launch *launch, clp_launch *copy);
 void clp_launch_free(clp_launch *launch);
 
-/* A record of numbers. What an older writer lacked reads as 0. */
+/* Writes and reads a record of 64-bit numbers. Those that an older writer lacked read as 0. */
 void clp_numbers_write(clp_buf *out, const char *tag, const uint64_t *numbers, size_t count);
 void clp_numbers_read(clp_span record, uint64_t *numbers, size_t count);
 
-/* Blocks are written by name. */
+/* Appends the launch's records. Of a block, they have only the size and the name. */
 void clp_launch_write(const clp_launch *launch, clp_buf *out);
 /* Takes the record if it is one of a launch's. */
 void clp_launch_read(const clp_record *record, clp_launch *launch);
-/* After reading: whether its numbers fit together. */
+/* After reading: whether the range is valid, and each argument lies inside its block. */
 bool clp_launch_is_sound(const clp_launch *launch);
 
 #endif

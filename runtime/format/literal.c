@@ -10,53 +10,77 @@ enum { LONGEST = 400, MOST_EXPONENT = 100000 };
 
 static const char DECIMAL[] = "0123456789", HEX[] = "0123456789abcdef";
 
-/* Leaves the bare number in lower case. */
-static bool unwrap(clp_span text, char number[LONGEST], bool *is_negative)
+/* Takes spaces, signs and enclosing brackets off the text. Each minus flips `*is_negative`. */
+static clp_span strip(clp_span text, bool *is_negative)
 {
     while (text.size) {
-        char first = *text.data, last = text.data[text.size - 1];
-        bool is_bracketed = text.size > 1 && first == '(' && last == ')';
-        bool is_prefix = first == ' ' || first == '+' || first == '-';
-        if (!is_bracketed && !is_prefix && last != ' ')
+        char first = text.data[0], last = text.data[text.size - 1];
+        if (first == '-')
+            *is_negative = !*is_negative;
+        if (text.size > 1 && first == '(' && last == ')')
+            text = (clp_span){text.data + 1, text.size - 2};
+        else if (first == ' ' || first == '+' || first == '-')
+            text = (clp_span){text.data + 1, text.size - 1};
+        else if (last == ' ')
+            text.size--;
+        else
             break;
-        *is_negative ^= first == '-';
-        text = (clp_span){text.data + (is_bracketed || is_prefix), text.size - 1 - is_bracketed};
     }
-    for (size_t i = 0; i < text.size && i < LONGEST - 1; i++)
-        number[i] = (char)(text.data[i] >= 'A' && text.data[i] <= 'Z' ? text.data[i] + ('a' - 'A')
-                                                                      : text.data[i]);
-    return text.size && text.size < LONGEST;
+    return text;
+}
+
+/* Puts the bare number, in lower case, into the zeroed `number`. */
+static bool unwrap(clp_span text, char number[LONGEST], bool *is_negative)
+{
+    text = strip(text, is_negative);
+    if (!text.size || text.size >= LONGEST)
+        return false;
+    for (size_t i = 0; i < text.size; i++) {
+        char c = text.data[i];
+        number[i] = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+    }
+    return true;
 }
 
 /* An integer literal, less its sign. */
 typedef struct {
-    uint64_t size;
+    uint64_t magnitude;
     uint64_t most_unsigned; /* the largest value of its type if that is unsigned, and else 0 */
 } integer;
 
 /* C gives a literal the first of int, uint, long and ulong that holds it, of those that its base
  * and suffix allow. */
-static uint64_t most_if_unsigned(uint64_t size, bool is_decimal, const char *suffix)
+static uint64_t most_if_unsigned(uint64_t magnitude, bool is_decimal, const char *suffix)
 {
-    bool is_long = strchr(suffix, 'l') || size > UINT32_MAX;
+    bool is_long = strchr(suffix, 'l') || magnitude > UINT32_MAX;
     uint64_t most = is_long ? UINT64_MAX : UINT32_MAX;
-    bool is_unsigned = strchr(suffix, 'u') || (!is_decimal && size > most / 2);
+    bool is_unsigned = strchr(suffix, 'u') || (!is_decimal && magnitude > most / 2);
     return is_unsigned ? most : 0;
+}
+
+static int base_of(const char *number)
+{
+    if (clp_starts_with(number, "0x"))
+        return 16;
+    if (clp_starts_with(number, "0b"))
+        return 2;
+    return *number == '0' ? 8 : 10;
 }
 
 static bool parse_integer(const char *number, integer *out)
 {
-    int base = clp_starts_with(number, "0x")   ? 16
-               : clp_starts_with(number, "0b") ? 2
-               : *number == '0'                ? 8
-                                               : 10;
-    const char *digits = number + (base == 16 || base == 2 ? 2 : 0);
-    char *end;
+    int base = base_of(number);
+    bool has_prefix = base == 16 || base == 2;
+    const char *digits = has_prefix ? number + strlen("0x") : number;
+    char *suffix;
     errno = 0;
-    out->size = strtoull(digits, &end, base);
-    out->most_unsigned = most_if_unsigned(out->size, base == 10, end);
-    return end > digits && (size_t)(end - digits) <= strspn(digits, HEX) && !errno &&
-           (!*end || clp_has_word("u l ul lu ll ull llu", end));
+    out->magnitude = strtoull(digits, &suffix, base);
+    if (errno || suffix == digits)
+        return false;
+    if ((size_t)(suffix - digits) > strspn(digits, HEX))
+        return false; /* strtoull has taken a space, a sign or a second prefix */
+    out->most_unsigned = most_if_unsigned(out->magnitude, base == 10, suffix);
+    return !*suffix || clp_has_word("u l ul lu ll ull llu", suffix);
 }
 
 static double rounded_to_half(double value)
@@ -67,37 +91,78 @@ static double rounded_to_half(double value)
     return clp_scalar_to_double(&HALF, &bits);
 }
 
-/* strtod's decimal point is the locale's, so it gets the digits without one. */
+/* The parts of a floating literal, which point into it. */
+typedef struct {
+    bool is_hex;
+    clp_span whole, fraction; /* the digits before and after the point */
+    long exponent;
+    const char *suffix;
+} real_parts;
+
+static bool starts_exponent(const char *text, bool is_hex)
+{
+    if (*text != (is_hex ? 'p' : 'e'))
+        return false;
+    bool has_sign = text[1] == '-' || text[1] == '+';
+    const char *digits = has_sign ? text + 2 : text + 1;
+    return strspn(digits, DECIMAL) > 0;
+}
+
+static bool split_real(const char *number, real_parts *parts)
+{
+    *parts = (real_parts){.is_hex = clp_starts_with(number, "0x")};
+    const char *digits = parts->is_hex ? HEX : DECIMAL;
+    const char *at = parts->is_hex ? number + strlen("0x") : number;
+    parts->whole = (clp_span){at, strspn(at, digits)};
+    at += parts->whole.size;
+    bool has_point = *at == '.';
+    if (has_point)
+        at++;
+    parts->fraction = (clp_span){at, strspn(at, digits)};
+    at += parts->fraction.size;
+    if (!parts->whole.size && !parts->fraction.size)
+        return false;
+    if (starts_exponent(at, parts->is_hex)) {
+        char *end;
+        parts->exponent = strtol(at + 1, &end, 10);
+        at = end;
+    } else if (!has_point || parts->is_hex) {
+        return false;
+    }
+    parts->suffix = at;
+    if (parts->exponent > MOST_EXPONENT || parts->exponent < -MOST_EXPONENT)
+        return false;
+    return !*at || clp_has_word("f h l", at);
+}
+
+/* strtod's decimal point is the locale's, so it gets the digits without one: 1.25e1 as 125e-1. */
 static bool parse_real(const char *number, double *value)
 {
-    bool is_hex = clp_starts_with(number, "0x");
-    const char *whole = number + (is_hex ? 2 : 0), *set = is_hex ? HEX : DECIMAL;
-    int before = (int)strspn(whole, set);
-    bool has_point = whole[before] == '.';
-    const char *fraction = whole + before + has_point;
-    int after = (int)strspn(fraction, set);
-    char *end = (char *)fraction + after, plain[2 * LONGEST];
-    bool has_exponent =
-        *end == (is_hex ? 'p' : 'e') && strspn(end + 1 + (end[1] == '-' || end[1] == '+'), DECIMAL);
-    long exponent = has_exponent ? strtol(end + 1, &end, 10) : 0;
-    if (!(before + after) || !(has_exponent || (has_point && !is_hex)) ||
-        (*end && !clp_has_word("f h l", end)) || exponent > MOST_EXPONENT ||
-        exponent < -MOST_EXPONENT)
+    real_parts parts;
+    if (!split_real(number, &parts))
         return false;
-    (void)snprintf(plain, sizeof plain, "%s%.*s%.*s%c%ld", is_hex ? "0x" : "", before, whole, after,
-                   fraction, is_hex ? 'p' : 'e', exponent - (is_hex ? 4L : 1L) * after);
-    *value = *end == 'f' ? strtof(plain, NULL) : strtod(plain, NULL);
-    if (*end == 'h')
-        *value = rounded_to_half(*value);
+    long exponent_of_a_digit = parts.is_hex ? 4 : 1;
+    long exponent = parts.exponent - exponent_of_a_digit * (long)parts.fraction.size;
+    char plain[2 * LONGEST];
+    (void)snprintf(plain, sizeof plain, "%s%.*s%.*s%c%ld", parts.is_hex ? "0x" : "",
+                   (int)parts.whole.size, parts.whole.data, (int)parts.fraction.size,
+                   parts.fraction.data, parts.is_hex ? 'p' : 'e', exponent);
+    if (*parts.suffix == 'f')
+        *value = strtof(plain, NULL);
+    else if (*parts.suffix == 'h')
+        *value = rounded_to_half(strtod(plain, NULL));
+    else
+        *value = strtod(plain, NULL);
     return true;
 }
 
-static bool holds(const clp_scalar_type *type, bool is_negative, uint64_t size)
+/* Whether an integer type holds the number with that sign and magnitude. */
+static bool holds(const clp_scalar_type *type, bool is_negative, uint64_t magnitude)
 {
-    uint64_t most = UINT64_MAX >> (64 - 8 * type->size + (type->kind == 'i'));
+    uint64_t most = clp_scalar_most(type);
     if (!is_negative)
-        return size <= most;
-    return size <= (type->kind == 'i' ? most + 1 : 0);
+        return magnitude <= most;
+    return type->kind == 'i' ? magnitude <= most + 1 : magnitude == 0;
 }
 
 static bool convert_real(const clp_scalar_type *type, double value, void *out)
@@ -110,18 +175,18 @@ static bool convert_real(const clp_scalar_type *type, double value, void *out)
  * that value, but converts it to the one that was written, and so takes it too. */
 static bool convert_integer(const clp_scalar_type *type, bool is_negative, integer n, void *out)
 {
-    bool holds_as_written = holds(type, is_negative, n.size);
+    bool holds_as_written = type->kind != 'f' && holds(type, is_negative, n.magnitude);
     if (is_negative && n.most_unsigned) {
-        n.size = (0 - n.size) & n.most_unsigned;
+        n.magnitude = (0 - n.magnitude) & n.most_unsigned;
         is_negative = false;
     }
     if (type->kind != 'f') {
-        clp_scalar_from_integer(type, is_negative ? 0 - n.size : n.size, out);
-        return holds_as_written || holds(type, is_negative, n.size);
+        clp_scalar_from_integer(type, is_negative ? 0 - n.magnitude : n.magnitude, out);
+        return holds_as_written || holds(type, is_negative, n.magnitude);
     }
     /* By way of a double, a float would be rounded twice. */
-    double size = type->size == sizeof(float) ? (float)n.size : (double)n.size;
-    return convert_real(type, is_negative && n.size ? -size : size, out);
+    double magnitude = type->size == sizeof(float) ? (float)n.magnitude : (double)n.magnitude;
+    return convert_real(type, is_negative && n.magnitude ? -magnitude : magnitude, out);
 }
 
 bool clp_literal_parse(const clp_scalar_type *type, clp_span text, uint64_t *bits)

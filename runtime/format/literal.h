@@ -1,4 +1,6 @@
-/* Numbers as C spells them, whatever the application's locale is. */
+/* Reads the value of a late constant, such as the (-0x10u) or 1.5e3f of a -D option. An image must
+ * get the very bits that the driver's compiler would give that text in source, so this follows C's
+ * rules for literals, whatever the application's locale is. */
 #ifndef CLP_LITERAL_H
 #define CLP_LITERAL_H
 

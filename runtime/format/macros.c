@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The record "names" is sorted checksums of this many hexadecimal digits, with nothing between. */
 enum { DIGITS = 8 };
 static const char ANY_NAMES[] = "*";
 
@@ -15,8 +16,9 @@ clp_tested clp_tested_read(char *line)
     char *equals = strchr(line, '=');
     if (equals)
         *equals = '\0';
-    return (clp_tested){.name = line + (*line == '-'),
-                        .is_defined = *line != '-',
+    bool is_defined = *line != '-';
+    return (clp_tested){.name = is_defined ? line : line + 1,
+                        .is_defined = is_defined,
                         .value = equals ? equals + 1 : NULL};
 }
 
@@ -59,6 +61,8 @@ void clp_names_write(const clp_index *names, clp_buf *record)
 
 bool clp_names_have(clp_span record, clp_span name)
 {
-    return !record.size || clp_span_is(record, ANY_NAMES) ||
-           bsearch(checksum_of(name).hex, record.data, record.size / DIGITS, DIGITS, compare);
+    if (!record.size || clp_span_is(record, ANY_NAMES))
+        return true;
+    checksum wanted = checksum_of(name);
+    return bsearch(wanted.hex, record.data, record.size / DIGITS, DIGITS, compare) != NULL;
 }

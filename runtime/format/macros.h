@@ -6,7 +6,7 @@
 #include "base/index.h"
 #include "base/strings.h"
 
-/* It counts as the driver's where the command names no language. */
+/* This macro counts as one of the driver's where the command names no language. */
 #define CLP_LANGUAGE_MACRO "__OPENCL_C_VERSION__"
 
 /* A line of the record "tested": -NAME, NAME, or NAME=VALUE. */
@@ -20,10 +20,10 @@ typedef struct {
 clp_tested clp_tested_read(char *line);
 void clp_tested_add(const clp_tested *tested, clp_list *lines);
 
-/* The record "names" has only checksums, since a stripped bundle must not show the names. NULL
- * stands for those of IR, which may have been any. */
+/* Appends the record "names". It has only checksums, since a stripped bundle must not show the
+ * names. `names` is NULL for a program from IR, whose source may have had any. */
 void clp_names_write(const clp_index *names, clp_buf *record);
-/* True too for about one in a million of the names that it was not given. */
+/* Whether the program may have the name. Also true for about one in a million of other names. */
 bool clp_names_have(clp_span record, clp_span name);
 
 #endif

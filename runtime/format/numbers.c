@@ -14,15 +14,21 @@ static const clp_scalar_type SCALARS[] = {
 
 bool clp_value_type_parse(clp_span name, clp_value_type *type)
 {
-    static const char *const lengths[] = {"", "2", "3", "4", "8", "16"};
+    static const struct {
+        const char *suffix;
+        unsigned lanes;
+    } widths[] = {{"", 1}, {"2", 2}, {"3", 3}, {"4", 4}, {"8", 8}, {"16", 16}};
     for (size_t i = 0; i < CLP_COUNT(SCALARS); i++) {
+        if (!clp_span_starts(name, SCALARS[i].name))
+            continue;
         size_t length = strlen(SCALARS[i].name);
-        for (size_t k = 0; k < CLP_COUNT(lengths) && clp_span_starts(name, SCALARS[i].name); k++)
-            if (clp_span_is((clp_span){name.data + length, name.size - length}, lengths[k])) {
-                *type =
-                    (clp_value_type){&SCALARS[i], k ? (unsigned)strtoul(lengths[k], NULL, 10) : 1};
+        clp_span suffix = {name.data + length, name.size - length};
+        for (size_t k = 0; k < CLP_COUNT(widths); k++) {
+            if (clp_span_is(suffix, widths[k].suffix)) {
+                *type = (clp_value_type){&SCALARS[i], widths[k].lanes};
                 return true;
             }
+        }
     }
     return false;
 }
@@ -37,29 +43,56 @@ size_t clp_value_type_size(clp_value_type type)
     return type.scalar->size * clp_value_type_slots(type);
 }
 
-/* This file keeps to what the C library has without libm. */
+/* A half has a sign, 5 bits of exponent and 10 of fraction. */
+enum {
+    HALF_SIGN = 0x8000,
+    HALF_INFINITY = 0x7c00,
+    HALF_NAN = 0x7e00,
+    HALF_FRACTION_BITS = 10,
+    HALF_LEADING_ONE = 1 << HALF_FRACTION_BITS,
+    HALF_EXPONENT_MASK = 31,
+    HALF_LEAST_EXPONENT = -14,    /* of normal numbers, and of subnormal ones too */
+    HALF_FIRST_TOO_LARGE = 65520, /* the least number that rounds to infinity */
+};
+
+/* Rounds to nearest, and ties to even. The library does not link libm, which has rint. */
+static unsigned round_to_integer(double value)
+{
+    return (unsigned)(value + 0x1p52 - 0x1p52);
+}
+
 static uint16_t half_from_double(double value)
 {
-    unsigned sign = signbit(value) ? 0x8000 : 0;
-    if (isnan(value) || fabs(value) >= 65520)
-        return (uint16_t)(sign | (isnan(value) ? 0x7e00 : 0x7c00));
-    int exponent = -13;
-    if (fabs(value) >= 0x1p-14)
-        (void)frexp(value, &exponent);
-    exponent--;
-    /* The sum rounds it. The leading 1 of the significand carries into the exponent. */
-    unsigned significand = (unsigned)(ldexp(fabs(value), 10 - exponent) + 0x1p52 - 0x1p52);
-    return (uint16_t)(sign | (((unsigned)(exponent + 14) << 10) + significand));
+    unsigned sign = signbit(value) ? HALF_SIGN : 0;
+    double magnitude = fabs(value);
+    if (isnan(value))
+        return (uint16_t)(sign | HALF_NAN);
+    if (magnitude >= HALF_FIRST_TOO_LARGE)
+        return (uint16_t)(sign | HALF_INFINITY);
+    int exponent = HALF_LEAST_EXPONENT;
+    if (magnitude >= 0x1p-14) {
+        (void)frexp(magnitude, &exponent);
+        exponent--; /* frexp scales to [0.5, 1) */
+    }
+    unsigned significand = round_to_integer(ldexp(magnitude, HALF_FRACTION_BITS - exponent));
+    /* The field is 1 too low, since a normal significand's leading 1 carries into it. */
+    unsigned exponent_field = (unsigned)(exponent - HALF_LEAST_EXPONENT) << HALF_FRACTION_BITS;
+    return (uint16_t)(sign | (exponent_field + significand));
 }
 
 static double half_to_double(unsigned bits)
 {
-    int exponent = (int)(bits >> 10 & 31);
-    unsigned fraction = bits & 1023;
-    double size = ldexp(exponent ? fraction + 1024 : fraction, exponent ? exponent - 25 : -24);
-    if (exponent == 31)
-        size = fraction ? NAN : INFINITY;
-    return bits & 0x8000 ? -size : size;
+    int field = (int)((bits >> HALF_FRACTION_BITS) & HALF_EXPONENT_MASK);
+    unsigned fraction = bits % HALF_LEADING_ONE;
+    const int least_scale = HALF_LEAST_EXPONENT - HALF_FRACTION_BITS;
+    double magnitude;
+    if (field == HALF_EXPONENT_MASK)
+        magnitude = fraction ? NAN : INFINITY;
+    else if (field == 0)
+        magnitude = ldexp(fraction, least_scale);
+    else
+        magnitude = ldexp(HALF_LEADING_ONE + fraction, least_scale + field - 1);
+    return bits & HALF_SIGN ? -magnitude : magnitude;
 }
 
 void clp_scalar_from_double(const clp_scalar_type *type, double value, void *out)
@@ -82,35 +115,59 @@ void clp_scalar_from_integer(const clp_scalar_type *type, uint64_t value, void *
 
 void clp_scalar_from_random(const clp_scalar_type *type, uint64_t bits, void *out)
 {
-    int digits = type->size == 2 ? 11 : 24;
+    int digits = type->size == 2 ? 11 : 24; /* as many bits as a half or a float holds exactly */
     if (type->kind == 'f')
         clp_scalar_from_double(type, ldexp((double)(bits >> (64 - digits)), -digits), out);
     else
         clp_scalar_from_integer(type, bits, out);
 }
 
-bool clp_scalar_parse(const clp_scalar_type *type, const char *text, void *out)
+uint64_t clp_scalar_most(const clp_scalar_type *type)
 {
-    char *end;
-    int base = strpbrk(text, "xX") ? 16 : 10;
-    unsigned spare = 64 - 8 * (unsigned)type->size;
-    errno = 0;
-    if (type->kind == 'f') {
-        double value = strtod(text, &end);
-        bool is_infinity = isinf(value) && !errno;
-        clp_scalar_from_double(type, type->size == 4 ? strtof(text, NULL) : value, out);
-        end += end > text && *end == 'f';
-        return end > text && !*end && (is_infinity || !isinf(clp_scalar_to_double(type, out)));
-    }
-    bool is_negative = *text == '-';
-    uint64_t size = strtoull(text + is_negative, &end, base);
-    uint64_t most =
-        (UINT64_MAX >> (spare + (type->kind == 'i'))) + (is_negative && type->kind == 'i');
-    clp_scalar_from_integer(type, is_negative ? -size : size, out);
-    return text[is_negative] >= '0' && text[is_negative] <= '9' && !*end && !errno &&
-           size <= most && (type->kind == 'i' || !is_negative);
+    CLP_ASSERT(type->kind != 'f');
+    uint64_t all_ones = UINT64_MAX >> (64 - 8 * type->size);
+    return type->kind == 'i' ? all_ones / 2 : all_ones;
 }
 
+/* The text may say "inf", but a finite number must not round to that. */
+static bool parse_real(const clp_scalar_type *type, const char *text, void *out)
+{
+    char *end;
+    errno = 0;
+    double value = strtod(text, &end);
+    bool says_infinity = isinf(value) && !errno;
+    if (type->size == sizeof(float))
+        value = strtof(text, NULL); /* by way of a double, it would be rounded twice */
+    clp_scalar_from_double(type, value, out);
+    if (end == text || (*end && !clp_equal(end, "f")))
+        return false;
+    return says_infinity || !isinf(clp_scalar_to_double(type, out));
+}
+
+static bool parse_integer(const clp_scalar_type *type, const char *text, void *out)
+{
+    bool is_negative = *text == '-';
+    const char *digits = is_negative ? text + 1 : text;
+    int base = strpbrk(text, "xX") ? 16 : 10;
+    char *end;
+    errno = 0;
+    uint64_t magnitude = strtoull(digits, &end, base);
+    clp_scalar_from_integer(type, is_negative ? -magnitude : magnitude, out);
+    if (*digits < '0' || *digits > '9' || *end || errno)
+        return false;
+    if (is_negative)
+        return type->kind == 'i' && magnitude <= clp_scalar_most(type) + 1;
+    return magnitude <= clp_scalar_most(type);
+}
+
+bool clp_scalar_parse(const clp_scalar_type *type, const char *text, void *out)
+{
+    if (type->kind == 'f')
+        return parse_real(type, text, out);
+    return parse_integer(type, text, out);
+}
+
+/* Extends the sign of an integer of any size. */
 static int64_t to_signed(const clp_scalar_type *type, const void *value)
 {
     uint64_t sign = 1ULL << (8 * type->size - 1);
@@ -119,15 +176,20 @@ static int64_t to_signed(const clp_scalar_type *type, const void *value)
 
 double clp_scalar_to_double(const clp_scalar_type *type, const void *value)
 {
-    float single;
-    double whole;
+    if (type->kind == 'i')
+        return (double)to_signed(type, value);
     if (type->kind != 'f')
-        return type->kind == 'i' ? (double)to_signed(type, value)
-                                 : (double)clp_get_le(value, type->size);
+        return (double)clp_get_le(value, type->size);
     if (type->size == 2)
         return half_to_double((unsigned)clp_get_le(value, 2));
-    memcpy(type->size == 4 ? (void *)&single : (void *)&whole, value, type->size == 4 ? 4 : 8);
-    return type->size == 4 ? single : whole;
+    if (type->size == sizeof(float)) {
+        float single;
+        memcpy(&single, value, sizeof single);
+        return single;
+    }
+    double whole;
+    memcpy(&whole, value, sizeof whole);
+    return whole;
 }
 
 bool clp_scalar_is_normal(const clp_scalar_type *type, const void *value)
@@ -160,7 +222,7 @@ bool clp_value_parse(clp_value_type type, const char *text, void *out)
     return ok;
 }
 
-/* With the fewest digits that serve, since people read it. */
+/* Appends a float with the fewest digits that parse to the same bits, since people read it. */
 static bool format_exactly(const clp_scalar_type *type, const void *value, clp_buf *out)
 {
     enum { MOST_DIGITS = 17 };

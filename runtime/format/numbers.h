@@ -1,4 +1,5 @@
-/* OpenCL's number types, and their values in host memory. */
+/* OpenCL's number types, such as int and float4, and their values in host memory: reading them from
+ * text, writing them as text, and converting them. A value is the type's bytes at any alignment. */
 #ifndef CLP_NUMBERS_H
 #define CLP_NUMBERS_H
 
@@ -23,6 +24,8 @@ bool clp_value_type_parse(clp_span name, clp_value_type *type);
 size_t clp_value_type_slots(clp_value_type type);
 size_t clp_value_type_size(clp_value_type type);
 
+/* The largest value of an integer type. */
+uint64_t clp_scalar_most(const clp_scalar_type *type);
 /* False when the text is no number, or one out of the type's range. */
 bool clp_scalar_parse(const clp_scalar_type *type, const char *text, void *out);
 /* For a floating type. */
@@ -33,6 +36,7 @@ void clp_scalar_from_random(const clp_scalar_type *type, uint64_t bits, void *ou
 double clp_scalar_to_double(const clp_scalar_type *type, const void *value);
 /* For a floating type: whether the value is finite, and neither zero nor subnormal. */
 bool clp_scalar_is_normal(const clp_scalar_type *type, const void *value);
+/* For people to read: a float may lose its last digits. */
 void clp_scalar_format(const clp_scalar_type *type, const void *value, clp_buf *out);
 
 /* One number for all lanes, or one for each with commas between. It fills the value's room. */

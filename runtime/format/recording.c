@@ -25,88 +25,117 @@ void clp_recording_begin(clp_buf *out)
     clp_records_begin(out, &RECORDING);
 }
 
-void clp_recording_add(clp_buf *out, const clp_recorded *k)
+void clp_recording_add(clp_buf *out, const clp_recorded *kernel)
 {
     for (size_t i = 0; i < CLP_COUNT(TEXTS); i++)
-        clp_records_add(out, TEXTS[i].tag, clp_buf_span(text_of(k, i)));
-    clp_numbers_write(out, "total", (uint64_t[]){k->tally.count, k->tally.nanoseconds}, 2);
-    for (size_t i = 0; i < k->count; i++) {
-        const clp_sample *s = &k->samples[i];
-        clp_numbers_write(out, "launch",
-                          (uint64_t[]){s->tally.count, s->tally.nanoseconds, s->ordinal}, 3);
-        clp_launch_write(&s->launch, out);
+        clp_records_add(out, TEXTS[i].tag, clp_buf_span(text_of(kernel, i)));
+    clp_numbers_write(out, "total", (uint64_t[]){kernel->tally.count, kernel->tally.nanoseconds},
+                      2);
+    for (size_t i = 0; i < kernel->count; i++) {
+        const clp_sample *sample = &kernel->samples[i];
+        clp_numbers_write(
+            out, "launch",
+            (uint64_t[]){sample->tally.count, sample->tally.nanoseconds, sample->ordinal}, 3);
+        clp_launch_write(&sample->launch, out);
     }
 }
 
-bool clp_recorded_add(clp_recorded *k, clp_sample *sample)
+bool clp_recorded_add(clp_recorded *kernel, clp_sample *sample)
 {
-    if (!clp_reserve(&k->samples, &k->capacity, k->count + 1, sizeof *sample))
+    if (!clp_reserve(&kernel->samples, &kernel->capacity, kernel->count + 1, sizeof *sample))
         return false;
-    k->samples[k->count++] = *sample;
+    kernel->samples[kernel->count++] = *sample;
     *sample = (clp_sample){0};
     return true;
 }
 
-static bool read_record(const clp_record *record, clp_recorded *k)
+/* Takes a record that follows the "kernel" record of `k`, or is that one. False when memory runs
+ * out. */
+static bool read_record(const clp_record *record, clp_recorded *kernel)
 {
-    uint64_t n[3];
-    clp_numbers_read(record->value, n, CLP_COUNT(n));
+    enum { COUNT, NANOSECONDS, ORDINAL, NUMBER_COUNT };
+    uint64_t numbers[NUMBER_COUNT];
+    clp_numbers_read(record->value, numbers, NUMBER_COUNT);
+    clp_tally tally = {numbers[COUNT], numbers[NANOSECONDS]};
     for (size_t i = 0; i < CLP_COUNT(TEXTS); i++)
         if (clp_equal(record->tag, TEXTS[i].tag))
-            clp_buf_puts(text_of(k, i), record->value.data);
+            clp_buf_puts(text_of(kernel, i), record->value.data);
     if (clp_equal(record->tag, "total"))
-        k->tally = (clp_tally){n[0], n[1]};
+        kernel->tally = tally;
     else if (clp_equal(record->tag, "launch"))
-        return clp_recorded_add(k, &(clp_sample){.tally = {n[0], n[1]}, .ordinal = n[2]});
-    else if (k->count)
-        clp_launch_read(record, &k->samples[k->count - 1].launch);
+        return clp_recorded_add(kernel, &(clp_sample){.tally = tally, .ordinal = numbers[ORDINAL]});
+    else if (kernel->count)
+        clp_launch_read(record, &kernel->samples[kernel->count - 1].launch);
     return true;
 }
 
-static bool is_sound(const clp_recorded *k)
+/* A recorded launch, unlike some others, must have the memory of its buffers and images. */
+static bool is_sound_sample(const clp_launch *launch)
 {
-    bool ok = true;
-    for (size_t i = 0; ok && i < k->count; i++) {
-        const clp_launch *launch = &k->samples[i].launch;
-        ok = clp_launch_is_sound(launch);
-        for (size_t a = 0; ok && a < launch->count; a++)
-            ok = launch->block_count || !clp_shape_is_memory(&launch->arguments[a].shape);
-    }
-    return ok;
+    if (!clp_launch_is_sound(launch))
+        return false;
+    if (launch->block_count)
+        return true;
+    for (size_t i = 0; i < launch->count; i++)
+        if (clp_shape_is_memory(&launch->arguments[i].shape))
+            return false;
+    return true;
 }
 
-bool clp_recording_read(clp_span index, clp_recording *r, clp_buf *error)
+static bool is_sound(const clp_recorded *kernel)
+{
+    for (size_t i = 0; i < kernel->count; i++)
+        if (!is_sound_sample(&kernel->samples[i].launch))
+            return false;
+    return true;
+}
+
+/* Each "kernel" record starts a kernel, and records before the first are skipped. */
+static bool read_kernels(clp_span records, clp_recording *recording)
+{
+    clp_recorded *current = NULL;
+    clp_record record;
+    while (clp_records_next(&records, &record)) {
+        if (clp_equal(record.tag, "kernel")) {
+            if (!clp_reserve(&recording->kernels, &recording->capacity, recording->count + 1,
+                             sizeof *recording->kernels))
+                return false;
+            current = &recording->kernels[recording->count++];
+        }
+        if (current && !read_record(&record, current))
+            return false;
+    }
+    return true;
+}
+
+bool clp_recording_read(clp_span index, clp_recording *recording, clp_buf *error)
 {
     clp_span records;
-    size_t first = r->count;
+    size_t first = recording->count;
     if (!clp_records_open(index, &RECORDING, &records, error))
         return false;
-    bool ok = true;
-    for (clp_record record; ok && clp_records_next(&records, &record);) {
-        if (clp_equal(record.tag, "kernel") &&
-            (ok = clp_reserve(&r->kernels, &r->capacity, r->count + 1, sizeof *r->kernels)))
-            r->count++;
-        ok = ok && (r->count == first || read_record(&record, &r->kernels[r->count - 1]));
-    }
-    for (size_t i = first; ok && i < r->count; i++)
-        ok = is_sound(&r->kernels[i]);
-    return ok || clp_fail(error, "the recording is damaged: a launch makes no sense");
+    bool ok = read_kernels(records, recording);
+    for (size_t i = first; ok && i < recording->count; i++)
+        ok = is_sound(&recording->kernels[i]);
+    if (!ok)
+        return clp_fail(error, "the recording is damaged: a launch makes no sense");
+    return true;
 }
 
-void clp_recorded_free(clp_recorded *k)
+void clp_recorded_free(clp_recorded *kernel)
 {
     for (size_t i = 0; i < CLP_COUNT(TEXTS); i++)
-        clp_buf_free(text_of(k, i));
-    for (size_t i = 0; i < k->count; i++)
-        clp_launch_free(&k->samples[i].launch);
-    free(k->samples);
-    *k = (clp_recorded){0};
+        clp_buf_free(text_of(kernel, i));
+    for (size_t i = 0; i < kernel->count; i++)
+        clp_launch_free(&kernel->samples[i].launch);
+    free(kernel->samples);
+    *kernel = (clp_recorded){0};
 }
 
-void clp_recording_free(clp_recording *r)
+void clp_recording_free(clp_recording *recording)
 {
-    for (size_t i = 0; i < r->count; i++)
-        clp_recorded_free(&r->kernels[i]);
-    free(r->kernels);
-    *r = (clp_recording){0};
+    for (size_t i = 0; i < recording->count; i++)
+        clp_recorded_free(&recording->kernels[i]);
+    free(recording->kernels);
+    *recording = (clp_recording){0};
 }

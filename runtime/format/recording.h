@@ -1,4 +1,6 @@
-/* What `clpipe exec --record` keeps of one process. docs/formats.md has the layout. */
+/* What `clpipe exec --record` keeps of one process: for each kernel, the time of all its launches,
+ * and a few sample launches with their arguments. The layer writes this, and the command's `run`
+ * and `tune` read it. docs/formats.md has the layout. */
 #ifndef CLP_RECORDING_H
 #define CLP_RECORDING_H
 

@@ -7,6 +7,7 @@
 
 enum { VERSION_AT = 8, SIZE_AT = 16, CHECKSUM_AT = 24, HEADER_SIZE = 32, RECORD_HEADER_SIZE = 16 };
 
+/* Never 0, so that every value is followed by a NUL. */
 static size_t padding_after(uint64_t size)
 {
     return 8 - (size_t)(size % 8);
@@ -19,13 +20,15 @@ static uint64_t checksum_of(clp_span data)
 
 void clp_records_begin(clp_buf *out, const clp_container *kind)
 {
+    CLP_ASSERT(out->size == 0);
     clp_buf_add(out, kind->magic, CLP_MAGIC_SIZE);
     clp_put_le(out, kind->version, 8);
-    clp_put_le(out, 0, HEADER_SIZE - SIZE_AT);
+    clp_put_le(out, 0, HEADER_SIZE - SIZE_AT); /* for clp_records_end to fill in */
 }
 
 void clp_records_add(clp_buf *out, const char *tag, clp_span value)
 {
+    CLP_ASSERT(strlen(tag) <= CLP_TAG_SIZE);
     clp_buf_puts(out, tag);
     clp_put_le(out, 0, CLP_TAG_SIZE - strlen(tag));
     clp_put_le(out, value.size, 8);
@@ -33,15 +36,19 @@ void clp_records_add(clp_buf *out, const char *tag, clp_span value)
     clp_put_le(out, 0, padding_after(value.size));
 }
 
+static void set_number(char *bytes, uint64_t value)
+{
+    for (unsigned i = 0; i < sizeof value; i++)
+        bytes[i] = (char)((value >> (8 * i)) & 0xff);
+}
+
 void clp_records_end(clp_buf *out)
 {
     if (out->failed)
         return;
-    uint64_t size = out->size, checksum = checksum_of(clp_buf_span(out));
-    for (unsigned i = 0; i < 8; i++) {
-        out->data[SIZE_AT + i] = (char)(size >> 8 * i & 0xff);
-        out->data[CHECKSUM_AT + i] = (char)(checksum >> 8 * i & 0xff);
-    }
+    CLP_ASSERT(out->size >= HEADER_SIZE);
+    set_number(out->data + SIZE_AT, out->size);
+    set_number(out->data + CHECKSUM_AT, checksum_of(clp_buf_span(out)));
 }
 
 bool clp_records_is(clp_span data, const clp_container *kind)
@@ -65,6 +72,16 @@ bool clp_records_next(clp_span *records, clp_record *record)
     return true;
 }
 
+/* Whether whole records fill the bytes, with none left over. */
+static bool are_whole_records(clp_span rest)
+{
+    clp_record record;
+    while (rest.size)
+        if (!clp_records_next(&rest, &record))
+            return false;
+    return true;
+}
+
 bool clp_records_open(clp_span data, const clp_container *kind, clp_span *records, clp_buf *error)
 {
     if (!clp_records_is(data, kind))
@@ -81,8 +98,8 @@ bool clp_records_open(clp_span data, const clp_container *kind, clp_span *record
                         size > data.size ? "cut short" : "damaged", data.size, size);
     if (clp_get_le(data.data + CHECKSUM_AT, 8) != checksum_of(data))
         return clp_fail(error, "the %s is damaged: its checksum is wrong", kind->name);
-    clp_span rest = *records = (clp_span){data.data + HEADER_SIZE, data.size - HEADER_SIZE};
-    for (clp_record record; clp_records_next(&rest, &record);) {
-    }
-    return !rest.size || clp_fail(error, "the %s is damaged: a record overruns it", kind->name);
+    *records = (clp_span){data.data + HEADER_SIZE, data.size - HEADER_SIZE};
+    if (!are_whole_records(*records))
+        return clp_fail(error, "the %s is damaged: a record overruns it", kind->name);
+    return true;
 }

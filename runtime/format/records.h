@@ -1,5 +1,10 @@
-/* The container that bundles and cache entries share: a checksummed list of tagged records.
- * docs/bundles.md gives the layout. */
+/* The container that bundles, cache entries and recordings share: a list of tagged records, with a
+ * checksum by which a damaged file is found before a driver gets any of it.
+ *
+ *     header:  magic, version, size of the file, checksum of all records    8 bytes each
+ *     record:  tag (8 bytes), size of the value (8 bytes), the value, 1 to 8 NULs
+ *
+ * Numbers are little-endian. docs/bundles.md has more. */
 #ifndef CLP_RECORDS_H
 #define CLP_RECORDS_H
 

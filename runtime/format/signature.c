@@ -7,8 +7,10 @@
 static void write_line(const char *const *fields, size_t count, clp_buf *out)
 {
     for (size_t i = 0; i < count; i++) {
-        for (const char *c = fields[i]; *c; c++)
-            clp_buf_add(out, *c == '\t' || *c == '\n' ? " " : c, 1);
+        for (const char *c = fields[i]; *c; c++) {
+            bool is_separator = *c == '\t' || *c == '\n';
+            clp_buf_putc(out, (char)(is_separator ? ' ' : *c));
+        }
         clp_buf_putc(out, i + 1 < count ? '\t' : '\n');
     }
 }
@@ -17,23 +19,31 @@ void clp_write_kernel(const clp_kernel *kernel, clp_buf *out)
 {
     const char *fields[] = {"kernel", kernel->name, kernel->group_size,
                             kernel->attributes ? kernel->attributes : "", kernel->effects};
-    write_line(fields, CLP_COUNT(fields) - (kernel->effects ? 0 : kernel->attributes ? 1 : 2), out);
+    size_t count = CLP_COUNT(fields); /* less the optional fields that would end the line */
+    if (!kernel->effects)
+        count -= kernel->attributes ? 1 : 2;
+    write_line(fields, count, out);
 }
 
-void clp_write_argument(const clp_argument *a, clp_buf *out)
+void clp_write_argument(const clp_argument *argument, clp_buf *out)
 {
-    const char *fields[] = {"arg",    a->name,   a->type,       a->base_type,
-                            a->space, a->access, a->qualifiers, a->size};
+    const char *fields[] = {
+        "arg",           argument->name,   argument->type,       argument->base_type,
+        argument->space, argument->access, argument->qualifiers, argument->size};
     write_line(fields, CLP_COUNT(fields), out);
 }
 
-/* Ends the text at `separator`, and moves it past that, or to NULL. */
+/* Cuts off and returns the text before `separator`. Moves `*text` past the separator, or sets it to
+ * NULL if there is none. Returns NULL when it was NULL already. */
 static char *take_until(char **text, char separator)
 {
-    char *start = *text, *end = start ? strchr(start, separator) : NULL;
+    char *start = *text;
+    if (!start)
+        return NULL;
+    char *end = strchr(start, separator);
     if (end)
-        *end++ = '\0';
-    *text = end;
+        *end = '\0';
+    *text = end ? end + 1 : NULL;
     return start;
 }
 
@@ -43,27 +53,51 @@ static const char *next_field(char **line)
     return field ? field : "";
 }
 
+static void read_kernel(char *fields, clp_kernel *kernel)
+{
+    kernel->name = next_field(&fields);
+    kernel->group_size = next_field(&fields);
+    kernel->attributes = next_field(&fields);
+    kernel->effects = next_field(&fields);
+}
+
+static void read_argument(char *fields, clp_argument *argument)
+{
+    argument->name = next_field(&fields);
+    argument->type = next_field(&fields);
+    argument->base_type = next_field(&fields);
+    argument->space = next_field(&fields);
+    argument->access = next_field(&fields);
+    argument->qualifiers = next_field(&fields);
+    argument->size = next_field(&fields);
+}
+
 bool clp_signatures_read(const char *text, clp_signatures *out)
 {
-    size_t lines = 1, used = 0;
+    size_t lines = 1;
     for (const char *c = text; *c; c++)
-        lines += *c == '\n';
+        if (*c == '\n')
+            lines++;
     *out = (clp_signatures){.kernels = clp_zalloc(lines, sizeof(clp_kernel)),
                             .arguments = clp_zalloc(lines, sizeof(clp_argument)),
                             .text = clp_zalloc(strlen(text) + 1, 1)};
     if (!out->kernels || !out->arguments || !out->text)
         return false;
     memcpy(out->text, text, strlen(text) + 1);
-    for (char *rest = out->text, *line; (line = take_until(&rest, '\n'));) {
-        const char *f[8];
-        for (size_t i = 0; i < CLP_COUNT(f); i++)
-            f[i] = next_field(&line);
-        if (clp_equal(f[0], "kernel")) {
-            out->kernels[out->count++] =
-                (clp_kernel){f[1], f[2], &out->arguments[used], 0, f[3], f[4]};
-        } else if (clp_equal(f[0], "arg") && out->count) {
-            out->arguments[used++] = (clp_argument){f[1], f[2], f[3], f[4], f[5], f[6], f[7]};
-            out->kernels[out->count - 1].argument_count++;
+    clp_kernel *kernel = NULL;
+    clp_argument *next_argument = out->arguments;
+    char *rest = out->text;
+    while (rest) {
+        char *line = take_until(&rest, '\n');
+        const char *kind = next_field(&line);
+        if (clp_equal(kind, "kernel")) {
+            kernel = &out->kernels[out->count++];
+            read_kernel(line, kernel);
+            kernel->arguments = next_argument;
+        } else if (clp_equal(kind, "arg") && kernel) {
+            read_argument(line, next_argument);
+            next_argument++;
+            kernel->argument_count++;
         }
     }
     return true;
@@ -116,27 +150,33 @@ bool clp_kernel_has_effect(const clp_kernel *kernel, const char *effect, size_t 
 void clp_format_type(const char *type, clp_buf *out)
 {
     static const char attribute[] = " __attribute__((ext_vector_type(";
-    for (const char *at, *end; (at = strstr(type, attribute)) && (end = strstr(at, ")))"));
-         type = end + 3)
+    for (const char *at = strstr(type, attribute); at; at = strstr(type, attribute)) {
+        const char *end = strstr(at, ")))");
+        if (!end)
+            break;
         clp_buf_printf(out, "%.*s%u", (int)(at - type), type, clp_number_after(at, attribute));
+        type = end + strlen(")))");
+    }
     clp_buf_puts(out, type);
 }
 
-void clp_format_argument(const clp_argument *a, clp_buf *out)
+void clp_format_argument(const clp_argument *argument, clp_buf *out)
 {
-    if (strchr(a->type, '*'))
-        clp_buf_printf(out, "%s ", a->space);
-    else if (*a->access && !clp_equal(a->access, "none"))
-        clp_buf_printf(out, "%s ", a->access);
-    if (clp_has_word(a->qualifiers, "const") && !clp_equal(a->space, "constant"))
+    if (strchr(argument->type, '*'))
+        clp_buf_printf(out, "%s ", argument->space);
+    else if (*argument->access && !clp_equal(argument->access, "none"))
+        clp_buf_printf(out, "%s ", argument->access);
+    if (clp_has_word(argument->qualifiers, "const") && !clp_equal(argument->space, "constant"))
         clp_buf_puts(out, "const ");
-    if (clp_has_word(a->qualifiers, "volatile"))
+    if (clp_has_word(argument->qualifiers, "volatile"))
         clp_buf_puts(out, "volatile ");
-    if (clp_has_word(a->qualifiers, "pipe"))
+    if (clp_has_word(argument->qualifiers, "pipe"))
         clp_buf_puts(out, "pipe ");
-    clp_format_type(a->type, out);
-    clp_buf_printf(out, "%s%s%s", clp_has_word(a->qualifiers, "restrict") ? " restrict" : "",
-                   *a->name ? " " : "", a->name);
+    clp_format_type(argument->type, out);
+    if (clp_has_word(argument->qualifiers, "restrict"))
+        clp_buf_puts(out, " restrict");
+    if (*argument->name)
+        clp_buf_printf(out, " %s", argument->name);
 }
 
 void clp_format_kernel(const clp_kernel *kernel, clp_buf *out)

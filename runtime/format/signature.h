@@ -24,12 +24,13 @@ typedef struct {
     const char *effects;    /* the words below, where the compiler was asked; may be NULL */
 } clp_kernel;
 
-#define CLP_KNOWN "known"             /* is always among them */
+/* The words of a kernel's effects, which tell the tuner what it may change. */
+#define CLP_KNOWN "known"             /* always there, so that the list is never empty */
 #define CLP_WRITES "writes"           /* :INDEX of a buffer or an image that it may write */
 #define CLP_MAY_RESTRICT "restrict"   /* :INDEX of a buffer through which no work-items talk */
 #define CLP_SEES_GROUPS "sees-groups" /* its results may depend on the group size */
 #define CLP_HAS_STATE "has-state"     /* it uses its program's variables, or enqueues kernels */
-#define CLP_HAS_FLOATS "has-floats"   /* it computes with them */
+#define CLP_HAS_FLOATS "has-floats"   /* it computes with floating point */
 /* Its options let each build sum in its own order. */
 #define CLP_REORDERS_FLOATS "reorders-floats"
 /* It has a maths builtin, or a product that a compiler may or may not fuse into a sum. */
@@ -40,10 +41,11 @@ typedef struct {
 typedef struct {
     clp_kernel *kernels;
     size_t count;
-    clp_argument *arguments;
-    char *text;
+    clp_argument *arguments; /* of all kernels, which point into this */
+    char *text;              /* a copy, cut into the strings of both */
 } clp_signatures;
 
+/* Each appends one line. A kernel's arguments must follow it. */
 void clp_write_kernel(const clp_kernel *kernel, clp_buf *out);
 void clp_write_argument(const clp_argument *argument, clp_buf *out);
 
@@ -57,6 +59,7 @@ bool clp_argument_is_image(const clp_argument *argument);
 
 /* The type of the number that it is or points to. False for a struct and the like. */
 bool clp_argument_number_type(const clp_argument *argument, clp_value_type *type);
+/* For the effects that name an argument, such as CLP_WRITES. */
 bool clp_kernel_has_effect(const clp_kernel *kernel, const char *effect, size_t argument);
 
 /* Spells a vector as "float4", where Clang has used an attribute. */

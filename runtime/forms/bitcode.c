@@ -1,27 +1,48 @@
-/* SPIR. Just enough of LLVM's bitstream to learn who wrote a file, for which target, and that it is
- * whole. The runtime cannot ask LLVM. */
+/* The form "spir". The runtime cannot ask LLVM, so this reads just enough of LLVM's bitstream to
+ * learn who wrote a file, for which target, and that it is whole.
+ *
+ * A bitstream is nested blocks, each with its size, which lets a reader step over it. In a block,
+ * each item starts with an id: that of an inner block, of a record, or of an abbreviation's
+ * definition. An abbreviation is a layout of operands that later records use. A number has a fixed
+ * width, or is a VBR: pieces of a given width, whose top bit says that another piece follows. */
 #include "forms/sniff.h"
 #include "opencl/device_info.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* The ids of items. */
 enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
 enum { MODULE_BLOCK = 8, IDENTIFICATION_BLOCK = 13, STRTAB_BLOCK = 23 };
 enum { PRODUCER_RECORD = 1, TRIPLE_RECORD = 2 };
+/* The kinds of an abbreviation's operands. */
 enum { LITERAL, FIXED_WIDTH, VBR, ARRAY, CHAR6, BYTES };
+/* The widths in bits that the format gives its own fields. */
+enum {
+    WORD_BITS = 32,
+    OUTER_ID_BITS = 2,
+    BLOCK_KIND_BITS = 8,
+    ID_WIDTH_BITS = 4,
+    OPERAND_COUNT_BITS = 5,
+    OPERAND_KIND_BITS = 3,
+    LITERAL_BITS = 8,
+    OPERAND_WIDTH_BITS = 5,
+    ARRAY_LENGTH_BITS = 6,
+    CHAR6_BITS = 6,
+};
+/* Enough for the records that are wanted here. */
 enum { MOST_OPERANDS = 16, MOST_ABBREVIATIONS = 8 };
 
 typedef struct {
     clp_span data;
     uint64_t bit;
-    bool overran;
+    bool overran; /* the data ended, or made no sense; every later read gives 0 */
 } reader;
 
 typedef struct {
     struct operand {
         unsigned kind;
-        uint64_t value;
+        uint64_t value; /* of a literal, or else the operand's width */
     } operands[MOST_OPERANDS];
     size_t count;
 } abbreviation;
@@ -36,8 +57,13 @@ static uint64_t read_fixed(reader *r, uint64_t width)
 {
     uint64_t value = 0;
     r->overran |= width > 32 || r->bit + width > (uint64_t)r->data.size * 8;
-    for (unsigned i = 0; !r->overran && i < width; i++, r->bit++)
-        value |= (uint64_t)((unsigned char)r->data.data[r->bit / 8] >> r->bit % 8 & 1) << i;
+    if (r->overran)
+        return 0;
+    for (unsigned i = 0; i < width; i++) {
+        uint64_t byte = (unsigned char)r->data.data[r->bit / 8];
+        value |= ((byte >> (r->bit % 8)) & 1) << i;
+        r->bit++;
+    }
     return value;
 }
 
@@ -57,51 +83,68 @@ static uint64_t read_vbr(reader *r, uint64_t width)
 /* Reads a block's header, after its id, and steps over it. Gives a reader of its contents. */
 static reader enter_block(reader *r, uint64_t *kind, uint64_t *id_width)
 {
-    *kind = read_vbr(r, 8);
-    *id_width = read_vbr(r, 4);
-    r->bit = (r->bit + 31) / 32 * 32;
-    uint64_t size = read_fixed(r, 32) * 4;
-    r->overran |= r->bit / 8 + size > r->data.size || *id_width < 2;
+    *kind = read_vbr(r, BLOCK_KIND_BITS);
+    *id_width = read_vbr(r, ID_WIDTH_BITS);
+    r->bit = (r->bit + WORD_BITS - 1) / WORD_BITS * WORD_BITS;
+    uint64_t size = read_fixed(r, WORD_BITS) * (WORD_BITS / 8);
+    uint64_t start = r->bit / 8;
+    r->overran |= start + size > r->data.size || *id_width < OUTER_ID_BITS;
     if (r->overran)
         return *r;
     r->bit += size * 8;
-    return (reader){.data = {r->data.data + r->bit / 8 - size, (size_t)size}};
+    return (reader){.data = {r->data.data + start, (size_t)size}};
 }
 
-static void read_abbreviation(reader *r, abbreviation *a)
+static struct operand read_operand(reader *r)
 {
-    uint64_t count = read_vbr(r, 5);
+    struct operand operand = {LITERAL, 0};
+    bool is_literal = read_fixed(r, 1);
+    if (!is_literal)
+        operand.kind = (unsigned)read_fixed(r, OPERAND_KIND_BITS);
+    if (operand.kind == LITERAL)
+        operand.value = read_vbr(r, LITERAL_BITS);
+    else if (operand.kind == FIXED_WIDTH || operand.kind == VBR)
+        operand.value = read_vbr(r, OPERAND_WIDTH_BITS);
+    return operand;
+}
+
+static void read_abbreviation(reader *r, abbreviation *layout)
+{
+    uint64_t count = read_vbr(r, OPERAND_COUNT_BITS);
     r->overran |= count > MOST_OPERANDS;
-    for (a->count = 0; !r->overran && a->count < count; a->count++) {
-        struct operand *operand = &a->operands[a->count];
-        operand->kind = read_fixed(r, 1) ? LITERAL : (unsigned)read_fixed(r, 3);
-        operand->value = operand->kind > VBR ? 0 : read_vbr(r, operand->kind == LITERAL ? 8 : 5);
-    }
+    for (layout->count = 0; !r->overran && layout->count < count; layout->count++)
+        layout->operands[layout->count] = read_operand(r);
 }
 
 static void read_values(reader *r, struct operand operand, uint64_t count, record *out)
 {
     static const char char6[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
     r->overran |= count > r->data.size * 8 || operand.kind == ARRAY || operand.kind >= BYTES;
-    while (!r->overran && count--) {
+    for (uint64_t i = 0; !r->overran && i < count; i++) {
         uint64_t value = operand.value;
         if (operand.kind == CHAR6)
-            value = (uint64_t)char6[read_fixed(r, 6)];
-        else if (operand.kind != LITERAL)
-            value = operand.kind == VBR ? read_vbr(r, value) : read_fixed(r, value);
+            value = (uint64_t)char6[read_fixed(r, CHAR6_BITS)];
+        else if (operand.kind == VBR)
+            value = read_vbr(r, operand.value);
+        else if (operand.kind == FIXED_WIDTH)
+            value = read_fixed(r, operand.value);
         if (out->count + 1 < sizeof out->text)
             out->text[out->count++] = (char)(value & 0x7f);
     }
 }
 
-static void read_record(reader *r, const abbreviation *a, record *out)
+/* A record with no abbreviation is its code, and then an array of values. */
+static const abbreviation PLAIN_LAYOUT = {{{VBR, 6}, {ARRAY, 0}, {VBR, 6}}, 3};
+
+static void read_record(reader *r, const abbreviation *layout, record *out)
 {
-    static const abbreviation plain = {{{VBR, 6}, {ARRAY, 0}, {VBR, 6}}, 3};
-    a = a ? a : &plain;
-    for (size_t i = 0; i < a->count; i++) {
-        bool is_array = a->operands[i].kind == ARRAY && i + 1 < a->count;
-        uint64_t count = is_array ? read_vbr(r, 6) : 1;
-        read_values(r, a->operands[i += is_array], count, out);
+    for (size_t i = 0; i < layout->count; i++) {
+        uint64_t count = 1;
+        if (layout->operands[i].kind == ARRAY && i + 1 < layout->count) {
+            count = read_vbr(r, ARRAY_LENGTH_BITS);
+            i++; /* the next operand is that of the array's elements */
+        }
+        read_values(r, layout->operands[i], count, out);
     }
 }
 
@@ -110,14 +153,17 @@ static void find_string(reader *r, uint64_t id_width, char code, char *text)
 {
     abbreviation known[MOST_ABBREVIATIONS];
     size_t count = 0;
-    for (uint64_t id, ignored; (id = read_fixed(r, id_width)) != END_BLOCK && !r->overran;) {
+    while (true) {
+        uint64_t id = read_fixed(r, id_width), ignored;
+        if (id == END_BLOCK || r->overran)
+            return;
         record found = {0};
         if (id == ENTER_BLOCK)
             enter_block(r, &ignored, &ignored);
         else if (id == DEFINE_ABBREVIATION && count < MOST_ABBREVIATIONS)
             read_abbreviation(r, &known[count++]);
         else if (id == PLAIN_RECORD)
-            read_record(r, NULL, &found);
+            read_record(r, &PLAIN_LAYOUT, &found);
         else if (id >= FIRST_ABBREVIATION && id - FIRST_ABBREVIATION < count)
             read_record(r, &known[id - FIRST_ABBREVIATION], &found);
         else
@@ -132,19 +178,23 @@ static void find_string(reader *r, uint64_t id_width, char code, char *text)
 /* SPIR 1.2 files may start with a header that says where the bitcode lies. */
 static clp_span unwrap(clp_span data)
 {
-    if (data.size < 20 || !clp_span_starts(data, "\xde\xc0\x17\x0b"))
+    enum { OFFSET_AT = 8, SIZE_AT = 12, HEADER_SIZE = 20 };
+    if (data.size < HEADER_SIZE || !clp_span_starts(data, "\xde\xc0\x17\x0b"))
         return data;
-    uint64_t offset = clp_get_le(data.data + 8, 4), size = clp_get_le(data.data + 12, 4);
+    uint64_t offset = clp_get_le(data.data + OFFSET_AT, 4);
+    uint64_t size = clp_get_le(data.data + SIZE_AT, 4);
     return offset + size <= data.size ? (clp_span){data.data + offset, (size_t)size} : data;
 }
 
 bool clp_bitcode_read(clp_span data, clp_bitcode *info, clp_buf *error)
 {
-    reader r = {.data = unwrap(data), .bit = 32};
+    reader r = {.data = unwrap(data), .bit = WORD_BITS}; /* after the magic number */
     bool has_module = false;
     *info = (clp_bitcode){0};
     r.overran = !clp_span_starts(r.data, "BC\xc0\xde") || r.data.size % 4;
-    while (!r.overran && r.bit / 8 < r.data.size && read_fixed(&r, 2) == ENTER_BLOCK) {
+    while (!r.overran && r.bit / 8 < r.data.size) {
+        if (read_fixed(&r, OUTER_ID_BITS) != ENTER_BLOCK)
+            break;
         uint64_t kind, id_width;
         reader block = enter_block(&r, &kind, &id_width);
         if (kind == IDENTIFICATION_BLOCK)
@@ -155,7 +205,10 @@ bool clp_bitcode_read(clp_span data, clp_bitcode *info, clp_buf *error)
             info->strings = block.data;
         has_module |= kind == MODULE_BLOCK;
     }
-    if (r.overran || !has_module || (clp_bitcode_llvm(info) >= 5 && !info->strings.size))
+    /* From LLVM 5 on, the table of strings follows the module, so a file without it is cut short.
+     */
+    bool lacks_strings = clp_bitcode_llvm(info) >= 5 && !info->strings.size;
+    if (r.overran || !has_module || lacks_strings)
         return clp_fail(error, "the bitcode is damaged or cut short");
     return true;
 }
@@ -166,21 +219,50 @@ unsigned clp_bitcode_llvm(const clp_bitcode *info)
     return version ? (unsigned)strtoul(version, NULL, 10) : 0;
 }
 
-/* Bits of a vector that a mangled name passes by value, or 0. `at` is just after its "Dv". */
-static unsigned vector_bits(clp_span names, const char *at)
+/* By the letter that starts a mangled type. 'D' starts that of half. */
+static unsigned element_bits(char letter)
 {
-    const char *end = names.data + names.size, *before = at - 3;
+    if (strchr("lmd", letter))
+        return 64;
+    if (strchr("ijf", letter))
+        return 32;
+    return strchr("stD", letter) ? 16 : 8;
+}
+
+/* Whether the mangled type at `type` is what a pointer points to: it then follows the P, a
+ * qualifier K or V, or an address space such as AS1. */
+static bool is_pointed_to(clp_span names, const char *type)
+{
+    if (type - names.data < 3)
+        return false;
+    return strchr("PKV", type[-1]) || (type[-3] == 'A' && type[-2] == 'S');
+}
+
+/* The bits of the vector at `type`, such as Dv4_f for float4, if it is passed by value. Else 0. */
+static unsigned vector_bits(clp_span names, const char *type)
+{
+    const char *at = type + strlen("Dv"), *end = names.data + names.size;
     unsigned lanes = 0;
     for (; at < end && *at >= '0' && *at <= '9' && lanes < 16; at++)
         lanes = lanes * 10 + (unsigned)(*at - '0');
-    bool is_pointed_to = before >= names.data + 2 &&
-                         (strchr("PKV", *before) || (before[-2] == 'A' && before[-1] == 'S'));
-    if (end - at < 2 || *at != '_' || is_pointed_to)
+    if (end - at < 2 || *at != '_' || is_pointed_to(names, type))
         return 0;
-    return lanes * (strchr("lmd", at[1])   ? 64
-                    : strchr("ijf", at[1]) ? 32
-                    : strchr("stD", at[1]) ? 16
-                                           : 8);
+    return lanes * element_bits(at[1]);
+}
+
+static unsigned widest_vector(clp_span names)
+{
+    const char *end = names.data + names.size;
+    const char *type = clp_span_find(names, "Dv");
+    unsigned widest = 0;
+    while (type) {
+        unsigned bits = vector_bits(names, type);
+        if (bits > widest)
+            widest = bits;
+        const char *rest = type + strlen("Dv");
+        type = clp_span_find((clp_span){rest, (size_t)(end - rest)}, "Dv");
+    }
+    return widest;
 }
 
 /* The builtins that PoCL cannot run from SPIR: see passes/targets/spir/builtins.c. */
@@ -196,14 +278,7 @@ static void add_builtin_needs(clp_span names, clp_list *needs)
     for (size_t i = 0; i < CLP_COUNT(missing); i++)
         if (clp_span_find(names, missing[i][0]))
             clp_list_addf(needs, "builtin:%s", missing[i][1]);
-    unsigned widest = 0;
-    clp_span rest = names;
-    for (const char *at; (at = clp_span_find(rest, "Dv"));) {
-        rest = (clp_span){at + 2, (size_t)(names.data + names.size - at - 2)};
-        unsigned bits = vector_bits(names, rest.data);
-        widest = bits > widest ? bits : widest;
-    }
-    clp_need_builtin_vectors(widest, needs);
+    clp_need_builtin_vectors(widest_vector(names), needs);
 }
 
 static bool read_needs(clp_span data, clp_list *needs, clp_buf *error)
@@ -229,9 +304,10 @@ static bool has_signature(clp_span data)
 
 static bool reads_llvm(const clp_device *device, const char *version, clp_buf *reason)
 {
-    return !device->llvm || strtoul(version, NULL, 10) <= device->llvm ||
-           clp_fail(reason, "it is bitcode of LLVM %s, and the driver reads up to LLVM %u", version,
-                    device->llvm);
+    if (device->llvm && strtoul(version, NULL, 10) > device->llvm)
+        return clp_fail(reason, "it is bitcode of LLVM %s, and the driver reads up to LLVM %u",
+                        version, device->llvm);
+    return true;
 }
 
 static bool is_taken_by(const clp_device *device)

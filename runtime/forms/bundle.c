@@ -4,7 +4,6 @@
 #include "forms/sniff.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const clp_container BUNDLE = {"\x89"
                                      "CLB\r\n\x1a\n",
@@ -46,12 +45,16 @@ clp_span clp_bundle_keep(clp_bundle *bundle, clp_span bytes)
 {
     clp_list_add_span(&bundle->texts, bytes);
     bundle->failed |= bundle->texts.failed;
-    return bundle->failed ? clp_span_of("")
-                          : (clp_span){bundle->texts.items[bundle->texts.count - 1], bytes.size};
+    if (bundle->failed)
+        return clp_span_of("");
+    return (clp_span){bundle->texts.items[bundle->texts.count - 1], bytes.size};
 }
 
+/* Sets a field of the last image. The record "same" has the index of an earlier image with the same
+ * data. False if there is no such image. */
 static bool read_field(clp_bundle *bundle, const clp_record *record)
 {
+    CLP_ASSERT(bundle->count > 0);
     clp_image *image = &bundle->images[bundle->count - 1];
     uint64_t index;
     if (clp_equal(record->tag, "data")) {
@@ -72,7 +75,8 @@ static bool read_field(clp_bundle *bundle, const clp_record *record)
 /* Tags and forms that a later release adds are skipped, and its bundles stay usable. */
 static bool read_images(clp_span records, clp_bundle *bundle, clp_buf *error)
 {
-    for (clp_record record; !bundle->failed && clp_records_next(&records, &record);) {
+    clp_record record;
+    while (!bundle->failed && clp_records_next(&records, &record)) {
         if (clp_equal(record.tag, "image")) {
             clp_image image = {.form = clp_form_named(record.value), .data = clp_span_of("")};
             clp_bundle_add(bundle, &image);
@@ -130,18 +134,23 @@ bool clp_bundle_read(clp_span data, clp_bundle *bundle, clp_buf *error)
 {
     clp_span records;
     *bundle = (clp_bundle){0};
-    bool ok = clp_is_bundle(data) ? clp_records_open(data, &BUNDLE, &records, error) &&
-                                        read_images(records, bundle, error)
-                                  : read_bare(data, bundle, error);
-    return ok && (!bundle->failed || clp_fail(error, "out of memory"));
+    bool ok = false;
+    if (!clp_is_bundle(data))
+        ok = read_bare(data, bundle, error);
+    else if (clp_records_open(data, &BUNDLE, &records, error))
+        ok = read_images(records, bundle, error);
+    if (ok && bundle->failed)
+        return clp_fail(error, "out of memory");
+    return ok;
 }
 
+/* Variants often compile to the same bytes, which are then stored once. */
 static void write_data(const clp_bundle *bundle, size_t index, clp_buf *out)
 {
     clp_span data = bundle->images[index].data;
     for (size_t i = 0; i < index; i++) {
         clp_span other = bundle->images[i].data;
-        if (other.size == data.size && memcmp(other.data, data.data, data.size) == 0) {
+        if (clp_span_equal(other, data)) {
             clp_buf number = {0};
             clp_buf_printf(&number, "%zu", i);
             clp_records_add(out, "same", clp_buf_span(&number));

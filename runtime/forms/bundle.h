@@ -1,4 +1,7 @@
-/* Images, and the bundle that holds several. A bare file reads as a bundle of one. */
+/* Images, and the bundle that holds several. An image is a program in one form, with what the
+ * loader must know to choose it: its options, its needs and the macros that it tested. A bundle
+ * (.clb) is a container of records (format/records.h), in which an "image" record starts each image
+ * and the others fill in its fields. A bare file reads as a bundle of one image. */
 #ifndef CLP_BUNDLE_H
 #define CLP_BUNDLE_H
 
@@ -12,7 +15,7 @@ typedef struct {
     const char *common;  /* the command's options, without the variant's; older bundles lack it */
     const char *sees;    /* which options' macros the program looks at; older bundles lack it */
     const char *tested;  /* which macros of the driver's it has fixed: see format/macros.h */
-    const char *asked;   /* the dialect of the driver that gave all of those, if one did */
+    const char *asked;   /* the dialect of the driver that answered for all of `tested`, if any */
     const char *names;   /* the program's identifiers; where it is empty, they may be any */
     const char *flags;   /* clpipe's own options, for people to read */
     const char *needs;   /* words for what the device must have: see docs/bundles.md */
@@ -36,6 +39,7 @@ bool clp_is_bundle(clp_span data);
 /* Whether it is bare source, which goes to the driver with the caller's own option text. */
 bool clp_bundle_is_plain_source(const clp_bundle *bundle);
 bool clp_bundle_has_source(const clp_bundle *bundle);
+/* Copies the struct, and not the bytes that it points to: see clp_bundle_keep. */
 void clp_bundle_add(clp_bundle *bundle, const clp_image *image);
 /* A copy of `bytes`, with a NUL after it, that lives as long as the bundle. */
 clp_span clp_bundle_keep(clp_bundle *bundle, clp_span bytes);

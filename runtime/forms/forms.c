@@ -22,10 +22,12 @@ const clp_form_row *const CLP_FORMS[CLP_FORM_COUNT] = {
 clp_form clp_form_after(clp_form_set forms, unsigned rank)
 {
     clp_form best = CLP_NO_FORM;
-    for (unsigned i = 0; i < CLP_FORM_COUNT; i++)
-        if (forms & CLP_FORM_BIT(i) && CLP_FORMS[i]->rank > rank &&
-            (best == CLP_NO_FORM || CLP_FORMS[i]->rank < CLP_FORMS[best]->rank))
+    for (unsigned i = 0; i < CLP_FORM_COUNT; i++) {
+        if (!(forms & CLP_FORM_BIT(i)) || CLP_FORMS[i]->rank <= rank)
+            continue;
+        if (best == CLP_NO_FORM || CLP_FORMS[i]->rank < CLP_FORMS[best]->rank)
             best = (clp_form)i;
+    }
     return best;
 }
 
@@ -37,13 +39,18 @@ clp_form clp_form_named(clp_span name)
     return CLP_NO_FORM;
 }
 
+static bool belongs_to_vendor(const char *arch, clp_form form)
+{
+    const clp_arches *arches = CLP_FORMS[form]->arches;
+    return arches && clp_starts_with(arch, arches->prefix);
+}
+
 clp_form_set clp_default_forms(const char *arch)
 {
     clp_form_set forms = 0;
     FOR_FORMS (form, CLP_ALL_FORMS) {
-        const clp_arches *own = CLP_FORMS[form]->arches;
-        if (CLP_FORMS[form]->is_default &&
-            (arch ? own && clp_starts_with(arch, own->prefix) : !own))
+        bool is_wanted = arch ? belongs_to_vendor(arch, form) : !CLP_FORMS[form]->arches;
+        if (is_wanted && CLP_FORMS[form]->is_default)
             forms |= CLP_FORM_BIT(form);
     }
     return forms;
@@ -53,7 +60,8 @@ clp_form_set clp_late_forms(void)
 {
     clp_form_set forms = CLP_FORM_BIT(CLP_SOURCE);
     FOR_FORMS (form, CLP_ALL_FORMS)
-        forms |= CLP_FORMS[form]->set_late ? CLP_FORM_BIT(form) : 0;
+        if (CLP_FORMS[form]->set_late)
+            forms |= CLP_FORM_BIT(form);
     return forms;
 }
 
@@ -69,7 +77,6 @@ void clp_arches_of(clp_form_set forms, const clp_list *arches, clp_list *own)
 {
     for (size_t i = 0; i < arches->count; i++)
         FOR_FORMS (form, forms)
-            if (CLP_FORMS[form]->arches &&
-                clp_starts_with(arches->items[i], CLP_FORMS[form]->arches->prefix))
+            if (belongs_to_vendor(arches->items[i], form))
                 clp_list_add_once(own, arches->items[i]);
 }

@@ -6,7 +6,7 @@
 
 extern const clp_form_row *const CLP_FORMS[CLP_FORM_COUNT];
 
-/* The best of `forms` whose rank is above `rank`, or CLP_NO_FORM. */
+/* Of `forms`, the one with the next rank after `rank`, or CLP_NO_FORM. A lower rank is better. */
 clp_form clp_form_after(clp_form_set forms, unsigned rank);
 /* Each of `forms`, best first. */
 #define FOR_FORMS(form, forms)                                                                     \
@@ -17,7 +17,7 @@ clp_form clp_form_after(clp_form_set forms, unsigned rank);
 clp_form clp_form_named(clp_span name);
 /* The default forms of the vendor that `arch` belongs to; for NULL, those of no vendor. */
 clp_form_set clp_default_forms(const char *arch);
-/* Those that take late constants at load. The others have only the defaults. */
+/* The forms that take values for late constants at load. The others have only the defaults. */
 clp_form_set clp_late_forms(void);
 bool clp_forms_need_tool(clp_form_set forms);
 /* Adds those of `arches` that belong to the vendor of one of `forms`, each once. */
