@@ -6,7 +6,8 @@ find_path(SPIRV_HEADERS_INCLUDE_DIR spirv/unified1/spirv.h REQUIRED)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
-# Each system has a folder in os/.
+# Each system has a folder in os/ and in api/. The compiler does not run on Windows, so the files
+# that serve only to call it are left out there.
 if(WIN32)
   set(system windows)
   set(system_libraries advapi32)
@@ -30,6 +31,7 @@ target_include_directories(clpipe_base SYSTEM PUBLIC
   ${OpenCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
 target_link_libraries(clpipe_base PUBLIC ${system_libraries})
 
+# What calls OpenCL, for the library, the layer and the command.
 file(GLOB sources CONFIGURE_DEPENDS cache/*.c compile/ask.c compile/spawn.c device/*.c load/*.c
   opencl/*.c vendors/*/device.c)
 if(WIN32)
@@ -40,6 +42,7 @@ add_library(clpipe_loader OBJECT ${sources})
 target_link_libraries(clpipe_loader PUBLIC clpipe_base)
 target_compile_definitions(clpipe_loader PRIVATE CLPIPE_LIBEXEC="${CLPIPE_LIBEXEC}")
 
+# The library, both shared and static.
 file(GLOB sources CONFIGURE_DEPENDS api/*.c api/${system}/*.c)
 foreach(kind SHARED STATIC)
   string(TOLOWER clpipe_${kind} library)
@@ -69,6 +72,7 @@ set_target_properties(clpipe_static PROPERTIES EXPORT_NAME runtime)
 add_library(clpipe::runtime ALIAS clpipe_static)
 add_library(clpipe::runtime_shared ALIAS clpipe_shared)
 
+# The layer. A project that takes clpipe as a subfolder gets only the library.
 if(WIN32 OR NOT is_top_level)
   return()
 endif()

@@ -1,4 +1,5 @@
-/* The public functions: they run a load, save its program, and report. */
+/* The functions of clpipe.h that load. Each load runs load/load.h's steps, saves its program in the
+ * cache where that pays, and leaves a report and this thread's last error. */
 #include "api/loader.h"
 #include "api/saving.h"
 #include "load/policy.h"
@@ -13,13 +14,15 @@ typedef struct {
     clp_buf build_log, steps, cache_note;
 } owned_report;
 
+/* Takes the load's steps and build log. NULL when memory runs out. */
 static clpipe_report *make_report(clp_load *load, const clp_lookup *lookup, double seconds)
 {
     owned_report *owned = clp_zalloc(1, sizeof *owned);
     if (!owned)
         return NULL;
     *owned = (owned_report){.build_log = load->build_log, .steps = load->steps};
-    load->build_log = load->steps = (clp_buf){0};
+    load->build_log = (clp_buf){0};
+    load->steps = (clp_buf){0};
     if (!lookup->is_hit)
         clp_lookup_explain(lookup, &owned->cache_note);
     owned->report = (clpipe_report){
@@ -48,37 +51,40 @@ static void set_last_error(const clp_load *load, bool failed)
                    load->request.path ? load->request.path : "the program");
     if (load->devices && load->devices[0].name.size)
         clp_buf_printf(message, " on %s", load->devices[0].name.data);
-    clp_buf_printf(message, ":%s%s", strchr(steps, '\n') < strrchr(steps, '\n') ? "\n" : " ",
-                   steps);
+    bool has_several_lines = strchr(steps, '\n') != strrchr(steps, '\n');
+    clp_buf_printf(message, ":%s%s", has_several_lines ? "\n" : " ", steps);
     while (message->size && message->data[message->size - 1] == '\n')
         clp_buf_truncate(message, message->size - 1);
 }
 
-/* Where asking for a program's binary would fix it, a second build is asked, so that
- * clpipe_cache_save still gets what the launches add. */
-static void save_after_build(clp_load *load, clp_lookup *lookup, cl_program program)
+/* For a driver whose program gives one binary for ever once it is asked. A second build is asked
+ * instead, so that clpipe_cache_save still gets what the launches add to the caller's program. */
+static void save_from_second_build(const clp_load *load, clp_lookup *lookup, cl_program program)
 {
-    if (load->request.cache == CLPIPE_CACHE_ALWAYS) {
-        clp_lookup_save(lookup, program, CLP_AFTER_BUILD);
-        return;
-    }
-    if (!clp_policy_saves(lookup, program, CLP_AFTER_BUILD))
-        return;
-    clp_load again = *load;
+    clp_load again;
+    clp_load_begin_trial(load, &again);
     again.request.log = NULL;
-    again.steps = again.build_log = again.built_options = (clp_buf){0};
-    bool needs_second =
-        lookup->driver->fixes_binary_when_asked && clp_store_prepare(&lookup->store, &again.steps);
-    cl_program second = needs_second ? clp_load_bundle(&again) : NULL;
+    cl_program second = NULL;
+    if (clp_store_prepare(&lookup->store, &again.steps)) /* else the build would be in vain */
+        second = clp_load_bundle(&again);
     if (second)
         clp_load_check(&again, lookup);
-    clp_lookup_save(lookup, second && again.image == load->image ? second : program,
-                    CLP_AFTER_BUILD);
+    bool is_same_image = second && again.image == load->image;
+    clp_lookup_save(lookup, is_same_image ? second : program, CLP_AFTER_BUILD);
     if (second)
         clp_cl->clReleaseProgram(second);
-    clp_buf_free(&again.steps);
-    clp_buf_free(&again.build_log);
-    clp_buf_free(&again.built_options);
+    clp_load_end_trial(&again);
+}
+
+static void save_after_build(const clp_load *load, clp_lookup *lookup, cl_program program)
+{
+    bool is_asked = load->request.cache == CLPIPE_CACHE_ALWAYS;
+    if (!is_asked && !clp_policy_saves(lookup, program, CLP_AFTER_BUILD))
+        return;
+    if (!is_asked && lookup->driver->fixes_binary_when_asked)
+        save_from_second_build(load, lookup, program);
+    else
+        clp_lookup_save(lookup, program, CLP_AFTER_BUILD);
 }
 
 cl_program clpipe_load(cl_context context, const clpipe_options *options, clpipe_report **report,
@@ -88,7 +94,9 @@ cl_program clpipe_load(cl_context context, const clpipe_options *options, clpipe
     clp_load load;
     clp_lookup lookup = {0};
     cl_program program = NULL;
-    if (clp_load_open(&load, clp_loader_open() ? context : NULL, options) && clp_load_read(&load)) {
+    if (!clp_loader_open())
+        context = NULL; /* with no ICD loader, it cannot be valid */
+    if (clp_load_open(&load, context, options) && clp_load_read(&load)) {
         program = clp_load_program(&load, &lookup);
         if (program && !lookup.is_hit)
             save_after_build(&load, &lookup, program);
@@ -114,11 +122,15 @@ cl_program clpipe_load(cl_context context, const clpipe_options *options, clpipe
 
 cl_int clpipe_cache_save(cl_program program)
 {
-    clp_buf error = {0}, *message = clp_os_thread_buffer();
+    clp_buf *last_error = clp_os_thread_buffer();
+    clp_buf error = {0};
     cl_int status = clp_saving_save(program, &error);
-    clp_buf_free(message ? message : &error);
-    if (message)
-        *message = error;
+    if (last_error) {
+        clp_buf_free(last_error);
+        *last_error = error;
+    } else {
+        clp_buf_free(&error);
+    }
     return status;
 }
 

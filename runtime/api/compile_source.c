@@ -1,4 +1,5 @@
-/* clpipe_compile: the compile call, for applications. */
+/* The functions of clpipe.h that compile. They run the command through compile/spawn.h, and give
+ * its result as a clpipe_output and an OpenCL error. */
 #include "compile/spawn.h"
 #include "os/os.h"
 
@@ -37,9 +38,12 @@ static cl_int compile(const char *source, bool is_path, const char *const *flags
         clp_list_add(&words, *flags);
     clp_span text = clp_span_of(source);
     clp_compile_request request = {.goal = CLP_MAKE_AS_COMMAND, .flags = &words};
+    /* To the command, a path of "-" would mean the application's standard input. */
     const clp_list *inputs = CLP_LIST_OF(clp_equal(source, "-") ? "./-" : source);
-    request.inputs = is_path ? inputs : NULL;
-    request.source = is_path ? NULL : &text;
+    if (is_path)
+        request.inputs = inputs;
+    else
+        request.source = &text;
     *result = clp_compile(&request);
     clp_list_free(&words);
     return ERRORS[result->status];

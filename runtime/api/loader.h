@@ -1,4 +1,5 @@
-/* How the library finds the ICD loader. Each system fills this in its folder os/SYSTEM/api. */
+/* How the library finds the ICD loader, and fills the table clp_cl with its functions. Each system
+ * does that in its own folder, as api/posix/opencl.c does. */
 #ifndef CLP_LOADER_H
 #define CLP_LOADER_H
 

@@ -17,7 +17,7 @@ typedef struct record {
     size_t references; /* the list's, and one for each save under way */
     cl_program program;
 
-    clp_mutex lock; /* for the rest */
+    clp_mutex lock; /* for the fields below */
     clp_digest fingerprint;
     cl_context context;
     clp_lookup lookup;
@@ -25,7 +25,7 @@ typedef struct record {
     clp_source_key source_key;
 } record;
 
-static clp_mutex lock;
+static clp_mutex lock;  /* for the list, and for each record's references */
 static record *records; /* the newest first */
 
 static clp_digest fingerprint_of(cl_program program, const clp_lookup *lookup)
@@ -41,96 +41,111 @@ static clp_digest fingerprint_of(cl_program program, const clp_lookup *lookup)
     return digest;
 }
 
-static void release(record *r)
+static void release(record *loaded)
 {
     clp_os_lock(&lock);
-    bool is_last = r && !--r->references;
+    CLP_ASSERT(loaded->references > 0);
+    loaded->references--;
+    bool is_last = loaded->references == 0;
     clp_os_unlock(&lock);
     if (!is_last)
         return;
-    clp_lookup_free(&r->lookup);
-    clp_buf_free(&r->input);
-    clp_buf_free(&r->options);
-    free(r);
+    clp_lookup_free(&loaded->lookup);
+    clp_buf_free(&loaded->input);
+    clp_buf_free(&loaded->options);
+    free(loaded);
 }
 
+/* The record of that address, to be released, or NULL. */
 static record *retain(cl_program program)
 {
     clp_os_lock(&lock);
-    record *r = records;
-    while (r && r->program != program)
-        r = r->next;
-    if (r)
-        r->references++;
+    record *loaded = records;
+    while (loaded && loaded->program != program)
+        loaded = loaded->next;
+    if (loaded)
+        loaded->references++;
     clp_os_unlock(&lock);
-    return r;
+    return loaded;
 }
 
-/* Drops the older record of the same address, or else the last of a full list. */
-static void put(record *r)
+/* Adds the record. It drops an older one of the same address, or else the last of a full list. */
+static void put(record *loaded)
 {
     clp_os_lock(&lock);
-    r->next = records;
-    records = r;
-    record **at = &r->next;
-    for (size_t seen = 1; *at && (*at)->program != r->program && seen < MOST_PROGRAMS; seen++)
+    loaded->next = records;
+    records = loaded;
+    record **at = &loaded->next;
+    for (size_t seen = 1; *at && (*at)->program != loaded->program && seen < MOST_PROGRAMS; seen++)
         at = &(*at)->next;
     record *dropped = *at;
     if (dropped)
         *at = dropped->next;
     clp_os_unlock(&lock);
-    release(dropped);
+    if (dropped)
+        release(dropped);
+}
+
+/* Whether the program came from an entry without its launches, and will never give a newer binary.
+ */
+static bool needs_second_build(const clp_load *load, const clp_lookup *lookup)
+{
+    return lookup->is_hit && !lookup->holds_launches && lookup->driver->fixes_binary_when_asked &&
+           !load->request.spec_constant_count;
 }
 
 void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *lookup)
 {
-    record *r = clp_zalloc(1, sizeof *r);
-    if (!r)
+    record *loaded = clp_zalloc(1, sizeof *loaded);
+    if (!loaded)
         return;
-    *r = (record){.references = 1,
-                  .program = program,
-                  .source_key = load->source_key,
-                  .fingerprint = fingerprint_of(program, lookup),
-                  .context = load->context,
-                  .lookup = *lookup};
+    *loaded = (record){.references = 1,
+                       .program = program,
+                       .source_key = load->source_key,
+                       .fingerprint = fingerprint_of(program, lookup),
+                       .context = load->context,
+                       .lookup = *lookup};
     *lookup = (clp_lookup){0};
-    if (r->lookup.is_hit && !r->lookup.holds_launches &&
-        r->lookup.driver->fixes_binary_when_asked && !load->request.spec_constant_count) {
-        clp_buf_add(&r->input, load->input.data, load->input.size);
+    if (needs_second_build(load, &loaded->lookup)) {
+        clp_buf_add(&loaded->input, load->input.data, load->input.size);
         const char *options =
             load->source.size ? load->source_options.data : load->request.build_options;
-        clp_buf_puts(&r->options, options ? options : "");
+        clp_buf_puts(&loaded->options, options ? options : "");
     }
-    put(r);
+    put(loaded);
 }
 
 /* The program came from an early binary, which is all that it will ever give. A fresh build finds
  * what the launches compiled, if the driver keeps that. If not, the next start must build anew. */
-static bool save_second_build(record *r)
+static bool save_second_build(record *loaded)
 {
-    clp_lookup *lookup = &r->lookup;
+    clp_lookup *lookup = &loaded->lookup;
     if (!clp_policy_shares_launches(lookup->driver)) {
         for (size_t i = 0; i < lookup->keys.count; i++)
             clp_store_remove(&lookup->store, lookup->keys.items[i]);
         return true;
     }
     clpipe_options again = {.struct_size = sizeof again,
-                            .data = r->input.data,
-                            .size = r->input.size,
-                            .build_options = r->options.data,
+                            .data = loaded->input.data,
+                            .size = loaded->input.size,
+                            .build_options = loaded->options.data,
                             .devices = lookup->ids,
                             .device_count = lookup->keys.count,
                             .cache = CLPIPE_CACHE_OFF};
     clp_load load;
     clp_lookup uncached = {0};
-    bool is_read = clp_load_open(&load, r->context, &again) && clp_load_read(&load);
-    cl_program second = is_read ? clp_load_program(&load, &uncached) : NULL;
-    bool saved = second || clp_fail(&lookup->why_unsaved, "it does not build again");
-    if (saved && r->source_key.has_headers &&
-        !clp_key_still_holds(clp_buf_span(&r->input), &load.options, lookup->driver,
-                             &r->source_key))
-        saved = clp_fail(&lookup->why_unsaved, "a header has changed since it was loaded");
-    saved = saved && clp_lookup_save(lookup, second, CLP_AFTER_LAUNCHES);
+    cl_program second = NULL;
+    if (clp_load_open(&load, loaded->context, &again) && clp_load_read(&load))
+        second = clp_load_program(&load, &uncached);
+    bool saved = false;
+    if (!second)
+        clp_buf_puts(&lookup->why_unsaved, "it does not build again");
+    else if (loaded->source_key.has_headers &&
+             !clp_key_still_holds(clp_buf_span(&loaded->input), &load.options, lookup->driver,
+                                  &loaded->source_key))
+        clp_buf_puts(&lookup->why_unsaved, "a header has changed since it was loaded");
+    else
+        saved = clp_lookup_save(lookup, second, CLP_AFTER_LAUNCHES);
     if (second)
         clp_cl->clReleaseProgram(second);
     clp_lookup_free(&uncached);
@@ -138,32 +153,41 @@ static bool save_second_build(record *r)
     return saved;
 }
 
-static bool save(record *r)
+static bool save(record *loaded)
 {
-    clp_lookup *lookup = &r->lookup;
+    clp_lookup *lookup = &loaded->lookup;
     if (!lookup->is_usable || (lookup->is_hit && lookup->holds_launches))
         return true;
     clp_buf_truncate(&lookup->why_unsaved, 0);
-    return r->input.size ? save_second_build(r)
-                         : clp_lookup_save(lookup, r->program, CLP_AFTER_LAUNCHES);
+    if (loaded->input.size)
+        return save_second_build(loaded);
+    return clp_lookup_save(lookup, loaded->program, CLP_AFTER_LAUNCHES);
+}
+
+/* For a caller that holds the record's lock. */
+static cl_int save_if_same_program(record *loaded, clp_buf *error)
+{
+    if (!clp_equal(loaded->fingerprint.hex, fingerprint_of(loaded->program, &loaded->lookup).hex))
+        return CL_INVALID_PROGRAM;
+    if (save(loaded))
+        return CL_SUCCESS;
+    clp_buf_printf(error, "%s; not saved: %s", clp_buf_str(&loaded->lookup.label),
+                   clp_buf_str(&loaded->lookup.why_unsaved));
+    return CL_OUT_OF_RESOURCES;
 }
 
 /* Threads that save one program take turns. */
 cl_int clp_saving_save(cl_program program, clp_buf *error)
 {
-    record *r = retain(program);
+    record *loaded = retain(program);
     cl_int status = CL_INVALID_PROGRAM;
-    if (r) {
-        clp_os_lock(&r->lock);
-        if (clp_equal(r->fingerprint.hex, fingerprint_of(program, &r->lookup).hex))
-            status = save(r) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
-        if (status == CL_OUT_OF_RESOURCES)
-            clp_fail(error, "%s; not saved: %s", clp_buf_str(&r->lookup.label),
-                     clp_buf_str(&r->lookup.why_unsaved));
-        clp_os_unlock(&r->lock);
+    if (loaded) {
+        clp_os_lock(&loaded->lock);
+        status = save_if_same_program(loaded, error);
+        clp_os_unlock(&loaded->lock);
+        release(loaded);
     }
     if (status == CL_INVALID_PROGRAM)
-        clp_fail(error, "cannot save the program: it is not as clpipe loaded it");
-    release(r);
+        clp_buf_puts(error, "cannot save the program: it is not as clpipe loaded it");
     return status;
 }

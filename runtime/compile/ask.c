@@ -20,8 +20,8 @@ static void write_marker(const char *name, size_t number, clp_buf *out)
     clp_buf_printf(out, "__kernel void clpipe_%zu(__global char *p) {}\n#endif\n#endif\n", number);
 }
 
-/* clpipe_values writes a line for each macro that is defined: its expansion, in brackets since that
- * may have commas. */
+/* After the markers comes the kernel clpipe_values, which copies out a text with a line for each
+ * macro that is defined. The line is its expansion, in brackets since that may have commas. */
 static void write_program(const clp_list *names, clp_buf *out)
 {
     for (size_t i = 0; i < names->count; i++)
@@ -40,7 +40,9 @@ static void write_program(const clp_list *names, clp_buf *out)
                       "}\n");
 }
 
-/* No driver needs to read C++ for its macros to be those of the OpenCL C that it is built on. */
+/* For C++ for OpenCL, which few drivers read, the question is about the OpenCL C that it is built
+ * on.
+ */
 static const char *language_to_ask(const clp_list *options)
 {
     const char *language = clp_list_value(options, "-cl-std=");
@@ -49,7 +51,7 @@ static const char *language_to_ask(const clp_list *options)
     return language;
 }
 
-/* Those that every driver takes, and that may set macros of the driver's. */
+/* Keeps the options that every driver takes, and that may set macros of the driver's. */
 static void write_options(const clp_list *options, clp_buf *out)
 {
     const char *language = language_to_ask(options);
@@ -82,6 +84,7 @@ static cl_program build(cl_context context, const clp_device *device, const clp_
     return program;
 }
 
+/* Fills `text`, with one work-item for each byte. */
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_mem memory, clp_buf *text)
 {
     const size_t one = 1;
@@ -102,8 +105,9 @@ static void read_values(cl_context context, const clp_device *device, cl_program
     cl_command_queue queue = clp_cl->clCreateCommandQueue(context, device->id, 0, NULL);
     cl_kernel kernel = clp_cl->clCreateKernel(program, "clpipe_values", NULL);
     cl_mem memory = clp_cl->clCreateBuffer(context, CL_MEM_WRITE_ONLY, room, NULL, NULL);
-    bool is_read = queue && kernel && memory && clp_buf_grow(text, room) &&
-                   launch(queue, kernel, memory, text) == CL_SUCCESS;
+    bool is_read = false;
+    if (queue && kernel && memory && clp_buf_grow(text, room))
+        is_read = launch(queue, kernel, memory, text) == CL_SUCCESS;
     clp_buf_truncate(text, is_read ? strlen(text->data) : 0);
     if (memory)
         clp_cl->clReleaseMemObject(memory);
@@ -113,7 +117,8 @@ static void read_values(cl_context context, const clp_device *device, cl_program
         clp_cl->clReleaseCommandQueue(queue);
 }
 
-/* Adds the macros that have a value to `defined`, and the answers for the other names. */
+/* Reads the markers among the program's kernels. A macro that is defined goes to `defined`, since
+ * its value is still to be read. Every other name has its answer now. */
 static void sort_names(cl_program program, const clp_list *names, clp_list *defined,
                        clp_list *answers)
 {
@@ -127,8 +132,10 @@ static void sort_names(cl_program program, const clp_list *names, clp_list *defi
         clp_buf_printf(&marker, "clpipe_%zu", i);
         if (!clp_list_has(&kernels, clp_buf_str(&marker)))
             clp_list_addf(answers, "-%s", names->items[i]);
+        else if (is_query(names->items[i]))
+            clp_list_add(answers, names->items[i]);
         else
-            clp_list_add(is_query(names->items[i]) ? answers : defined, names->items[i]);
+            clp_list_add(defined, names->items[i]);
     }
     answers->failed |= marker.failed || defined->failed || text.failed || kernels.failed;
     clp_list_free(&kernels);
@@ -136,6 +143,8 @@ static void sort_names(cl_program program, const clp_list *names, clp_list *defi
     clp_buf_free(&marker);
 }
 
+/* `lines` has "(VALUE)\n" for each macro in turn. Where those run out, an extension's macro is
+ * known to be 1, and any other gets no answer. */
 static void add_values(const clp_list *defined, const char *lines, clp_list *answers)
 {
     for (size_t i = 0; i < defined->count; i++) {
@@ -159,7 +168,9 @@ static bool needs_launch(const clp_list *defined)
 static void ask(cl_context context, const clp_device *device, const clp_list *options,
                 const clp_list *names, clp_list *answers)
 {
-    cl_program program = names->count ? build(context, device, options, names) : NULL;
+    if (!names->count)
+        return;
+    cl_program program = build(context, device, options, names);
     if (!program)
         return;
     clp_list defined = {0};
@@ -190,13 +201,17 @@ static void write_question(const char *scope, clp_span name, clp_buf *question)
 
 static void remember(const char *scope, const char *answer)
 {
+    /* A failed allocation may have left a question without its answer. No more are added then. */
+    if (known.questions.keys.count != known.answers.count)
+        return;
     clp_buf question = {0};
-    const char *name = answer + (*answer == '-');
+    const char *name = *answer == '-' ? answer + 1 : answer;
     write_question(scope, (clp_span){name, strcspn(name, "=")}, &question);
-    bool is_in_step = known.questions.keys.count == known.answers.count;
-    if (is_in_step && !question.failed &&
-        clp_index_add(&known.questions, question.data) == known.answers.count)
-        clp_list_add(&known.answers, answer);
+    if (!question.failed) {
+        size_t number = clp_index_add(&known.questions, question.data);
+        if (number == known.answers.count)
+            clp_list_add(&known.answers, answer);
+    }
     clp_buf_free(&question);
 }
 

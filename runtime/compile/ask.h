@@ -13,8 +13,10 @@
 #define CLP_DRIVER_MACRO_FLAG "--driver-macro="
 #define CLP_ASKED_FLAG "--asked="
 
-/* Adds "NAME=TEXT", "-NAME" or a query that holds for each of the names, as the driver has it under
- * these options. */
+/* Adds the driver's answers under these options: "NAME=TEXT" for a macro that it defines, the query
+ * itself for one such as __has_builtin(NAME) that holds, and "-NAME" for what is undefined or
+ * false.
+ */
 void clp_ask_driver(cl_context context, const clp_device *device, const clp_list *options,
                     const clp_list *names, clp_list *answers);
 

@@ -1,4 +1,4 @@
-/* Stands for spawn.c, since the compiler does not run on Windows. */
+/* On Windows, where the compiler does not run, this takes the place of spawn.c. */
 #include "compile/spawn.h"
 
 clp_compile_result clp_compile(const clp_compile_request *request)

@@ -1,5 +1,5 @@
-/* A report is each error, or FILE_MARK and a path, with a NUL after it, and then the status as one
- * digit. */
+/* A report goes to the stream CLP_RESULT_STREAM. It is a row of items that each end in a NUL: the
+ * text of an error, or FILE_MARK and the path of a file. The status ends it, as one digit. */
 #include "compile/report.h"
 
 #include "os/os.h"
@@ -12,9 +12,9 @@ static bool is_wanted;
 
 char **clp_report_begin(char **argv)
 {
-    argv += argv[0] != NULL;
-    is_wanted = argv[0] && strcmp(argv[0], CLP_REPORT_FLAG) == 0;
-    return argv + is_wanted;
+    char **arguments = argv[0] ? argv + 1 : argv;
+    is_wanted = arguments[0] && strcmp(arguments[0], CLP_REPORT_FLAG) == 0;
+    return is_wanted ? arguments + 1 : arguments;
 }
 
 bool clp_report_is_wanted(void)
@@ -22,23 +22,30 @@ bool clp_report_is_wanted(void)
     return is_wanted;
 }
 
+static void write_item(const char *text)
+{
+    clp_os_write_stream(CLP_RESULT_STREAM, (clp_span){text, strlen(text) + 1});
+}
+
 void clp_report_error(const char *text)
 {
     if (is_wanted)
-        clp_os_write_stream(CLP_RESULT_STREAM, (clp_span){text, strlen(text) + 1});
+        write_item(text);
 }
 
 void clp_report_file_read(const char *path)
 {
-    if (is_wanted)
-        clp_os_write_stream(CLP_RESULT_STREAM, (clp_span){FILE_MARK, 1});
-    clp_report_error(path);
+    if (!is_wanted)
+        return;
+    clp_os_write_stream(CLP_RESULT_STREAM, (clp_span){FILE_MARK, 1});
+    write_item(path);
 }
 
 void clp_report_end(int status)
 {
+    char digit = (char)('0' + status);
     if (is_wanted)
-        clp_os_write_stream(CLP_RESULT_STREAM, (clp_span){&(char){(char)('0' + status)}, 1});
+        clp_os_write_stream(CLP_RESULT_STREAM, (clp_span){&digit, 1});
 }
 
 int clp_report_read(const clp_buf *report, clp_buf *first_error, clp_list *files_read)
@@ -50,6 +57,7 @@ int clp_report_read(const clp_buf *report, clp_buf *first_error, clp_list *files
         else if (!first_error->size)
             clp_buf_puts(first_error, at);
     }
-    return report->size && report->data[report->size - 1] ? report->data[report->size - 1] - '0'
-                                                          : -1;
+    if (!report->size || end[-1] == '\0')
+        return -1;
+    return end[-1] - '0';
 }

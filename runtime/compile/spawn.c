@@ -35,22 +35,34 @@ static int look_beside(const clp_buf *folder, clp_file_info *compiler)
     return error;
 }
 
-/* Adds the program's path, even when there is no compiler. */
+/* Replaces `folder` by that of the command on PATH, and looks there. */
+static int look_beside_command(clp_buf *folder, clp_file_info *compiler)
+{
+    clp_buf command = {0};
+    int error = clp_os_find_program("clpipe", &command);
+    if (!error) {
+        clp_buf_truncate(folder, 0);
+        clp_buf_add(folder, command.data, clp_path_folder(command.data).size);
+        error = folder->failed ? ENOMEM : look_beside(folder, compiler);
+    }
+    clp_buf_free(&command);
+    return error;
+}
+
+/* Adds the path of the command or of clpipe-cc, in the installation that holds this code. The
+ * command may also be that on PATH. Where there is no compiler, it adds the path for the message.
+ */
 static int add_program(bool is_command, clp_list *argv, clp_file_info *compiler)
 {
-    clp_buf folder = {0}, command = {0};
+    clp_buf folder = {0};
     int error = clp_os_own_folder(&folder);
     if (!error)
         error = look_beside(&folder, compiler);
-    if (error && is_command && !(error = clp_os_find_program("clpipe", &command))) {
-        clp_buf_truncate(&folder, 0);
-        clp_buf_add(&folder, command.data, clp_path_folder(command.data).size);
-        error = folder.failed ? ENOMEM : look_beside(&folder, compiler);
-    }
+    if (error && is_command)
+        error = look_beside_command(&folder, compiler);
     clp_list_addf(argv, "%s%s", clp_buf_str(&folder),
                   is_command && !error ? TO_COMMAND : TO_COMPILER);
     clp_buf_free(&folder);
-    clp_buf_free(&command);
     return error;
 }
 
@@ -64,6 +76,7 @@ static void add_all(clp_list *argv, const clp_list *words)
 static int make_command(const clp_compile_request *request, bool wants_report, clp_list *argv,
                         clp_file_info *compiler)
 {
+    CLP_ASSERT(request->goal < CLP_COUNT(GOAL_FLAGS));
     int error = add_program(request->goal == CLP_MAKE_AS_COMMAND, argv, compiler);
     if (wants_report)
         clp_list_add(argv, CLP_REPORT_FLAG);
@@ -90,13 +103,18 @@ static int make_command(const clp_compile_request *request, bool wants_report, c
 
 static void note_no_start(const clp_list *argv, int error, clp_compile_result *result)
 {
-    result->status = error == ENOMEM  ? CLP_COMPILE_NO_MEMORY
-                     : error == EINTR ? CLP_COMPILE_INTERRUPTED
-                                      : CLP_COMPILE_NO_COMPILER;
+    if (error == ENOMEM)
+        result->status = CLP_COMPILE_NO_MEMORY;
+    else if (error == EINTR)
+        result->status = CLP_COMPILE_INTERRUPTED;
+    else
+        result->status = CLP_COMPILE_NO_COMPILER;
     clp_buf_printf(&result->error, "cannot start the compiler, %s: %s",
                    argv->count ? argv->items[0] : "clpipe-cc", strerror(error));
 }
 
+/* Takes the status from the report. A compiler that did not finish its report has crashed, or was
+ * stopped. */
 static void note_ending(const clp_child *child, clp_compile_result *result)
 {
     int status = clp_report_read(&child->result, &result->error, &result->files_read);
@@ -134,14 +152,18 @@ clp_compile_result clp_compile(const clp_compile_request *request)
                               &child);
     result.bytes = child.output;
     result.log = child.errors;
-    child.output = child.errors = (clp_buf){0};
+    child.output = (clp_buf){0};
+    child.errors = (clp_buf){0};
     if (error)
         note_no_start(&argv, error, &result);
     else
         note_ending(&child, &result);
-    if (result.status > CLP_COMPILE_INTERNAL)
+    if (result.status > CLP_COMPILE_INTERNAL) /* the compiler could not say so itself */
         clp_buf_printf(&result.log, "clpipe: error: %s\n", clp_buf_str(&result.error));
-    clp_buf_free(result.status ? &result.bytes : &result.error);
+    if (result.status == CLP_COMPILE_DONE)
+        clp_buf_free(&result.error);
+    else
+        clp_buf_free(&result.bytes);
     clp_child_free(&child);
     clp_list_free(&argv);
     return result;
@@ -152,7 +174,9 @@ clp_compile_result clp_compile_in_place(const clp_compile_request *request)
     clp_compile_result result = {0};
     clp_list argv = {0};
     int error = make_command(request, clp_report_is_wanted(), &argv, &(clp_file_info){0});
-    note_no_start(&argv, error ? error : clp_child_replace(argv.items), &result);
+    if (!error)
+        error = clp_child_replace(argv.items);
+    note_no_start(&argv, error, &result);
     clp_list_free(&argv);
     return result;
 }

@@ -1,4 +1,8 @@
-/* The one way to the compiler, for the library, the layer and the commands. */
+/* The one way to the compiler, for the library, the layer and the commands.
+ *
+ * A driver brings its own LLVM, which clashes with ours, so the compiler is a process of its own:
+ * clpipe-cc. A request becomes its arguments, and its output, log and report (report.h) become the
+ * result. A crash of the compiler is then only a status. */
 #ifndef CLP_COMPILE_H
 #define CLP_COMPILE_H
 
@@ -29,7 +33,7 @@ typedef struct {
     const clp_list *build_options, *flags;
     const char *output; /* a file to write, in place of the result's bytes */
     bool is_strict;
-    bool shows_log; /* lets it through to standard error */
+    bool shows_log; /* the log goes to standard error, and not into the result */
 } clp_compile_request;
 
 /* The first four are the compiler's exit statuses. */

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Adds the features of OpenCL C to the extensions. Before 3.0 there is no query, and 2.x has these
+ * always. */
 static void query_features(clp_device *device)
 {
-    size_t size = 0;
     if (device->opencl < 300) {
         if (device->opencl >= 200)
             clp_buf_puts(&device->extensions, " __opencl_c_generic_address_space __opencl_c_pipes "
@@ -13,39 +14,47 @@ static void query_features(clp_device *device)
                                               "__opencl_c_work_group_collective_functions");
         return;
     }
+    size_t size = 0;
     if (clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_OPENCL_C_FEATURES, 0, NULL, &size))
         return;
     cl_name_version *features = clp_zalloc(size, 1);
-    device->extensions.failed |= !features;
-    if (features &&
-        !clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_OPENCL_C_FEATURES, size, features, NULL))
-        for (size_t i = 0; i < size / sizeof *features; i++)
-            clp_buf_printf(&device->extensions, " %.*s", CL_NAME_VERSION_MAX_NAME_SIZE,
-                           features[i].name);
+    if (!features) {
+        device->extensions.failed = true;
+        return;
+    }
+    cl_int error =
+        clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_OPENCL_C_FEATURES, size, features, NULL);
+    for (size_t i = 0; !error && i < size / sizeof *features; i++)
+        clp_buf_printf(&device->extensions, " %.*s", CL_NAME_VERSION_MAX_NAME_SIZE,
+                       features[i].name);
     free(features);
 }
 
+/* The highest x of "SPIR-V_1.x" in the list, or -1. */
 static int highest_spirv(const char *il_versions)
 {
+    static const char prefix[] = "SPIR-V_1.";
     int highest = -1;
-    for (const char *at = il_versions; (at = strstr(at, "SPIR-V_1.")); at++)
-        if ((int)clp_number_after(at, ".") > highest)
-            highest = (int)clp_number_after(at, ".");
+    for (const char *at = strstr(il_versions, prefix); at; at = strstr(at + 1, prefix)) {
+        int minor = (int)clp_number_after(at, ".");
+        if (minor > highest)
+            highest = minor;
+    }
     return highest;
 }
 
-static void query_strings(clp_device *d)
+static void query_strings(clp_device *device)
 {
-    clp_device_string(d->id, CL_DEVICE_NAME, &d->name);
-    clp_device_string(d->id, CL_DEVICE_VENDOR, &d->vendor);
-    clp_device_string(d->id, CL_DEVICE_VERSION, &d->version);
-    clp_device_string(d->id, CL_DRIVER_VERSION, &d->driver_version);
-    clp_device_string(d->id, CL_DEVICE_EXTENSIONS, &d->extensions);
-    clp_platform_string(d->platform, CL_PLATFORM_NAME, &d->platform_name);
-    clp_platform_string(d->platform, CL_PLATFORM_VERSION, &d->platform_version);
-    clp_buf_printf(&d->identity, "%s; %s; %s; %s; %s", clp_buf_str(&d->name),
-                   clp_buf_str(&d->driver_version), clp_buf_str(&d->version),
-                   clp_buf_str(&d->platform_name), clp_buf_str(&d->platform_version));
+    clp_device_string(device->id, CL_DEVICE_NAME, &device->name);
+    clp_device_string(device->id, CL_DEVICE_VENDOR, &device->vendor);
+    clp_device_string(device->id, CL_DEVICE_VERSION, &device->version);
+    clp_device_string(device->id, CL_DRIVER_VERSION, &device->driver_version);
+    clp_device_string(device->id, CL_DEVICE_EXTENSIONS, &device->extensions);
+    clp_platform_string(device->platform, CL_PLATFORM_NAME, &device->platform_name);
+    clp_platform_string(device->platform, CL_PLATFORM_VERSION, &device->platform_version);
+    clp_buf_printf(&device->identity, "%s; %s; %s; %s; %s", clp_buf_str(&device->name),
+                   clp_buf_str(&device->driver_version), clp_buf_str(&device->version),
+                   clp_buf_str(&device->platform_name), clp_buf_str(&device->platform_version));
 }
 
 bool clp_device_is_embedded(const clp_device *device)
@@ -55,41 +64,44 @@ bool clp_device_is_embedded(const clp_device *device)
     return clp_starts_with(profile, "EMBEDDED");
 }
 
-cl_int clp_device_query(cl_device_id id, clp_device *d)
+cl_int clp_device_query(cl_device_id id, clp_device *device)
 {
-    *d = (clp_device){.id = id, .driver = clp_driver_of(""), .spirv = -1};
-    cl_int error =
-        clp_cl->clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &d->platform, NULL);
+    *device = (clp_device){.id = id, .driver = clp_driver_of(""), .spirv = -1};
+    cl_int error = clp_cl->clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id),
+                                           &device->platform, NULL);
     if (error)
         return error;
-    query_strings(d);
-    const char *version = clp_buf_str(&d->version);
-    d->opencl = clp_number_after(version, "OpenCL ") * 100 + clp_number_after(version, ".") * 10;
-    d->driver = clp_driver_of(clp_buf_str(&d->platform_name));
-    d->llvm = clp_number_after(clp_buf_str(&d->platform_version), "LLVM ");
-    d->address_bits = clp_device_number(id, CL_DEVICE_ADDRESS_BITS);
-    d->vector_bits = 32 * clp_device_number(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
-    d->is_gpu = clp_device_is_gpu(id);
-    d->has_images = clp_device_number(id, CL_DEVICE_IMAGE_SUPPORT);
-    if (d->opencl >= 210 || clp_has_word(clp_buf_str(&d->extensions), "cl_khr_il_program"))
-        clp_device_string(id, CL_DEVICE_IL_VERSION, &d->il_versions);
-    d->spirv = highest_spirv(clp_buf_str(&d->il_versions));
-    if (d->driver->query_arch)
-        d->driver->query_arch(id, &d->arch);
-    query_features(d);
-    bool failed = d->name.failed || d->version.failed || d->driver_version.failed ||
-                  d->platform_name.failed || d->platform_version.failed || d->extensions.failed ||
-                  d->il_versions.failed || d->identity.failed || d->arch.failed;
+    query_strings(device);
+    const char *version = clp_buf_str(&device->version);
+    device->opencl =
+        clp_number_after(version, "OpenCL ") * 100 + clp_number_after(version, ".") * 10;
+    device->driver = clp_driver_of(clp_buf_str(&device->platform_name));
+    device->llvm = clp_number_after(clp_buf_str(&device->platform_version), "LLVM ");
+    device->address_bits = clp_device_number(id, CL_DEVICE_ADDRESS_BITS);
+    device->vector_bits = 32 * clp_device_number(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    device->is_gpu = clp_device_is_gpu(id);
+    device->has_images = clp_device_number(id, CL_DEVICE_IMAGE_SUPPORT);
+    if (device->opencl >= 210 ||
+        clp_has_word(clp_buf_str(&device->extensions), "cl_khr_il_program"))
+        clp_device_string(id, CL_DEVICE_IL_VERSION, &device->il_versions);
+    device->spirv = highest_spirv(clp_buf_str(&device->il_versions));
+    if (device->driver->query_arch)
+        device->driver->query_arch(id, &device->arch);
+    query_features(device);
+    bool failed = device->name.failed || device->version.failed || device->driver_version.failed ||
+                  device->platform_name.failed || device->platform_version.failed ||
+                  device->extensions.failed || device->il_versions.failed ||
+                  device->identity.failed || device->arch.failed;
     return failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
 }
 
-void clp_device_free(clp_device *d)
+void clp_device_free(clp_device *device)
 {
-    clp_buf *texts[] = {&d->name,          &d->vendor,
-                        &d->version,       &d->driver_version,
-                        &d->platform_name, &d->platform_version,
-                        &d->extensions,    &d->il_versions,
-                        &d->identity,      &d->arch};
+    clp_buf *texts[] = {&device->name,          &device->vendor,
+                        &device->version,       &device->driver_version,
+                        &device->platform_name, &device->platform_version,
+                        &device->extensions,    &device->il_versions,
+                        &device->identity,      &device->arch};
     for (size_t i = 0; i < CLP_COUNT(texts); i++)
         clp_buf_free(texts[i]);
 }

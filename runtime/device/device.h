@@ -14,18 +14,20 @@ void clp_device_free(clp_device *device);
 
 /* Asked only on demand, since ROCm's offline devices crash on that query. */
 bool clp_device_is_embedded(const clp_device *device);
-/* Of its identity. */
+/* The digest of the device's identity. */
 clp_digest clp_device_digest(const clp_device *device);
-/* Of its identity and its extensions. Drivers that share it define the same macros. */
+/* The digest of its identity and its extensions. Devices with one dialect get the same macros from
+ * their driver. */
 clp_digest clp_device_dialect(const clp_device *device);
 /* Appends its name and its driver's, for people. */
 void clp_device_title(const clp_device *device, clp_buf *out);
 
 /* profile.c: what code compiled for the device may assume, as words for clpipe-cc. */
 void clp_device_profile(const clp_device *device, clp_buf *words);
-/* Names the profile's GPU, and unlike --arch does not ask for a vendor's tool. */
+/* A flag of clpipe-cc. It names a profile's GPU, and unlike --arch does not ask for the forms that
+ * need a vendor's tool. */
 #define CLP_DEVICE_ARCH_FLAG "--device-arch="
-/* profile.c: the same as clpipe-cc's arguments, for a device here or a saved profile. */
+/* profile.c: a profile as clpipe-cc's arguments, for a device here or for a saved profile. */
 void clp_device_compiler_args(const clp_device *device, clp_list *args);
 void clp_profile_compiler_args(const char *words, unsigned address_bits, const char *arch,
                                clp_list *args);
@@ -36,8 +38,8 @@ bool clp_device_takes(const clp_device *device, clp_form form);
 /* needs.c. False, with the reason, when the image must be kept from the device. */
 bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_buf *reason);
 
-/* Whether the driver has the macros that an image's program tested as the image does. Best first.
- */
+/* Whether a driver would define the macros that a program tested as its image has them. The best
+ * answer is first. */
 typedef enum { CLP_MACROS_MATCH, CLP_MACROS_UNKNOWN, CLP_MACROS_DIFFER } clp_macro_fit;
 /* macros.c. Unless they match, puts the name of the one that fits worst in the empty `name`. */
 clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *image,

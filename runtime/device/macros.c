@@ -1,4 +1,8 @@
-/* Holds the macros that an image's program tested against what a device's queries say of them. */
+/* Holds the macros that an image's program tested against what a device's queries say of them.
+ *
+ * Compiled code has taken one branch of each #if, so it stands for the source only where the driver
+ * would take the same. The loader builds nothing to find out. It answers for the driver where
+ * queries settle a macro, and otherwise the answer is unknown. */
 #include "device/device.h"
 #include "os/os.h"
 #include "source/macro_names.h"
@@ -11,13 +15,15 @@ typedef struct {
     unsigned value; /* 0 where that is not known */
 } answer;
 
+/* For a macro that is 1 where it is defined. */
 static answer one_if(bool is_defined)
 {
     return (answer){is_defined ? DEFINED : UNDEFINED, 1};
 }
 
-/* How the names start whose macros drivers define just when the device lists them. With others,
- * such as cl_khr_int64, cl_khr_depth_images and cl_khr_icd, some driver departs from its list. */
+/* The starts of the names whose macros drivers define exactly when the device lists them. For
+ * others, such as cl_khr_int64, cl_khr_depth_images and cl_khr_icd, some driver departs from its
+ * list. */
 static const char *const AS_LISTED[] = {
     "cl_khr_fp64", "cl_khr_fp16", "cl_khr_byte_addressable_store", "cl_khr_3d_image_writes",
     "cl_khr_global_int32_", "cl_khr_local_int32_", "cl_khr_int64_", "cl_khr_subgroup_",
@@ -27,19 +33,20 @@ static const char *const AS_LISTED[] = {
     "__opencl_c_3d_image_writes", "__opencl_c_atomic_", "__opencl_c_generic_address_space",
     "__opencl_c_program_scope_global_variables", "__opencl_c_pipes", "__opencl_c_device_enqueue",
     "__opencl_c_subgroups", "__opencl_c_work_group_collective_functions"};
-/* Those of vendors, which have no macro where they are not listed, and may have none where they
- * are. */
+/* Vendors' extensions. One that is not listed has no macro, but one that is listed may lack it too.
+ */
 static const char *const OF_VENDORS[] = {"cl_amd_",   "cl_arm_", "cl_img_",
                                          "cl_intel_", "cl_nv_",  "cl_qcom_"};
 
 static answer of_extension(const clp_device *device, const char *name, const char *options)
 {
     bool is_listed = clp_has_word(clp_buf_str(&device->extensions), name);
-    bool is_early = clp_starts_with(name, "__opencl_c_") && !strstr(options, "-cl-std=CL3");
+    bool is_feature_before_3 =
+        clp_starts_with(name, "__opencl_c_") && !strstr(options, "-cl-std=CL3");
     bool is_known =
         clp_span_starts_any(clp_span_of(name), AS_LISTED, CLP_COUNT(AS_LISTED)) ||
         (!is_listed && clp_span_starts_any(clp_span_of(name), OF_VENDORS, CLP_COUNT(OF_VENDORS)));
-    if (!is_known || is_early || (!is_listed && device->driver->defines_unlisted))
+    if (!is_known || is_feature_before_3 || (!is_listed && device->driver->defines_unlisted))
         return (answer){UNKNOWN, 0};
     return one_if(is_listed);
 }
@@ -52,13 +59,22 @@ static answer of_version(const clp_device *device, const char *digits)
     return (answer){is_defined ? DEFINED : UNKNOWN, version};
 }
 
+/* For a macro by which programs tell drivers or systems apart. A driver's mark is its alone. Its
+ * gpu_macros are known to be missing only on a CPU, since another driver of that GPU may have them.
+ */
 static answer of_mark(const clp_device *device, const char *name)
 {
-    for (const clp_driver *d = CLP_DRIVERS; d < CLP_DRIVERS + CLP_DRIVER_COUNT; d++) {
-        bool is_mark = d->mark && clp_equal(d->mark, name);
-        bool is_of_gpu = d->mark && clp_has_word(d->gpu_macros, name);
-        if (d == device->driver ? is_mark || is_of_gpu : is_mark || (is_of_gpu && !device->is_gpu))
-            return (answer){d == device->driver ? DEFINED : UNDEFINED, 0};
+    for (size_t i = 0; i < CLP_DRIVER_COUNT; i++) {
+        const clp_driver *driver = &CLP_DRIVERS[i];
+        if (!driver->mark)
+            continue;
+        bool is_mark = clp_equal(driver->mark, name);
+        if (!is_mark && !clp_has_word(driver->gpu_macros, name))
+            continue;
+        if (driver == device->driver)
+            return (answer){DEFINED, 0};
+        if (is_mark || !device->is_gpu)
+            return (answer){UNDEFINED, 0};
     }
     return (answer){clp_has_word(CLP_OS_FOREIGN_MACROS, name) ? UNDEFINED : UNKNOWN, 0};
 }
@@ -100,7 +116,7 @@ clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *im
                                    const clp_list *load_options, clp_buf *name)
 {
     if (!*image->tested || clp_equal(image->asked, clp_device_dialect(device).hex))
-        return CLP_MACROS_MATCH;
+        return CLP_MACROS_MATCH; /* it tested none, or this very driver gave the answers */
     clp_list lines = {0};
     clp_list_split(&lines, image->tested, "\n");
     clp_macro_fit worst = lines.failed ? CLP_MACROS_DIFFER : CLP_MACROS_MATCH;

@@ -1,4 +1,6 @@
-/* Holds what an image needs against what a device has. docs/bundles.md lists the words. */
+/* Holds what an image needs against what a device has, so that no driver is handed code that it
+ * would refuse, crash on or run wrongly. A need is a word such as "spirv1.2", "addr64" or
+ * "cl_khr_fp64". docs/bundles.md lists them. */
 #include "device/device.h"
 #include "format/late.h"
 #include "os/os.h"
@@ -9,50 +11,88 @@ static bool has_sound_builtins(const clp_device *device)
            device->driver->faulty_builtins_before;
 }
 
-/* Some needs are met by every driver that does not have the fault. */
-static bool has_need(const clp_device *device, const char *need, clp_buf *reason)
+/* Each check gets the value that follows the need's start, and gives the reason when the need is
+ * not met. */
+
+static bool check_address_bits(const clp_device *device, const char *bits, clp_buf *reason)
 {
-    const clp_driver *driver = device->driver;
-    const char *rest;
-    FOR_FORMS (form, CLP_ALL_FORMS)
-        if (CLP_FORMS[form]->need && (rest = clp_after(need, CLP_FORMS[form]->need)))
-            return CLP_FORMS[form]->meets_need(device, rest, reason);
-    if ((rest = clp_after(need, "addr")))
-        return clp_number_after(need, "addr") == device->address_bits ||
-               clp_fail(reason, "it has %s-bit addresses and the device %u; compile with -m%u",
-                        rest, device->address_bits, device->address_bits);
-    if ((rest = clp_after(need, "builtin:")))
-        return has_sound_builtins(device) ||
-               clp_fail(
-                   reason,
-                   "it calls %s, which %s cannot link from this form; give it a bundle that holds "
-                   "the source",
-                   rest, driver->title);
-    if ((rest = clp_after(need, "builtin-vector:")))
-        return has_sound_builtins(device) || clp_number_after(need, ":") <= device->vector_bits ||
-               clp_fail(reason,
-                        "it passes %s-bit vectors to builtins, which %s gets wrong on this CPU; "
-                        "give it a bundle that holds the source",
-                        rest, driver->title);
-    if (clp_equal(need, "constructors"))
-        return !driver->skips_constructors ||
-               clp_fail(reason, "it has constructors of global objects, which %s does not run",
-                        driver->title);
-    if (clp_equal(need, "gpu"))
-        return device->is_gpu || clp_fail(reason, "it is code for a GPU, and the device is none");
-    if (clp_equal(need, "images"))
-        return device->has_images || clp_fail(reason, "it uses images, which the device lacks");
-    /* An unknown word comes from a later release, and names something this one cannot check. */
-    return clp_has_word("same-options " CLP_LATE_NEED, need) ||
-           clp_has_word(clp_buf_str(&device->extensions), need) ||
-           clp_fail(reason, "it needs %s, which the device lacks", need);
+    if (clp_number_after(bits, "") == device->address_bits)
+        return true;
+    return clp_fail(reason, "it has %s-bit addresses and the device %u; compile with -m%u", bits,
+                    device->address_bits, device->address_bits);
 }
 
+static bool check_builtin(const clp_device *device, const char *name, clp_buf *reason)
+{
+    if (has_sound_builtins(device))
+        return true;
+    return clp_fail(reason,
+                    "it calls %s, which %s cannot link from this form; give it a bundle that holds "
+                    "the source",
+                    name, device->driver->title);
+}
+
+static bool check_vector_bits(const clp_device *device, const char *bits, clp_buf *reason)
+{
+    if (has_sound_builtins(device) || clp_number_after(bits, "") <= device->vector_bits)
+        return true;
+    return clp_fail(reason,
+                    "it passes %s-bit vectors to builtins, which %s gets wrong on this CPU; "
+                    "give it a bundle that holds the source",
+                    bits, device->driver->title);
+}
+
+/* The needs with a value that belong to no form. */
+static const struct {
+    const char *start;
+    bool (*check)(const clp_device *device, const char *value, clp_buf *reason);
+} VALUED_NEEDS[] = {
+    {"addr", check_address_bits},
+    {"builtin:", check_builtin},
+    {"builtin-vector:", check_vector_bits},
+};
+
+static bool has_plain_need(const clp_device *device, const char *need, clp_buf *reason)
+{
+    if (clp_equal(need, "constructors") && device->driver->skips_constructors)
+        return clp_fail(reason, "it has constructors of global objects, which %s does not run",
+                        device->driver->title);
+    if (clp_equal(need, "gpu") && !device->is_gpu)
+        return clp_fail(reason, "it is code for a GPU, and the device is none");
+    if (clp_equal(need, "images") && !device->has_images)
+        return clp_fail(reason, "it uses images, which the device lacks");
+    /* The last two ask something of the loader, and nothing of the device. */
+    if (clp_has_word("constructors gpu images same-options " CLP_LATE_NEED, need))
+        return true;
+    /* Any other word is an extension, or comes from a later release and cannot be checked. */
+    if (!clp_has_word(clp_buf_str(&device->extensions), need))
+        return clp_fail(reason, "it needs %s, which the device lacks", need);
+    return true;
+}
+
+static bool has_need(const clp_device *device, const char *need, clp_buf *reason)
+{
+    FOR_FORMS (form, CLP_ALL_FORMS) {
+        const clp_form_row *row = CLP_FORMS[form];
+        const char *value = row->need ? clp_after(need, row->need) : NULL;
+        if (value)
+            return row->meets_need(device, value, reason);
+    }
+    for (size_t i = 0; i < CLP_COUNT(VALUED_NEEDS); i++) {
+        const char *value = clp_after(need, VALUED_NEEDS[i].start);
+        if (value)
+            return VALUED_NEEDS[i].check(device, value, reason);
+    }
+    return has_plain_need(device, need, reason);
+}
+
+/* Says what to give the device instead. */
 static bool refuse_form(const clp_device *device, const clp_image *image, clp_buf *reason)
 {
     clp_form best = clp_device_best_form(device);
     clp_buf_printf(reason, "the device does not load %s; ", CLP_FORMS[image->form]->title);
-    if (best == CLP_SOURCE || (*image->late && !(clp_late_forms() & CLP_FORM_BIT(best))))
+    bool would_lose_late = *image->late && !(clp_late_forms() & CLP_FORM_BIT(best));
+    if (best == CLP_SOURCE || would_lose_late)
         return clp_fail(reason, "give it the source, or a bundle that holds the source");
     return clp_fail(reason, "it loads %s: compile with -o k%s", CLP_FORMS[best]->title,
                     CLP_FORMS[best]->ending);
@@ -70,9 +110,13 @@ bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_bu
         return clp_fail(reason, "it is for another device or driver (%s)", image->target);
     clp_list needs = {0};
     clp_list_split(&needs, image->needs, " ");
-    bool ok = !needs.failed || clp_fail(reason, "out of memory");
+    bool ok = !needs.failed;
+    if (!ok)
+        clp_buf_puts(reason, "out of memory");
     for (size_t i = 0; ok && i < needs.count; i++)
         ok = has_need(device, needs.items[i], reason);
     clp_list_free(&needs);
-    return ok && (!form->is_read_by || form->is_read_by(device, image->data, reason));
+    if (ok && form->is_read_by)
+        ok = form->is_read_by(device, image->data, reason);
+    return ok;
 }

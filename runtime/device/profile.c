@@ -1,9 +1,13 @@
-/* A device as the words that clpipe-cc takes for a profile: see driver/cc/stages/profile.c. */
+/* Writes a device's profile: words for what code compiled for it may assume, such as
+ * "cl_khr_fp64 images opencl=300 spirv=2". The compiler's process cannot query a device, so it gets
+ * these words as an argument. driver/cc/stages/profile.c reads them. */
 #include "device/device.h"
 
 /* cl_ext_float_atomics has queries of its own for its features. Older headers lack their names. */
 static void add_float_atomics(const clp_device *device, clp_list *names)
 {
+    /* There is a query for each type. It has a bit for each operation on global memory, and the
+     * same bits higher up for local memory. */
     enum { FIRST_QUERY = 0x4231, LOCAL_SHIFT = 16 };
     static const char *const types[] = {"fp32", "fp64", "fp16"};
     static const char *const operations[] = {"load_store", "add", "min_max"};
@@ -43,10 +47,12 @@ void clp_profile_compiler_args(const char *words, unsigned address_bits, const c
 {
     clp_list_addf(args, "--profile-words=%s", words);
     clp_list_add(args, address_bits == 32 ? "-m32" : "-m64");
-    if (*arch)
-        clp_list_addf(
-            args, "%s%s",
-            clp_forms_need_tool(clp_default_forms(arch)) ? CLP_DEVICE_ARCH_FLAG : "--arch=", arch);
+    if (!*arch)
+        return;
+    if (clp_forms_need_tool(clp_default_forms(arch)))
+        clp_list_addf(args, CLP_DEVICE_ARCH_FLAG "%s", arch);
+    else
+        clp_list_addf(args, "--arch=%s", arch);
 }
 
 void clp_device_compiler_args(const clp_device *device, clp_list *args)

@@ -58,17 +58,22 @@ bool clp_device_is_gpu(cl_device_id device)
 unsigned clp_device_number(cl_device_id device, cl_device_info what)
 {
     cl_uint value = 0;
-    return clp_cl->clGetDeviceInfo(device, what, sizeof value, &value, NULL) ? 0 : value;
+    cl_int error = clp_cl->clGetDeviceInfo(device, what, sizeof value, &value, NULL);
+    return error ? 0 : value;
 }
 
-/* Every string query asks for the size and then for the text. `query` is all but those arguments.
- */
+/* Every string query asks for the size and then for the text. `query` is the function, and the
+ * arguments after it are those that say what is asked. */
 #define APPEND_STRING(out, query, ...)                                                             \
     do {                                                                                           \
         size_t size = 0, start = (out)->size;                                                      \
-        char *room = query(__VA_ARGS__, 0, NULL, &size) ? NULL : clp_buf_grow(out, size);          \
-        bool got = room && size && query(__VA_ARGS__, size, room, NULL) == CL_SUCCESS;             \
-        clp_buf_truncate(out, start + (got ? strnlen(room, size) : 0));                            \
+        size_t length = 0;                                                                         \
+        if (query(__VA_ARGS__, 0, NULL, &size) != CL_SUCCESS)                                      \
+            break;                                                                                 \
+        char *room = clp_buf_grow(out, size);                                                      \
+        if (room && size && query(__VA_ARGS__, size, room, NULL) == CL_SUCCESS)                    \
+            length = strnlen(room, size);                                                          \
+        clp_buf_truncate(out, start + length);                                                     \
     } while (0)
 
 void clp_platform_string(cl_platform_id platform, cl_platform_info what, clp_buf *out)
@@ -107,9 +112,9 @@ cl_int clp_context_devices(cl_context context, clp_buf *ids)
     size_t size = 0;
     if (clp_cl->clGetContextInfo(context, CL_CONTEXT_DEVICES, 0, NULL, &size) || !size)
         return CL_INVALID_CONTEXT;
-    return clp_buf_grow(ids, size)
-               ? clp_cl->clGetContextInfo(context, CL_CONTEXT_DEVICES, size, ids->data, NULL)
-               : CL_OUT_OF_HOST_MEMORY;
+    if (!clp_buf_grow(ids, size))
+        return CL_OUT_OF_HOST_MEMORY;
+    return clp_cl->clGetContextInfo(context, CL_CONTEXT_DEVICES, size, ids->data, NULL);
 }
 
 cl_device_id clp_program_first_device(cl_program program)
@@ -130,12 +135,15 @@ static cl_int fetch_binaries(cl_program program, size_t count, size_t *sizes, ch
 {
     cl_int error = clp_cl->clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes,
                                             sizes, NULL);
-    for (size_t i = 0; !error && i < count; i++)
-        if (!(binaries[i] = clp_zalloc(sizes[i], 1)))
-            error = CL_OUT_OF_HOST_MEMORY;
-    return error ? error
-                 : clp_cl->clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries,
-                                            binaries, NULL);
+    if (error)
+        return error;
+    for (size_t i = 0; i < count; i++) {
+        binaries[i] = clp_zalloc(sizes[i], 1);
+        if (!binaries[i])
+            return CL_OUT_OF_HOST_MEMORY;
+    }
+    return clp_cl->clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries,
+                                    binaries, NULL);
 }
 
 cl_int clp_program_binary(cl_program program, cl_device_id device, clp_buf *out)
@@ -153,8 +161,10 @@ cl_int clp_program_binary(cl_program program, cl_device_id device, clp_buf *out)
                                          devices, NULL);
     while (!error && index < count && devices[index] != device)
         index++;
+    if (!error && index == count)
+        error = CL_INVALID_DEVICE;
     if (!error)
-        error = index < count ? fetch_binaries(program, count, sizes, binaries) : CL_INVALID_DEVICE;
+        error = fetch_binaries(program, count, sizes, binaries);
     if (!error) {
         clp_buf_add(out, binaries[index], sizes[index]);
         error = sizes[index] ? CL_SUCCESS : CL_INVALID_PROGRAM_EXECUTABLE;

@@ -1,5 +1,6 @@
-/* How the runtime reaches OpenCL: through a table, because the library calls the ICD loader while
- * the layer must call the layer below it. */
+/* How the runtime reaches OpenCL: through the table `clp_cl`, because the library calls the ICD
+ * loader while the layer must call the layer below it. The functions here wrap the queries that
+ * take two calls, one for the size and one for the data. */
 #ifndef CLP_OPENCL_H
 #define CLP_OPENCL_H
 
