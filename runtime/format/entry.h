@@ -23,6 +23,7 @@ typedef struct {
     clp_span data;
 } clp_entry;
 
+/* Writes the file's bytes into an empty `out`. */
 void clp_entry_write(const clp_entry *entry, clp_buf *out);
 /* The result borrows from `bytes`. */
 bool clp_entry_read(clp_span bytes, clp_entry *entry, clp_buf *error);

@@ -49,8 +49,7 @@ bool clp_recorded_add(clp_recorded *kernel, clp_sample *sample)
     return true;
 }
 
-/* Takes a record that follows the "kernel" record of `k`, or is that one. False when memory runs
- * out. */
+/* Takes one of the kernel's records. False when memory runs out. */
 static bool read_record(const clp_record *record, clp_recorded *kernel)
 {
     enum { COUNT, NANOSECONDS, ORDINAL, NUMBER_COUNT };

@@ -43,6 +43,7 @@ bool clp_bundle_has_source(const clp_bundle *bundle);
 void clp_bundle_add(clp_bundle *bundle, const clp_image *image);
 /* A copy of `bytes`, with a NUL after it, that lives as long as the bundle. */
 clp_span clp_bundle_keep(clp_bundle *bundle, clp_span bytes);
+/* Writes the file's bytes into an empty `out`. */
 void clp_bundle_write(const clp_bundle *bundle, clp_buf *out);
 void clp_bundle_free(clp_bundle *bundle);
 
