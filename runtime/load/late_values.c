@@ -68,25 +68,15 @@ static bool take_value(clp_load *load, clp_late *late, clp_buf *error)
     return true;
 }
 
-static cl_int take_all(clp_load *load, clp_buf *error)
+cl_int clp_late_values_take(clp_load *load, clp_buf *error)
 {
+    CLP_ASSERT(load->late.count == 0); /* a load reads its bundle once */
     if (!declare_all(&load->late, declarations_of(&load->bundle), error))
         return CL_INVALID_BINARY;
     for (size_t i = 0; i < load->late.count; i++)
         if (!take_value(load, &load->late.items[i], error))
             return CL_INVALID_BUILD_OPTIONS;
     return CL_SUCCESS;
-}
-
-bool clp_late_values_take(clp_load *load)
-{
-    CLP_ASSERT(load->late.count == 0); /* a load reads its bundle once */
-    clp_buf message = {0};
-    cl_int error = take_all(load, &message);
-    if (error)
-        clp_load_fail(load, error, clp_buf_str(&message));
-    clp_buf_free(&message);
-    return !error;
 }
 
 void clp_late_values_add_to_key(const clp_load *load, clp_buf *key_text)

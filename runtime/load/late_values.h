@@ -10,8 +10,8 @@
 #include "load/load.h"
 
 /* Parses the bundle's declarations into load->late, and moves their values out of load->options.
- * False, after clp_load_fail, for a bad declaration and for a bad or missing value. */
-bool clp_late_values_take(clp_load *load);
+ * Gives an error, with its message, for a bad declaration and for a bad or missing value. */
+cl_int clp_late_values_take(clp_load *load, clp_buf *error);
 /* Adds the values to the text of a cache key. */
 void clp_late_values_add_to_key(const clp_load *load, clp_buf *key_text);
 /* False, with the reason, when images of this form cannot get the values that the load gives. */

@@ -135,6 +135,16 @@ static bool read_bundle(clp_load *load)
     return ok;
 }
 
+static bool take_late_values(clp_load *load)
+{
+    clp_buf message = {0};
+    cl_int error = clp_late_values_take(load, &message);
+    if (error)
+        clp_load_fail(load, error, clp_buf_str(&message));
+    clp_buf_free(&message);
+    return !error;
+}
+
 bool clp_load_read(clp_load *load)
 {
     CLP_ASSERT(load->devices); /* clp_load_open has succeeded */
@@ -144,7 +154,7 @@ bool clp_load_read(clp_load *load)
     bool lacks_escapes = load->devices[0].driver->quoting == CLP_QUOTES_NO_ESCAPES;
     if (lacks_escapes && !load->bundle.is_bare && !read_options(load, CLP_QUOTES_USUAL))
         return false;
-    return clp_late_values_take(load);
+    return take_late_values(load);
 }
 
 bool clp_load_open(clp_load *load, cl_context context, const clpipe_options *options)
