@@ -27,6 +27,7 @@ config.environment["spy"] = str(runtimes.HOSTS / "libspy.so")
 config.substitutions.append(
     ("%use_mock", "export OCL_ICD_VENDORS=" + shlex.quote(str(runtimes.HOSTS / "libmock.so"))))
 if "reports" in params:
+    config.available_features.add("sanitizer")
     # Some tests crash a kernel on purpose, and clpipe must get that signal itself.
     common = (f"log_path={params['reports']}/report:"
               "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:allocator_may_return_null=1")
@@ -34,7 +35,8 @@ if "reports" in params:
     # Drivers leak, and load libraries in a way that the next two checks object to. LLVM's headers
     # poison memory that its libraries, which are not instrumented, then hand out unmarked.
     config.environment["ASAN_OPTIONS"] = common + (
-        ":detect_leaks=0:alloc_dealloc_mismatch=0:verify_asan_link_order=0:allow_user_poisoning=0")
+        ":detect_leaks=0:alloc_dealloc_mismatch=0:verify_asan_link_order=0:allow_user_poisoning=0"
+        f":suppressions={here}/data/drivers.asan")
     # TSan cannot see how a driver orders its own threads.
     config.environment["TSAN_OPTIONS"] = common + ":ignore_noninstrumented_modules=1"
 config.environment["PATH"] = os.pathsep.join([

@@ -1,5 +1,8 @@
 /* The functions of clpipe.h that load. Each load runs load/load.h's steps, saves its program in the
- * cache where that pays, and leaves a report and this thread's last error. */
+ * cache where that pays, and leaves a report and this thread's last error.
+ *
+ * A call during which an allocation has failed gives CL_OUT_OF_HOST_MEMORY, whatever else came of
+ * it. The steps may have passed over the right image, or blamed the file or the options. */
 #include "api/loader.h"
 #include "api/saving.h"
 #include "load/policy.h"
@@ -87,32 +90,47 @@ static void save_after_build(const clp_load *load, clp_lookup *lookup, cl_progra
         clp_lookup_save(lookup, program, CLP_AFTER_BUILD);
 }
 
+/* Gives the program from the cache, or builds and perhaps saves it. */
+static cl_program get_program(clp_load *load, clp_lookup *lookup, double start,
+                              unsigned failed_before)
+{
+    cl_program program = clp_load_program(load, lookup);
+    if (program && !lookup->is_hit && clp_failed_allocations() == failed_before)
+        save_after_build(load, lookup, program);
+    clp_lookup_log(lookup, program ? CLP_FORMS[load->form]->name : "failed",
+                   clp_os_seconds() - start);
+    return program;
+}
+
 cl_program clpipe_load(cl_context context, const clpipe_options *options, clpipe_report **report,
                        cl_int *err)
 {
     double start = clp_os_seconds();
+    unsigned failed_before = clp_failed_allocations();
     clp_load load;
     clp_lookup lookup = {0};
     cl_program program = NULL;
+    clpipe_report *made = NULL;
     if (!clp_loader_open())
         context = NULL; /* with no ICD loader, it cannot be valid */
-    if (clp_load_open(&load, context, options) && clp_load_read(&load)) {
-        program = clp_load_program(&load, &lookup);
-        if (program && !lookup.is_hit)
-            save_after_build(&load, &lookup, program);
-        clp_lookup_log(&lookup, program ? CLP_FORMS[load.form]->name : "failed",
-                       clp_os_seconds() - start);
-    }
-    if (report)
-        *report = program ? make_report(&load, &lookup, clp_os_seconds() - start) : NULL;
-    if (program && report && !*report) {
-        clp_cl->clReleaseProgram(program);
+    if (clp_load_open(&load, context, options) && clp_load_read(&load))
+        program = get_program(&load, &lookup, start, failed_before);
+    if (program && report)
+        made = make_report(&load, &lookup, clp_os_seconds() - start);
+    if (program && clp_failed_allocations() == failed_before)
+        clp_saving_remember(program, &load, &lookup);
+    if (clp_failed_allocations() != failed_before) {
+        if (program)
+            clp_cl->clReleaseProgram(program);
         program = NULL;
+        clpipe_report_free(made);
+        made = NULL;
+        clp_buf_truncate(&load.steps, 0);
         clp_load_fail(&load, CL_OUT_OF_HOST_MEMORY, "out of memory");
     }
-    if (program)
-        clp_saving_remember(program, &load, &lookup);
     set_last_error(&load, !program);
+    if (report)
+        *report = made;
     if (err)
         *err = load.error;
     clp_lookup_free(&lookup);
@@ -123,8 +141,14 @@ cl_program clpipe_load(cl_context context, const clpipe_options *options, clpipe
 cl_int clpipe_cache_save(cl_program program)
 {
     clp_buf *last_error = clp_os_thread_buffer();
+    unsigned failed_before = clp_failed_allocations();
     clp_buf error = {0};
     cl_int status = clp_saving_save(program, &error);
+    if (clp_failed_allocations() != failed_before) {
+        status = CL_OUT_OF_HOST_MEMORY;
+        clp_buf_free(&error);
+        clp_buf_puts(&error, "cannot save the program: out of memory");
+    }
     if (last_error) {
         clp_buf_free(last_error);
         *last_error = error;

@@ -96,6 +96,7 @@ static bool needs_second_build(const clp_load *load, const clp_lookup *lookup)
 
 void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *lookup)
 {
+    unsigned failed_before = clp_failed_allocations();
     record *loaded = clp_zalloc(1, sizeof *loaded);
     if (!loaded)
         return;
@@ -112,7 +113,10 @@ void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *l
             load->source.size ? load->source_options.data : load->request.build_options;
         clp_buf_puts(&loaded->options, options ? options : "");
     }
-    put(loaded);
+    if (clp_failed_allocations() == failed_before)
+        put(loaded);
+    else
+        release(loaded);
 }
 
 /* The program came from an early binary, which is all that it will ever give. A fresh build finds
@@ -135,10 +139,11 @@ static bool save_second_build(record *loaded)
     clp_load load;
     clp_lookup uncached = {0};
     cl_program second = NULL;
+    unsigned failed_before = clp_failed_allocations();
     if (clp_load_open(&load, loaded->context, &again) && clp_load_read(&load))
         second = clp_load_program(&load, &uncached);
     bool saved = false;
-    if (!second)
+    if (!second || clp_failed_allocations() != failed_before)
         clp_buf_puts(&lookup->why_unsaved, "it does not build again");
     else if (loaded->source_key.has_headers &&
              !clp_key_still_holds(clp_buf_span(&loaded->input), &load.options, lookup->driver,

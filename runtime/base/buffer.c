@@ -9,9 +9,22 @@ enum { FIRST_BUFFER_CAPACITY = 64 };
 
 void (*clp_on_out_of_memory)(void);
 
+#ifdef _MSC_VER
+static __declspec(thread) unsigned failed_allocations;
+#else
+static _Thread_local unsigned failed_allocations;
+#endif
+
+unsigned clp_failed_allocations(void)
+{
+    return failed_allocations;
+}
+
 /* Passes on the result of an allocation, and reports it if it failed. */
 static void *checked(void *memory)
 {
+    if (!memory)
+        failed_allocations++;
     if (!memory && clp_on_out_of_memory)
         clp_on_out_of_memory();
     return memory;

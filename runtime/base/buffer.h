@@ -46,9 +46,12 @@ typedef struct {
 #define CLP_LIST_OF(text) (&(const clp_list){.items = (char *[]){(char *)(text), NULL}, .count = 1})
 
 /* Called, unless it is NULL, when an allocation in base/ fails. The command and the compiler set a
- * function that exits, and so need not check their allocations. The layer sets a function that
- * counts the failures. The library sets none. */
+ * function that exits, and so need not check their allocations. */
 extern void (*clp_on_out_of_memory)(void);
+/* How many allocations in base/ have failed on the calling thread. A text or a list that could not
+ * grow lacks its end, and so does all that is made from it: a key could lose an option, and name
+ * another program. So the library and the layer trust no work during which this count rose. */
+unsigned clp_failed_allocations(void);
 
 /* Makes room for `count` items in a growing array. `array` is the address of the array's pointer,
  * of any type. New room is zeroed. False when memory runs out, which leaves the array as it was. */

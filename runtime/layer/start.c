@@ -9,7 +9,6 @@
 #include "layer/builds/link_program.h"
 #include "layer/common/below.h"
 #include "layer/common/reply.h"
-#include "layer/common/shortage.h"
 #include "layer/common/summary.h"
 #include "layer/kernel_calls.h"
 #include "layer/launches/launch_calls.h"
@@ -61,7 +60,6 @@ static void fill_tables(void)
  * another has ended. */
 static void start(void)
 {
-    layer_start_counting_failed_allocations();
     fill_tables();
     if (!is_started)
         (void)atexit(note_exit);

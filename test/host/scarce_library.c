@@ -130,7 +130,7 @@ static void load(call *c)
     digest(c, report->form, strlen(report->form));
     clpipe_report_free(report);
     cl_int saved = clpipe_cache_save(program);
-    if (saved != CL_SUCCESS && saved != CL_OUT_OF_HOST_MEMORY && saved != CL_OUT_OF_RESOURCES)
+    if (saved != CL_SUCCESS && saved != CL_OUT_OF_HOST_MEMORY)
         host_fail("clpipe_cache_save gave %d: %s", saved, clpipe_last_error());
     CHECK(clReleaseProgram(program));
 }

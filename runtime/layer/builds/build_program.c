@@ -7,7 +7,6 @@
 #include "layer/builds/outcomes.h"
 #include "layer/common/device_set.h"
 #include "layer/common/settings.h"
-#include "layer/common/shortage.h"
 #include "layer/common/summary.h"
 #include "layer/common/warning.h"
 #include "load/handover.h"
@@ -103,7 +102,7 @@ static cl_int build_mixed(layer_program *program, const clp_buf *wanted, const c
 {
     const layer_settings *settings = layer_settings_get();
     /* This builder only carries the reason, and notices if memory runs out. */
-    layer_builder builder = {.program = program, .failed_allocations = layer_failed_allocations()};
+    layer_builder builder = {.program = program, .failed_allocations = clp_failed_allocations()};
     clp_fail(&builder.problem, "the program is built with different options for different devices");
     cl_int error;
     if (settings->strict)
@@ -168,13 +167,13 @@ static cl_int build_drivers_program(cl_program handle, cl_uint count, const cl_d
                                     const char *given, layer_notify notify, void *user)
 {
     clp_buf binary = {0}, options = {0};
-    unsigned failed_before = layer_failed_allocations();
+    unsigned failed_before = clp_failed_allocations();
     cl_device_id device = clp_program_first_device(handle);
     const clp_driver *driver = clp_driver_of_device(device);
     if (driver->binary_options && clp_program_binary(handle, device, &binary) == CL_SUCCESS)
         clp_handover_binary_options(driver, clp_buf_span(&binary), given ? given : "", &options);
     cl_int error = CL_OUT_OF_HOST_MEMORY;
-    if (layer_failed_allocations() == failed_before)
+    if (clp_failed_allocations() == failed_before)
         error = clp_cl->clBuildProgram(handle, count, devices, options.size ? options.data : given,
                                        notify, user);
     clp_buf_free(&binary);

@@ -4,7 +4,6 @@
 #include "layer/builds/scratch.h"
 #include "layer/common/device_set.h"
 #include "layer/common/settings.h"
-#include "layer/common/shortage.h"
 #include "source/flatten.h"
 
 /* Sets `flat`, and `why_not_flat` if the driver might read other text than that. */
@@ -71,7 +70,7 @@ bool layer_builder_open(layer_builder *builder, layer_program *program, const ch
                                .error = CL_BUILD_PROGRAM_FAILURE,
                                .headers = headers,
                                .start = clp_os_seconds(),
-                               .failed_allocations = layer_failed_allocations()};
+                               .failed_allocations = clp_failed_allocations()};
     clp_load *load = &builder->load;
     if (!clp_load_open(load, program->context, &request)) {
         builder->error = load->error;
@@ -95,7 +94,7 @@ bool layer_builder_open(layer_builder *builder, layer_program *program, const ch
 
 bool layer_builder_is_whole(const layer_builder *builder)
 {
-    return builder->failed_allocations == layer_failed_allocations() &&
+    return builder->failed_allocations == clp_failed_allocations() &&
            !layer_settings_get()->are_incomplete;
 }
 

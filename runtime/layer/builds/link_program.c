@@ -6,7 +6,6 @@
 #include "layer/builds/link_inputs.h"
 #include "layer/builds/outcomes.h"
 #include "layer/common/settings.h"
-#include "layer/common/shortage.h"
 #include "layer/common/summary.h"
 #include "layer/programs/argument_info.h"
 #include "load/policy.h"
@@ -205,9 +204,9 @@ static cl_program link_inputs(const layer_link_call *call, layer_notify notify, 
 {
     if (user && !notify) /* the driver has the right error for this */
         return layer_link_below(call, notify, user, err);
-    unsigned failed_before = layer_failed_allocations();
+    unsigned failed_before = clp_failed_allocations();
     layer_program *link = begin_link(call);
-    if (!link && layer_failed_allocations() != failed_before) {
+    if (!link && clp_failed_allocations() != failed_before) {
         *err = CL_OUT_OF_HOST_MEMORY;
         return NULL;
     }

@@ -2,7 +2,6 @@
 
 #include "format/recording.h"
 #include "format/tuned.h"
-#include "layer/common/shortage.h"
 #include "layer/common/warning.h"
 #include "os/os.h"
 #include "os/paths.h"
@@ -39,7 +38,7 @@ static void find_tuning_results(layer_settings *settings)
 
 static void read_settings(layer_settings *settings)
 {
-    unsigned failed_before = layer_failed_allocations();
+    unsigned failed_before = clp_failed_allocations();
     *settings = (layer_settings){.flags = keep_variable("CLPIPE_FLAGS"),
                                  .capture = keep_variable("CLPIPE_CAPTURE"),
                                  .bundles = keep_variable("CLPIPE_BUNDLES"),
@@ -61,7 +60,7 @@ static void read_settings(layer_settings *settings)
     bool wants_strict = strict && !clp_equal(strict, "0");
     settings->needs_copies = wants_strict;
     settings->strict = wants_strict && settings->serves;
-    settings->are_incomplete = layer_failed_allocations() != failed_before;
+    settings->are_incomplete = clp_failed_allocations() != failed_before;
 }
 
 const layer_settings *layer_settings_get(void)
