@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { DEFAULT_OPENCL_VERSION = 120 };
+/* The operands of a version's node. */
+enum { MAJOR, MINOR };
+
 unsigned md_kind(LLVMContextRef context, const char *name)
 {
     return LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
@@ -10,7 +14,7 @@ unsigned md_kind(LLVMContextRef context, const char *name)
 
 LLVMValueRef md_of_function(LLVMValueRef function, const char *name)
 {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMContextRef context = ir_context_of(function);
     LLVMValueRef node = NULL;
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
@@ -31,7 +35,9 @@ ir_values md_of_module(LLVMModuleRef module, const char *name)
 
 unsigned md_count(LLVMValueRef node)
 {
-    return node && LLVMIsAMDNode(node) ? LLVMGetMDNodeNumOperands(node) : 0;
+    if (!node || !LLVMIsAMDNode(node))
+        return 0;
+    return LLVMGetMDNodeNumOperands(node);
 }
 
 LLVMValueRef md_operand(LLVMValueRef node, unsigned index)
@@ -42,15 +48,19 @@ LLVMValueRef md_operand(LLVMValueRef node, unsigned index)
 const char *md_text(LLVMValueRef node, unsigned index)
 {
     LLVMValueRef operand = md_operand(node, index);
+    if (!operand)
+        return "";
     unsigned length = 0;
-    const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
+    const char *text = LLVMGetMDString(operand, &length);
     return length ? text : ""; /* LLVM keeps a NUL after each string */
 }
 
 uint64_t md_number(LLVMValueRef node, unsigned index)
 {
     LLVMValueRef operand = md_operand(node, index);
-    return operand && LLVMIsAConstantInt(operand) ? seam_constant_bits(operand, 0) : 0;
+    if (!operand || !LLVMIsAConstantInt(operand))
+        return 0;
+    return seam_constant_bits(operand, 0);
 }
 
 LLVMValueRef md_string(LLVMContextRef context, const char *text)
@@ -73,18 +83,22 @@ unsigned md_opencl_version(LLVMModuleRef module)
     ir_values versions = md_of_module(module, "opencl.ocl.version");
     uint64_t highest = 0;
     for (size_t i = 0; i < versions.count; i++) {
-        uint64_t version =
-            md_number(versions.items[i], 0) * 100 + md_number(versions.items[i], 1) * 10;
-        highest = version > highest ? version : highest;
+        LLVMValueRef node = versions.items[i];
+        uint64_t version = md_number(node, MAJOR) * 100 + md_number(node, MINOR) * 10;
+        if (version > highest)
+            highest = version;
     }
     ir_values_free(&versions);
-    return highest ? (unsigned)highest : 120;
+    return highest ? (unsigned)highest : DEFAULT_OPENCL_VERSION;
 }
 
 void md_set_version(LLVMModuleRef module, const char *name, unsigned version)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
-    LLVMValueRef numbers[] = {ir_i32(context, version / 100), ir_i32(context, version / 10 % 10)};
+    LLVMValueRef numbers[] = {
+        [MAJOR] = ir_i32(context, version / 100),
+        [MINOR] = ir_i32(context, version / 10 % 10),
+    };
     seam_erase_named_metadata(module, name);
-    LLVMAddNamedMetadataOperand(module, name, md_node(context, numbers, 2));
+    LLVMAddNamedMetadataOperand(module, name, md_node(context, numbers, CLP_COUNT(numbers)));
 }

@@ -1,65 +1,87 @@
-/* Gives builtins the pointer that a generic one was made from, where that is in plain sight. */
 #include "ir/named_spaces.h"
+
 #include "ir/builtins.h"
 
 #include <string.h>
 
-#define GENERIC "PU3AS4"
+/* How a pointer into address space 4 starts in a mangled name. */
+#define GENERIC_POINTER "PU3AS4"
 
+/* The operand of an addrspacecast, or NULL for any other value. */
 static LLVMValueRef source_of_cast(LLVMValueRef value)
 {
-    bool is_cast = LLVMIsAAddrSpaceCastInst(value) ||
-                   (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMAddrSpaceCast);
-    return is_cast ? LLVMGetOperand(value, 0) : NULL;
+    if (LLVMIsAAddrSpaceCastInst(value) || ir_is_expression(value, LLVMAddrSpaceCast))
+        return LLVMGetOperand(value, 0);
+    return NULL;
 }
 
-/* The builtin's first generic pointer is argument `index`. */
-static void narrow(LLVMValueRef call, unsigned index, const char *name)
+/* Appends the mangled name, with its first generic pointer changed to point into `space`. This
+ * edits the text, because builtin_parse cannot read atomic types or events. */
+static void put_name_for_space(const char *mangled, unsigned space, clp_buf *out)
 {
-    LLVMValueRef generic = LLVMGetOperand(call, index), named = source_of_cast(generic);
-    LLVMValueRef args[BUILTIN_MAX_ARGS];
-    LLVMTypeRef pointee = seam_pointee(LLVMTypeOf(generic));
+    const char *generic = strstr(mangled, GENERIC_POINTER);
+    CLP_ASSERT(generic);
+    clp_buf_add(out, mangled, (size_t)(generic - mangled));
+    clp_buf_putc(out, 'P');
+    if (space != IR_PRIVATE)
+        clp_buf_printf(out, "U3AS%u", space);
+    clp_buf_puts(out, generic + strlen(GENERIC_POINTER));
+}
+
+static void call_with_named_pointer(LLVMValueRef call, unsigned index)
+{
+    LLVMValueRef generic = LLVMGetOperand(call, index);
+    LLVMValueRef named = source_of_cast(generic);
     unsigned count = LLVMGetNumArgOperands(call);
     if (!named || count > BUILTIN_MAX_ARGS)
         return;
-    unsigned space = ir_space(named);
+
     LLVMBuilderRef b = ir_before(call);
+    LLVMValueRef args[BUILTIN_MAX_ARGS];
     for (unsigned i = 0; i < count; i++)
         args[i] = LLVMGetOperand(call, i);
-    args[index] = pointee ? ir_address(b, named, 0, pointee) : named;
-    const char *at = strstr(name, GENERIC);
-    clp_buf renamed = {0};
-    clp_buf_printf(&renamed, "%.*sP", (int)(at - name), name);
-    if (space != IR_PRIVATE)
-        clp_buf_printf(&renamed, "U3AS%u", space);
-    clp_buf_puts(&renamed, at + strlen(GENERIC));
+    args[index] = named;
+    /* With typed pointers, the cast may also have changed what the pointer points to. */
+    LLVMTypeRef pointee = seam_pointee(LLVMTypeOf(generic));
+    if (pointee)
+        args[index] = ir_address(b, named, 0, pointee);
 
-    LLVMValueRef made = builtin_call_mangled(b, renamed.data, LLVMTypeOf(call), args, count);
+    clp_buf name = {0};
+    put_name_for_space(ir_name(ir_callee(call)), ir_space(named), &name);
+    LLVMValueRef made = builtin_call_mangled(b, name.data, LLVMTypeOf(call), args, count);
+    clp_buf_free(&name);
     seam_copy_function_attributes(ir_callee(made), ir_callee(call));
     ir_replace(call, made);
     if (LLVMIsAInstruction(generic) && !LLVMGetFirstUse(generic))
         ir_replace(generic, NULL);
-    clp_buf_free(&renamed);
+}
+
+static bool is_generic_overload(LLVMValueRef function, const char *prefix, unsigned index)
+{
+    const char *name = ir_name(function);
+    if (!LLVMIsDeclaration(function) || !clp_span_starts(builtin_base_name(name), prefix))
+        return false;
+    if (!strstr(name, GENERIC_POINTER) || index >= LLVMCountParams(function))
+        return false;
+    LLVMValueRef param = LLVMGetParam(function, index);
+    return ir_is_pointer(LLVMTypeOf(param)) && ir_space(param) == IR_GENERIC;
 }
 
 void pass_named_spaces(LLVMModuleRef module, const char *prefix, unsigned index)
 {
     ir_values calls = {0};
     FOR_FUNCTIONS (function, module) {
-        const char *name = ir_name(function);
-        if (LLVMIsDeclaration(function) && clp_span_starts(builtin_base_name(name), prefix) &&
-            strstr(name, GENERIC) && index < LLVMCountParams(function) &&
-            ir_is_pointer(LLVMTypeOf(LLVMGetParam(function, index))) &&
-            ir_space(LLVMGetParam(function, index)) == IR_GENERIC)
-            FOR_USES (use, function)
-                if (ir_callee(LLVMGetUser(use)) == function)
-                    ir_push(&calls, LLVMGetUser(use));
+        if (!is_generic_overload(function, prefix, index))
+            continue;
+        FOR_USES (use, function)
+            if (ir_callee(LLVMGetUser(use)) == function)
+                ir_push(&calls, LLVMGetUser(use));
     }
     for (size_t i = 0; i < calls.count; i++) {
-        LLVMValueRef function = ir_callee(calls.items[i]);
-        narrow(calls.items[i], index, ir_name(function));
-        if (!LLVMGetFirstUse(function))
-            LLVMDeleteFunction(function);
+        LLVMValueRef overload = ir_callee(calls.items[i]);
+        call_with_named_pointer(calls.items[i], index);
+        if (!LLVMGetFirstUse(overload))
+            LLVMDeleteFunction(overload);
     }
     ir_values_free(&calls);
 }

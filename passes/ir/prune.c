@@ -1,5 +1,5 @@
-/* Decides what a program exports, and deletes the rest. */
 #include "ir/prune.h"
+
 #include "ir/metadata.h"
 
 #include <llvm-c/Comdat.h>
@@ -15,7 +15,9 @@ void pass_keep_inline_bodies(LLVMModuleRef module)
 void pass_drop_destructors(LLVMModuleRef module)
 {
     LLVMValueRef at_exit = LLVMGetNamedFunction(module, "__cxa_atexit");
-    ir_values calls = at_exit ? ir_calls_of(at_exit) : (ir_values){0};
+    if (!at_exit)
+        return;
+    ir_values calls = ir_calls_of(at_exit);
     for (size_t i = 0; i < calls.count; i++)
         ir_replace(calls.items[i], LLVMConstNull(LLVMTypeOf(calls.items[i])));
     ir_values_free(&calls);
@@ -24,7 +26,7 @@ void pass_drop_destructors(LLVMModuleRef module)
 void pass_delete_unused(LLVMModuleRef module)
 {
     ir_run_passes(module, "globaldce");
-    /* The optimiser leaves the list empty when it has run them all. */
+    /* When the optimiser has evaluated every constructor, it leaves their list behind, empty. */
     LLVMValueRef constructors = LLVMGetNamedGlobal(module, "llvm.global_ctors");
     if (constructors && !LLVMGetArrayLength(LLVMGlobalGetValueType(constructors)))
         LLVMDeleteGlobal(constructors);
@@ -44,19 +46,27 @@ static void make_plain_function(LLVMValueRef kernel)
         "kernel_arg_base_type",  "kernel_arg_type_qual",   "kernel_arg_name",
         "reqd_work_group_size",  "work_group_size_hint",   "vec_type_hint"};
     for (size_t i = 0; i < CLP_COUNT(nodes); i++)
-        LLVMGlobalEraseMetadata(kernel, md_kind(LLVMGetTypeContext(LLVMTypeOf(kernel)), nodes[i]));
+        LLVMGlobalEraseMetadata(kernel, md_kind(ir_context_of(kernel), nodes[i]));
     LLVMSetFunctionCallConv(kernel, LLVMSPIRFUNCCallConv);
     FOR_USES (use, kernel)
         if (ir_callee(LLVMGetUser(use)) == kernel)
             LLVMSetInstructionCallConv(LLVMGetUser(use), LLVMSPIRFUNCCallConv);
 }
 
-/* Clang's own kernels wrap enqueued blocks, and run the constructors of global objects. */
+/* Whether Clang made the kernel itself. The user cannot name such a kernel, and the kernels that
+ * are kept may need it. */
 static bool is_clangs_kernel(LLVMValueRef kernel)
 {
-    const char *name = ir_name(kernel), *block = strstr(name, "_block_invoke");
-    return clp_starts_with(name, "_GLOBAL__sub_I_") ||
-           (clp_starts_with(name, "__") && block && strstr(block, "_kernel"));
+    const char *name = ir_name(kernel);
+    const char *block = strstr(name, "_block_invoke");
+    bool runs_constructors = clp_starts_with(name, "_GLOBAL__sub_I_");
+    bool wraps_enqueued_block = clp_starts_with(name, "__") && block && strstr(block, "_kernel");
+    return runs_constructors || wraps_enqueued_block;
+}
+
+static bool stays_kernel(LLVMValueRef kernel, const clp_list *kept)
+{
+    return kept->count == 0 || is_clangs_kernel(kernel) || clp_list_has(kept, ir_name(kernel));
 }
 
 void pass_prune(LLVMModuleRef module, const clp_list *kept)
@@ -64,8 +74,7 @@ void pass_prune(LLVMModuleRef module, const clp_list *kept)
     FOR_FUNCTIONS (function, module) {
         if (LLVMIsDeclaration(function))
             continue;
-        if (ir_is_kernel(function) && kept->count && !is_clangs_kernel(function) &&
-            !clp_list_has(kept, ir_name(function)))
+        if (ir_is_kernel(function) && !stays_kernel(function, kept))
             make_plain_function(function);
         if (!ir_is_kernel(function))
             make_internal(function);

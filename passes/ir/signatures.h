@@ -1,13 +1,16 @@
-/* Kernels' signatures, from the metadata that Clang and the SPIR-V reader attach. */
+/* Describes a module's kernels and their arguments as text, so that code with no LLVM can list and
+ * launch them. IR's types have lost signs and the source's names, so most of the description comes
+ * from the kernel_arg_* metadata that Clang and the SPIR-V reader attach. */
 #ifndef PASSES_SIGNATURES_H
 #define PASSES_SIGNATURES_H
 
 #include "ir/ir.h"
 
-/* A kernel's attribute that holds the `effects` of its signature. */
+/* The text attribute in which a kernel holds the `effects` field of its signature. */
 #define EFFECTS_ATTRIBUTE "clpipe-effects"
 
-/* Appends each kernel's signature, as format/signature.h has it. */
+/* Appends each kernel's signature, in the format of format/signature.h. Without
+ * `has_argument_names`, the arguments' names are left empty. */
 void describe_kernels(LLVMModuleRef module, bool has_argument_names, clp_buf *out);
 
 #endif

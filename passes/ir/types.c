@@ -1,5 +1,19 @@
-/* Types and constants. */
-#include "ir/ir.h"
+#include "ir/types.h"
+
+#include "base/strings.h"
+#include "ir/values.h"
+#include "seam/ir.h"
+
+LLVMContextRef ir_context_of(LLVMValueRef value)
+{
+    return LLVMGetTypeContext(LLVMTypeOf(value));
+}
+
+LLVMTypeRef ir_result_type(LLVMValueRef function)
+{
+    CLP_ASSERT(LLVMIsAFunction(function));
+    return LLVMGetReturnType(LLVMGlobalGetValueType(function));
+}
 
 bool ir_is_vector(LLVMTypeRef type)
 {
@@ -58,6 +72,17 @@ unsigned ir_scalar_bits(LLVMTypeRef type)
     }
 }
 
+ir_size_class ir_size_class_of(unsigned bits)
+{
+    if (bits <= 8)
+        return IR_8_BITS;
+    if (bits <= 16)
+        return IR_16_BITS;
+    if (bits <= 32)
+        return IR_32_BITS;
+    return IR_64_BITS;
+}
+
 LLVMTypeRef ir_shaped(LLVMTypeRef scalar, LLVMTypeRef shape)
 {
     return ir_is_vector(shape) ? LLVMVectorType(scalar, ir_lanes(shape)) : scalar;
@@ -71,10 +96,12 @@ LLVMTypeRef ir_int_like(LLVMTypeRef shape, unsigned bits)
 LLVMValueRef ir_int(LLVMTypeRef type, long long value)
 {
     unsigned bits = ir_int_bits(type);
+    CLP_ASSERT(bits > 0);
     unsigned long long pattern = (unsigned long long)value;
     if (bits < 64)
         pattern &= (1ULL << bits) - 1;
-    LLVMValueRef scalar = LLVMConstInt(ir_scalar(type), pattern, bits > 64);
+    bool extends_sign = bits > 64;
+    LLVMValueRef scalar = LLVMConstInt(ir_scalar(type), pattern, extends_sign);
     if (!ir_is_vector(type))
         return scalar;
     ir_values lanes = {0};
@@ -92,10 +119,15 @@ LLVMValueRef ir_i32(LLVMContextRef context, unsigned value)
 
 bool ir_is_power_of_two(LLVMValueRef value)
 {
-    uint64_t number = LLVMIsAConstantInt(value) && ir_int_bits(LLVMTypeOf(value)) <= 64
-                          ? LLVMConstIntGetZExtValue(value)
-                          : 0;
-    return number && !(number & (number - 1));
+    if (!LLVMIsAConstantInt(value) || ir_int_bits(LLVMTypeOf(value)) > 64)
+        return false;
+    uint64_t number = LLVMConstIntGetZExtValue(value);
+    return number != 0 && (number & (number - 1)) == 0;
+}
+
+bool ir_is_signed_test(LLVMIntPredicate test)
+{
+    return test == LLVMIntSGT || test == LLVMIntSGE || test == LLVMIntSLT || test == LLVMIntSLE;
 }
 
 bool ir_is_handle(LLVMTypeRef type)
@@ -106,13 +138,19 @@ bool ir_is_handle(LLVMTypeRef type)
 
 bool ir_holds_pointer(LLVMTypeRef type)
 {
-    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMPointerTypeKind:
+        return true;
+    case LLVMArrayTypeKind:
         return ir_holds_pointer(LLVMGetElementType(type));
-    for (unsigned i = 0;
-         LLVMGetTypeKind(type) == LLVMStructTypeKind && i < LLVMCountStructElementTypes(type); i++)
-        if (ir_holds_pointer(LLVMStructGetTypeAtIndex(type, i)))
-            return true;
-    return ir_is_pointer(type) || *seam_handle_name(type);
+    case LLVMStructTypeKind:
+        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+            if (ir_holds_pointer(LLVMStructGetTypeAtIndex(type, i)))
+                return true;
+        return false;
+    default: /* from LLVM 17 on, OpenCL's opaque types are no pointers */
+        return seam_handle_name(type)[0] != '\0';
+    }
 }
 
 bool ir_is_real(LLVMValueRef value)

@@ -1,5 +1,5 @@
-/* Finds the optional features that a module uses, so that no device gets an image it cannot run. */
 #include "ir/used_features.h"
+
 #include "ir/builtins.h"
 
 #include <string.h>
@@ -11,11 +11,15 @@ typedef struct {
 static void note_type(LLVMTypeRef type, type_features *found)
 {
     type = ir_scalar(type);
-    found->fp64 |= LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
-    found->fp16 |= LLVMGetTypeKind(type) == LLVMHalfTypeKind;
-    found->generic |= ir_is_pointer(type) && LLVMGetPointerAddressSpace(type) == IR_GENERIC;
+    if (LLVMGetTypeKind(type) == LLVMDoubleTypeKind)
+        found->fp64 = true;
+    if (LLVMGetTypeKind(type) == LLVMHalfTypeKind)
+        found->fp16 = true;
+    if (ir_is_pointer(type) && LLVMGetPointerAddressSpace(type) == IR_GENERIC)
+        found->generic = true;
 }
 
+/* An image parameter shows in a mangled name, as "ocl_image2d_ro" and the like. */
 static void note_builtin(LLVMValueRef function, clp_list *features)
 {
     const char *name = ir_name(function);
@@ -24,8 +28,7 @@ static void note_builtin(LLVMValueRef function, clp_list *features)
         clp_list_add_once(features, "images");
     if (clp_span_starts(base, "write_image") && strstr(name, "ocl_image3d"))
         clp_list_add_once(features, "cl_khr_3d_image_writes");
-    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
-    if (clp_span_starts(base, "atom") && ir_int_bits(result) == 64)
+    if (clp_span_starts(base, "atom") && ir_int_bits(ir_result_type(function)) == 64)
         clp_list_add_once(features, "cl_khr_int64_base_atomics");
 }
 
@@ -38,7 +41,7 @@ void module_features(LLVMModuleRef module, clp_list *features)
         FOR_BODY (instruction, function) {
             note_type(LLVMTypeOf(instruction), &found);
             if (LLVMIsAStoreInst(instruction))
-                note_type(LLVMTypeOf(LLVMGetOperand(instruction, 0)), &found);
+                note_type(LLVMTypeOf(LLVMGetOperand(instruction, IR_STORE_VALUE)), &found);
         }
     }
     if (found.fp64)

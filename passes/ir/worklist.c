@@ -1,20 +1,20 @@
 #include "ir/worklist.h"
 
-void worklist_add(worklist *w, LLVMValueRef value)
+void worklist_add(worklist *list, LLVMValueRef value)
 {
-    if (value && !worklist_has(w, value)) {
-        clp_map_put(&w->seen, value, 0);
-        ir_push(&w->all, value);
-    }
+    if (!value || worklist_has(list, value))
+        return;
+    clp_map_put(&list->seen, value, 0);
+    ir_push(&list->all, value);
 }
 
-bool worklist_has(const worklist *w, LLVMValueRef value)
+bool worklist_has(const worklist *list, LLVMValueRef value)
 {
-    return clp_map_get(&w->seen, value, NULL);
+    return clp_map_get(&list->seen, value, NULL);
 }
 
-void worklist_free(worklist *w)
+void worklist_free(worklist *list)
 {
-    ir_values_free(&w->all);
-    clp_map_free(&w->seen);
+    ir_values_free(&list->all);
+    clp_map_free(&list->seen);
 }
