@@ -2,8 +2,8 @@
 
 #include "ir/prune.h"
 
-/* Older Clangs, 15 among them, declare printf with C++'s linkage, a name that no driver has. The
- * name has the target's number for constant memory. */
+/* In C++ for OpenCL, older Clangs, 15 among them, mangle the name of printf, and no driver has that
+ * name. It includes the target's number for constant memory: 2 for SPIR, and 4 for the GPUs. */
 static void unmangle_printf(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module)

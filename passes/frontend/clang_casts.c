@@ -1,9 +1,22 @@
-/* Mends the casts between address spaces that Clang writes wrongly from valid source. */
+/* Mends the casts between address spaces that Clang writes wrongly from valid source. The faults
+ * are separate, and the comment on each mend describes its own.
+ *
+ * Several come down to one rule of LLVM's: a bitcast must keep a pointer's address space, and only
+ * an addrspacecast may change it. */
 #include "frontend/clang.h"
 #include "ir/named_spaces.h"
 
-/* Clang 15 to 22 read a constexpr array from a constant copy, which they cast to global. */
-static void copy_to_global(LLVMValueRef table, LLVMValueRef cast)
+/* The number that NVIDIA's and AMD's targets give to constant memory. In SPIR it means generic, and
+ * no variable is generic, so a variable in this space is constant on every target. */
+enum { GPU_CONSTANT_SPACE = 4 };
+
+static bool is_constant_table(LLVMValueRef global)
+{
+    unsigned space = ir_space(global);
+    return (space == IR_CONSTANT || space == GPU_CONSTANT_SPACE) && LLVMGetInitializer(global);
+}
+
+static void replace_with_global_copy(LLVMValueRef cast, LLVMValueRef table)
 {
     LLVMValueRef copy =
         ir_add_variable(LLVMGetGlobalParent(table), "table", IR_GLOBAL, LLVMGetInitializer(table));
@@ -12,55 +25,28 @@ static void copy_to_global(LLVMValueRef table, LLVMValueRef cast)
     LLVMReplaceAllUsesWith(cast, LLVMConstPointerCast(copy, LLVMTypeOf(cast)));
 }
 
+/* Clang 15 to 22 read a constexpr array from a table in constant memory, whose address they cast to
+ * global. OpenCL has no such cast, so each gets a copy of the table in global memory. */
 static void mend_table(LLVMValueRef table)
 {
     ir_values casts = {0};
-    FOR_USES (use, table) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMAddrSpaceCast)
-            ir_push(&casts, user);
-    }
+    FOR_USES (use, table)
+        if (ir_is_expression(LLVMGetUser(use), LLVMAddrSpaceCast))
+            ir_push(&casts, LLVMGetUser(use));
     for (size_t i = 0; i < casts.count; i++)
-        copy_to_global(table, casts.items[i]);
+        replace_with_global_copy(casts.items[i], table);
     seam_drop_dead_constant_users(table);
     ir_values_free(&casts);
 }
 
-/* Clang 15 steps from a base class back to the derived one through a private pointer. */
-static void mend_downcast(LLVMValueRef cast)
-{
-    LLVMValueRef step = LLVMGetFirstUse(cast) ? LLVMGetUser(LLVMGetFirstUse(cast)) : NULL;
-    if (!step || !LLVMIsAGetElementPtrInst(step) || LLVMGetNumOperands(step) != 2)
-        return;
-    LLVMBuilderRef b = ir_before(step);
-    LLVMTypeRef byte = LLVMGetGEPSourceElementType(step);
-    LLVMValueRef offset = LLVMGetOperand(step, 1);
-    LLVMValueRef moved = LLVMBuildInBoundsGEP2(
-        b, byte, ir_address(b, LLVMGetOperand(cast, 0), 0, byte), &offset, 1, "");
-    for (LLVMUseRef use; (use = LLVMGetFirstUse(step));)
-        LLVMSetOperand(LLVMGetUser(use), 0, moved);
-    ir_replace(step, NULL);
-    ir_replace(cast, NULL);
-}
-
-/* Clang 15 to 22 use a bitcast where one side of ?: must become generic. */
-static void mend_bitcast(LLVMValueRef cast)
-{
-    LLVMValueRef source = LLVMGetOperand(cast, 0);
-    if (ir_space(cast) == IR_PRIVATE && ir_space(source) == IR_GENERIC)
-        mend_downcast(cast);
-    else
-        ir_replace(cast, LLVMBuildPointerCast(ir_before(cast), source, LLVMTypeOf(cast), ""));
-}
-
-/* Clang 15 for AMD does the same with the constant from which it fills an array. */
+/* Clang 15 for AMD changes the address space with a bitcast, on the constant from which it fills an
+ * array. */
 static void mend_constant_bitcasts(LLVMValueRef global)
 {
     ir_values casts = {0};
     FOR_USES (use, global) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMBitCast &&
-            ir_space(user) != ir_space(global))
+        if (ir_is_expression(user, LLVMBitCast) && ir_space(user) != ir_space(global))
             ir_push(&casts, user);
     }
     for (size_t i = 0; i < casts.count; i++)
@@ -70,24 +56,75 @@ static void mend_constant_bitcasts(LLVMValueRef global)
     ir_values_free(&casts);
 }
 
+/* To get from a base class back to the derived one, Clang 15 bitcasts the generic pointer to a
+ * private one, steps by some bytes, and casts back. This takes the step on the generic pointer. */
+static void mend_downcast(LLVMValueRef cast)
+{
+    LLVMUseRef use = LLVMGetFirstUse(cast);
+    if (!use)
+        return;
+    LLVMValueRef step = LLVMGetUser(use);
+    if (!LLVMIsAGetElementPtrInst(step) || ir_operand_count(step) != IR_GEP_FIRST_INDEX + 1)
+        return;
+    LLVMBuilderRef b = ir_before(step);
+    LLVMTypeRef byte = LLVMGetGEPSourceElementType(step);
+    LLVMValueRef offset = LLVMGetOperand(step, IR_GEP_FIRST_INDEX);
+    LLVMValueRef base = ir_address(b, LLVMGetOperand(cast, 0), 0, byte);
+    LLVMValueRef derived = LLVMBuildInBoundsGEP2(b, byte, base, &offset, 1, "");
+    /* The types differ, so LLVMReplaceAllUsesWith cannot do this. */
+    while (LLVMGetFirstUse(step)) {
+        LLVMValueRef cast_back = LLVMGetUser(LLVMGetFirstUse(step));
+        LLVMSetOperand(cast_back, 0, derived);
+    }
+    ir_replace(step, NULL);
+    ir_replace(cast, NULL);
+}
+
+/* Clang 15 to 22 use a bitcast where one side of ?: must become generic. */
+static void make_space_cast(LLVMValueRef cast)
+{
+    LLVMValueRef source = LLVMGetOperand(cast, 0);
+    ir_replace(cast, LLVMBuildPointerCast(ir_before(cast), source, LLVMTypeOf(cast), ""));
+}
+
+static bool is_bitcast_between_spaces(LLVMValueRef instruction)
+{
+    return LLVMIsABitCastInst(instruction) && ir_is_pointer(LLVMTypeOf(instruction)) &&
+           ir_space(instruction) != ir_space(LLVMGetOperand(instruction, 0));
+}
+
+static void mend_bitcast_instructions(LLVMModuleRef module)
+{
+    ir_values casts = {0};
+    FOR_FUNCTIONS (function, module)
+        FOR_BODY (instruction, function)
+            if (is_bitcast_between_spaces(instruction))
+                ir_push(&casts, instruction);
+    for (size_t i = 0; i < casts.count; i++) {
+        LLVMValueRef cast = casts.items[i];
+        if (ir_space(LLVMGetOperand(cast, 0)) == IR_GENERIC && ir_space(cast) == IR_PRIVATE)
+            mend_downcast(cast);
+        else
+            make_space_cast(cast);
+    }
+    ir_values_free(&casts);
+}
+
+/* Clang passes wait_group_events its list as a generic pointer, even in a version of OpenCL C that
+ * has no generic address space. */
+static void mend_event_lists(LLVMModuleRef module)
+{
+    enum { EVENT_COUNT, EVENT_LIST };
+    pass_named_spaces(module, "wait_group_events", EVENT_LIST);
+}
+
 void pass_clang_casts(LLVMModuleRef module)
 {
-    /* No variable is generic, and the GPUs' own targets give constant that number. */
     FOR_GLOBALS (global, module)
-        if ((ir_space(global) == IR_CONSTANT || ir_space(global) == IR_GENERIC) &&
-            LLVMGetInitializer(global))
+        if (is_constant_table(global))
             mend_table(global);
     FOR_GLOBALS (global, module)
         mend_constant_bitcasts(global);
-    ir_values casts = {0};
-    FOR_FUNCTIONS (function, module)
-        FOR_BODY (at, function)
-            if (LLVMIsABitCastInst(at) && ir_is_pointer(LLVMTypeOf(at)) &&
-                ir_space(at) != ir_space(LLVMGetOperand(at, 0)))
-                ir_push(&casts, at);
-    for (size_t i = 0; i < casts.count; i++)
-        mend_bitcast(casts.items[i]);
-    ir_values_free(&casts);
-    /* This one gets a generic pointer even in a language that has none. */
-    pass_named_spaces(module, "wait_group_events", 1);
+    mend_bitcast_instructions(module);
+    mend_event_lists(module);
 }

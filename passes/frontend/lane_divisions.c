@@ -1,39 +1,61 @@
-/* In OpenCL, a division by zero gives some value in its own lane. To LLVM it is undefined, and so
- * are the other lanes. The same holds for the least value divided by -1. */
+/* In OpenCL, an integer division by zero gives an unspecified value in its own lane, and the other
+ * lanes of the vector are right. To LLVM the whole instruction is undefined, so the optimiser may
+ * lose the other lanes too. The same holds for the least signed value divided by -1.
+ *
+ * So a lane that would be undefined divides by 1 instead:
+ *
+ *   before:  x / y
+ *   after:   x / (y == 0 || (y == -1 && x == LEAST) ? 1 : y) */
 #include "frontend/clang.h"
 
-static LLVMValueRef equals(LLVMBuilderRef b, LLVMValueRef vector, long long value)
+enum { DIVIDEND, DIVISOR };
+
+static LLVMValueRef build_equals(LLVMBuilderRef b, LLVMValueRef value, long long number)
 {
-    return LLVMBuildICmp(b, LLVMIntEQ, vector, ir_int(LLVMTypeOf(vector), value), "");
+    return LLVMBuildICmp(b, LLVMIntEQ, value, ir_int(LLVMTypeOf(value), number), "");
 }
 
-static void guard(LLVMValueRef division, bool is_signed)
+static long long least_signed_value(unsigned bits)
 {
-    LLVMBuilderRef b = ir_before(division);
-    LLVMTypeRef type = LLVMTypeOf(division);
-    LLVMValueRef divisor = LLVMGetOperand(division, 1), is_undefined = equals(b, divisor, 0);
-    LLVMValueRef is_minus_one = is_signed ? equals(b, divisor, -1) : NULL;
-    if (is_minus_one && !LLVMIsNull(is_minus_one)) {
-        long long least = -(INT64_MAX >> (64 - ir_int_bits(type))) - 1;
-        LLVMValueRef is_least = equals(b, LLVMGetOperand(division, 0), least);
-        is_undefined =
-            LLVMBuildOr(b, is_undefined, LLVMBuildAnd(b, is_minus_one, is_least, ""), "");
-    }
-    LLVMSetOperand(division, 1, LLVMBuildSelect(b, is_undefined, ir_int(type, 1), divisor, ""));
+    CLP_ASSERT(bits >= 1 && bits <= 64);
+    long long greatest = INT64_MAX >> (64 - bits);
+    return -greatest - 1;
 }
 
-void guard_division(LLVMValueRef at)
+/* Builds a boolean for each lane, which is true where the division is undefined. */
+static LLVMValueRef build_is_undefined(LLVMBuilderRef b, LLVMValueRef division, bool is_signed)
 {
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
+    LLVMValueRef divisor = LLVMGetOperand(division, DIVISOR);
+    LLVMValueRef by_zero = build_equals(b, divisor, 0);
+    if (!is_signed)
+        return by_zero;
+    LLVMValueRef by_minus_one = build_equals(b, divisor, -1);
+    if (LLVMIsNull(by_minus_one)) /* the divisor is a constant with no such lane */
+        return by_zero;
+    long long least = least_signed_value(ir_int_bits(LLVMTypeOf(division)));
+    LLVMValueRef is_least = build_equals(b, LLVMGetOperand(division, DIVIDEND), least);
+    LLVMValueRef overflows = LLVMBuildAnd(b, by_minus_one, is_least, "");
+    return LLVMBuildOr(b, by_zero, overflows, "");
+}
+
+void guard_division(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-    if ((is_signed || opcode == LLVMUDiv || opcode == LLVMURem) &&
-        ir_int_bits(LLVMTypeOf(at)) <= 64)
-        guard(at, is_signed);
+    bool is_unsigned = opcode == LLVMUDiv || opcode == LLVMURem;
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    if (!(is_signed || is_unsigned) || ir_int_bits(type) > 64)
+        return;
+    LLVMBuilderRef b = ir_before(instruction);
+    LLVMValueRef is_undefined = build_is_undefined(b, instruction, is_signed);
+    LLVMValueRef divisor = LLVMGetOperand(instruction, DIVISOR);
+    LLVMValueRef safe_divisor = LLVMBuildSelect(b, is_undefined, ir_int(type, 1), divisor, "");
+    LLVMSetOperand(instruction, DIVISOR, safe_divisor);
 }
 
 void pass_guard_lanes(LLVMValueRef function)
 {
-    FOR_BODY (at, function)
-        if (ir_is_vector(LLVMTypeOf(at)))
-            guard_division(at);
+    FOR_BODY (instruction, function)
+        if (ir_is_vector(LLVMTypeOf(instruction)))
+            guard_division(instruction);
 }

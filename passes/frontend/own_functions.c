@@ -4,12 +4,15 @@
 
 #define PREFIX "own."
 
-/* Gives the function that name. Of two that then share it, a declaration yields. */
+/* Names the function `prefix` + `rest`, where `rest` may point into its old name. If a declaration
+ * has the new name already, it stands for this function, which takes over its uses. An internal
+ * function takes over nothing, since it is not what another input declared. */
 static void rename_to(LLVMValueRef function, const char *prefix, const char *rest)
 {
     clp_buf name = {0};
     clp_buf_printf(&name, "%s%s", prefix, rest);
     LLVMValueRef other = LLVMGetNamedFunction(LLVMGetGlobalParent(function), name.data);
+    CLP_ASSERT(other != function);
     if (other && LLVMIsDeclaration(other) && LLVMGetLinkage(function) != LLVMInternalLinkage) {
         LLVMReplaceAllUsesWith(other, LLVMConstPointerCast(function, LLVMTypeOf(other)));
         LLVMDeleteFunction(other);
@@ -20,8 +23,9 @@ static void rename_to(LLVMValueRef function, const char *prefix, const char *res
 
 void own_function_claim(LLVMValueRef function)
 {
-    if (!ir_is_kernel(function) && !LLVMGetIntrinsicID(function) &&
-        builtin_is_known(ir_name(function)))
+    if (ir_is_kernel(function) || LLVMGetIntrinsicID(function))
+        return;
+    if (builtin_is_known(ir_name(function)))
         rename_to(function, PREFIX, ir_name(function));
 }
 
@@ -53,5 +57,6 @@ void own_functions_release_all(LLVMModuleRef module)
 
 const char *own_function_name(const char *symbol)
 {
-    return clp_starts_with(symbol, PREFIX) ? clp_after(symbol, PREFIX) : symbol;
+    const char *without_prefix = clp_after(symbol, PREFIX);
+    return without_prefix ? without_prefix : symbol;
 }

@@ -1,48 +1,68 @@
 #include "spirv/operands.h"
 
-/* The header of SPIRV-Tools 2023.1 defines this variable in every C file that includes it. */
+/* The header of SPIRV-Tools 2023.1 defines this variable in every C file that includes it, so each
+ * such file must give it another name. */
 #define kDefaultMaxIdBound operands_default_bound
 #include <spirv-tools/libspirv.h>
 #include <string.h>
 
-static spv_result_t classify(void *user, const spv_parsed_instruction_t *instruction)
+enum { WORD_SIZE = sizeof(uint32_t) };
+
+static operand_kind kind_of(spv_operand_type_t type)
 {
-    unsigned char **kinds = user;
+    switch (type) {
+    case SPV_OPERAND_TYPE_ID:
+    case SPV_OPERAND_TYPE_TYPE_ID:
+        return OPERAND_VALUE;
+    case SPV_OPERAND_TYPE_SCOPE_ID:
+    case SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID:
+        return OPERAND_ORDERING;
+    default:
+        return OPERAND_OTHER;
+    }
+}
+
+/* The parser calls this for each instruction in turn. `user` points to a cursor, which stands at
+ * the table's entry for the instruction's first word. */
+static spv_result_t classify_instruction(void *user, const spv_parsed_instruction_t *instruction)
+{
+    unsigned char **cursor = user;
+    unsigned char *kinds = *cursor;
     for (size_t i = 0; i < instruction->num_operands; i++) {
         const spv_parsed_operand_t *operand = &instruction->operands[i];
-        if (operand->type == SPV_OPERAND_TYPE_ID || operand->type == SPV_OPERAND_TYPE_TYPE_ID)
-            (*kinds)[operand->offset] = OPERAND_VALUE;
-        else if (operand->type == SPV_OPERAND_TYPE_SCOPE_ID ||
-                 operand->type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID)
-            (*kinds)[operand->offset] = OPERAND_ORDERING;
+        kinds[operand->offset] = (unsigned char)kind_of(operand->type);
     }
-    *kinds += instruction->num_words;
+    *cursor += instruction->num_words;
     return SPV_SUCCESS;
 }
 
 operand_table operands_classify(clp_span module)
 {
-    operand_table table = {module.data, clp_zalloc(module.size / 4, 1)};
-    unsigned char *next = table.kinds + CLP_SPIRV_HEADER_WORDS;
+    const uint32_t *words = (const uint32_t *)(const void *)module.data;
+    size_t word_count = module.size / WORD_SIZE;
+    operand_table table = {.start = module.data, .kinds = clp_zalloc(word_count, 1)};
+    unsigned char *cursor = table.kinds + CLP_SPIRV_HEADER_WORDS;
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
-    spvBinaryParse(context, (void *)&next, (const uint32_t *)(const void *)module.data,
-                   module.size / 4, NULL, classify, NULL);
+    spvBinaryParse(context, (void *)&cursor, words, word_count, NULL, classify_instruction, NULL);
     spvContextDestroy(context);
     return table;
 }
 
 operand_kind operands_kind(const operand_table *table, clp_spirv_op op, size_t index)
 {
-    return (operand_kind)table->kinds[(size_t)(op.bytes - table->start) / 4 + index];
+    CLP_ASSERT(op.bytes >= table->start);
+    size_t first_word = (size_t)(op.bytes - table->start) / WORD_SIZE;
+    return (operand_kind)table->kinds[first_word + index];
 }
 
 size_t operands_string_words(const char *text)
 {
-    return strlen(text) / 4 + 1;
+    return strlen(text) / WORD_SIZE + 1;
 }
 
 void operands_put_string(clp_buf *out, const char *text)
 {
+    static const char zeros[WORD_SIZE] = {0};
     clp_buf_puts(out, text);
-    clp_buf_add(out, "\0\0\0", 4 - strlen(text) % 4);
+    clp_buf_add(out, zeros, WORD_SIZE - strlen(text) % WORD_SIZE);
 }

@@ -1,21 +1,37 @@
-/* Writing SPIR-V instructions. A step copies the old module to a new one, editing as it goes. */
+/* Writing SPIR-V instructions, for the steps that edit a module which is already SPIR-V.
+ *
+ * A module is a header and then instructions, all made of 32-bit words. An edit changes its length,
+ * so a step copies the old module to a new one, and edits as it goes:
+ *
+ *   clp_buf out = words_begin(module);
+ *   FOR_WORDS (op, module)
+ *       if (...)
+ *           words_copy(&out, op);
+ *   words_finish(words, &out);
+ *
+ * format/spirv.h has the reading side. */
 #ifndef PASSES_WORDS_H
 #define PASSES_WORDS_H
 
 #include "format/spirv.h"
 
-/* One more than the highest id. */
+/* The header's fourth word is the *bound*: every id in the module is below it. A step takes its new
+ * ids from the bound upwards, and then stores the new bound. */
+enum { WORDS_BOUND_OFFSET = 3 * sizeof(uint32_t) };
+
 static inline uint32_t words_bound(clp_span module)
 {
-    return (uint32_t)clp_get_le(module.data + 12, 4);
+    return (uint32_t)clp_get_le(module.data + WORDS_BOUND_OFFSET, sizeof(uint32_t));
 }
 
 static inline void words_set_bound(clp_buf *module, uint32_t bound)
 {
-    for (unsigned i = 0; i < 4; i++)
-        module->data[12 + i] = (char)(bound >> 8 * i & 0xff);
+    CLP_ASSERT(module->size >= WORDS_BOUND_OFFSET + sizeof bound);
+    for (unsigned i = 0; i < sizeof bound; i++)
+        module->data[WORDS_BOUND_OFFSET + i] = (char)((bound >> (8 * i)) & 0xff);
 }
 
+/* Returns a new module that so far has only the header of `module`. */
 static inline clp_buf words_begin(clp_span module)
 {
     clp_buf out = {0};
@@ -23,9 +39,10 @@ static inline clp_buf words_begin(clp_span module)
     return out;
 }
 
+/* Appends an instruction of the old module, unchanged. */
 static inline void words_copy(clp_buf *out, clp_spirv_op op)
 {
-    clp_buf_add(out, op.bytes, 4 * op.count);
+    clp_buf_add(out, op.bytes, sizeof(uint32_t) * op.count);
 }
 
 static inline void words_put(clp_buf *out, uint32_t word)
@@ -33,22 +50,26 @@ static inline void words_put(clp_buf *out, uint32_t word)
     clp_buf_add(out, &word, sizeof word);
 }
 
-/* Starts an instruction of `count` words, this one among them. */
+/* Appends the first word of an instruction. `count` is the instruction's length in words, with this
+ * first one. The caller appends the others. */
 static inline void words_start(clp_buf *out, unsigned opcode, size_t count)
 {
-    words_put(out, (uint32_t)count << SpvWordCountShift | opcode);
+    CLP_ASSERT(count >= 1);
+    words_put(out, ((uint32_t)count << SpvWordCountShift) | opcode);
 }
 
-/* A whole instruction. */
+/* Appends a whole instruction. Here `count` is the number of words in `operands` alone. */
 static inline void words_write(clp_buf *out, unsigned opcode, size_t count,
                                const uint32_t *operands)
 {
     words_start(out, opcode, count + 1);
-    clp_buf_add(out, operands, 4 * count);
+    clp_buf_add(out, operands, sizeof(uint32_t) * count);
 }
 
+/* Frees the old module, and moves the new one into its place. The caller must not free `out`. */
 static inline void words_finish(clp_buf *module, clp_buf *out)
 {
+    CLP_ASSERT(module != out);
     clp_buf_free(module);
     *module = *out;
 }
