@@ -1,5 +1,9 @@
-/* `extern T table[]` has a type of no length, which SPIR-V lacks. Such an import is declared as its
- * first element, which has its address, and steps into it are taken from there. */
+/* `extern T table[]` has the type [0 x T], and SPIR-V has no array without a length. So an object
+ * imports the array's first element instead, which has the same address. A *step*, which is a
+ * getelementptr into the array, then starts from that element:
+ *
+ *   before:  getelementptr [0 x T], ptr @table, i64 0, i64 %i
+ *   after:   getelementptr T, ptr @table, i64 %i */
 #include "link/link.h"
 
 static bool is_unsized(LLVMTypeRef type)
@@ -7,27 +11,31 @@ static bool is_unsized(LLVMTypeRef type)
     return LLVMGetTypeKind(type) == LLVMArrayTypeKind && !LLVMGetArrayLength(type);
 }
 
-/* The same address as `step` finds in the array, from its first element. */
-static LLVMValueRef step_from(LLVMValueRef first, LLVMValueRef step)
-{
-    LLVMTypeRef element = LLVMGetElementType(LLVMGetGEPSourceElementType(step));
-    ir_values indexes = {0};
-    for (int i = 2; i < LLVMGetNumOperands(step); i++)
-        ir_push(&indexes, LLVMGetOperand(step, (unsigned)i));
-    unsigned count = (unsigned)indexes.count;
-    LLVMValueRef address =
-        LLVMIsAConstant(step)
-            ? LLVMConstGEP2(element, first, indexes.items, count)
-            : LLVMBuildGEP2(ir_before(step), element, first, indexes.items, count, "");
-    ir_values_free(&indexes);
-    return address;
-}
-
 static bool is_unsized_step(LLVMValueRef user)
 {
-    bool is_step = LLVMIsAGetElementPtrInst(user) ||
-                   (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr);
-    return is_step && LLVMGetNumOperands(user) > 2 && is_unsized(LLVMGetGEPSourceElementType(user));
+    if (!LLVMIsAGetElementPtrInst(user) && !ir_is_expression(user, LLVMGetElementPtr))
+        return false;
+    return ir_operand_count(user) > IR_GEP_INNER_INDEXES &&
+           is_unsized(LLVMGetGEPSourceElementType(user));
+}
+
+/* Builds the address that `step` finds, but from the array's first element. The step's first index
+ * is dropped: it counts whole arrays, which have no size. */
+static LLVMValueRef step_from(LLVMValueRef first, LLVMValueRef step)
+{
+    CLP_ASSERT(is_unsized_step(step));
+    LLVMTypeRef element = LLVMGetElementType(LLVMGetGEPSourceElementType(step));
+    ir_values indexes = {0};
+    for (unsigned i = IR_GEP_INNER_INDEXES; i < ir_operand_count(step); i++)
+        ir_push(&indexes, LLVMGetOperand(step, i));
+    unsigned count = (unsigned)indexes.count;
+    LLVMValueRef address;
+    if (LLVMIsAConstant(step))
+        address = LLVMConstGEP2(element, first, indexes.items, count);
+    else
+        address = LLVMBuildGEP2(ir_before(step), element, first, indexes.items, count, "");
+    ir_values_free(&indexes);
+    return address;
 }
 
 static void step_by_elements(LLVMValueRef array, LLVMValueRef first)
@@ -37,27 +45,23 @@ static void step_by_elements(LLVMValueRef array, LLVMValueRef first)
         if (is_unsized_step(LLVMGetUser(use)))
             ir_push(&steps, LLVMGetUser(use));
     for (size_t i = 0; i < steps.count; i++) {
-        LLVMReplaceAllUsesWith(steps.items[i], step_from(first, steps.items[i]));
-        if (LLVMIsAInstruction(steps.items[i]))
-            LLVMInstructionEraseFromParent(steps.items[i]);
+        LLVMValueRef step = steps.items[i];
+        LLVMReplaceAllUsesWith(step, step_from(first, step));
+        if (LLVMIsAInstruction(step))
+            LLVMInstructionEraseFromParent(step);
     }
     ir_values_free(&steps);
 }
 
 static void import_as_element(LLVMValueRef array)
 {
-    LLVMValueRef first = LLVMAddGlobalInAddressSpace(
-        LLVMGetGlobalParent(array), LLVMGetElementType(LLVMGlobalGetValueType(array)), "",
-        ir_space(array));
+    LLVMModuleRef module = LLVMGetGlobalParent(array);
+    LLVMTypeRef element = LLVMGetElementType(LLVMGlobalGetValueType(array));
+    LLVMValueRef first = LLVMAddGlobalInAddressSpace(module, element, "", ir_space(array));
     LLVMSetGlobalConstant(first, LLVMIsGlobalConstant(array));
     LLVMSetAlignment(first, LLVMGetAlignment(array));
     step_by_elements(array, first);
-    clp_buf name = {0};
-    clp_buf_puts(&name, ir_name(array));
-    LLVMReplaceAllUsesWith(array, LLVMConstPointerCast(first, LLVMTypeOf(array)));
-    LLVMDeleteGlobal(array);
-    ir_set_name(first, clp_buf_str(&name));
-    clp_buf_free(&name);
+    ir_replace_variable(array, first);
 }
 
 void link_import_arrays_as_elements(LLVMModuleRef module)
@@ -69,7 +73,8 @@ void link_import_arrays_as_elements(LLVMModuleRef module)
     }
 }
 
-/* From LLVM 17 on, pointers have no types, and the link leaves a step with the declaration's. */
+/* From LLVM 17 on, pointers have no types. So the linker points a step straight at the defined
+ * array, and the step still names the type that the declaration had. */
 void link_step_by_elements(LLVMModuleRef module)
 {
     FOR_GLOBALS (global, module)

@@ -1,10 +1,14 @@
-/* An object knows a function of another only by its declaration. SPIR-V's do not say whether it is
- * a kernel, and one struct may be two types after the link. The optimiser takes a call that does
- * not match its function for one that never runs. */
+/* Makes calls agree with their callees after a link.
+ *
+ * An object knows another object's function only by its own declaration of it. In SPIR-V a
+ * declaration does not say whether the function is a kernel, so the call may have the wrong calling
+ * convention. And one struct may be two types after the link, so the call may go through a cast.
+ * The optimiser assumes that such a mismatched call never runs, and deletes it. */
 #include "link/link.h"
 
 #include <stdlib.h>
 
+/* Whether the types are the same, apart from what a pointer points to. */
 static bool is_same_shape(LLVMTypeRef a, LLVMTypeRef b)
 {
     if (ir_is_pointer(a) && ir_is_pointer(b))
@@ -12,14 +16,17 @@ static bool is_same_shape(LLVMTypeRef a, LLVMTypeRef b)
     return a == b;
 }
 
+/* Whether bitcasts are enough to make the call fit the function. */
 static bool fits(LLVMValueRef call, LLVMValueRef function)
 {
-    LLVMTypeRef type = LLVMGlobalGetValueType(function);
-    unsigned count = LLVMCountParams(function), given = LLVMGetNumArgOperands(call);
-    if (!is_same_shape(LLVMTypeOf(call), LLVMGetReturnType(type)) || given < count ||
-        (given > count && !LLVMIsFunctionVarArg(type)))
+    unsigned param_count = LLVMCountParams(function);
+    unsigned arg_count = LLVMGetNumArgOperands(call);
+    bool takes_more = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function));
+    if (arg_count < param_count || (arg_count > param_count && !takes_more))
         return false;
-    for (unsigned i = 0; i < count; i++)
+    if (!is_same_shape(LLVMTypeOf(call), ir_result_type(function)))
+        return false;
+    for (unsigned i = 0; i < param_count; i++)
         if (!is_same_shape(LLVMTypeOf(LLVMGetOperand(call, i)),
                            LLVMTypeOf(LLVMGetParam(function, i))))
             return false;
@@ -36,67 +43,83 @@ static void copy_attributes(LLVMValueRef call, LLVMValueRef function, LLVMAttrib
     free(attributes);
 }
 
+/* Replaces the call with a direct call of `function`, and returns the new call. */
 static LLVMValueRef call_directly(LLVMValueRef call, LLVMValueRef function)
 {
+    CLP_ASSERT(fits(call, function));
     LLVMBuilderRef b = ir_before(call);
-    unsigned count = LLVMCountParams(function);
+    unsigned param_count = LLVMCountParams(function);
     ir_values args = {0};
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         LLVMValueRef arg = LLVMGetOperand(call, i);
-        LLVMTypeRef wanted = LLVMTypeOf(i < count ? LLVMGetParam(function, i) : arg);
-        ir_push(&args, LLVMBuildBitCast(b, arg, wanted, ""));
+        if (i < param_count)
+            arg = LLVMBuildBitCast(b, arg, LLVMTypeOf(LLVMGetParam(function, i)), "");
+        ir_push(&args, arg);
     }
     LLVMValueRef direct = LLVMBuildCall2(b, LLVMGlobalGetValueType(function), function, args.items,
                                          (unsigned)args.count, "");
-    for (unsigned i = 0; i <= count; i++) /* the result, and then each parameter */
-        copy_attributes(direct, function, i);
+    /* Index 0 has the result's attributes, and the parameters' follow. */
+    for (LLVMAttributeIndex index = 0; index <= param_count; index++)
+        copy_attributes(direct, function, index);
     ir_replace(call, LLVMBuildBitCast(b, direct, LLVMTypeOf(call), ""));
     ir_values_free(&args);
     return direct;
 }
 
-static LLVMValueRef function_behind(LLVMValueRef called)
+/* The function that an instruction calls, through any casts and aliases, or NULL. */
+static LLVMValueRef function_called_by(LLVMValueRef instruction)
 {
+    if (!LLVMIsACallInst(instruction))
+        return NULL;
+    LLVMValueRef called = LLVMGetCalledValue(instruction);
     while (LLVMIsAConstantExpr(called) || LLVMIsAGlobalAlias(called))
         called = LLVMGetOperand(called, 0);
     return LLVMIsAFunction(called);
 }
 
-void link_match_source(LLVMModuleRef module)
+static bool is_direct_call(LLVMValueRef call, LLVMValueRef function)
 {
-    LLVMAttributeRef attribute =
-        LLVMCreateStringAttribute(LLVMGetModuleContext(module), "no-builtins", 11, "", 0);
-    FOR_FUNCTIONS (function, module)
-        if (!LLVMIsDeclaration(function))
-            LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
-                                    attribute);
+    return ir_callee(call) == function &&
+           LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(function);
 }
 
-/* Rusticl refuses a printf whose format is a choice of two. */
-void link_keep_printf_apart(LLVMModuleRef module)
+static bool bind_calls_in(LLVMValueRef caller, clp_buf *error)
 {
-    LLVMValueRef function = LLVMGetNamedFunction(module, "printf");
-    if (function)
-        ir_add_attribute(function, "nomerge");
+    FOR_BODY_DELETING (instruction, caller) {
+        LLVMValueRef function = function_called_by(instruction);
+        if (!function)
+            continue;
+        LLVMValueRef call = instruction;
+        if (!is_direct_call(call, function)) {
+            if (!fits(call, function))
+                return clp_fail(error, "'%s' calls '%s' with other types than its definition has",
+                                ir_name(caller), ir_name(function));
+            call = call_directly(call, function);
+        }
+        LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+    }
+    return true;
 }
 
 bool link_bind_calls(LLVMModuleRef module, clp_buf *error)
 {
     FOR_FUNCTIONS (caller, module)
-        FOR_BODY (at, caller) {
-            LLVMValueRef function =
-                LLVMIsACallInst(at) ? function_behind(LLVMGetCalledValue(at)) : NULL;
-            if (!function)
-                continue;
-            if (ir_callee(at) != function ||
-                LLVMGetCalledFunctionType(at) != LLVMGlobalGetValueType(function)) {
-                if (!fits(at, function))
-                    return clp_fail(error,
-                                    "'%s' calls '%s' with other types than its definition has",
-                                    ir_name(caller), ir_name(function));
-                at = call_directly(at, function);
-            }
-            LLVMSetInstructionCallConv(at, LLVMGetFunctionCallConv(function));
-        }
+        if (!bind_calls_in(caller, error))
+            return false;
     return true;
+}
+
+void link_match_source(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        if (!LLVMIsDeclaration(function))
+            ir_set_text_attribute(function, "no-builtins", "");
+}
+
+/* A merged call would choose between two formats, and Rusticl refuses such a printf. */
+void link_keep_printf_apart(LLVMModuleRef module)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(module, "printf");
+    if (function)
+        ir_add_attribute(function, "nomerge");
 }

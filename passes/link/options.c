@@ -1,5 +1,9 @@
-/* A driver takes one set of options for a whole program, and each object comes with its own. What
- * an option did to an object's instructions stays there. This decides what the driver is told. */
+/* Decides which build options the driver is given for a linked program.
+ *
+ * A driver takes one set of options for a whole program, and each object comes with its own. What
+ * an option did to an object's instructions stays there in any case. The `link` field of an
+ * option's row, in source/option_table.c, says when the option also holds for the whole program:
+ * if any input has it, or only if every input that it would affect allows it. */
 #include "ir/metadata.h"
 #include "link/link.h"
 #include "source/option_table.h"
@@ -10,31 +14,40 @@ typedef struct link_input {
     const char *name;
     clp_list options;
     unsigned version; /* of OpenCL C, as 120 */
-    bool has_reals, has_kernels;
+    bool has_reals;   /* it computes with floating-point values */
+    bool has_kernels;
 } link_input;
+
+/* How often a string occurs in all the nodes together. */
+static size_t count_occurrences(const ir_values *nodes, LLVMValueRef string)
+{
+    size_t count = 0;
+    for (size_t n = 0; n < nodes->count; n++)
+        for (unsigned i = 0; i < md_count(nodes->items[n]); i++)
+            if (md_operand(nodes->items[n], i) == string)
+                count++;
+    return count;
+}
 
 void link_read_options(LLVMModuleRef module, clp_list *options)
 {
-    /* Another linker leaves a node for each of its inputs. What is in all of them holds. */
+    /* A module from another linker has a node for each of its inputs. Only the options that are in
+     * all the nodes hold. */
     ir_values nodes = md_of_module(module, "opencl.compiler.options");
-    for (unsigned i = 0; nodes.count && i < md_count(nodes.items[0]); i++) {
-        size_t found = 0;
-        for (size_t n = 0; n < nodes.count; n++)
-            for (unsigned k = 0; k < md_count(nodes.items[n]); k++)
-                found += md_operand(nodes.items[n], k) == md_operand(nodes.items[0], i);
-        if (found >= nodes.count)
-            clp_list_add(options, md_text(nodes.items[0], i));
-    }
+    LLVMValueRef first = nodes.count ? nodes.items[0] : NULL;
+    for (unsigned i = 0; i < md_count(first); i++)
+        if (count_occurrences(&nodes, md_operand(first, i)) >= nodes.count)
+            clp_list_add(options, md_text(first, i));
     ir_values_free(&nodes);
 }
 
 static bool computes_reals(LLVMValueRef function)
 {
-    FOR_BODY (at, function) {
-        if (ir_is_real(at))
+    FOR_BODY (instruction, function) {
+        if (ir_is_real(instruction))
             return true;
-        for (int i = 0; i < LLVMGetNumOperands(at); i++)
-            if (ir_is_real(LLVMGetOperand(at, (unsigned)i)))
+        for (unsigned i = 0; i < ir_operand_count(instruction); i++)
+            if (ir_is_real(LLVMGetOperand(instruction, i)))
                 return true;
     }
     return false;
@@ -46,72 +59,101 @@ void link_options_add(link_options *all, const char *name, LLVMModuleRef module,
     link_input input = {.name = name, .version = md_opencl_version(module)};
     clp_list_extend(&input.options, options);
     FOR_FUNCTIONS (function, module) {
-        input.has_kernels |= ir_is_kernel(function) && !LLVMIsDeclaration(function);
-        input.has_reals = input.has_reals || computes_reals(function);
+        if (ir_is_kernel(function) && !LLVMIsDeclaration(function))
+            input.has_kernels = true;
+        if (!input.has_reals)
+            input.has_reals = computes_reals(function);
     }
     clp_reserve(&all->inputs, &all->capacity, all->count + 1, sizeof input);
     all->inputs[all->count++] = input;
 }
 
-/* Whether the option is lost when this input does not allow it. */
-static bool has_say(const link_input *input, const clp_build_option *rule)
+/* Whether the program loses the option if this input does not allow it. */
+static bool has_veto(const link_input *input, const clp_build_option *option)
 {
-    return rule->link == CLP_LINK_IF_ALL_WITH_REALS     ? input->has_reals
-           : rule->link == CLP_LINK_IF_ALL_WITH_KERNELS ? input->has_kernels
-                                                        : rule->link == CLP_LINK_IF_ALL;
+    switch (option->link) {
+    case CLP_LINK_IF_ALL:
+        return true;
+    case CLP_LINK_IF_ALL_WITH_REALS:
+        return input->has_reals;
+    case CLP_LINK_IF_ALL_WITH_KERNELS:
+        return input->has_kernels;
+    default:
+        return false;
+    }
 }
 
-static bool allows(const link_input *input, const clp_build_option *rule)
+/* Whether the option always holds in that version of OpenCL C, given or not. */
+static bool version_implies(unsigned version, const clp_build_option *option)
 {
-    for (size_t i = 0; rule->implied_by && i < input->options.count; i++)
-        if (clp_has_word(rule->implied_by, input->options.items[i]))
+    return version < option->implied_below;
+}
+
+/* Whether the input has the option, or has a version or another option that implies it. */
+static bool allows(const link_input *input, const clp_build_option *option)
+{
+    if (clp_list_has(&input->options, option->name) || version_implies(input->version, option))
+        return true;
+    if (!option->implied_by)
+        return false;
+    for (size_t i = 0; i < input->options.count; i++)
+        if (clp_has_word(option->implied_by, input->options.items[i]))
             return true;
-    return clp_list_has(&input->options, rule->name) || input->version < rule->implied_below;
+    return false;
 }
 
-static void merge_option(const link_options *all, const clp_build_option *rule, unsigned version,
+/* Adds the option to `merged` if some input wants it and none objects. `version` is that of the
+ * linked program. */
+static void merge_option(const link_options *all, const clp_build_option *option, unsigned version,
                          clp_list *merged, clp_list *warnings)
 {
-    const link_input *asker = NULL, *objector = NULL;
-    bool is_asked = false;
-    for (const link_input *input = all->inputs; input < all->inputs + all->count; input++) {
-        bool asks = clp_list_has(&input->options, rule->name);
-        is_asked |= asks || (has_say(input, rule) && input->version < rule->implied_below &&
-                             version >= rule->implied_below);
-        if (asks && has_say(input, rule))
+    bool is_wanted = false;
+    const link_input *asker = NULL, *objector = NULL; /* for the warning */
+    for (size_t i = 0; i < all->count; i++) {
+        const link_input *input = &all->inputs[i];
+        bool asks = clp_list_has(&input->options, option->name);
+        if (asks)
+            is_wanted = true;
+        if (!has_veto(input, option))
+            continue;
+        /* What the input's own version implied must be spelt out for a newer program. */
+        if (version_implies(input->version, option) && !version_implies(version, option))
+            is_wanted = true;
+        if (asks)
             asker = input;
-        if (has_say(input, rule) && !allows(input, rule))
+        if (!allows(input, option))
             objector = input;
     }
-    if (is_asked && !objector)
-        clp_list_add(merged, rule->name);
-    else if (asker && objector && rule->if_lost)
+    if (is_wanted && !objector)
+        clp_list_add(merged, option->name);
+    else if (asker && objector && option->if_lost)
         clp_list_addf(warnings, "%s was compiled with %s and %s was not, so %s; compile both alike",
-                      asker->name, rule->name, objector->name, rule->if_lost);
+                      asker->name, option->name, objector->name, option->if_lost);
 }
 
+/* Adds the input's last -cl-std, or else one that names its version. */
 static void add_standard(const link_input *input, clp_list *merged)
 {
-    for (size_t i = input->options.count; i-- > 0;)
-        if (clp_starts_with(input->options.items[i], "-cl-std=")) {
-            clp_list_add(merged, input->options.items[i]);
-            return;
-        }
-    clp_list_addf(merged, "-cl-std=CL%u.%u", input->version / 100, input->version / 10 % 10);
+    const char *given = clp_list_value(&input->options, "-cl-std=");
+    if (given)
+        clp_list_addf(merged, "-cl-std=%s", given);
+    else
+        clp_list_addf(merged, "-cl-std=CL%u.%u", input->version / 100, input->version / 10 % 10);
 }
 
 void link_options_merge(const link_options *all, clp_list *merged, clp_list *warnings)
 {
-    const link_input *newest = all->inputs;
+    CLP_ASSERT(all->count > 0);
+    const link_input *newest = &all->inputs[0];
     for (size_t i = 1; i < all->count; i++)
         if (all->inputs[i].version > newest->version)
             newest = &all->inputs[i];
     for (size_t i = 0; i < CLP_BUILD_OPTION_COUNT; i++) {
-        const clp_build_option *rule = &CLP_BUILD_OPTIONS[i];
-        if (rule->link == CLP_LINK_NEWEST)
+        const clp_build_option *option = &CLP_BUILD_OPTIONS[i];
+        if (option->link == CLP_LINK_NEWEST)
             add_standard(newest, merged);
-        else if (rule->link != CLP_LINK_NEVER)
-            merge_option(all, rule, newest->version, merged, warnings);
+        else if (option->link != CLP_LINK_NEVER)
+            merge_option(all, option, newest->version, merged, warnings);
     }
 }
 

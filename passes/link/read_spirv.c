@@ -1,4 +1,8 @@
-/* SPIR-V back to IR: the translator, and what it would lose. */
+/* Reads a SPIR-V input back into IR, by way of the translator.
+ *
+ * The translator has settings that hold for a whole module, and each loses something. So this file
+ * first looks through the module's words to choose the settings. Afterwards it mends what they got
+ * wrong, and applies the object's notes. */
 #include "ir/builtins.h"
 #include "link/link.h"
 #include "seam/spirv.h"
@@ -7,76 +11,133 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* OpenCL C's numbers. */
+/* OpenCL C's numbers for memory_order and memory_scope, which are not SPIR-V's. */
 enum { ORDER_RELAXED = 0, SCOPE_WORK_GROUP = 1, SCOPE_DEVICE = 2 };
 
+/* The bits of SPIR-V's memory semantics that ask for more than a relaxed order. */
 enum {
     ORDER_BITS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask |
                  SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsSequentiallyConsistentMask
 };
 
-typedef struct {
-    uint32_t *values, bound; /* of the constants by id, plus one */
-    bool has_generic, is_opencl1;
-} module_facts;
+/* The positions of words in SPIR-V's instructions. */
+enum { CAPABILITY = 1 };
+enum { SOURCE_LANGUAGE = 1, SOURCE_VERSION };
+enum { CONSTANT_ID = 2, CONSTANT_VALUE };
+enum { BARRIER_EXECUTION_SCOPE = 1, BARRIER_MEMORY_SCOPE, BARRIER_SEMANTICS };
+enum { FENCE_SCOPE = 1, FENCE_SEMANTICS };
+enum { ATOMIC_SCOPE = 4, ATOMIC_SEMANTICS };
 
-/* All ones for what is no constant. */
-static uint32_t value_at(const module_facts *facts, clp_spirv_op op, size_t index)
+enum { SOURCE_VERSION_2_0 = 200000 }; /* as OpSource writes it */
+
+/* The value of an id that is no constant. It equals no scope, and has every bit of semantics. */
+#define NOT_CONSTANT UINT32_MAX
+
+/* What the instructions so far have shown of a module. */
+typedef struct {
+    uint32_t *constants; /* the low 32 bits of each id's value */
+    size_t id_count;
+    bool has_generic; /* it may use generic pointers */
+    bool is_opencl1;  /* it says that it comes from OpenCL C 1.x, and has no generic pointers */
+} module_survey;
+
+static void survey_instruction(module_survey *survey, clp_spirv_op op)
+{
+    switch (op.opcode) {
+    case SpvOpCapability:
+        if (clp_spirv_word(op, CAPABILITY) == SpvCapabilityGenericPointer)
+            survey->has_generic = true;
+        break;
+    case SpvOpSource:
+        survey->is_opencl1 = clp_spirv_word(op, SOURCE_LANGUAGE) == SpvSourceLanguageOpenCL_C &&
+                             clp_spirv_word(op, SOURCE_VERSION) < SOURCE_VERSION_2_0 &&
+                             !survey->has_generic;
+        break;
+    case SpvOpConstant:
+    case SpvOpConstantNull: { /* has no word for its value, which so reads as 0 */
+        uint32_t id = clp_spirv_word(op, CONSTANT_ID);
+        if (id < survey->id_count)
+            survey->constants[id] = clp_spirv_word(op, CONSTANT_VALUE);
+        break;
+    }
+    default:
+        break;
+    }
+}
+
+/* The value of the constant whose id is in word `index`. */
+static uint32_t value_at(const module_survey *survey, clp_spirv_op op, size_t index)
 {
     uint32_t id = clp_spirv_word(op, index);
-    return (id < facts->bound ? facts->values[id] : 0) - 1;
+    return id < survey->id_count ? survey->constants[id] : NOT_CONSTANT;
 }
 
-/* Whether a builtin of OpenCL C 1.2 says all that the instruction does. */
-static bool fits_opencl1(const module_facts *facts, clp_spirv_op op)
+/* For an atomic instruction that reads, changes and writes, as those of OpenCL C 1.2 do. */
+static bool atomic_fits_opencl1(const module_survey *survey, clp_spirv_op op)
 {
-    if (op.opcode == SpvOpCapability)
-        return clp_spirv_word(op, 1) != SpvCapabilityDeviceEnqueue &&
-               clp_spirv_word(op, 1) != SpvCapabilityPipes;
-    if (op.opcode == SpvOpControlBarrier)
-        return value_at(facts, op, 1) == SpvScopeWorkgroup &&
-               value_at(facts, op, 2) == SpvScopeWorkgroup &&
-               !(value_at(facts, op, 3) & SpvMemorySemanticsImageMemoryMask);
-    if (op.opcode == SpvOpMemoryBarrier)
-        return value_at(facts, op, 1) == SpvScopeWorkgroup &&
-               !(value_at(facts, op, 2) & SpvMemorySemanticsImageMemoryMask);
-    if (op.opcode == SpvOpAtomicLoad || op.opcode == SpvOpAtomicStore ||
-        op.opcode == SpvOpAtomicFlagTestAndSet || op.opcode == SpvOpAtomicFlagClear)
-        return facts->is_opencl1;
-    if (op.opcode < SpvOpAtomicExchange || op.opcode > SpvOpAtomicXor || facts->is_opencl1)
-        return true; /* writers differ in the scope and order that they give 1.2's atomics */
-    return !facts->has_generic && value_at(facts, op, 4) != SpvScopeCrossDevice &&
-           !(value_at(facts, op, 5) & ORDER_BITS);
+    /* Writers differ in the scope and order that they give 1.2's atomics, so those say nothing. */
+    if (survey->is_opencl1)
+        return true;
+    return !survey->has_generic && value_at(survey, op, ATOMIC_SCOPE) != SpvScopeCrossDevice &&
+           !(value_at(survey, op, ATOMIC_SEMANTICS) & ORDER_BITS);
 }
 
-/* The translator names all barriers and atomics as in 1.2, without their scopes and orders, or all
- * as in 2.0, which fewer drivers have. */
+/* Whether the builtins of OpenCL C 1.2 can say all that the instruction does. */
+static bool fits_opencl1(const module_survey *survey, clp_spirv_op op)
+{
+    switch (op.opcode) {
+    case SpvOpCapability:
+        return clp_spirv_word(op, CAPABILITY) != SpvCapabilityDeviceEnqueue &&
+               clp_spirv_word(op, CAPABILITY) != SpvCapabilityPipes;
+    case SpvOpControlBarrier:
+        return value_at(survey, op, BARRIER_EXECUTION_SCOPE) == SpvScopeWorkgroup &&
+               value_at(survey, op, BARRIER_MEMORY_SCOPE) == SpvScopeWorkgroup &&
+               !(value_at(survey, op, BARRIER_SEMANTICS) & SpvMemorySemanticsImageMemoryMask);
+    case SpvOpMemoryBarrier:
+        return value_at(survey, op, FENCE_SCOPE) == SpvScopeWorkgroup &&
+               !(value_at(survey, op, FENCE_SEMANTICS) & SpvMemorySemanticsImageMemoryMask);
+    case SpvOpAtomicLoad:
+    case SpvOpAtomicStore:
+    case SpvOpAtomicFlagTestAndSet:
+    case SpvOpAtomicFlagClear:
+        return survey->is_opencl1;
+    default:
+        if (op.opcode >= SpvOpAtomicExchange && op.opcode <= SpvOpAtomicXor)
+            return atomic_fits_opencl1(survey, op);
+        return true;
+    }
+}
+
+/* The translator either names all barriers and atomics as in OpenCL C 1.2, which drops their scopes
+ * and orders, or names them all as in 2.0, which fewer drivers have. So 2.0 is used only for a
+ * module that needs it. */
 static bool needs_opencl2(clp_span words)
 {
-    module_facts facts = {.bound = words_bound(words)};
-    facts.bound = facts.bound < words.size ? facts.bound : (uint32_t)words.size;
-    facts.values = clp_zalloc(facts.bound, sizeof(uint32_t));
-    bool needs = false;
+    /* The module may not have been validated, so its bound may be absurdly high. */
+    size_t bound = words_bound(words);
+    module_survey survey = {.id_count = bound < words.size ? bound : words.size};
+    survey.constants = clp_zalloc(survey.id_count, sizeof(uint32_t));
+    for (size_t id = 0; id < survey.id_count; id++)
+        survey.constants[id] = NOT_CONSTANT;
+
+    bool is_needed = false;
     FOR_WORDS (op, words) {
-        if (op.opcode == SpvOpCapability)
-            facts.has_generic |= clp_spirv_word(op, 1) == SpvCapabilityGenericPointer;
-        else if (op.opcode == SpvOpSource)
-            facts.is_opencl1 = clp_spirv_word(op, 1) == SpvSourceLanguageOpenCL_C &&
-                               clp_spirv_word(op, 2) < 200000 && !facts.has_generic;
-        else if ((op.opcode == SpvOpConstant || op.opcode == SpvOpConstantNull) &&
-                 clp_spirv_word(op, 2) < facts.bound)
-            facts.values[clp_spirv_word(op, 2)] = clp_spirv_word(op, 3) + 1;
-        needs |= !fits_opencl1(&facts, op);
+        survey_instruction(&survey, op);
+        if (!fits_opencl1(&survey, op))
+            is_needed = true;
     }
-    free(facts.values);
-    return needs;
+    free(survey.constants);
+    return is_needed;
 }
 
-/* Only a program that enqueues kernels has the functions that keeps_handle_types would garble. */
+/* Whether the module has a type for images, samplers, events, queues or pipes, which the translator
+ * should then keep. The exception is a module that enqueues kernels: with that setting, the
+ * translator garbles the builtins for enqueuing. Capabilities come before types in a module. */
 static bool wants_handle_types(clp_span words)
 {
     FOR_WORDS (op, words) {
-        if (op.opcode == SpvOpCapability && clp_spirv_word(op, 1) == SpvCapabilityDeviceEnqueue)
+        if (op.opcode == SpvOpCapability &&
+            clp_spirv_word(op, CAPABILITY) == SpvCapabilityDeviceEnqueue)
             return false;
         if (op.opcode == SpvOpTypeImage || op.opcode == SpvOpTypeSampler ||
             (op.opcode >= SpvOpTypeEvent && op.opcode <= SpvOpTypePipe))
@@ -85,22 +146,27 @@ static bool wants_handle_types(clp_span words)
     return false;
 }
 
-static bool is_number(LLVMValueRef call, unsigned index, unsigned number)
+static bool argument_equals(LLVMValueRef call, unsigned index, unsigned number)
 {
     LLVMValueRef arg = LLVMGetOperand(call, index);
     return LLVMIsAConstantInt(arg) && seam_constant_bits(arg, 0) == number;
 }
 
-/* Among 2.0's names, 1.2's barrier gets its own back. Its atomics hold for the whole device, though
- * the translator writes them with the scope of a work-group. */
+/* With 2.0's names, calls that came from 1.2's builtins return with the scope of a work-group. A
+ * barrier of that scope becomes 1.2's barrier again. A relaxed atomic gets the scope of the device:
+ * 1.2's atomics hold for the whole device, though the translator writes the smaller scope. */
 static void restore_opencl1_call(LLVMValueRef call)
 {
     LLVMValueRef function = ir_callee(call);
-    clp_span name = builtin_base_name(ir_name(function));
     unsigned count = LLVMGetNumArgOperands(call);
-    if (count < 2 || !is_number(call, count - 1, SCOPE_WORK_GROUP) ||
-        !strstr(ir_name(function), "12memory_scope"))
+    bool takes_scope = strstr(ir_name(function), "12memory_scope") != NULL; /* as it is mangled */
+    if (count < 2 || !takes_scope)
         return;
+    unsigned scope_index = count - 1, order_index = count - 2;
+    if (!argument_equals(call, scope_index, SCOPE_WORK_GROUP))
+        return;
+
+    clp_span name = builtin_base_name(ir_name(function));
     LLVMValueRef first = LLVMGetOperand(call, 0);
     if (clp_span_is(name, "work_group_barrier")) {
         LLVMValueRef barrier =
@@ -108,17 +174,17 @@ static void restore_opencl1_call(LLVMValueRef call)
         seam_copy_function_attributes(ir_callee(barrier), function);
         ir_replace(call, NULL);
     } else if (clp_span_starts(name, "atomic_") && ir_is_pointer(LLVMTypeOf(first)) &&
-               is_number(call, count - 2, ORDER_RELAXED)) {
-        LLVMSetOperand(call, count - 1, ir_i32(LLVMGetTypeContext(LLVMTypeOf(call)), SCOPE_DEVICE));
+               argument_equals(call, order_index, ORDER_RELAXED)) {
+        LLVMSetOperand(call, scope_index, ir_i32(ir_context_of(call), SCOPE_DEVICE));
     }
 }
 
 static void restore_opencl1_calls(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module) {
-        ir_values calls = LLVMIsDeclaration(function) && builtin_is_known(ir_name(function))
-                              ? ir_calls_of(function)
-                              : (ir_values){0};
+        if (!LLVMIsDeclaration(function) || !builtin_is_known(ir_name(function)))
+            continue;
+        ir_values calls = ir_calls_of(function);
         for (size_t i = 0; i < calls.count; i++)
             restore_opencl1_call(calls.items[i]);
         ir_values_free(&calls);
@@ -128,7 +194,7 @@ static void restore_opencl1_calls(LLVMModuleRef module)
 LLVMModuleRef link_read_spirv(LLVMContextRef context, clp_span words, clp_list *options,
                               clp_buf *error)
 {
-    /* After a link, these would speak for the other inputs too. */
+    /* This metadata describes one input. After a link, it would seem to describe them all. */
     static const char *const own_nodes[] = {"spirv.Source", "spirv.Generator", "spirv.MemoryModel",
                                             "opencl.enable.FP_CONTRACT"};
     seam_spirv_reading how = {.opencl2 = needs_opencl2(words),

@@ -1,5 +1,10 @@
-/* An object keeps what its sources tested of the driver's macros, for the bundle that it ends in.
- */
+/* An image may only be loaded where the driver's macros give the answers that its source was
+ * compiled with. So a bundle lists the macros that the source tested, and an object must carry that
+ * list to the bundle that it is linked into.
+ *
+ * The list is named metadata, with a node of strings for each object. LLVM's linker appends such
+ * nodes, so a linked module has the lists of all its inputs. driver/cc/stages/macros.c decides what
+ * the words are. */
 #include "ir/metadata.h"
 #include "link/link.h"
 
