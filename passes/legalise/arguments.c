@@ -1,27 +1,42 @@
-/* A kernel's struct argument belongs to each work-item, but Intel's runtime and PoCL give them all
- * one copy. So a kernel that may write to it gets a variable of its own. */
+/* When a kernel takes a struct by value, each work-item has its own. But Intel's runtime and PoCL
+ * give all work-items the same memory for it, so one work-item would see another's writes. A kernel
+ * that may write to such an argument therefore starts by copying it to a variable, and uses that:
+ *
+ *   before:  kernel void k(struct s arg) { arg.n++; }
+ *   after:   kernel void k(struct s arg) { struct s own = arg; own.n++; } */
 #include "legalise/legalise.h"
 
-bool legalise_arguments(LLVMValueRef function, clp_buf *error)
+static bool may_write(LLVMValueRef kernel, unsigned index)
 {
-    (void)error;
-    for (unsigned i = 0; ir_is_kernel(function) && i < LLVMCountParams(function); i++) {
-        LLVMAttributeRef passed = ir_param_attribute(function, i, "byval");
-        LLVMValueRef param = LLVMGetParam(function, i);
-        if (!passed || ir_param_attribute(function, i, "readonly") || ir_is_only_loaded(param))
-            continue;
-        LLVMTypeRef type = LLVMGetTypeAttributeValue(passed);
-        LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
-        LLVMAttributeRef aligned = ir_param_attribute(function, i, "align");
-        unsigned alignment = aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned)
-                                     : LLVMABIAlignmentOfType(layout, type);
-        LLVMBuilderRef b = ir_before(ir_first(function));
-        LLVMValueRef own = LLVMBuildAlloca(b, type, "");
-        LLVMSetAlignment(own, alignment);
-        LLVMReplaceAllUsesWith(param, own);
-        LLVMTypeRef size_type = LLVMIntPtrTypeInContext(LLVMGetTypeContext(type), layout);
-        LLVMBuildMemCpy(b, own, alignment, param, alignment,
-                        ir_int(size_type, (long long)LLVMABISizeOfType(layout, type)));
+    return !ir_param_attribute(kernel, index, "readonly") &&
+           !ir_is_only_loaded(LLVMGetParam(kernel, index));
+}
+
+/* In IR the parameter is a pointer to the struct, whose type is `type`. */
+static void copy_argument(LLVMValueRef kernel, unsigned index, LLVMTypeRef type)
+{
+    LLVMValueRef param = LLVMGetParam(kernel, index);
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
+    LLVMAttributeRef aligned = ir_param_attribute(kernel, index, "align");
+    unsigned alignment = aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned)
+                                 : LLVMABIAlignmentOfType(layout, type);
+    LLVMTypeRef size_type = LLVMIntPtrTypeInContext(LLVMGetTypeContext(type), layout);
+    LLVMValueRef size = ir_int(size_type, (long long)LLVMABISizeOfType(layout, type));
+
+    LLVMBuilderRef b = ir_before(ir_first(kernel));
+    LLVMValueRef own = LLVMBuildAlloca(b, type, "");
+    LLVMSetAlignment(own, alignment);
+    LLVMReplaceAllUsesWith(param, own); /* before the copy, which must keep its use of `param` */
+    LLVMBuildMemCpy(b, own, alignment, param, alignment, size);
+}
+
+void legalise_arguments(LLVMValueRef function)
+{
+    if (!ir_is_kernel(function))
+        return;
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        LLVMAttributeRef by_value = ir_param_attribute(function, i, "byval");
+        if (by_value && may_write(function, i))
+            copy_argument(function, i, LLVMGetTypeAttributeValue(by_value));
     }
-    return true;
 }

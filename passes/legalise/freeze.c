@@ -1,29 +1,37 @@
-/* freeze: SPIR-V has none. It stops poison from spreading, so where it goes, so do the flags that
- * could have made its operand poison in the driver's optimiser. */
+/* Removes LLVM's freeze instruction, which SPIR-V lacks.
+ *
+ * `freeze x` is x, except that it turns poison into some ordinary value. Poison comes from flags
+ * such as nsw, when what they promise is untrue. With the freeze gone, a driver's optimiser could
+ * act on such a promise. So the flags go too, from the instructions that compute the operand:
+ *
+ *   before:  %sum = add nsw i32 %a, %b;  %safe = freeze i32 %sum;  use %safe
+ *   after:   %sum = add i32 %a, %b;  use %sum */
 #include "legalise/legalise.h"
 
-/* As far as LLVM looks when it proves a value free of poison. */
+/* How many instructions LLVM looks back through when it proves a value free of poison. */
 enum { POISON_DEPTH = 6 };
 
 static void drop_poison_sources(LLVMValueRef value, unsigned depth)
 {
-    if (!depth || !LLVMIsAInstruction(value) || LLVMIsALoadInst(value) || LLVMIsACallInst(value) ||
-        LLVMIsAPHINode(value))
+    if (depth == 0 || !LLVMIsAInstruction(value))
+        return;
+    if (LLVMIsALoadInst(value) || LLVMIsACallInst(value) || LLVMIsAPHINode(value))
         return;
     seam_drop_poison_flags(value);
-    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(value); i++)
+    for (unsigned i = 0; i < ir_operand_count(value); i++)
         drop_poison_sources(LLVMGetOperand(value, i), depth - 1);
 }
 
-bool legalise_freeze(LLVMValueRef function, clp_buf *error)
+void legalise_freeze(LLVMValueRef function)
 {
-    (void)error;
-    FOR_BODY_DELETING (at, function) {
-        if (LLVMGetInstructionOpcode(at) != LLVMFreeze)
+    FOR_BODY_DELETING (instruction, function) {
+        if (LLVMGetInstructionOpcode(instruction) != LLVMFreeze)
             continue;
-        LLVMValueRef value = LLVMGetOperand(at, 0);
+        LLVMValueRef value = LLVMGetOperand(instruction, 0);
         drop_poison_sources(value, POISON_DEPTH);
-        ir_replace(at, LLVMIsUndef(value) || value == at ? LLVMConstNull(LLVMTypeOf(at)) : value);
+        /* In unreachable code, an instruction may be its own operand. */
+        if (LLVMIsUndef(value) || value == instruction)
+            value = LLVMConstNull(LLVMTypeOf(instruction));
+        ir_replace(instruction, value);
     }
-    return true;
 }

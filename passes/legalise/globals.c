@@ -1,122 +1,154 @@
-/* Tables: passes put their constants, such as a switch's results, in address space 0. That is
- * private memory in OpenCL, where no program-scope variable may live. They move to __constant.
- * Clang 15 does the same with the guard of a C++ function's static, which moves to __global. */
+/* Moves global variables out of private memory, where OpenCL allows none.
+ *
+ * LLVM's passes put their constant *tables*, such as the results of a switch, in address space 0,
+ * which in SPIR is private. A table moves to constant memory. Clang 15 does the same with the
+ * *guard* of a static variable in a C++ function, the flag that says whether the variable has been
+ * initialised. A guard is written to, so it moves to global memory.
+ *
+ * A pointer's address space is part of its type, so a move rebuilds the variable's users. */
 #include "legalise/legalise.h"
 
-/* A layout names the space of private memory, unless that is 0. */
+enum { GUARD_ALIGNMENT = 8 };
+
+/* A data layout names the space of private memory with "-A", as "-A5" for AMD, unless it is 0. */
 static bool is_private(LLVMValueRef variable)
 {
-    return ir_space(variable) ==
-           clp_number_after(LLVMGetDataLayoutStr(LLVMGetGlobalParent(variable)), "-A");
+    const char *layout = LLVMGetDataLayoutStr(LLVMGetGlobalParent(variable));
+    return ir_space(variable) == clp_number_after(layout, "-A");
 }
 
-static bool is_private_table(LLVMValueRef value)
+/* Whether the value is a table or a guard. */
+static bool must_move(LLVMValueRef value)
 {
     return LLVMIsAGlobalVariable(value) && LLVMGetInitializer(value) && is_private(value) &&
            !clp_starts_with(ir_name(value), "llvm.");
 }
 
-static bool mentions_table(LLVMValueRef value)
+static bool mentions_variable_to_move(LLVMValueRef value)
 {
-    for (int i = 0; LLVMIsAConstantExpr(value) && i < LLVMGetNumOperands(value); i++)
-        if (mentions_table(LLVMGetOperand(value, (unsigned)i)))
+    if (!LLVMIsAConstantExpr(value))
+        return must_move(value);
+    for (unsigned i = 0; i < ir_operand_count(value); i++)
+        if (mentions_variable_to_move(LLVMGetOperand(value, i)))
             return true;
-    return is_private_table(value);
+    return false;
 }
 
+/* In C++'s mangling, the name of a guard starts with _ZGV. */
 static bool is_guard(LLVMValueRef variable)
 {
     return clp_starts_with(ir_name(variable), "_ZGV") &&
            LLVMIsAConstantInt(LLVMGetInitializer(variable));
 }
 
-/* Clang does not mark the table as constant that it copies to a C++ member array. */
+/* Whether the memory is only loaded or copied from. This finds the table from which Clang fills a
+ * C++ member array, which Clang does not mark as constant. */
 static bool is_only_read(LLVMValueRef pointer)
 {
     FOR_USES (use, pointer) {
         LLVMValueRef user = LLVMGetUser(use);
-        bool is_address = LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user) ||
-                          LLVMIsAAddrSpaceCastInst(user);
-        bool is_copied = LLVMIsAMemCpyInst(user) && LLVMGetOperand(user, 0) != pointer;
-        if (is_address ? !is_only_read(user) : !is_copied && !LLVMIsALoadInst(user))
+        bool copies_from = LLVMIsAMemCpyInst(user) && LLVMGetOperand(user, IR_COPY_TO) != pointer;
+        if (copies_from || LLVMIsALoadInst(user))
+            continue;
+        bool derives_address = LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user) ||
+                               LLVMIsAAddrSpaceCastInst(user);
+        if (!derives_address || !is_only_read(user))
             return false;
     }
     return true;
 }
 
+/* Builds a getelementptr like `gep`, from another pointer. */
+static LLVMValueRef repeat_gep(LLVMBuilderRef b, LLVMValueRef gep, LLVMValueRef pointer)
+{
+    ir_values indexes = {0};
+    for (unsigned i = IR_GEP_FIRST_INDEX; i < ir_operand_count(gep); i++)
+        ir_push(&indexes, LLVMGetOperand(gep, i));
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+    LLVMValueRef base = ir_address(b, pointer, 0, type);
+    LLVMValueRef address =
+        LLVMBuildInBoundsGEP2(b, type, base, indexes.items, (unsigned)indexes.count, "");
+    ir_values_free(&indexes);
+    return address;
+}
+
+/* Makes the loads and stores through `old` go through `moved`, which is in another address space.
+ * Any other user of `old` must be a getelementptr or a cast, and is deleted. */
 static void redirect(LLVMValueRef old, LLVMValueRef moved)
 {
-    for (LLVMUseRef use; (use = LLVMGetFirstUse(old));) {
-        LLVMValueRef user = LLVMGetUser(use), copy = moved;
+    while (LLVMGetFirstUse(old)) {
+        LLVMValueRef user = LLVMGetUser(LLVMGetFirstUse(old));
         LLVMBuilderRef b = ir_before(user);
         if (LLVMIsALoadInst(user)) {
-            LLVMSetOperand(user, 0, ir_address(b, moved, 0, LLVMTypeOf(user)));
-            continue;
+            LLVMSetOperand(user, IR_LOAD_POINTER, ir_address(b, moved, 0, LLVMTypeOf(user)));
+        } else if (LLVMIsAStoreInst(user)) {
+            LLVMTypeRef stored = LLVMTypeOf(LLVMGetOperand(user, IR_STORE_VALUE));
+            LLVMSetOperand(user, IR_STORE_POINTER, ir_address(b, moved, 0, stored));
+        } else {
+            LLVMValueRef address = moved;
+            if (LLVMIsAGetElementPtrInst(user))
+                address = repeat_gep(b, user, moved);
+            redirect(user, address);
+            ir_replace(user, NULL);
         }
-        if (LLVMIsAStoreInst(user)) {
-            LLVMSetOperand(user, 1, ir_address(b, moved, 0, LLVMTypeOf(LLVMGetOperand(user, 0))));
-            continue;
-        }
-        if (LLVMIsAGetElementPtrInst(user)) {
-            ir_values indexes = {0};
-            LLVMTypeRef type = LLVMGetGEPSourceElementType(user);
-            for (int i = 1; i < LLVMGetNumOperands(user); i++)
-                ir_push(&indexes, LLVMGetOperand(user, (unsigned)i));
-            copy = LLVMBuildInBoundsGEP2(b, type, ir_address(b, moved, 0, type), indexes.items,
-                                         (unsigned)indexes.count, "");
-            ir_values_free(&indexes);
-        }
-        redirect(user, copy);
-        ir_replace(user, NULL);
     }
 }
 
-/* For a pointer that must stay private, each function gets its own copy of the table. */
-static void copy_to_stack(LLVMValueRef table, LLVMValueRef moved)
+/* Starts the function with a private variable that is filled from the moved table. */
+static LLVMValueRef build_private_copy(LLVMValueRef function, LLVMValueRef moved)
 {
-    LLVMTypeRef type = LLVMGlobalGetValueType(table);
+    LLVMTypeRef type = LLVMGlobalGetValueType(moved);
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+    LLVMValueRef size = ir_i32(LLVMGetTypeContext(type), (unsigned)LLVMABISizeOfType(layout, type));
     unsigned alignment = LLVMGetAlignment(moved);
-    FOR_FUNCTIONS (function, LLVMGetGlobalParent(table)) {
-        LLVMValueRef copy = NULL;
-        FOR_BODY (at, function)
-            for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(at); i++) {
-                if (LLVMGetOperand(at, i) != table)
-                    continue;
-                if (!copy) {
-                    LLVMBuilderRef b = ir_before(ir_first(function));
-                    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(ir_module_of(at));
-                    LLVMSetAlignment(copy = LLVMBuildAlloca(b, type, ""), alignment);
-                    LLVMBuildMemCpy(b, copy, alignment, moved, alignment,
-                                    ir_i32(LLVMGetTypeContext(type),
-                                           (unsigned)LLVMABISizeOfType(layout, type)));
-                }
-                LLVMSetOperand(at, i, copy);
-            }
-    }
+    LLVMBuilderRef b = ir_before(ir_first(function));
+    LLVMValueRef copy = LLVMBuildAlloca(b, type, "");
+    LLVMSetAlignment(copy, alignment);
+    LLVMBuildMemCpy(b, copy, alignment, moved, alignment, size);
+    return copy;
 }
 
-/* The optimiser may have made it a boolean, which has no place in memory. */
+/* A table's address that is passed on, as to a call, must stay a private pointer. So each function
+ * that uses such a table gets its own copy. */
+static void use_private_copy(LLVMValueRef function, LLVMValueRef table, LLVMValueRef moved)
+{
+    LLVMValueRef copy = NULL;
+    FOR_BODY (instruction, function)
+        for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
+            if (LLVMGetOperand(instruction, i) != table)
+                continue;
+            if (!copy)
+                copy = build_private_copy(function, moved);
+            LLVMSetOperand(instruction, i, copy);
+        }
+}
+
+/* The new guard is always a byte. The optimiser may have made the old one a boolean, which has no
+ * place in memory. */
 static void move_guard(LLVMModuleRef module, LLVMValueRef guard)
 {
     LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetModuleContext(module));
-    LLVMValueRef start = ir_int(byte, !LLVMIsNull(LLVMGetInitializer(guard)));
-    LLVMValueRef moved = ir_add_variable(module, "guard", IR_GLOBAL, start);
-    LLVMSetAlignment(moved, 8);
+    bool is_set = !LLVMIsNull(LLVMGetInitializer(guard));
+    LLVMValueRef moved = ir_add_variable(module, "guard", IR_GLOBAL, ir_int(byte, is_set ? 1 : 0));
+    LLVMSetAlignment(moved, GUARD_ALIGNMENT);
     seam_drop_dead_constant_users(guard);
     redirect(guard, moved);
     LLVMDeleteGlobal(guard);
 }
 
+/* Fails for a variable that may be written to, or that another variable's initialiser points to. */
 static bool move_table(LLVMModuleRef module, LLVMValueRef table, unsigned space, clp_buf *error)
 {
     LLVMValueRef moved = ir_add_variable(module, "table", space, LLVMGetInitializer(table));
     LLVMSetGlobalConstant(moved, true);
     LLVMSetAlignment(moved, LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(module), table));
     seam_drop_dead_constant_users(table);
-    if (ir_is_only_loaded(table))
+    if (ir_is_only_loaded(table)) {
         redirect(table, moved);
-    else if (LLVMIsGlobalConstant(table) || is_only_read(table))
-        copy_to_stack(table, moved);
+    } else if (LLVMIsGlobalConstant(table) || is_only_read(table)) {
+        FOR_FUNCTIONS (function, module)
+            use_private_copy(function, table, moved);
+    }
     if (LLVMGetFirstUse(table))
         return clp_fail(error, "the variable '%s' is in no OpenCL address space", ir_name(table));
     LLVMDeleteGlobal(table);
@@ -125,21 +157,24 @@ static bool move_table(LLVMModuleRef module, LLVMValueRef table, unsigned space,
 
 bool legalise_globals_into(LLVMModuleRef module, unsigned constant_space, clp_buf *error)
 {
-    ir_values tables = {0};
+    ir_values variables = {0};
     FOR_GLOBALS (global, module)
-        if (is_private_table(global))
-            ir_push(&tables, global);
-    for (LLVMValueRef f = LLVMGetFirstFunction(module); tables.count && f;
-         f = LLVMGetNextFunction(f))
-        FOR_BODY (at, f)
-            ir_expand_constants(at, mentions_table);
+        if (must_move(global))
+            ir_push(&variables, global);
+    if (!variables.count)
+        return true;
+
+    FOR_FUNCTIONS (function, module)
+        FOR_BODY (instruction, function)
+            ir_expand_constants(instruction, mentions_variable_to_move);
     bool ok = true;
-    for (size_t i = 0; ok && i < tables.count; i++)
-        if (is_guard(tables.items[i]))
-            move_guard(module, tables.items[i]);
+    for (size_t i = 0; ok && i < variables.count; i++) {
+        if (is_guard(variables.items[i]))
+            move_guard(module, variables.items[i]);
         else
-            ok = move_table(module, tables.items[i], constant_space, error);
-    ir_values_free(&tables);
+            ok = move_table(module, variables.items[i], constant_space, error);
+    }
+    ir_values_free(&variables);
     return ok;
 }
 

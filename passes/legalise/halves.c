@@ -1,5 +1,9 @@
-/* The vstorea_half3 of ROCm, of PoCL and of Intel's CPU runtime stores four halves. vstore_half3
- * stores three, and differs from it only in the steps of its offset. */
+/* vstorea_half3 must store three halves, but those of ROCm, of PoCL and of Intel's CPU runtime
+ * store four. vstore_half3 does store three, and differs only in that its offset counts in threes
+ * and not in fours. So it takes the other's place, with any rounding suffix kept:
+ *
+ *   before:  vstorea_half3_rtz(data, offset, p)
+ *   after:   vstore_half3_rtz(data, 0, p + offset * 4) */
 #include "ir/builtins.h"
 #include "legalise/legalise.h"
 
@@ -15,12 +19,12 @@ static LLVMValueRef store_three(LLVMValueRef call, const builtin_signature *sign
     (void)snprintf(plain.name, sizeof plain.name, "vstore_half3%s", rounding);
     LLVMBuilderRef b = ir_before(call);
     LLVMValueRef offset = LLVMGetOperand(call, OFFSET);
-    LLVMValueRef steps = LLVMBuildShl(b, offset, ir_int(LLVMTypeOf(offset), 2), "");
-    LLVMTypeRef half = LLVMHalfTypeInContext(LLVMGetTypeContext(LLVMTypeOf(call)));
+    LLVMValueRef four_times = LLVMBuildShl(b, offset, ir_int(LLVMTypeOf(offset), 2), "");
+    LLVMTypeRef half = LLVMHalfTypeInContext(ir_context_of(call));
     LLVMValueRef args[] = {
         [DATA] = LLVMGetOperand(call, DATA),
         [OFFSET] = LLVMConstNull(LLVMTypeOf(offset)),
-        [POINTER] = LLVMBuildGEP2(b, half, LLVMGetOperand(call, POINTER), &steps, 1, ""),
+        [POINTER] = LLVMBuildGEP2(b, half, LLVMGetOperand(call, POINTER), &four_times, 1, ""),
     };
     return builtin_call_like(b, call, &plain, LLVMTypeOf(call), args);
 }

@@ -1,6 +1,7 @@
 #include "legalise/legalise.h"
 
-/* Each pass may emit what a later one removes, but never what an earlier one does. */
+/* The order matters. A pass may build things that a later pass removes, but must not build anything
+ * that an earlier pass has removed. */
 const named_pass LEGALISE_PASSES[] = {
     {"legalise-locals", "pass local variables to the helpers that name them",
      .run = legalise_locals},
@@ -9,10 +10,10 @@ const named_pass LEGALISE_PASSES[] = {
     {"legalise-triples", "let drivers inline the functions that pass vectors of three",
      .run = legalise_triples},
     {"legalise-arguments", "copy a struct argument that its kernel writes to",
-     .try_function = legalise_arguments},
-    {"legalise-loops", "give each loop one entry", .try_function = legalise_loops},
+     .run_function = legalise_arguments},
+    {"legalise-loops", "give each loop one entry", .run_function = legalise_loops},
     {"legalise-freeze", "drop freeze, and the flags that made it necessary",
-     .try_function = legalise_freeze},
+     .run_function = legalise_freeze},
     {"legalise-intrinsics", "turn intrinsics into instructions and builtins",
      .try_module = legalise_intrinsics},
     {"legalise-halves", "make vstorea_half3 store three halves, not four",
@@ -20,11 +21,11 @@ const named_pass LEGALISE_PASSES[] = {
     {"legalise-overflows", "compute abs and mad_sat of ints and longs without the driver's",
      .run = legalise_overflows},
     {"legalise-spaces", "cast between named address spaces by way of generic",
-     .try_function = legalise_spaces},
+     .run_function = legalise_spaces},
     {"legalise-vectors", "split vectors of odd lengths", .try_function = legalise_vectors},
     {"legalise-integers", "split integers of odd widths", .try_function = legalise_integers},
     {"legalise-booleans", "keep booleans out of arithmetic and memory",
-     .try_function = legalise_booleans},
+     .run_function = legalise_booleans},
     {"legalise-globals", "move tables out of private memory", .try_module = legalise_globals},
     {"legalise-pointers", "turn odd types in memory, and steps into vectors, into bytes",
      .try_function = legalise_pointers},
@@ -32,7 +33,7 @@ const named_pass LEGALISE_PASSES[] = {
     {"legalise-images", "turn a choice of images or samplers into a choice of calls",
      .try_function = legalise_images},
     {"legalise-selects", "select vectors by lane, and aggregates by member",
-     .try_function = legalise_selects},
+     .run_function = legalise_selects},
     {"legalise-blocks", "order blocks, merge repeated edges, and put variables first",
      .try_function = legalise_blocks},
     {"legalise-bounds",

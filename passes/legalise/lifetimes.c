@@ -1,7 +1,11 @@
 /* Intel's CPU runtime 2026 loses the zeros of `uint table[6] = {x};`. Its vectoriser spreads such a
- * variable over the lanes, and drops a fill that covers only a part of it. It makes such fills from
- * loops and stores too. It keeps them if the start of the variable's life is marked, as Clang marks
- * it. Clang's own marks are gone by now, since they can stand where SPIR-V allows none. */
+ * variable over the lanes, and drops any fill that covers only a part of the variable. Avoiding
+ * llvm.memset does not help, since that runtime also makes such fills from loops and stores.
+ *
+ * It keeps the fills if llvm.lifetime.start marks the variable, as it does in Clang's output. But
+ * intrinsics.c has dropped Clang's own marks, since they can stand where SPIR-V allows none. So
+ * this step marks each array and struct again, at the start of its function. blocks.c must have run
+ * first, to put all the variables there. */
 #include "legalise/legalise.h"
 
 static bool can_be_filled_in_part(LLVMValueRef variable)
@@ -12,10 +16,11 @@ static bool can_be_filled_in_part(LLVMValueRef variable)
 
 void legalise_lifetimes(LLVMValueRef function)
 {
-    LLVMValueRef body = ir_first(function);
+    LLVMValueRef body = ir_first(function); /* the first instruction that is no variable */
     while (LLVMIsAAllocaInst(body))
         body = ir_next(body);
-    for (LLVMValueRef at = ir_first(function); LLVMIsAAllocaInst(at); at = ir_next(at))
-        if (can_be_filled_in_part(at))
-            seam_start_lifetime(at, body);
+    for (LLVMValueRef instruction = ir_first(function); LLVMIsAAllocaInst(instruction);
+         instruction = ir_next(instruction))
+        if (can_be_filled_in_part(instruction))
+            seam_start_lifetime(instruction, body);
 }

@@ -1,246 +1,359 @@
+/* The methods are those of arithmetic on paper, with limbs for digits. All code is built in a
+ * straight line, with selects and no branches, so that the caller's blocks stay as they are. */
 #include "legalise/limbs.h"
+
+enum { LOG2_FULL_LIMB_BITS = 6, DIGIT_BITS = FULL_LIMB_BITS / 2 };
+static const long long DIGIT_MASK = (1LL << DIGIT_BITS) - 1;
 
 unsigned limb_count(LLVMTypeRef integer)
 {
-    return (ir_int_bits(integer) + 63) / 64;
+    return (ir_int_bits(integer) + FULL_LIMB_BITS - 1) / FULL_LIMB_BITS;
 }
 
 LLVMTypeRef limb_type(LLVMTypeRef integer)
 {
-    return ir_int_like(integer, ir_int_bits(integer) <= 32 ? 32 : 64);
+    return ir_int_like(integer, ir_int_bits(integer) <= 32 ? 32 : FULL_LIMB_BITS);
 }
 
 limb_shape limb_shape_of(splitter *s, LLVMBuilderRef b, LLVMTypeRef integer)
 {
     LLVMTypeRef type = limb_type(integer);
-    return (limb_shape){s, b, type, ir_int_bits(integer), ir_int_bits(type), limb_count(integer)};
+    return (limb_shape){
+        .splitter = s,
+        .builder = b,
+        .type = type,
+        .width = ir_int_bits(integer),
+        .limb_bits = ir_int_bits(type),
+        .count = limb_count(integer),
+    };
 }
 
-static LLVMValueRef op(const limb_shape *h, LLVMOpcode opcode, LLVMValueRef a, LLVMValueRef b)
+/* Builds `x OPCODE y` on single limbs. */
+static LLVMValueRef op(const limb_shape *shape, LLVMOpcode opcode, LLVMValueRef x, LLVMValueRef y)
 {
-    return LLVMBuildBinOp(h->builder, opcode, a, b, "");
+    return LLVMBuildBinOp(shape->builder, opcode, x, y, "");
 }
 
-static LLVMValueRef op_with(const limb_shape *h, LLVMOpcode opcode, LLVMValueRef a, long long b)
+/* Builds `x OPCODE number`. */
+static LLVMValueRef op_with(const limb_shape *shape, LLVMOpcode opcode, LLVMValueRef x,
+                            long long number)
 {
-    return op(h, opcode, a, ir_int(h->type, b));
+    return op(shape, opcode, x, ir_int(shape->type, number));
 }
 
-static LLVMValueRef *copy(const limb_shape *h, limbs value)
+static LLVMValueRef compare(const limb_shape *shape, LLVMIntPredicate test, LLVMValueRef x,
+                            LLVMValueRef y)
 {
-    LLVMValueRef *out = split_array(h->splitter, h->count);
-    for (unsigned i = 0; i < h->count; i++)
-        out[i] = value ? value[i] : LLVMConstNull(h->type);
+    return LLVMBuildICmp(shape->builder, test, x, y, "");
+}
+
+/* These two give new arrays, which the caller may change. */
+static LLVMValueRef *zeros(const limb_shape *shape)
+{
+    LLVMValueRef *out = split_array(shape->splitter, shape->count);
+    for (unsigned i = 0; i < shape->count; i++)
+        out[i] = LLVMConstNull(shape->type);
     return out;
 }
 
-static unsigned spare_bits(const limb_shape *h)
+static LLVMValueRef *copy(const limb_shape *shape, limbs value)
 {
-    return h->count * h->limb_bits - h->width;
-}
-
-limbs limbs_clean(const limb_shape *h, limbs value)
-{
-    LLVMValueRef *out = copy(h, value), *top = &out[h->count - 1];
-    if (spare_bits(h))
-        *top = op_with(h, LLVMAnd, *top, (long long)((1ULL << (h->limb_bits - spare_bits(h))) - 1));
+    LLVMValueRef *out = split_array(shape->splitter, shape->count);
+    for (unsigned i = 0; i < shape->count; i++)
+        out[i] = value[i];
     return out;
 }
 
-limbs limbs_signed(const limb_shape *h, limbs value)
+static unsigned spare_bits(const limb_shape *shape)
 {
-    LLVMValueRef *out = copy(h, value), *top = &out[h->count - 1];
-    if (spare_bits(h))
-        *top = op_with(h, LLVMAShr, op_with(h, LLVMShl, *top, spare_bits(h)), spare_bits(h));
-    return out;
+    CLP_ASSERT(shape->count > 0);
+    return shape->count * shape->limb_bits - shape->width;
 }
 
-/* All ones or all zeros, from limbs that limbs_signed gave. */
-static LLVMValueRef sign_of(const limb_shape *h, limbs value)
+limbs limbs_clean(const limb_shape *shape, limbs value)
 {
-    return op_with(h, LLVMAShr, value[h->count - 1], h->limb_bits - 1);
-}
-
-static LLVMValueRef is_below(const limb_shape *h, LLVMValueRef a, LLVMValueRef b)
-{
-    return LLVMBuildZExt(h->builder, LLVMBuildICmp(h->builder, LLVMIntULT, a, b, ""), h->type, "");
-}
-
-static limbs add_or_subtract(const limb_shape *h, LLVMOpcode opcode, limbs a, limbs b)
-{
-    LLVMValueRef *out = copy(h, NULL), carry = NULL;
-    for (unsigned i = 0; i < h->count; i++) {
-        LLVMValueRef plain = op(h, opcode, a[i], b[i]);
-        out[i] = carry ? op(h, opcode, plain, carry) : plain;
-        LLVMValueRef first =
-            opcode == LLVMAdd ? is_below(h, plain, a[i]) : is_below(h, a[i], plain);
-        LLVMValueRef second =
-            opcode == LLVMAdd ? is_below(h, out[i], plain) : is_below(h, plain, out[i]);
-        carry = op(h, LLVMOr, first, second);
+    unsigned spare = spare_bits(shape), top = shape->count - 1;
+    LLVMValueRef *out = copy(shape, value);
+    if (spare) {
+        unsigned long long used_bits = (1ULL << (shape->limb_bits - spare)) - 1;
+        out[top] = op_with(shape, LLVMAnd, out[top], (long long)used_bits);
     }
     return out;
 }
 
-/* Long multiplication on 32-bit digits, whose products fit a limb. */
-static limbs multiply(const limb_shape *h, limbs a, limbs b)
+limbs limbs_signed(const limb_shape *shape, limbs value)
 {
-    unsigned digits = 2 * h->count;
-    LLVMValueRef *x = split_array(h->splitter, digits), *y = split_array(h->splitter, digits);
-    LLVMValueRef *sum = split_array(h->splitter, digits);
+    unsigned spare = spare_bits(shape), top = shape->count - 1;
+    LLVMValueRef *out = copy(shape, value);
+    if (spare) {
+        LLVMValueRef raised = op_with(shape, LLVMShl, out[top], spare);
+        out[top] = op_with(shape, LLVMAShr, raised, spare);
+    }
+    return out;
+}
+
+/* A limb of all ones for a negative value, and otherwise of zeros. The value's spare bits must hold
+ * its sign. */
+static LLVMValueRef sign_of(const limb_shape *shape, limbs value)
+{
+    return op_with(shape, LLVMAShr, value[shape->count - 1], shape->limb_bits - 1);
+}
+
+/* A limb that is 1 if adding to or subtracting from `before` has wrapped round to give `after`. */
+static LLVMValueRef carry_of(const limb_shape *shape, LLVMOpcode opcode, LLVMValueRef before,
+                             LLVMValueRef after)
+{
+    LLVMValueRef has_wrapped;
+    if (opcode == LLVMAdd)
+        has_wrapped = compare(shape, LLVMIntULT, after, before);
+    else
+        has_wrapped = compare(shape, LLVMIntULT, before, after);
+    return LLVMBuildZExt(shape->builder, has_wrapped, shape->type, "");
+}
+
+/* From here to limbs_binary, results may have anything in their spare bits. */
+
+static limbs add_or_subtract(const limb_shape *shape, LLVMOpcode opcode, limbs left, limbs right)
+{
+    CLP_ASSERT(opcode == LLVMAdd || opcode == LLVMSub);
+    LLVMValueRef *out = zeros(shape);
+    LLVMValueRef carry = NULL; /* for a subtraction, the borrow */
+    for (unsigned i = 0; i < shape->count; i++) {
+        LLVMValueRef without_carry = op(shape, opcode, left[i], right[i]);
+        out[i] = without_carry;
+        if (carry)
+            out[i] = op(shape, opcode, without_carry, carry);
+        LLVMValueRef from_operands = carry_of(shape, opcode, left[i], without_carry);
+        LLVMValueRef from_carry = carry_of(shape, opcode, without_carry, out[i]);
+        carry = op(shape, LLVMOr, from_operands, from_carry);
+    }
+    return out;
+}
+
+/* A *digit* is half a limb, so that the product of two digits fits a limb. */
+static LLVMValueRef digit_of(const limb_shape *shape, limbs value, unsigned index)
+{
+    bool is_high_half = index % 2 == 1;
+    if (is_high_half)
+        return op_with(shape, LLVMLShr, value[index / 2], DIGIT_BITS);
+    return op_with(shape, LLVMAnd, value[index / 2], DIGIT_MASK);
+}
+
+/* Long multiplication, which leaves out the digits past the result's width. */
+static limbs multiply(const limb_shape *shape, limbs left, limbs right)
+{
+    unsigned digits = 2 * shape->count;
+    LLVMValueRef *x = split_array(shape->splitter, digits);
+    LLVMValueRef *y = split_array(shape->splitter, digits);
+    LLVMValueRef *sum = split_array(shape->splitter, digits);
     for (unsigned i = 0; i < digits; i++) {
-        x[i] = op_with(h, i % 2 ? LLVMLShr : LLVMAnd, a[i / 2], i % 2 ? 32 : 0xffffffff);
-        y[i] = op_with(h, i % 2 ? LLVMLShr : LLVMAnd, b[i / 2], i % 2 ? 32 : 0xffffffff);
-        sum[i] = LLVMConstNull(h->type);
+        x[i] = digit_of(shape, left, i);
+        y[i] = digit_of(shape, right, i);
+        sum[i] = LLVMConstNull(shape->type);
     }
     for (unsigned i = 0; i < digits; i++) {
-        LLVMValueRef carry = LLVMConstNull(h->type);
+        LLVMValueRef carry = LLVMConstNull(shape->type);
         for (unsigned j = 0; i + j < digits; j++) {
-            LLVMValueRef product = op(h, LLVMMul, x[i], y[j]);
-            LLVMValueRef total = op(h, LLVMAdd, op(h, LLVMAdd, product, sum[i + j]), carry);
-            sum[i + j] = op_with(h, LLVMAnd, total, 0xffffffff);
-            carry = op_with(h, LLVMLShr, total, 32);
+            LLVMValueRef total = op(shape, LLVMMul, x[i], y[j]);
+            total = op(shape, LLVMAdd, total, sum[i + j]);
+            total = op(shape, LLVMAdd, total, carry);
+            sum[i + j] = op_with(shape, LLVMAnd, total, DIGIT_MASK);
+            carry = op_with(shape, LLVMLShr, total, DIGIT_BITS);
         }
     }
-    return split_repack(h->splitter, h->builder, sum, digits, 32, h->type, h->count);
+    return split_repack(shape->splitter, shape->builder, sum, digits, DIGIT_BITS, shape->type,
+                        shape->count);
 }
 
-/* Limb `base + words` of `value`, or `base - words` for a left shift, and `fill` outside it. */
-static LLVMValueRef pick(const limb_shape *h, limbs value, int base, bool is_left,
-                         LLVMValueRef words, LLVMValueRef fill)
+/* The part of a shift that moves whole limbs. */
+typedef struct {
+    bool is_left;
+    LLVMValueRef distance; /* in limbs; it may be known only at run time */
+    LLVMValueRef fill;     /* the limb that comes in from outside the value */
+} limb_move;
+
+/* Builds the limb that the move brings to `place`, which may lie just outside the value. */
+static LLVMValueRef moved_limb(const limb_shape *shape, limbs value, const limb_move *move,
+                               int place)
 {
-    LLVMValueRef result = fill;
-    for (int i = 0; i < (int)h->count; i++) {
-        int distance = is_left ? base - i : i - base;
-        if (distance >= 0)
-            result = ir_select(
-                h->builder,
-                LLVMBuildICmp(h->builder, LLVMIntEQ, words, ir_int(h->type, distance), ""),
-                value[i], result);
+    LLVMValueRef result = move->fill;
+    for (int i = 0; i < (int)shape->count; i++) {
+        int needed = move->is_left ? place - i : i - place;
+        if (needed < 0)
+            continue;
+        LLVMValueRef arrives =
+            compare(shape, LLVMIntEQ, move->distance, ir_int(shape->type, needed));
+        result = ir_select(shape->builder, arrives, value[i], result);
     }
     return result;
 }
 
-static limbs shift(const limb_shape *h, LLVMOpcode opcode, limbs value, LLVMValueRef amount)
+/* Moves whole limbs, and then shifts each by the remaining bits, filling it from its neighbour. For
+ * LLVMAShr, the value's spare bits must hold its sign. */
+static limbs shift(const limb_shape *shape, LLVMOpcode opcode, limbs value, LLVMValueRef amount)
 {
-    bool is_left = opcode == LLVMShl;
-    LLVMOpcode along = is_left ? LLVMShl : LLVMLShr, back = is_left ? LLVMLShr : LLVMShl;
-    LLVMValueRef fill = opcode == LLVMAShr ? sign_of(h, value) : LLVMConstNull(h->type);
-    LLVMValueRef words = op_with(h, LLVMLShr, amount, 6), bits = op_with(h, LLVMAnd, amount, 63);
-    LLVMValueRef *out = copy(h, NULL);
-    for (int i = 0; i < (int)h->count; i++) {
-        LLVMValueRef own = op(h, along, pick(h, value, i, is_left, words, fill), bits);
-        LLVMValueRef neighbour = pick(h, value, is_left ? i - 1 : i + 1, is_left, words, fill);
-        /* By 64 - bits in two steps, because a shift by 64 is undefined. */
-        neighbour = op_with(h, back, neighbour, 1);
-        out[i] = op(h, LLVMOr, own, op(h, back, neighbour, op_with(h, LLVMXor, bits, 63)));
+    CLP_ASSERT(opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr);
+    limb_move move = {.is_left = opcode == LLVMShl, .fill = LLVMConstNull(shape->type)};
+    if (opcode == LLVMAShr)
+        move.fill = sign_of(shape, value);
+    move.distance = op_with(shape, LLVMLShr, amount, LOG2_FULL_LIMB_BITS);
+    LLVMValueRef bits = op_with(shape, LLVMAnd, amount, FULL_LIMB_BITS - 1);
+    LLVMOpcode along = move.is_left ? LLVMShl : LLVMLShr;
+    LLVMOpcode back = move.is_left ? LLVMLShr : LLVMShl;
+
+    LLVMValueRef *out = zeros(shape);
+    for (int i = 0; i < (int)shape->count; i++) {
+        LLVMValueRef own = op(shape, along, moved_limb(shape, value, &move, i), bits);
+        LLVMValueRef neighbour = moved_limb(shape, value, &move, move.is_left ? i - 1 : i + 1);
+        /* The neighbour goes back by 64 - bits. A shift by 64 is undefined, so it goes by 1, and
+         * then by 63 - bits, which is bits ^ 63. */
+        neighbour = op_with(shape, back, neighbour, 1);
+        neighbour = op(shape, back, neighbour, op_with(shape, LLVMXor, bits, FULL_LIMB_BITS - 1));
+        out[i] = op(shape, LLVMOr, own, neighbour);
     }
     return out;
 }
 
-/* Long division, a bit at a time. It is large, but only sources that ask for wide integers get it.
- */
-static limbs divide(const limb_shape *h, limbs a, limbs b, bool wants_remainder)
+/* Unsigned long division, a bit at a time. The code is large, but only a source that asks for wide
+ * integers gets it. */
+static limbs divide(const limb_shape *shape, limbs dividend, limbs divisor, bool wants_remainder)
 {
-    LLVMValueRef *quotient = copy(h, NULL), *rest = copy(h, NULL);
-    for (unsigned bit = h->width; bit--;) {
-        LLVMValueRef lost = op_with(h, LLVMLShr, rest[h->count - 1], 63);
-        rest = copy(h, shift(h, LLVMShl, rest, ir_int(h->type, 1)));
-        LLVMValueRef next = op_with(h, LLVMAnd, op_with(h, LLVMLShr, a[bit / 64], bit % 64), 1);
-        rest[0] = op(h, LLVMOr, rest[0], next);
-        LLVMValueRef overflowed = LLVMBuildIsNotNull(h->builder, lost, "");
-        LLVMValueRef fits = op(h, LLVMOr, limbs_compare(h, LLVMIntUGE, rest, b), overflowed);
-        limbs less = add_or_subtract(h, LLVMSub, rest, b);
-        for (unsigned i = 0; i < h->count; i++)
-            rest[i] = ir_select(h->builder, fits, less[i], rest[i]);
-        LLVMValueRef digit = LLVMBuildZExt(h->builder, fits, h->type, "");
-        quotient[bit / 64] =
-            op(h, LLVMOr, quotient[bit / 64], op_with(h, LLVMShl, digit, bit % 64));
+    LLVMValueRef *quotient = zeros(shape);
+    LLVMValueRef *remainder = zeros(shape);
+    for (int bit = (int)shape->width - 1; bit >= 0; bit--) {
+        int limb = bit / FULL_LIMB_BITS, place = bit % FULL_LIMB_BITS;
+        /* Bring the dividend's next bit down into the remainder, whose top bit may fall out. */
+        LLVMValueRef lost_bit =
+            op_with(shape, LLVMLShr, remainder[shape->count - 1], FULL_LIMB_BITS - 1);
+        remainder = copy(shape, shift(shape, LLVMShl, remainder, ir_int(shape->type, 1)));
+        LLVMValueRef next_bit =
+            op_with(shape, LLVMAnd, op_with(shape, LLVMLShr, dividend[limb], place), 1);
+        remainder[0] = op(shape, LLVMOr, remainder[0], next_bit);
+
+        /* Where the divisor fits, subtract it and set the quotient's bit. */
+        LLVMValueRef overflowed = LLVMBuildIsNotNull(shape->builder, lost_bit, "");
+        LLVMValueRef is_enough = limbs_compare(shape, LLVMIntUGE, remainder, divisor);
+        LLVMValueRef fits = op(shape, LLVMOr, is_enough, overflowed);
+        limbs reduced = add_or_subtract(shape, LLVMSub, remainder, divisor);
+        for (unsigned i = 0; i < shape->count; i++)
+            remainder[i] = ir_select(shape->builder, fits, reduced[i], remainder[i]);
+        LLVMValueRef new_bit = LLVMBuildZExt(shape->builder, fits, shape->type, "");
+        quotient[limb] = op(shape, LLVMOr, quotient[limb], op_with(shape, LLVMShl, new_bit, place));
     }
-    return wants_remainder ? rest : quotient;
+    return wants_remainder ? remainder : quotient;
 }
 
-/* Negates `value` where `sign` is all ones. */
-static limbs apply_sign(const limb_shape *h, limbs value, LLVMValueRef sign)
+/* Builds (value ^ sign) - sign, which negates the value if `sign` is all ones. */
+static limbs apply_sign(const limb_shape *shape, limbs value, LLVMValueRef sign)
 {
-    LLVMValueRef *flipped = copy(h, NULL), *signs = copy(h, NULL);
-    for (unsigned i = 0; i < h->count; i++)
-        flipped[i] = op(h, LLVMXor, value[i], signs[i] = sign);
-    return add_or_subtract(h, LLVMSub, flipped, signs);
+    LLVMValueRef *flipped = zeros(shape), *signs = zeros(shape);
+    for (unsigned i = 0; i < shape->count; i++) {
+        signs[i] = sign;
+        flipped[i] = op(shape, LLVMXor, value[i], sign);
+    }
+    return add_or_subtract(shape, LLVMSub, flipped, signs);
 }
 
-static limbs divide_signed(const limb_shape *h, limbs a, limbs b, bool wants_remainder)
+/* Divides the magnitudes, and then gives the result its sign. The operands' spare bits must hold
+ * their signs. */
+static limbs divide_signed(const limb_shape *shape, limbs dividend, limbs divisor,
+                           bool wants_remainder)
 {
-    LLVMValueRef a_sign = sign_of(h, a), b_sign = sign_of(h, b);
-    limbs a_size = apply_sign(h, a, a_sign), b_size = apply_sign(h, b, b_sign);
-    limbs result = divide(h, a_size, b_size, wants_remainder);
-    return apply_sign(h, result, wants_remainder ? a_sign : op(h, LLVMXor, a_sign, b_sign));
+    LLVMValueRef dividend_sign = sign_of(shape, dividend);
+    LLVMValueRef divisor_sign = sign_of(shape, divisor);
+    limbs dividend_size = apply_sign(shape, dividend, dividend_sign);
+    limbs divisor_size = apply_sign(shape, divisor, divisor_sign);
+    limbs size = divide(shape, dividend_size, divisor_size, wants_remainder);
+    if (wants_remainder)
+        return apply_sign(shape, size, dividend_sign);
+    return apply_sign(shape, size, op(shape, LLVMXor, dividend_sign, divisor_sign));
 }
 
-static limbs binary(const limb_shape *h, LLVMOpcode opcode, limbs a, limbs b)
+static limbs apply_operator(const limb_shape *shape, LLVMOpcode opcode, limbs left, limbs right)
 {
-    if (h->count == 1 || opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor) {
-        LLVMValueRef *out = copy(h, NULL);
-        for (unsigned i = 0; i < h->count; i++)
-            out[i] = op(h, opcode, a[i], b[i]);
+    if (shape->count == 1 || opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor) {
+        LLVMValueRef *out = zeros(shape);
+        for (unsigned i = 0; i < shape->count; i++)
+            out[i] = op(shape, opcode, left[i], right[i]);
         return out;
     }
+    CLP_ASSERT(shape->limb_bits == FULL_LIMB_BITS);
     switch (opcode) {
     case LLVMAdd:
     case LLVMSub:
-        return add_or_subtract(h, opcode, a, b);
+        return add_or_subtract(shape, opcode, left, right);
     case LLVMMul:
-        return multiply(h, a, b);
+        return multiply(shape, left, right);
     case LLVMUDiv:
     case LLVMURem:
-        return divide(h, a, b, opcode == LLVMURem);
+        return divide(shape, left, right, opcode == LLVMURem);
     case LLVMSDiv:
     case LLVMSRem:
-        return divide_signed(h, a, b, opcode == LLVMSRem);
-    default:
-        return shift(h, opcode, a, b[0]);
+        return divide_signed(shape, left, right, opcode == LLVMSRem);
+    default: /* a defined amount is below the width, so its lowest limb holds it all */
+        return shift(shape, opcode, left, right[0]);
     }
 }
 
-limbs limbs_binary(const limb_shape *h, LLVMOpcode opcode, limbs left, limbs right)
+limbs limbs_binary(const limb_shape *shape, LLVMOpcode opcode, limbs left, limbs right)
 {
     bool divides_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
     if (divides_signed || opcode == LLVMAShr)
-        left = limbs_signed(h, left);
+        left = limbs_signed(shape, left);
     if (divides_signed)
-        right = limbs_signed(h, right);
-    return limbs_clean(h, binary(h, opcode, left, right));
+        right = limbs_signed(shape, right);
+    return limbs_clean(shape, apply_operator(shape, opcode, left, right));
 }
 
-LLVMValueRef limbs_compare(const limb_shape *h, LLVMIntPredicate test, limbs left, limbs right)
+static LLVMIntPredicate as_unsigned(LLVMIntPredicate test)
 {
-    bool is_signed = test >= LLVMIntSGT;
-    LLVMIntPredicate below_top = is_signed ? test - (LLVMIntSGT - LLVMIntUGT) : test;
-    if (is_signed) {
-        left = limbs_signed(h, left);
-        right = limbs_signed(h, right);
+    switch (test) {
+    case LLVMIntSGT:
+        return LLVMIntUGT;
+    case LLVMIntSGE:
+        return LLVMIntUGE;
+    case LLVMIntSLT:
+        return LLVMIntULT;
+    case LLVMIntSLE:
+        return LLVMIntULE;
+    default:
+        return test;
     }
-    /* The highest limb that differs decides. */
-    LLVMValueRef result = NULL;
-    for (unsigned i = 0; i < h->count; i++) {
-        LLVMValueRef here =
-            LLVMBuildICmp(h->builder, i + 1 == h->count ? test : below_top, left[i], right[i], "");
-        result = !result ? here
-                         : ir_select(h->builder,
-                                     LLVMBuildICmp(h->builder, LLVMIntEQ, left[i], right[i], ""),
-                                     result, here);
+}
+
+/* The highest limb that differs decides. Only the top limb has a sign. */
+LLVMValueRef limbs_compare(const limb_shape *shape, LLVMIntPredicate test, limbs left, limbs right)
+{
+    if (ir_is_signed_test(test)) {
+        left = limbs_signed(shape, left);
+        right = limbs_signed(shape, right);
+    }
+    LLVMValueRef result = NULL; /* of the limbs so far */
+    for (unsigned i = 0; i < shape->count; i++) {
+        bool is_top = i + 1 == shape->count;
+        LLVMValueRef here = compare(shape, is_top ? test : as_unsigned(test), left[i], right[i]);
+        if (i == 0) {
+            result = here;
+        } else {
+            LLVMValueRef is_tie = compare(shape, LLVMIntEQ, left[i], right[i]);
+            result = ir_select(shape->builder, is_tie, result, here);
+        }
     }
     return result;
 }
 
 limbs limbs_resize(const limb_shape *from, limbs value, const limb_shape *to, bool is_signed)
 {
-    LLVMValueRef *out = copy(to, NULL);
+    LLVMValueRef *out = zeros(to);
     if (is_signed)
         value = limbs_signed(from, value);
-    for (unsigned i = 0; i < to->count; i++)
-        if (i < from->count || is_signed)
-            out[i] =
-                LLVMBuildIntCast2(to->builder, i < from->count ? value[i] : sign_of(from, value),
-                                  to->type, is_signed, "");
-    return is_signed || to->width < from->width ? limbs_clean(to, out) : out;
+    for (unsigned i = 0; i < to->count; i++) {
+        if (i < from->count)
+            out[i] = LLVMBuildIntCast2(to->builder, value[i], to->type, is_signed, "");
+        else if (is_signed)
+            out[i] = LLVMBuildIntCast2(to->builder, sign_of(from, value), to->type, true, "");
+    }
+    if (is_signed || to->width < from->width)
+        return limbs_clean(to, out);
+    return out;
 }

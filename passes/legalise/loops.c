@@ -1,11 +1,10 @@
-/* A loop with two entries comes from goto, from Duff's device, or from the optimiser. OpenCL lets a
- * driver refuse one, and Rusticl 26.2 hangs in it or computes other values. */
+/* Gives each loop a single entry. A loop that can be entered in two places comes from goto, from
+ * Duff's device, or from the optimiser. OpenCL lets a driver refuse such a loop, and Rusticl 26.2
+ * hangs in it or computes wrong values. LLVM has the transformation, which the seam calls. */
 #include "seam/loops.h"
 #include "legalise/legalise.h"
 
-bool legalise_loops(LLVMValueRef function, clp_buf *error)
+void legalise_loops(LLVMValueRef function)
 {
-    (void)error;
     seam_give_loops_one_entry(function);
-    return true;
 }

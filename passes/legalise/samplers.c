@@ -1,53 +1,86 @@
-/* A sampler is made by a call that takes a constant. An optimiser may merge two such calls into one
- * on a chosen number, which no driver has to understand. */
+/* Clang makes a sampler by calling __translate_sampler_initializer with a constant number. The
+ * optimiser may merge two such calls into one on a number that is chosen at run time, which no
+ * driver has to understand. This step makes every sampler that the number can be, and chooses among
+ * those:
+ *
+ *   before:  make(c ? 0x10 : 0x20)
+ *   after:   (c ? 0x10 : 0x20) == 0x20 ? make(0x20) : make(0x10)
+ *
+ * images.c then removes that choice of samplers. */
 #include "base/map.h"
 #include "legalise/legalise.h"
 
 #define MAKE_SAMPLER "__translate_sampler_initializer"
 
-/* The fields of the number: normalised coordinates in bit 0, then addressing, then the filter. */
-enum { ADDRESSING = 0xe, LAST_ADDRESSING = 8, END_OF_FILTERS = 0x30 };
+/* A sampler's number has CLK_NORMALIZED_COORDS_* in bit 0, CLK_ADDRESS_* in bits 1 to 3, and
+ * CLK_FILTER_* above those. */
+enum {
+    ADDRESSING_MASK = 0xe,
+    LAST_ADDRESSING = 8,   /* CLK_ADDRESS_MIRRORED_REPEAT */
+    END_OF_FILTERS = 0x30, /* the first number past those with CLK_FILTER_LINEAR */
+};
 
-/* Follows selects and phis to their constants. Of any other value, only some bits may be known. */
-static bool may_be(LLVMValueRef number, unsigned bits, clp_map *seen)
+/* Whether `number` can have the value `wanted`. This follows selects and phis to their constants.
+ * Of any other value, only some bits may be known. `seen` has the selects and phis met so far. */
+static bool may_be(LLVMValueRef number, unsigned wanted, clp_map *seen)
 {
     if (LLVMIsAConstantInt(number))
-        return seam_constant_bits(number, 0) == bits;
+        return seam_constant_bits(number, 0) == wanted;
     if (LLVMIsUndef(number) || clp_map_get(seen, number, NULL))
         return false;
     if (!LLVMIsASelectInst(number) && !LLVMIsAPHINode(number))
-        return seam_may_equal(number, bits);
+        return seam_may_equal(number, wanted);
     clp_map_put(seen, number, 0);
-    for (int i = LLVMIsASelectInst(number) ? 1 : 0; i < LLVMGetNumOperands(number); i++)
-        if (may_be(LLVMGetOperand(number, (unsigned)i), bits, seen))
+    unsigned first_choice = LLVMIsASelectInst(number) ? IR_SELECT_YES : 0;
+    for (unsigned i = first_choice; i < ir_operand_count(number); i++)
+        if (may_be(LLVMGetOperand(number, i), wanted, seen))
             return true;
     return false;
 }
 
-static bool is_possible(LLVMValueRef number, unsigned bits)
+/* Whether `value` is a valid sampler's number, and `number` can have it. */
+static bool is_possible(LLVMValueRef number, unsigned value)
 {
+    if ((value & ADDRESSING_MASK) > LAST_ADDRESSING)
+        return false;
     clp_map seen = {0};
-    bool result = (bits & ADDRESSING) <= LAST_ADDRESSING && may_be(number, bits, &seen);
+    bool result = may_be(number, value, &seen);
     clp_map_free(&seen);
     return result;
 }
 
-/* A choice among the samplers that the number can be. */
+/* Builds a choice among the samplers that the call can make. NULL if it can make none. */
 static LLVMValueRef choose_among_constants(LLVMValueRef call)
 {
-    LLVMValueRef number = LLVMGetOperand(call, 0), chosen = NULL;
+    LLVMValueRef number = LLVMGetOperand(call, 0);
     LLVMBuilderRef b = ir_before(call);
-    for (unsigned bits = 0; bits < END_OF_FILTERS; bits++) {
-        if (!is_possible(number, bits))
+    LLVMValueRef chosen = NULL;
+    for (unsigned value = 0; value < END_OF_FILTERS; value++) {
+        if (!is_possible(number, value))
             continue;
-        LLVMValueRef constant = ir_int(LLVMTypeOf(number), bits), made = LLVMInstructionClone(call);
-        LLVMSetOperand(made, 0, constant);
-        LLVMInsertIntoBuilder(b, made);
-        chosen = chosen ? LLVMBuildSelect(b, LLVMBuildICmp(b, LLVMIntEQ, number, constant, ""),
-                                          made, chosen, "")
-                        : made;
+        LLVMValueRef constant = ir_int(LLVMTypeOf(number), value);
+        LLVMValueRef sampler = LLVMInstructionClone(call);
+        LLVMSetOperand(sampler, 0, constant);
+        LLVMInsertIntoBuilder(b, sampler);
+        if (chosen) {
+            LLVMValueRef is_this_one = LLVMBuildICmp(b, LLVMIntEQ, number, constant, "");
+            chosen = LLVMBuildSelect(b, is_this_one, sampler, chosen, "");
+        } else {
+            chosen = sampler;
+        }
     }
     return chosen;
+}
+
+static bool rewrite_call(LLVMValueRef call, clp_buf *error)
+{
+    if (LLVMIsConstant(LLVMGetOperand(call, 0)))
+        return true;
+    LLVMValueRef chosen = choose_among_constants(call);
+    if (!chosen)
+        return ir_fail(error, "the number is no sampler's", call);
+    ir_replace(call, chosen);
+    return true;
 }
 
 bool legalise_samplers(LLVMModuleRef module, clp_buf *error)
@@ -57,15 +90,8 @@ bool legalise_samplers(LLVMModuleRef module, clp_buf *error)
         return true;
     ir_values calls = ir_calls_of(maker);
     bool ok = true;
-    for (size_t i = 0; ok && i < calls.count; i++) {
-        if (LLVMIsConstant(LLVMGetOperand(calls.items[i], 0)))
-            continue;
-        LLVMValueRef chosen = choose_among_constants(calls.items[i]);
-        if (chosen)
-            ir_replace(calls.items[i], chosen);
-        else
-            ok = ir_fail(error, "the number is no sampler's", calls.items[i]);
-    }
+    for (size_t i = 0; ok && i < calls.count; i++)
+        ok = rewrite_call(calls.items[i], error);
     ir_values_free(&calls);
     return ok;
 }
