@@ -75,8 +75,10 @@ limbs limbs_clean(const limb_shape *shape, limbs value)
     unsigned spare = spare_bits(shape), top = shape->count - 1;
     LLVMValueRef *out = copy(shape, value);
     if (spare) {
-        unsigned long long used_bits = (1ULL << (shape->limb_bits - spare)) - 1;
-        out[top] = op_with(shape, LLVMAnd, out[top], (long long)used_bits);
+        unsigned used_bits = shape->limb_bits - spare;
+        CLP_ASSERT(used_bits < FULL_LIMB_BITS);
+        unsigned long long mask = (1ULL << used_bits) - 1;
+        out[top] = op_with(shape, LLVMAnd, out[top], (long long)mask);
     }
     return out;
 }

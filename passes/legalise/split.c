@@ -32,8 +32,10 @@ LLVMValueRef *split_array(splitter *s, size_t count)
 const LLVMValueRef *split_parts(splitter *s, LLVMValueRef value)
 {
     size_t index;
-    if (clp_map_get(&s->array_of, value, &index))
+    if (clp_map_get(&s->array_of, value, &index)) {
+        CLP_ASSERT(index < s->arrays.count);
         return s->arrays.items[index];
+    }
     LLVMTypeRef type = LLVMTypeOf(value);
     unsigned count = s->rules->part_count(type);
     LLVMValueRef *parts = split_array(s, count);
