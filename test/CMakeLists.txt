@@ -40,7 +40,7 @@ target_link_libraries(scarce_memory PRIVATE test_host ${CMAKE_DL_LIBS})
 add_executable(scarce_library host/scarce_library.c)
 target_link_libraries(scarce_library PRIVATE test_host clpipe::runtime Threads::Threads)
 target_link_options(scarce_library PRIVATE
-  LINKER:--wrap=calloc,--wrap=malloc,--wrap=realloc,--wrap=strdup,--wrap=free)
+  LINKER:--wrap=calloc,--wrap=malloc,--wrap=realloc,--wrap=free)
 add_library(faults MODULE host/faults.c)
 add_library(spy MODULE host/spy.c)
 add_library(mock MODULE host/mock.c)

@@ -120,7 +120,7 @@ bool clp_spirv_add_builtin_needs(clp_span module, clp_list *needs)
     CLP_ASSERT(module.size >= sizeof(uint32_t) * CLP_SPIRV_HEADER_WORDS);
     uint64_t bound = clp_get_le(module.data + BOUND_AT, 4);
     id_table ids = {.count = bound < MOST_IDS ? (uint32_t)bound : MOST_IDS};
-    ids.items = calloc(ids.count + 1, sizeof *ids.items);
+    ids.items = clp_zalloc(ids.count + 1, sizeof *ids.items);
     if (!ids.items)
         return false;
     unsigned widest = 0;

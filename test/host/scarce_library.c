@@ -52,7 +52,6 @@ static void forget(const void *block)
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker sets these names */
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *old, size_t size);
-char *__real_strdup(const char *text);
 void __real_free(void *block);
 
 void *__wrap_calloc(size_t count, size_t size)
@@ -71,11 +70,6 @@ void *__wrap_realloc(void *old, size_t size)
         return NULL;
     forget(old);
     return remember(__real_realloc(old, size));
-}
-
-char *__wrap_strdup(const char *text)
-{
-    return fails() ? NULL : remember(__real_strdup(text));
 }
 
 void __wrap_free(void *block)
@@ -195,7 +189,7 @@ int main(int argc, char **argv)
     if (argc < 3)
         host_fail("usage: scarce_library load|compile FILE [OPTIONS]");
     call c = {host_open(), strcmp(argv[1], "compile") == 0, argv[2], argv[3], .cache = "cache-0"};
-    long most_kept = call_once(&c);
+    long most_kept = call_once(&c) + 1; /* and why a save has failed */
     CHECK(c.error);
     long refused = 0, served = 0, faults = 0;
     for (long nth = 1;; nth++) {

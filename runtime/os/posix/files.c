@@ -260,9 +260,11 @@ int clp_os_touch(const char *path)
 
 int clp_os_make_folders(const char *path, bool is_private)
 {
-    char *copy = strdup(path);
+    size_t size = strlen(path) + 1;
+    char *copy = clp_zalloc(size, 1);
     if (!copy)
         return ENOMEM;
+    memcpy(copy, path, size);
     mode_t mode = is_private ? PRIVATE_FOLDER : PLAIN_FOLDER;
     /* Errors for the parents are ignored. If one cannot be made, the last mkdir fails too. */
     for (char *at = copy; *at; at++) {
