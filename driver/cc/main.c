@@ -1,12 +1,15 @@
-/* clpipe-cc, the compiler process. `clpipe` starts it with checked options and a resolved profile.
- */
+/* clpipe-cc, the compiler's process, and the only one that links LLVM. The command starts it with
+ * the options of a compile, in which --device and --profile have already become plain words.
+ *
+ * This file checks all that can be checked before an input is read, so that a wrong option is
+ * reported once. It then makes a job for each output, and hands the jobs to the scheduler. */
 #include "cc/job/outputs.h"
 #include "cc/scheduler.h"
+#include "cc/stages/late.h"
 #include "cc/stages/observe.h"
 #include "cc/stages/optimise.h"
 #include "cc/survey.h"
 #include "compile/report.h"
-#include "os/os.h"
 #include "os/signals.h"
 #include "pipeline/plugins.h"
 #include "targets/targets.h"
@@ -16,41 +19,64 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Before LLVM's options are set, since a plugin may add some. */
-static exit_status load_plugins(const compile_options *o)
+static exit_status load_plugins(const clp_list *paths)
 {
     clp_buf error = {0};
     exit_status status = STATUS_DONE;
-    if (!plugins_load(&o->code.pipeline.plugins, &error))
+    if (!plugins_load(paths, &error))
         status = fail(STATUS_BAD_USAGE, "%s", clp_buf_str(&error));
     clp_buf_free(&error);
     return status;
 }
 
-static exit_status set_llvm_options(const compile_options *o)
+static exit_status set_llvm_options(const code_options *o)
 {
     clp_list all = {0};
-    clp_buf error = {0};
-    if (o->code.pipeline.inline_threshold != UNSET) {
-        clp_list_addf(&all, "-inline-threshold=%" PRIu64, o->code.pipeline.inline_threshold);
-        clp_list_addf(&all, "-inlinehint-threshold=%" PRIu64, o->code.pipeline.inline_threshold);
+    uint64_t inline_threshold = o->pipeline.inline_threshold;
+    if (inline_threshold != UNSET) {
+        clp_list_addf(&all, "-inline-threshold=%" PRIu64, inline_threshold);
+        clp_list_addf(&all, "-inlinehint-threshold=%" PRIu64, inline_threshold);
     }
-    clp_list_extend(&all, &o->code.pipeline.llvm);
-    bool ok = !all.count ||
-              seam_set_options((const char *const *)all.items, all.count, ir_writer(&error));
-    if (!ok)
-        fail(STATUS_BAD_USAGE, "%.*s", (int)strcspn(clp_buf_str(&error), "\n"),
-             error.size ? error.data : "-mllvm: LLVM refused the option");
+    clp_list_extend(&all, &o->pipeline.llvm);
+    if (!all.count)
+        return STATUS_DONE;
+    clp_buf error = {0};
+    exit_status status = STATUS_DONE;
+    if (!seam_set_options((const char *const *)all.items, all.count, ir_writer(&error))) {
+        const char *reason = error.size ? error.data : "-mllvm: LLVM refused the option";
+        status = fail(STATUS_BAD_USAGE, "%.*s", (int)strcspn(reason, "\n"), reason);
+    }
     clp_list_free(&all);
     clp_buf_free(&error);
-    return ok ? STATUS_DONE : STATUS_BAD_USAGE;
+    return status;
 }
 
-/* Before any job starts, so that a wrong pipeline is reported once. */
+/* LLVM's options belong to the whole process, and every unit inherits them. */
+static exit_status prepare_llvm(const compile_options *o)
+{
+    /* Plugins come first, since a plugin may add options. */
+    exit_status status = load_plugins(&o->code.pipeline.plugins);
+    if (!status)
+        status = set_llvm_options(&o->code);
+    if (!status)
+        status = observe_prepare(o);
+    return status;
+}
+
+static bool changes_pipeline(const code_options *o)
+{
+    return o->pipeline.passes || o->pipeline.disabled.count || o->pipeline.plugins.count;
+}
+
+static bool only_prints_pipeline(const compile_options *o)
+{
+    return o->code.job.print_pipeline || o->internal.list_passes;
+}
+
+/* Builds the pipeline to see that it can be built, and prints it or its passes on request. */
 static exit_status check_pipeline(const compile_options *o)
 {
-    if (!o->code.pipeline.passes && !o->code.pipeline.disabled.count &&
-        !o->code.pipeline.plugins.count && !o->code.job.print_pipeline && !o->internal.list_passes)
+    if (!changes_pipeline(&o->code) && !only_prints_pipeline(o))
         return STATUS_DONE;
     clp_buf text = {0};
     pipeline_config config = pipeline_config_of(o, false);
@@ -72,8 +98,8 @@ static exit_status check_pipeline(const compile_options *o)
 
 static exit_status compile(const compile_options *o, const output_plan *plan)
 {
-    bool are_apart = o->output.folder || o->output.syntax_only;
-    size_t count = are_apart ? o->inputs.count : 1;
+    size_t count = plan->keeps_inputs_apart ? o->inputs.count : 1;
+    size_t inputs_in_each = plan->keeps_inputs_apart ? 1 : o->inputs.count;
     job *jobs = clp_zalloc(count, sizeof *jobs);
     clp_list outputs = {0};
     clp_buf path = {0};
@@ -84,41 +110,50 @@ static exit_status compile(const compile_options *o, const output_plan *plan)
         jobs[i] = (job){.options = o,
                         .plan = plan,
                         .inputs = &o->inputs.items[i],
-                        .input_count = are_apart ? 1 : o->inputs.count,
+                        .input_count = inputs_in_each,
                         .output = outputs.items[i]};
     }
-    exit_status status = o->output.syntax_only ? STATUS_DONE : outputs_plan(jobs, count);
-    int error = !status && o->output.folder ? clp_os_make_folders(o->output.folder, false) : 0;
-    if (error)
-        status = fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", o->output.folder,
-                      strerror(error));
+    exit_status status = STATUS_DONE;
+    if (plan->writes_output)
+        status = outputs_plan(jobs, count);
+    if (!status && o->output.folder)
+        status = make_output_folder(o->output.folder);
     if (!status)
         status = run_jobs(jobs, count);
-    exit_status written = write_held_outputs();
-    status = written > status ? written : status;
+    /* The outputs of the jobs that succeeded are written even if another job failed. */
+    status = worse_status(status, write_held_outputs());
     clp_list_free(&outputs);
     clp_buf_free(&path);
     free(jobs);
     return status;
 }
 
-/* A form that this build cannot write is left out of a bundle, unless the user named it. */
+/* A form that this build cannot write is left out of a bundle, unless the user named the form. */
+static exit_status drop_form(clp_form form, const char *reason, output_plan *plan)
+{
+    if (!plan->is_default || !output_is_bundle(plan))
+        return fail(STATUS_BAD_USAGE, "%s", reason);
+    warn("the bundle has no %s: %s", CLP_FORMS[form]->title, reason);
+    plan->forms &= ~CLP_FORM_BIT(form);
+    return STATUS_DONE;
+}
+
+/* Asks the target whether it takes the options, and can write its share of the planned forms. */
 static exit_status check_target(const target *t, const compile_options *o, output_plan *plan)
 {
+    clp_form_set forms = plan->forms & t->forms;
+    if (!forms)
+        return STATUS_DONE;
     clp_list arches = {0};
     clp_arches_of(t->forms, &o->code.target.arches, &arches);
-    target_code code = {.options = job_target_options(o, plan, &arches),
-                        .forms = plan->forms & t->forms};
-    target_status result = code.forms ? t->check(&code) : TARGET_DONE;
-    exit_status status =
-        result ? fail(status_of_target(result), "%s", code.error.data) : STATUS_DONE;
+    target_code code = {.options = job_target_options(o, plan, &arches), .forms = forms};
+    exit_status status = status_of_target(t->check(&code));
+    if (status)
+        fail(status, "%s", code.error.data);
     FOR_FORMS (form, CLP_ALL_FORMS) {
         const char *reason = code.refusals[form].data;
-        if (!status && reason && plan->is_default && code.options.is_bundled)
-            warn("the bundle has no %s: %s", CLP_FORMS[form]->title, reason);
-        else if (!status && reason)
-            status = fail(STATUS_BAD_USAGE, "%s", reason);
-        plan->forms &= reason ? ~CLP_FORM_BIT(form) : ~0U;
+        if (!status && reason)
+            status = drop_form(form, reason, plan);
         clp_buf_free(&code.refusals[form]);
     }
     clp_buf_free(&code.error);
@@ -126,16 +161,31 @@ static exit_status check_target(const target *t, const compile_options *o, outpu
     return status;
 }
 
-static void warn_of_idle_arches(const compile_options *o, const output_plan *plan)
+/* Warns of an --arch that no planned form uses, as in `--arch=sm_80 -o k.spv`. */
+static void warn_of_idle_arches(const code_options *o, const output_plan *plan)
 {
+    /* A device's profile brings an --arch that the user did not type, and --stats uses each. */
+    if (o->target.profile_words || o->job.stats || !plan->is_default)
+        return;
+    const clp_list *arches = &o->target.arches;
     clp_list used = {0};
-    clp_arches_of(plan->forms, &o->code.target.arches, &used);
-    for (size_t i = 0;
-         !o->code.target.profile_words && plan->is_default && i < o->code.target.arches.count; i++)
-        if (!clp_list_has(&used, o->code.target.arches.items[i]))
-            warn("--arch=%s adds nothing to a %s file; write a bundle (.clb)",
-                 o->code.target.arches.items[i], plan->ending);
+    clp_arches_of(plan->forms, arches, &used);
+    for (size_t i = 0; i < arches->count; i++)
+        if (!clp_list_has(&used, arches->items[i]))
+            warn("--arch=%s adds nothing to a %s file; write a bundle (.clb)", arches->items[i],
+                 plan->ending);
     clp_list_free(&used);
+}
+
+/* Checks the planned forms with every target. It may take forms out of the plan. */
+static exit_status check_forms(const compile_options *o, output_plan *plan)
+{
+    late_warn_of_defaults(o, plan);
+    warn_of_idle_arches(&o->code, plan);
+    exit_status status = STATUS_DONE;
+    for (size_t i = 0; !status && i < TARGET_COUNT; i++)
+        status = check_target(TARGETS[i], o, plan);
+    return status;
 }
 
 static exit_status print_version(void)
@@ -152,27 +202,29 @@ static exit_status run(const compile_options *o)
     output_plan plan;
     exit_status status = output_plan_of(o, &plan);
     if (!status)
-        status = load_plugins(o);
-    if (!status)
-        status = set_llvm_options(o);
-    if (!status)
-        status = observe_prepare(o);
+        status = prepare_llvm(o);
     if (!status)
         status = check_pipeline(o);
-    if (status || o->code.job.print_pipeline || o->internal.list_passes)
+    if (status || only_prints_pipeline(o))
         return status;
     if (!o->inputs.count)
         return fail(STATUS_BAD_USAGE, "no input; --help shows how to use clpipe");
-    if (o->code.source.late.count && plan.wrap <= WRAP_TEXT && !o->output.preprocess &&
-        !o->output.stop_after)
-        warn("a %s file has the defaults of --late; a bundle (.clb) takes values at load",
-             plan.ending);
-    if (!o->output.preprocess && !o->internal.describe && !o->code.job.stats)
-        warn_of_idle_arches(o, &plan);
-    for (size_t i = 0;
-         !status && !o->output.preprocess && !o->internal.describe && i < TARGET_COUNT; i++)
-        status = check_target(TARGETS[i], o, &plan);
-    return status ? status : compile(o, &plan);
+    if (plan.needs_targets)
+        status = check_forms(o, &plan);
+    if (!status)
+        status = compile(o, &plan);
+    return status;
+}
+
+static exit_status carry_out(command_line *line)
+{
+    compile_options o;
+    exit_status status = compile_options_of(line, &o);
+    if (status)
+        return status;
+    if (general_options_of(line).version)
+        return print_version();
+    return run(&o);
 }
 
 int main(int argc, char **argv)
@@ -185,12 +237,9 @@ int main(int argc, char **argv)
     message_start();
     clp_os_ignore_broken_pipes();
     command_line line;
-    compile_options o;
     exit_status status = command_line_parse(clp_report_begin(argv), COMPILE_GROUPS, &line);
     if (!status)
-        status = compile_options_of(&line, &o);
-    if (!status)
-        status = general_options_of(&line).version ? print_version() : run(&o);
+        status = carry_out(&line);
     seam_flush();
     clp_report_end((int)status);
     _Exit((int)status); /* LLVM's destructors would take longer than a small job */

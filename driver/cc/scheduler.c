@@ -24,17 +24,20 @@ typedef struct {
 
 typedef struct {
     job_state *jobs;
-    size_t job_count, begun, ended, failed;
+    size_t job_count;
+    size_t begun, ended, failed; /* counts of jobs */
     clp_child *children;
-    assignment *assignments;
-    size_t size;
+    assignment *assignments; /* for each of `children` */
+    size_t size;             /* of both those arrays */
     exit_status worst;
 } pool;
 
 static void end_job(pool *p, job_state *state, exit_status status)
 {
-    p->worst = status > p->worst ? status : p->worst;
-    p->failed += status != STATUS_DONE;
+    CLP_ASSERT(state->running == 0);
+    p->worst = worse_status(p->worst, status);
+    if (status)
+        p->failed++;
     p->ended++;
     for (size_t i = 0; i < state->count; i++) {
         clp_buf_free(&state->tasks[i].messages);
@@ -67,40 +70,52 @@ static bool has_tasks_left(const job_state *state)
     return !state->has_failed && state->started < state->count;
 }
 
-/* NULL when every task has started. */
+/* The job whose task is the next to start, or NULL when every task has started. Of the jobs that
+ * have begun, only the latest can have tasks left. */
 static job_state *next_job(pool *p)
 {
     while (!p->begun || !has_tasks_left(&p->jobs[p->begun - 1])) {
         if (p->begun == p->job_count)
             return NULL;
-        begin_job(p, &p->jobs[p->begun++]);
+        begin_job(p, &p->jobs[p->begun]);
+        p->begun++;
     }
     return &p->jobs[p->begun - 1];
 }
 
-/* Does nothing while the child still runs. */
+/* If the child at `index` is done with its task, counts that, and finishes the job after its last
+ * task. */
 static void settle(pool *p, size_t index)
 {
-    job_state *state = p->assignments[index].state;
     if (p->children[index].state != CLP_CHILD_IDLE)
         return;
-    state->has_failed |= p->assignments[index].task->status != STATUS_DONE;
-    if (!--state->running && !has_tasks_left(state))
+    job_state *state = p->assignments[index].state;
+    CLP_ASSERT(state->running > 0);
+    state->running--;
+    if (p->assignments[index].task->status)
+        state->has_failed = true;
+    if (!state->running && !has_tasks_left(state))
         end_job(p, state, finish_job(state->job, state->tasks, state->started));
 }
 
+/* Gives each idle child a task. A child stays idle if its process cannot be started. */
 static void start_tasks(pool *p)
 {
-    job_state *state;
     for (size_t i = 0; i < p->size; i++)
-        while (p->children[i].state == CLP_CHILD_IDLE && (state = next_job(p))) {
-            p->assignments[i] = (assignment){state, &state->tasks[state->started++]};
+        while (p->children[i].state == CLP_CHILD_IDLE) {
+            job_state *state = next_job(p);
+            if (!state)
+                return;
+            unit_task *task = &state->tasks[state->started];
+            state->started++;
             state->running++;
-            worker_start(p->assignments[i].task, &p->children[i]);
+            p->assignments[i] = (assignment){state, task};
+            worker_start(task, &p->children[i]);
             settle(p, i);
         }
 }
 
+/* Waits until a child ends, and takes its outcome. Returns 0 or an errno. */
 static int wait_for_one(pool *p)
 {
     bool shows_progress = p->job_count > 1 && clp_os_is_terminal(CLP_STANDARD_ERROR);
@@ -109,7 +124,7 @@ static int wait_for_one(pool *p)
     clp_child *child;
     int error = clp_child_wait(p->children, p->size, &child);
     if (shows_progress)
-        say("\r\033[K");
+        say("\r\033[K"); /* erases that line */
     if (error)
         return error == EINTR ? 0 : error;
     size_t index = (size_t)(child - p->children);
@@ -118,10 +133,12 @@ static int wait_for_one(pool *p)
     return 0;
 }
 
-static size_t pool_size(const compile_options *o, size_t jobs)
+static size_t pool_size(const compile_options *o, size_t job_count)
 {
-    size_t most = jobs * job_most_units(o);
-    size_t wanted = o->processes == UNSET || !o->processes ? clp_os_cores() : o->processes;
+    size_t wanted = o->processes;
+    if (o->processes == UNSET || o->processes == 0)
+        wanted = clp_os_cores();
+    size_t most = job_count * job_most_units(&o->code);
     return wanted < most ? wanted : most;
 }
 
@@ -136,8 +153,11 @@ exit_status run_jobs(job *jobs, size_t count)
     clp_child_prepare();
     frontend_prepare();
     int error = 0;
-    for (start_tasks(&p); !error && p.ended < count; start_tasks(&p))
+    start_tasks(&p);
+    while (!error && p.ended < count) {
         error = wait_for_one(&p);
+        start_tasks(&p);
+    }
     if (error)
         p.worst = fail(STATUS_INTERNAL, "cannot wait for a job: %s", strerror(error));
     else if (p.failed && count > 1)

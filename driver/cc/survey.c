@@ -7,17 +7,19 @@
 
 enum { MARGIN = 8, WIDTH = 100 };
 
-/* `label` stands in the margin of the first line. */
+/* Appends the text, wrapped at WIDTH columns. `label` stands in the margin of the first line. */
 static void put_paragraph(const char *label, const char *text, clp_buf *out)
 {
     clp_list words = {0};
     clp_list_split(&words, text, " ");
-    size_t line = out->size;
+    size_t line_start = out->size;
     clp_buf_printf(out, "%-*s", MARGIN, label);
     for (size_t i = 0; i < words.count; i++) {
-        if (i && out->size - line + strlen(words.items[i]) >= WIDTH) {
-            line = out->size + 1;
-            clp_buf_printf(out, "\n%*s", MARGIN, "");
+        size_t column = out->size - line_start;
+        if (i > 0 && column + strlen(words.items[i]) >= WIDTH) {
+            clp_buf_putc(out, '\n');
+            line_start = out->size;
+            clp_buf_printf(out, "%*s", MARGIN, "");
         }
         clp_buf_printf(out, " %s", words.items[i]);
     }
@@ -46,8 +48,11 @@ exit_status print_survey(const compile_options *o)
 {
     target_options asked = job_target_options(o, &(output_plan){0}, &o->code.target.arches);
     clp_buf out = {0};
-    for (size_t i = TARGET_COUNT; i-- > 0;)
-        FOR_FORMS (form, TARGETS[i]->forms)
-            put_form(TARGETS[i], &asked, form, &out);
+    /* The portable target is the last in the table, and is shown first. */
+    for (size_t i = TARGET_COUNT; i > 0; i--) {
+        const target *t = TARGETS[i - 1];
+        FOR_FORMS (form, t->forms)
+            put_form(t, &asked, form, &out);
+    }
     return print_and_free(&out);
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static unit_progress *own_progress;
+static unit_progress *own_progress; /* set only in a child */
 
 static void out_of_memory(void)
 {
@@ -14,6 +14,7 @@ static void out_of_memory(void)
     _Exit(STATUS_BAD_INPUT);
 }
 
+/* The child's main function. Its result is the exit status. */
 static int work(void *request, void *progress, clp_buf *packed)
 {
     own_progress = progress;
@@ -29,83 +30,96 @@ static int work(void *request, void *progress, clp_buf *packed)
 
 void worker_start(unit_task *task, clp_child *child)
 {
-    const compile_options *o = task->request.job->options;
+    const code_options *o = &task->request.job->options->code;
     clp_child_request request = {.function = work,
                                  .user = &task->request,
                                  .shared_size = sizeof(unit_progress),
-                                 .time_limit = (double)o->code.job.time_limit,
-                                 .memory_limit = o->code.job.memory_limit,
+                                 .time_limit = (double)o->job.time_limit,
+                                 .memory_limit = o->job.memory_limit,
                                  .captures_errors = true};
     int error = clp_child_start(&request, child);
     if (error)
         task->status = fail(STATUS_BAD_INPUT, "cannot start a job: %s", strerror(error));
 }
 
+/* What to do about a limit that this stage passed. The limit's option completes the sentence. */
 static const char *advice_for(const char *stage)
 {
-    return clp_has_word("optimise legalise emit", stage)
-               ? "limit the growth with --unroll-threshold or --inline-threshold, or raise"
-               : "look for a macro or an #include that never ends, or raise";
+    if (clp_has_word("optimise legalise emit", stage))
+        return "limit the growth with --unroll-threshold or --inline-threshold, or raise";
+    return "look for a macro or an #include that never ends, or raise";
 }
 
-/* Says why a unit ended that did not end itself, and gives the status for that. */
+/* Appends the error for a child that did not return from its work, and gives the status. */
 static exit_status explain(const job *j, const clp_child *child, clp_buf *out)
 {
-    const unit_progress *p = child->shared;
+    const code_options *o = &j->options->code;
+    const unit_progress *progress = child->shared;
+    const char *stage = progress->stage;
     clp_buf cause = {0};
+    exit_status status = STATUS_BAD_INPUT;
     clp_buf_printf(out, "clpipe: error: %s: ", j->inputs[0]);
-    if (child->state == CLP_CHILD_TIMED_OUT)
+    if (child->state == CLP_CHILD_TIMED_OUT) {
         clp_buf_printf(out,
                        "the %s stage passed the time limit of %" PRIu64 " s; %s --time-limit\n",
-                       p->stage, j->options->code.job.time_limit, advice_for(p->stage));
-    else if (clp_child_was_stopped(child, &cause))
+                       stage, o->job.time_limit, advice_for(stage));
+    } else if (clp_child_was_stopped(child, &cause)) {
         clp_buf_printf(out, "the compiler %s\n", cause.data);
-    else if (p->input_can_crash)
+    } else if (progress->input_can_crash) {
         clp_buf_puts(out, "the input is damaged, or uses what this LLVM cannot read\n");
-    else if (p->out_of_memory)
+    } else if (progress->out_of_memory) {
+        uint64_t mebibytes = o->job.memory_limit >> 20;
         clp_buf_printf(
             out, "the %s stage passed the memory limit of %" PRIu64 " MiB; %s --memory-limit\n",
-            p->stage, j->options->code.job.memory_limit >> 20, advice_for(p->stage));
-    else {
-        clp_buf_printf(out, "internal failure in the %s stage: %s\n", p->stage,
-                       child->state == CLP_CHILD_SIGNALLED ? clp_child_signal_name(child->code)
-                                                           : "a library ended the process");
-        return STATUS_INTERNAL;
+            stage, mebibytes, advice_for(stage));
+    } else {
+        const char *how = "a library ended the process";
+        if (child->state == CLP_CHILD_SIGNALLED)
+            how = clp_child_signal_name(child->code);
+        clp_buf_printf(out, "internal failure in the %s stage: %s\n", stage, how);
+        status = STATUS_INTERNAL;
     }
     clp_buf_free(&cause);
-    return STATUS_BAD_INPUT;
+    return status;
 }
 
-static void note_fallback(unit_task *task, const clp_child *child)
+static bool should_fall_back(const unit_task *task, const unit_progress *progress)
 {
-    const unit_progress *p = child->shared;
-    const char *cause = *p->bug ? p->bug : "a crash";
+    const code_options *o = &task->request.job->options->code;
+    return task->status == STATUS_INTERNAL && progress->may_fall_back && !o->job.strict &&
+           !task->request.is_fallback;
+}
+
+/* Starts the unit again at -O0. One warning takes the place of the first try's messages. */
+static void fall_back(unit_task *task, clp_child *child)
+{
+    const unit_progress *progress = child->shared;
+    const char *cause = *progress->bug ? progress->bug : "a crash";
     clp_buf_printf(&task->messages,
                    "clpipe: warning: %s: compiled at -O0 instead, because the optimised code met a "
                    "bug in clpipe, which --strict makes an error: in the %s stage, %.*s\n",
-                   task->request.job->inputs[0], p->stage, (int)strcspn(cause, "\n"), cause);
+                   task->request.job->inputs[0], progress->stage, (int)strcspn(cause, "\n"), cause);
+    clp_child_free(child);
+    task->request.is_fallback = true;
+    worker_start(task, child);
 }
 
 void worker_finish(unit_task *task, clp_child *child)
 {
-    const job *j = task->request.job;
-    const unit_progress *progress = child->shared;
-    task->status = child->state == CLP_CHILD_DONE ? (exit_status)child->code
-                                                  : explain(j, child, &child->errors);
-    bool falls_back = task->status == STATUS_INTERNAL && progress->may_fall_back &&
-                      !j->options->code.job.strict && !task->request.is_fallback;
-    if (falls_back) {
-        note_fallback(task, child);
-    } else {
-        if (task->status)
-            clp_buf_truncate(&task->messages, 0);
-        clp_buf_add(&task->messages, child->errors.data, child->errors.size);
-        task->result = child->result;
-        child->result = (clp_buf){0};
+    CLP_ASSERT(child->state != CLP_CHILD_IDLE);
+    if (child->state == CLP_CHILD_DONE)
+        task->status = (exit_status)child->code;
+    else
+        task->status = explain(task->request.job, child, &child->errors);
+    if (should_fall_back(task, child->shared)) {
+        fall_back(task, child);
+        return;
     }
+    /* After a fallback that failed too, the warning that it was compiled at -O0 would be false. */
+    if (task->status)
+        clp_buf_truncate(&task->messages, 0);
+    clp_buf_add(&task->messages, child->errors.data, child->errors.size);
+    task->result = child->result;
+    child->result = (clp_buf){0};
     clp_child_free(child);
-    if (falls_back) {
-        task->request.is_fallback = true;
-        worker_start(task, child);
-    }
 }

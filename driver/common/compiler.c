@@ -2,11 +2,18 @@
 
 #include "common/guard.h"
 
+/* Whether the compiler ended by itself. Its status is then an exit_status, and it has given its own
+ * messages. */
+static bool has_exited(const clp_compile_result *result)
+{
+    return result->status <= CLP_COMPILE_INTERNAL;
+}
+
 /* Says what the compiler could not say itself, and frees the result. */
 static exit_status finish(clp_compile_result *result)
 {
     exit_status status = STATUS_INTERNAL;
-    if (result->status <= CLP_COMPILE_INTERNAL)
+    if (has_exited(result))
         status = (exit_status)result->status;
     else if (result->status == CLP_COMPILE_NO_COMPILER || result->was_stopped)
         status = fail(STATUS_BAD_INPUT, "%s", result->error.data);
@@ -16,6 +23,7 @@ static exit_status finish(clp_compile_result *result)
     return status;
 }
 
+/* Calls `compile` with the guard's options in front of the request's own. */
 static clp_compile_result call(clp_compile_result (*compile)(const clp_compile_request *),
                                clp_compile_request request)
 {
@@ -53,7 +61,7 @@ exit_status compiler_run_again(clp_compile_request request, clp_buf *bytes)
 {
     static clp_buf earlier;
     clp_compile_result result = compiler_call(request);
-    if (result.status <= CLP_COMPILE_INTERNAL)
+    if (has_exited(&result))
         say_once(clp_buf_str(&result.log), &earlier);
     clp_buf_add(bytes, result.bytes.data, result.bytes.size);
     return finish(&result);

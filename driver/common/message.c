@@ -1,5 +1,6 @@
 #include "common/message.h"
 
+#include "base/index.h"
 #include "common/guard.h"
 #include "compile/report.h"
 #include "os/os.h"
@@ -10,6 +11,11 @@
 #include <string.h>
 
 void (*message_on_error)(const char *text) = clp_report_error;
+
+exit_status worse_status(exit_status a, exit_status b)
+{
+    return a > b ? a : b;
+}
 
 static void out_of_memory(void)
 {
@@ -23,27 +29,23 @@ void message_start(void)
     clp_os_survive_file_limit();
 }
 
-/* One write, so that lines from several processes do not mix. */
+/* A message is one write, so that lines from several processes do not mix. `label` may be NULL. */
 static void print(const char *label, const char *format, va_list args)
 {
     clp_buf line = {0};
     if (label)
         clp_buf_printf(&line, "clpipe: %s: ", label);
     clp_buf_vprintf(&line, format, args);
-    clp_buf_puts(&line, label ? "\n" : "");
+    if (label)
+        clp_buf_putc(&line, '\n');
     clp_os_write_stream(CLP_STANDARD_ERROR, clp_buf_span(&line));
     clp_buf_free(&line);
 }
 
-#define PRINT(label, format)                                                                       \
-    va_list args;                                                                                  \
-    va_start(args, format);                                                                        \
-    print(label, format, args);                                                                    \
-    va_end(args)
-
 exit_status fail(exit_status status, const char *format, ...)
 {
-    if (clp_os_is_interrupted()) /* the failure is only its echo */
+    /* An interrupt makes other things fail, and the user needs no message about those. */
+    if (clp_os_is_interrupted())
         return status;
     clp_buf text = {0};
     va_list args;
@@ -58,17 +60,26 @@ exit_status fail(exit_status status, const char *format, ...)
 
 void warn(const char *format, ...)
 {
-    PRINT("warning", format);
+    va_list args;
+    va_start(args, format);
+    print("warning", format, args);
+    va_end(args);
 }
 
 void inform(const char *format, ...)
 {
-    PRINT("note", format);
+    va_list args;
+    va_start(args, format);
+    print("note", format, args);
+    va_end(args);
 }
 
 void say(const char *format, ...)
 {
-    PRINT(NULL, format);
+    va_list args;
+    va_start(args, format);
+    print(NULL, format, args);
+    va_end(args);
 }
 
 static bool starts_diagnostic(clp_span line)
@@ -78,69 +89,95 @@ static bool starts_diagnostic(clp_span line)
            clp_span_starts(line, "In file included");
 }
 
-/* A line with its notes and the source that it quotes. */
+/* The first line of the text, with its line end if it has one. */
+static clp_span first_line(const char *text)
+{
+    size_t size = strcspn(text, "\n");
+    if (text[size])
+        size++;
+    return (clp_span){text, size};
+}
+
+/* The first line of the text, with the notes and the quoted source that follow it. */
 static clp_span first_diagnostic(const char *text)
 {
-    const char *end = text;
-    while (*end) {
-        clp_span line = {end, strcspn(end, "\n")};
-        if (end != text && starts_diagnostic(line))
-            break;
-        end += line.size + (end[line.size] != '\0');
-    }
+    const char *end = text + first_line(text).size;
+    while (*end && !starts_diagnostic(first_line(end)))
+        end += first_line(end).size;
     return (clp_span){text, (size_t)(end - text)};
 }
 
 void say_once(const char *log, clp_buf *earlier)
 {
-    clp_buf one = {0}, shown = {0};
-    for (const char *at = log; *at; at += one.size) {
-        clp_span next = first_diagnostic(at);
-        clp_buf_truncate(&one, 0);
-        clp_buf_add(&one, next.data, next.size);
-        if (!strstr(clp_buf_str(earlier), one.data))
-            clp_buf_puts(&shown, one.data);
+    clp_buf diagnostic = {0}, shown = {0};
+    while (*log) {
+        clp_span next = first_diagnostic(log);
+        log += next.size;
+        clp_buf_truncate(&diagnostic, 0);
+        clp_buf_add(&diagnostic, next.data, next.size);
+        if (!strstr(clp_buf_str(earlier), diagnostic.data))
+            clp_buf_puts(&shown, diagnostic.data);
     }
     say("%s", clp_buf_str(&shown));
     clp_buf_puts(earlier, clp_buf_str(&shown));
-    clp_buf_free(&one);
+    clp_buf_free(&diagnostic);
     clp_buf_free(&shown);
+}
+
+/* Whether this process has met the line before. It remembers a line that it has not. */
+static bool is_old_advice(clp_span line)
+{
+    static clp_index given;
+    if (clp_index_find_span(&given, line) != CLP_NOT_FOUND)
+        return true;
+    clp_index_add_span(&given, line);
+    return false;
 }
 
 void drop_old_advice(const char *messages, clp_buf *out)
 {
-    static clp_buf given;
-    for (clp_span line = {messages, 0}; *line.data; line.data += line.size) {
-        line.size = strcspn(line.data, "\n");
-        line.size += line.data[line.size] != '\0';
-        size_t start = out->size;
-        clp_buf_add(out, line.data, line.size);
-        if (!clp_span_starts(line, "clpipe: " ADVICE_KIND ": "))
-            continue;
-        if (strstr(clp_buf_str(&given), out->data + start))
-            clp_buf_truncate(out, start);
-        else
-            clp_buf_add(&given, line.data, line.size);
+    while (*messages) {
+        clp_span line = first_line(messages);
+        messages += line.size;
+        bool is_advice = clp_span_starts(line, "clpipe: " ADVICE_KIND ": ");
+        if (!is_advice || !is_old_advice(line))
+            clp_buf_add(out, line.data, line.size);
     }
 }
 
 exit_status read_input(const char *path, clp_buf *out)
 {
     guard_note_read(path);
-    int error = clp_equal(path, "-") ? clp_os_read_input(CLP_MAX_FILE_SIZE, out)
-                                     : clp_os_read(path, CLP_MAX_FILE_SIZE, out);
+    int error;
+    if (clp_equal(path, "-"))
+        error = clp_os_read_input(CLP_MAX_FILE_SIZE, out);
+    else
+        error = clp_os_read(path, CLP_MAX_FILE_SIZE, out);
     if (error == EFBIG)
         return fail(STATUS_BAD_INPUT, "cannot read %s: inputs are limited to 1 GiB", path);
-    return error ? fail(STATUS_BAD_INPUT, "cannot read %s: %s", path, strerror(error))
-                 : STATUS_DONE;
+    if (error)
+        return fail(STATUS_BAD_INPUT, "cannot read %s: %s", path, strerror(error));
+    return STATUS_DONE;
 }
 
 exit_status check_outputs_are_safe(void)
 {
-    return guard_clash() ? fail(STATUS_BAD_USAGE, "%s", guard_clash()) : STATUS_DONE;
+    if (guard_clash())
+        return fail(STATUS_BAD_USAGE, "%s", guard_clash());
+    return STATUS_DONE;
 }
 
-/* An interrupt waits until the temporary file is gone. A pipe has none, and may block for ever. */
+exit_status make_output_folder(const char *path)
+{
+    int error = clp_os_make_folders(path, false);
+    if (error)
+        return fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", path, strerror(error));
+    return STATUS_DONE;
+}
+
+/* A plain file is written under a temporary name and then renamed, and an interrupt waits until the
+ * temporary file is gone. A pipe or a device is written directly, and may block for ever, so there
+ * an interrupt must get through. */
 static int write_file(const char *path, clp_span data, clp_write_mode mode)
 {
     clp_file_info info;
@@ -154,15 +191,20 @@ static int write_file(const char *path, clp_span data, clp_write_mode mode)
 
 static exit_status write_in_mode(const char *path, clp_span data, clp_write_mode mode)
 {
-    if (guard_clash())
-        return check_outputs_are_safe();
-    bool is_stream = clp_equal(path, "-");
-    int error =
-        is_stream ? clp_os_write_stream(CLP_STANDARD_OUTPUT, data) : write_file(path, data, mode);
-    return error ? fail(STATUS_BAD_INPUT, "cannot write %s: %s%s",
-                        is_stream ? "standard output" : path, strerror(error),
-                        error == EFBIG ? "; see the file size limit, ulimit -f" : "")
-                 : STATUS_DONE;
+    exit_status status = check_outputs_are_safe();
+    if (status)
+        return status;
+    int error;
+    if (clp_equal(path, "-")) {
+        error = clp_os_write_stream(CLP_STANDARD_OUTPUT, data);
+        path = "standard output";
+    } else {
+        error = write_file(path, data, mode);
+    }
+    if (!error)
+        return STATUS_DONE;
+    const char *advice = error == EFBIG ? "; see the file size limit, ulimit -f" : "";
+    return fail(STATUS_BAD_INPUT, "cannot write %s: %s%s", path, strerror(error), advice);
 }
 
 exit_status write_output(const char *path, clp_span data)
@@ -177,7 +219,7 @@ exit_status write_private_output(const char *path, clp_span data)
 
 static struct {
     clp_list paths;
-    clp_buf *contents;
+    clp_buf *contents; /* for each of `paths` */
     size_t capacity;
 } held;
 

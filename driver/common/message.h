@@ -1,15 +1,22 @@
-/* What the commands say on standard error, and how they end. */
+/* How the command and clpipe-cc meet the user: messages on standard error, exit statuses, and files
+ * that are read or written whole, under the eye of guard.h.
+ *
+ * A function that returns a status other than STATUS_DONE has already printed the reason, so its
+ * caller only passes the status on. */
 #ifndef DRIVER_MESSAGE_H
 #define DRIVER_MESSAGE_H
 
 #include "base/strings.h"
 
+/* These are the process's exit statuses, from the best to the worst. */
 typedef enum {
     STATUS_DONE,
     STATUS_BAD_INPUT,
     STATUS_BAD_USAGE,
     STATUS_INTERNAL,
 } exit_status;
+
+exit_status worse_status(exit_status a, exit_status b);
 
 /* Makes running out of memory end the process, so that commands need not check allocations,
  * and makes the file size limit an error like any other. */
@@ -18,31 +25,37 @@ void message_start(void);
 extern void (*message_on_error)(const char *text);
 /* Prints "clpipe: error: ..." and returns `status`. */
 exit_status fail(exit_status status, const char *format, ...) CLP_PRINTF(2);
+/* Prints "clpipe: warning: ...". */
 void warn(const char *format, ...) CLP_PRINTF(1);
+/* Prints "clpipe: note: ...". */
 void inform(const char *format, ...) CLP_PRINTF(1);
-/* Prints to standard error as it is. */
+/* Prints to standard error with no label, and adds no line end. */
 void say(const char *format, ...) CLP_PRINTF(1);
 
-/* Prints the diagnostics in `log` that `earlier` lacks, and adds them to it. */
+/* Prints the diagnostics in `log` that `earlier` lacks, and adds them to `earlier`. */
 void say_once(const char *log, clp_buf *earlier);
 
-/* The kind of a unit's message that is told once for a whole command. */
+/* Advice is a message on how clpipe is installed, as in "clpipe: advice: ...". Every job would give
+ * the same advice, so it is told once for a whole command. */
 #define ADVICE_KIND "advice"
-/* Copies the messages, less the advice that an earlier call has let through. */
+/* Appends the messages to `out`, less the advice that an earlier call has let through. */
 void drop_old_advice(const char *messages, clp_buf *out);
 
-/* Reads a whole input, which no output may then replace, or says why not. */
+/* Reads a whole input, or standard input for "-". No output may then replace that file. */
 exit_status read_input(const char *path, clp_buf *out);
 /* Fails if the guard has met a clash. */
 exit_status check_outputs_are_safe(void);
-/* Writes a whole output, to standard output for "-", or says why not. Plan it with the guard
- * before the first output is written. */
+/* Makes a folder for outputs, with its parents, unless it is there. */
+exit_status make_output_folder(const char *path);
+/* Writes a whole output, to standard output for "-". Every output must be planned with the guard
+ * before the first is written. */
 exit_status write_output(const char *path, clp_span data);
 /* The same, for a file that only its owner may read. */
 exit_status write_private_output(const char *path, clp_span data);
-/* Keeps a copy of an output for write_held_outputs, by which time all that is read is known. */
+/* Keeps a copy of an output for write_held_outputs. An output is held back while the command may
+ * still read files, since it might turn out to be one of them. */
 void hold_output(const char *path, clp_span data);
-/* Writes them in their order, up to the first failure. */
+/* Writes the held outputs in their order, up to the first failure. */
 exit_status write_held_outputs(void);
 /* Writes to standard output and frees `text`. */
 exit_status print_and_free(clp_buf *text);

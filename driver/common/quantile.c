@@ -4,9 +4,12 @@
 
 #include <stdlib.h>
 
-static int compare_doubles(const void *a, const void *b)
+static int compare_doubles(const void *left, const void *right)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    double a = *(const double *)left, b = *(const double *)right;
+    if (a < b)
+        return -1;
+    return a > b ? 1 : 0;
 }
 
 double quantile(double *values, size_t count, double share)

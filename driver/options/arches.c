@@ -5,12 +5,14 @@
 
 #include <string.h>
 
-/* Whether only the prefix is missing, or the part after a dash: dg2 is nearer to dg1 than to
- * dg2-g10 by its letters, but is another GPU. */
+/* Whether `name` is the `known` name without the vendor's prefix, or without the part after a dash.
+ * Such a name is a better guess than the nearest by its letters: dg2 is nearer to dg1 than to
+ * dg2-g10, but dg1 is another GPU. */
 static bool is_short_for(const char *name, const char *known, const char *prefix)
 {
-    const char *rest =
-        clp_after(known + (clp_starts_with(name, prefix) ? 0 : strlen(prefix)), name);
+    if (!clp_starts_with(name, prefix))
+        known += strlen(prefix);
+    const char *rest = clp_after(known, name);
     return rest && (!*rest || *rest == '-');
 }
 
@@ -36,8 +38,10 @@ static exit_status refuse_arch(const char *name)
     clp_list_join(&expected, "; or ", &text);
     if (nearest.best)
         clp_buf_printf(&text, ". Did you mean '%s'?", nearest.best);
-    fail(STATUS_BAD_USAGE, "--arch=%s: expected %s%s 'clpipe targets' lists the names", name,
-         text.data, nearest.best ? "" : ".");
+    else
+        clp_buf_putc(&text, '.');
+    fail(STATUS_BAD_USAGE, "--arch=%s: expected %s 'clpipe targets' lists the names", name,
+         text.data);
     clp_list_free(&expected);
     clp_list_free(&known);
     clp_buf_free(&text);

@@ -12,7 +12,8 @@
 enum { MOST_SOURCE_BYTES = 64 << 20 };
 
 typedef struct source_file {
-    clp_buf raw, text;
+    clp_buf raw;
+    clp_buf text; /* cleaned from `raw` when it is first needed */
     bool has_text;
 } source_file;
 
@@ -22,6 +23,7 @@ static source_file *find_file(const source_files *files, const char *path)
     return place == CLP_NOT_FOUND ? NULL : files->files[place];
 }
 
+/* The file takes over `raw`. It replaces an earlier file of that path. */
 static source_file *add_file(source_files *files, const char *path, clp_buf raw)
 {
     size_t place = clp_index_add(&files->paths, path);
@@ -41,17 +43,21 @@ void files_add_text(source_files *files, const char *path, clp_span text)
 exit_status files_read_input(source_files *files, const char *path, clp_span *data)
 {
     const source_file *file = find_file(files, path);
-    clp_buf raw = {0};
-    exit_status status = file ? STATUS_DONE : read_input(path, &raw);
-    if (status) {
-        clp_buf_free(&raw);
-        return status;
+    if (!file) {
+        clp_buf raw = {0};
+        exit_status status = read_input(path, &raw);
+        if (status) {
+            clp_buf_free(&raw);
+            return status;
+        }
+        /* Inputs are read before any header, so this path is not listed yet. */
+        if (!clp_equal(path, "-")) {
+            clp_list_add(&files->dependencies, path);
+            clp_index_add(&files->listed, path);
+        }
+        file = add_file(files, path, raw);
     }
-    if (!file && !clp_equal(path, "-")) { /* inputs are read before any header */
-        clp_list_add(&files->dependencies, path);
-        clp_index_add(&files->listed, path);
-    }
-    *data = clp_buf_span(&(file ? file : add_file(files, path, raw))->raw);
+    *data = clp_buf_span(&file->raw);
     return STATUS_DONE;
 }
 
@@ -64,55 +70,70 @@ static const char *without_dots(const char *path)
 
 void files_depend_on(source_files *files, const char *path)
 {
-    size_t known = files->listed.keys.count;
-    if (clp_index_add(&files->listed, without_dots(path)) == known)
-        clp_list_add(&files->dependencies, without_dots(path));
+    path = without_dots(path);
+    if (clp_index_find(&files->listed, path) != CLP_NOT_FOUND)
+        return;
+    clp_index_add(&files->listed, path);
+    clp_list_add(&files->dependencies, path);
 }
 
-static int load(source_files *files, const char *path, source_file **file)
+/* Reads the file and adds it. Returns NULL, with an errno in `error`, if it cannot be read. */
+static source_file *load(source_files *files, const char *path, int *error)
 {
     clp_buf raw = {0};
-    int error = clp_os_read(path, CLP_MAX_FILE_SIZE, &raw);
-    if (error)
+    *error = clp_os_read(path, CLP_MAX_FILE_SIZE, &raw);
+    if (*error) {
         clp_buf_free(&raw);
-    *file = error ? NULL : add_file(files, path, raw);
-    return error;
+        return NULL;
+    }
+    return add_file(files, path, raw);
 }
 
 void files_preload(source_files *files, const char *path)
 {
-    source_file *file;
-    if (!find_file(files, path) && !load(files, path, &file))
+    if (find_file(files, path))
+        return;
+    int ignored;
+    if (load(files, path, &ignored))
         files_depend_on(files, path);
+}
+
+static exit_status make_text(source_file *file, const char *path)
+{
+    if (file->has_text)
+        return STATUS_DONE;
+    if (file->raw.size > MOST_SOURCE_BYTES)
+        return fail(
+            STATUS_BAD_INPUT,
+            "%s has %zu MiB, and a text file may have %d MiB; large tables belong in a buffer",
+            path, file->raw.size >> 20, MOST_SOURCE_BYTES >> 20);
+    if (!clp_clean_text(clp_buf_span(&file->raw), &file->text))
+        return fail(STATUS_BAD_INPUT, "%s " CLP_NOT_TEXT ". Nor is it LLVM IR or SPIR-V", path);
+    file->has_text = true;
+    return STATUS_DONE;
 }
 
 bool files_read_text(source_files *files, const char *path, bool is_dependency, clp_span *text)
 {
     source_file *file = find_file(files, path);
     if (!file) {
-        int error = load(files, path, &file);
-        if (error && error != ENOENT && error != ENOTDIR && error != EISDIR)
-            warn("cannot read %s: %s", path, strerror(error));
-        if (error)
+        int error;
+        file = load(files, path, &error);
+        if (!file) {
+            bool is_missing = error == ENOENT || error == ENOTDIR || error == EISDIR;
+            if (!is_missing)
+                warn("cannot read %s: %s", path, strerror(error));
             return false;
+        }
         if (is_dependency)
             files_depend_on(files, path);
     }
-    if (file->raw.size > MOST_SOURCE_BYTES) {
-        fail(STATUS_BAD_INPUT,
-             "%s has %zu MiB, and a text file may have %d MiB; large tables belong in a buffer",
-             path, file->raw.size >> 20, MOST_SOURCE_BYTES >> 20);
+    if (make_text(file, path) != STATUS_DONE) {
         files->has_refused = true;
         return false;
     }
-    if (!file->has_text)
-        file->has_text = clp_clean_text(clp_buf_span(&file->raw), &file->text);
-    if (!file->has_text) {
-        fail(STATUS_BAD_INPUT, "%s " CLP_NOT_TEXT ". Nor is it LLVM IR or SPIR-V", path);
-        files->has_refused = true;
-    }
     *text = clp_buf_span(&file->text);
-    return file->has_text;
+    return true;
 }
 
 void files_free(source_files *files)
@@ -129,16 +150,30 @@ void files_free(source_files *files)
     *files = (source_files){0};
 }
 
-bool files_is_source(const compile_options *o, const char *path, clp_span data)
+/* LLVM IR as text has no signature, so it is known by its ending or by how it usually starts. A
+ * file with the ending of another compiled form is no source either, whatever it holds. */
+static bool looks_compiled(const char *path, clp_span data)
 {
-    if (o->language)
-        return !clp_has_word("ir spir", o->language) && clp_sniff_form(data) == CLP_SOURCE;
-    bool looks_like_ir = clp_span_starts(data, "; ModuleID") || clp_span_starts(data, "target ") ||
-                         clp_span_starts(data, "source_filename");
-    static const char *const endings[] = {".ll", ".bc", ".spv", ".spir", ".spvasm", ".clb"};
-    for (size_t i = 0; i < CLP_COUNT(endings); i++)
-        looks_like_ir |= clp_os_equal_ignoring_case(clp_path_ending(path), endings[i]);
-    return !looks_like_ir && !clp_is_bundle(data) && clp_sniff_form(data) == CLP_SOURCE;
+    static const char *const STARTS[] = {"; ModuleID", "target ", "source_filename"};
+    static const char *const ENDINGS[] = {".ll", ".bc", ".spv", ".spir", ".spvasm", ".clb"};
+    for (size_t i = 0; i < CLP_COUNT(ENDINGS); i++)
+        if (clp_os_equal_ignoring_case(clp_path_ending(path), ENDINGS[i]))
+            return true;
+    return clp_span_starts_any(data, STARTS, CLP_COUNT(STARTS)) || clp_is_bundle(data);
+}
+
+bool files_is_source(const char *language, const char *path, clp_span data)
+{
+    bool is_compiled = language ? clp_has_word("ir spir", language) : looks_compiled(path, data);
+    return !is_compiled && clp_sniff_form(data) == CLP_SOURCE;
+}
+
+bool files_are_same(const char *a, const char *b)
+{
+    clp_file_info first, second;
+    if (clp_os_info(a, &first) != 0 || clp_os_info(b, &second) != 0)
+        return false;
+    return first.device == second.device && first.inode == second.inode;
 }
 
 const char *files_header_folder(void)
@@ -147,4 +182,9 @@ const char *files_header_folder(void)
     if (!folder.size && clp_os_own_folder(&folder) == 0)
         clp_buf_puts(&folder, "/include");
     return clp_buf_str(&folder);
+}
+
+bool files_is_own_header(const char *path)
+{
+    return clp_starts_with(path, files_header_folder());
 }

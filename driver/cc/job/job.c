@@ -5,78 +5,125 @@
 target_options job_target_options(const compile_options *o, const output_plan *plan,
                                   const clp_list *arches)
 {
+    const code_options *code = &o->code;
+    const char *address_bits = code->target.address_bits;
     return (target_options){
-        .build = &o->code.source.build,
-        .flags = &o->code.flags,
+        .build = &code->source.build,
+        .flags = &code->flags,
         .arches = arches,
-        .disabled = &o->code.pipeline.disabled,
-        .address_bits =
-            o->code.target.address_bits ? clp_number_after(o->code.target.address_bits, "") : 0,
+        .disabled = &code->pipeline.disabled,
+        .address_bits = address_bits ? clp_number_after(address_bits, "") : 0,
         .is_object = o->output.object,
         .wants_text = plan->wrap == WRAP_TEXT,
-        .is_bundled = plan->wrap != WRAP_TEXT && plan->wrap != WRAP_NONE,
+        .is_bundled = output_is_bundle(plan),
     };
 }
 
-/* A file that is included first may be a pipe, which only one unit could read. */
 exit_status job_read_inputs(job *j)
 {
-    clp_span data;
-    exit_status status = STATUS_DONE;
-    for (size_t i = 0; !status && i < j->input_count; i++)
-        status = files_read_input(&j->files, j->inputs[i], &data);
-    for (size_t i = 0; !status && i < j->options->code.source.includes.count; i++)
-        files_preload(&j->files, j->options->code.source.includes.items[i]);
-    return status;
+    for (size_t i = 0; i < j->input_count; i++) {
+        clp_span data;
+        exit_status status = files_read_input(&j->files, j->inputs[i], &data);
+        if (status)
+            return status;
+    }
+    /* The file of an -include may be a pipe, which only one of the units could read. */
+    const clp_list *includes = &j->options->code.source.includes;
+    for (size_t i = 0; i < includes->count; i++)
+        files_preload(&j->files, includes->items[i]);
+    return STATUS_DONE;
 }
 
-/* The source goes with the last target that is used, since Clang must say what it includes. */
+static bool uses_target(const job *j, const target *t)
+{
+    if (j->plan->goal == GOAL_LIBRARY)
+        return clp_equal(t->name, j->options->internal.library_for);
+    return t->forms & j->plan->forms;
+}
+
+/* The place in TARGETS of the last target that the job uses. A job that uses none, as with
+ * --emit=source, gets the last of all, which is the portable target. */
 static size_t last_target(const job *j)
 {
-    const char *named = j->options->internal.library_for;
-    for (size_t i = TARGET_COUNT; i-- > 0;)
-        if (named ? clp_equal(TARGETS[i]->name, named) : (TARGETS[i]->forms & j->plan->forms) != 0)
-            return i;
+    for (size_t i = TARGET_COUNT; i > 0; i--)
+        if (uses_target(j, TARGETS[i - 1]))
+            return i - 1;
     return TARGET_COUNT - 1;
 }
 
-size_t job_most_units(const compile_options *o)
+size_t job_most_units(const code_options *o)
 {
-    return (o->code.source.variants.count + 1) * (TARGET_COUNT + o->code.target.arches.count);
+    return (o->source.variants.count + 1) * (TARGET_COUNT + o->target.arches.count);
 }
 
-/* Only the first of a target's units gets the source. Returns the end of those that it added. */
-static unit_request *add_units(unit_request *end, unit_request unit, bool is_single)
+typedef struct {
+    unit_request *items; /* with room for job_most_units */
+    size_t count;
+} unit_list;
+
+static void add_unit(unit_list *units, unit_request unit)
 {
-    const clp_list *all = &unit.job->options->code.target.arches;
-    clp_list own = {0};
-    if (unit.target->compiles_each_arch)
-        clp_arches_of(unit.target->forms, all, &own);
-    for (size_t i = 0; i == 0 || (!is_single && i < own.count); i++) {
-        for (size_t k = 0; own.count && k < all->count; k++)
-            unit.arch = clp_equal(all->items[k], own.items[i]) ? all->items[k] : unit.arch;
-        *end++ = unit;
-        unit.forms &= unit.target->forms;
+    CLP_ASSERT(units->count < job_most_units(&unit.job->options->code));
+    units->items[units->count] = unit;
+    units->count++;
+}
+
+/* The options' own string for that architecture, which outlasts the units. */
+static const char *lasting_name(const clp_list *all_arches, const char *arch)
+{
+    size_t i = 0;
+    while (!clp_equal(all_arches->items[i], arch)) {
+        i++;
+        CLP_ASSERT(i < all_arches->count);
     }
-    clp_list_free(&own);
-    return end;
+    return all_arches->items[i];
+}
+
+/* Adds `unit`, or a unit for each architecture if the target compiles those apart. */
+static void add_units_of_target(unit_list *units, unit_request unit)
+{
+    const clp_list *all_arches = &unit.job->options->code.target.arches;
+    clp_list arches = {0};
+    if (unit.target->compiles_each_arch)
+        clp_arches_of(unit.target->forms, all_arches, &arches);
+    if (!arches.count)
+        add_unit(units, unit);
+    for (size_t i = 0; i < arches.count; i++) {
+        unit.arch = lasting_name(all_arches, arches.items[i]);
+        add_unit(units, unit);
+        if (unit.job->plan->has_one_unit)
+            break;
+        unit.forms &= ~CLP_FORM_BIT(CLP_SOURCE); /* one source image is enough */
+    }
+    clp_list_free(&arches);
+}
+
+/* The source image has no target, but needs Clang to say which headers the program includes. So the
+ * last target's unit makes that image too. */
+static void add_units_of_variant(unit_list *units, const job *j, size_t variant)
+{
+    size_t last = last_target(j);
+    size_t first = j->plan->has_one_unit ? last : 0;
+    for (size_t i = first; i <= last; i++) {
+        clp_form_set forms = TARGETS[i]->forms;
+        if (i == last)
+            forms |= CLP_FORM_BIT(CLP_SOURCE);
+        unit_request unit = {
+            .job = j, .variant = variant, .target = TARGETS[i], .forms = forms & j->plan->forms};
+        if (unit.forms || j->plan->has_one_unit)
+            add_units_of_target(units, unit);
+    }
 }
 
 unit_request *job_units(const job *j, size_t *count)
 {
-    const compile_options *o = j->options;
-    bool is_single = o->output.preprocess || o->internal.describe || o->internal.library_for;
-    size_t variants =
-        o->code.source.variants.count && !is_single ? o->code.source.variants.count : 1;
-    size_t last = last_target(j);
-    unit_request *units = clp_zalloc(job_most_units(o), sizeof *units), *end = units;
-    for (size_t variant = 0; variant < variants; variant++)
-        for (size_t i = is_single ? last : 0; i <= last; i++) {
-            clp_form_set forms = TARGETS[i]->forms | (i == last ? CLP_FORM_BIT(CLP_SOURCE) : 0);
-            unit_request unit = {j, variant, TARGETS[i], .forms = forms & j->plan->forms};
-            if (is_single || unit.forms)
-                end = add_units(end, unit, is_single);
-        }
-    *count = (size_t)(end - units);
-    return units;
+    const code_options *o = &j->options->code;
+    size_t variant_count = o->source.variants.count;
+    if (!variant_count || j->plan->has_one_unit)
+        variant_count = 1;
+    unit_list units = {.items = clp_zalloc(job_most_units(o), sizeof *units.items)};
+    for (size_t variant = 0; variant < variant_count; variant++)
+        add_units_of_variant(&units, j, variant);
+    *count = units.count;
+    return units.items;
 }

@@ -7,23 +7,23 @@
 
 #include <string.h>
 
-static bool is_same_file(const char *a, const char *b)
+/* IR may be optimised in place, as in `clpipe k.bc -o k.bc`, but only when -o asks for that. */
+static bool is_optimised_in_place(const job *j, const char *input, const char *path)
 {
-    clp_file_info first, second;
-    return clp_os_info(a, &first) == 0 && clp_os_info(b, &second) == 0 &&
-           first.device == second.device && first.inode == second.inode;
+    const compile_options *o = j->options;
+    bool writes_ir = j->plan->goal != GOAL_PREPROCESS &&
+                     clp_has_word(".bc .ll .spv .spir", clp_path_ending(j->output));
+    /* Nothing has been read yet, so a file is judged by its name. */
+    bool may_be_ir = clp_equal(input, "-") || !files_is_source(o->language, path, clp_span_of(""));
+    return o->output.path && writes_ir && may_be_ir && files_are_same(path, j->output);
 }
 
-/* IR may be optimised in place, but only when -o asks for that. */
 static void note_inputs(const job *j)
 {
-    bool writes_ir = j->options->output.path && !j->options->output.preprocess &&
-                     clp_has_word(".bc .ll .spv .spir", clp_path_ending(j->output));
     for (size_t i = 0; i < j->input_count; i++) {
-        bool is_stream = clp_equal(j->inputs[i], "-");
-        const char *path = is_stream ? CLP_STANDARD_INPUT_PATH : j->inputs[i];
-        if (writes_ir && (is_stream || !files_is_source(j->options, path, clp_span_of(""))) &&
-            is_same_file(path, j->output))
+        const char *input = j->inputs[i];
+        const char *path = clp_equal(input, "-") ? CLP_STANDARD_INPUT_PATH : input;
+        if (is_optimised_in_place(j, input, path))
             guard_allow_in_place(path);
         guard_note_read(path);
     }
@@ -31,21 +31,27 @@ static void note_inputs(const job *j)
 
 void outputs_temp_stem(const job *j, clp_buf *stem)
 {
-    const char *base = clp_equal(j->output, "-") ? clp_path_base(j->inputs[0]) : j->output;
-    base = clp_equal(base, "-") ? "a" : base;
+    const char *base = j->output;
+    if (clp_equal(base, "-"))
+        base = clp_path_base(j->inputs[0]);
+    if (clp_equal(base, "-"))
+        base = "a";
     clp_buf_add(stem, base, (size_t)(clp_path_ending(base) - base));
 }
 
-/* Whether this follows the stem in such a name: ".3-optimise.ll", perhaps after ".variant0". */
+/* Whether this can follow the stem in a file of --save-temps, as ".3-optimise.ll" and
+ * ".variant0.3-optimise.ll" can. */
 static bool is_temp_ending(const char *ending)
 {
     static const char digits[] = "0123456789";
     const char *number = clp_after(ending, ".variant");
-    ending = number ? number + strspn(number, digits) : ending;
+    if (number)
+        ending = number + strspn(number, digits);
     return *ending == '.' && strspn(ending + 1, digits) == 1 && ending[2] == '-';
 }
 
-/* The stages that will run are not known yet, so each file with such a name counts. */
+/* Which stages will run is not known yet, so every existing file that --save-temps might replace is
+ * planned. */
 static void plan_temps(const job *j)
 {
     clp_buf stem = {0}, path = {0};
@@ -76,7 +82,7 @@ static void note_each(const clp_list *paths, void (*note)(const char *))
 exit_status outputs_plan(const job *jobs, size_t count)
 {
     const compile_options *o = jobs->options;
-    if (clp_equal(jobs->output, "-") && !o->output.preprocess && !jobs->plan->is_text &&
+    if (clp_equal(jobs->output, "-") && !jobs->plan->is_text &&
         clp_os_is_terminal(CLP_STANDARD_OUTPUT))
         return fail(STATUS_BAD_USAGE, "will not write binary data to a terminal; -S gives text");
     note_each(&o->internal.was_read, guard_note_read);

@@ -1,5 +1,5 @@
-/* A packed result is the dependencies, the stats and a bundle. A list has a NUL after each item,
- * and one more. */
+/* A packed result is the list of dependencies, the list of stats and a bundle. Each item of a list
+ * is followed by a NUL, and an empty item ends the list. */
 #include "cc/job/result.h"
 
 #include <string.h>
@@ -11,7 +11,7 @@ static void pack_list(const clp_list *list, clp_buf *bytes)
     clp_buf_putc(bytes, '\0');
 }
 
-/* Returns what follows the list. */
+/* Calls `add` for each item of the packed list at `at`. Returns what follows the list. */
 static const char *unpack_list(const char *at, void (*add)(clp_list *, const char *),
                                clp_list *list)
 {
@@ -32,12 +32,15 @@ void result_pack(const unit_result *result, clp_buf *bytes)
 
 void result_add_packed(unit_result *all, clp_span bytes)
 {
-    bool is_first = !all->dependencies.count;
-    const char *at =
-        unpack_list(bytes.data, is_first ? clp_list_add : clp_list_add_once, &all->dependencies);
+    const char *at = bytes.data;
+    /* One unit's list repeats no path, so the first list can skip the slow search for each. */
+    if (all->dependencies.count)
+        at = unpack_list(at, clp_list_add_once, &all->dependencies);
+    else
+        at = unpack_list(at, clp_list_add, &all->dependencies);
     at = unpack_list(at, clp_list_add, &all->stats);
     clp_bundle bundle;
-    clp_buf ignored = {0}; /* result_pack wrote it */
+    clp_buf ignored = {0}; /* result_pack wrote the bundle, so it is whole */
     clp_bundle_read((clp_span){at, bytes.size - (size_t)(at - bytes.data)}, &bundle, &ignored);
     for (size_t i = 0; i < bundle.count; i++)
         clp_bundle_add(&all->bundle, &bundle.images[i]);

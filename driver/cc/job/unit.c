@@ -5,18 +5,44 @@
 
 #include <stdio.h>
 
-const char *unit_level(const compile_options *o, bool is_fallback)
+const char *unit_level(const code_options *o, bool is_fallback)
 {
-    if (is_fallback || clp_list_has(&o->code.source.build, "-cl-opt-disable"))
+    if (is_fallback || clp_list_has(&o->source.build, "-cl-opt-disable"))
         return "0";
-    return o->code.pipeline.level ? o->code.pipeline.level : "2";
+    return o->pipeline.level ? o->pipeline.level : "2";
+}
+
+bool unit_has_level(const unit *u, const char *level)
+{
+    return clp_equal(unit_level(&u->options->code, u->request.is_fallback), level);
+}
+
+const char *unit_standard(const unit *u)
+{
+    const char *standard = clp_list_value(&u->build, "-cl-std=");
+    CLP_ASSERT(standard != NULL);
+    return standard;
+}
+
+const char *unit_variant(const unit *u)
+{
+    const clp_list *variants = &u->options->code.source.variants;
+    if (!variants->count)
+        return "";
+    CLP_ASSERT(u->request.variant < variants->count);
+    return variants->items[u->request.variant];
+}
+
+bool unit_is_quiet(const unit *u)
+{
+    return clp_list_has(&u->build, "-w");
 }
 
 void unit_tell(unit *u, const char *place, const char *kind, const char *text)
 {
     clp_buf line = {0};
     clp_buf_printf(&line, "%s: %s: %s\n", place, kind, text);
-    if (!clp_list_has(&u->build, "-w") && !clp_list_has(&u->told, line.data))
+    if (!unit_is_quiet(u) && !clp_list_has(&u->told, line.data))
         say("%s", line.data);
     clp_list_add_once(&u->told, line.data);
     clp_buf_free(&line);
@@ -45,29 +71,53 @@ exit_status status_of_target(target_status status)
     return statuses[status];
 }
 
-/* Reports one reason, for all the forms that have it. */
-static exit_status leave_out(unit *u, const char *reason)
+/* Marks the forms that the target refused for `reason` as reported, and appends their titles. */
+static void take_refused(unit *u, const char *reason, clp_buf *titles)
 {
-    clp_form_set planned = u->request.job->plan->forms;
+    FOR_FORMS (form, CLP_ALL_FORMS) {
+        if (!clp_equal(clp_buf_str(&u->code.refusals[form]), reason))
+            continue;
+        if (titles->size)
+            clp_buf_puts(titles, " or ");
+        clp_buf_puts(titles, CLP_FORMS[form]->title);
+        u->refused |= CLP_FORM_BIT(form);
+    }
+}
+
+/* Gives one message for all the forms that were refused for `reason`. */
+static exit_status report_refusal(unit *u, const char *reason)
+{
     const char *vendor = u->request.target->vendor;
+    bool has_source = u->plan->forms & CLP_FORM_BIT(CLP_SOURCE);
     clp_buf titles = {0};
-    FOR_FORMS (form, CLP_ALL_FORMS)
-        if (clp_equal(clp_buf_str(&u->code.refusals[form]), reason)) {
-            clp_buf_printf(&titles, "%s%s", titles.size ? " or " : "", CLP_FORMS[form]->title);
-            u->refused |= CLP_FORM_BIT(form);
-        }
-    bool has_source = planned & CLP_FORM_BIT(CLP_SOURCE);
-    if (vendor && has_source && !u->code.forms)
-        clp_buf_printf(&titles, ", so %s will get the source", vendor);
+    take_refused(u, reason, &titles);
+    bool has_other_form = u->plan->forms & ~u->refused;
     exit_status status = STATUS_DONE;
-    if (u->options->code.job.strict || !(planned & ~u->refused))
-        status = fail(
-            STATUS_BAD_INPUT, "%s: %s%s", u->name, reason,
-            vendor && !has_source ? ". A bundle with --emit=source serves it from the source" : "");
-    else
+    if (u->options->code.job.strict || !has_other_form) {
+        const char *advice = "";
+        if (vendor && !has_source)
+            advice = ". A bundle with --emit=source serves it from the source";
+        status = fail(STATUS_BAD_INPUT, "%s: %s%s", u->name, reason, advice);
+    } else {
+        if (vendor && has_source && !u->code.forms)
+            clp_buf_printf(&titles, ", so %s will get the source", vendor);
         warn("%s: the bundle has no %s: %s", u->name, titles.data, reason);
+    }
     clp_buf_free(&titles);
     return status;
+}
+
+static exit_status report_new_refusals(unit *u)
+{
+    FOR_FORMS (form, CLP_ALL_FORMS) {
+        const clp_buf *reason = &u->code.refusals[form];
+        if (!reason->size || (u->refused & CLP_FORM_BIT(form)))
+            continue;
+        exit_status status = report_refusal(u, reason->data);
+        if (status)
+            return status;
+    }
+    return STATUS_DONE;
 }
 
 exit_status unit_report(unit *u, target_status status)
@@ -82,16 +132,14 @@ exit_status unit_report(unit *u, target_status status)
         (void)snprintf(u->progress->bug, sizeof u->progress->bug, "%s", code->error.data);
     if (status)
         return fail(status_of_target(status), "%s: %s", u->name, clp_buf_str(&code->error));
-    FOR_FORMS (form, CLP_ALL_FORMS)
-        if (code->refusals[form].size && !(u->refused & CLP_FORM_BIT(form)) &&
-            leave_out(u, code->refusals[form].data))
-            return STATUS_BAD_INPUT;
-    return STATUS_DONE;
+    return report_new_refusals(u);
 }
 
 exit_status unit_run_step(unit *u, target_step *step)
 {
-    return u->code.forms ? unit_report(u, step(&u->code)) : STATUS_DONE;
+    if (!u->code.forms)
+        return STATUS_DONE;
+    return unit_report(u, step(&u->code));
 }
 
 const char *unit_keep(unit *u, clp_buf *text)

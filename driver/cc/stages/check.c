@@ -1,4 +1,5 @@
-/* Whether the optimised module is a whole OpenCL program. */
+/* Checks that the optimised module is a whole OpenCL program: that it defines all that it uses, but
+ * for builtins, and that no function calls itself, directly or through others. */
 #include "base/map.h"
 #include "cc/stages/stages.h"
 #include "frontend/own_functions.h"
@@ -28,9 +29,24 @@ static bool is_unresolved(LLVMValueRef symbol, const target *t)
            !builtin_is_known(ir_name(symbol)) && !clp_has_word(t->own_functions, ir_name(symbol));
 }
 
+static exit_status check_resolved(const unit *u)
+{
+    exit_status status = STATUS_DONE;
+    FOR_FUNCTIONS (function, u->code.module)
+        if (is_unresolved(function, u->request.target))
+            status = report_unresolved(u, function);
+    FOR_GLOBALS (global, u->code.module)
+        if (is_unresolved(global, u->request.target))
+            status = report_unresolved(u, global);
+    return status;
+}
+
+/* The state of a function that the search has met: the search is still among its callees, or has
+ * found no recursion there. */
 enum { ON_PATH, CLEARED };
 
-/* A function that `function` reaches and that calls itself, or NULL. */
+/* Searches the calls depth first. Returns a function that `function` reaches and that calls itself,
+ * or NULL. */
 static LLVMValueRef find_recursion(LLVMValueRef function, clp_map *states)
 {
     size_t state;
@@ -39,7 +55,9 @@ static LLVMValueRef find_recursion(LLVMValueRef function, clp_map *states)
     clp_map_put(states, function, ON_PATH);
     FOR_BODY (instruction, function) {
         LLVMValueRef callee = ir_callee(instruction);
-        LLVMValueRef found = callee ? find_recursion(callee, states) : NULL;
+        if (!callee)
+            continue;
+        LLVMValueRef found = find_recursion(callee, states);
         if (found)
             return found;
     }
@@ -47,23 +65,24 @@ static LLVMValueRef find_recursion(LLVMValueRef function, clp_map *states)
     return NULL;
 }
 
+static exit_status check_no_recursion(const unit *u)
+{
+    clp_map states = {0};
+    LLVMValueRef recursive = NULL;
+    FOR_FUNCTIONS (function, u->code.module)
+        if (!recursive)
+            recursive = find_recursion(function, &states);
+    clp_map_free(&states);
+    if (recursive)
+        return fail(STATUS_BAD_INPUT, "%s: '%s' calls itself, and OpenCL has no recursion", u->name,
+                    own_function_name(ir_name(recursive)));
+    return STATUS_DONE;
+}
+
 exit_status check_program(const unit *u)
 {
     exit_status status = STATUS_DONE;
-    clp_map states = {0};
-    LLVMValueRef recursive = NULL;
-    FOR_FUNCTIONS (function, u->code.module) {
-        if (!u->options->output.object && is_unresolved(function, u->request.target))
-            status = report_unresolved(u, function);
-        if (!recursive)
-            recursive = find_recursion(function, &states);
-    }
-    FOR_GLOBALS (global, u->code.module)
-        if (!u->options->output.object && is_unresolved(global, u->request.target))
-            status = report_unresolved(u, global);
-    if (recursive)
-        status = fail(STATUS_BAD_INPUT, "%s: '%s' calls itself, and OpenCL has no recursion",
-                      u->name, own_function_name(ir_name(recursive)));
-    clp_map_free(&states);
-    return status;
+    if (!u->options->output.object) /* an object's symbols are resolved when it is linked */
+        status = check_resolved(u);
+    return worse_status(status, check_no_recursion(u));
 }

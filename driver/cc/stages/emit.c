@@ -1,6 +1,8 @@
-/* The emit stage: the target writes the module in each form that was asked for. */
+/* The emit stage: the target writes the module in each form that was asked for, and each result
+ * becomes an image of the unit's bundle. */
 #include "cc/stages/stages.h"
 
+/* For --save-temps: keeps output that failed validation, so that the bug can be studied. */
 static void save_invalid(const unit *u)
 {
     clp_buf ending = {0};

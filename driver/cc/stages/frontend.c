@@ -1,11 +1,9 @@
 #include "cc/stages/frontend.h"
 
 #include "cc/stages/answers.h"
-#include "cc/stages/late.h"
 #include "cc/stages/macros.h"
 #include "cc/stages/observe.h"
 #include "cc/stages/profile.h"
-#include "cc/stages/stages.h"
 #include "frontend/clang.h"
 #include "frontend/own_functions.h"
 #include "os/os.h"
@@ -13,14 +11,12 @@
 #include "seam/frontend.h"
 #include "source/option_table.h"
 
-#include <string.h>
-
+/* The paths by which Clang knows two files that are not on the disk. */
 static const char PRELUDE[] = "/<clpipe profile>";
 static const char STANDARD_INPUT[] = "<stdin>";
 
 /* clang-format off */
 static const char *const FIXED_ARGS[] = {
-    "-x", "cl",
     "-disable-free",             /* the process is about to end */
     "-nostdsysteminc", "-nobuiltininc", /* the host's headers are no device's */
     "-finclude-default-header",  /* types and macros */
@@ -45,9 +41,10 @@ void frontend_prepare(void)
 
 static bool read_file(void *user, const char *path, const char **text, size_t *size)
 {
+    unit *u = user;
     clp_span found;
-    if (!files_read_text(&((unit *)user)->files, path,
-                         !clp_starts_with(path, files_header_folder()), &found))
+    bool is_dependency = !files_is_own_header(path);
+    if (!files_read_text(&u->files, path, is_dependency, &found))
         return false;
     *text = found.data;
     *size = found.size;
@@ -57,13 +54,19 @@ static bool read_file(void *user, const char *path, const char **text, size_t *s
 static void note_inclusion(void *user, const char *includer, unsigned line, const char *path)
 {
     unit *u = user;
-    clp_list_addf(&u->inclusions, "%u:%s", line, includer);
-    clp_list_add(&u->inclusions, path);
+    clp_reserve(&u->inclusions, &u->inclusion_capacity, u->inclusion_count + 1,
+                sizeof *u->inclusions);
+    inclusion *added = &u->inclusions[u->inclusion_count];
+    u->inclusion_count++;
+    clp_buf_puts(&added->includer, includer);
+    clp_buf_puts(&added->header, path);
+    added->line = line;
 }
 
 static bool wants_kernel(void *user, const char *name)
 {
-    const clp_list *chosen = &((const unit *)user)->options->code.source.kernels;
+    const unit *u = user;
+    const clp_list *chosen = &u->options->code.source.kernels;
     return !chosen->count || clp_list_has(chosen, name);
 }
 
@@ -73,10 +76,10 @@ static const char *spell_for_clang(const char *option)
     return clp_equal(option, "-cl-std=CL3.1") ? "-cl-std=CL3.0" : option;
 }
 
-static void add_code_args(const unit *u, clp_list *args)
+static void add_optimisation_args(const unit *u, clp_list *args)
 {
-    const compile_options *o = u->options;
-    const char *level = unit_level(u->options, u->request.is_fallback);
+    const code_options *o = &u->options->code;
+    const char *level = unit_level(o, u->request.is_fallback);
     /* At its own -O0, Clang drops C99 inline bodies and marks every function noinline and optnone,
      * which would bind the driver. No pass of Clang's runs at any level. */
     if (clp_equal(level, "0"))
@@ -84,18 +87,24 @@ static void add_code_args(const unit *u, clp_list *args)
     else
         clp_list_addf(args, "-O%s", level);
     /* At -O1, Clang would mark every loop as one that must stay rolled. */
-    if (clp_equal(level, "1") && o->code.pipeline.unroll_threshold != NO_LIMIT)
+    if (clp_equal(level, "1") && o->pipeline.unroll_threshold != NO_LIMIT)
         clp_list_add(args, "-funroll-loops");
-    if (o->code.source.no_strict_aliasing || clp_equal(level, "0"))
+    if (o->source.no_strict_aliasing || clp_equal(level, "0"))
         clp_list_add(args, "-relaxed-aliasing");
-    /* Errors since Clang 16 and 22, which drivers and the kernels written for them take as
-     * warnings. */
+}
+
+static void add_code_args(const unit *u, clp_list *args)
+{
+    const code_options *o = &u->options->code;
+    add_optimisation_args(u, args);
+    /* These are errors since Clang 16 and 22, but drivers, and so the kernels that were written for
+     * them, take them as warnings. */
     if (!clp_list_has(&u->build, "-Werror"))
         clp_list_split(args, "-Wno-error=incompatible-pointer-types -Wno-error=int-conversion",
                        " ");
     if (!u->has_names)
         clp_list_add(args, "-discard-value-names");
-    if (o->code.pipeline.debug && !o->code.pipeline.strip) {
+    if (o->pipeline.debug && !o->pipeline.strip) {
         clp_list_split(args, "-debug-info-kind=limited -dwarf-version=4", " ");
         clp_list_addf(args, "-fdebug-prefix-map=%s=clpipe", files_header_folder());
     }
@@ -104,32 +113,47 @@ static void add_code_args(const unit *u, clp_list *args)
             clp_list_add(args, spell_for_clang(u->build.items[i]));
 }
 
-static exit_status make_args(unit *u, const char *path, clp_span source, uint64_t early,
-                             clp_list *args)
+/* Adds the prelude to the unit's files, and adds the arguments that the profile needs. */
+static exit_status make_prelude(unit *u, const frontend_request *request, clp_span source,
+                                clp_list *args)
 {
-    const char *standard = clp_list_value(&u->build, "-cl-std=");
-    for (size_t i = 0; i < CLP_COUNT(FIXED_ARGS); i++)
-        clp_list_add(args, clp_equal(FIXED_ARGS[i], "cl") && strchr(standard, '+') ? "clcpp"
-                                                                                   : FIXED_ARGS[i]);
-    u->read_as->add_clang_args(&u->code.options, args); /* which may override those */
-    if (use_colour)
-        clp_list_add(args, "-fcolor-diagnostics");
-    add_code_args(u, args);
     clp_buf prelude = {0};
-    exit_status status = profile_apply(&u->profile, standard, &u->files, args, &prelude);
-    answers_write_prelude(u, path, source, &prelude);
-    const clp_late_set *late = &u->options->code.source.late;
-    late_write_prelude(late, early, &prelude);
-    clp_list_addf(args, "-isystem%s", files_header_folder());
-    clp_list_addf(args, "-include%s", PRELUDE);
+    exit_status status = profile_apply(&u->profile, unit_standard(u), &u->files, args, &prelude);
+    answers_write_prelude(u, request->path, source, &prelude);
+    clp_buf_puts(&prelude, request->definitions);
     files_add_text(&u->files, PRELUDE, clp_buf_span(&prelude));
     clp_buf_free(&prelude);
-    for (size_t i = 0; i < u->options->code.source.includes.count; i++)
-        clp_list_addf(args, "-include%s", u->options->code.source.includes.items[i]);
+    return status;
+}
+
+static void add_file_args(const clp_list *includes, const char *path, clp_list *args)
+{
+    clp_list_addf(args, "-isystem%s", files_header_folder());
+    clp_list_addf(args, "-include%s", PRELUDE);
+    for (size_t i = 0; i < includes->count; i++)
+        clp_list_addf(args, "-include%s", includes->items[i]);
     clp_list_add(args, "-I."); /* drivers look in the current folder too */
     clp_list_add(args, "-main-file-name");
     clp_list_add(args, clp_path_base(path));
-    clp_list_addf(args, "%s%s", *path == '-' ? "./" : "", path);
+    if (*path == '-') /* which Clang would take for an option */
+        clp_list_addf(args, "./%s", path);
+    else
+        clp_list_add(args, path);
+}
+
+static exit_status make_args(unit *u, const frontend_request *request, clp_span source,
+                             clp_list *args)
+{
+    clp_list_add(args, "-x");
+    clp_list_add(args, profile_is_cpp(unit_standard(u)) ? "clcpp" : "cl");
+    for (size_t i = 0; i < CLP_COUNT(FIXED_ARGS); i++)
+        clp_list_add(args, FIXED_ARGS[i]);
+    u->read_as->add_clang_args(&u->code.options, args); /* which may override the fixed ones */
+    if (use_colour)
+        clp_list_add(args, "-fcolor-diagnostics");
+    add_code_args(u, args);
+    exit_status status = make_prelude(u, request, source, args);
+    add_file_args(&u->options->code.source.includes, request->path, args);
     return status;
 }
 
@@ -141,104 +165,97 @@ static void show_args(const clp_list *args)
     clp_buf_free(&text);
 }
 
-/* Preprocesses into `text` if that is not NULL, else compiles into `module`. With `early`, as for
- * late_write_prelude, it is only a trial, and prints nothing. */
-static exit_status run_clang(unit *u, const char *path, const uint64_t *early, clp_buf *text,
-                             LLVMModuleRef *module)
+/* Reads the source, and makes Clang's arguments. For standard input, it changes the request's path
+ * to the one that Clang will know the source by. */
+static exit_status prepare(unit *u, frontend_request *request, clp_list *args)
 {
-    const compile_options *o = u->options;
     clp_span source;
-    if (clp_equal(path, "-") && !files_read_input(&u->files, path, &source))
-        files_add_text(&u->files, path = STANDARD_INPUT, source);
-    if (!files_read_text(&u->files, path, true, &source))
+    if (clp_equal(request->path, "-")) {
+        exit_status status = files_read_input(&u->files, "-", &source);
+        if (status)
+            return status;
+        files_add_text(&u->files, STANDARD_INPUT, source);
+        request->path = STANDARD_INPUT;
+    }
+    if (!files_read_text(&u->files, request->path, true, &source))
         return STATUS_BAD_INPUT;
-    clp_list args = {0};
-    exit_status status = make_args(u, path, source, early ? *early : 0, &args);
-    if (o->code.job.verbose && !early)
-        show_args(&args);
-    bool is_whole_program = u->request.job->input_count == 1 && !o->output.object;
-    seam_frontend frontend = {
-        .args = (const char *const *)args.items,
-        .arg_count = args.count,
+    exit_status status = make_args(u, request, source, args);
+    if (u->options->code.job.verbose && !request->is_trial)
+        show_args(args);
+    return status;
+}
+
+/* What the seam needs to run Clang: the arguments, and the functions that Clang calls back. */
+static seam_frontend settings_of(unit *u, const clp_list *args, bool is_trial)
+{
+    const code_options *o = &u->options->code;
+    seam_frontend settings = {
+        .args = (const char *const *)args->items,
+        .arg_count = args->count,
         .prelude = PRELUDE,
         .own_headers = files_header_folder(),
         .user = u,
         .read_file = read_file,
-        .bracket_depth =
-            o->code.source.bracket_depth == UNSET ? 0 : (unsigned)o->code.source.bracket_depth,
-        .is_silent = early,
-        .met_error = early ? NULL : message_on_error,
-        .included = u->request.forms & CLP_FORM_BIT(CLP_SOURCE) ? note_inclusion : NULL,
-        .parsed = early ? NULL : macros_note,
+        .is_silent = is_trial,
         .declared = own_function_claim,
         .always_track_lines = observe_has_remarks(o),
-        .wants_kernel = is_whole_program ? wants_kernel : NULL,
     };
-    if (!status && (text ? !seam_preprocess(&frontend, ir_writer(text))
-                         : !(*module = seam_compile(&frontend, u->context))))
-        status = STATUS_BAD_INPUT;
-    /* Clang takes a refused header for a missing one, and may have found another of its name. */
-    if (u->files.has_refused)
-        status = STATUS_BAD_INPUT;
+    if (o->source.bracket_depth != UNSET)
+        settings.bracket_depth = (unsigned)o->source.bracket_depth;
+    if (!is_trial) {
+        settings.met_error = message_on_error;
+        settings.parsed = macros_note;
+    }
+    if (u->request.forms & CLP_FORM_BIT(CLP_SOURCE))
+        settings.included = note_inclusion;
+    /* Where other inputs follow, they might call a kernel that --kernel does not name. */
+    bool is_whole_program = u->request.job->input_count == 1 && !u->options->output.object;
+    if (is_whole_program)
+        settings.wants_kernel = wants_kernel;
+    return settings;
+}
+
+static exit_status status_after_clang(const unit *u, bool has_succeeded)
+{
+    /* Clang takes a header that we refused for a missing one, and may have gone on with another
+     * header of that name. */
+    return has_succeeded && !u->files.has_refused ? STATUS_DONE : STATUS_BAD_INPUT;
+}
+
+static exit_status mend_module(const char *path, LLVMModuleRef module)
+{
     clp_buf problem = {0};
-    if (!status && module && !named_pass_run_all(CLANG_PASSES, *module, &problem))
+    exit_status status = STATUS_DONE;
+    if (!named_pass_run_all(CLANG_PASSES, module, &problem))
         status = fail(STATUS_BAD_INPUT, "%s: %s", path, clp_buf_str(&problem));
     clp_buf_free(&problem);
+    return status;
+}
+
+exit_status frontend_compile(unit *u, frontend_request request, LLVMModuleRef *module)
+{
+    clp_list args = {0};
+    exit_status status = prepare(u, &request, &args);
+    if (!status) {
+        seam_frontend settings = settings_of(u, &args, request.is_trial);
+        *module = seam_compile(&settings, u->context);
+        status = status_after_clang(u, *module != NULL);
+    }
+    if (!status)
+        status = mend_module(request.path, *module);
     clp_list_free(&args);
     return status;
 }
 
-static exit_status refuse_late(const char *path, const clp_late *late)
+exit_status frontend_preprocess(unit *u, frontend_request request, clp_buf *text)
 {
-    int length = (int)late->name.size;
-    return fail(
-        STATUS_BAD_INPUT,
-        "%s needs the value of %.*s to be compiled, as #if, an array's size or an attribute "
-        "does, so it cannot be --late; give --variant=-D%.*s=VALUE for each value",
-        path, length, late->name.data, length, late->name.data);
-}
-
-static bool compiles_with(unit *u, const char *path, uint64_t early)
-{
-    LLVMModuleRef module = NULL;
-    return !run_clang(u, path, &early, NULL, &module);
-}
-
-/* Clang's errors name no macro. One is to blame if the program compiles only without it late. */
-static void blame_late(unit *u, const char *path, const clp_late_set *late)
-{
-    if (!compiles_with(u, path, UINT64_MAX)) {
-        for (size_t i = 0; i < late->count; i++)
-            inform("if an error is about a use of %.*s that needs its value now, replace --late "
-                   "with --variant",
-                   (int)late->items[i].name.size, late->items[i].name.data);
-        return;
+    clp_list args = {0};
+    exit_status status = prepare(u, &request, &args);
+    if (!status) {
+        seam_frontend settings = settings_of(u, &args, request.is_trial);
+        bool has_succeeded = seam_preprocess(&settings, ir_writer(text));
+        status = status_after_clang(u, has_succeeded);
     }
-    for (size_t i = 0; i < late->count; i++)
-        if (!compiles_with(u, path, ~((uint64_t)1 << i)))
-            refuse_late(path, &late->items[i]);
-}
-
-exit_status frontend_compile(unit *u, const char *path, LLVMModuleRef *module)
-{
-    const clp_late_set *late = &u->options->code.source.late;
-    exit_status status = run_clang(u, path, NULL, NULL, module);
-    if (status == STATUS_BAD_INPUT && late->count)
-        blame_late(u, path, late);
-    const clp_late *quoted =
-        status ? NULL
-               : late_adopt(late, !u->code.options.is_bundled && !u->options->output.stop_after,
-                            *module);
-    return quoted ? refuse_late(path, quoted) : status;
-}
-
-exit_status stage_preprocess(unit *u)
-{
-    clp_buf text = {0};
-    exit_status status = STATUS_DONE;
-    for (size_t i = 0; !status && i < u->request.job->input_count; i++)
-        status = run_clang(u, u->request.job->inputs[i], NULL, &text, NULL);
-    clp_bundle_add(&u->result->bundle,
-                   &(clp_image){.form = CLP_SOURCE, .data = clp_buf_span(&text)});
+    clp_list_free(&args);
     return status;
 }

@@ -1,15 +1,30 @@
-/* --late in the front end. Each macro is a call of a function with no body, which Clang refuses
- * wherever it needs a constant, and which then becomes a specialisation constant. */
+/* What late constants mean for the stages of a compile. A late constant, such as --late=N:int=4, is
+ * a macro that gets its value only when the compiled image is loaded; see format/late.h.
+ *
+ * late_source.h turns each use of such a macro into a specialisation constant. The functions here
+ * are all else that clpipe-cc knows of the matter. Without --late, none of them has any effect. */
 #ifndef CC_LATE_H
 #define CC_LATE_H
 
-#include "format/late.h"
-#include "ir/ir.h"
+#include "cc/job/unit.h"
 
-/* Defines the macros. Those whose bit is in `early` are plain constants, to find who is to blame
- * for an error. */
-void late_write_prelude(const clp_late_set *set, uint64_t early, clp_buf *prelude);
-/* Returns a constant whose macro has been made a string, or else NULL. */
-const clp_late *late_adopt(const clp_late_set *set, bool takes_defaults, LLVMModuleRef module);
+/* Before any job: warns that an output which is no bundle will have only the defaults. */
+void late_warn_of_defaults(const compile_options *o, const output_plan *plan);
+
+/* Whether --late declares a macro of this name. */
+bool late_has_macro(const unit *u, const char *name);
+
+/* For an input that is compiled already: warns that no late constant reaches it. */
+void late_warn_of_compiled_input(const unit *u, const char *path);
+/* Makes the module of such an input safe for constants, since source may pass a late constant to
+ * its functions. */
+void late_prepare_compiled_input(const unit *u, LLVMModuleRef module);
+
+/* For spec_settle: the target's way to leave a late constant in its code, or NULL if the unit's
+ * forms can have only the defaults. */
+spec_builder *late_builder(const unit *u);
+
+/* Gives the image the declarations, and adds to `needs` that its loader must understand them. */
+void late_record(unit *u, clp_image *image, clp_list *needs);
 
 #endif

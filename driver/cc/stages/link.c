@@ -1,5 +1,8 @@
-/* The link stage: keeps what the kernels reach, and checks that the inputs fit together. */
+/* The link stage. The read stage has put the inputs into one module, and this stage makes them fit
+ * together as if they had been one file. Unless the output is an object, for a later link, it then
+ * keeps only what the kernels reach. */
 #include "link/link.h"
+#include "cc/stages/late.h"
 #include "cc/stages/stages.h"
 #include "frontend/own_functions.h"
 #include "ir/prune.h"
@@ -21,52 +24,73 @@ static exit_status check_chosen_kernels(const unit *u)
 static bool review_spec_constants(unit *u, clp_buf *error)
 {
     clp_list ids = {0};
-    clp_buf text = {0};
     bool ok = spec_list_ids(u->code.module, &ids, error);
-    if (ok && ids.count && !u->options->output.object && u->code.forms & ~CLP_FORM_BIT(CLP_SPIRV)) {
+    bool has_other_forms = u->code.forms & ~CLP_FORM_BIT(CLP_SPIRV);
+    if (ok && ids.count && has_other_forms && !u->options->output.object) {
+        clp_buf text = {0};
         clp_buf_puts(&text, "outside SPIR-V, specialisation constants take their defaults: id ");
         clp_list_join(&ids, ", ", &text);
         unit_tell(u, u->name, "note", text.data);
+        clp_buf_free(&text);
     }
     clp_list_free(&ids);
-    clp_buf_free(&text);
     return ok;
 }
 
 static exit_status join_inputs(unit *u)
 {
     clp_buf error = {0};
-    bool ok = review_spec_constants(u, &error) && link_bind_calls(u->code.module, &error);
+    bool ok = review_spec_constants(u, &error);
+    if (ok)
+        ok = link_bind_calls(u->code.module, &error);
+    exit_status status = STATUS_DONE;
     if (!ok)
-        fail(STATUS_BAD_INPUT, "%s", clp_buf_str(&error));
+        status = fail(STATUS_BAD_INPUT, "%s", clp_buf_str(&error));
     clp_buf_free(&error);
-    return ok ? STATUS_DONE : STATUS_BAD_INPUT;
+    return status;
+}
+
+static bool writes_spirv(const unit *u)
+{
+    return u->code.forms & CLP_FORM_BIT(CLP_SPIRV);
+}
+
+static bool has_kernel(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        if (ir_is_kernel(function))
+            return true;
+    return false;
+}
+
+/* No other input will follow, so what is not defined or not used now never will be. */
+static void close_program(const unit *u)
+{
+    LLVMModuleRef module = u->code.module;
+    own_functions_release_undefined(module);
+    /* Only SPIR-V keeps specialisation constants. The other forms lose them this early, so that the
+     * optimiser can use their values. */
+    if (!writes_spirv(u))
+        spec_settle(module, late_builder(u));
+    pass_prune(module, &u->options->code.source.kernels);
+    if (!has_kernel(module) && !unit_is_quiet(u))
+        warn("%s has no kernel, so the output is empty; -c keeps other functions", u->name);
 }
 
 exit_status stage_link(unit *u)
 {
-    own_functions_claim_defined(u->code.module);
+    LLVMModuleRef module = u->code.module;
+    own_functions_claim_defined(module);
     exit_status status = check_chosen_kernels(u);
     if (!status)
         status = join_inputs(u);
     if (status)
         return status;
-    link_step_by_elements(u->code.module);
-    link_keep_printf_apart(u->code.module);
-    if (u->options->output.object && (u->code.forms & CLP_FORM_BIT(CLP_SPIRV)))
-        link_import_arrays_as_elements(u->code.module);
-    if (u->options->output.object)
-        return STATUS_DONE;
-    own_functions_release_undefined(u->code.module);
-    if (!(u->code.forms &
-          CLP_FORM_BIT(CLP_SPIRV))) /* early, so that the optimiser can use the values */
-        spec_settle(u->code.module,
-                    u->code.forms & clp_late_forms() ? u->request.target->build_late : NULL);
-    pass_prune(u->code.module, &u->options->code.source.kernels);
-    FOR_FUNCTIONS (function, u->code.module)
-        if (ir_is_kernel(function))
-            return STATUS_DONE;
-    if (!clp_list_has(&u->build, "-w"))
-        warn("%s has no kernel, so the output is empty; -c keeps other functions", u->name);
+    link_step_by_elements(module);
+    link_keep_printf_apart(module);
+    if (!u->options->output.object)
+        close_program(u);
+    else if (writes_spirv(u))
+        link_import_arrays_as_elements(module);
     return STATUS_DONE;
 }

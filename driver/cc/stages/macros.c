@@ -1,6 +1,7 @@
 #include "cc/stages/macros.h"
 
 #include "cc/stages/answers.h"
+#include "cc/stages/profile.h"
 #include "format/macros.h"
 #include "link/link.h"
 #include "source/build_options.h"
@@ -8,23 +9,28 @@
 
 #include <string.h>
 
+/* Whether the version of OpenCL C is clpipe's own choice, where a driver might choose another. */
 static bool assumes_language(const unit *u)
 {
-    return !clp_list_value(&u->options->code.source.build, "-cl-std=") &&
-           !strchr(clp_list_value(&u->build, "-cl-std="), '+');
+    bool is_named = clp_list_value(&u->options->code.source.build, "-cl-std=") != NULL;
+    return !is_named && !profile_is_cpp(unit_standard(u));
 }
 
-/* A program that cannot tell keeps to 1.2, which every driver has. */
 bool macros_leave_language_open(const unit *u)
 {
-    return assumes_language(u) && (u->tested.count || !clp_list_has(&u->build, "-cl-std=CL1.2"));
+    /* A program that tests no macro cannot tell which language it has. If it was compiled as 1.2,
+     * which every driver has, it keeps to that. */
+    bool keeps_to_1_2 = !u->macros.tested.count && clp_list_has(&u->build, "-cl-std=CL1.2");
+    return assumes_language(u) && !keeps_to_1_2;
 }
 
+/* Whether some driver might have answered the preprocessor's test otherwise. */
 static bool depends_on_driver(const unit *u, const seam_test *test)
 {
     clp_span name = clp_span_of(test->name);
     if (clp_span_is(name, CLP_LANGUAGE_MACRO))
         return test->value && assumes_language(u);
+    /* A header's include guard is the program's own, even with a name like a driver's. */
     if (test->is_guard && !clp_is_extension_name(name))
         return false;
     return clp_is_drivers_name(name) || (!test->is_defined && clp_is_optional_constant(name));
@@ -34,14 +40,16 @@ static void note_test(void *user, const seam_test *test)
 {
     unit *u = user;
     if (depends_on_driver(u, test) && !is_set_by_options(u, test->name))
-        clp_tested_add(&(clp_tested){test->name, test->is_defined, test->value}, &u->tested);
+        clp_tested_add(&(clp_tested){test->name, test->is_defined, test->value}, &u->macros.tested);
 }
 
 static void note_name(void *user, const char *name)
 {
-    clp_index_add(&((unit *)user)->names, name);
+    unit *u = user;
+    clp_index_add(&u->macros.names, name);
 }
 
+/* Some build options define a macro, as -cl-fast-relaxed-math does __FAST_RELAXED_MATH__. */
 static void note_option_macros(unit *u, const seam_macros *macros)
 {
     clp_list names = {0};
@@ -50,17 +58,20 @@ static void note_option_macros(unit *u, const seam_macros *macros)
             clp_list_split(&names, CLP_BUILD_OPTIONS[i].macros, " ");
     for (size_t i = 0; i < names.count; i++)
         if (seam_has_seen_macro(macros, names.items[i]))
-            clp_list_add_once(&u->seen_macros, names.items[i]);
+            clp_list_add_once(&u->macros.seen, names.items[i]);
     clp_list_free(&names);
 }
 
+/* With -DA=B, the program uses the name B too, so a later -DB would act on it. */
 static void note_names_in_values(unit *u)
 {
     for (size_t i = 0; i < u->build.count; i++) {
         const char *option = u->build.items[i];
+        if (!clp_option_is_macro(option))
+            continue;
         clp_span value = clp_span_of(option + strcspn(option, "=")), name;
-        while (clp_option_is_macro(option) && clp_next_identifier(&value, &name))
-            clp_index_add_span(&u->names, name);
+        while (clp_next_identifier(&value, &name))
+            clp_index_add_span(&u->macros.names, name);
     }
 }
 
@@ -68,64 +79,96 @@ void macros_note(void *user, const seam_macros *macros)
 {
     unit *u = user;
     note_option_macros(u, macros);
-    if (!u->options->internal.library_for)
+    if (u->plan->goal != GOAL_LIBRARY)
         seam_list_tests(macros, note_test, u);
-    if (!u->code.options.is_bundled)
+    if (!output_is_bundle(u->plan))
         return;
-    seam_list_names(macros, !u->options->code.pipeline.strip, note_name, u);
+    bool wants_declared = !u->options->code.pipeline.strip;
+    seam_list_names(macros, wants_declared, note_name, u);
     note_names_in_values(u);
 }
 
-/* -cl-ext overrides an answer. Source would not hear of that, so where the bundle has the source,
- * the code must pass for the driver's by its macros alone. */
-static bool has_asked_all(const unit *u)
+/* Whether the code has what the driver that was asked would give it for this macro. */
+static bool follows_driver(const unit *u, const char *name)
 {
-    bool has_source = u->request.job->plan->forms & CLP_FORM_BIT(CLP_SOURCE);
-    clp_list tested = {0};
-    bool has_all = u->options->code.target.asked;
-    clp_list_extend(&tested, &u->tested);
-    for (size_t i = 0; has_all && i < tested.count; i++) {
-        const char *name = clp_tested_read(tested.items[i]).name;
-        bool is_answered = clp_index_find(&u->answered, name) != CLP_NOT_FOUND ||
-                           clp_equal(name, CLP_LANGUAGE_MACRO); /* the profile has that */
-        has_all = word_in_cl_ext(u->options, name) ? !has_source : is_answered;
-    }
-    clp_list_free(&tested);
-    return has_all;
+    /* -cl-ext overrides an answer. A source image would not hear of that, so where the bundle has
+     * the source, the code must pass for the driver's by its macros alone. */
+    if (word_in_cl_ext(&u->options->code, name))
+        return !(u->plan->forms & CLP_FORM_BIT(CLP_SOURCE));
+    if (clp_equal(name, CLP_LANGUAGE_MACRO)) /* the device's profile has settled that one */
+        return true;
+    return clp_index_find(&u->macros.answered, name) != CLP_NOT_FOUND;
 }
 
-/* Beside its lines, an object has the word @DIALECT for the driver that was asked, or a bare @. */
-void macros_join_objects(unit *u)
+/* The dialect of the driver that answered every test of the unit's source, or "". */
+static const char *dialect_of_source(const unit *u)
 {
-    clp_list words = {0}, dialects = {0};
-    if (u->tested.count)
-        clp_list_add(&dialects, has_asked_all(u) ? u->options->code.target.asked : "");
+    const char *dialect = u->options->code.target.asked;
+    if (!dialect)
+        return "";
+    clp_list lines = {0}; /* a copy, since reading a line cuts it */
+    clp_list_extend(&lines, &u->macros.tested);
+    for (size_t i = 0; i < lines.count; i++)
+        if (!follows_driver(u, clp_tested_read(lines.items[i]).name))
+            dialect = "";
+    clp_list_free(&lines);
+    return dialect;
+}
+
+/* An object stores a word for each line of `tested`, and one more: this mark with the dialect of
+ * the driver that was asked, or the bare mark if none was. */
+#define DIALECT_MARK "@"
+
+static void take_from_objects(unit *u, clp_list *dialects)
+{
+    clp_list words = {0};
     link_take_tested(u->code.module, &words);
     for (size_t i = 0; i < words.count; i++) {
-        const char *dialect = clp_after(words.items[i], "@");
-        clp_list_add_once(dialect ? &dialects : &u->tested, dialect ? dialect : words.items[i]);
+        const char *dialect = clp_after(words.items[i], DIALECT_MARK);
+        if (dialect)
+            clp_list_add_once(dialects, dialect);
+        else
+            clp_list_add_once(&u->macros.tested, words.items[i]);
     }
-    clp_buf_puts(&u->asked, dialects.count == 1 ? dialects.items[0] : "");
     clp_list_free(&words);
-    clp_list_addf(&words, "@%s", clp_buf_str(&u->asked));
-    clp_list_extend(&words, &u->tested);
-    if (u->options->output.object && u->tested.count)
-        link_keep_tested(u->code.module, (const char *const *)words.items, words.count);
-    clp_list_free(&words);
-    clp_list_free(&dialects);
 }
 
-/* A GPU's own code may use an extension that its driver lacks, and -cl-ext has then asked for it.
- */
+static void store_in_object(const unit *u)
+{
+    clp_list words = {0};
+    clp_list_addf(&words, DIALECT_MARK "%s", clp_buf_str(&u->macros.asked));
+    clp_list_extend(&words, &u->macros.tested);
+    link_keep_tested(u->code.module, (const char *const *)words.items, words.count);
+    clp_list_free(&words);
+}
+
+void macros_join_objects(unit *u)
+{
+    clp_list dialects = {0};
+    if (u->macros.tested.count)
+        clp_list_add(&dialects, dialect_of_source(u));
+    take_from_objects(u, &dialects);
+    /* The program has a dialect only if all its parts that test macros have the same one. */
+    if (dialects.count == 1)
+        clp_buf_puts(&u->macros.asked, dialects.items[0]);
+    clp_list_free(&dialects);
+    if (u->options->output.object && u->macros.tested.count)
+        store_in_object(u);
+}
+
+/* Writes the lines that the loader must hold against the driver. A GPU's own code may use an
+ * extension that its driver lacks, so for such a form, what -cl-ext has turned on is left out. */
 static void write_tested(const unit *u, clp_form form, clp_buf *text)
 {
+    const clp_list *tested = &u->macros.tested;
     clp_list lines = {0};
-    for (size_t i = 0; i < u->tested.count; i++) {
+    for (size_t i = 0; i < tested->count; i++) {
         clp_buf line = {0};
-        clp_buf_puts(&line, u->tested.items[i]);
-        const char *word = word_in_cl_ext(u->options, clp_tested_read(line.data).name);
-        if (!word || *word == '-' || !CLP_FORMS[form]->is_device_code)
-            clp_list_add(&lines, u->tested.items[i]);
+        clp_buf_puts(&line, tested->items[i]);
+        const char *word = word_in_cl_ext(&u->options->code, clp_tested_read(line.data).name);
+        bool is_turned_on = word && *word != '-';
+        if (!is_turned_on || !CLP_FORMS[form]->is_device_code)
+            clp_list_add(&lines, tested->items[i]);
         clp_buf_free(&line);
     }
     clp_list_join(&lines, "\n", text);
@@ -134,59 +177,81 @@ static void write_tested(const unit *u, clp_form form, clp_buf *text)
 
 void macros_record(unit *u, clp_image *image)
 {
+    const unit_macros *macros = &u->macros;
     clp_buf text = {0};
-    clp_list_join(u->seen_macros.count ? &u->seen_macros : CLP_LIST_OF("-"), " ", &text);
+    if (macros->seen.count)
+        clp_list_join(&macros->seen, " ", &text);
+    else
+        clp_buf_puts(&text, "-");
     image->sees = unit_keep(u, &text);
-    clp_names_write(u->has_ir_input ? NULL : &u->names, &text);
+    /* The source of an IR input may have had any name. */
+    clp_names_write(u->has_ir_input ? NULL : &macros->names, &text);
     image->names = unit_keep(u, &text);
-    if (image->form != CLP_SOURCE && u->code.options.is_bundled) {
+    if (image->form != CLP_SOURCE && output_is_bundle(u->plan)) {
         write_tested(u, image->form, &text);
         image->tested = unit_keep(u, &text);
-        image->asked = clp_bundle_keep(&u->result->bundle, clp_buf_span(&u->asked)).data;
+        image->asked = clp_bundle_keep(&u->result->bundle, clp_buf_span(&macros->asked)).data;
     }
     clp_buf_free(&text);
 }
 
-/* Whether the user has not settled the macro, by naming it or a device. */
-static bool was_assumed(const compile_options *o, const clp_tested *tested)
+/* Whether a device's profile says how its driver sets the macro. */
+static bool is_in_profiles(const char *name)
 {
-    static const char IN_PROFILES[] =
+    static const char OTHERS[] =
         "__IMAGE_SUPPORT__ __EMBEDDED_PROFILE__ __OPENCL_VERSION__ " CLP_LANGUAGE_MACRO;
-    bool is_in_profiles = clp_is_extension_name(clp_span_of(tested->name)) ||
-                          clp_starts_with(tested->name, "CL_VERSION_") ||
-                          clp_has_word(IN_PROFILES, tested->name);
-    bool is_everywhere = clp_equal(tested->name, "__OPENCL_VERSION__") && !tested->value;
-    return !is_everywhere && !word_in_cl_ext(o, tested->name) &&
-           !(o->code.target.profile_words && is_in_profiles);
+    return clp_is_extension_name(clp_span_of(name)) || clp_starts_with(name, "CL_VERSION_") ||
+           clp_has_word(OTHERS, name);
 }
 
-static void add_assumed(const compile_options *o, const clp_image *image, clp_list *assumed)
+/* Whether the answer is clpipe's guess: the user has named neither the macro nor a device. */
+static bool was_assumed(const code_options *o, const clp_tested *tested)
 {
+    /* Every driver defines this macro, so only a test of its value assumes anything. */
+    if (clp_equal(tested->name, "__OPENCL_VERSION__") && !tested->value)
+        return false;
+    if (word_in_cl_ext(o, tested->name))
+        return false;
+    return !o->target.profile_words || !is_in_profiles(tested->name);
+}
+
+static const char *state_of(const clp_tested *tested)
+{
+    if (tested->value && *tested->value)
+        return tested->value;
+    return tested->is_defined ? "defined" : "undefined";
+}
+
+/* Adds "NAME as STATE" for each macro that the image assumed. */
+static void add_assumed(const code_options *o, const clp_image *image, clp_list *assumed)
+{
+    if (*image->asked) /* a real driver gave all its answers */
+        return;
     clp_list lines = {0};
     clp_buf text = {0};
-    clp_list_split(&lines, *image->asked ? "" : image->tested, "\n");
+    clp_list_split(&lines, image->tested, "\n");
     for (size_t i = 0; i < lines.count; i++) {
         clp_tested tested = clp_tested_read(lines.items[i]);
-        const char *state = tested.is_defined ? "defined" : "undefined";
+        if (!was_assumed(o, &tested))
+            continue;
         clp_buf_truncate(&text, 0);
-        clp_buf_printf(&text, "%s as %s", tested.name,
-                       tested.value && *tested.value ? tested.value : state);
-        if (was_assumed(o, &tested))
-            clp_list_add_once(assumed, text.data);
+        clp_buf_printf(&text, "%s as %s", tested.name, state_of(&tested));
+        clp_list_add_once(assumed, text.data);
     }
     clp_list_free(&lines);
     clp_buf_free(&text);
 }
 
-void macros_warn_of_fixed(const compile_options *o, const char *input, const clp_bundle *bundle)
+void macros_warn_of_fixed(const code_options *o, const char *input, const clp_bundle *bundle)
 {
+    if (clp_bundle_has_source(bundle) || clp_list_has(&o->source.build, "-w"))
+        return;
     clp_list assumed = {0};
     clp_buf text = {0};
     for (size_t i = 0; i < bundle->count; i++)
         add_assumed(o, &bundle->images[i], &assumed);
     clp_list_join(&assumed, ", ", &text);
-    if (assumed.count && !clp_bundle_has_source(bundle) &&
-        !clp_list_has(&o->code.source.build, "-w"))
+    if (assumed.count)
         warn(
             "%s tests macros of the driver's, and a bundle with no source fixes them for every "
             "device: %s. For a device that differs, build with --device, or with --profile and its "

@@ -1,22 +1,29 @@
-/* An image records which of the driver's macros its program tested, so that the loader can tell
- * whether a device's driver would have taken the same branches. */
+/* Records what a compiled image assumed of macros. A program with `#ifdef cl_khr_fp16` means
+ * different things on different drivers, and an image has taken just one of the branches. So the
+ * image lists the driver's macros that its program tested, with the answers that it got, and the
+ * loader uses it only where the device's driver would have answered alike.
+ *
+ * An image also lists its program's identifiers, and which macros of build options it looks at.
+ * From those the loader can tell whether an option that the image was not built with would matter.
+ */
 #ifndef CC_MACROS_H
 #define CC_MACROS_H
 
 #include "cc/job/unit.h"
 #include "seam/frontend.h"
 
-/* For the front end, when it has parsed a file of the unit. */
+/* Clang calls this when it has parsed a file. It adds to the `macros` of the unit, `user`. */
 void macros_note(void *user, const seam_macros *macros);
-/* Once all inputs are one module: adds what the objects among them tested. An object that is being
- * made keeps all of it. */
+/* Call it once all inputs are one module. It adds what the objects among the inputs tested. If the
+ * output is an object too, it stores all of that in the module, for the later link. */
 void macros_join_objects(unit *u);
-/* Whether a source image must name no language, so that the driver's macros are those that it would
- * give the bare source. */
+/* Whether a source image must be without -cl-std, so that the driver's macros are those that it
+ * would give the bare source. */
 bool macros_leave_language_open(const unit *u);
 /* Gives the image its records of macros and names. */
 void macros_record(unit *u, clp_image *image);
-/* Tells which macros are fixed for good, if the bundle has no source. */
-void macros_warn_of_fixed(const compile_options *o, const char *input, const clp_bundle *bundle);
+/* In the parent, for a finished bundle. If it has no source to fall back on, this warns of the
+ * macros whose answers were only assumed, and are now fixed for every device. */
+void macros_warn_of_fixed(const code_options *o, const char *input, const clp_bundle *bundle);
 
 #endif

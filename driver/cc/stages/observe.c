@@ -7,62 +7,81 @@
 #include <regex.h>
 #include <stdlib.h>
 
-/* A unit has a process of its own, so its state can be that of the process. */
-static struct {
-    regex_t passed, missed;
-    uint64_t passes;
-    char *text; /* of the module, as last shown */
-} seen;
+/* The remarks of one kind, and the passes that the user wants them from. */
+typedef struct {
+    const char *option, *llvm_option;
+    bool is_on;
+    regex_t passes;
+} remark_filter;
 
-static exit_status take_pattern(const char *option, const char *llvm_option, const char *pattern,
-                                regex_t *compiled)
+/* The parent sets these two, and every unit inherits them. */
+static remark_filter passed = {.option = "-Rpass", .llvm_option = "pass-remarks"};
+static remark_filter missed = {.option = "-Rpass-missed", .llvm_option = "pass-remarks-missed"};
+
+/* A unit has a process of its own, so its state can be that of the process. */
+static uint64_t passes_met;
+static char *module_text; /* as --print-changed last saw it */
+
+/* `pattern` is NULL if the option was not given. */
+static exit_status set_filter(remark_filter *filter, const char *pattern)
 {
     if (!pattern)
         return STATUS_DONE;
-    if (regcomp(compiled, pattern, REG_EXTENDED | REG_NOSUB))
+    if (regcomp(&filter->passes, pattern, REG_EXTENDED | REG_NOSUB) != 0)
         return fail(STATUS_BAD_USAGE,
-                    "%s=%s: that is not a regular expression; '.*' matches every pass", option,
-                    pattern);
-    seam_default_option(llvm_option, ".*");
+                    "%s=%s: that is not a regular expression; '.*' matches every pass",
+                    filter->option, pattern);
+    filter->is_on = true;
+    seam_default_option(filter->llvm_option, ".*"); /* observe_remark does the choosing */
+    return STATUS_DONE;
+}
+
+static exit_status check_json(const compile_options *o)
+{
+    if (!o->output.json)
+        return STATUS_DONE;
+    if (!o->code.job.stats)
+        return fail(STATUS_BAD_USAGE, "--json is the format of --stats, and needs that flag");
+    if (o->output.preprocess || (o->output.path && clp_equal(o->output.path, "-")))
+        return fail(STATUS_BAD_USAGE, "--json prints to standard output, so -E and -o - cannot");
     return STATUS_DONE;
 }
 
 exit_status observe_prepare(const compile_options *o)
 {
-    if (o->output.json && !o->code.job.stats)
-        return fail(STATUS_BAD_USAGE, "--json is the format of --stats, and needs that flag");
-    if (o->output.json &&
-        (o->output.preprocess || (o->output.path && clp_equal(o->output.path, "-"))))
-        return fail(STATUS_BAD_USAGE, "--json prints to standard output, so -E and -o - cannot");
-    exit_status status =
-        take_pattern("-Rpass", "pass-remarks", o->code.job.remarks_passed, &seen.passed);
-    return status ? status
-                  : take_pattern("-Rpass-missed", "pass-remarks-missed", o->code.job.remarks_missed,
-                                 &seen.missed);
+    exit_status status = check_json(o);
+    if (!status)
+        status = set_filter(&passed, o->code.job.remarks_passed);
+    if (!status)
+        status = set_filter(&missed, o->code.job.remarks_missed);
+    return status;
 }
 
-bool observe_has_remarks(const compile_options *o)
+bool observe_has_remarks(const code_options *o)
 {
-    return o->code.job.remarks_passed || o->code.job.remarks_missed;
+    return o->job.remarks_passed || o->job.remarks_missed;
 }
 
 void observe_remark(unit *u, note_kind kind, const char *pass, const char *text)
 {
-    bool is_missed = kind == NOTE_MISSED;
-    if (!(is_missed ? u->options->code.job.remarks_missed : u->options->code.job.remarks_passed) ||
-        regexec(is_missed ? &seen.missed : &seen.passed, pass, 0, NULL, 0) ||
-        clp_list_has(&u->told, text))
+    const remark_filter *filter = kind == NOTE_MISSED ? &missed : &passed;
+    bool is_wanted = filter->is_on && regexec(&filter->passes, pass, 0, NULL, 0) == 0;
+    if (!is_wanted || clp_list_has(&u->told, text))
         return;
     clp_list_add(&u->told, text);
-    say("%s [-Rpass%s=%s]\n", text, is_missed ? "-missed" : "", pass);
+    say("%s [%s=%s]\n", text, filter->option, pass);
 }
 
+/* Lets the first passes run, up to --opt-bisect-limit. It names each, and the first that is held
+ * back. */
 static bool bisect(void *user, const seam_pass *pass)
 {
     const unit *u = user;
-    bool runs = ++seen.passes <= u->options->code.pipeline.bisect_limit;
-    if (runs || seen.passes == u->options->code.pipeline.bisect_limit + 1)
-        say("%s pass %" PRIu64 ": %s on %s\n", runs ? "running" : "stopping before", seen.passes,
+    uint64_t limit = u->options->code.pipeline.bisect_limit;
+    passes_met++;
+    bool runs = passes_met <= limit;
+    if (runs || passes_met == limit + 1)
+        say("%s pass %" PRIu64 ": %s on %s\n", runs ? "running" : "stopping before", passes_met,
             pass->name, pass->function ? ir_name(pass->function) : "the module");
     return runs;
 }
@@ -72,22 +91,23 @@ static void show_change(void *user, const char *pass)
     const unit *u = user;
     char *text = LLVMPrintModuleToString(u->code.module);
     clp_buf lines = {0};
-    diff_lines(seen.text, text, &lines);
+    diff_lines(module_text, text, &lines);
     if (lines.size)
         say("*** %s\n%s", pass, lines.data);
-    LLVMDisposeMessage(seen.text);
-    seen.text = text;
+    LLVMDisposeMessage(module_text);
+    module_text = text;
     clp_buf_free(&lines);
 }
 
 void observe_start(unit *u, pipeline_config *config)
 {
-    seen.passes = 0;
-    if (u->options->code.pipeline.bisect_limit != UNSET)
+    const code_options *o = &u->options->code;
+    passes_met = 0;
+    if (o->pipeline.bisect_limit != UNSET)
         config->may_run = bisect;
-    if (u->options->code.job.print_changed) {
+    if (o->job.print_changed) {
         config->changed = show_change;
-        seen.text = LLVMPrintModuleToString(u->code.module);
+        module_text = LLVMPrintModuleToString(u->code.module);
     }
     stats_count_before(u);
 }
@@ -95,6 +115,6 @@ void observe_start(unit *u, pipeline_config *config)
 void observe_finish(unit *u)
 {
     stats_count_after(u);
-    LLVMDisposeMessage(seen.text);
-    seen.text = NULL;
+    LLVMDisposeMessage(module_text);
+    module_text = NULL;
 }

@@ -1,17 +1,19 @@
-/* Shows what the optimiser does: remarks, --stats, --print-changed and --opt-bisect-limit. */
+/* Shows the user what the optimiser does, through hooks in the pipeline: the remarks of -Rpass and
+ * -Rpass-missed, --stats, --print-changed and --opt-bisect-limit. */
 #ifndef CC_OBSERVE_H
 #define CC_OBSERVE_H
 
 #include "cc/job/unit.h"
 #include "pipeline/pipeline.h"
 
-/* Checks --json and the patterns of -Rpass, and tells LLVM. Once, before any job. */
+/* Checks --json and the patterns of -Rpass, and turns LLVM's remarks on. Call it once, before any
+ * job. */
 exit_status observe_prepare(const compile_options *o);
-bool observe_has_remarks(const compile_options *o);
-/* Prints the remark if a pattern asks for that pass, unless it was given already. */
+bool observe_has_remarks(const code_options *o);
+/* Prints the remark if a pattern matches the name of its pass, unless it was given already. */
 void observe_remark(unit *u, note_kind kind, const char *pass, const char *text);
 
-/* Around the pipeline. The first sets the hooks in `config`. */
+/* Call these before and after the pipeline. The first sets the hooks in `config`. */
 void observe_start(unit *u, pipeline_config *config);
 void observe_finish(unit *u);
 

@@ -6,45 +6,58 @@
 
 #include <llvm-c/DebugInfo.h>
 
+/* Prints what the limits on growth say of a loop. `place` is "" where the line is unknown. */
 static void on_note(void *user, note_kind kind, const char *place, const char *message)
 {
     unit *u = user;
-    const char *key = *place ? place : message; /* inlining makes many loops of one */
-    place = *place ? place : u->name;
+    const char *shown_place = *place ? place : u->name;
     if (kind != NOTE_WARNING) {
         clp_buf text = {0};
-        clp_buf_printf(&text, "%s: remark: %s", place, message);
+        clp_buf_printf(&text, "%s: remark: %s", shown_place, message);
         observe_remark(u, kind, "loop-unroll", text.data);
         clp_buf_free(&text);
         return;
     }
-    if (clp_list_has(&u->build, "-w") || clp_list_has(&u->told, key))
+    /* Inlining makes many loops of one, and a warning for each place is enough. */
+    const char *key = *place ? place : message;
+    if (unit_is_quiet(u) || clp_list_has(&u->told, key))
         return;
     clp_list_add(&u->told, key);
-    say("%s: warning: %s\n", place, message);
+    say("%s: warning: %s\n", shown_place, message);
+}
+
+static limits limits_of(const code_options *o)
+{
+    return (limits){.unroll_threshold = o->pipeline.unroll_threshold,
+                    .pragma_unroll_threshold = o->pipeline.pragma_unroll_threshold,
+                    .unroll_max_count = o->pipeline.unroll_max_count,
+                    .inline_threshold = o->pipeline.inline_threshold,
+                    .no_unrolling = o->pipeline.no_unrolling,
+                    .explains = o->job.remarks_missed != NULL,
+                    .note = on_note};
 }
 
 pipeline_config pipeline_config_of(const compile_options *o, bool is_fallback)
 {
     static const clp_list none;
-    return (pipeline_config){
-        .level = unit_level(o, is_fallback),
-        .passes = is_fallback ? NULL : o->code.pipeline.passes,
-        .disabled = is_fallback ? &none : &o->code.pipeline.disabled,
-        .plugins = is_fallback ? &none : &o->code.pipeline.plugins,
+    const code_options *code = &o->code;
+    pipeline_config config = {
+        .level = unit_level(code, is_fallback),
+        .disabled = &none,
+        .plugins = &none,
         .has_imports = o->output.object,
         .is_last = o->output.stop_after && clp_equal(o->output.stop_after, "optimise"),
-        .limits = {.unroll_threshold = o->code.pipeline.unroll_threshold,
-                   .pragma_unroll_threshold = o->code.pipeline.pragma_unroll_threshold,
-                   .unroll_max_count = o->code.pipeline.unroll_max_count,
-                   .inline_threshold = o->code.pipeline.inline_threshold,
-                   .no_unrolling = o->code.pipeline.no_unrolling,
-                   .explains = o->code.job.remarks_missed != NULL,
-                   .note = on_note},
+        .limits = limits_of(code),
     };
+    if (!is_fallback) {
+        config.passes = code->pipeline.passes;
+        config.disabled = &code->pipeline.disabled;
+        config.plugins = &code->pipeline.plugins;
+    }
+    return config;
 }
 
-/* Lines that were tracked only for messages. */
+/* Removes the line numbers that were tracked only for messages. What -g asked for stays. */
 static void drop_lines(LLVMModuleRef module)
 {
     if (seam_has_debug_output(module))
@@ -62,11 +75,14 @@ static exit_status run_pipeline(unit *u)
     config.limits.user = u;
     observe_start(u, &config);
     pipeline *p = pipeline_new(&config, &error);
-    exit_status status = p ? STATUS_DONE : fail(STATUS_BAD_USAGE, "%s", clp_buf_str(&error));
-    if (p && !pipeline_run(p, u->code.module, &error))
-        status = fail(STATUS_BAD_INPUT, "%s: %s", u->name, clp_buf_str(&error));
-    if (p)
+    exit_status status = STATUS_DONE;
+    if (p) {
+        if (!pipeline_run(p, u->code.module, &error))
+            status = fail(STATUS_BAD_INPUT, "%s: %s", u->name, clp_buf_str(&error));
         pipeline_free(p);
+    } else {
+        status = fail(STATUS_BAD_USAGE, "%s", clp_buf_str(&error));
+    }
     clp_buf_free(&error);
     return status;
 }
@@ -75,14 +91,15 @@ exit_status stage_optimise(unit *u)
 {
     LLVMContextRef context = LLVMGetModuleContext(u->code.module);
     unroll_limit_start(u->code.module);
-    if (!observe_has_remarks(u->options))
+    bool needs_lines = observe_has_remarks(&u->options->code); /* while the pipeline runs */
+    if (!needs_lines)
         drop_lines(u->code.module);
     LLVMContextSetDiscardValueNames(context, !u->has_names);
     exit_status status = run_pipeline(u);
     if (status)
         return status;
     observe_finish(u);
-    if (observe_has_remarks(u->options))
+    if (needs_lines)
         drop_lines(u->code.module);
     pass_delete_unused(u->code.module);
     status = check_program(u);

@@ -5,24 +5,26 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* The profile where no device is named. */
 static const char PORTABLE[] =
     "images cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_3d_image_writes "
     "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
     "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "
     "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics __opencl_c_int64";
 
-/* Part of OpenCL C 2.0 on any device. Newer Clangs hide the builtins unless these are turned on. */
+/* These are part of OpenCL C 2.0 on any device, but newer Clangs hide their builtins unless they
+ * are turned on. */
 static const char *const OPENCL_2_FEATURES[] = {
-    "generic_address_space",
-    "program_scope_global_variables",
-    "atomic_order_acq_rel",
-    "atomic_order_seq_cst",
-    "atomic_scope_device",
-    "atomic_scope_all_devices",
-    "work_group_collective_functions",
-    "read_write_images",
-    "pipes",
-    "device_enqueue",
+    "__opencl_c_generic_address_space",
+    "__opencl_c_program_scope_global_variables",
+    "__opencl_c_atomic_order_acq_rel",
+    "__opencl_c_atomic_order_seq_cst",
+    "__opencl_c_atomic_scope_device",
+    "__opencl_c_atomic_scope_all_devices",
+    "__opencl_c_work_group_collective_functions",
+    "__opencl_c_read_write_images",
+    "__opencl_c_pipes",
+    "__opencl_c_device_enqueue",
 };
 
 /* Clang refuses OpenCL C 3.0 with only one of a pair. */
@@ -32,12 +34,16 @@ static const char *const PAIRS[][2] = {
     {"images", "__opencl_c_images"},
 };
 
+/* Adds the word or removes it. Turning "all" off removes every extension and feature, and leaves
+ * the words that have a value. */
 static void set_word(clp_list *words, const char *name, bool is_on)
 {
-    for (size_t i = words->count; i-- > 0;)
-        if (clp_equal(words->items[i], name) ||
-            (clp_equal(name, "all") && !is_on && !strchr(words->items[i], '=')))
-            clp_list_remove(words, i);
+    bool removes_all = clp_equal(name, "all") && !is_on;
+    for (size_t i = words->count; i > 0; i--) {
+        const char *word = words->items[i - 1];
+        if (clp_equal(word, name) || (removes_all && !strchr(word, '=')))
+            clp_list_remove(words, i - 1);
+    }
     if (is_on)
         clp_list_add(words, name);
 }
@@ -46,28 +52,38 @@ static void set_with_partner(clp_list *words, const char *name, bool is_on)
 {
     set_word(words, name, is_on);
     for (size_t i = 0; i < CLP_COUNT(PAIRS); i++)
-        for (size_t side = 0; side < 2; side++)
-            if (clp_equal(name, PAIRS[i][side]))
-                set_word(words, PAIRS[i][!side], is_on);
+        if (clp_equal(name, PAIRS[i][0]))
+            set_word(words, PAIRS[i][1], is_on);
+        else if (clp_equal(name, PAIRS[i][1]))
+            set_word(words, PAIRS[i][0], is_on);
+}
+
+bool profile_is_cpp(const char *standard)
+{
+    return strchr(standard, '+') != NULL;
 }
 
 unsigned profile_version(const char *standard)
 {
-    if (strchr(standard, '+'))
+    if (profile_is_cpp(standard))
         return strstr(standard, "2021") ? 300 : 200;
-    return (unsigned)(standard[2] - '0') * 100 + (unsigned)(standard[4] - '0') * 10;
+    const char *number = standard + strlen("CL");
+    unsigned major = (unsigned)(number[0] - '0'), minor = (unsigned)(number[2] - '0');
+    return major * 100 + minor * 10;
 }
 
-const char *profile_language(const compile_options *o)
+const char *profile_language(const code_options *o)
 {
-    static const char *const words[] = {"language=CL2.0", "language=CL3.0", "language=CL3.1"};
-    for (size_t i = 0; o->code.target.profile_words && i < CLP_COUNT(words); i++)
-        if (clp_has_word(o->code.target.profile_words, words[i]))
-            return clp_after(words[i], "language=");
+    static const char *const WORDS[] = {"language=CL2.0", "language=CL3.0", "language=CL3.1"};
+    const char *of_device = o->target.profile_words;
+    for (size_t i = 0; of_device && i < CLP_COUNT(WORDS); i++)
+        if (clp_has_word(of_device, WORDS[i]))
+            return clp_after(WORDS[i], "language=");
     return "CL1.2";
 }
 
-/* "before-2.0=WORD" is WORD for an older language. For any other it stays, and means nothing. */
+/* Turns "before-2.0=WORD" into WORD if `version` is older. Otherwise the word stays as it is, and
+ * means nothing. */
 static const char *word_for_version(const char *word, unsigned version)
 {
     const char *limit = clp_after(word, "before-"), *equals = strchr(word, '=');
@@ -77,24 +93,42 @@ static const char *word_for_version(const char *word, unsigned version)
     return version < first_without ? equals + 1 : word;
 }
 
-clp_list profile_words(const compile_options *o, const char *standard, const char *of_target)
+/* What any device has that takes this language. */
+static const char *implied_by(const char *standard)
 {
     /* C++ cannot do without `this`, which is a generic pointer. */
-    const char *implied =
-        strchr(standard, '+')
-            ? "__opencl_c_generic_address_space __opencl_c_program_scope_global_variables"
-        : profile_version(standard) == 200 ? "cl_khr_depth_images"
-                                           : "";
+    if (profile_is_cpp(standard))
+        return "__opencl_c_generic_address_space __opencl_c_program_scope_global_variables";
+    if (profile_version(standard) == 200)
+        return "cl_khr_depth_images";
+    return "";
+}
+
+/* Takes a word as -cl-ext has them: NAME or +NAME turns it on, and -NAME off. */
+static void apply_signed_word(clp_list *words, const char *word)
+{
+    if (*word == '-')
+        set_with_partner(words, word + 1, false);
+    else if (*word == '+')
+        set_with_partner(words, word + 1, true);
+    else
+        set_with_partner(words, word, true);
+}
+
+clp_list profile_words(const code_options *o, const char *standard, const char *of_target)
+{
     clp_list given = {0}, words = {0};
-    clp_list_split(&given, o->code.target.profile_words ? o->code.target.profile_words : PORTABLE,
-                   " ");
-    clp_list_split(&given, o->code.target.profile_words ? "" : implied, " ");
-    clp_list_split(&given, o->code.target.profile_words || !of_target ? "" : of_target, " ");
-    clp_list_extend(&given, &o->code.target.extensions);
-    for (size_t i = 0; i < given.count; i++) {
-        const char *word = word_for_version(given.items[i], profile_version(standard));
-        set_with_partner(&words, word + (*word == '+' || *word == '-'), *word != '-');
+    if (o->target.profile_words) {
+        clp_list_split(&given, o->target.profile_words, " ");
+    } else {
+        clp_list_split(&given, PORTABLE, " ");
+        clp_list_split(&given, implied_by(standard), " ");
+        if (of_target)
+            clp_list_split(&given, of_target, " ");
     }
+    clp_list_extend(&given, &o->target.extensions);
+    for (size_t i = 0; i < given.count; i++)
+        apply_signed_word(&words, word_for_version(given.items[i], profile_version(standard)));
     if (!clp_list_has(&words, "images")) {
         set_with_partner(&words, "cl_khr_3d_image_writes", false);
         set_word(&words, "__opencl_c_read_write_images", false);
@@ -115,8 +149,24 @@ static bool is_optional_feature(const char *name, unsigned version)
     return is_feature(name) && (is_of_extension || version >= 300);
 }
 
-/* Clang's header defines more extension macros for SPIR, whatever -cl-ext says. Before OpenCL C
- * 3.0 it also defines the features that the language version implies, and those stay. */
+/* `definition` is what follows a #define in Clang's header. */
+static void undefine_if_lacking(const char *definition, const clp_list *words, unsigned version,
+                                clp_buf *prelude)
+{
+    bool is_optional =
+        clp_starts_with(definition, "cl_") || is_optional_feature(definition, version);
+    if (!is_optional || strstr(definition, "named_address_space"))
+        return;
+    clp_buf name = {0};
+    clp_buf_add(&name, definition, strcspn(definition, " ("));
+    if (!clp_list_has(words, name.data))
+        clp_buf_printf(prelude, "#undef %s\n", name.data);
+    clp_buf_free(&name);
+}
+
+/* From OpenCL C 2.0 on, Clang's header defines more extension macros for SPIR, whatever -cl-ext
+ * says. This undefines those that the profile lacks. Before OpenCL C 3.0 the header also defines
+ * the features that the language's version implies, and those stay. */
 static exit_status undefine_extras(source_files *files, const clp_list *words, unsigned version,
                                    clp_buf *prelude)
 {
@@ -129,15 +179,9 @@ static exit_status undefine_extras(source_files *files, const clp_list *words, u
         status = fail(STATUS_BAD_INPUT, "%s is missing; install clpipe again", path.data);
     else if (version >= 200 && !clp_list_has(words, "all"))
         clp_find_directives(text, &header);
-    for (size_t i = 0; i < header.count; i++) {
-        const char *rest = header.items[i].rest;
-        clp_buf_truncate(&path, 0);
-        clp_buf_add(&path, rest, strcspn(rest, " ("));
-        bool is_optional = clp_starts_with(rest, "cl_") || is_optional_feature(rest, version);
-        if (clp_equal(header.items[i].name, "define") && is_optional &&
-            !strstr(rest, "named_address_space") && !clp_list_has(words, path.data))
-            clp_buf_printf(prelude, "#undef %s\n", path.data);
-    }
+    for (size_t i = 0; i < header.count; i++)
+        if (clp_equal(header.items[i].name, "define"))
+            undefine_if_lacking(header.items[i].rest, words, version, prelude);
     clp_directives_free(&header);
     clp_buf_free(&path);
     return status;
@@ -155,23 +199,28 @@ static bool is_identifier(const char *word)
     return !*word;
 }
 
-/* NAME, NAME=NUMBER, or -NAME to undefine it. Anything else is passed over. */
-static void set_macro(const char *word, clp_buf *prelude)
+/* Takes what follows "macro=": NAME, NAME=NUMBER, or -NAME. Anything else is passed over. */
+static void set_macro(const char *text, clp_buf *prelude)
 {
+    bool undefines = *text == '-';
+    if (undefines)
+        text++;
     clp_buf name = {0};
+    clp_buf_add(&name, text, strcspn(text, "="));
+    const char *equals = strchr(text, '=');
     uint64_t value = 1;
-    const char *start = word + (*word == '-'), *rest = start + strcspn(start, "=");
-    clp_buf_add(&name, start, (size_t)(rest - start));
-    bool is_valid =
-        name.size && is_identifier(name.data) && (!*rest || clp_parse_count(rest + 1, &value));
-    if (is_valid && *word == '-')
+    bool is_valid = name.size && is_identifier(name.data);
+    if (is_valid && equals)
+        is_valid = clp_parse_count(equals + 1, &value);
+    if (is_valid && undefines)
         clp_buf_printf(prelude, "#undef %s\n", name.data);
     else if (is_valid)
         define(prelude, name.data, value);
     clp_buf_free(&name);
 }
 
-/* Clang is given OpenCL C 3.0 for 3.1, which has the same syntax. */
+/* Defines the macros of the device's version and of the language's. Clang is told that OpenCL C 3.1
+ * is 3.0, which has the same syntax, so the macros of 3.1 are set here. */
 static void define_versions(const clp_list *words, unsigned version, clp_buf *prelude)
 {
     const char *given = clp_list_value(words, "opencl=");
@@ -186,6 +235,35 @@ static void define_versions(const clp_list *words, unsigned version, clp_buf *pr
         define(prelude, "CLK_UNORM_INT_101010_2", 0x10E0);
 }
 
+static exit_status apply_word(const char *word, unsigned version, clp_list *args, clp_buf *prelude)
+{
+    const char *macro = clp_after(word, "macro=");
+    bool is_extension = clp_starts_with(word, "cl");
+    if (macro) {
+        set_macro(macro, prelude);
+    } else if (clp_equal(word, "images")) {
+        define(prelude, "__IMAGE_SUPPORT__", 1);
+    } else if (is_identifier(word) &&
+               (is_extension || is_feature(word) || clp_equal(word, "all"))) {
+        clp_list_addf(args, "-cl-ext=+%s", word);
+        if (is_extension || is_optional_feature(word, version))
+            define(prelude, word, 1);
+    } else if (!strchr(word, '=')) { /* the other words with a value are not for Clang */
+        return fail(STATUS_BAD_USAGE, "-cl-ext: '%s' is not the name of an extension or a feature",
+                    word);
+    }
+    return STATUS_DONE;
+}
+
+/* Includes clpipe's own headers for the vendors' extensions that the profile has. */
+static void include_vendor_headers(const clp_list *words, clp_buf *prelude)
+{
+    if (clp_list_has(words, "cl_intel_subgroups"))
+        clp_buf_puts(prelude, "#include <intel_subgroups.cl>\n");
+    if (clp_list_has(words, "cl_amd_media_ops") || clp_list_has(words, "cl_amd_media_ops2"))
+        clp_buf_puts(prelude, "#include <amd_media_ops.cl>\n");
+}
+
 exit_status profile_apply(const clp_list *words, const char *standard, source_files *files,
                           clp_list *args, clp_buf *prelude)
 {
@@ -195,32 +273,15 @@ exit_status profile_apply(const clp_list *words, const char *standard, source_fi
     define_versions(words, version, prelude);
     clp_list_add(args, "-cl-ext=-all");
     for (size_t i = 0; version == 200 && i < CLP_COUNT(OPENCL_2_FEATURES); i++) {
-        clp_list_addf(args, "-cl-ext=+__opencl_c_%s", OPENCL_2_FEATURES[i]);
-        define(prelude, args->items[args->count - 1] + strlen("-cl-ext=+"), 1);
+        clp_list_addf(args, "-cl-ext=+%s", OPENCL_2_FEATURES[i]);
+        define(prelude, OPENCL_2_FEATURES[i], 1);
     }
-    for (size_t i = 0; !status && i < words->count; i++) {
-        const char *word = words->items[i], *macro = clp_after(word, "macro=");
-        if (macro) {
-            set_macro(macro, prelude);
-        } else if (clp_equal(word, "images")) {
-            define(prelude, "__IMAGE_SUPPORT__", 1);
-        } else if (is_identifier(word) &&
-                   (clp_starts_with(word, "cl") || is_feature(word) || clp_equal(word, "all"))) {
-            clp_list_addf(args, "-cl-ext=+%s", word);
-            if (clp_starts_with(word, "cl") || is_optional_feature(word, version))
-                define(prelude, word, 1);
-        } else if (!strchr(word, '=')) {
-            status = fail(STATUS_BAD_USAGE,
-                          "-cl-ext: '%s' is not the name of an extension or a feature", word);
-        }
-    }
-    /* Clang's header, which comes before the prelude, needs this one, and defines it only for SPIR.
-     */
+    for (size_t i = 0; !status && i < words->count; i++)
+        status = apply_word(words->items[i], version, args, prelude);
+    /* Clang's header needs this macro, and defines it only for SPIR. The header is read before the
+     * prelude, so the macro must be an argument. */
     if (version >= 300 && clp_list_has(words, "__opencl_c_atomic_scope_all_devices"))
         clp_list_add(args, "-D__opencl_c_atomic_scope_all_devices=1");
-    if (clp_list_has(words, "cl_intel_subgroups"))
-        clp_buf_puts(prelude, "#include <intel_subgroups.cl>\n");
-    if (clp_list_has(words, "cl_amd_media_ops") || clp_list_has(words, "cl_amd_media_ops2"))
-        clp_buf_puts(prelude, "#include <amd_media_ops.cl>\n");
+    include_vendor_headers(words, prelude);
     return status;
 }

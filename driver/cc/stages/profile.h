@@ -1,23 +1,34 @@
-/* What the code may assume: Clang's targets claim extensions of their own choice and define none of
- * a driver's macros, and a profile puts both right.
+/* A *profile* says what the code may assume of a device. Clang's targets claim extensions of their
+ * own choice, and define none of a driver's macros. The profile puts both right, by arguments for
+ * Clang and by directives that go before the source.
  *
- * A profile is words: extensions and features by name, "images", "opencl=300" for the device's
- * version, "language=CL3.0" for its default language, "spirv=4" for its highest minor version of
- * SPIR-V, and "macro=NAME", "macro=NAME=NUMBER" or "macro=-NAME" for what its driver defines or
- * lacks. "before-2.0=WORD" is that word, for the languages before OpenCL C 2.0. */
+ * A profile is a list of words:
+ *
+ *     cl_khr_fp64, __opencl_c_int64   an extension or a feature that the device has
+ *     images                          the device has images
+ *     opencl=300                      the device's version of OpenCL
+ *     language=CL3.0                  its default language
+ *     spirv=4                         its highest minor version of SPIR-V
+ *     macro=NAME, macro=NAME=NUMBER   a macro that its driver defines
+ *     macro=-NAME                     a macro that its driver lacks
+ *     before-2.0=WORD                 WORD, for the languages before OpenCL C 2.0
+ *
+ * Below, `standard` is a value of -cl-std, such as "CL1.2" or "CLC++2021". */
 #ifndef CC_PROFILE_H
 #define CC_PROFILE_H
 
 #include "cc/job/files.h"
+#include "options/options.h"
 
+bool profile_is_cpp(const char *standard);
 /* "CL1.2" as 120. C++ for OpenCL 1.0 is built on OpenCL C 2.0, and 2021 on 3.0. */
 unsigned profile_version(const char *standard);
-/* The value of -cl-std for OpenCL C that names none. */
-const char *profile_language(const compile_options *o);
-/* The words for these options, and for this value of -cl-std. `of_target` is added where the
- * options name no device's profile, and may be NULL. */
-clp_list profile_words(const compile_options *o, const char *standard, const char *of_target);
-/* Adds Clang's arguments, and the text to include first. */
+/* The standard of OpenCL C for which the options name none. */
+const char *profile_language(const code_options *o);
+/* The profile of the device that the options name, changed by -cl-ext. Where they name none, it is
+ * the portable profile with the words `of_target`, which may be NULL. */
+clp_list profile_words(const code_options *o, const char *standard, const char *of_target);
+/* Adds Clang's arguments to `args`, and the directives to `prelude`. */
 exit_status profile_apply(const clp_list *words, const char *standard, source_files *files,
                           clp_list *args, clp_buf *prelude);
 

@@ -1,28 +1,26 @@
-/* The read stage: each input becomes a module, and the modules become one. */
-#include "cc/stages/frontend.h"
+/* The read stage. Each input becomes a module, through Clang for source and through read_ir.h for
+ * the rest, and LLVM's linker adds it to the first. Compiled inputs bring the build options that
+ * they were made with, from which those of the whole program are then worked out. */
+#include "cc/stages/late.h"
+#include "cc/stages/late_source.h"
 #include "cc/stages/macros.h"
 #include "cc/stages/observe.h"
+#include "cc/stages/read_ir.h"
 #include "cc/stages/stages.h"
-#include "format/spirv.h"
-#include "forms/sniff.h"
 #include "link/link.h"
-#include "link/spec_constants.h"
-#include "optimise/new_constants.h"
 #include "os/paths.h"
 #include "seam/linker.h"
-#include "seam/spirv.h"
 #include "source/build_options.h"
-#include "targets/spir/spir.h"
-#include "targets/spirv/spirv.h"
 
-#include <llvm-c/Analysis.h>
-#include <llvm-c/IRReader.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define VECTOR_LAYOUT                                                                              \
-    "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+typedef struct {
+    link_options options; /* of each input */
+    seam_linker *linker;  /* from the second input on */
+    bool has_source;
+} inputs_seen;
 
+/* LLVM calls this with its remarks, warnings and errors, in this stage and in the later ones. */
 static void on_diagnostic(LLVMDiagnosticInfoRef info, void *user)
 {
     unit *u = user;
@@ -35,167 +33,31 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *user)
     char *text = LLVMGetDiagInfoDescription(info);
     if (LLVMGetDiagInfoSeverity(info) == LLVMDSError)
         fail(STATUS_BAD_INPUT, "%s", text);
-    else if (LLVMGetDiagInfoSeverity(info) == LLVMDSWarning && !clp_list_has(&u->build, "-w"))
+    else if (LLVMGetDiagInfoSeverity(info) == LLVMDSWarning && !unit_is_quiet(u))
         warn("%s", text);
     LLVMDisposeMessage(text);
 }
 
-static bool read_spirv(unit *u, const char *path, clp_span data, LLVMModuleRef *module,
-                       clp_list *build, clp_buf *error)
+/* Whether one of the unit's build options holds for the linked program, whatever its objects were
+ * compiled with. With source among the inputs, the command's -cl-* options are for that source,
+ * which has had its say like any object. With none, they can only be meant for the whole program.
+ */
+static bool holds_for_program(const unit *u, const inputs_seen *inputs, const char *option)
 {
-    clp_list needs = {0};
-    bool is_whole = clp_sniff_needs(CLP_SPIRV, data, &needs, error);
-    clp_list_free(&needs);
-    if (!is_whole)
-        return false;
-    if (seam_spirv_writer() != SEAM_TRANSLATOR)
-        return clp_fail(error, "this clpipe cannot read SPIR-V, since it was built without the "
-                               "SPIR-V translator; give it the source or SPIR");
-    /* The translator trusts its input. What is invalid can still be described. */
-    clp_buf_puts(error, "the SPIR-V is invalid: ");
-    if (!u->options->internal.describe && !spirv_validate(data, error))
-        return false;
-    clp_buf_truncate(error, 0);
-    clp_buf lifted = {0};
-    clp_list notes = {0};
-    if (!u->options->internal.describe)
-        spec_lift(data, &lifted, &notes);
-    for (size_t i = 0; i < notes.count; i++)
-        unit_tell(u, path, "note", notes.items[i]);
-    *module = link_read_spirv(u->context, lifted.size ? clp_buf_span(&lifted) : data, build, error);
-    clp_list_free(&notes);
-    clp_buf_free(&lifted);
-    return *module != NULL;
+    const clp_build_option *row = clp_option_find(option);
+    if (row->link == CLP_LINK_NEVER || row->covers_link)
+        return true;
+    return !inputs->has_source && clp_list_has(&u->options->code.source.build, option);
 }
 
-static bool parse_ir(unit *u, const char *path, clp_span data, LLVMModuleRef *module,
-                     clp_buf *error)
-{
-    char *message = NULL;
-    LLVMMemoryBufferRef buffer =
-        LLVMCreateMemoryBufferWithMemoryRange(data.data, data.size, path, true);
-    bool ok = !LLVMParseIRInContext(u->context, buffer, module, &message);
-    if (!ok) {
-        const char *rest = clp_after(message, path);
-        rest = rest ? rest + strspn(rest, ": ") : message;
-        clp_buf_add(error, rest, strlen(rest) - (*rest && rest[strlen(rest) - 1] == '\n'));
-    }
-    LLVMDisposeMessage(message);
-    return ok;
-}
-
-static bool read_bitcode(unit *u, const char *path, clp_span data, LLVMModuleRef *module,
-                         clp_buf *error)
-{
-    clp_bitcode info;
-    if (!clp_bitcode_read(data, &info, error))
-        return false;
-    if (clp_bitcode_llvm(&info) > strtoul(seam_llvm_version(), NULL, 10))
-        return clp_fail(error,
-                        "the bitcode is from LLVM %u, and this clpipe reads up to LLVM %s; "
-                        "give it the source or SPIR-V",
-                        clp_bitcode_llvm(&info), seam_llvm_version());
-    clp_buf_puts(error, "the bitcode cannot be read: ");
-    if (!parse_ir(u, path, data, module, error))
-        return false;
-    clp_buf_truncate(error, 0);
-    return true;
-}
-
-static bool read_any_ir(unit *u, const char *path, clp_span data, LLVMModuleRef *module,
-                        clp_list *build, clp_buf *error)
-{
-    clp_form form = clp_sniff_form(data);
-    const char *ending = clp_path_ending(path);
-    if (form == CLP_SPIRV)
-        return read_spirv(u, path, data, module, build, error);
-    if (form == CLP_SPIR)
-        return read_bitcode(u, path, data, module, error);
-    if (clp_is_bundle(data))
-        return clp_fail(error,
-                        "a bundle is no input; 'clpipe inspect --extract=DIR' gives its images");
-    if (form != CLP_SOURCE)
-        return clp_fail(error, "a %s is compiled for one device, and is no input",
-                        CLP_FORMS[form]->title);
-    if (clp_has_word(".bc .spir .spv .spvasm .clb", ending))
-        return clp_fail(error, "the file is %s",
-                        data.size ? "not source, LLVM IR or binary SPIR-V" : "empty");
-    if (!clp_equal(path, "-") && !files_read_text(&u->files, path, true, &data))
-        return clp_fail(error, "it is not LLVM IR");
-    return parse_ir(u, path, data, module, error);
-}
-
-static bool adopt_target(unit *u, LLVMModuleRef module, clp_buf *error)
-{
-    const char *triple = LLVMGetTarget(module);
-    if (*triple && !clp_starts_with(triple, "spir"))
-        return clp_fail(error,
-                        "the IR is for %s, not for an OpenCL device; compile it with "
-                        "'-target spir64', or give clpipe the source",
-                        triple);
-    unsigned bits = strstr(triple, "64") ? 64 : 32;
-    if (!*triple)
-        bits = u->code.options.address_bits ? u->code.options.address_bits : 64;
-    if (u->code.options.address_bits && bits != u->code.options.address_bits)
-        return clp_fail(error, "it has %u-bit addresses, and the program %u-bit ones", bits,
-                        u->code.options.address_bits);
-    u->code.options.address_bits = bits;
-    LLVMSetTarget(module, bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
-    LLVMSetDataLayout(module, bits == 32 ? "e-p:32:32-" VECTOR_LAYOUT : "e-" VECTOR_LAYOUT);
-    return true;
-}
-
-static void adopt_metadata(const unit *u, LLVMModuleRef module, clp_list *build)
-{
-    link_read_options(module, build);
-    pass_read_spir_metadata(module);
-    spec_adopt(module);
-    link_match_source(module);
-    if (clp_list_has(build, "-cl-opt-disable") && !clp_list_has(&u->build, "-cl-opt-disable"))
-        FOR_FUNCTIONS (function, module)
-            link_keep_unoptimised(function);
-}
-
-/* Adds the options that the input was compiled with to `build`. */
-static exit_status read_ir(unit *u, const char *path, clp_span data, LLVMModuleRef *module,
-                           clp_list *build)
-{
-    clp_buf error = {0};
-    char *problem = NULL;
-    u->progress->input_can_crash = true;
-    bool ok = read_any_ir(u, path, data, module, build, &error) && adopt_target(u, *module, &error);
-    if (ok && LLVMVerifyModule(*module, LLVMReturnStatusAction, &problem))
-        ok = clp_fail(&error, "the IR is invalid: %.*s", (int)strcspn(problem, "\n"), problem);
-    if (ok)
-        adopt_metadata(u, *module, build);
-    else
-        fail(STATUS_BAD_INPUT, "%s: %s", path, clp_buf_str(&error));
-    u->progress->input_can_crash = false;
-    LLVMDisposeMessage(problem);
-    clp_buf_free(&error);
-    return ok ? STATUS_DONE : STATUS_BAD_INPUT;
-}
-
-typedef struct {
-    link_options options;
-    seam_linker *linker; /* from the second input on */
-    bool has_source, has_ir;
-} inputs_seen;
-
-/* Makes the build options those of the program that the inputs form together.
- * With source among the inputs, the command's -cl-* options are for that source, which has had its
- * say. With none, they can only be meant for the whole program. */
+/* Makes the unit's build options those of the program that the inputs form together. */
 static void merge_options(unit *u, const inputs_seen *inputs)
 {
     clp_list merged = {0}, kept = {0}, warnings = {0};
     link_options_merge(&inputs->options, &merged, &warnings);
-    for (size_t i = 0; i < u->build.count; i++) {
-        const char *option = u->build.items[i];
-        const clp_build_option *row = clp_option_find(option);
-        if (row->link == CLP_LINK_NEVER || row->covers_link ||
-            (!inputs->has_source && clp_list_has(&u->options->code.source.build, option)))
-            clp_list_add(&kept, option);
-    }
+    for (size_t i = 0; i < u->build.count; i++)
+        if (holds_for_program(u, inputs, u->build.items[i]))
+            clp_list_add(&kept, u->build.items[i]);
     clp_list_free(&u->build);
     clp_options_merge(&merged, &kept, &u->build);
     for (size_t i = 0; i < warnings.count; i++)
@@ -205,34 +67,38 @@ static void merge_options(unit *u, const inputs_seen *inputs)
     clp_list_free(&warnings);
 }
 
-static exit_status read_one(unit *u, const char *path, inputs_seen *inputs)
+static exit_status read_source(unit *u, const char *path, inputs_seen *inputs,
+                               LLVMModuleRef *module)
+{
+    if (!u->code.options.address_bits)
+        u->code.options.address_bits = 64;
+    inputs->has_source = true;
+    exit_status status = late_compile_source(u, path, module);
+    /* Clang may have turned names off, and a later input of IR as text cannot be read without. */
+    LLVMContextSetDiscardValueNames(u->context, false);
+    if (!status)
+        link_options_add(&inputs->options, path, *module, &u->build);
+    return status;
+}
+
+static exit_status read_compiled(unit *u, const char *path, clp_span data, inputs_seen *inputs,
+                                 LLVMModuleRef *module)
 {
     clp_list build = {0};
-    clp_span data;
-    LLVMModuleRef module = NULL;
-    exit_status status = files_read_input(&u->files, path, &data);
-    if (!status && files_is_source(u->options, path, data)) {
-        u->code.options.address_bits =
-            u->code.options.address_bits ? u->code.options.address_bits : 64;
-        inputs->has_source = true;
-        clp_list_extend(&build, &u->build);
-        status = frontend_compile(u, path, &module);
-        LLVMContextSetDiscardValueNames(u->context, false); /* text IR cannot be read without */
-    } else if (!status) {
-        u->has_names = true;
-        inputs->has_ir = true;
-        if (u->options->code.source.late.count)
-            warn("%s is compiled already, so no value of --late reaches it; give its source", path);
-        status = read_ir(u, path, data, &module, &build);
-        if (!status &&
-            u->options->code.source.late.count) /* source may pass one to its functions */
-            pass_expect_constants(module, FLOATS_LOOSE);
+    u->has_names = true;
+    late_warn_of_compiled_input(u, path);
+    exit_status status = read_ir(u, path, data, module, &build);
+    if (!status) {
+        late_prepare_compiled_input(u, *module);
+        link_options_add(&inputs->options, path, *module, &build);
     }
-    if (!status)
-        link_options_add(&inputs->options, path, module, &build);
     clp_list_free(&build);
-    if (status)
-        return status;
+    return status;
+}
+
+/* The first input's module becomes the unit's, and each later one is linked into it. */
+static exit_status add_module(unit *u, const char *path, LLVMModuleRef module, inputs_seen *inputs)
+{
     const char *name = clp_path_base(path);
     LLVMSetModuleIdentifier(module, name, strlen(name));
     if (!u->code.module) {
@@ -248,21 +114,47 @@ static exit_status read_one(unit *u, const char *path, inputs_seen *inputs)
     return STATUS_DONE;
 }
 
+static exit_status read_one(unit *u, const char *path, inputs_seen *inputs)
+{
+    clp_span data;
+    exit_status status = files_read_input(&u->files, path, &data);
+    if (status)
+        return status;
+    LLVMModuleRef module = NULL;
+    if (files_is_source(u->options->language, path, data))
+        status = read_source(u, path, inputs, &module);
+    else
+        status = read_compiled(u, path, data, inputs, &module);
+    if (status)
+        return status;
+    return add_module(u, path, module, inputs);
+}
+
+/* Whether a person may come to read the IR. */
+static bool wants_names(const compile_options *o)
+{
+    const code_options *code = &o->code;
+    return code->pipeline.debug || code->job.save_temps || code->job.print_changed ||
+           o->output.stop_after;
+}
+
 exit_status stage_read(unit *u)
 {
+    const job *j = u->request.job;
     u->context = seam_new_context(u->read_as->needs_opaque_pointers);
-    u->has_names = u->options->code.pipeline.debug || u->options->code.job.save_temps ||
-                   u->options->output.stop_after || u->options->code.job.print_changed;
+    u->has_names = wants_names(u->options);
     LLVMContextSetDiagnosticHandler(u->context, on_diagnostic, u);
     exit_status status = STATUS_DONE;
     inputs_seen inputs = {0};
-    for (size_t i = 0; !status && i < u->request.job->input_count; i++)
-        status = read_one(u, u->request.job->inputs[i], &inputs);
+    for (size_t i = 0; !status && i < j->input_count; i++)
+        status = read_one(u, j->inputs[i], &inputs);
     seam_linker_free(inputs.linker);
-    if (!status && inputs.has_ir)
-        merge_options(u, &inputs);
-    if (!status && u->code.module)
+    if (!status) {
+        CLP_ASSERT(u->code.module != NULL);
+        if (u->has_ir_input)
+            merge_options(u, &inputs);
         macros_join_objects(u);
+    }
     link_options_free(&inputs.options);
     return status;
 }

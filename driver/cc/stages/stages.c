@@ -14,33 +14,47 @@
 
 #include <stdio.h>
 
-static float_rule float_rule_of(const compile_options *o)
+/* `copy` is the value of --copy, which says how closely a tuned copy must keep to the floats of the
+ * driver's own build. It is NULL for any other compile. */
+static float_rule float_rule_of(const char *copy)
 {
-    if (!o->internal.copy || clp_equal(o->internal.copy, "loose"))
+    if (!copy || clp_equal(copy, "loose"))
         return FLOATS_LOOSE;
-    return clp_equal(o->internal.copy, "fused") ? FLOATS_FUSED : FLOATS_EXACT;
+    return clp_equal(copy, "fused") ? FLOATS_FUSED : FLOATS_EXACT;
 }
 
-static exit_status stage_specialise(unit *u)
+static exit_status apply_facts(unit *u, const clp_list *facts)
 {
-    const compile_options *o = u->options;
     clp_buf error = {0};
     exit_status status = STATUS_DONE;
-    if (o->internal.copy || (o->code.pipeline.facts.count && !o->output.object))
-        pass_expect_constants(u->code.module, float_rule_of(o));
-    if (o->code.pipeline.facts.count && o->output.object)
-        unit_tell(u, u->name, "warning", "--assume has no effect with -c; give it to the link");
-    else if (o->code.pipeline.facts.count &&
-             !pass_specialise(u->code.module, &o->code.pipeline.facts, &error))
+    if (!pass_specialise(u->code.module, facts, &error))
         status = fail(STATUS_BAD_USAGE, "%s: %s", u->name, error.data);
-    if (o->internal.effects)
-        effects_note(u->code.module);
     clp_buf_free(&error);
     return status;
 }
 
+/* Puts the facts of --assume into the kernels, and notes for the tuner what each kernel writes. */
+static exit_status stage_specialise(unit *u)
+{
+    const compile_options *o = u->options;
+    const clp_list *facts = &o->code.pipeline.facts;
+    bool applies_facts = facts->count && !o->output.object;
+    exit_status status = STATUS_DONE;
+    if (applies_facts || o->internal.copy)
+        pass_expect_constants(u->code.module, float_rule_of(o->internal.copy));
+    if (applies_facts)
+        status = apply_facts(u, facts);
+    else if (facts->count)
+        unit_tell(u, u->name, "warning", "--assume has no effect with -c; give it to the link");
+    if (o->internal.effects)
+        effects_note(u->code.module);
+    return status;
+}
+
+/* Gives a module that was read as SPIR the types and names of the unit's target. */
 static exit_status stage_retarget(unit *u)
 {
+    CLP_ASSERT(u->request.target->retarget != NULL);
     clp_buf error = {0};
     if (!u->request.target->retarget(&u->code.module, &error))
         target_refuse(&u->code, u->code.forms, "%s", error.data);
@@ -53,7 +67,8 @@ static bool keeps_argument_names(const unit *u)
     return !u->options->code.pipeline.strip || clp_list_has(&u->build, "-cl-kernel-arg-info");
 }
 
-/* Signatures are taken first, since this step may change the arguments. */
+/* Links the target's libraries. The signatures are taken first, since this step may change the
+ * kernels' arguments. */
 static exit_status stage_builtins(unit *u)
 {
     describe_kernels(u->code.module, keeps_argument_names(u), &u->kernels);
@@ -61,6 +76,7 @@ static exit_status stage_builtins(unit *u)
     return unit_run_step(u, u->request.target->add_builtins);
 }
 
+/* Takes the signatures, unless the builtins stage has, before --strip removes what they need. */
 static exit_status stage_strip(unit *u)
 {
     if (!u->code.kernels)
@@ -70,12 +86,13 @@ static exit_status stage_strip(unit *u)
     return STATUS_DONE;
 }
 
+/* For --stats: asks the target what each kernel needs of a device, such as registers. */
 static exit_status stage_measure(unit *u)
 {
     return unit_run_step(u, u->request.target->measure);
 }
 
-/* A target's library of builtins, which the build makes with --library-for. */
+/* Writes the module as plain bitcode, to be a target's library of builtins. */
 static exit_status stage_library(unit *u)
 {
     clp_buf bytes = {0};
@@ -87,8 +104,8 @@ static exit_status stage_library(unit *u)
 
 static bool needs_specialising(const unit *u)
 {
-    return u->options->code.pipeline.facts.count || u->options->internal.effects ||
-           u->options->internal.copy;
+    const compile_options *o = u->options;
+    return o->code.pipeline.facts.count || o->internal.effects || o->internal.copy;
 }
 
 static bool needs_retargeting(const unit *u)
@@ -101,10 +118,12 @@ static bool has_builtins(const unit *u)
     return u->request.target->add_builtins;
 }
 
-/* A target that has refused all its forms may have left the module half done. */
+/* A target that has refused all its forms, once it has begun to add its builtins, may have left the
+ * module half done. */
 static bool has_whole_module(const unit *u)
 {
-    return u->code.forms || !u->code.kernels;
+    bool has_begun_builtins = u->code.kernels != NULL;
+    return u->code.forms || !has_begun_builtins;
 }
 
 static bool needs_legalising(const unit *u)
@@ -131,9 +150,10 @@ typedef struct {
     const char *name;
     exit_status (*run)(unit *u);
     bool (*applies)(const unit *u); /* NULL for always */
-    bool changes_module;
+    bool changes_module; /* so --save-temps saves its result, and --stop-after may name it */
 } stage;
 
+/* Each table ends with a row that has no name. */
 static const stage COMPILE[] = {
     {"read", stage_read, NULL, true},
     {"link", stage_link, NULL, true},
@@ -159,33 +179,41 @@ static const stage CHECK[] = {{"read", stage_read, NULL, false}, {0}};
 static const stage PREPROCESS[] = {{"read", stage_preprocess, NULL, false}, {0}};
 static const stage DESCRIBE[] = {{"describe", stage_describe, NULL, false}, {0}};
 
-static void save_module(const unit *u, size_t number, const char *name)
+static const stage *const STAGES_OF_GOAL[] = {
+    [GOAL_COMPILE] = COMPILE,   [GOAL_CHECK] = CHECK,     [GOAL_PREPROCESS] = PREPROCESS,
+    [GOAL_DESCRIBE] = DESCRIBE, [GOAL_LIBRARY] = LIBRARY,
+};
+
+/* For --save-temps: writes k.2-link.ll, or for a vendor's target k.2-nvptx-link.ll, with the
+ * architecture in place of the target if the unit has one. */
+static void save_module(const unit *u, size_t number, const char *stage_name)
 {
     const target *t = u->request.target;
     clp_buf ending = {0};
+    clp_buf_printf(&ending, ".%zu-", number);
+    if (t->vendor)
+        clp_buf_printf(&ending, "%s-", u->request.arch ? u->request.arch : t->name);
+    clp_buf_printf(&ending, "%s.ll", stage_name);
     char *text = LLVMPrintModuleToString(u->code.module);
-    clp_buf_printf(&ending, ".%zu-%s%s%s.ll", number,
-                   u->request.arch ? u->request.arch
-                   : t->vendor     ? t->name
-                                   : "",
-                   t->vendor ? "-" : "", name);
     unit_save_temp(u, ending.data, clp_span_of(text));
     LLVMDisposeMessage(text);
     clp_buf_free(&ending);
 }
 
-static bool is_stop(const compile_options *o, const stage *s)
+/* `stop_after` is the value of --stop-after, or NULL. */
+static bool is_stop(const char *stop_after, const stage *s)
 {
-    return o->output.stop_after && s->changes_module && clp_equal(o->output.stop_after, s->name);
+    return stop_after && s->changes_module && clp_equal(stop_after, s->name);
 }
 
-static exit_status check_stop(const compile_options *o)
+static exit_status check_stop(const char *stop_after)
 {
+    if (!stop_after)
+        return STATUS_DONE;
     for (const stage *s = COMPILE; s->name; s++)
-        if (!o->output.stop_after || is_stop(o, s))
+        if (is_stop(stop_after, s))
             return STATUS_DONE;
-    return fail(STATUS_BAD_USAGE, "--stop-after=%s: no such stage; --help lists them",
-                o->output.stop_after);
+    return fail(STATUS_BAD_USAGE, "--stop-after=%s: no such stage; --help lists them", stop_after);
 }
 
 /* After --stop-after, the module's text takes the place of the image. */
@@ -198,112 +226,138 @@ static void add_module_text(unit *u)
     LLVMDisposeMessage(text);
 }
 
-static exit_status run_stages(unit *u, const stage *stages)
+/* One line of --time-report. */
+static void report_time(const char *name, double seconds)
 {
-    const compile_options *o = u->options;
-    exit_status status = STATUS_DONE;
-    double total = 0;
-    size_t saved = 0;
-    if (o->code.job.time_report)
-        say("%s:\n", u->name);
-    bool has_stopped = false;
-    for (const stage *s = stages; !status && !has_stopped && s->name; s++) {
-        has_stopped = is_stop(o, s);
-        if (s->applies && !s->applies(u))
-            continue;
-        (void)snprintf(u->progress->stage, sizeof u->progress->stage, "%s", s->name);
-        if (o->code.job.verbose)
-            inform("%s: stage %s", u->name, s->name);
-        double start = clp_os_seconds();
-        status = s->run(u);
-        double took = clp_os_seconds() - start;
-        total += took;
-        if (o->code.job.time_report)
-            say("  %-9s %9.2f ms\n", s->name, took * 1e3);
-        if (!status && o->code.job.save_temps && s->changes_module)
-            save_module(u, ++saved, s->name);
-    }
-    if (!status && has_stopped)
-        add_module_text(u);
-    if (o->code.job.time_report)
-        say("  %-9s %9.2f ms\n", "total", total * 1e3);
+    say("  %-9s %9.2f ms\n", name, seconds * 1e3);
+}
+
+/* Adds the time that the stage takes to `total_seconds`. */
+static exit_status run_stage(unit *u, const stage *s, double *total_seconds)
+{
+    const code_options *o = &u->options->code;
+    (void)snprintf(u->progress->stage, sizeof u->progress->stage, "%s", s->name);
+    if (o->job.verbose)
+        inform("%s: stage %s", u->name, s->name);
+    double start = clp_os_seconds();
+    exit_status status = s->run(u);
+    double seconds = clp_os_seconds() - start;
+    *total_seconds += seconds;
+    if (o->job.time_report)
+        report_time(s->name, seconds);
     return status;
 }
 
-/* The default language, then the command's options, then the variant's. */
-static exit_status merge_build_options(unit *u)
+static exit_status run_stages(unit *u, const stage *stages)
 {
-    const compile_options *o = u->options;
-    const char *text =
-        o->code.source.variants.count ? o->code.source.variants.items[u->request.variant] : "";
-    clp_list own = {0}, standard = {0};
+    const code_options *o = &u->options->code;
+    exit_status status = STATUS_DONE;
+    double total_seconds = 0;
+    size_t saved = 0;
+    if (o->job.time_report)
+        say("%s:\n", u->name);
+    bool has_stopped = false;
+    for (const stage *s = stages; !status && !has_stopped && s->name; s++) {
+        has_stopped = is_stop(u->options->output.stop_after, s);
+        if (s->applies && !s->applies(u))
+            continue;
+        status = run_stage(u, s, &total_seconds);
+        if (!status && o->job.save_temps && s->changes_module) {
+            saved++;
+            save_module(u, saved, s->name);
+        }
+    }
+    if (!status && has_stopped)
+        add_module_text(u);
+    if (o->job.time_report)
+        report_time("total", total_seconds);
+    return status;
+}
+
+static exit_status parse_variant(const char *text, clp_list *options)
+{
     clp_buf error = {0};
     exit_status status = STATUS_DONE;
-    if (!clp_options_parse(text, &own, &error))
+    if (!clp_options_parse(text, options, &error))
         status = fail(STATUS_BAD_USAGE, "--variant=%s: %s", text, error.data);
-    for (size_t i = 0; !status && i < own.count; i++)
-        if (clp_option_find(own.items[i])->role != CLP_SETS_MACRO)
+    for (size_t i = 0; !status && i < options->count; i++)
+        if (clp_option_find(options->items[i])->role != CLP_SETS_MACRO)
             status = fail(STATUS_BAD_USAGE, "--variant=%s: a variant takes only -D and -U options",
                           text);
-    bool is_cpp = o->language ? clp_equal(o->language, "clcpp")
-                              : clp_os_equal_ignoring_case(clp_path_ending(u->name), ".clcpp");
-    clp_list_addf(&standard, "-cl-std=%s", is_cpp ? "CLC++" : profile_language(o));
-    clp_options_merge(&standard, &o->code.source.build, &u->common);
-    clp_options_merge(&u->common, &own, &u->build);
-    clp_list_free(&own);
-    clp_list_free(&standard);
     clp_buf_free(&error);
+    return status;
+}
+
+/* The value of -cl-std where the options have none. */
+static const char *default_standard(const unit *u)
+{
+    const char *language = u->options->language;
+    bool is_cpp = language ? clp_equal(language, "clcpp")
+                           : clp_os_equal_ignoring_case(clp_path_ending(u->name), ".clcpp");
+    return is_cpp ? "CLC++" : profile_language(&u->options->code);
+}
+
+/* The command's options override the default language, and the variant's override the command's. */
+static exit_status set_build_options(unit *u)
+{
+    clp_list defaults = {0}, of_variant = {0};
+    exit_status status = parse_variant(unit_variant(u), &of_variant);
+    clp_list_addf(&defaults, "-cl-std=%s", default_standard(u));
+    clp_options_merge(&defaults, &u->options->code.source.build, &u->common);
+    clp_options_merge(&u->common, &of_variant, &u->build);
+    clp_list_free(&defaults);
+    clp_list_free(&of_variant);
     return status;
 }
 
 static bool has_ir_input(unit *u)
 {
     const job *j = u->request.job;
-    clp_span data;
-    for (size_t i = 0; i < j->input_count; i++)
-        if (!files_read_input(&u->files, j->inputs[i], &data) &&
-            !files_is_source(u->options, j->inputs[i], data))
+    for (size_t i = 0; i < j->input_count; i++) {
+        clp_span data;
+        exit_status status = files_read_input(&u->files, j->inputs[i], &data);
+        if (!status && !files_is_source(u->options->language, j->inputs[i], data))
             return true;
+    }
     return false;
 }
 
-static const stage *stages_for(const compile_options *o)
+/* Settles what the unit asks of its target. The build options must be set already. */
+static void set_target(unit *u)
 {
-    if (o->output.syntax_only)
-        return CHECK;
-    return o->output.preprocess      ? PREPROCESS
-           : o->internal.describe    ? DESCRIBE
-           : o->internal.library_for ? LIBRARY
-                                     : COMPILE;
+    const code_options *o = &u->options->code;
+    const target *t = u->request.target;
+    u->has_ir_input = has_ir_input(u);
+    u->read_as = u->has_ir_input ? &SPIR_TARGET : t;
+    u->profile = profile_words(o, unit_standard(u), t->extensions);
+    if (u->request.arch)
+        clp_arches_of(t->forms, CLP_LIST_OF(u->request.arch), &u->arches);
+    else
+        clp_arches_of(t->forms, &o->target.arches, &u->arches);
+    u->code = (target_code){.options = job_target_options(u->options, u->plan, &u->arches),
+                            .forms = u->request.forms & t->forms};
+    u->code.options.build = &u->build;
+    u->code.options.profile = &u->profile;
 }
 
 exit_status stages_run(const unit_request *request, unit_progress *progress, unit_result *result)
 {
     const job *j = request->job;
-    const compile_options *o = j->options;
     unit u = {.request = *request,
-              .options = o,
+              .options = j->options,
+              .plan = j->plan,
               .name = j->inputs[0],
               .progress = progress,
               .files = j->files,
               .result = result};
-    exit_status status = check_stop(o);
+    exit_status status = check_stop(j->options->output.stop_after);
     if (!status)
-        status = merge_build_options(&u);
+        status = set_build_options(&u);
     if (status)
         return status;
-    u.has_ir_input = has_ir_input(&u);
-    u.read_as = u.has_ir_input ? &SPIR_TARGET : request->target;
-    u.profile = profile_words(o, clp_list_value(&u.build, "-cl-std="), request->target->extensions);
-    clp_arches_of(request->target->forms,
-                  request->arch ? CLP_LIST_OF(request->arch) : &o->code.target.arches, &u.arches);
-    u.code = (target_code){.options = job_target_options(o, j->plan, &u.arches),
-                           .forms = request->forms & request->target->forms};
-    u.code.options.build = &u.build;
-    u.code.options.profile = &u.profile;
-    status = run_stages(&u, stages_for(o));
-    if (!o->output.syntax_only)
-        stats_report(&u);
+    set_target(&u);
+    status = run_stages(&u, STAGES_OF_GOAL[j->plan->goal]);
+    stats_report(&u);
     result->dependencies = u.files.dependencies;
     return status;
 }
