@@ -6,8 +6,10 @@ json_t *json_text(const char *text)
     if (value)
         return value;
     clp_buf plain = {0};
-    for (; *text; text++)
-        clp_buf_add(&plain, (unsigned char)*text < 0x80 ? text : "?", 1);
+    for (const char *c = text; *c; c++) {
+        bool is_ascii = (unsigned char)*c < 0x80;
+        clp_buf_add(&plain, is_ascii ? c : "?", 1);
+    }
     value = json_string(clp_buf_str(&plain));
     clp_buf_free(&plain);
     return value;

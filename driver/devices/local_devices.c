@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A platform or a device that does not answer is passed over. */
 static void add_devices_of(cl_platform_id platform, device_list *devices)
 {
     cl_uint count = 0;
@@ -30,8 +31,9 @@ exit_status devices_find(device_list *devices)
         for (cl_uint i = 0; i < count; i++)
             add_devices_of(platforms[i], devices);
     free(platforms);
-    return devices->count ? STATUS_DONE
-                          : fail(STATUS_BAD_INPUT, "no OpenCL platform here has a device");
+    if (!devices->count)
+        return fail(STATUS_BAD_INPUT, "no OpenCL platform here has a device");
+    return STATUS_DONE;
 }
 
 void devices_free(device_list *devices)
@@ -44,31 +46,47 @@ void devices_free(device_list *devices)
 
 bool device_matches(const char *wanted, size_t index, const char *name, const char *platform)
 {
-    uint64_t number = 0;
-    if (!wanted || clp_parse_count(wanted, &number))
+    if (!wanted)
+        return index == 0;
+    uint64_t number;
+    if (clp_parse_count(wanted, &number))
         return number == index;
     return strcasestr(name, wanted) || strcasestr(platform, wanted);
+}
+
+static const clp_device *find_by_digest(const device_list *devices, const char *digest)
+{
+    for (size_t i = 0; i < devices->count; i++)
+        if (clp_equal(clp_device_digest(&devices->items[i]).hex, digest))
+            return &devices->items[i];
+    return NULL;
+}
+
+static const clp_device *find_matching(const device_list *devices, const char *wanted)
+{
+    const clp_device *found = NULL;
+    for (size_t i = 0; !found && i < devices->count; i++) {
+        const clp_device *d = &devices->items[i];
+        clp_buf platform = {0};
+        clp_buf_printf(&platform, "%s %s", clp_buf_str(&d->platform_name),
+                       clp_buf_str(&d->platform_version));
+        if (device_matches(wanted, i, clp_buf_str(&d->name), platform.data))
+            found = d;
+        clp_buf_free(&platform);
+    }
+    return found;
 }
 
 exit_status session_open_recorded(const char *wanted, const char *recorded, device_session *s)
 {
     *s = (device_session){0};
     exit_status status = devices_find(&s->all);
-    clp_buf platform = {0};
-    for (size_t i = 0; !wanted && !s->device && i < s->all.count; i++)
-        if (clp_equal(clp_device_digest(&s->all.items[i]).hex, recorded))
-            s->device = &s->all.items[i];
-    for (size_t i = 0; !s->device && i < s->all.count; i++) {
-        const clp_device *d = &s->all.items[i];
-        clp_buf_truncate(&platform, 0);
-        clp_buf_printf(&platform, "%s %s", clp_buf_str(&d->platform_name),
-                       clp_buf_str(&d->platform_version));
-        if (device_matches(wanted, i, clp_buf_str(&d->name), platform.data))
-            s->device = d;
-    }
-    clp_buf_free(&platform);
     if (status)
         return status;
+    if (!wanted)
+        s->device = find_by_digest(&s->all, recorded);
+    if (!s->device)
+        s->device = find_matching(&s->all, wanted);
     if (!s->device)
         return fail(STATUS_BAD_USAGE, "--device=%s matches no device; 'clpipe devices' lists them",
                     wanted);
@@ -92,6 +110,7 @@ void session_close(device_session *s)
 
 exit_status check_cl(cl_int error, const char *what)
 {
-    return error ? fail(STATUS_BAD_INPUT, "%s gave %s (%d)", what, clp_error_name(error), error)
-                 : STATUS_DONE;
+    if (error)
+        return fail(STATUS_BAD_INPUT, "%s gave %s (%d)", what, clp_error_name(error), error);
+    return STATUS_DONE;
 }

@@ -8,39 +8,46 @@
 
 #include <string.h>
 
-/* Those on which OpenCL C lets devices differ, those that drivers define and do not list, and those
- * that Clang defines for SPIR. */
+/* The macros that every saved profile has: those on which OpenCL C lets devices differ, those of
+ * extensions that drivers define and do not list, and those that Clang defines for SPIR. */
 static const char SAVED_NAMES[] =
     "__OPENCL_VERSION__ __IMAGE_SUPPORT__ __ENDIAN_LITTLE__ __EMBEDDED_PROFILE__ CL_VERSION_3_1 "
     "cl_khr_int64 cles_khr_int64 cl_khr_depth_images "
     "CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE FP_FAST_FMA FP_FAST_FMAF FP_FAST_FMA_HALF "
     "__SPIR __SPIR__ __SPIR32 __SPIR32__ __SPIR64 __SPIR64__";
 
-/* The compiler reads it after us. */
+/* Reads standard input, and puts it back for the compiler, which reads it afterwards. */
 static exit_status peek_at_standard_input(clp_buf *text)
 {
     exit_status status = read_input("-", text);
-    int error = status ? 0 : clp_os_replace_input(clp_buf_span(text));
-    return error ? fail(STATUS_BAD_INPUT, "cannot keep standard input: %s", strerror(error))
-                 : status;
+    if (status)
+        return status;
+    int error = clp_os_replace_input(clp_buf_span(text));
+    if (error)
+        return fail(STATUS_BAD_INPUT, "cannot keep standard input: %s", strerror(error));
+    return STATUS_DONE;
 }
 
+/* Adds the macros that the text may test, in any of the variants. `path` may be NULL. */
 static void add_names(const code_options *o, const char *path, clp_span text, const clp_list *build,
                       clp_index *names)
 {
-    clp_buf ignored = {0}; /* the compiler says what is wrong with a variant */
-    for (size_t i = 0; i == 0 || i < o->source.variants.count; i++) {
+    const clp_list *variants = &o->source.variants;
+    if (!variants->count)
+        clp_find_tested_names(path, text, build, names);
+    for (size_t i = 0; i < variants->count; i++) {
         clp_list all = {0};
+        clp_buf ignored = {0}; /* the compiler says what is wrong with a variant */
         clp_list_extend(&all, build);
-        if (o->source.variants.count)
-            clp_options_parse(o->source.variants.items[i], &all, &ignored);
+        clp_options_parse(variants->items[i], &all, &ignored);
         clp_find_tested_names(path, text, &all, names);
         clp_list_free(&all);
+        clp_buf_free(&ignored);
     }
-    clp_buf_free(&ignored);
 }
 
-/* A pipe is left for the compiler, as is a file that it will have to complain of. */
+/* The same for an input. A named pipe is not read, since the compiler could not read it again. A
+ * file that cannot be read is left for the compiler to complain of. */
 static exit_status add_names_in(const code_options *o, const char *path, const clp_list *build,
                                 clp_index *names)
 {
@@ -82,6 +89,7 @@ exit_status driver_macros_add_args(const code_options *o, const device_session *
     return status;
 }
 
+/* The device's extensions, SAVED_NAMES, and the macros by which programs tell vendors apart. */
 static clp_list names_to_save(const clp_device *device)
 {
     clp_list words = {0}, names = {0};
@@ -102,6 +110,7 @@ static clp_list names_to_save(const clp_device *device)
     return names;
 }
 
+/* The driver's answers under -cl-std=`language`, as an array. */
 static json_t *answers_in(const char *language, cl_context context, const clp_device *device,
                           const clp_list *names)
 {
@@ -141,10 +150,12 @@ void driver_macros_add_saved(const json_t *saved, clp_list *args)
     const char *language;
     json_t *answers;
     json_object_foreach (json_object_get(saved, "macros"), language, answers)
-        for (size_t i = 0; i < json_array_size(answers); i++)
-            if (json_is_string(json_array_get(answers, i)))
-                clp_list_addf(args, CLP_DRIVER_MACRO_FLAG "%s:%s", language,
-                              json_string_value(json_array_get(answers, i)));
-    if (*json_member(saved, "dialect"))
-        clp_list_addf(args, CLP_ASKED_FLAG "%s", json_member(saved, "dialect"));
+        for (size_t i = 0; i < json_array_size(answers); i++) {
+            const char *answer = json_string_value(json_array_get(answers, i));
+            if (answer)
+                clp_list_addf(args, CLP_DRIVER_MACRO_FLAG "%s:%s", language, answer);
+        }
+    const char *dialect = json_member(saved, "dialect");
+    if (*dialect)
+        clp_list_addf(args, CLP_ASKED_FLAG "%s", dialect);
 }

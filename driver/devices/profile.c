@@ -9,21 +9,36 @@ static unsigned number_of(const json_t *object, const char *key)
     return (unsigned)json_integer_value(json_object_get(object, key));
 }
 
-static void add_device_args(const json_t *device, clp_list *args)
+/* The member "arch", or for an older profile the number under a vendor's own key. */
+static clp_buf arch_of(const json_t *device)
 {
     clp_buf arch = {0};
     clp_buf_puts(&arch, json_member(device, "arch"));
     FOR_FORMS (form, CLP_ALL_FORMS) {
         const clp_arches *arches = CLP_FORMS[form]->arches;
-        unsigned number =
-            arches && arches->profile_key ? number_of(device, arches->profile_key) : 0;
-        if (number && !arch.size)
+        if (arch.size || !arches || !arches->profile_key)
+            continue;
+        unsigned number = number_of(device, arches->profile_key);
+        if (number)
             clp_buf_printf(&arch, "%s%u", arches->prefix, number);
     }
+    return arch;
+}
+
+static void add_device_args(const json_t *device, clp_list *args)
+{
+    clp_buf arch = arch_of(device);
     clp_profile_compiler_args(json_member(device, "profile"), number_of(device, "address_bits"),
                               clp_buf_str(&arch), args);
     driver_macros_add_saved(device, args);
     clp_buf_free(&arch);
+}
+
+static bool is_wanted(const char *wanted, size_t index, const json_t *device)
+{
+    const char *name = json_member(device, "name");
+    return device_matches(wanted, index, name, json_member(device, "platform")) ||
+           device_matches(wanted, index, name, json_member(device, "platform_version"));
 }
 
 static exit_status add_from_json(const char *path, const json_t *root, const char *wanted,
@@ -41,9 +56,7 @@ static exit_status add_from_json(const char *path, const json_t *root, const cha
              json_array_size(devices));
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);
-        if (!device_matches(wanted, i, json_member(device, "name"),
-                            json_member(device, "platform")) &&
-            !device_matches(wanted, i, "", json_member(device, "platform_version")))
+        if (!is_wanted(wanted, i, device))
             continue;
         if (!*json_member(device, "profile"))
             return fail(STATUS_BAD_INPUT, "%s: device %zu has no \"profile\"", path, i);
@@ -53,45 +66,60 @@ static exit_status add_from_json(const char *path, const json_t *root, const cha
     return fail(STATUS_BAD_USAGE, "--device=%s matches no device in %s", wanted, path);
 }
 
+static exit_status add_from_text(const char *path, const clp_buf *text, const char *wanted,
+                                 clp_list *args)
+{
+    json_error_t error;
+    json_t *root = json_loadb(clp_buf_str(text), text->size, 0, &error);
+    if (!root)
+        return fail(STATUS_BAD_INPUT, "%s:%d: the profile is not JSON: %s", path, error.line,
+                    error.text);
+    exit_status status = add_from_json(path, root, wanted, args);
+    json_decref(root);
+    return status;
+}
+
+/* `wanted` picks one of the file's devices, as --device does. */
 static exit_status add_from_file(const char *path, const char *wanted, clp_list *args)
 {
     clp_buf raw = {0}, text = {0};
-    json_error_t error;
-    json_t *root = NULL;
     exit_status status = read_input(path, &raw);
     if (!status && !clp_clean_text(clp_buf_span(&raw), &text))
         status = fail(STATUS_BAD_INPUT, "the profile %s " CLP_NOT_TEXT, path);
-    if (!status && !(root = json_loadb(clp_buf_str(&text), text.size, 0, &error)))
-        status = fail(STATUS_BAD_INPUT, "%s:%d: the profile is not JSON: %s", path, error.line,
-                      error.text);
     if (!status)
-        status = add_from_json(path, root, wanted, args);
-    json_decref(root);
+        status = add_from_text(path, &text, wanted, args);
     clp_buf_free(&raw);
     clp_buf_free(&text);
     return status;
 }
 
+/* `profile` is the value of --profile. */
+static exit_status add_named(const char *profile, const char *wanted, clp_list *args)
+{
+    if (clp_equal(profile, "portable"))
+        return STATUS_DONE;
+    return add_from_file(profile, wanted, args);
+}
+
 exit_status profile_add_device_args(const code_options *o, const clp_device *device, clp_list *args)
 {
+    /* Here --device has chosen the local device, and so does not pick among the saved ones. */
     if (o->target.profile)
-        return clp_equal(o->target.profile, "portable")
-                   ? STATUS_DONE
-                   : add_from_file(o->target.profile, NULL, args);
+        return add_named(o->target.profile, NULL, args);
     clp_device_compiler_args(device, args);
     return STATUS_DONE;
 }
 
 exit_status profile_add_args(const code_options *o, const clp_list *inputs, clp_list *args)
 {
-    if (o->target.profile && !clp_equal(o->target.profile, "portable"))
-        return add_from_file(o->target.profile, o->target.device, args);
-    if (o->target.profile || !o->target.device)
+    if (o->target.profile)
+        return add_named(o->target.profile, o->target.device, args);
+    if (!o->target.device)
         return STATUS_DONE;
     device_session session;
     exit_status status = session_open(o->target.device, &session);
     if (!status)
-        status = profile_add_device_args(o, session.device, args);
+        clp_device_compiler_args(session.device, args);
     if (!status && inputs)
         status = driver_macros_add_args(o, &session, inputs, NULL, args);
     session_close(&session);

@@ -1,4 +1,11 @@
-/* Turns --profile and --device into clpipe-cc's arguments. */
+/* Turns --profile and --device into plain arguments for clpipe-cc, which cannot call OpenCL and
+ * reads no JSON. The arguments say what the code may assume of a device: its extensions, its size
+ * of addresses, its architecture and its driver's macros.
+ *
+ *     neither, or --profile=portable   no arguments, so clpipe-cc assumes its portable profile
+ *     --device=D                       what the local device D answers
+ *     --profile=FILE                   a device that `clpipe devices --json` saved in FILE, where
+ *                                      --device picks one of several */
 #ifndef DRIVER_PROFILE_H
 #define DRIVER_PROFILE_H
 
@@ -8,10 +15,11 @@
 /* The version of what `clpipe devices --json` writes. */
 enum { PROFILE_FORMAT = 1 };
 
-/* With no --profile, a --device means that device's own, with the macros that the inputs test.
- * `inputs` may be NULL. */
+/* Adds the arguments to `args`. A local driver is asked about the macros that `inputs` test, unless
+ * that is NULL. */
 exit_status profile_add_args(const code_options *o, const clp_list *inputs, clp_list *args);
-/* The same for a device that is open already, less the macros. Its profile is the default. */
+/* For code that will run on `device`, which is open already. Without --profile, the arguments are
+ * that device's, less its macros. */
 exit_status profile_add_device_args(const code_options *o, const clp_device *device,
                                     clp_list *args);
 

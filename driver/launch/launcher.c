@@ -4,6 +4,17 @@
 
 static const size_t ORIGIN[3];
 
+/* Whether the image has as many bytes on this device as the shape has for it. */
+static bool has_expected_size(cl_mem image, const clp_shape *s)
+{
+    size_t pixel_size = 0, region[3];
+    if (clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof pixel_size, &pixel_size, NULL))
+        return false;
+    clp_image_region(s, region);
+    return pixel_size * region[0] * region[1] * region[2] == s->size;
+}
+
+/* The image is a view of `buffer`, or has memory of its own if that is NULL. */
 static cl_mem make_image(cl_context context, const clp_shape *s, cl_mem buffer, cl_int *error)
 {
     cl_image_format format = {(cl_channel_order)s->image.order,
@@ -18,51 +29,74 @@ static cl_mem make_image(cl_context context, const clp_shape *s, cl_mem buffer, 
     cl_mem image = clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, NULL, error);
     if (!image) /* some formats can only be read */
         image = clCreateImage(context, CL_MEM_READ_ONLY, &format, &description, NULL, error);
-    size_t pixel = 0, region[3];
-    clp_image_region(s, region);
-    if (image && !buffer &&
-        (clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof pixel, &pixel, NULL) ||
-         pixel * region[0] * region[1] * region[2] != s->size))
+    if (image && !buffer && !has_expected_size(image, s))
         *error = CL_INVALID_IMAGE_SIZE;
     return image;
 }
 
+/* Every handle of the launcher's has a reference of its own, even where two are one object. */
 static cl_mem retained(cl_mem memory)
 {
     clRetainMemObject(memory);
     return memory;
 }
 
+/* Makes the block that the shape lies in, unless an earlier argument has made it. */
+static cl_int make_block(launcher *l, cl_context context, const clp_shape *s)
+{
+    CLP_ASSERT(s->block < l->launch->block_count);
+    cl_int error = CL_SUCCESS;
+    if (l->blocks[s->block])
+        return error;
+    size_t size = l->launch->blocks[s->block].data.size;
+    if (clp_shape_is_linear(s))
+        l->blocks[s->block] = clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, &error);
+    else
+        l->blocks[s->block] = make_image(context, s, NULL, &error);
+    return error;
+}
+
+/* The shape's part of its block, as a buffer. */
+static cl_mem make_part(const launcher *l, const clp_shape *s, cl_int *error)
+{
+    cl_mem block = l->blocks[s->block];
+    if (s->size == l->launch->blocks[s->block].data.size)
+        return retained(block);
+    cl_buffer_region region = {s->offset, s->size};
+    return clCreateSubBuffer(block, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, error);
+}
+
 static cl_int make_memory(launcher *l, cl_context context, const clp_shape *s, launcher_argument *a)
 {
-    cl_int error = CL_SUCCESS;
-    cl_mem *block = &l->blocks[s->block];
-    size_t whole = l->launch->blocks[s->block].data.size;
-    bool is_linear = clp_shape_is_linear(s);
-    if (!*block)
-        *block = is_linear ? clCreateBuffer(context, CL_MEM_READ_WRITE, whole, NULL, &error)
-                           : make_image(context, s, NULL, &error);
-    if (!error && is_linear)
-        a->buffer = s->size == whole
-                        ? retained(*block)
-                        : clCreateSubBuffer(*block, 0, CL_BUFFER_CREATE_TYPE_REGION,
-                                            &(cl_buffer_region){s->offset, s->size}, &error);
-    if (!error)
-        a->memory = s->image.is_view ? make_image(context, s, a->buffer, &error)
-                                     : retained(is_linear ? a->buffer : *block);
+    cl_int error = make_block(l, context, s);
+    if (!error && clp_shape_is_linear(s))
+        a->buffer = make_part(l, s, &error);
+    if (error)
+        return error;
+    if (s->image.is_view)
+        a->memory = make_image(context, s, a->buffer, &error);
+    else if (clp_shape_is_linear(s))
+        a->memory = retained(a->buffer);
+    else
+        a->memory = retained(l->blocks[s->block]);
     return error;
+}
+
+static const char *reason_for(cl_int error)
+{
+    if (error == CL_INVALID_IMAGE_SIZE)
+        return "the device has no image of that size";
+    if (error == CL_IMAGE_FORMAT_NOT_SUPPORTED || error == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
+        return "the device has no image with that pixel";
+    return clp_error_name(error);
 }
 
 static exit_status check_argument(cl_int error, const clp_launch_argument *a)
 {
-    const char *why =
-        error == CL_INVALID_IMAGE_SIZE ? "the device has no image of that size"
-        : error == CL_IMAGE_FORMAT_NOT_SUPPORTED || error == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR
-            ? "the device has no image with that pixel"
-            : clp_error_name(error);
-    return error ? fail(STATUS_BAD_USAGE, "the driver refused the argument '%s': %s",
-                        clp_buf_str(&a->label), why)
-                 : STATUS_DONE;
+    if (error)
+        return fail(STATUS_BAD_USAGE, "the driver refused the argument '%s': %s",
+                    clp_buf_str(&a->label), reason_for(error));
+    return STATUS_DONE;
 }
 
 exit_status launcher_open(const device_session *session, const clp_launch *launch, launcher *l)
@@ -88,15 +122,16 @@ exit_status launcher_open(const device_session *session, const clp_launch *launc
     return status;
 }
 
+/* Gives the argument's memory the bytes that it had before the launch. */
 static cl_int restore(const launcher *l, const clp_shape *s, const launcher_argument *a)
 {
     const char *data = l->launch->blocks[s->block].data.data + s->offset;
+    if (a->buffer)
+        return clEnqueueWriteBuffer(l->queue, a->buffer, CL_TRUE, 0, s->size, data, 0, NULL, NULL);
     size_t region[3];
     clp_image_region(s, region);
-    return a->buffer
-               ? clEnqueueWriteBuffer(l->queue, a->buffer, CL_TRUE, 0, s->size, data, 0, NULL, NULL)
-               : clEnqueueWriteImage(l->queue, a->memory, CL_TRUE, ORIGIN, region, 0, 0, data, 0,
-                                     NULL, NULL);
+    return clEnqueueWriteImage(l->queue, a->memory, CL_TRUE, ORIGIN, region, 0, 0, data, 0, NULL,
+                               NULL);
 }
 
 static cl_int set_argument(const launcher *l, cl_kernel kernel, cl_uint index,
@@ -105,40 +140,48 @@ static cl_int set_argument(const launcher *l, cl_kernel kernel, cl_uint index,
     const launcher_argument *a = &l->arguments[index];
     if (a->sampler)
         return clSetKernelArg(kernel, index, sizeof(cl_sampler), &a->sampler);
-    if (!a->memory)
+    if (!a->memory) /* a value, or local memory, which has only a size */
         return clSetKernelArg(kernel, index, given->shape.size, given->value.data);
     cl_int error = clSetKernelArg(kernel, index, sizeof(cl_mem), &a->memory);
-    return error || (l->is_filled && !given->shape.is_written) ? error
-                                                               : restore(l, &given->shape, a);
+    if (!error && (!l->is_filled || given->shape.is_written))
+        error = restore(l, &given->shape, a);
+    return error;
 }
 
-exit_status launcher_run(launcher *l, cl_kernel kernel, const clp_launch *sized, double *seconds)
+static cl_int wait_and_time(cl_event event, double *seconds)
 {
-    const clp_range *r = &sized->range;
-    exit_status status = STATUS_DONE;
-    for (cl_uint i = 0; !status && i < l->launch->count; i++)
-        status = check_argument(set_argument(l, kernel, i, &sized->arguments[i]),
-                                &l->launch->arguments[i]);
-    if (status)
-        return status;
-    l->is_filled = true;
-    cl_event event;
-    cl_ulong start = 0, end = 0;
-    cl_int error = clEnqueueNDRangeKernel(l->queue, kernel, r->dimensions, r->offset, r->global,
-                                          r->local[0] ? r->local : NULL, 0, NULL, &event);
-    if (error == CL_INVALID_WORK_GROUP_SIZE || error == CL_INVALID_WORK_ITEM_SIZE)
-        return fail(STATUS_BAD_USAGE, "the driver refused the group size: it must divide --global "
-                                      "and stay within the device's limit");
-    if (error)
-        return check_cl(error, "launching the kernel");
-    error = clWaitForEvents(1, &event);
+    cl_ulong start = 0, end = 0; /* in nanoseconds */
+    cl_int error = clWaitForEvents(1, &event);
     if (!error)
         error =
             clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
     if (!error)
         error = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
-    clReleaseEvent(event);
     *seconds = (double)(end - start) * 1e-9;
+    return error;
+}
+
+exit_status launcher_run(launcher *l, cl_kernel kernel, const clp_launch *sized, double *seconds)
+{
+    CLP_ASSERT(sized->count == l->launch->count);
+    for (cl_uint i = 0; i < sized->count; i++) {
+        cl_int error = set_argument(l, kernel, i, &sized->arguments[i]);
+        if (error)
+            return check_argument(error, &l->launch->arguments[i]);
+    }
+    l->is_filled = true;
+    const clp_range *range = &sized->range;
+    const size_t *local = range->local[0] ? range->local : NULL;
+    cl_event event;
+    cl_int error = clEnqueueNDRangeKernel(l->queue, kernel, range->dimensions, range->offset,
+                                          range->global, local, 0, NULL, &event);
+    if (error == CL_INVALID_WORK_GROUP_SIZE || error == CL_INVALID_WORK_ITEM_SIZE)
+        return fail(STATUS_BAD_USAGE, "the driver refused the group size: it must divide --global "
+                                      "and stay within the device's limit");
+    if (error)
+        return check_cl(error, "launching the kernel");
+    error = wait_and_time(event, seconds);
+    clReleaseEvent(event);
     return check_cl(error, "running the kernel");
 }
 
@@ -146,14 +189,18 @@ exit_status launcher_read(const launcher *l, size_t index, clp_buf *out)
 {
     const clp_shape *s = &l->launch->arguments[index].shape;
     const launcher_argument *a = &l->arguments[index];
+    CLP_ASSERT(a->memory != NULL);
     char *data = clp_buf_grow(out, s->size);
-    size_t region[3];
-    clp_image_region(s, region);
-    return check_cl(a->buffer ? clEnqueueReadBuffer(l->queue, a->buffer, CL_TRUE, 0, s->size, data,
-                                                    0, NULL, NULL)
-                              : clEnqueueReadImage(l->queue, a->memory, CL_TRUE, ORIGIN, region, 0,
-                                                   0, data, 0, NULL, NULL),
-                    "reading an output");
+    cl_int error;
+    if (a->buffer) {
+        error = clEnqueueReadBuffer(l->queue, a->buffer, CL_TRUE, 0, s->size, data, 0, NULL, NULL);
+    } else {
+        size_t region[3];
+        clp_image_region(s, region);
+        error = clEnqueueReadImage(l->queue, a->memory, CL_TRUE, ORIGIN, region, 0, 0, data, 0,
+                                   NULL, NULL);
+    }
+    return check_cl(error, "reading an output");
 }
 
 static void release(cl_mem memory)

@@ -8,21 +8,23 @@
 
 enum { MOST_STRUCT_BYTES = 1 << 16 };
 
-static const struct {
+typedef struct {
     const char *name;
     cl_mem_object_type type;
-    unsigned dimensions; /* with the layers of an array */
+    unsigned dimensions; /* the layers of an array count as its last */
     bool is_array;
-} IMAGES[] = {{"image1d", CL_MEM_OBJECT_IMAGE1D, 1, false},
-              {"image1d_buffer", CL_MEM_OBJECT_IMAGE1D_BUFFER, 1, false},
-              {"image1d_array", CL_MEM_OBJECT_IMAGE1D_ARRAY, 2, true},
-              {"image2d", CL_MEM_OBJECT_IMAGE2D, 2, false},
-              {"image2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY, 3, true},
-              {"image3d", CL_MEM_OBJECT_IMAGE3D, 3, false}};
+} image_kind;
+
+static const image_kind IMAGES[] = {{"image1d", CL_MEM_OBJECT_IMAGE1D, 1, false},
+                                    {"image1d_buffer", CL_MEM_OBJECT_IMAGE1D_BUFFER, 1, false},
+                                    {"image1d_array", CL_MEM_OBJECT_IMAGE1D_ARRAY, 2, true},
+                                    {"image2d", CL_MEM_OBJECT_IMAGE2D, 2, false},
+                                    {"image2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY, 3, true},
+                                    {"image3d", CL_MEM_OBJECT_IMAGE3D, 3, false}};
 
 static const struct {
     const char *scalar;
-    cl_channel_type plain, normalised;
+    cl_channel_type plain, normalised; /* 0 where OpenCL has no such type */
 } CHANNELS[] = {{"char", CL_SIGNED_INT8, CL_SNORM_INT8},
                 {"uchar", CL_UNSIGNED_INT8, CL_UNORM_INT8},
                 {"short", CL_SIGNED_INT16, CL_SNORM_INT16},
@@ -32,79 +34,104 @@ static const struct {
                 {"half", CL_HALF_FLOAT, 0},
                 {"float", CL_FLOAT, 0}};
 
+/* By the number of channels in a pixel. */
 static const cl_channel_order ORDERS[CLP_MOST_LANES + 1] = {[1] = CL_R, [2] = CL_RG, [4] = CL_RGBA};
 
 static const struct {
     const char *name;
-    size_t field;
-    uint64_t value;
-} SAMPLER_WORDS[] = {
-    {"normalized", offsetof(clp_shape, sampler.is_normalised), CL_TRUE},
-    {"none", offsetof(clp_shape, sampler.addressing), CL_ADDRESS_NONE},
-    {"clamp_to_edge", offsetof(clp_shape, sampler.addressing), CL_ADDRESS_CLAMP_TO_EDGE},
-    {"clamp", offsetof(clp_shape, sampler.addressing), CL_ADDRESS_CLAMP},
-    {"repeat", offsetof(clp_shape, sampler.addressing), CL_ADDRESS_REPEAT},
-    {"mirrored_repeat", offsetof(clp_shape, sampler.addressing), CL_ADDRESS_MIRRORED_REPEAT},
-    {"nearest", offsetof(clp_shape, sampler.filter), CL_FILTER_NEAREST},
-    {"linear", offsetof(clp_shape, sampler.filter), CL_FILTER_LINEAR}};
+    cl_addressing_mode mode;
+} ADDRESSING[] = {{"none", CL_ADDRESS_NONE},
+                  {"clamp_to_edge", CL_ADDRESS_CLAMP_TO_EDGE},
+                  {"clamp", CL_ADDRESS_CLAMP},
+                  {"repeat", CL_ADDRESS_REPEAT},
+                  {"mirrored_repeat", CL_ADDRESS_MIRRORED_REPEAT}};
 
 exit_status argument_refuse(const clp_launch_argument *a, const char *why)
 {
     return fail(STATUS_BAD_USAGE, "the argument '%s' %s", a->label.data, why);
 }
 
-static bool is_named(const char *type, const char *name)
+/* The kind that is spelt as "image2d" or as "image2d_t", or NULL. */
+static const image_kind *image_kind_named(const char *text)
 {
-    const char *rest = clp_after(type, name);
-    return rest && (!*rest || clp_equal(rest, "_t"));
+    for (size_t i = 0; i < CLP_COUNT(IMAGES); i++) {
+        const char *rest = clp_after(text, IMAGES[i].name);
+        if (rest && (!*rest || clp_equal(rest, "_t")))
+            return &IMAGES[i];
+    }
+    return NULL;
+}
+
+/* OpenCL's type for a channel of that scalar, or 0 if it has none. */
+static cl_channel_type channel_type_of(const clp_scalar_type *scalar, bool is_normalised)
+{
+    for (size_t i = 0; i < CLP_COUNT(CHANNELS); i++)
+        if (clp_equal(CHANNELS[i].scalar, scalar->name))
+            return is_normalised ? CHANNELS[i].normalised : CHANNELS[i].plain;
+    return 0;
 }
 
 static exit_status parse_pixel(clp_launch_argument *a, const char *type, bool is_normalised)
 {
-    bool is_number = clp_value_type_parse(clp_span_of(type), &a->type);
-    for (size_t i = 0; is_number && i < CLP_COUNT(CHANNELS); i++)
-        if (clp_equal(CHANNELS[i].scalar, a->type.scalar->name)) {
-            a->shape.image.order = ORDERS[a->type.lanes];
-            a->shape.image.channel_type =
-                is_normalised ? CHANNELS[i].normalised : CHANNELS[i].plain;
-        }
-    return a->shape.image.order && a->shape.image.channel_type
-               ? STATUS_DONE
-               : argument_refuse(a, "needs a pixel of 1, 2 or 4 of char to uint, half or float; "
-                                    "'norm' goes with char to ushort");
+    if (clp_value_type_parse(clp_span_of(type), &a->type)) {
+        a->shape.image.order = ORDERS[a->type.lanes];
+        a->shape.image.channel_type = channel_type_of(a->type.scalar, is_normalised);
+    }
+    if (!a->shape.image.order || !a->shape.image.channel_type)
+        return argument_refuse(a, "needs a pixel of 1, 2 or 4 of char to uint, half or float; "
+                                  "'norm' goes with char to ushort");
+    return STATUS_DONE;
+}
+
+static bool has_zero(const size_t *sizes, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (sizes[i] == 0)
+            return true;
+    return false;
+}
+
+/* The sizes that the kind lacks stay 0, as clCreateImage takes them. */
+static exit_status parse_image_sizes(clp_launch_argument *a, const image_kind *kind,
+                                     const char *text, const clp_list *flags)
+{
+    size_t sizes[3] = {0};
+    clp_buf why = {0};
+    unsigned found = sizes_parse(text, flags, sizes, &why);
+    if (found && (found != kind->dimensions || has_zero(sizes, found)))
+        clp_buf_printf(&why, "that kind has %u sizes of 1 or more", kind->dimensions);
+    if (why.size) {
+        fail(STATUS_BAD_USAGE, "the argument '%s': %s", a->label.data, why.data);
+        clp_buf_free(&why);
+        return STATUS_BAD_USAGE;
+    }
+    if (kind->is_array) {
+        a->shape.image.layers = sizes[kind->dimensions - 1];
+        sizes[kind->dimensions - 1] = 0;
+    }
+    a->shape.image.width = sizes[0];
+    a->shape.image.height = sizes[1];
+    a->shape.image.depth = sizes[2];
+    return STATUS_DONE;
 }
 
 exit_status image_parse(clp_launch_argument *a, char *const *fields, size_t count,
                         const clp_list *flags)
 {
-    size_t kind = 0, sizes[3] = {0};
-    while (kind < CLP_COUNT(IMAGES) && !is_named(fields[0], IMAGES[kind].name))
-        kind++;
-    if (kind == CLP_COUNT(IMAGES) || count < 3 || count > 4 ||
-        (count == 4 && !clp_equal(fields[3], "norm")))
+    enum { KIND, PIXEL, SIZES, NORM }; /* the places of the fields; the last may be missing */
+    const image_kind *kind = image_kind_named(fields[KIND]);
+    bool is_plain = count == SIZES + 1;
+    bool is_normalised = count == NORM + 1 && clp_equal(fields[NORM], "norm");
+    if (!kind || (!is_plain && !is_normalised))
         return argument_refuse(
             a, "is no image such as in:image2d:float4:64x64; see 'clpipe run --help'");
-    clp_buf why = {0};
-    unsigned found = sizes_parse(fields[2], flags, sizes, &why);
-    if (found &&
-        (found != IMAGES[kind].dimensions || !sizes[0] || !sizes[found / 2] || !sizes[found - 1]))
-        clp_buf_printf(&why, "that kind has %u sizes of 1 or more", IMAGES[kind].dimensions);
-    exit_status status =
-        why.size ? fail(STATUS_BAD_USAGE, "the argument '%s': %s", a->label.data, why.data)
-                 : parse_pixel(a, fields[1], count == 4);
-    clp_buf_free(&why);
-    clp_shape *s = &a->shape;
-    if (!status && IMAGES[kind].is_array) {
-        s->image.layers = sizes[found - 1];
-        sizes[found - 1] = 0;
-    }
-    s->passing = CLP_IMAGE;
-    s->image.type = IMAGES[kind].type;
-    s->image.is_view = s->image.type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
-    s->image.width = sizes[0];
-    s->image.height = sizes[1];
-    s->image.depth = sizes[2];
-    return status;
+    a->shape.passing = CLP_IMAGE;
+    a->shape.image.type = kind->type;
+    a->shape.image.is_view = kind->type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
+    exit_status status = parse_image_sizes(a, kind, fields[SIZES], flags);
+    if (status)
+        return status;
+    return parse_pixel(a, fields[PIXEL], is_normalised);
 }
 
 clp_value_type image_element(const clp_shape *s)
@@ -119,31 +146,52 @@ clp_value_type image_element(const clp_shape *s)
 
 bool image_is_kind(const clp_shape *s, const char *type)
 {
-    for (size_t i = 0; i < CLP_COUNT(IMAGES); i++)
-        if (is_named(type, IMAGES[i].name))
-            return IMAGES[i].type == s->image.type;
-    return s->image.order == CL_DEPTH; /* which only a recording has */
+    const image_kind *kind = image_kind_named(type);
+    if (kind)
+        return kind->type == s->image.type;
+    /* Any other type is taken for an image of depths, which only a recording can have. */
+    return s->image.order == CL_DEPTH;
+}
+
+static bool set_addressing(clp_shape *s, const char *word)
+{
+    for (size_t i = 0; i < CLP_COUNT(ADDRESSING); i++)
+        if (clp_equal(word, ADDRESSING[i].name)) {
+            s->sampler.addressing = ADDRESSING[i].mode;
+            return true;
+        }
+    return false;
+}
+
+/* False for a word that a sampler cannot have. */
+static bool set_sampler_word(clp_shape *s, const char *word)
+{
+    if (clp_equal(word, "normalized"))
+        s->sampler.is_normalised = CL_TRUE;
+    else if (clp_equal(word, "nearest"))
+        s->sampler.filter = CL_FILTER_NEAREST;
+    else if (clp_equal(word, "linear"))
+        s->sampler.filter = CL_FILTER_LINEAR;
+    else
+        return set_addressing(s, word);
+    return true;
 }
 
 exit_status sampler_parse(clp_launch_argument *a, const char *text)
 {
     clp_list words = {0};
     clp_list_split(&words, text, "=,");
-    a->shape = (clp_shape){.passing = CLP_SAMPLER,
-                           .sampler = {CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST}};
-    size_t known = 0;
-    for (size_t i = 0; i < words.count; i++)
-        for (size_t k = 0; k < CLP_COUNT(SAMPLER_WORDS); k++)
-            if (clp_equal(words.items[i], SAMPLER_WORDS[k].name)) {
-                memcpy((char *)&a->shape + SAMPLER_WORDS[k].field, &SAMPLER_WORDS[k].value,
-                       sizeof(uint64_t));
-                known++;
-            }
-    bool is_sound = known == words.count;
+    a->shape = (clp_shape){
+        .passing = CLP_SAMPLER,
+        .sampler = {.addressing = CL_ADDRESS_CLAMP_TO_EDGE, .filter = CL_FILTER_NEAREST}};
+    bool ok = true;
+    for (size_t i = 0; ok && i < words.count; i++)
+        ok = set_sampler_word(&a->shape, words.items[i]);
     clp_list_free(&words);
-    return is_sound ? STATUS_DONE
-                    : argument_refuse(a, "may have only the words normalized; none, clamp_to_edge, "
-                                         "clamp, repeat or mirrored_repeat; and nearest or linear");
+    if (!ok)
+        return argument_refuse(a, "may have only the words normalized; none, clamp_to_edge, "
+                                  "clamp, repeat or mirrored_repeat; and nearest or linear");
+    return STATUS_DONE;
 }
 
 static void pad(clp_buf *value, size_t alignment)
@@ -152,57 +200,99 @@ static void pad(clp_buf *value, size_t alignment)
         clp_buf_putc(value, 0);
 }
 
-/* Cuts the text at the comma after each whole value. */
+/* Cuts the text into values of `lanes` numbers each: "1,2,3,4" into "1,2" and "3,4" for 2 lanes. */
 static void split_values(const char *text, size_t lanes, clp_list *values)
 {
-    for (size_t at = 0, start = 0, numbers = 0; !at || text[at - 1]; at++)
-        if (!text[at] || (text[at] == ',' && ++numbers % lanes == 0)) {
-            clp_list_addf(values, "%.*s", (int)(at - start), text + start);
-            start = at + 1;
+    const char *start = text;
+    size_t numbers = 0;
+    for (const char *c = text; *c; c++) {
+        if (*c != ',')
+            continue;
+        numbers++;
+        if (numbers % lanes == 0) {
+            clp_list_addf(values, "%.*s", (int)(c - start), start);
+            start = c + 1;
         }
+    }
+    clp_list_add(values, start);
 }
 
-/* TYPE=VALUE, or TYPE[N]= and one value or N. Returns its alignment, or 0. */
-static size_t add_member(const char *text, clp_buf *value)
-{
+typedef struct {
     clp_value_type type;
-    size_t length = strcspn(text, "[=");
-    const char *equals = strchr(text, '=');
-    char *end = NULL;
-    size_t count = text[length] == '[' ? strtoull(text + length + 1, &end, 10) : 1;
-    if (!equals || !clp_value_type_parse((clp_span){text, length}, &type) || !count ||
-        count > MOST_STRUCT_BYTES || (end && !clp_starts_with(end, "]=")))
-        return 0;
-    clp_list each = {0};
-    split_values(equals + 1, type.lanes, &each);
-    size_t size = clp_value_type_size(type);
-    bool ok = each.count == 1 || each.count == count;
-    pad(value, size);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = clp_value_parse(type, each.items[i % each.count], clp_buf_grow(value, size));
-    clp_list_free(&each);
-    return ok ? size : 0;
+    size_t count;       /* 1 unless it is an array */
+    const char *values; /* the text after the = */
+} member;
+
+/* Takes TYPE=VALUE or TYPE[N]=VALUES apart. */
+static bool parse_member(const char *text, member *m)
+{
+    clp_span type = {text, strcspn(text, "[=")};
+    if (!clp_value_type_parse(type, &m->type))
+        return false;
+    const char *rest = text + type.size;
+    if (*rest == '[') {
+        char *end;
+        m->count = strtoull(rest + 1, &end, 10);
+        m->values = clp_after(end, "]=");
+    } else {
+        m->count = 1;
+        m->values = clp_after(rest, "=");
+    }
+    return m->values && m->count >= 1 && m->count <= MOST_STRUCT_BYTES;
+}
+
+/* Appends the member to the struct's bytes, at a multiple of its type's size, as OpenCL C aligns
+ * it. An array has one value for all its elements, or a value for each. */
+static bool add_member(const member *m, clp_buf *bytes)
+{
+    clp_list values = {0};
+    split_values(m->values, m->type.lanes, &values);
+    size_t size = clp_value_type_size(m->type);
+    bool ok = values.count == 1 || values.count == m->count;
+    pad(bytes, size);
+    for (size_t i = 0; ok && i < m->count; i++) {
+        const char *value = values.items[values.count == 1 ? 0 : i];
+        ok = clp_value_parse(m->type, value, clp_buf_grow(bytes, size));
+    }
+    clp_list_free(&values);
+    return ok;
+}
+
+static exit_status parse_members(clp_launch_argument *a, const char *text)
+{
+    clp_list members = {0};
+    clp_list_split(&members, text, ":");
+    exit_status status = STATUS_DONE;
+    size_t alignment = 1; /* of the struct: that of its widest member */
+    for (size_t i = 0; !status && i < members.count; i++) {
+        member m;
+        bool ok = parse_member(members.items[i], &m);
+        if (ok)
+            ok = add_member(&m, &a->value);
+        if (!ok)
+            status = fail(STATUS_BAD_USAGE,
+                          "the argument '%s': the member '%s' is not TYPE=VALUE or TYPE[N]=VALUES",
+                          a->label.data, members.items[i]);
+        else if (clp_value_type_size(m.type) > alignment)
+            alignment = clp_value_type_size(m.type);
+    }
+    pad(&a->value, alignment);
+    clp_list_free(&members);
+    return status;
 }
 
 exit_status struct_parse(clp_launch_argument *a, const char *text)
 {
     const char *path = clp_after(text, "=@");
-    exit_status status = path ? read_input(path, &a->value) : STATUS_DONE;
-    clp_list members = {0};
-    clp_list_split(&members, path ? "" : text, ":");
-    size_t widest = 1;
-    for (size_t i = 0; !status && i < members.count; i++) {
-        size_t alignment = add_member(members.items[i], &a->value);
-        if (!alignment)
-            status = fail(STATUS_BAD_USAGE,
-                          "the argument '%s': the member '%s' is not TYPE=VALUE or TYPE[N]=VALUES",
-                          a->label.data, members.items[i]);
-        widest = alignment > widest ? alignment : widest;
-    }
-    clp_list_free(&members);
-    pad(&a->value, widest);
+    exit_status status;
+    if (path)
+        status = read_input(path, &a->value);
+    else
+        status = parse_members(a, text);
+    if (status)
+        return status;
     a->shape.size = a->value.size;
-    return status || (a->value.size && a->value.size <= MOST_STRUCT_BYTES)
-               ? status
-               : argument_refuse(a, "needs from 1 byte to 64 KiB, as in struct:int=1:float=2");
+    if (a->value.size == 0 || a->value.size > MOST_STRUCT_BYTES)
+        return argument_refuse(a, "needs from 1 byte to 64 KiB, as in struct:int=1:float=2");
+    return STATUS_DONE;
 }

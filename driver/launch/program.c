@@ -24,36 +24,38 @@ exit_status choose_for_device(const code_options *o, const clp_device *device, c
     return profile_add_device_args(o, device, profile);
 }
 
-/* Options that ask for other code than the file has. */
-static bool has_code_options(const launch_options *o)
+/* Whether any option asks for other code than a compiled file has. */
+static bool has_code_options(const code_options *o)
 {
-    for (size_t i = 0; i < o->code.flags.count; i++)
-        if (!clp_has_word("--strict -v -w", o->code.flags.items[i]))
+    for (size_t i = 0; i < o->flags.count; i++)
+        if (!clp_has_word("--strict -v -w", o->flags.items[i]))
             return true;
     return false;
 }
 
-static exit_status compile(const launch_options *o, const device_session *session,
-                           const workload *w, clp_form form, device_program *p)
+/* Compiles the workload's file, which is of the form `form`, to the device's best form. */
+static exit_status compile(const code_options *o, const device_session *session, const workload *w,
+                           clp_form form, device_program *p)
 {
     const clp_device *device = session->device;
     const char *path = w->path.data;
+    clp_form best = clp_device_best_form(device);
     clp_list profile = {0}, flags = {0};
     clp_compile_request request = {.inputs = CLP_LIST_OF(path),
                                    .profile = &profile,
                                    .build_options = &w->build,
                                    .flags = &flags};
-    exit_status status = choose_for_device(&o->code, device, &request.forms, &profile);
-    if (!status && !(request.forms & CLP_FORM_BIT(CLP_SOURCE)))
-        status = driver_macros_add_args(&o->code, session, request.inputs, &w->build, &profile);
-    if (form != CLP_SOURCE && form != clp_device_best_form(device) && !status)
+    exit_status status = choose_for_device(o, device, &request.forms, &profile);
+    if (!status && best != CLP_SOURCE)
+        status = driver_macros_add_args(o, session, request.inputs, &w->build, &profile);
+    if (!status && form != CLP_SOURCE && form != best)
         inform("%s is %s, and is converted to %s for %s", path, CLP_FORMS[form]->title,
-               CLP_FORMS[clp_device_best_form(device)]->title, clp_buf_str(&device->name));
+               CLP_FORMS[best]->title, clp_buf_str(&device->name));
     if (form != CLP_SOURCE && !has_code_options(o))
-        clp_list_add(&flags, "-O0"); /* converted, and not optimised again */
-    if (w->folder && !(request.forms & CLP_FORM_BIT(CLP_SOURCE)))
+        clp_list_add(&flags, "-O0"); /* it is converted, and not optimised again */
+    if (w->folder && best != CLP_SOURCE)
         workload_add_flags(w, &flags);
-    clp_list_extend(&flags, &o->code.flags);
+    clp_list_extend(&flags, &o->flags);
     double start = clp_os_seconds();
     if (!status)
         status = compiler_run(request, &p->bytes);
@@ -63,38 +65,57 @@ static exit_status compile(const launch_options *o, const device_session *sessio
     return status;
 }
 
-/* A bundle or a device binary goes to the library as it is, with the build options. */
+/* The library takes clBuildProgram's options at a load, and none of clpipe's own. */
+static bool applies_at_load(const code_options *o, const char *option)
+{
+    return clp_has_word("--strict -v", option) || clp_starts_with(option, "-D") ||
+           clp_list_has(&o->source.build, option);
+}
+
+/* Leaves the file's bytes for the library, with the build options. */
 static exit_status use_as_it_is(const launch_options *o, const workload *w, device_program *p)
 {
-    for (size_t i = 0; i < o->code.flags.count; i++) {
-        const char *option = o->code.flags.items[i];
-        if (!clp_has_word("--strict -v", option) && !clp_starts_with(option, "-D") &&
-            !clp_list_has(&o->code.source.build, option))
+    const clp_list *flags = &o->code.flags;
+    for (size_t i = 0; i < flags->count; i++)
+        if (!applies_at_load(&o->code, flags->items[i]))
             return fail(STATUS_BAD_USAGE, "%s is compiled already, so %s cannot apply",
-                        w->path.data, option);
-    }
+                        w->path.data, flags->items[i]);
     workload_format_options(w, o, &(clp_list){0}, &p->options_text);
     return STATUS_DONE;
+}
+
+/* Whether clpipe-cc can make something for the device of a file with these bytes. */
+static bool can_compile(clp_span bytes, const clp_device *device)
+{
+    clp_form form = clp_sniff_form(bytes);
+    if (clp_is_bundle(bytes) || CLP_FORMS[form]->is_device_code)
+        return false;
+    /* Compiled code cannot be turned back into source, for a device that takes nothing else. */
+    if (form != CLP_SOURCE && clp_device_best_form(device) == CLP_SOURCE)
+        return false;
+    return clp_compiler_is_installed();
 }
 
 exit_status program_prepare(const launch_options *o, const device_session *session,
                             const workload *w, device_program *p)
 {
-    const clp_device *device = session->device;
     const char *path = w->path.data;
     *p = (device_program){0};
-    exit_status status = clp_equal(path, "-") ? STATUS_DONE : read_input(path, &p->bytes);
-    if (status)
-        return status;
-    clp_form form = clp_sniff_form(clp_buf_span(&p->bytes));
-    bool is_unfit = form != CLP_SOURCE && clp_device_best_form(device) == CLP_SOURCE;
-    if (clp_is_bundle(clp_buf_span(&p->bytes)) || CLP_FORMS[form]->is_device_code || is_unfit ||
-        !clp_compiler_is_installed())
+    /* Standard input is left for the compiler. Having no bytes here, it counts as source. */
+    if (!clp_equal(path, "-")) {
+        exit_status status = read_input(path, &p->bytes);
+        if (status)
+            return status;
+    }
+    if (!can_compile(clp_buf_span(&p->bytes), session->device))
         return use_as_it_is(o, w, p);
+    clp_form form = clp_sniff_form(clp_buf_span(&p->bytes));
     clp_buf_truncate(&p->bytes, 0);
-    if (form != CLP_SOURCE && clp_device_takes(device, form) && !has_code_options(o))
+    /* Code that needs no change is still wrapped in a bundle, which has the kernels' signatures. */
+    if (form != CLP_SOURCE && clp_device_takes(session->device, form) &&
+        !has_code_options(&o->code))
         return compiler_describe(path, &p->bytes);
-    return compile(o, session, w, form, p);
+    return compile(&o->code, session, w, form, p);
 }
 
 static exit_status no_such_kernel(const device_program *p, const char *path, const char *name)
@@ -119,6 +140,17 @@ static exit_status no_such_kernel(const device_program *p, const char *path, con
     return STATUS_BAD_USAGE;
 }
 
+/* Reads the signatures of the image that the library chose. */
+static void read_signatures(device_program *p)
+{
+    clp_bundle bundle;
+    clp_buf ignored = {0}; /* the library has read the same bytes */
+    if (clp_bundle_read(clp_buf_span(&p->bytes), &bundle, &ignored))
+        clp_signatures_read(bundle.images[p->report->image].kernels, &p->signatures);
+    clp_bundle_free(&bundle);
+    clp_buf_free(&ignored);
+}
+
 exit_status program_build(const device_session *s, const char *path, const char *name,
                           device_program *p)
 {
@@ -126,19 +158,15 @@ exit_status program_build(const device_session *s, const char *path, const char 
     load.data = clp_buf_str(&p->bytes);
     load.size = p->bytes.size;
     load.build_options = clp_buf_str(&p->options_text);
-    if (!(p->program = clpipe_load(s->context, &load, &p->report, NULL)))
+    p->program = clpipe_load(s->context, &load, &p->report, NULL);
+    if (!p->program)
         return fail(STATUS_BAD_INPUT, "%s: %s", path, clpipe_last_error());
     cl_int error;
     p->kernel = clCreateKernel(p->program, name, &error);
     if (error == CL_INVALID_KERNEL_NAME)
         return no_such_kernel(p, path, name);
-    clp_bundle bundle;
-    clp_buf ignored = {0}; /* the library has read the same bytes */
-    if (clp_bundle_read(clp_buf_span(&p->bytes), &bundle, &ignored))
-        clp_signatures_read(bundle.images[p->report->image].kernels, &p->signatures);
+    read_signatures(p);
     p->signature = clp_signatures_find(&p->signatures, name);
-    clp_bundle_free(&bundle);
-    clp_buf_free(&ignored);
     return check_cl(error, "clCreateKernel");
 }
 

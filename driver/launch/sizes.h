@@ -1,4 +1,7 @@
-/* Sizes as the command line gives them: C's arithmetic on whole numbers and on macros. */
+/* The sizes on the command line: those of --global, --local and --offset, and of arguments.
+ *
+ * A size is an expression of whole numbers and macros, with C's + - * / % << >> and brackets, as in
+ * `-DTILE=16 --global=1024/TILE,64`. So a launch can follow a macro that the tuner varies. */
 #ifndef LAUNCH_SIZES_H
 #define LAUNCH_SIZES_H
 
@@ -6,15 +9,17 @@
 #include "format/signature.h"
 #include "options/options.h"
 
-/* Reads up to three, with commas or an x between them, and returns how many. Macros come from the
- * -D options among `flags`. After 0, `why` has the cause. */
+/* Reads up to three sizes, with a comma or an x between them, and returns how many. Macros come
+ * from the -D options among `flags`. After an error it returns 0, and the empty `why` gets the
+ * cause. */
 unsigned sizes_parse(const char *text, const clp_list *flags, size_t sizes[3], clp_buf *why);
 
-/* Changes what --global, --local and --offset say of the range. */
+/* Sets what --global, --local and --offset give. The rest of a recorded range stays as it is. */
 exit_status range_parse(const launch_options *o, const clp_list *flags, clp_range *range);
-/* Takes the kernel's required group size, or checks the range against it. */
+/* If the kernel requires a group size, this gives the range that size, or checks the size that the
+ * range has. `signature` may be NULL. */
 exit_status range_fit(clp_range *range, const clp_kernel *signature);
-/* Appends "64,4". */
+/* Appends sizes as in "64,4". */
 void sizes_format(const size_t *sizes, unsigned count, clp_buf *out);
 
 #endif
