@@ -1,13 +1,18 @@
-/* clpipe, the command. It calls OpenCL and so must never load LLVM: clpipe-cc does the compiling.
- */
+/* clpipe, the command: the table of its subcommands, and the choice among them.
+ *
+ * This process calls OpenCL, and so must never load LLVM, of which a driver may bring its own.
+ * All compiling is left to another program, clpipe-cc, in cc/. */
 #include "base/suggest.h"
 #include "commands/commands.h"
+#include "commands/help.h"
+#include "commands/manual.h"
 #include "common/compiler.h"
 #include "compile/report.h"
 #include "os/os.h"
 
 #include <string.h>
 
+/* Compiling comes first, and is what the command does when its first word names no other row. */
 static const command COMMANDS[] = {
     {NULL, "[options] INPUT...", "Compile OpenCL C, C++ for OpenCL, LLVM IR or SPIR-V",
      "@FILE reads more options from FILE, and the input - is standard input.\n"
@@ -67,6 +72,14 @@ static const command COMMANDS[] = {
     {0},
 };
 
+static const command *command_named(const char *word)
+{
+    for (const command *c = COMMANDS + 1; c->run; c++)
+        if (clp_equal(word, c->name))
+            return c;
+    return &COMMANDS[0];
+}
+
 static exit_status print_version(void)
 {
     clp_buf text = {0};
@@ -105,10 +118,7 @@ int main(int argc, char **argv)
     message_start();
     char **args = clp_report_begin(argv);
     const char *first = argc > 1 && *args ? *args : "-";
-    const command *chosen = COMMANDS;
-    for (const command *c = COMMANDS + 1; c->run; c++)
-        if (clp_equal(first, c->name))
-            chosen = c;
+    const command *chosen = command_named(first);
     const char *meant = chosen->name ? NULL : mistyped_command(first);
     if (meant)
         return fail(STATUS_BAD_USAGE, "'%s' is no file or command; did you mean 'clpipe %s'?",

@@ -1,4 +1,7 @@
-/* `clpipe cache`. */
+/* `clpipe cache`: looks after the store in which the library and the layer keep drivers' binaries.
+ *
+ * The verbs stats, list, prune and clear work on a listing of the store, and need no device. The
+ * verb warm fills the store, by loading files through the library as an application would. */
 #include "cache/store.h"
 #include "commands/commands.h"
 #include "devices/local_devices.h"
@@ -25,7 +28,7 @@ static exit_status stats(const clp_store *store, const clp_listing *listing, clp
     return STATUS_DONE;
 }
 
-/* Appends a line on the entry, and returns whether it is whole. */
+/* Appends a line about the entry, and returns whether the entry is whole. */
 static bool describe(const clp_stored *stored, clp_buf *out)
 {
     clp_buf bytes = {0}, error = {0};
@@ -49,18 +52,30 @@ static bool describe(const clp_stored *stored, clp_buf *out)
 static exit_status list(const clp_store *store, const clp_listing *listing, clp_buf *out)
 {
     (void)store;
-    for (size_t i = listing->count; i-- > 0;)
-        describe(&listing->items[i], out);
+    for (size_t i = listing->count; i > 0; i--) /* the most recently used comes first */
+        describe(&listing->items[i - 1], out);
     return STATUS_DONE;
 }
 
+static bool is_damaged(const clp_stored *stored)
+{
+    clp_buf ignored = {0};
+    bool is_whole = describe(stored, &ignored);
+    clp_buf_free(&ignored);
+    return !is_whole;
+}
+
+/* Removes the damaged entries, and then as many others as bring the store within its limit. */
 static exit_status prune(const clp_store *store, const clp_listing *listing, clp_buf *out)
 {
     size_t dropped = 0;
-    for (size_t i = 0; i < listing->count; i++)
-        dropped += !describe(&listing->items[i], out) && !clp_os_remove(listing->items[i].path);
+    for (size_t i = 0; i < listing->count; i++) {
+        if (!is_damaged(&listing->items[i]))
+            continue;
+        if (clp_os_remove(listing->items[i].path) == 0)
+            dropped++;
+    }
     dropped += clp_store_prune(store, store->limit);
-    clp_buf_truncate(out, 0);
     clp_buf_printf(out, "removed %zu of %zu entries\n", dropped, listing->count);
     return STATUS_DONE;
 }
@@ -69,9 +84,9 @@ static exit_status clear(const clp_store *store, const clp_listing *listing, clp
 {
     size_t dropped = clp_store_prune(store, 0);
     clp_buf_printf(out, "removed %zu entries\n", dropped);
-    return dropped < listing->count
-               ? fail(STATUS_BAD_INPUT, "cannot remove every entry in %s", store->folder.data)
-               : STATUS_DONE;
+    if (dropped < listing->count)
+        return fail(STATUS_BAD_INPUT, "cannot remove every entry in %s", store->folder.data);
+    return STATUS_DONE;
 }
 
 static exit_status warm_file(cl_context context, const char *path, const char *build_options,
@@ -95,11 +110,13 @@ static exit_status warm_file(cl_context context, const char *path, const char *b
     return status;
 }
 
+/* The operands are the verb and then the files. */
 static exit_status warm(const clp_list *operands, const code_options *o, clp_buf *out)
 {
     if (operands->count < 2)
         return fail(STATUS_BAD_USAGE, "'clpipe cache warm' needs a file");
-    if (o->flags.count != o->source.build.count || o->target.profile)
+    bool has_other_flags = o->flags.count != o->source.build.count;
+    if (has_other_flags || o->target.profile)
         return fail(STATUS_BAD_USAGE,
                     "'clpipe cache warm' takes only clBuildProgram's options and --device");
     device_session session;
@@ -113,17 +130,25 @@ static exit_status warm(const clp_list *operands, const code_options *o, clp_buf
     return status;
 }
 
-static exit_status look_after(const clp_list *operands, clp_buf *out)
+typedef exit_status verb(const clp_store *store, const clp_listing *listing, clp_buf *out);
+
+static verb *verb_named(const char *name)
 {
     static const struct {
         const char *name;
-        exit_status (*run)(const clp_store *, const clp_listing *, clp_buf *);
-    } verbs[] = {{"stats", stats}, {"list", list}, {"prune", prune}, {"clear", clear}};
-    const char *verb = operands->count == 1 ? operands->items[0] : "";
-    size_t chosen = 0;
-    while (chosen < CLP_COUNT(verbs) && !clp_equal(verb, verbs[chosen].name))
-        chosen++;
-    if (chosen == CLP_COUNT(verbs))
+        verb *run;
+    } VERBS[] = {{"stats", stats}, {"list", list}, {"prune", prune}, {"clear", clear}};
+    for (size_t i = 0; i < CLP_COUNT(VERBS); i++)
+        if (clp_equal(name, VERBS[i].name))
+            return VERBS[i].run;
+    return NULL;
+}
+
+/* Carries out any verb but warm. */
+static exit_status look_after(const clp_list *operands, clp_buf *out)
+{
+    verb *chosen = operands->count == 1 ? verb_named(operands->items[0]) : NULL;
+    if (!chosen)
         return fail(STATUS_BAD_USAGE,
                     "'clpipe cache' takes one of stats, list, prune, clear and warm FILE");
     clp_store store;
@@ -136,7 +161,7 @@ static exit_status look_after(const clp_list *operands, clp_buf *out)
     else if (!store.folder.size)
         status = fail(STATUS_BAD_INPUT, "there is no home folder, and CLPIPE_CACHE_DIR is not set");
     else
-        status = verbs[chosen].run(&store, &listing, out);
+        status = chosen(&store, &listing, out);
     clp_listing_free(&listing);
     clp_store_close(&store);
     return status;
@@ -150,8 +175,11 @@ exit_status command_cache(command_line *line)
         return status;
     const clp_list *operands = &line->operands;
     clp_buf out = {0};
-    bool is_warming = operands->count && clp_equal(operands->items[0], "warm");
-    status = is_warming ? warm(operands, &o, &out) : look_after(operands, &out);
+    if (operands->count && clp_equal(operands->items[0], "warm"))
+        status = warm(operands, &o, &out);
+    else
+        status = look_after(operands, &out);
+    /* What was done before a failure is still told. */
     exit_status printed = print_and_free(&out);
     return status ? status : printed;
 }

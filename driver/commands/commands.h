@@ -1,15 +1,17 @@
-/* The subcommands. Each is a file of its name, and main.c lists them. */
+/* The subcommands of clpipe. Each is a file of its name, and has a row in the table in main.c, from
+ * which help.h and manual.h also make the help, the manual page and bash's completion. */
 #ifndef DRIVER_COMMANDS_H
 #define DRIVER_COMMANDS_H
 
 #include "options/options.h"
 
+/* A table of these starts with the row for compiling, and ends with a row that has no `run`. */
 typedef struct {
     const char *name;  /* NULL for compiling, which has none */
-    const char *usage; /* a line for each form */
+    const char *usage; /* a line for each way to call it */
     const char *summary;
     const char *details; /* printed after the options */
-    unsigned groups;
+    unsigned groups;     /* of the options that it takes: see options/option_table.h */
     exit_status (*run)(command_line *line);
 } command;
 
@@ -22,16 +24,5 @@ exit_status command_exec(command_line *line);
 exit_status command_tune(command_line *line);
 exit_status command_cache(command_line *line);
 exit_status command_devices(command_line *line);
-
-/* captured.c. Whether the only input is a folder of captured programs, and their files. */
-bool find_captured(const compile_options *o, clp_list *names);
-exit_status compile_captured(const compile_options *o, const clp_list *names);
-
-/* manual.c. The manual page, or bash's completion. `commands` ends with one that has no `run`. */
-exit_status print_manual(const char *kind, const command *commands);
-/* help.c */
-void put_option_spelling(const option_spec *spec, clp_buf *out);
-void put_usage(const command *c, const char *separator, clp_buf *out);
-exit_status print_help(const command *chosen, const command *commands);
 
 #endif

@@ -1,4 +1,7 @@
-/* `clpipe INPUT...`, `passes` and `targets`: settles the profile; clpipe-cc does the rest. */
+/* `clpipe INPUT...`. Usually it only does what needs OpenCL, which is to turn --device or --profile
+ * into plain arguments, and then replaces itself with clpipe-cc. Two kinds of compile need
+ * clpipe-cc several times, and so stay in this process: those of captured.h and of native.h. */
+#include "commands/captured.h"
 #include "commands/commands.h"
 #include "commands/native.h"
 #include "common/compiler.h"
@@ -10,8 +13,8 @@ static exit_status check_usage(const compile_options *o)
 {
     if (o->output.path && o->output.folder)
         return fail(STATUS_BAD_USAGE, "-o names one output and --out-dir many; give only one");
-    if (o->output.folder && o->inputs.count > 1 &&
-        (o->depfile.path || o->depfile.targets.count || o->output.symbol))
+    bool has_several_outputs = o->output.folder && o->inputs.count > 1;
+    if (has_several_outputs && (o->depfile.path || o->depfile.targets.count || o->output.symbol))
         return fail(STATUS_BAD_USAGE,
                     "-MF, -MT and --symbol name one output's; with --out-dir use -MD");
     if (o->language && !clp_has_word("cl clcpp ir spir", o->language))
@@ -21,35 +24,25 @@ static exit_status check_usage(const compile_options *o)
     return STATUS_DONE;
 }
 
-static exit_status compile(const compile_options *o)
+static bool names_one_folder(const clp_list *inputs)
 {
-    output_plan plan;
-    clp_list captured = {0}, profile = {0};
-    exit_status status = check_usage(o);
-    if (!status && find_captured(o, &captured)) {
-        status = compile_captured(o, &captured);
-        clp_list_free(&captured);
-        return status;
-    }
-    clp_file_info first;
-    if (!status && o->inputs.count == 1 && !clp_os_info(o->inputs.items[0], &first) &&
-        first.is_folder)
-        status =
-            fail(STATUS_BAD_INPUT,
-                 "%s is a folder with no captured program. 'clpipe exec --capture=DIR' captures "
-                 "only what an application builds from source, so empty its own cache of binaries "
-                 "first. To compile the files in a folder, name them",
-                 o->inputs.items[0]);
-    if (!status)
-        status = output_plan_of(o, &plan);
-    if (!status && (plan.forms & CLP_FORM_BIT(CLP_NATIVE)) && !o->output.preprocess &&
-        !o->code.job.print_pipeline && !o->output.syntax_only)
-        return compile_native(o, &plan);
-    clp_list flags = {0};
+    clp_file_info info;
+    return inputs->count == 1 && clp_os_info(inputs->items[0], &info) == 0 && info.is_folder;
+}
+
+static bool needs_driver(const compile_options *o, const output_plan *plan)
+{
+    return plan->goal == GOAL_COMPILE && (plan->forms & CLP_FORM_BIT(CLP_NATIVE)) &&
+           !o->code.job.print_pipeline;
+}
+
+/* Returns only after a failure. */
+static exit_status become_compiler(const compile_options *o)
+{
+    clp_list flags = {0}, profile = {0};
     clp_list_extend(&flags, &o->code.flags);
     clp_list_extend(&flags, &o->output_flags);
-    if (!status)
-        status = profile_add_args(&o->code, &o->inputs, &profile);
+    exit_status status = profile_add_args(&o->code, &o->inputs, &profile);
     if (!status)
         status = compiler_exec((clp_compile_request){
             .goal = CLP_MAKE_FILES, .inputs = &o->inputs, .profile = &profile, .flags = &flags});
@@ -62,23 +55,17 @@ exit_status command_compile(command_line *line)
 {
     compile_options o;
     exit_status status = compile_options_of(line, &o);
-    return status ? status : compile(&o);
-}
-
-exit_status command_passes(command_line *line)
-{
-    if (line->operands.count)
-        return fail(STATUS_BAD_USAGE, "'clpipe passes' takes no operand");
-    return compiler_exec((clp_compile_request){.goal = CLP_PRINT_PASSES});
-}
-
-exit_status command_targets(command_line *line)
-{
-    code_options o;
-    exit_status status = code_options_of(line, &o);
+    if (!status)
+        status = check_usage(&o);
     if (status)
         return status;
-    if (line->operands.count)
-        return fail(STATUS_BAD_USAGE, "'clpipe targets' takes no operand");
-    return compiler_exec((clp_compile_request){.goal = CLP_PRINT_TARGETS, .flags = &o.flags});
+    if (names_one_folder(&o.inputs))
+        return compile_captured(&o);
+    output_plan plan;
+    status = output_plan_of(&o, &plan);
+    if (status)
+        return status;
+    if (needs_driver(&o, &plan))
+        return compile_native(&o, &plan);
+    return become_compiler(&o);
 }

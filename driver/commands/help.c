@@ -1,56 +1,82 @@
-/* --help, from the tables of commands and options. */
-#include "commands/commands.h"
+#include "commands/help.h"
 
 #include <string.h>
 
 enum { HELP_COLUMN = 32, WIDTH = 100 };
 
+/* Ends a line that has reached `column` with the text, which is wrapped between HELP_COLUMN and
+ * WIDTH. If the line leaves no gap before HELP_COLUMN, the text starts on the next line. */
 static void put_wrapped(const char *text, size_t column, clp_buf *out)
 {
-    for (bool is_first = true; *text; is_first = false) {
-        size_t length = strcspn(text, " ");
-        if (is_first ? column >= HELP_COLUMN - 1 : column + 1 + length > WIDTH) {
+    clp_list words = {0};
+    clp_list_split(&words, text, " ");
+    for (size_t i = 0; i < words.count; i++) {
+        size_t length = strlen(words.items[i]);
+        bool fits = i == 0 ? column + 1 < HELP_COLUMN : column + 1 + length <= WIDTH;
+        if (!fits) {
             clp_buf_putc(out, '\n');
             column = 0;
         }
-        int gap = column < HELP_COLUMN ? (int)(HELP_COLUMN - column) : 1;
-        clp_buf_printf(out, "%*s%.*s", gap, "", (int)length, text);
-        column += (size_t)gap + length;
-        text += length + strspn(text + length, " ");
+        size_t gap = column < HELP_COLUMN ? HELP_COLUMN - column : 1;
+        clp_buf_printf(out, "%*s%s", (int)gap, "", words.items[i]);
+        column += gap + length;
     }
     clp_buf_putc(out, '\n');
+    clp_list_free(&words);
 }
 
 void put_option_spelling(const option_spec *spec, clp_buf *out)
 {
-    bool is_apart = spec->value && !strchr(spec->name, '=') && !clp_equal(spec->name, "-W");
-    clp_buf_printf(out, "%s%s%s", spec->name, is_apart ? " " : "", spec->value ? spec->value : "");
+    clp_buf_puts(out, spec->name);
+    if (!spec->value)
+        return;
+    bool is_joined = strchr(spec->name, '=') || clp_equal(spec->name, "-W");
+    if (!is_joined)
+        clp_buf_putc(out, ' ');
+    clp_buf_puts(out, spec->value);
 }
 
+/* Lists the options of `groups` under the titles of their groups. Those with no help are hidden. */
 static void put_options(unsigned groups, clp_buf *out)
 {
-    const char *title = "";
+    const char *last_title = "";
     for (const option_spec *spec = option_table(); spec->name; spec++) {
         if (!spec->help || !(spec->group & groups))
             continue;
-        if (!clp_equal(title, option_group_title(spec->group)))
-            clp_buf_printf(out, "\n%s:\n", title = option_group_title(spec->group));
-        size_t start = out->size;
+        const char *title = option_group_title(spec->group);
+        if (!clp_equal(title, last_title))
+            clp_buf_printf(out, "\n%s:\n", title);
+        last_title = title;
+        size_t line_start = out->size;
         clp_buf_puts(out, "  ");
         put_option_spelling(spec, out);
-        put_wrapped(spec->help, out->size - start, out);
+        put_wrapped(spec->help, out->size - line_start, out);
     }
 }
 
 void put_usage(const command *c, const char *separator, clp_buf *out)
 {
-    for (const char *form = c->usage;; form++) {
-        int length = (int)strcspn(form, "\n");
-        clp_buf_printf(out, "clpipe %s%s%.*s", c->name ? c->name : "", c->name ? " " : "", length,
-                       form);
-        if (!*(form += length))
-            break;
+    const char *line = c->usage;
+    for (;;) {
+        size_t length = strcspn(line, "\n");
+        clp_buf_puts(out, "clpipe ");
+        if (c->name)
+            clp_buf_printf(out, "%s ", c->name);
+        clp_buf_add(out, line, length);
+        if (!line[length])
+            return;
         clp_buf_puts(out, separator);
+        line += length + 1;
+    }
+}
+
+static void put_other_commands(const command *commands, clp_buf *out)
+{
+    clp_buf_puts(out, "\nOther commands, each with its own --help:\n");
+    for (const command *c = commands + 1; c->run; c++) {
+        size_t line_start = out->size;
+        clp_buf_printf(out, "  clpipe %s", c->name);
+        put_wrapped(c->summary, out->size - line_start, out);
     }
 }
 
@@ -61,12 +87,9 @@ exit_status print_help(const command *chosen, const command *commands)
     put_usage(chosen, "\n       ", &out);
     clp_buf_printf(&out, "\n\n%s.\n", chosen->summary);
     if (!chosen->name)
-        clp_buf_puts(&out, "\nOther commands, each with its own --help:\n");
-    for (const command *c = commands + 1; !chosen->name && c->run; c++) {
-        clp_buf_printf(&out, "  clpipe %s", c->name);
-        put_wrapped(c->summary, strlen("  clpipe ") + strlen(c->name), &out);
-    }
-    /* The options that shape the code are listed once, under compiling. */
+        put_other_commands(commands, &out);
+    /* The options that shape the code are listed only under compiling, and the others refer to it.
+     */
     unsigned borrowed = chosen->name ? chosen->groups & CODE_GROUPS : 0;
     put_options((chosen->groups | GROUP_GENERAL) & ~borrowed, &out);
     if (borrowed == GROUP_SOURCE)
@@ -75,6 +98,7 @@ exit_status print_help(const command *chosen, const command *commands)
         clp_buf_puts(
             &out,
             "\nIt also takes the source, pipeline, target and job options of 'clpipe --help'.\n");
-    clp_buf_printf(&out, "%s%s", *chosen->details ? "\n" : "", chosen->details);
+    if (*chosen->details)
+        clp_buf_printf(&out, "\n%s", chosen->details);
     return print_and_free(&out);
 }

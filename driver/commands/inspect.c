@@ -1,11 +1,14 @@
-/* `clpipe inspect`. A bundle describes itself; clpipe-cc reads the kernels of anything else. */
+/* `clpipe inspect`: shows a file's images, with their kernels and what they need of a device, as
+ * text or as JSON. With --extract, it also writes each image to a file.
+ *
+ * Every file is read as a bundle. A real bundle describes itself. For any other file that is not
+ * a GPU's own code, clpipe-cc is asked to wrap it in a bundle that does. */
 #include "commands/commands.h"
 #include "common/compiler.h"
 #include "common/guard.h"
 #include "devices/json.h"
 #include "format/signature.h"
 #include "forms/sniff.h"
-#include "os/os.h"
 #include "os/paths.h"
 
 #include <string.h>
@@ -19,114 +22,157 @@ static json_t *type_json(const char *type)
     return value;
 }
 
+static json_t *argument_json(const clp_argument *a)
+{
+    json_t *object = json_object();
+    json_object_set_new(object, "name", json_text(a->name));
+    json_object_set_new(object, "type", type_json(a->type));
+    json_object_set_new(object, "base_type", type_json(a->base_type));
+    json_object_set_new(object, "address_space", json_text(a->space));
+    json_object_set_new(object, "access", json_text(a->access));
+    json_object_set_new(object, "qualifiers", json_words(a->qualifiers));
+    return object;
+}
+
 static json_t *kernel_json(const clp_kernel *kernel)
 {
-    json_t *arguments = json_array();
-    for (size_t i = 0; i < kernel->argument_count; i++) {
-        const clp_argument *a = &kernel->arguments[i];
-        json_array_append_new(
-            arguments,
-            json_pack("{so so so so so so}", "name", json_text(a->name), "type", type_json(a->type),
-                      "base_type", type_json(a->base_type), "address_space", json_text(a->space),
-                      "access", json_text(a->access), "qualifiers", json_words(a->qualifiers)));
-    }
-    return json_pack("{so so so}", "name", json_text(kernel->name), "required_group_size",
-                     json_text(kernel->group_size), "arguments", arguments);
+    json_t *object = json_object(), *arguments = json_array();
+    for (size_t i = 0; i < kernel->argument_count; i++)
+        json_array_append_new(arguments, argument_json(&kernel->arguments[i]));
+    json_object_set_new(object, "name", json_text(kernel->name));
+    json_object_set_new(object, "required_group_size", json_text(kernel->group_size));
+    json_object_set_new(object, "arguments", arguments);
+    return object;
 }
 
 static json_t *image_json(const clp_image *image, const clp_signatures *signatures)
 {
-    json_t *kernels = json_array();
+    json_t *object = json_object(), *kernels = json_array();
     for (size_t i = 0; i < signatures->count; i++)
         json_array_append_new(kernels, kernel_json(&signatures->kernels[i]));
-    return json_pack("{ss sI so so so so so so so so}", "form", CLP_FORMS[image->form]->name,
-                     "size", (json_int_t)image->data.size, "options", json_text(image->options),
-                     "flags", json_text(image->flags), "needs", json_words(image->needs), "target",
-                     json_text(image->target), "producer", json_text(image->producer), "late",
-                     json_pieces(image->late, "\n"), "tested", json_pieces(image->tested, "\n"),
-                     "kernels", kernels);
+    json_object_set_new(object, "form", json_text(CLP_FORMS[image->form]->name));
+    json_object_set_new(object, "size", json_integer((json_int_t)image->data.size));
+    json_object_set_new(object, "options", json_text(image->options));
+    json_object_set_new(object, "flags", json_text(image->flags));
+    json_object_set_new(object, "needs", json_words(image->needs));
+    json_object_set_new(object, "target", json_text(image->target));
+    json_object_set_new(object, "producer", json_text(image->producer));
+    json_object_set_new(object, "late", json_pieces(image->late, "\n"));
+    json_object_set_new(object, "tested", json_pieces(image->tested, "\n"));
+    json_object_set_new(object, "kernels", kernels);
+    return object;
 }
 
-static void describe_lines(const char *title, const char *text, clp_buf *out)
+/* An empty record gets no row. */
+static void put_row(const char *title, const char *text, clp_buf *out)
+{
+    if (*text)
+        clp_buf_printf(out, "  %-9s %s\n", title, text);
+}
+
+static void put_row_for_each_line(const char *title, const char *text, clp_buf *out)
 {
     clp_list lines = {0};
     clp_list_split(&lines, text, "\n");
     for (size_t i = 0; i < lines.count; i++)
-        clp_buf_printf(out, "  %-9s %s\n", title, lines.items[i]);
+        put_row(title, lines.items[i], out);
     clp_list_free(&lines);
 }
 
 static void describe(const clp_image *image, size_t index, const clp_signatures *signatures,
                      clp_buf *out)
 {
-    const char *const rows[][2] = {{"options", image->options},
-                                   {"flags", image->flags},
-                                   {"needs", image->needs},
-                                   {"target", image->target},
-                                   {"producer", image->producer}};
     clp_buf_printf(out, "image %zu: %s, %zu bytes\n", index, CLP_FORMS[image->form]->title,
                    image->data.size);
-    for (size_t i = 0; i < CLP_COUNT(rows); i++)
-        if (*rows[i][1])
-            clp_buf_printf(out, "  %-9s %s\n", rows[i][0], rows[i][1]);
-    describe_lines("late", image->late, out);
-    describe_lines("tested", image->tested, out);
+    put_row("options", image->options, out);
+    put_row("flags", image->flags, out);
+    put_row("needs", image->needs, out);
+    put_row("target", image->target, out);
+    put_row("producer", image->producer, out);
+    put_row_for_each_line("late", image->late, out);
+    put_row_for_each_line("tested", image->tested, out);
     for (size_t i = 0; i < signatures->count; i++) {
         const clp_kernel *kernel = &signatures->kernels[i];
         clp_buf_printf(out, "  %-9s ", "kernel");
         clp_format_kernel(kernel, out);
-        clp_buf_printf(out, "%s%s\n", *kernel->group_size ? " in groups of " : "",
-                       kernel->group_size);
+        if (*kernel->group_size)
+            clp_buf_printf(out, " in groups of %s", kernel->group_size);
+        clp_buf_putc(out, '\n');
     }
 }
 
-static exit_status show(const inspect_options *o, const clp_bundle *bundle)
+/* An image that was only wrapped, and not compiled into a bundle, has no producer. */
+static bool was_bare_spirv(const clp_bundle *bundle)
+{
+    return bundle->count == 1 && bundle->images[0].form == CLP_SPIRV &&
+           !*bundle->images[0].producer;
+}
+
+static exit_status show(const clp_bundle *bundle, bool wants_json)
 {
     clp_buf out = {0};
     json_t *images = json_array();
     for (size_t i = 0; i < bundle->count; i++) {
         clp_signatures signatures;
         clp_signatures_read(bundle->images[i].kernels, &signatures);
-        if (o->json)
+        if (wants_json)
             json_array_append_new(images, image_json(&bundle->images[i], &signatures));
         else
             describe(&bundle->images[i], i, &signatures, &out);
         clp_signatures_free(&signatures);
     }
-    if (!o->json && bundle->count == 1 && bundle->images->form == CLP_SPIRV &&
-        !*bundle->images->producer)
+    if (wants_json)
+        json_finish(json_pack("{sO}", "images", images), &out);
+    else if (was_bare_spirv(bundle))
         clp_buf_puts(&out, "SPIR-V has no signs, typedefs or const, so these types may lack them; "
                            "a bundle keeps them.\n");
-    if (o->json)
-        json_finish(json_pack("{sO}", "images", images), &out);
     json_decref(images);
     return print_and_free(&out);
 }
 
-/* Source of several translation units gives a file for each. */
+/* Holds the image as the file STEM.ENDING. A source image may be several translation units with a
+ * NUL between them, and each is then a file: STEM-0.cl, STEM-1.cl and so on. */
+static void hold_image(const char *stem, const clp_image *image)
+{
+    clp_span all = image->data;
+    size_t start = 0, number = 0;
+    do {
+        clp_span part = {all.data + start, all.size - start};
+        if (image->form == CLP_SOURCE)
+            part.size = strnlen(part.data, part.size);
+        clp_buf path = {0};
+        clp_buf_puts(&path, stem);
+        if (part.size < all.size)
+            clp_buf_printf(&path, "-%zu", number);
+        clp_buf_puts(&path, CLP_FORMS[image->form]->ending);
+        guard_plan(path.data);
+        hold_output(path.data, part);
+        clp_buf_free(&path);
+        start += part.size + 1;
+        number++;
+    } while (start < all.size);
+}
+
+/* Writes FOLDER/k.0.spv for the first image of k.clb, and so on. */
 static exit_status extract(const char *folder, const char *input, const clp_bundle *bundle)
 {
-    int error = clp_os_make_folders(folder, false);
-    if (error)
-        return fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", folder, strerror(error));
-    clp_span stem = clp_path_stem(input);
+    exit_status status = make_output_folder(folder);
+    if (status)
+        return status;
+    clp_span name = clp_path_stem(input);
     for (size_t i = 0; i < bundle->count; i++) {
-        const clp_image *image = &bundle->images[i];
-        for (size_t at = 0, size, unit = 0; !unit || at < image->data.size;
-             at += size + 1, unit++) {
-            clp_buf path = {0};
-            size = image->form == CLP_SOURCE ? strnlen(image->data.data + at, image->data.size - at)
-                                             : image->data.size;
-            clp_buf_printf(&path, "%s/%.*s.%zu", folder, (int)stem.size, stem.data, i);
-            if (size < image->data.size)
-                clp_buf_printf(&path, "-%zu", unit);
-            clp_buf_puts(&path, CLP_FORMS[image->form]->ending);
-            guard_plan(path.data);
-            hold_output(path.data, (clp_span){image->data.data + at, size});
-            clp_buf_free(&path);
-        }
+        clp_buf stem = {0};
+        clp_buf_printf(&stem, "%s/%.*s.%zu", folder, (int)name.size, name.data, i);
+        hold_image(stem.data, &bundle->images[i]);
+        clp_buf_free(&stem);
     }
     return write_held_outputs();
+}
+
+static bool compiler_can_describe(clp_span data)
+{
+    return !clp_is_bundle(data) && !CLP_FORMS[clp_sniff_form(data)]->is_device_code &&
+           clp_compiler_is_installed();
 }
 
 exit_status command_inspect(command_line *line)
@@ -138,9 +184,7 @@ exit_status command_inspect(command_line *line)
     clp_buf data = {0}, error = {0};
     clp_bundle bundle = {0};
     exit_status status = read_input(path, &data);
-    if (!status && !clp_is_bundle(clp_buf_span(&data)) &&
-        !CLP_FORMS[clp_sniff_form(clp_buf_span(&data))]->is_device_code &&
-        clp_compiler_is_installed()) {
+    if (!status && compiler_can_describe(clp_buf_span(&data))) {
         clp_buf_truncate(&data, 0);
         status = compiler_describe(path, &data);
     }
@@ -149,7 +193,7 @@ exit_status command_inspect(command_line *line)
     if (!status && o.extract)
         status = extract(o.extract, path, &bundle);
     if (!status)
-        status = show(&o, &bundle);
+        status = show(&bundle, o.json);
     clp_bundle_free(&bundle);
     clp_buf_free(&data);
     clp_buf_free(&error);

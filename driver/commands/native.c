@@ -5,17 +5,16 @@
 #include "devices/macros.h"
 #include "devices/profile.h"
 #include "launch/program.h"
-#include "os/os.h"
 
-#include <string.h>
-
-/* The options that place the output, less those that this file carries out itself. */
+/* Passes on those of the output's options that clpipe-cc must carry out: the language, the variants
+ * and the depfile. This file carries out the rest itself. */
 static void add_output_flags(const compile_options *o, const char *output, clp_list *args)
 {
-    for (size_t i = 0; i < o->output_flags.count; i++)
-        if (clp_starts_with(o->output_flags.items[i], "-x") ||
-            clp_starts_with(o->output_flags.items[i], "--variant="))
-            clp_list_add(args, o->output_flags.items[i]);
+    for (size_t i = 0; i < o->output_flags.count; i++) {
+        const char *flag = o->output_flags.items[i];
+        if (clp_starts_with(flag, "-x") || clp_starts_with(flag, "--variant="))
+            clp_list_add(args, flag);
+    }
     if (!o->depfile.is_wanted && !o->depfile.path)
         return;
     if (o->depfile.path)
@@ -31,7 +30,8 @@ static void add_output_flags(const compile_options *o, const char *output, clp_l
         clp_list_add(args, "-MP");
 }
 
-/* Compiles to a bundle in memory, and adds its images to `out`. */
+/* Compiles to a bundle in memory, and adds its images to `out`. `bytes` gets that whole bundle,
+ * which `out` keeps. */
 static exit_status add_compiled(const compile_options *o, clp_compile_request request,
                                 const char *output, clp_bundle *out, clp_span *bytes)
 {
@@ -54,7 +54,8 @@ static exit_status add_compiled(const compile_options *o, clp_compile_request re
     return status;
 }
 
-/* Replaces a portable image, one of `bundle_bytes`, with the device's build of it. */
+/* Replaces image `index` of `out` with the driver's build of it. The image is one of the bundle
+ * `bundle_bytes`, and the library finds it there by its options. */
 static exit_status make_native(const device_session *s, clp_span bundle_bytes, clp_bundle *out,
                                size_t index)
 {
@@ -79,6 +80,7 @@ static exit_status make_native(const device_session *s, clp_span bundle_bytes, c
     return status;
 }
 
+/* Adds the driver's binary of each variant, for the device that --device=`name` means. */
 static exit_status add_device(const compile_options *o, const char *name, const clp_list *inputs,
                               const char *output, clp_bundle *out)
 {
@@ -101,70 +103,92 @@ static exit_status add_device(const compile_options *o, const char *name, const 
     return status;
 }
 
-/* The other forms are for other machines, so --device does not narrow their profile. */
+/* Adds the plan's other forms. They are for other machines, so --device does not narrow their
+ * profile. */
 static exit_status add_portable(const compile_options *o, const output_plan *plan,
                                 const clp_list *inputs, const char *output, clp_bundle *out)
 {
+    clp_form_set forms = plan->forms & ~CLP_FORM_BIT(CLP_NATIVE);
+    if (!forms)
+        return STATUS_DONE;
     clp_list profile = {0};
-    clp_span bytes;
-    clp_compile_request request = {
-        .inputs = inputs, .profile = &profile, .forms = plan->forms & ~CLP_FORM_BIT(CLP_NATIVE)};
-    exit_status status = request.forms && o->code.target.profile
-                             ? profile_add_args(&o->code, NULL, &profile)
-                             : STATUS_DONE;
-    if (request.forms && !status)
+    exit_status status = STATUS_DONE;
+    if (o->code.target.profile)
+        status = profile_add_args(&o->code, NULL, &profile);
+    if (!status) {
+        clp_compile_request request = {.inputs = inputs, .profile = &profile, .forms = forms};
+        clp_span bytes;
         status = add_compiled(o, request, output, out, &bytes);
+    }
     clp_list_free(&profile);
     return status;
 }
 
+/* Holds the output of the one program that `inputs` form. */
 static exit_status compile_program(const compile_options *o, const output_plan *plan,
                                    const clp_list *inputs)
 {
+    const char *device_option = o->code.target.device;
+    bool is_bare = plan->wrap == WRAP_NONE;
     clp_bundle bundle = {0};
     clp_buf output = {0};
-    clp_list names = {0};
+    clp_list devices = {0};
     output_path(o, plan, inputs->items[0], &output);
-    clp_list_split(&names, o->code.target.device ? o->code.target.device : "0", ",");
+    clp_list_split(&devices, device_option ? device_option : "0", ",");
     exit_status status = STATUS_DONE;
-    if (plan->wrap == WRAP_NONE && names.count != 1)
+    if (is_bare && devices.count != 1)
         status =
             fail(STATUS_BAD_USAGE, "a .bin file holds one device's binary; write a bundle (.clb)");
-    for (size_t i = 0; !status && i < names.count; i++)
-        status = add_device(o, names.items[i], inputs, output.data, &bundle);
+    for (size_t i = 0; !status && i < devices.count; i++)
+        status = add_device(o, devices.items[i], inputs, output.data, &bundle);
     if (!status)
         status = add_portable(o, plan, inputs, output.data, &bundle);
-    if (!status && plan->wrap == WRAP_NONE && bundle.count)
+    if (!status && is_bare && bundle.count)
         hold_output(output.data, bundle.images[0].data);
     else if (!status)
         status = output_hold_bundle(o, plan, &bundle, output.data);
-    clp_list_free(&names);
+    clp_list_free(&devices);
     clp_buf_free(&output);
     clp_bundle_free(&bundle);
     return status;
 }
 
-exit_status compile_native(const compile_options *o, const output_plan *plan)
+static exit_status plan_outputs(const compile_options *o, const output_plan *plan)
 {
-    if (!o->inputs.count || clp_list_has(&o->inputs, "-"))
-        return fail(STATUS_BAD_USAGE,
-                    "--emit=native needs input files, since it compiles them more than once");
-    size_t count = o->output.folder ? o->inputs.count : 1;
     for (size_t i = 0; i < o->inputs.count; i++)
         guard_note_read(o->inputs.items[i]);
+    size_t count = plan->keeps_inputs_apart ? o->inputs.count : 1;
     for (size_t i = 0; i < count; i++) {
         clp_buf output = {0};
         output_path(o, plan, o->inputs.items[i], &output);
         guard_plan(output.data);
         clp_buf_free(&output);
     }
-    exit_status status = check_outputs_are_safe();
-    int error = !status && o->output.folder ? clp_os_make_folders(o->output.folder, false) : 0;
-    if (error)
-        return fail(STATUS_BAD_INPUT, "cannot make the folder %s: %s", o->output.folder,
-                    strerror(error));
-    for (size_t i = 0; !status && i < count; i++)
-        status = compile_program(o, plan,
-                                 o->output.folder ? CLP_LIST_OF(o->inputs.items[i]) : &o->inputs);
-    return status ? status : write_held_outputs();
+    return check_outputs_are_safe();
+}
+
+static exit_status compile_programs(const compile_options *o, const output_plan *plan)
+{
+    if (!plan->keeps_inputs_apart)
+        return compile_program(o, plan, &o->inputs);
+    exit_status status = STATUS_DONE;
+    for (size_t i = 0; !status && i < o->inputs.count; i++)
+        status = compile_program(o, plan, CLP_LIST_OF(o->inputs.items[i]));
+    return status;
+}
+
+exit_status compile_native(const compile_options *o, const output_plan *plan)
+{
+    CLP_ASSERT(plan->forms & CLP_FORM_BIT(CLP_NATIVE));
+    if (!o->inputs.count || clp_list_has(&o->inputs, "-"))
+        return fail(STATUS_BAD_USAGE,
+                    "--emit=native needs input files, since it compiles them more than once");
+    exit_status status = plan_outputs(o, plan);
+    if (!status && o->output.folder)
+        status = make_output_folder(o->output.folder);
+    if (!status)
+        status = compile_programs(o, plan);
+    if (!status)
+        status = write_held_outputs();
+    return status;
 }

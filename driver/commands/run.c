@@ -1,4 +1,6 @@
-/* `clpipe run`: one kernel on one device, with its results and times. */
+/* `clpipe run`: runs one kernel on one device, with no host program, and prints its times and what
+ * it wrote. The launch is either typed on the command line or taken from a recording; launch/ makes
+ * both into one kind of workload. With --compare, tune/compare.h does the work instead. */
 #include "commands/commands.h"
 #include "common/guard.h"
 #include "common/quantile.h"
@@ -23,31 +25,35 @@ typedef struct {
     clp_launch *launch; /* the workload's first */
     device_program program;
     launcher launcher;
-    clp_buf out;
+    clp_buf out; /* the report, which is printed only if all goes well */
 } run_state;
 
-/* sum * 31 + word, over the 32-bit words. */
+/* sum * 31 + word, over the data's little-endian 32-bit words. The last word may be short. */
 static uint32_t checksum(clp_span data)
 {
     uint32_t sum = 0;
-    for (size_t at = 0; at < data.size; at += 4)
-        sum = sum * 31 +
-              (uint32_t)clp_get_le(data.data + at, data.size - at < 4 ? data.size - at : 4);
+    for (size_t at = 0; at < data.size; at += sizeof sum) {
+        size_t left = data.size - at;
+        size_t word_size = left < sizeof sum ? left : sizeof sum;
+        sum = sum * 31 + (uint32_t)clp_get_le(data.data + at, word_size);
+    }
     return sum;
 }
 
-static exit_status save(const char *path, const clp_launch_argument *a, clp_span data)
+/* Writes a NumPy file if the path ends in .npy, and otherwise the raw bytes. */
+static exit_status save(const char *path, clp_value_type type, clp_span data)
 {
+    if (!clp_equal(clp_path_ending(path), ".npy"))
+        return write_output(path, data);
+    data.size -= data.size % clp_value_type_size(type); /* an array has only whole elements */
     clp_buf file = {0};
-    if (clp_equal(clp_path_ending(path), ".npy"))
-        npy_write(a->type,
-                  (clp_span){data.data, data.size - data.size % clp_value_type_size(a->type)},
-                  &file);
-    exit_status status = write_output(path, file.size ? clp_buf_span(&file) : data);
+    npy_write(type, data, &file);
+    exit_status status = write_output(path, clp_buf_span(&file));
     clp_buf_free(&file);
     return status;
 }
 
+/* The argument's name in the source, if that is known and can name a file, or else "arg1". */
 static clp_buf name_of(const run_state *r, size_t index)
 {
     const char *known = r->program.signature ? r->program.signature->arguments[index].name : "";
@@ -79,55 +85,71 @@ static exit_status plan_saves(const run_state *r)
     return check_outputs_are_safe();
 }
 
-static exit_status show_output(run_state *r, size_t index)
+/* Appends the argument's name, its first values and its checksum. */
+static void describe_output(run_state *r, size_t index, clp_span data)
 {
-    const clp_launch_argument *a = &r->launch->arguments[index];
-    const clp_scalar_type *scalar = a->type.scalar;
-    clp_buf data = {0}, name = name_of(r, index), path = {0};
-    exit_status status = launcher_read(&r->launcher, index, &data);
-    size_t count = a->shape.size / scalar->size;
+    const clp_scalar_type *scalar = r->launch->arguments[index].type.scalar;
+    size_t count = data.size / scalar->size;
+    clp_buf name = name_of(r, index);
     clp_buf_printf(&r->out, "%-8s", name.data);
     for (size_t i = 0; i < count && i < r->options->print; i++) {
         clp_buf_putc(&r->out, ' ');
         clp_scalar_format(scalar, data.data + i * scalar->size, &r->out);
     }
-    clp_buf_printf(&r->out, "%s (%zu %s, checksum %08" PRIx32 ")\n",
-                   count > r->options->print ? " ..." : "", count, scalar->name,
-                   checksum(clp_buf_span(&data)));
-    if (!status && argument_save_path(a))
-        status = save(argument_save_path(a), a, clp_buf_span(&data));
-    if (!status && r->options->save) {
-        clp_os_make_folders(r->options->save, false); /* a failure shows in the write */
-        path = saved_path(r, index);
-        status = save(path.data, a, clp_buf_span(&data));
+    if (count > r->options->print)
+        clp_buf_puts(&r->out, " ...");
+    clp_buf_printf(&r->out, " (%zu %s, checksum %08" PRIx32 ")\n", count, scalar->name,
+                   checksum(data));
+    clp_buf_free(&name);
+}
+
+/* Saves the output where the argument itself says, and where --save does. */
+static exit_status save_output(const run_state *r, size_t index, clp_span data)
+{
+    const clp_launch_argument *a = &r->launch->arguments[index];
+    const char *own_path = argument_save_path(a);
+    exit_status status = STATUS_DONE;
+    if (own_path)
+        status = save(own_path, a->type, data);
+    if (status || !r->options->save)
+        return status;
+    clp_os_make_folders(r->options->save, false); /* a failure shows in the write */
+    clp_buf path = saved_path(r, index);
+    status = save(path.data, a->type, data);
+    clp_buf_free(&path);
+    return status;
+}
+
+static exit_status show_output(run_state *r, size_t index)
+{
+    clp_buf data = {0};
+    exit_status status = launcher_read(&r->launcher, index, &data);
+    if (!status) {
+        describe_output(r, index, clp_buf_span(&data));
+        status = save_output(r, index, clp_buf_span(&data));
     }
     clp_buf_free(&data);
-    clp_buf_free(&name);
-    clp_buf_free(&path);
     return status;
 }
 
 static void describe_replay(run_state *r)
 {
-    const clp_recorded *k = &r->workload.kernel;
+    const clp_recorded *kernel = &r->workload.kernel;
     const clp_range *range = &r->launch->range;
-    clp_buf_printf(&r->out,
-                   "replay   launch %" PRIu64 " of %" PRIu64 ", --global=", k->samples[0].ordinal,
-                   k->tally.count);
+    clp_buf_printf(&r->out, "replay   launch %" PRIu64 " of %" PRIu64 ", --global=",
+                   kernel->samples[0].ordinal, kernel->tally.count);
     sizes_format(range->global, range->dimensions, &r->out);
-    clp_buf_puts(&r->out, range->local[0] ? " --local=" : "");
-    sizes_format(range->local, range->local[0] ? range->dimensions : 0, &r->out);
+    if (range->local[0]) {
+        clp_buf_puts(&r->out, " --local=");
+        sizes_format(range->local, range->dimensions, &r->out);
+    }
     clp_buf_putc(&r->out, '\n');
 }
 
-static exit_status launch_and_time(run_state *r)
+/* Appends the lines on the device, and on how the program got there. */
+static void describe_setup(run_state *r)
 {
-    size_t repeat = (size_t)r->options->repeat;
-    double *times = clp_zalloc(repeat + 1, sizeof *times), start = clp_os_seconds();
-    exit_status status = launcher_run(&r->launcher, r->program.kernel, r->launch, &times[0]);
-    double first = clp_os_seconds() - start;
-    for (size_t i = 0; !status && i < repeat; i++)
-        status = launcher_run(&r->launcher, r->program.kernel, r->launch, &times[i]);
+    const clpipe_report *load = r->program.report;
     clp_buf_puts(&r->out, "device   ");
     clp_device_title(r->session.device, &r->out);
     clp_buf_putc(&r->out, '\n');
@@ -135,9 +157,22 @@ static exit_status launch_and_time(run_state *r)
         describe_replay(r);
     if (r->program.compile_seconds > 0)
         clp_buf_printf(&r->out, "compile  %.1f ms\n", r->program.compile_seconds * 1e3);
-    clp_buf_printf(&r->out, "load     %.1f ms, from %s%s\nlaunch   %.1f ms the first time\n",
-                   r->program.report->seconds * 1e3, r->program.report->form,
-                   r->program.report->cache_hit ? ", cached" : "", first * 1e3);
+    clp_buf_printf(&r->out, "load     %.1f ms, from %s%s\n", load->seconds * 1e3, load->form,
+                   load->cache_hit ? ", cached" : "");
+}
+
+/* The first launch is timed by the host's clock, since a driver may do much of its compiling only
+ * then. The launches of --repeat are timed by the device. */
+static exit_status launch_and_time(run_state *r)
+{
+    size_t repeat = (size_t)r->options->repeat;
+    double *times = clp_zalloc(repeat + 1, sizeof *times);
+    double ignored, start = clp_os_seconds();
+    exit_status status = launcher_run(&r->launcher, r->program.kernel, r->launch, &ignored);
+    double first = clp_os_seconds() - start;
+    for (size_t i = 0; !status && i < repeat; i++)
+        status = launcher_run(&r->launcher, r->program.kernel, r->launch, &times[i]);
+    clp_buf_printf(&r->out, "launch   %.1f ms the first time\n", first * 1e3);
     if (repeat)
         clp_buf_printf(&r->out, "kernel   %.4f ms, the median of %zu\n",
                        quantile(times, repeat, 0.5) * 1e3, repeat);
@@ -145,24 +180,37 @@ static exit_status launch_and_time(run_state *r)
     return status;
 }
 
+static uint64_t largest_buffer(const clp_device *device)
+{
+    cl_ulong bytes = 0;
+    clGetDeviceInfo(device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof bytes, &bytes, NULL);
+    return bytes;
+}
+
+/* Opens the device, and gives the launch its arguments and its sizes. */
 static exit_status prepare_launch(run_state *r)
 {
     const launch_options *o = &r->options->launch;
+    const clp_list no_flags = {0};
     workload *w = &r->workload;
-    cl_ulong largest = 0;
     r->launch = &w->kernel.samples[0].launch;
-    /* Wrong sizes are refused before the driver starts. */
-    exit_status status = workload_size(w, o, &(clp_list){0}, r->launch);
-    if (status || (status = session_open_recorded(o->code.target.device,
-                                                  clp_buf_str(&w->kernel.device), &r->session)))
-        return status;
-    clGetDeviceInfo(r->session.device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest,
-                    NULL);
-    if (!(status = workload_parse(w, o, largest)) && !(status = workload_load(w, 1)))
-        status = workload_size(w, o, &(clp_list){0}, r->launch);
-    for (size_t i = 0; !status && i < r->launch->count; i++)
-        if (argument_save_path(&r->launch->arguments[i]))
-            guard_plan(argument_save_path(&r->launch->arguments[i]));
+    /* The sizes are set twice: now, so that wrong ones are refused before the driver starts, and
+     * again when the arguments are there, since local memory has a size too. */
+    exit_status status = workload_size(w, o, &no_flags, r->launch);
+    if (!status)
+        status = session_open_recorded(o->code.target.device, clp_buf_str(&w->kernel.device),
+                                       &r->session);
+    if (!status)
+        status = workload_parse(w, o, largest_buffer(r->session.device));
+    if (!status)
+        status = workload_load(w, 1);
+    if (!status)
+        status = workload_size(w, o, &no_flags, r->launch);
+    for (size_t i = 0; !status && i < r->launch->count; i++) {
+        const char *path = argument_save_path(&r->launch->arguments[i]);
+        if (path)
+            guard_plan(path);
+    }
     return status;
 }
 
@@ -187,7 +235,9 @@ static exit_status prepare(run_state *r)
         status = range_fit(&r->launch->range, r->program.signature);
     if (!status)
         status = plan_saves(r);
-    return status ? status : launcher_open(&r->session, r->launch, &r->launcher);
+    if (!status)
+        status = launcher_open(&r->session, r->launch, &r->launcher);
+    return status;
 }
 
 static exit_status run_once(const run_options *o)
@@ -197,8 +247,10 @@ static exit_status run_once(const run_options *o)
     /* A CPU driver runs the kernel inside this process. */
     clp_os_catch_crash("clpipe: error: the kernel or its driver crashed with ",
                        ". " CRASH_ADVICE "\n", STATUS_BAD_INPUT);
-    if (!status)
+    if (!status) {
+        describe_setup(&r);
         status = launch_and_time(&r);
+    }
     for (size_t i = 0; !status && i < r.launch->count; i++)
         if (r.launch->arguments[i].is_output)
             status = show_output(&r, i);
@@ -218,5 +270,7 @@ exit_status command_run(command_line *line)
     exit_status status = run_options_of(line, &o);
     if (status)
         return status;
-    return o.compare.count ? compare_builds(&o) : run_once(&o);
+    if (o.compare.count)
+        return compare_builds(&o);
+    return run_once(&o);
 }
