@@ -45,7 +45,7 @@ static unsigned long long sum_of(const clp_list *lines, const char *event)
     return sum;
 }
 
-/* Each build ends with exactly one of these four events. */
+/* The build of a whole program ends with one of these four events. */
 static size_t count_programs(const clp_list *lines)
 {
     return count_of(lines, "hit") + count_of(lines, "failure") + count_of(lines, "image") +

@@ -2,8 +2,7 @@
  *
  * The layer appends a line "EVENT NUMBER" to a file for all that it does, from every process of the
  * application. The number is the microseconds that a build saved, or for "guarded" and "unguarded"
- * a count of launches. This adds the lines up, and warns where they show that the layer was idle.
- */
+ * a count of launches. This adds the lines up, and warns if they show that the layer was idle. */
 #ifndef DRIVER_EXEC_SUMMARY_H
 #define DRIVER_EXEC_SUMMARY_H
 

@@ -88,8 +88,7 @@ exit_status print_help(const command *chosen, const command *commands)
     clp_buf_printf(&out, "\n\n%s.\n", chosen->summary);
     if (!chosen->name)
         put_other_commands(commands, &out);
-    /* The options that shape the code are listed only under compiling, and the others refer to it.
-     */
+    /* The options that shape the code are listed only in the help for compiling. */
     unsigned borrowed = chosen->name ? chosen->groups & CODE_GROUPS : 0;
     put_options((chosen->groups | GROUP_GENERAL) & ~borrowed, &out);
     if (borrowed == GROUP_SOURCE)

@@ -86,7 +86,7 @@ static exit_status parse_memory(clp_launch_argument *a, const clp_list *fields,
                                 const clp_list *flags, uint64_t largest)
 {
     a->shape.passing = CLP_BUFFER;
-    a->shape.is_written = true; /* "in" only says that the user does not want to see it */
+    a->shape.is_written = true; /* even for "in", which only keeps it out of the results */
     a->is_output = !clp_equal(fields->items[KIND_FIELD], "in");
     if (fields->count > TYPE_FIELD && clp_starts_with(fields->items[TYPE_FIELD], "image"))
         return parse_image(a, fields, flags, largest);

@@ -2,8 +2,8 @@
  *
  *     in:image2d:uchar4:64x64:norm=random     an image: its kind, its pixel and its sizes
  *     sampler=normalized,repeat,linear        a sampler
- *     struct:int=1:float[2]=0.5,2             a struct, by its members, or struct=@FILE by its
- * bytes
+ *     struct:int=1:float[2]=0.5,2             a struct, by its members
+ *     struct=@FILE                            a struct, by its bytes
  *
  * arguments.c sees which of them an argument is, and has given it its label. */
 #ifndef LAUNCH_OBJECTS_H

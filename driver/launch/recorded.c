@@ -21,8 +21,7 @@ static bool is_missing(const char *path)
     return error == ENOENT || error == ENOTDIR;
 }
 
-/* Adds the path of the file in each run that has it. Returns 0, or the errno of listing `folder`.
- */
+/* Adds the path of the file in each run that has it. Returns 0, or an errno for `folder`. */
 static int list_in_runs(const char *folder, const char *file, const char *ending, clp_list *paths)
 {
     clp_list names = {0};

@@ -54,8 +54,7 @@ void workload_format_options(const workload *w, const launch_options *o, const c
  * options, of which the later override the earlier. */
 exit_status workload_size(const workload *w, const launch_options *o, const clp_list *flags,
                           clp_launch *launch);
-/* Checks typed arguments, and gives recorded ones their names and types. `signature` may be NULL.
- */
+/* Checks typed arguments, and gives recorded ones names and types. `signature` may be NULL. */
 exit_status workload_fit(workload *w, const clp_kernel *signature);
 void workload_free(workload *w);
 

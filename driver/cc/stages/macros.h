@@ -4,8 +4,7 @@
  * loader uses it only where the device's driver would have answered alike.
  *
  * An image also lists its program's identifiers, and which macros of build options it looks at.
- * From those the loader can tell whether an option that the image was not built with would matter.
- */
+ * These tell the loader whether an option that the image was not built with would matter. */
 #ifndef CC_MACROS_H
 #define CC_MACROS_H
 

@@ -40,8 +40,7 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *user)
 
 /* Whether one of the unit's build options holds for the linked program, whatever its objects were
  * compiled with. With source among the inputs, the command's -cl-* options are for that source,
- * which has had its say like any object. With none, they can only be meant for the whole program.
- */
+ * which has had its say like any object. With none, they must be meant for the whole program. */
 static bool holds_for_program(const unit *u, const inputs_seen *inputs, const char *option)
 {
     const clp_build_option *row = clp_option_find(option);
