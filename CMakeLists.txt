@@ -38,7 +38,6 @@ if(CLPIPE_SANITIZE STREQUAL address)
   # vptr needs the types of LLVM's classes, which its libraries may lack.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
-  add_compile_definitions(CLPIPE_ADDRESS_SANITIZER)
 elseif(CLPIPE_SANITIZE STREQUAL thread)
   add_compile_options(-fsanitize=thread)
   add_link_options(-fsanitize=thread)
@@ -48,7 +47,8 @@ endif()
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS
                         CL_USE_DEPRECATED_OPENCL_1_1_APIS
                         CL_USE_DEPRECATED_OPENCL_1_2_APIS CL_USE_DEPRECATED_OPENCL_2_2_APIS
-                        CLPIPE_VERSION="${PROJECT_VERSION}")
+                        CLPIPE_VERSION="${PROJECT_VERSION}"
+                        CLPIPE_IS_SANITIZED=$<BOOL:${CLPIPE_SANITIZE}>)
 
 # The build tree has the layout of an installed one, because the programs find each other by
 # relative paths. That also lets an installed tree move.

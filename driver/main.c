@@ -7,6 +7,7 @@
 #include "commands/help.h"
 #include "commands/manual.h"
 #include "common/compiler.h"
+#include "common/whole_files.h"
 #include "compile/report.h"
 #include "os/os.h"
 

@@ -42,6 +42,7 @@ target_link_libraries(scarce_library PRIVATE test_host clpipe::runtime Threads::
 target_link_options(scarce_library PRIVATE
   LINKER:--wrap=calloc,--wrap=malloc,--wrap=realloc,--wrap=free)
 add_library(faults MODULE host/faults.c)
+target_compile_options(faults PRIVATE -fno-sanitize=all) # any program may have it preloaded
 add_library(spy MODULE host/spy.c)
 add_library(mock MODULE host/mock.c)
 add_library(unload_plugin MODULE host/unload_plugin.c)

@@ -5,6 +5,7 @@
 #include "cc/reproduce.h"
 #include "cc/stages/macros.h"
 #include "common/guard.h"
+#include "common/whole_files.h"
 #include "compile/report.h"
 
 /* Variants and targets mostly have the same warnings, and one telling is enough. But options that

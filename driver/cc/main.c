@@ -9,6 +9,7 @@
 #include "cc/stages/observe.h"
 #include "cc/stages/optimise.h"
 #include "cc/survey.h"
+#include "common/whole_files.h"
 #include "compile/report.h"
 #include "os/signals.h"
 #include "pipeline/plugins.h"

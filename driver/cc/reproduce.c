@@ -1,5 +1,6 @@
 #include "cc/reproduce.h"
 
+#include "common/whole_files.h"
 #include "os/os.h"
 #include "os/paths.h"
 #include "source/flatten.h"

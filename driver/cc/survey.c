@@ -1,6 +1,7 @@
 #include "cc/survey.h"
 
 #include "cc/job/job.h"
+#include "common/whole_files.h"
 #include "targets/targets.h"
 
 #include <string.h>

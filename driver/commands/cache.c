@@ -4,6 +4,7 @@
  * verb warm fills the store, by loading files through the library as an application would. */
 #include "cache/store.h"
 #include "commands/commands.h"
+#include "common/whole_files.h"
 #include "devices/local_devices.h"
 #include "os/os.h"
 #include "os/paths.h"

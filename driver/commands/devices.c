@@ -3,6 +3,7 @@
  * With --json it writes all that a compile needs to know of them. That output is the saved profile
  * which --profile reads on another machine, in devices/profile.c. */
 #include "commands/commands.h"
+#include "common/whole_files.h"
 #include "devices/json.h"
 #include "devices/macros.h"
 #include "devices/profile.h"

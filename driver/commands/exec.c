@@ -34,7 +34,9 @@ static void append_variable(const char *name, const char *value)
 static void name_layer(const char *path)
 {
     append_variable("OPENCL_LAYERS", path);
-    if (strchr(path, ' ')) /* LD_PRELOAD is split at spaces too */
+    /* LD_PRELOAD is split at spaces too. And it would put a layer that needs a sanitizer into every
+     * program that the application starts, which has none. */
+    if (strchr(path, ' ') || CLPIPE_IS_SANITIZED)
         return;
     append_variable("LD_PRELOAD", path);
     /* A program with AddressSanitizer would refuse to start after another library. */

@@ -1,5 +1,7 @@
 #include "commands/help.h"
 
+#include "common/whole_files.h"
+
 #include <string.h>
 
 enum { HELP_COLUMN = 32, WIDTH = 100 };

@@ -6,6 +6,7 @@
 #include "commands/commands.h"
 #include "common/compiler.h"
 #include "common/guard.h"
+#include "common/whole_files.h"
 #include "devices/json.h"
 #include "format/signature.h"
 #include "forms/sniff.h"

@@ -1,6 +1,7 @@
 #include "commands/manual.h"
 
 #include "commands/help.h"
+#include "common/whole_files.h"
 
 /* Appends text that roff must take literally. Each line starts with \&, which prints nothing, so
  * that a dot or a quote at its start is no request. */

@@ -2,6 +2,7 @@
 
 #include "common/compiler.h"
 #include "common/guard.h"
+#include "common/whole_files.h"
 #include "devices/macros.h"
 #include "devices/profile.h"
 #include "launch/program.h"

@@ -4,6 +4,7 @@
 #include "commands/commands.h"
 #include "common/guard.h"
 #include "common/quantile.h"
+#include "common/whole_files.h"
 #include "launch/arguments.h"
 #include "launch/launcher.h"
 #include "launch/npy.h"

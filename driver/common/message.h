@@ -1,5 +1,4 @@
-/* How the command and clpipe-cc meet the user: messages on standard error, exit statuses, and files
- * that are read or written whole, under the eye of guard.h.
+/* What the command and clpipe-cc tell the user: messages on standard error, and exit statuses.
  *
  * A function that returns a status other than STATUS_DONE has already printed the reason, so its
  * caller only passes the status on. */
@@ -40,24 +39,5 @@ void say_once(const char *log, clp_buf *earlier);
 #define ADVICE_KIND "advice"
 /* Appends the messages to `out`, less the advice that an earlier call has let through. */
 void drop_old_advice(const char *messages, clp_buf *out);
-
-/* Reads a whole input, or standard input for "-". No output may then replace that file. */
-exit_status read_input(const char *path, clp_buf *out);
-/* Fails if the guard has met a clash. */
-exit_status check_outputs_are_safe(void);
-/* Makes a folder for outputs, with its parents, unless it is there. */
-exit_status make_output_folder(const char *path);
-/* Writes a whole output, to standard output for "-". Every output must be planned with the guard
- * before the first is written. */
-exit_status write_output(const char *path, clp_span data);
-/* The same, for a file that only its owner may read. */
-exit_status write_private_output(const char *path, clp_span data);
-/* Keeps a copy of an output for write_held_outputs. An output is held back while the command may
- * still read files, since it might turn out to be one of them. */
-void hold_output(const char *path, clp_span data);
-/* Writes the held outputs in their order, up to the first failure. */
-exit_status write_held_outputs(void);
-/* Writes to standard output and frees `text`. */
-exit_status print_and_free(clp_buf *text);
 
 #endif

@@ -1,5 +1,6 @@
 #include "devices/macros.h"
 
+#include "common/whole_files.h"
 #include "compile/ask.h"
 #include "forms/sniff.h"
 #include "os/os.h"

@@ -1,5 +1,6 @@
 #include "devices/profile.h"
 
+#include "common/whole_files.h"
 #include "devices/json.h"
 #include "devices/macros.h"
 #include "source/text.h"

@@ -1,5 +1,6 @@
 #include "launch/contents.h"
 
+#include "common/whole_files.h"
 #include "launch/npy.h"
 #include "os/os.h"
 #include "os/paths.h"

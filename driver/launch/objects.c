@@ -1,5 +1,6 @@
 #include "launch/objects.h"
 
+#include "common/whole_files.h"
 #include "launch/sizes.h"
 #include "opencl/opencl.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "common/compiler.h"
+#include "common/whole_files.h"
 #include "devices/macros.h"
 #include "devices/profile.h"
 #include "forms/sniff.h"

@@ -1,6 +1,7 @@
 #include "launch/recorded.h"
 
 #include "base/suggest.h"
+#include "common/whole_files.h"
 #include "os/os.h"
 #include "source/text.h"
 

@@ -1,6 +1,7 @@
 #include "launch/workload.h"
 
 #include "cache/key.h"
+#include "common/whole_files.h"
 #include "launch/arguments.h"
 #include "launch/check_arguments.h"
 #include "launch/recorded.h"

@@ -1,6 +1,7 @@
 #include "options/command_line.h"
 
 #include "base/suggest.h"
+#include "common/whole_files.h"
 #include "os/os.h"
 #include "source/build_options.h"
 #include "source/text.h"

@@ -4,11 +4,8 @@
 #include "source/build_options.h"
 
 enum { DEFAULT_TIME_LIMIT = 600, DEFAULT_REPEAT = 5, DEFAULT_PRINT = 8, DEFAULT_BUDGET = 60 };
-#ifdef CLPIPE_ADDRESS_SANITIZER
-#define DEFAULT_MEMORY_LIMIT 0 /* ASan reserves terabytes, which would count against any limit */
-#else
-#define DEFAULT_MEMORY_LIMIT (8ULL << 30)
-#endif
+/* A sanitizer reserves terabytes, which would count against any limit. */
+#define DEFAULT_MEMORY_LIMIT (CLPIPE_IS_SANITIZED ? 0 : 8ULL << 30)
 
 static void set_default(uint64_t *number, uint64_t value)
 {

@@ -1,5 +1,6 @@
 #include "options/output.h"
 
+#include "common/whole_files.h"
 #include "options/embed.h"
 #include "os/os.h"
 #include "os/paths.h"

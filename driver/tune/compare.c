@@ -1,5 +1,6 @@
 #include "tune/compare.h"
 
+#include "common/whole_files.h"
 #include "os/signals.h"
 #include "tune/trials/compiling.h"
 #include "tune/trials/trial.h"

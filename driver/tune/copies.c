@@ -1,5 +1,6 @@
 #include "tune/copies.h"
 
+#include "common/whole_files.h"
 #include "tune/search/find_facts.h"
 
 /* A guard that every launch passes: it has the kernel's arguments, and holds none of them steady.

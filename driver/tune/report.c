@@ -1,6 +1,7 @@
 #include "tune/report.h"
 
 #include "common/guard.h"
+#include "common/whole_files.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "tune/results.h"
 
+#include "common/whole_files.h"
 #include "os/os.h"
 #include "tune/account.h"
 #include "tune/copies.h"

@@ -1,6 +1,7 @@
 #include "tune/typed.h"
 
 #include "common/guard.h"
+#include "common/whole_files.h"
 #include "launch/sizes.h"
 #include "os/os.h"
 #include "os/paths.h"

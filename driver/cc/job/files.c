@@ -1,5 +1,6 @@
 #include "cc/job/files.h"
 
+#include "common/whole_files.h"
 #include "forms/sniff.h"
 #include "os/os.h"
 #include "os/paths.h"

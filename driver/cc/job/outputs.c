@@ -2,6 +2,7 @@
 
 #include "cc/job/depfile.h"
 #include "common/guard.h"
+#include "common/whole_files.h"
 #include "os/os.h"
 #include "os/paths.h"
 

@@ -2,6 +2,7 @@
 
 #include "cc/job/outputs.h"
 #include "common/guard.h"
+#include "common/whole_files.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,7 @@
 #include "tune/trials/experiment.h"
 
 #include "common/guard.h"
+#include "common/whole_files.h"
 #include "device/drivers.h"
 #include "forms/bundle.h"
 #include "forms/sniff.h"

@@ -3,7 +3,7 @@
  *  - there are no wrappers for the 32-bit atom_* functions or for half_*, which then do not link;
  *  - its vstorea_half3 writes a fourth half;
  *  - the wrappers garble wide vectors, as legalise/wide_calls.c says.
- * runtime/format/bitcode.c finds the calls that cannot be rewritten, and the loader then keeps the
+ * runtime/forms/bitcode.c finds the calls that cannot be rewritten, and the loader then keeps the
  * image from that driver. */
 #include "ir/builtins.h"
 #include "frontend/own_functions.h"
