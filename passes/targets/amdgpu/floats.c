@@ -20,11 +20,25 @@ void amdgpu_hide_compared_constants(LLVMValueRef function)
     amdgpu_hide(function, is_constant_of_inequality, "compared constants");
 }
 
+/* The back end splits a vector into lanes, so one lane that is +0 is enough. */
+static bool has_zero_lane(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (!LLVMIsAConstant(value) || !ir_is_vector(type))
+        return LLVMIsNull(value);
+    for (unsigned i = 0; i < ir_lanes(type); i++) {
+        LLVMValueRef lane = LLVMGetAggregateElement(value, i);
+        if (lane && LLVMIsNull(lane))
+            return true;
+    }
+    return false;
+}
+
 static bool may_lose_sign_of_zero(LLVMValueRef at, unsigned index)
 {
     LLVMValueRef operand = LLVMGetOperand(at, index);
     if (LLVMGetInstructionOpcode(at) == LLVMFSub)
-        return index == 0 && LLVMIsNull(operand);
+        return index == 0 && has_zero_lane(operand);
     return LLVMGetInstructionOpcode(at) == LLVMFPTrunc && ir_scalar_bits(LLVMTypeOf(at)) == 16 &&
            LLVMGetInstructionOpcode(operand) == LLVMFMul;
 }
