@@ -5,6 +5,8 @@
 #include "vendors/intel/device.h"
 #include "vendors/nvidia/device.h"
 
+static const char NO_FASTER[] = "this driver's binaries load no faster";
+
 /* clang-format off */
 const clp_driver CLP_DRIVERS[] = {
     {"pocl", "PoCL", "Portable Computing Language", .quoting = CLP_QUOTES_NO_ESCAPES,
@@ -31,14 +33,15 @@ const clp_driver CLP_DRIVERS[] = {
      .variables = {"AMD_OCL_", "GPU_", "HSA_"}, .harmless_variables = {"GPU_DEVICE_ORDINAL="},
      .option_variables = "AMD_OCL_BUILD_OPTIONS AMD_OCL_BUILD_OPTIONS_APPEND"},
     {"mesa", "Rusticl", "rusticl",
-     .variables = {"RUSTICL_"}, .loads_binaries_slowly = true},
+     .variables = {"RUSTICL_"}, .why_never_saved = NO_FASTER},
     {"mesa", "Clover", "Clover", .variables = {"CLOVER_"},
      .option_variables = "CLOVER_EXTRA_BUILD_OPTIONS CLOVER_EXTRA_COMPILE_OPTIONS",
-     .loads_binaries_slowly = true},
+     .why_never_saved = NO_FASTER},
     {"clvk", "clvk", "clvk", .variables = {"CLVK_"}, .option_variables = "CLVK_CLSPV_OPTIONS",
      .local_files = "clvk.conf /etc/clvk.conf /usr/local/etc/clvk.conf"},
     {"oclgrind", "Oclgrind", "Oclgrind", .variables = {"OCLGRIND_"}, .misquotes_lines = true,
-     .defines_unlisted = true, .option_variables = "OCLGRIND_BUILD_OPTIONS"},
+     .defines_unlisted = true, .option_variables = "OCLGRIND_BUILD_OPTIONS",
+     .why_never_saved = "from a binary, Oclgrind cannot quote the source"},
     /* Any other platform, and the variables that several drivers read. */
     {"", "the driver", "",
      .variables = {"OCL_", "CPATH=", "C_INCLUDE_PATH="}, .harmless_variables = {"OCL_ICD_"}},

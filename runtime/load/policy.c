@@ -15,8 +15,8 @@ bool clp_policy_saves(clp_lookup *lookup, cl_program program, clp_save_time when
         return false;
     if (CLP_FORMS[lookup->form]->is_device_code)
         return clp_fail(&lookup->why_unsaved, "it is the driver's own code already");
-    if (driver->loads_binaries_slowly)
-        return clp_fail(&lookup->why_unsaved, "this driver's binaries load no faster");
+    if (driver->why_never_saved)
+        return clp_fail(&lookup->why_unsaved, "%s", driver->why_never_saved);
     if (!driver->most_kernels_to_save)
         return true;
     /* With the driver's own cache off, only an entry keeps what the launches compiled. */

@@ -49,7 +49,7 @@ typedef struct {
 
     /* Its binaries, and when saving one pays. */
     bool keeps_argument_info;
-    bool loads_binaries_slowly;
+    const char *why_never_saved; /* for one whose binaries are not worth having, or NULL */
     /* Launches add to a program's binary, but only until the program is first asked for it. */
     bool fixes_binary_when_asked;
     /* Not 0 when asking for a binary compiles every kernel. A program with more kernels than this

@@ -63,7 +63,7 @@ static bool serve_cached_link(layer_builder *builder, const layer_link_call *cal
      * where the link could be cached. */
     clp_store store;
     clp_store_open(NULL, &store);
-    bool is_cached = store.is_on && !builder->load.devices[0].driver->loads_binaries_slowly;
+    bool is_cached = store.is_on && !builder->load.devices[0].driver->why_never_saved;
     clp_store_close(&store);
 
     clp_buf identity = {0};
