@@ -1,5 +1,5 @@
 # What clpipe and clpipe-cc share.
-file(GLOB shared_sources CONFIGURE_DEPENDS common/guard.c common/message.c common/whole_files.c
+file(GLOB shared_sources CONFIGURE_DEPENDS common/clashes.c common/message.c common/whole_files.c
   options/*.c)
 add_library(clpipe_common OBJECT ${shared_sources})
 target_include_directories(clpipe_common PUBLIC .)

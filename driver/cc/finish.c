@@ -4,7 +4,7 @@
 #include "cc/job/result.h"
 #include "cc/reproduce.h"
 #include "cc/stages/macros.h"
-#include "common/guard.h"
+#include "common/clashes.h"
 #include "common/whole_files.h"
 #include "compile/report.h"
 
@@ -89,7 +89,7 @@ exit_status finish_job(job *j, const unit_task *tasks, size_t count)
     unit_result all = {0};
     exit_status status = collect(j, tasks, count, &all);
     for (size_t i = 0; i < all.dependencies.count; i++) {
-        guard_note_read(all.dependencies.items[i]);
+        clashes_note_read(all.dependencies.items[i]);
         clp_report_file_read(all.dependencies.items[i]);
     }
     if (!status && j->plan->writes_output) {

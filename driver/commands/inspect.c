@@ -4,8 +4,8 @@
  * Every file is read as a bundle. A real bundle describes itself. For any other file that is not
  * a GPU's own code, clpipe-cc is asked to wrap it in a bundle that does. */
 #include "commands/commands.h"
+#include "common/clashes.h"
 #include "common/compiler.h"
-#include "common/guard.h"
 #include "common/whole_files.h"
 #include "devices/json.h"
 #include "format/signature.h"
@@ -146,7 +146,7 @@ static void hold_image(const char *stem, const clp_image *image)
         if (part.size < all.size)
             clp_buf_printf(&path, "-%zu", number);
         clp_buf_puts(&path, CLP_FORMS[image->form]->ending);
-        guard_plan(path.data);
+        clashes_plan(path.data);
         hold_output(path.data, part);
         clp_buf_free(&path);
         start += part.size + 1;

@@ -1,7 +1,7 @@
 #include "commands/native.h"
 
+#include "common/clashes.h"
 #include "common/compiler.h"
-#include "common/guard.h"
 #include "common/whole_files.h"
 #include "devices/macros.h"
 #include "devices/profile.h"
@@ -157,12 +157,12 @@ static exit_status compile_program(const compile_options *o, const output_plan *
 static exit_status plan_outputs(const compile_options *o, const output_plan *plan)
 {
     for (size_t i = 0; i < o->inputs.count; i++)
-        guard_note_read(o->inputs.items[i]);
+        clashes_note_read(o->inputs.items[i]);
     size_t count = plan->keeps_inputs_apart ? o->inputs.count : 1;
     for (size_t i = 0; i < count; i++) {
         clp_buf output = {0};
         output_path(o, plan, o->inputs.items[i], &output);
-        guard_plan(output.data);
+        clashes_plan(output.data);
         clp_buf_free(&output);
     }
     return check_outputs_are_safe();

@@ -2,7 +2,7 @@
  * it wrote. The launch is either typed on the command line or taken from a recording; launch/ makes
  * both into one kind of workload. With --compare, tune/compare.h does the work instead. */
 #include "commands/commands.h"
-#include "common/guard.h"
+#include "common/clashes.h"
 #include "common/quantile.h"
 #include "common/whole_files.h"
 #include "launch/arguments.h"
@@ -80,7 +80,7 @@ static exit_status plan_saves(const run_state *r)
     for (size_t i = 0; r->options->save && i < r->launch->count; i++) {
         clp_buf path = saved_path(r, i);
         if (r->launch->arguments[i].is_output)
-            guard_plan_beside(path.data, npy_is);
+            clashes_plan_beside(path.data, npy_is);
         clp_buf_free(&path);
     }
     return check_outputs_are_safe();
@@ -210,7 +210,7 @@ static exit_status prepare_launch(run_state *r)
     for (size_t i = 0; !status && i < r->launch->count; i++) {
         const char *path = argument_save_path(&r->launch->arguments[i]);
         if (path)
-            guard_plan(path);
+            clashes_plan(path);
     }
     return status;
 }

@@ -1,6 +1,6 @@
 #include "common/compiler.h"
 
-#include "common/guard.h"
+#include "common/clashes.h"
 
 /* Whether the compiler ended by itself. Its status is then an exit_status, and it has given its own
  * messages. */
@@ -23,12 +23,12 @@ static exit_status finish(clp_compile_result *result)
     return status;
 }
 
-/* Calls `compile` with the guard's options in front of the request's own. */
+/* Calls `compile` with the options of clashes.h in front of the request's own. */
 static clp_compile_result call(clp_compile_result (*compile)(const clp_compile_request *),
                                clp_compile_request request)
 {
     clp_list flags = {0};
-    guard_add_args(&flags);
+    clashes_add_args(&flags);
     if (request.flags)
         clp_list_extend(&flags, request.flags);
     request.flags = &flags;

@@ -1,5 +1,5 @@
 /* How the commands start clpipe-cc. These wrap the library's one compile call, in compile/spawn.h:
- * they pass on what the guard knows of this process's files, let the compiler's messages through to
+ * they pass on what clashes.h knows of this process's files, let the compiler's messages through to
  * standard error, and turn its result into an exit status. */
 #ifndef DRIVER_COMPILER_H
 #define DRIVER_COMPILER_H

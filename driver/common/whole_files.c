@@ -1,6 +1,6 @@
 #include "common/whole_files.h"
 
-#include "common/guard.h"
+#include "common/clashes.h"
 #include "os/os.h"
 #include "os/signals.h"
 
@@ -10,7 +10,7 @@
 
 exit_status read_input(const char *path, clp_buf *out)
 {
-    guard_note_read(path);
+    clashes_note_read(path);
     int error;
     if (clp_equal(path, "-"))
         error = clp_os_read_input(CLP_MAX_FILE_SIZE, out);
@@ -25,8 +25,8 @@ exit_status read_input(const char *path, clp_buf *out)
 
 exit_status check_outputs_are_safe(void)
 {
-    if (guard_clash())
-        return fail(STATUS_BAD_USAGE, "%s", guard_clash());
+    if (clashes_first())
+        return fail(STATUS_BAD_USAGE, "%s", clashes_first());
     return STATUS_DONE;
 }
 

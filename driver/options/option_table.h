@@ -12,7 +12,7 @@ typedef enum {
     GROUP_TARGET = 1 << 2,
     GROUP_DEVICE = 1 << 3,
     GROUP_JOB = 1 << 4,
-    GROUP_FOR_DRIVER = 1 << 5, /* -g and the levels, where no compile takes them for its own */
+    GROUP_FOR_DRIVER = 1 << 5, /* -g and -O0 to -O3 as `cache warm` passes them to a driver */
     GROUP_OUTPUT = 1 << 6,     /* compile_options */
     GROUP_LAUNCH = 1 << 7,     /* launch_options */
     GROUP_RUN = 1 << 8,        /* run_options, and so on */

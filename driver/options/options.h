@@ -35,7 +35,7 @@ typedef struct {
         const char *device, *profile;
         const char *profile_words;
         clp_list driver_macros;
-        const char *asked; /* the dialect of the driver that gave `driver_macros` */
+        const char *asked; /* a digest that names the driver which gave `driver_macros` */
     } target;
     struct {
         bool strict;
@@ -73,7 +73,7 @@ typedef struct {
         const char *library_for; /* it is this target's library of builtins */
         const char
             *depfile_output; /* the file that the depfile is about, if the caller writes it */
-        clp_list was_read, will_write; /* what the caller's guard knows: see common/guard.h */
+        clp_list was_read, will_write; /* by the caller: see common/clashes.h */
         bool list_passes, list_targets;
     } internal;
 } compile_options;

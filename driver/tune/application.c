@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 /* A smaller gain may be noise, and a smaller saving for each launch is spent on the guard. */
-#define SMALLEST_GAIN 1.05
+#define WORTHWHILE_GAIN 1.05
 #define SMALLEST_SAVING_SECONDS 1e-6
 #define SMALLEST_SHARE 0.01
 #define NO_GAIN "nothing beat the driver's build"
@@ -114,7 +114,7 @@ static bool is_open(const hot_kernel *k)
 static bool is_worth_a_copy(const hot_kernel *k, double gain)
 {
     double saving = k->search.subject->reference.seconds * (1 - 1 / gain);
-    return gain >= SMALLEST_GAIN && saving > SMALLEST_SAVING_SECONDS;
+    return gain >= WORTHWHILE_GAIN && saving > SMALLEST_SAVING_SECONDS;
 }
 
 /* Whether the leader would be worth a copy, if confirmed. */
@@ -280,7 +280,7 @@ static void try_tolerance(hot_kernel *k)
     double over_winner =
         search_try_tolerance(&k->search, hot_kernel_winner(k), &k->loose.difference);
     k->loose.is_tried = true;
-    if (over_winner >= SMALLEST_GAIN)
+    if (over_winner >= WORTHWHILE_GAIN)
         k->loose.gain = over_winner * fmax(k->gain, 1);
 }
 

@@ -33,7 +33,7 @@ typedef struct {
     } earlier;
 } hot_kernel;
 
-/* Whether the search's leader becomes a copy. It does not if an earlier copy is as good. */
+/* Whether the search's leader becomes a copy. It does not if an earlier copy has proved faster. */
 bool hot_kernel_has_new_copy(const hot_kernel *k);
 /* Its confirmed leader, or else the driver's build. */
 candidate *hot_kernel_winner(const hot_kernel *k);

@@ -1,6 +1,6 @@
 #include "tune/report.h"
 
-#include "common/guard.h"
+#include "common/clashes.h"
 #include "common/whole_files.h"
 
 #include <stdio.h>
@@ -122,7 +122,7 @@ void report_plan(const char *stem)
 {
     clp_list paths = paths_of(stem);
     for (size_t i = 0; i < paths.count; i++)
-        guard_plan_beside(paths.items[i], is_report);
+        clashes_plan_beside(paths.items[i], is_report);
     clp_list_free(&paths);
 }
 

@@ -16,7 +16,8 @@ void report_add_best(json_t *report, const search *s);
 /* The reverse, for the member "candidates". It reads what was found of each, and its identity. */
 void report_read_history(const json_t *report, history *out);
 
-/* Each is about STEM.json and STEM.html. The first tells the guard that they will be written. */
+/* Each is about STEM.json and STEM.html. The first tells common/clashes.h that they will be
+ * written. */
 void report_plan(const char *stem);
 /* Releases `report`. */
 exit_status report_save(json_t *report, const char *stem);

@@ -1,6 +1,6 @@
 #include "tune/typed.h"
 
-#include "common/guard.h"
+#include "common/clashes.h"
 #include "common/whole_files.h"
 #include "launch/sizes.h"
 #include "os/os.h"
@@ -183,7 +183,7 @@ static exit_status open_tuning(typed_tuning *t)
         return status;
     t->search.subject = &t->e.subjects[0];
     clp_buf_add(&t->stem, t->output, (size_t)(ending - t->output));
-    guard_plan(t->output);
+    clashes_plan(t->output);
     report_plan(t->stem.data);
     return check_outputs_are_safe();
 }

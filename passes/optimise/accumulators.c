@@ -3,8 +3,8 @@
 #include "ir/ir.h"
 #include "ir/metadata.h"
 
-/* Past these, the second version and the test cost more than a store does. */
-enum { MOST_INSTRUCTIONS = 200, MOST_COMPARED_RANGES = 12 };
+/* Past these, the second loop and the test cost more than a store does. */
+enum { MOST_INSTRUCTIONS = 200, MOST_COMPARED_PAIRS = 12 };
 /* Each load that is moved up holds a register until its value is used. */
 enum { MOST_HOISTED_LOADS = 16 };
 
@@ -20,7 +20,8 @@ static bool is_plain_store(LLVMValueRef at)
 /* The block of a loop that has only one, or else NULL. */
 static LLVMBasicBlockRef only_block(const seam_loop *loop)
 {
-    return seam_loop_block(loop, 1) ? NULL : seam_loop_header(loop);
+    bool has_second_block = seam_loop_block(loop, 1) != NULL;
+    return has_second_block ? NULL : seam_loop_header(loop);
 }
 
 static bool is_computed_in(LLVMBasicBlockRef block, LLVMValueRef value)
@@ -63,7 +64,7 @@ static ir_values accumulators_of(LLVMBasicBlockRef body)
 
 static bool is_worth_adding(const seam_overlap_test *test, const ir_values *accumulators)
 {
-    if (seam_overlap_test_size(test) > MOST_COMPARED_RANGES)
+    if (seam_overlap_test_size(test) > MOST_COMPARED_PAIRS)
         return false;
     for (size_t i = 0; i < accumulators->count; i++)
         if (seam_overlap_test_covers(test, accumulators->items[i]))
@@ -71,7 +72,7 @@ static bool is_worth_adding(const seam_overlap_test *test, const ir_values *accu
     return false;
 }
 
-/* Returns whether the loop got a second version. */
+/* Returns whether the loop got a test and a fallback. */
 static bool version_loop(seam_analyses *analyses, seam_loop *loop)
 {
     LLVMBasicBlockRef body = only_block(loop);

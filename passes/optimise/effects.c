@@ -15,9 +15,9 @@
 
 typedef struct {
     bool talks; /* work-items may order their accesses among each other */
-    bool
-        finds_pointers; /* a pointer may come from elsewhere than an argument, as from an integer */
-    /* Each of the rest is one of the words in format/signature.h. */
+    /* A pointer may come from elsewhere than an argument, as from an integer. */
+    bool finds_pointers;
+    /* The rest become the words of the same names, which format/signature.h explains. */
     bool sees_groups, has_state;
     bool has_floats, reorders_floats, rounds_freely, estimates_uniforms;
 } effects;
@@ -45,11 +45,13 @@ static bool contains_any(clp_span name, const char *const *parts)
 /* Adds the effects of a function that has no body, which only its name can tell. */
 static void note_declaration(LLVMValueRef function, effects *e)
 {
-    /* Parts of the names of builtins that order accesses, and of those that may show the group. */
+    /* Parts of the names of builtins that order accesses, and of those whose results may
+     * depend on how work-items are grouped. For printf, that is the order of its lines. */
     static const char *const ordering[] = {"barrier", "fence", "atom", "group", "pipe", NULL};
     static const char *const placing[] = {"group", "local", "printf", "clock", NULL};
     bool is_intrinsic = LLVMGetIntrinsicID(function) != 0;
     bool is_plain_intrinsic = is_intrinsic && !seam_is_target_intrinsic(function);
+    /* The first two are clpipe's own placeholders for constants, which touch no memory. */
     if (spec_is_function(function) || veil_is_function(function) || is_plain_intrinsic)
         return;
 
@@ -64,6 +66,7 @@ static void note_declaration(LLVMValueRef function, effects *e)
     }
     clp_span base = clp_starts_with(name, "_Z") ? builtin_base_name(name) : clp_span_of(name);
     e->has_state |= enqueues;
+    /* get_group_id and the like only ask, and order nothing. */
     e->talks |= !clp_span_starts(base, "get_") && contains_any(base, ordering);
     e->sees_groups |= contains_any(base, placing);
 }
@@ -222,6 +225,8 @@ static void describe_arguments(LLVMValueRef kernel, const clp_kernel *signature,
             is_written = !clp_equal(argument->access, "read_only");
         else if (is_buffer)
             is_written = e->finds_pointers || may_write(LLVMGetParam(kernel, i));
+        /* With `restrict`, LLVM would keep the buffer's values in registers across a barrier, and
+         * so miss what another work-item has written. */
         bool may_carry_talk = is_written && e->talks;
 
         e->sees_groups |= clp_equal(argument->space, "local");
@@ -247,6 +252,7 @@ static void describe_effects(LLVMValueRef kernel, const clp_kernel *signature, c
         clp_buf_puts(words, CLP_ESTIMATES_UNIFORMS " ");
     if (e.has_state)
         clp_buf_puts(words, CLP_HAS_STATE " ");
+    /* Work-items that talk may rely on which others share their group. */
     if (e.sees_groups || e.talks)
         clp_buf_puts(words, CLP_SEES_GROUPS " ");
     clp_buf_puts(words, CLP_KNOWN);

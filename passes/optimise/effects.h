@@ -1,7 +1,8 @@
 /* Finds what a kernel may do, as far as that decides which facts are safe to use on it: which
  * buffers it writes, whether its work-items talk to each other through memory, whether it can tell
  * its group's size, and how freely its floats may round. It reads the kernel and all that it calls.
- * Whatever cannot be followed counts as possible. */
+ * Code that it cannot follow, such as assembly or an unknown function, is taken to write every
+ * buffer, to talk, and to see its group. */
 #ifndef PASSES_EFFECTS_H
 #define PASSES_EFFECTS_H
 

@@ -41,8 +41,9 @@ seam_overlap_test *seam_overlap_test_plan(seam_analyses *analyses, seam_loop *lo
 size_t seam_overlap_test_size(const seam_overlap_test *test);
 /* Whether one of those ranges is that of the accesses through `pointer`. */
 bool seam_overlap_test_covers(const seam_overlap_test *test, LLVMValueRef pointer);
-/* Adds the test, and a second version of the loop for when the test finds an overlap. The accesses
- * of the first version get scopes, as metadata, which tell later passes that they do not alias. */
+/* Adds the test, and a clone of the loop as the fallback for when the test finds an overlap. The
+ * accesses of the original, now the fast version, get scopes, as metadata, which tell later passes
+ * that they do not alias. */
 void seam_overlap_test_add(seam_overlap_test *test);
 void seam_overlap_test_free(seam_overlap_test *test);
 

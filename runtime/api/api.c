@@ -60,8 +60,9 @@ static void set_last_error(const clp_load *load, bool failed)
         clp_buf_truncate(message, message->size - 1);
 }
 
-/* For a driver whose program gives one binary for ever once it is asked. A second build is asked
- * instead, so that clpipe_cache_save still gets what the launches add to the caller's program. */
+/* On PoCL, a program's binary grows with what its launches compile, but only until it is first
+ * asked for. So a second build is asked for its binary now, and the caller's program is left for
+ * clpipe_cache_save to ask after the launches. */
 static void save_from_second_build(const clp_load *load, clp_lookup *lookup, cl_program program)
 {
     clp_load again;

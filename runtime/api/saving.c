@@ -86,8 +86,8 @@ static void put(record *loaded)
         release(dropped);
 }
 
-/* Whether the program came from an entry without its launches, and will never give a newer binary.
- */
+/* Whether the program came from a cache entry that was saved before any launch, on a driver that
+ * will never add to that binary what later launches compile. */
 static bool needs_second_build(const clp_load *load, const clp_lookup *lookup)
 {
     return lookup->is_hit && !lookup->holds_launches && lookup->driver->fixes_binary_when_asked &&
@@ -119,7 +119,7 @@ void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *l
         release(loaded);
 }
 
-/* The program came from an early binary, which is all that it will ever give. A fresh build finds
+/* For a program of which needs_second_build held. A fresh build finds
  * what the launches compiled, if the driver keeps that. If not, the next start must build anew. */
 static bool save_second_build(record *loaded)
 {

@@ -6,7 +6,8 @@
 
 #include "load/lookup.h"
 
-/* Takes over the lookup, unless memory runs out. The caller frees it either way. */
+/* Moves what the lookup owns into the record, and leaves `*lookup` empty. If memory runs out, there
+ * is no record. */
 void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *lookup);
 /* The work of clpipe_cache_save. After a failure, `error` has the message. */
 cl_int clp_saving_save(cl_program program, clp_buf *error);

@@ -1,6 +1,6 @@
 #include "cc/job/depfile.h"
 
-#include "common/guard.h"
+#include "common/clashes.h"
 #include "common/whole_files.h"
 #include "os/os.h"
 #include "os/paths.h"
@@ -123,9 +123,9 @@ void depfile_plan(const job *j)
 {
     clp_buf path = path_of(j);
     if (j->options->depfile.path)
-        guard_plan(path.data);
+        clashes_plan(path.data);
     else if (path.size)
-        guard_plan_beside(path.data, is_our_depfile);
+        clashes_plan_beside(path.data, is_our_depfile);
     clp_buf_free(&path);
 }
 

@@ -11,7 +11,7 @@
 
 #include "cc/job/job.h"
 
-/* Tells the guard that the depfile will be written. */
+/* Tells common/clashes.h that the depfile will be written. */
 void depfile_plan(const job *j);
 /* Holds the depfile for write_held_outputs. `files` are those that the job read. */
 exit_status depfile_hold(const job *j, const clp_list *files);

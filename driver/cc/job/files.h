@@ -1,6 +1,6 @@
 /* The files that a compile reads: its inputs, and the headers that Clang asks for. Each is read
  * once and kept, so every stage sees the same bytes, even of a pipe. The list of them becomes the
- * depfile, and tells the guard what no output may replace.
+ * depfile, and tells common/clashes.h what no output may replace.
  *
  * The spans that these functions give last until files_free. */
 #ifndef CC_FILES_H

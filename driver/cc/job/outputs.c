@@ -1,7 +1,7 @@
 #include "cc/job/outputs.h"
 
 #include "cc/job/depfile.h"
-#include "common/guard.h"
+#include "common/clashes.h"
 #include "common/whole_files.h"
 #include "os/os.h"
 #include "os/paths.h"
@@ -25,8 +25,8 @@ static void note_inputs(const job *j)
         const char *input = j->inputs[i];
         const char *path = clp_equal(input, "-") ? CLP_STANDARD_INPUT_PATH : input;
         if (is_optimised_in_place(j, input, path))
-            guard_allow_in_place(path);
-        guard_note_read(path);
+            clashes_allow_in_place(path);
+        clashes_note_read(path);
     }
 }
 
@@ -67,7 +67,7 @@ static void plan_temps(const job *j)
             continue;
         clp_buf_truncate(&path, 0);
         clp_buf_printf(&path, "%s%s", clp_buf_str(&stem), ending);
-        guard_plan(path.data);
+        clashes_plan(path.data);
     }
     clp_list_free(&names);
     clp_buf_free(&stem);
@@ -86,13 +86,13 @@ exit_status outputs_plan(const job *jobs, size_t count)
     if (clp_equal(jobs->output, "-") && !jobs->plan->is_text &&
         clp_os_is_terminal(CLP_STANDARD_OUTPUT))
         return fail(STATUS_BAD_USAGE, "will not write binary data to a terminal; -S gives text");
-    note_each(&o->internal.was_read, guard_note_read);
-    note_each(&o->tools, guard_note_read);
-    note_each(&o->code.pipeline.plugins, guard_note_read);
-    note_each(&o->internal.will_write, guard_plan);
+    note_each(&o->internal.was_read, clashes_note_read);
+    note_each(&o->tools, clashes_note_read);
+    note_each(&o->code.pipeline.plugins, clashes_note_read);
+    note_each(&o->internal.will_write, clashes_plan);
     for (size_t i = 0; i < count; i++) {
         note_inputs(&jobs[i]);
-        guard_plan(jobs[i].output);
+        clashes_plan(jobs[i].output);
         depfile_plan(&jobs[i]);
         if (o->code.job.save_temps)
             plan_temps(&jobs[i]);

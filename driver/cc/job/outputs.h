@@ -1,4 +1,4 @@
-/* Tells the guard, common/guard.h, what the jobs read and write, as far as that is known before
+/* Tells common/clashes.h what the jobs read and write, as far as that is known before
  * they run. So an output that would replace an input is refused before any time is spent. Headers
  * are known only afterwards, and finish.c notes those. */
 #ifndef CC_OUTPUTS_H

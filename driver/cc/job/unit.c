@@ -1,7 +1,7 @@
 #include "cc/job/unit.h"
 
 #include "cc/job/outputs.h"
-#include "common/guard.h"
+#include "common/clashes.h"
 #include "common/whole_files.h"
 
 #include <stdio.h>
@@ -57,8 +57,8 @@ void unit_save_temp(const unit *u, const char *ending, clp_span data)
         clp_buf_printf(&path, ".variant%zu", u->request.variant);
     clp_buf_puts(&path, ending);
     for (size_t i = 0; i < u->files.dependencies.count; i++)
-        guard_note_read(u->files.dependencies.items[i]);
-    if (!guard_clash()) /* the parent meets the same clash, and reports it */
+        clashes_note_read(u->files.dependencies.items[i]);
+    if (!clashes_first()) /* the parent meets the same clash, and reports it */
         write_output(path.data, data);
     clp_buf_free(&path);
 }

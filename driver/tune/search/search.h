@@ -17,7 +17,8 @@ typedef struct {
     subject *subject;
     bool has_loose_maths; /* --fast-math */
     bool is_quiet;        /* it prints no line for each candidate */
-    /* Optional. Called with `user` whenever `tried` holds more than was known before. */
+    /* Optional. Called with `user` after each candidate is judged, once `tried` has caught up with
+     * `resumed`. */
     void (*on_progress)(void *user);
     void *user;
     history resumed; /* what an earlier run of this search measured, which is not measured again */

@@ -1,5 +1,6 @@
 /* Compiles candidates, as many at once as there are cores. Each compile is a call of clpipe-cc from
- * a child process, since the supervisor can wait for several of those, but for only one program. */
+ * a child process, since os/child.h can wait for several forks at once, but for only one program.
+ */
 #ifndef TUNE_COMPILING_H
 #define TUNE_COMPILING_H
 

@@ -1,6 +1,6 @@
 #include "tune/trials/experiment.h"
 
-#include "common/guard.h"
+#include "common/clashes.h"
 #include "common/whole_files.h"
 #include "device/drivers.h"
 #include "forms/bundle.h"
@@ -56,7 +56,7 @@ static exit_status take_options(experiment *e, const launch_options *o)
     /* The runner reads a profile's file, but this process writes the outputs. */
     const char *profile = o->code.target.profile;
     if (profile && !clp_equal(profile, "portable"))
-        guard_note_read(profile);
+        clashes_note_read(profile);
     return STATUS_DONE;
 }
 

@@ -36,7 +36,7 @@ typedef struct {
     uint64_t largest_buffer;
     size_t largest_group;
     bool is_gpu;
-    bool widens_uniform_calls; /* as its driver's row says */
+    bool widens_uniform_calls; /* so some builtins round otherwise: see opencl/driver_row.h */
     bool fuses;                /* as fusing.h tells; asked only where the results must be exact */
 } device_traits;
 
@@ -47,7 +47,9 @@ typedef struct {
     device_traits device;
     bool makes_copies; /* it tunes an application; set this before experiment_open */
     bool is_exact;     /* a copy must give the driver's own bits */
-    double tolerance;  /* past which a float is WRONG; infinite where any difference is INEXACT */
+    /* A float that is further off makes a candidate WRONG. With `is_exact` this is infinite, since
+     * a float that differs at all then makes the candidate INEXACT instead. */
+    double tolerance;
     double time_limit; /* for a runner to start */
     clp_buf folder;    /* a temporary one, so that caches start empty */
     clp_child runner;

@@ -19,8 +19,8 @@ static outcome outcome_of_silence(clp_child_state state)
     return state == CLP_CHILD_SIGNALLED ? CRASHED : FAILED;
 }
 
-/* Appends the answer's text. A runner that ends or hangs is answered for. The outcome is UNTRIED
- * when Ctrl-C came first. */
+/* Appends the answer's text. If the runner ends or hangs instead, the outcome says so. The outcome
+ * is UNTRIED when Ctrl-C came first. */
 static void ask(experiment *e, clp_span question, double time_limit, answer_head *head,
                 clp_buf *text)
 {

@@ -6,9 +6,11 @@
 
 #include "base/buffer.h"
 
+/* It waits with no deadline while the socket is full, so the other end must be reading. */
 int clp_posix_send(int socket, clp_span message);
-/* Appends the next message. ETIMEDOUT once clp_os_seconds passes `deadline`, unless that is 0.
- * EPIPE when the other end is gone. */
+/* Appends the next message. ETIMEDOUT if it would have to wait past `deadline` on clp_os_seconds,
+ * unless that is 0. EPIPE or ECONNRESET when the other end is gone. After an error, what was
+ * appended means nothing. */
 int clp_posix_receive(int socket, double deadline, clp_buf *message);
 
 #endif

@@ -1,4 +1,4 @@
-#include "common/guard.h"
+#include "common/clashes.h"
 
 #include "base/index.h"
 #include "base/strings.h"
@@ -66,7 +66,7 @@ static void check(const file_use *use)
                        use->written_as, use->read_as);
 }
 
-void guard_note_read(const char *path)
+void clashes_note_read(const char *path)
 {
     clp_file_info info;
     if (clp_os_info(path, &info) != 0)
@@ -78,7 +78,7 @@ void guard_note_read(const char *path)
     check(use);
 }
 
-void guard_plan(const char *path)
+void clashes_plan(const char *path)
 {
     file_use *use = use_of(path);
     if (!use)
@@ -89,9 +89,9 @@ void guard_plan(const char *path)
     check(use);
 }
 
-void guard_plan_beside(const char *path, bool (*is_ours)(clp_span content))
+void clashes_plan_beside(const char *path, bool (*is_ours)(clp_span content))
 {
-    guard_plan(path);
+    clashes_plan(path);
     if (known.clash.size)
         return;
     clp_buf content = {0};
@@ -104,19 +104,19 @@ void guard_plan_beside(const char *path, bool (*is_ours)(clp_span content))
     clp_buf_free(&content);
 }
 
-void guard_allow_in_place(const char *path)
+void clashes_allow_in_place(const char *path)
 {
     file_use *use = use_of(path);
     if (use)
         use->is_in_place = true;
 }
 
-const char *guard_clash(void)
+const char *clashes_first(void)
 {
     return known.clash.data;
 }
 
-void guard_add_args(clp_list *args)
+void clashes_add_args(clp_list *args)
 {
     for (size_t i = 0; i < known.reads.count; i++)
         clp_list_addf(args, "--was-read=%s", known.reads.items[i]);
