@@ -81,7 +81,8 @@ set(command ${PROJECT_SOURCE_DIR}/driver)
 add_executable(test_statistics unit/statistics.c ${command}/common/quantile.c
   ${command}/tune/trials/statistics.c)
 add_executable(test_facts unit/facts.c ${command}/launch/sizes.c
-  ${command}/tune/candidates/candidate.c ${command}/tune/candidates/fact.c)
+  ${command}/tune/candidates/candidate.c ${command}/tune/candidates/change.c
+  ${command}/tune/candidates/fact.c)
 foreach(name statistics facts)
   target_link_libraries(test_${name} PRIVATE clpipe_common clpipe_base PkgConfig::cmocka m)
   add_test(NAME unit.${name} COMMAND test_${name})

@@ -4,11 +4,18 @@
 #include "source/option_table.h"
 
 /* clang-format off */
+/* OFFSET does not compile unless the field has the type that the row's kind stores. */
+#define OFFSET(kind, field) _Generic(((TYPE *)NULL)->field, kind##_FIELD: offsetof(TYPE, field))
+typedef bool FLAG_FIELD;
+typedef const char *CHOICE_FIELD, *TEXT_FIELD;
+typedef clp_list LIST_FIELD, COMMAS_FIELD, BUILD_FIELD;
+typedef uint64_t COUNT_FIELD, SIZE_FIELD;
+
 /* Each row is of the GROUP that is defined above it, and `field` is a member of that group's TYPE. */
 #define OPTION(name, value, kind, field, help) \
-    {name, value, OPTION_##kind, GROUP, offsetof(TYPE, field), help, false}
+    {name, value, OPTION_##kind, GROUP, OFFSET(kind, field), help, false}
 #define OPTION_OR_EMPTY(name, value, kind, field, help) \
-    {name, value, OPTION_##kind, GROUP, offsetof(TYPE, field), help, true}
+    {name, value, OPTION_##kind, GROUP, OFFSET(kind, field), help, true}
 #define FORWARDED(name, value, help) {name, value, OPTION_FORWARDED, GROUP, 0, help, false}
 static const option_spec OPTIONS[] = {
 #define GROUP GROUP_OUTPUT

@@ -78,10 +78,10 @@ static exit_status begin(experiment *e, candidate *all, size_t count)
     subject *s = &e->subjects[0];
     const candidate *first_compiled = NULL;
     /* One at a time, since the table has each compile's time. */
-    for (candidate *c = all; c < all + count; c++) {
-        candidates_compile(e, s, c, 1);
-        if (!first_compiled && c->outcome == UNTRIED)
-            first_compiled = c;
+    for (size_t i = count; i-- > 0;) {
+        candidates_compile(e, s, &all[i], 1);
+        if (all[i].outcome == UNTRIED)
+            first_compiled = &all[i];
     }
     if (!first_compiled)
         return fail(STATUS_BAD_INPUT, "%s", clp_buf_str(&all[0].note));

@@ -1,6 +1,7 @@
 #include "tune/copies.h"
 
 #include "common/whole_files.h"
+#include "tune/candidates/change.h"
 #include "tune/search/find_facts.h"
 
 /* A guard that every launch passes: it has the kernel's arguments, and holds none of them steady.
@@ -27,9 +28,7 @@ static clp_guard guard_of(const subject *s, const candidate *winner)
     guard.needs_group = needs_given_group(s);
     for (size_t i = 0; i < winner->facts.count; i++)
         fact_guard(&winner->facts.items[i], &guard);
-    /* Another group size was measured against the application's recorded one, and no other. */
-    if (winner->change.group[0])
-        guard.launch.steady |= CLP_STEADY_LOCAL;
+    change_guard(&winner->change, &guard);
     return guard;
 }
 

@@ -31,9 +31,15 @@ static bool serves_all_launches(const clp_copy *copy, const clp_recorded *kernel
     return true;
 }
 
-/* Times the copy beside this tuning's winner. NULL if the copy stays. The reasons are for the
+/* What becomes of an earlier copy. The zero value lets it stay. */
+typedef struct {
+    const char *why_it_goes;
+    bool is_for_new_copy; /* it has no fault, and only makes way for this tuning's copy */
+} verdict;
+
+/* Times the copy beside this tuning's winner. The reasons are for the
  * report, where "this one" is the new copy. */
-static const char *why_it_loses(hot_kernel *k, const clp_copy *copy)
+static verdict judge_by_trial(hot_kernel *k, const clp_copy *copy)
 {
     enum { EARLIER, WINNER };
     search *s = &k->search;
@@ -47,25 +53,27 @@ static const char *why_it_loses(hot_kernel *k, const clp_copy *copy)
     bool is_right = earlier.outcome == RIGHT, has_new_copy = k->gain > 0;
     candidate_free(&earlier);
     if (!is_right)
-        return "it does not give the driver's results on these launches";
+        return (verdict){"it does not give the driver's results on these launches", false};
     if (timings_beats(&t, WINNER, EARLIER))
-        return has_new_copy ? "this one is faster" : "the driver's build is faster";
+        return (verdict){has_new_copy ? "this one is faster" : "the driver's build is faster",
+                         has_new_copy};
     if (has_new_copy && !timings_beats(&t, EARLIER, WINNER))
-        return "this one is as fast";
-    return NULL;
+        return (verdict){"this one is as fast", true};
+    return (verdict){0};
 }
 
-/* NULL if the copy stays. */
-static const char *why_it_goes(hot_kernel *k, const clp_copy *copy)
+static verdict judge_copy(hot_kernel *k, const clp_copy *copy)
 {
     const search *s = &k->search;
     if (!copy->is_checked)
-        return "release 0.2.0 made it";
+        return (verdict){"release 0.2.0 made it", false};
     if (copy->tolerance > experiment_tolerance(s->e))
-        return "it was made with a larger tolerance";
+        return (verdict){"it was made with a larger tolerance", false};
     if (search_has_begun(s) && serves_all_launches(copy, &s->subject->work.kernel))
-        return why_it_loses(k, copy);
-    return k->gain > 0 ? "its guard does not pass these launches" : NULL;
+        return judge_by_trial(k, copy);
+    if (k->gain > 0)
+        return (verdict){"its guard does not pass these launches", true};
+    return (verdict){0};
 }
 
 void earlier_judge(hot_kernel *k, const char *folder)
@@ -73,15 +81,23 @@ void earlier_judge(hot_kernel *k, const char *folder)
     clp_buf name = hot_kernel_file_name(k);
     clp_tuned *staying = &k->earlier.staying;
     *staying = read_copies(folder, name.data, &k->earlier.file);
-    for (size_t i = 0; i < staying->count;) {
-        const char *why = why_it_goes(k, &staying->copies[i]);
-        if (why) {
-            clp_list_add(&k->earlier.why_gone, why);
-            clp_tuned_remove(staying, i);
-        } else {
-            i++;
-        }
+    size_t count = staying->count;
+    verdict *verdicts = clp_zalloc(count, sizeof *verdicts);
+    bool any_stays = false;
+    for (size_t i = 0; i < count; i++) {
+        verdicts[i] = judge_copy(k, &staying->copies[i]);
+        if (!verdicts[i].why_it_goes)
+            any_stays = true;
     }
+    /* If any copy stays, this tuning writes none of its own, so no other has to make way. */
+    for (size_t i = 0; i < count; i++) {
+        if (!verdicts[i].why_it_goes || (any_stays && verdicts[i].is_for_new_copy))
+            continue;
+        size_t removed = k->earlier.why_gone.count;
+        clp_tuned_remove(staying, i - removed);
+        clp_list_add(&k->earlier.why_gone, verdicts[i].why_it_goes);
+    }
+    free(verdicts);
     clp_buf_free(&name);
 }
 

@@ -65,6 +65,7 @@ static void set_last_error(const clp_load *load, bool failed)
  * clpipe_cache_save to ask after the launches. */
 static void save_from_second_build(const clp_load *load, clp_lookup *lookup, cl_program program)
 {
+    unsigned failed_before = clp_failed_allocations();
     clp_load again;
     clp_load_begin_trial(load, &again);
     again.request.log = NULL;
@@ -74,7 +75,8 @@ static void save_from_second_build(const clp_load *load, clp_lookup *lookup, cl_
     if (second)
         clp_load_check(&again, lookup);
     bool is_same_image = second && again.image == load->image;
-    clp_lookup_save(lookup, is_same_image ? second : program, CLP_AFTER_BUILD);
+    if (clp_failed_allocations() == failed_before)
+        clp_lookup_save(lookup, is_same_image ? second : program, CLP_AFTER_BUILD);
     if (second)
         clp_cl->clReleaseProgram(second);
     clp_load_end_trial(&again);

@@ -33,6 +33,7 @@ static cl_int compile(const char *source, bool is_path, const char *const *flags
         clp_buf_puts(&result->log, "clpipe_compile needs a source and a place for its output\n");
         return CL_INVALID_VALUE;
     }
+    unsigned failed_before = clp_failed_allocations();
     clp_list words = {0};
     for (; flags && *flags; flags++)
         clp_list_add(&words, *flags);
@@ -46,6 +47,11 @@ static cl_int compile(const char *source, bool is_path, const char *const *flags
         request.source = &text;
     *result = clp_compile(&request);
     clp_list_free(&words);
+    if (clp_failed_allocations() != failed_before) {
+        clp_buf_free(&result->log);
+        clp_buf_puts(&result->log, no_memory.log);
+        return CL_OUT_OF_HOST_MEMORY;
+    }
     return ERRORS[result->status];
 }
 

@@ -58,7 +58,7 @@ static int add_program(bool is_command, clp_list *argv, clp_file_info *compiler)
     int error = clp_os_own_folder(&folder);
     if (!error)
         error = look_beside(&folder, compiler);
-    if (error && is_command)
+    if (error && error != ENOMEM && is_command)
         error = look_beside_command(&folder, compiler);
     clp_list_addf(argv, "%s%s", clp_buf_str(&folder),
                   is_command && !error ? TO_COMMAND : TO_COMPILER);

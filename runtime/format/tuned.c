@@ -139,8 +139,12 @@ bool clp_tuned_read(clp_span data, clp_tuned *tuned, clp_buf *error)
         else if (tuned->count)
             read_into_copy(&record, &tuned->copies[tuned->count - 1]);
     }
-    for (size_t i = 0; i < tuned->count; i++)
-        if (!clp_launch_is_sound(&tuned->copies[i].guard.launch))
+    for (size_t i = 0; i < tuned->count; i++) {
+        const clp_copy *copy = &tuned->copies[i];
+        if (!clp_launch_is_sound(&copy->guard.launch))
             return clp_fail(error, "the tuning result is damaged: its guard makes no sense");
+        if (!copy->bundle.size && !clp_changes_launch(&copy->change))
+            return clp_fail(error, "the tuning result is damaged: a copy changes nothing");
+    }
     return true;
 }

@@ -1,9 +1,10 @@
 #include "tune/candidates/candidate.h"
 
 #include "forms/bundle.h"
-#include "launch/sizes.h"
+#include "tune/candidates/change.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *const OUTCOME_NAMES[OUTCOME_COUNT] = {"untried", "right",     "inexact", "wrong",
                                                   "crashed", "timed out", "failed"};
@@ -33,10 +34,7 @@ void candidate_describe(const candidate *c, unsigned dimensions, clp_buf *out)
         clp_join_words(&flags, out);
     else
         clp_buf_puts(out, "clpipe's build");
-    if (c->change.group[0]) {
-        clp_buf_puts(out, " in groups of ");
-        sizes_format(c->change.group, dimensions, out);
-    }
+    change_describe(&c->change, dimensions, out);
     clp_list_free(&flags);
 }
 
@@ -78,12 +76,7 @@ void candidate_advise(const candidate *c, unsigned dimensions, clp_list *sentenc
     add_sentence("write restrict on", &advice.restricted, ", ", sentences);
     add_sentence("make constants of", &advice.constants, ", ", sentences);
     add_sentence("write", &advice.attributes, " ", sentences);
-    if (c->change.group[0]) {
-        clp_buf group = {0};
-        sizes_format(c->change.group, dimensions, &group);
-        clp_list_addf(sentences, "launch it with a local size of %s", group.data);
-        clp_buf_free(&group);
-    }
+    change_advise(&c->change, dimensions, sentences);
     clp_list_extend(&advice.flags, &c->pipeline);
     add_sentence("compile it with clpipe", &advice.flags, " ", sentences);
     author_advice_free(&advice);
@@ -116,6 +109,20 @@ void candidate_identify(candidate *c, clp_span sizes)
     c->identity = clp_digest_of(clp_buf_span(&all));
     c->code_size = code.size;
     clp_buf_free(&all);
+}
+
+bool candidate_has_same_choices(const candidate *a, const candidate *b)
+{
+    if (a->is_drivers != b->is_drivers || a->is_loose != b->is_loose ||
+        a->facts.count != b->facts.count || a->pipeline.count != b->pipeline.count)
+        return false;
+    for (size_t i = 0; i < a->facts.count; i++)
+        if (!fact_is_same(&a->facts.items[i], &b->facts.items[i]))
+            return false;
+    for (size_t i = 0; i < a->pipeline.count; i++)
+        if (!clp_equal(a->pipeline.items[i], b->pipeline.items[i]))
+            return false;
+    return memcmp(&a->change, &b->change, sizeof a->change) == 0;
 }
 
 bool candidate_is_same(const candidate *a, const candidate *b)

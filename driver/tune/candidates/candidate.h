@@ -49,6 +49,9 @@ void candidate_advise(const candidate *c, unsigned dimensions, clp_list *sentenc
 /* Sets the code's size and the identity, once it is compiled. `sizes` stands for the sizes of its
  * launch, which a macro may change although the code stays the same. */
 void candidate_identify(candidate *c, clp_span sizes);
+/* The first compares what was chosen, and the second the identities. Many options change nothing in
+ * a kernel, so other choices often give the same identity. */
+bool candidate_has_same_choices(const candidate *a, const candidate *b);
 bool candidate_is_same(const candidate *a, const candidate *b);
 /* Appends the signatures of its program's kernels, once it is compiled. */
 void candidate_signatures(const candidate *c, clp_buf *out);

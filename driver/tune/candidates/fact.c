@@ -3,6 +3,7 @@
 #include "launch/sizes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* An argument with no name goes by its place, in a spelling that no name in OpenCL C can have. */
 static void put_argument_name(const clp_kernel *kernel, size_t argument, clp_buf *out)
@@ -67,6 +68,13 @@ static void guard_value(const fact *f, clp_launch *wanted)
     clp_buf_add(&argument->value, f->value.data, f->value.size);
 }
 
+static void guard_sizes(const fact *f, unsigned steady_bit, size_t sizes[3], clp_launch *wanted)
+{
+    CLP_ASSERT(f->dimensions == wanted->range.dimensions);
+    memcpy(sizes, f->sizes, f->dimensions * sizeof *sizes);
+    wanted->steady |= steady_bit;
+}
+
 void fact_guard(const fact *f, clp_guard *guard)
 {
     switch (f->kind) {
@@ -77,10 +85,10 @@ void fact_guard(const fact *f, clp_guard *guard)
         guard_value(f, &guard->launch);
         break;
     case FACT_GLOBAL_SIZE:
-        guard->launch.steady |= CLP_STEADY_GLOBAL;
+        guard_sizes(f, CLP_STEADY_GLOBAL, guard->launch.range.global, &guard->launch);
         break;
     case FACT_OFFSET:
-        guard->launch.steady |= CLP_STEADY_OFFSET;
+        guard_sizes(f, CLP_STEADY_OFFSET, guard->launch.range.offset, &guard->launch);
         break;
     case FACT_GROUP_SIZE:
         /* The guard looks at the application's size, even where the copy runs with another. */
@@ -128,6 +136,12 @@ void fact_advise(const fact *f, author_advice *advice)
         break;
     }
     clp_buf_free(&text);
+}
+
+bool fact_is_same(const fact *a, const fact *b)
+{
+    return a->kind == b->kind && a->argument == b->argument && clp_span_equal(a->value, b->value) &&
+           memcmp(a->sizes, b->sizes, sizeof a->sizes) == 0;
 }
 
 void fact_list_add(fact_list *list, fact f)

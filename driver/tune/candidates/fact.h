@@ -57,6 +57,7 @@ void fact_advise(const fact *f, author_advice *advice);
 /* Whether FACT_DISTINCT would give this argument a `restrict` that it lacks. */
 bool argument_gains_restrict(const clp_kernel *kernel, size_t argument);
 
+bool fact_is_same(const fact *a, const fact *b);
 void fact_list_add(fact_list *list, fact f);
 void fact_list_extend(fact_list *list, const fact_list *more);
 void fact_list_free(fact_list *list);

@@ -23,25 +23,23 @@ void search_describe(const search *s, const candidate *c, clp_buf *out)
     candidate_describe(c, subject_first_launch(s->subject)->range.dimensions, out);
 }
 
-/* Whether a candidate with the same facts, pipeline and launch has been compiled. */
 static bool was_compiled(const search *s, const candidate *c)
 {
-    clp_buf description = {0};
-    candidate_describe(c, 3, &description);
-    bool is_known = clp_index_find(&s->descriptions, description.data) != CLP_NOT_FOUND;
-    clp_buf_free(&description);
-    return is_known;
+    for (size_t i = 0; i < s->compiled.count; i++)
+        if (candidate_has_same_choices(&s->compiled.items[i], c))
+            return true;
+    return false;
 }
 
 static void note_as_compiled(search *s, const candidate *c)
 {
-    clp_buf description = {0};
-    candidate_describe(c, 3, &description);
-    clp_index_add(&s->descriptions, description.data);
-    clp_buf_free(&description);
+    size_t count = s->compiled.count;
+    clp_reserve(&s->compiled.items, &s->compiled.capacity, count + 1, sizeof *c);
+    s->compiled.items[count] = candidate_without_code(c);
+    s->compiled.count++;
 }
 
-/* Whether the same code and launch have been judged. Many options change nothing in a kernel. */
+/* Whether the same code and launch have been judged. */
 static bool was_judged(const search *s, const candidate *compiled)
 {
     return candidate_is_same(compiled, &s->plain) || history_find(&s->tried, compiled);
@@ -366,7 +364,9 @@ void search_free(search *s)
     space_free(&s->space);
     candidate_free(&s->plain);
     candidate_free(&s->best);
-    clp_index_free(&s->descriptions);
+    for (size_t i = 0; i < s->compiled.count; i++)
+        candidate_free(&s->compiled.items[i]);
+    free(s->compiled.items);
     history_free(&s->tried);
     history_free(&s->resumed);
     free(s->point);

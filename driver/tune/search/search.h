@@ -7,7 +7,6 @@
 #ifndef TUNE_SEARCH_H
 #define TUNE_SEARCH_H
 
-#include "base/index.h"
 #include "tune/search/history.h"
 #include "tune/search/space.h"
 
@@ -34,8 +33,11 @@ typedef struct {
 
     size_t next_move; /* counts on past the end of the moves, and wraps when it is used */
     size_t moves_without_gain;
-    clp_index descriptions; /* of the candidates that were compiled, so that none is twice */
-    history tried;          /* all that were judged, but for the default */
+    struct {
+        candidate *items;
+        size_t count, capacity;
+    } compiled;    /* so that no choices are compiled twice */
+    history tried; /* all that were judged, but for the default */
 
     double setup_seconds; /* for a new runner to load the launches and run the reference */
     double trial_seconds; /* for one more candidate, as a running mean */
