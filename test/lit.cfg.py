@@ -64,6 +64,8 @@ def write_starters(name, start):
 
 def add_driver(name, variables, start=None):
     """Adds the feature NAME, and %use_NAME, which makes that the only platform."""
+    if start and "reports" in params:
+        return  # a sanitized program does not start on another release's C library
     config.available_features.add(name)
     words = [f"{key}={shlex.quote(value)}" for key, value in variables.items()]
     if start:
