@@ -1,8 +1,10 @@
 /* clpipe-cc, the compiler's process, and the only one that links LLVM. The command starts it with
- * the options of a compile, in which --device and --profile have already become plain words.
+ * the options of a compile, in which --device and --profile are already replaced by arguments that
+ * describe the device.
  *
- * This file checks all that can be checked before an input is read, so that a wrong option is
- * reported once. It then makes a job for each output, and hands the jobs to the scheduler. */
+ * Before any input is read, this file checks the plan, LLVM's options, the pipeline and the
+ * targets, so that a fault in them is reported once. It then makes a job for each output, and hands
+ * the jobs to the scheduler. */
 #include "cc/job/outputs.h"
 #include "cc/scheduler.h"
 #include "cc/stages/late.h"
@@ -80,7 +82,8 @@ static exit_status check_pipeline(const compile_options *o)
     if (!changes_pipeline(&o->code) && !only_prints_pipeline(o))
         return STATUS_DONE;
     clp_buf text = {0};
-    pipeline_config config = pipeline_config_of(o, false);
+    bool is_fallback = false;
+    pipeline_config config = pipeline_config_of(o, is_fallback);
     pipeline *p = pipeline_new(&config, &text);
     if (!p) {
         fail(STATUS_BAD_USAGE, "%s", clp_buf_str(&text));
@@ -165,7 +168,8 @@ static exit_status check_target(const target *t, const compile_options *o, outpu
 /* Warns of an --arch that no planned form uses, as in `--arch=sm_80 -o k.spv`. */
 static void warn_of_idle_arches(const code_options *o, const output_plan *plan)
 {
-    /* A device's profile brings an --arch that the user did not type, and --stats uses each. */
+    /* A device's profile brings an --arch that the user did not type, and --stats uses each. With
+     * --emit, the user has chosen the forms. */
     if (o->target.profile_words || o->job.stats || !plan->is_default)
         return;
     const clp_list *arches = &o->target.arches;
@@ -238,7 +242,8 @@ int main(int argc, char **argv)
     message_start();
     clp_os_ignore_broken_pipes();
     command_line line;
-    exit_status status = command_line_parse(clp_report_begin(argv), COMPILE_GROUPS, &line);
+    char **args = clp_report_begin(argv); /* less the program's name and --report-to-caller */
+    exit_status status = command_line_parse(args, COMPILE_GROUPS, &line);
     if (!status)
         status = carry_out(&line);
     seam_flush();

@@ -1,4 +1,5 @@
-/* Tells OpenCL's builtin functions from a program's own, by name.
+/* Tells OpenCL's builtin functions from a program's own, by name. Parameter types are not compared:
+ * a program's own overload of a builtin has been renamed by then, as frontend/own_functions.h says.
  *
  * In IR a builtin is a function with no body, which the driver or a device library supplies. Most
  * builtins are overloaded, so their names are mangled as in C++: clz(uint) is _Z3clzj. The *base

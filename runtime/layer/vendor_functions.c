@@ -6,8 +6,9 @@
 static void *(*find_next)(const char *);
 static void *(*find_next_for_platform)(cl_platform_id, const char *);
 
-/* The driver's program that kernels come from. Before any build that is `native`, for which the
- * driver has the right error. */
+/* The driver's program that kernels come from: the one that the layer built from the cache or from
+ * an image, or else the driver's own from source. If that is not built, the driver reports the
+ * error. */
 static cl_program drivers_program(cl_program handle, cl_int *err)
 {
     layer_program *program = layer_find(handle);
@@ -16,7 +17,8 @@ static cl_program drivers_program(cl_program handle, cl_int *err)
         return handle;
     clp_os_lock(&program->lock);
     cl_program executable = program->build.built;
-    if (program->build.has_failed)
+    /* After a compile that was put off, the driver's program is left from an earlier build. */
+    if (program->build.has_failed || (!executable && program->build.put_off.count))
         *err = CL_INVALID_PROGRAM_EXECUTABLE;
     else if (!executable)
         executable = layer_native(program, err);

@@ -8,7 +8,8 @@
 
 #include "opencl/opencl.h"
 
-/* Searches for functions by name go on to those that the table has before this call. */
+/* Replaces the table's two functions that find a function by name. The new ones call the old, and
+ * wrap the result, so call this when the rest of the table is final. */
 void layer_add_vendor_functions(cl_icd_dispatch *table);
 
 #endif

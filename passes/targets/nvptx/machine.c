@@ -1,4 +1,5 @@
-/* Sets up Clang and LLVM's NVPTX back end for an architecture, and has the back end write PTX. */
+/* Sets up Clang and LLVM's NVPTX back end for an architecture, and has the back end write PTX.
+ * nvptx.h declares its functions. */
 #include "seam/support.h"
 #include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
@@ -65,7 +66,8 @@ static void start_back_end(bool rounds_exactly, bool is_relaxed)
     /* Where LLVM makes a version of a loop for buffers that do not overlap, that version should not
      * also demand a stride of 1. */
     seam_default_option("enable-mem-access-versioning", "false");
-    /* OpenCL allows division 2.5 ulp and sqrt 3, which the faster instructions meet. */
+    /* OpenCL allows division 2.5 ulp and sqrt 3, which the faster instructions meet. For division,
+     * 1 picks div.full, and 0 picks div.approx, which only relaxed maths allows. */
     if (!rounds_exactly) {
         seam_default_option("nvptx-prec-divf32", is_relaxed ? "0" : "1");
         seam_default_option("nvptx-prec-sqrtf32", "0");
@@ -81,13 +83,15 @@ LLVMTargetMachineRef nvptx_machine(LLVMModuleRef module, unsigned sm, bool round
     (void)snprintf(cpu, sizeof cpu, "sm_%u", architecture->sm);
     LLVMTargetRef back_end;
     LLVMGetTargetFromTriple(NVPTX_TRIPLE, &back_end, NULL);
+    /* An address that is not aligned in a variable's initialiser needs PTX 7.1. */
     const char *version = nvptx_has_packed_addresses(module) ? "+ptx71" : architecture->ptx;
     return LLVMCreateTargetMachine(back_end, NVPTX_TRIPLE, cpu, version, LLVMCodeGenLevelAggressive,
                                    LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
-/* Writes the module a second time if the first PTX has an instruction that may be wrong: see
- * apart.c. The back end changes the module that it writes, so the first try gets a clone. */
+/* Writes the module a second time if the first PTX has an instruction that may be wrong: marking a
+ * function turns on the mend of apart.c for it. The back end changes the module that it writes, so
+ * the first try gets a clone. */
 static bool write_checked(const target_code *code, LLVMModuleRef module, clp_buf *text,
                           clp_buf *error)
 {
@@ -113,8 +117,9 @@ static bool write_checked(const target_code *code, LLVMModuleRef module, clp_buf
 bool nvptx_write(const target_code *code, LLVMModuleRef module, clp_buf *ptx, clp_buf *error)
 {
     clp_buf text = {0};
-    LLVMStripModuleDebugInfo(module);
+    LLVMStripModuleDebugInfo(module); /* PTX gets no debug data, even with -g */
     bool ok;
+    /* LLVM 15 may join two instructions into a wrong mul.wide or bfe. */
     if (seam_is_llvm_among(0, NVPTX_LLVM_THAT_JOINS_WRONGLY))
         ok = write_checked(code, module, &text, error);
     else

@@ -4,7 +4,8 @@
 
 #include "base/buffer.h"
 
-/* Writes the whole line at once, so that the warnings of several threads do not mix. */
+/* Adds "clpipe: warning: " and a line end. The whole line is written at once, so that the warnings
+ * of several threads do not mix. */
 void layer_warn(const char *format, ...) CLP_PRINTF(1);
 
 #endif
