@@ -148,24 +148,28 @@ static bool measure(search *s, candidate *c, bar needed)
     return needed == MUST_WIN ? timings_beats(&t, 0, 1) : over_leader <= NOISE_FACTOR;
 }
 
-/* Gives the candidate its findings, by a trial only if they are not known. Returns whether it
- * clears the bar. */
-static bool assess(search *s, candidate *c, bar needed)
+typedef enum { CLEARS_BAR, FALLS_SHORT, INTERRUPTED } assessment;
+
+/* Gives the candidate its findings, by a trial only if they are not known. */
+static assessment assess(search *s, candidate *c, bar needed)
 {
     if (candidate_is_same(c, s->leader)) {
         candidate_take_findings(c, s->leader);
         c->outcome = RIGHT;
-        return true;
+        return CLEARS_BAR;
     }
     const history_entry *earlier = history_find(&s->resumed, c);
     if (earlier) {
         candidate_take_findings(c, &earlier->candidate);
-        return earlier->is_kept;
+        return earlier->is_kept ? CLEARS_BAR : FALLS_SHORT;
     }
     bool clears = measure(s, c, needed);
-    if (!s->is_quiet && !clp_os_is_interrupted())
+    /* Ctrl-C is looked for only here, so that a candidate whose line is printed is also saved. */
+    if (clp_os_is_interrupted())
+        return INTERRUPTED;
+    if (!s->is_quiet)
         print_line(s, c);
-    return clears;
+    return clears ? CLEARS_BAR : FALLS_SHORT;
 }
 
 /* Takes what the candidate owns. */
@@ -184,9 +188,10 @@ static bool judge(search *s, candidate *c, bar needed)
     note_as_compiled(s, c);
     if (needed == MUST_WIN && was_judged(s, c))
         return false;
-    bool is_kept = assess(s, c, needed);
-    if (clp_os_is_interrupted())
+    assessment found = assess(s, c, needed);
+    if (found == INTERRUPTED)
         return false;
+    bool is_kept = found == CLEARS_BAR;
     if (!candidate_is_same(c, &s->plain))
         history_note(&s->tried, c, is_kept);
     if (is_kept)
