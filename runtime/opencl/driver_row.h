@@ -9,6 +9,7 @@
 enum { CLP_MOST_VARIABLES = 8 };
 
 /* A field's zero is what is assumed of an unknown driver. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are grouped for readers */
 typedef struct {
     const char *name;     /* in the need "driver:NAME" */
     const char *title;    /* in messages */

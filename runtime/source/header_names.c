@@ -110,10 +110,10 @@ static bool put_path(const clp_macros *all, clp_span path, unsigned depth, clp_b
             continue;
         }
         const macro *definition = find(all, word);
+        if (definition && (in_number || !is_certain_text(definition)))
+            return false;
         if (!definition)
             clp_buf_add(out, word.data, word.size);
-        else if (in_number || !is_certain_text(definition))
-            return false;
         else if (!put_path(all, clp_span_of(definition->body), depth + 1, out))
             return false;
         at += word.size;

@@ -17,6 +17,7 @@ typedef enum {
 } outcome;
 extern const char *const OUTCOME_NAMES[OUTCOME_COUNT];
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are grouped for readers */
 typedef struct {
     /* What was chosen. */
     fact_list facts;
