@@ -252,14 +252,13 @@ static unsigned vector_bits(clp_span names, const char *type)
 
 static unsigned widest_vector(clp_span names)
 {
-    const char *end = names.data + names.size;
     const char *type = clp_span_find(names, "Dv");
     unsigned widest = 0;
     while (type) {
         unsigned bits = vector_bits(names, type);
         if (bits > widest)
             widest = bits;
-        const char *rest = type + strlen("Dv");
+        const char *rest = type + strlen("Dv"), *end = names.data + names.size;
         type = clp_span_find((clp_span){rest, (size_t)(end - rest)}, "Dv");
     }
     return widest;
