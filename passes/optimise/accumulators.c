@@ -8,9 +8,6 @@ enum { MOST_INSTRUCTIONS = 200, MOST_COMPARED_PAIRS = 12 };
 /* Each load that is moved up holds a register until its value is used. */
 enum { MOST_HOISTED_LOADS = 16 };
 
-/* Operands of a store, and of a load. */
-enum { STORED_VALUE = 0, STORE_ADDRESS = 1, LOAD_ADDRESS = 0 };
-
 static bool is_plain_store(LLVMValueRef at)
 {
     return LLVMIsAStoreInst(at) && !LLVMGetVolatile(at) &&
@@ -55,8 +52,8 @@ static ir_values accumulators_of(LLVMBasicBlockRef body)
     FOR_INSTRUCTIONS (at, body) {
         if (!is_plain_store(at))
             continue;
-        LLVMValueRef address = LLVMGetOperand(at, STORE_ADDRESS);
-        if (!is_computed_in(body, address) || is_carried(body, LLVMGetOperand(at, STORED_VALUE)))
+        LLVMValueRef address = LLVMGetOperand(at, IR_STORE_POINTER);
+        if (!is_computed_in(body, address) || is_carried(body, LLVMGetOperand(at, IR_STORE_VALUE)))
             ir_push(&addresses, address);
     }
     return addresses;
@@ -127,7 +124,7 @@ static bool hoist_load(seam_analyses *analyses, LLVMValueRef load, const ir_valu
     for (size_t i = 0; i < stores->count; i++)
         if (seam_may_overwrite(analyses, stores->items[i], load))
             return false;
-    if (!compute_before(LLVMGetOperand(load, LOAD_ADDRESS), stores->items[0]))
+    if (!compute_before(LLVMGetOperand(load, IR_LOAD_POINTER), stores->items[0]))
         return false;
     seam_move_before(load, stores->items[0]);
     return true;

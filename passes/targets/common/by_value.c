@@ -15,8 +15,6 @@
 
 #include <stdlib.h>
 
-enum { STORED_VALUE = 0, STORED_ADDRESS = 1 }; /* the operands of a store */
-
 static bool is_struct(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(type) == LLVMStructTypeKind;
@@ -89,7 +87,7 @@ static LLVMValueRef only_user(LLVMValueRef value)
 static LLVMValueRef only_store(LLVMValueRef value)
 {
     LLVMValueRef user = only_user(value);
-    if (!user || !LLVMIsAStoreInst(user) || LLVMGetOperand(user, STORED_VALUE) != value)
+    if (!user || !LLVMIsAStoreInst(user) || LLVMGetOperand(user, IR_STORE_VALUE) != value)
         return NULL;
     return user;
 }
@@ -105,7 +103,7 @@ static place place_of(LLVMValueRef store)
     CLP_ASSERT(LLVMIsAStoreInst(store));
     place found;
     found.base = seam_constant_base(LLVMGetModuleDataLayout(ir_module_of(store)),
-                                    LLVMGetOperand(store, STORED_ADDRESS), &found.offset);
+                                    LLVMGetOperand(store, IR_STORE_POINTER), &found.offset);
     return found;
 }
 
@@ -114,7 +112,7 @@ static bool stores_member(LLVMValueRef at, LLVMValueRef value, unsigned index)
 {
     if (!LLVMIsAStoreInst(at))
         return false;
-    LLVMValueRef member = LLVMIsAExtractValueInst(LLVMGetOperand(at, STORED_VALUE));
+    LLVMValueRef member = LLVMIsAExtractValueInst(LLVMGetOperand(at, IR_STORE_VALUE));
     return member && LLVMGetOperand(member, 0) == value && LLVMGetNumIndices(member) == 1 &&
            LLVMGetIndices(member)[0] == index && only_store(member);
 }
