@@ -19,6 +19,7 @@ static const struct {
     {"common", offsetof(clp_image, common)},     {"sees", offsetof(clp_image, sees)},
     {"late", offsetof(clp_image, late)},         {"tested", offsetof(clp_image, tested)},
     {"asked", offsetof(clp_image, asked)},       {"names", offsetof(clp_image, names)},
+    {"for", offsetof(clp_image, meant_for)},     {"program", offsetof(clp_image, program)},
 };
 
 /* In place of an image's names, where they are those of the image before it. */

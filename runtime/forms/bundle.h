@@ -20,6 +20,11 @@ typedef struct {
     const char *flags;   /* clpipe's own options, for people to read */
     const char *needs;   /* words for what the device must have: see docs/bundles.md */
     const char *target;  /* for a native image, the device and driver that made it */
+    /* The devices that its author had in mind, a line for each name: a GPU's for --arch, or a
+     * device's and its platform's. It only makes the loader prefer the image, or prefer another. */
+    const char *meant_for;
+    const char
+        *program; /* digests of the files that it was compiled from, by which bundles merge */
     const char *producer;
     const char *late;    /* its late constants, a line for each: see format/late.h */
     const char *kernels; /* see format/signature.h */
