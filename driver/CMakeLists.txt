@@ -1,6 +1,6 @@
 # What clpipe and clpipe-cc share.
-file(GLOB shared_sources CONFIGURE_DEPENDS common/clashes.c common/message.c common/whole_files.c
-  options/*.c)
+file(GLOB shared_sources CONFIGURE_DEPENDS common/clashes.c common/fingerprint.c common/message.c
+  common/rivals.c common/whole_files.c options/*.c)
 add_library(clpipe_common OBJECT ${shared_sources})
 target_include_directories(clpipe_common PUBLIC .)
 target_link_libraries(clpipe_common PUBLIC clpipe_base)

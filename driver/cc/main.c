@@ -1,13 +1,13 @@
 /* clpipe-cc, the compiler's process, and the only one that links LLVM. The command starts it with
- * the options of a compile, in which --device and --profile are already replaced by arguments that
- * describe the device.
+ * the options of a compile, and with arguments that describe the devices of --device and --profile.
  *
- * Before any input is read, this file checks the plan, LLVM's options, the pipeline and the
+ * Before any input is read, this file checks LLVM's options, and each variant's plan, pipeline and
  * targets, so that a fault in them is reported once. It then makes a job for each output, and hands
  * the jobs to the scheduler. */
 #include "cc/job/outputs.h"
 #include "cc/scheduler.h"
 #include "cc/stages/late.h"
+#include "cc/stages/llvm_options.h"
 #include "cc/stages/observe.h"
 #include "cc/stages/optimise.h"
 #include "cc/survey.h"
@@ -15,9 +15,9 @@
 #include "compile/report.h"
 #include "os/signals.h"
 #include "pipeline/plugins.h"
+#include "source/build_options.h"
 #include "targets/targets.h"
 
-#include <inttypes.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,37 +32,22 @@ static exit_status load_plugins(const clp_list *paths)
     return status;
 }
 
-static exit_status set_llvm_options(const code_options *o)
+/* Plugins and LLVM's options belong to the whole process, and every unit inherits them. */
+static exit_status prepare_llvm(const compile_options *o, const variant_list *variants)
 {
-    clp_list all = {0};
-    uint64_t inline_threshold = o->pipeline.inline_threshold;
-    if (inline_threshold != UNSET) {
-        clp_list_addf(&all, "-inline-threshold=%" PRIu64, inline_threshold);
-        clp_list_addf(&all, "-inlinehint-threshold=%" PRIu64, inline_threshold);
+    clp_list plugins = {0};
+    for (size_t i = 0; i < variants->count; i++) {
+        const clp_list *of_variant = &variants->items[i].options.code.pipeline.plugins;
+        for (size_t j = 0; j < of_variant->count; j++)
+            clp_list_add_once(&plugins, of_variant->items[j]);
     }
-    clp_list_extend(&all, &o->pipeline.llvm);
-    if (!all.count)
-        return STATUS_DONE;
-    clp_buf error = {0};
-    exit_status status = STATUS_DONE;
-    if (!seam_set_options((const char *const *)all.items, all.count, ir_writer(&error))) {
-        const char *reason = error.size ? error.data : "-mllvm: LLVM refused the option";
-        status = fail(STATUS_BAD_USAGE, "%.*s", (int)strcspn(reason, "\n"), reason);
-    }
-    clp_list_free(&all);
-    clp_buf_free(&error);
-    return status;
-}
-
-/* LLVM's options belong to the whole process, and every unit inherits them. */
-static exit_status prepare_llvm(const compile_options *o)
-{
     /* Plugins come first, since a plugin may add options. */
-    exit_status status = load_plugins(&o->code.pipeline.plugins);
+    exit_status status = load_plugins(&plugins);
     if (!status)
-        status = set_llvm_options(&o->code);
+        status = llvm_options_set(&o->code);
     if (!status)
         status = observe_prepare(o);
+    clp_list_free(&plugins);
     return status;
 }
 
@@ -100,8 +85,9 @@ static exit_status check_pipeline(const compile_options *o)
     return print_and_free(&text);
 }
 
-static exit_status compile(const compile_options *o, const output_plan *plan)
+static exit_status compile(const compile_options *o, const variant_list *variants)
 {
+    const output_plan *plan = &variants->items[0].plan;
     size_t count = plan->keeps_inputs_apart ? o->inputs.count : 1;
     size_t inputs_in_each = plan->keeps_inputs_apart ? 1 : o->inputs.count;
     job *jobs = clp_zalloc(count, sizeof *jobs);
@@ -112,6 +98,7 @@ static exit_status compile(const compile_options *o, const output_plan *plan)
         output_path(o, plan, o->inputs.items[i], &path);
         clp_list_add(&outputs, path.data);
         jobs[i] = (job){.options = o,
+                        .variants = variants,
                         .plan = plan,
                         .inputs = &o->inputs.items[i],
                         .input_count = inputs_in_each,
@@ -193,6 +180,66 @@ static exit_status check_forms(const compile_options *o, output_plan *plan)
     return status;
 }
 
+/* No target writes a native image. The command asks for the form that a driver is to make it from,
+ * and for the other forms in a compile of their own. */
+static void settle_native(const compile_options *o, output_plan *plan)
+{
+    const char *name = o->internal.native_from;
+    if (!name)
+        return;
+    bool is_wanted = plan->forms & CLP_FORM_BIT(CLP_NATIVE);
+    plan->forms = is_wanted ? CLP_FORM_BIT(clp_form_named(clp_span_of(name))) : 0;
+}
+
+static exit_status check_variant(variant *v)
+{
+    const compile_options *o = &v->options;
+    settle_native(o, &v->plan);
+    exit_status status = check_pipeline(o);
+    if (!status && !only_prints_pipeline(o) && v->plan.needs_targets)
+        status = check_forms(o, &v->plan);
+    if (status)
+        variant_take_blame(v);
+    return status;
+}
+
+/* The number of the variant's options but for its macros, which no check looks at. */
+static size_t number_of_settings(const variant *v, clp_index *known)
+{
+    const clp_list *flags = &v->options.code.flags;
+    clp_list settings = {0};
+    clp_buf key = {0};
+    clp_list_extend(&settings, &v->options.output.emit);
+    for (size_t i = 0; i < flags->count; i++)
+        if (!clp_option_is_macro(flags->items[i]))
+            clp_list_add(&settings, flags->items[i]);
+    clp_join_words(&settings, &key);
+    size_t number = clp_index_add(known, clp_buf_str(&key));
+    clp_list_free(&settings);
+    clp_buf_free(&key);
+    return number;
+}
+
+/* A check may start a vendor's tool, or warn. So variants that differ only in macros share one. */
+static exit_status check_variants(variant_list *variants)
+{
+    clp_index known = {0};
+    output_plan *plans = clp_zalloc(variants->count, sizeof *plans); /* by those numbers */
+    exit_status status = STATUS_DONE;
+    for (size_t i = 0; !status && i < variants->count; i++) {
+        variant *v = &variants->items[i];
+        size_t next = known.keys.count, number = number_of_settings(v, &known);
+        if (number == next) {
+            status = check_variant(v);
+            plans[number] = v->plan;
+        }
+        v->plan = plans[number];
+    }
+    clp_index_free(&known);
+    free(plans);
+    return status;
+}
+
 static exit_status print_version(void)
 {
     clp_buf text = {0};
@@ -200,25 +247,22 @@ static exit_status print_version(void)
     return print_and_free(&text);
 }
 
-static exit_status run(const compile_options *o)
+static exit_status run(const command_line *line, const compile_options *o)
 {
     if (o->internal.list_targets)
         return print_survey(o);
-    output_plan plan;
-    exit_status status = output_plan_of(o, &plan);
+    variant_list variants; /* it is left to the end of the process */
+    exit_status status = variants_of(line, o, &variants);
+    if (status)
+        return status;
+    if (!o->inputs.count && !only_prints_pipeline(o))
+        return fail(STATUS_BAD_USAGE, "no input; --help shows how to use clpipe");
+    status = prepare_llvm(o, &variants);
     if (!status)
-        status = prepare_llvm(o);
-    if (!status)
-        status = check_pipeline(o);
+        status = check_variants(&variants);
     if (status || only_prints_pipeline(o))
         return status;
-    if (!o->inputs.count)
-        return fail(STATUS_BAD_USAGE, "no input; --help shows how to use clpipe");
-    if (plan.needs_targets)
-        status = check_forms(o, &plan);
-    if (!status)
-        status = compile(o, &plan);
-    return status;
+    return compile(o, &variants);
 }
 
 static exit_status carry_out(command_line *line)
@@ -229,7 +273,7 @@ static exit_status carry_out(command_line *line)
         return status;
     if (general_options_of(line).version)
         return print_version();
-    return run(&o);
+    return run(line, &o);
 }
 
 int main(int argc, char **argv)

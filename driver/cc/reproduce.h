@@ -5,8 +5,7 @@
 
 #include "cc/job/job.h"
 
-/* Saves that folder, and says where it is. `was_fallback` tells that the unit failed on its second
- * try, at -O0. */
-void save_reproducer(job *j, bool was_fallback);
+/* Saves that folder for the unit that failed, and says where it is. */
+void save_reproducer(job *j, const unit_request *unit);
 
 #endif

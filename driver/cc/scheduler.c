@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
     job_state *jobs;
     size_t job_count;
-    size_t begun, ended, failed; /* counts of jobs */
+    size_t begun, ended, failed;      /* counts of jobs */
+    size_t units_in_each, units_done; /* for the progress; all jobs have the same units */
     clp_child *children;
     assignment *assignments; /* for each of `children` */
     size_t size;             /* of both those arrays */
@@ -39,6 +40,7 @@ static void end_job(pool *p, job_state *state, exit_status status)
     if (status)
         p->failed++;
     p->ended++;
+    p->units_done += p->units_in_each - state->started; /* those that will never start */
     for (size_t i = 0; i < state->count; i++) {
         clp_buf_free(&state->tasks[i].messages);
         clp_buf_free(&state->tasks[i].result);
@@ -61,8 +63,6 @@ static void begin_job(pool *p, job_state *state)
     for (size_t i = 0; i < state->count; i++)
         state->tasks[i].request = units[i];
     free(units);
-    if (!state->count) /* no child would ever end this job */
-        end_job(p, state, fail(STATUS_INTERNAL, "no target writes the forms that were asked for"));
 }
 
 static bool has_tasks_left(const job_state *state)
@@ -92,6 +92,7 @@ static void settle(pool *p, size_t index)
     job_state *state = p->assignments[index].state;
     CLP_ASSERT(state->running > 0);
     state->running--;
+    p->units_done++;
     if (p->assignments[index].task->status)
         state->has_failed = true;
     if (!state->running && !has_tasks_left(state))
@@ -118,9 +119,10 @@ static void start_tasks(pool *p)
 /* Waits until a child ends, and takes its outcome. Returns 0 or an errno. */
 static int wait_for_one(pool *p)
 {
-    bool shows_progress = p->job_count > 1 && clp_os_is_terminal(CLP_STANDARD_ERROR);
+    size_t all_units = p->job_count * p->units_in_each;
+    bool shows_progress = all_units > 1 && clp_os_is_terminal(CLP_STANDARD_ERROR);
     if (shows_progress)
-        say("[%zu/%zu] compiling", p->ended, p->job_count);
+        say("[%zu/%zu] compiling", p->units_done, all_units);
     clp_child *child;
     int error = clp_child_wait(p->children, p->size, &child);
     if (shows_progress)
@@ -133,18 +135,21 @@ static int wait_for_one(pool *p)
     return 0;
 }
 
-static size_t pool_size(const compile_options *o, size_t job_count)
+static size_t pool_size(const compile_options *o, size_t unit_count)
 {
     size_t wanted = o->processes;
     if (o->processes == UNSET || o->processes == 0)
         wanted = clp_os_cores();
-    size_t most = job_count * job_most_units(&o->code);
-    return wanted < most ? wanted : most;
+    return wanted < unit_count ? wanted : unit_count;
 }
 
 exit_status run_jobs(job *jobs, size_t count)
 {
-    pool p = {.job_count = count, .size = pool_size(jobs->options, count)};
+    pool p = {.job_count = count};
+    free(job_units(jobs, &p.units_in_each));
+    if (!p.units_in_each)
+        return fail(STATUS_INTERNAL, "no target writes the forms that were asked for");
+    p.size = pool_size(jobs->options, count * p.units_in_each);
     p.jobs = clp_zalloc(count, sizeof *p.jobs);
     p.children = clp_zalloc(p.size, sizeof *p.children);
     p.assignments = clp_zalloc(p.size, sizeof *p.assignments);

@@ -22,8 +22,9 @@ static int work(void *request, void *progress, clp_buf *packed)
     seam_on_out_of_memory(out_of_memory);
     unit_result result = {0};
     exit_status status = stages_run(request, progress, &result);
-    if (!status)
-        result_pack(&result, packed);
+    if (status)
+        clp_bundle_free(&result.bundle);
+    result_pack(&result, packed); /* a spare unit that fails has still read its headers */
     seam_flush();
     return (int)status;
 }
@@ -107,6 +108,30 @@ static void fall_back(unit_task *task, clp_child *child)
     worker_start(task, child);
 }
 
+/* Whether a spare unit has found that the program itself is only for its variant's GPUs. */
+static bool is_for_other_devices(const unit_task *task, const clp_child *child)
+{
+    const unit_progress *progress = child->shared;
+    return task->request.is_spare && child->state == CLP_CHILD_DONE &&
+           task->status == STATUS_BAD_INPUT && clp_has_word("read link", progress->stage);
+}
+
+/* The unit then counts as done, and a warning with its first error takes the place of them all. */
+static void go_without(unit_task *task, clp_child *child)
+{
+    static const char LABEL[] = "error: ";
+    const variant *v = task->request.variant;
+    const char *found = strstr(clp_buf_str(&child->errors), LABEL);
+    const char *cause = found ? found + strlen(LABEL) : "";
+    if (!clp_list_has(&v->options.code.source.build, "-w"))
+        clp_buf_printf(&task->messages,
+                       "clpipe: warning: %s: the variant '%s' gets only its GPUs' own code, as an "
+                       "--emit of its own would say, since other forms fail: %.*s\n",
+                       task->request.job->inputs[0], v->typed, (int)strcspn(cause, "\n"), cause);
+    clp_buf_truncate(&child->errors, 0);
+    task->status = STATUS_DONE;
+}
+
 void worker_finish(unit_task *task, clp_child *child)
 {
     CLP_ASSERT(child->state != CLP_CHILD_IDLE);
@@ -114,6 +139,8 @@ void worker_finish(unit_task *task, clp_child *child)
         task->status = (exit_status)child->code;
     else
         task->status = explain(task->request.job, child, &child->errors);
+    if (is_for_other_devices(task, child))
+        go_without(task, child);
     if (should_fall_back(task, child->shared)) {
         fall_back(task, child);
         return;

@@ -318,6 +318,11 @@ static exit_status take_options(capture *c, const compile_options *o)
             STATUS_BAD_USAGE,
             "%s holds captured programs, which need --out-dir, and a form other than native",
             c->folder);
+    if (o->variants.are_given)
+        return fail(STATUS_BAD_USAGE,
+                    "%s holds captured programs, which have the application's options, and so "
+                    "take no --variant, --vary or second --profile",
+                    c->folder);
     output_plan plan;
     exit_status status = output_plan_of(o, &plan);
     if (status)

@@ -7,8 +7,8 @@
 #ifndef DRIVER_NATIVE_H
 #define DRIVER_NATIVE_H
 
-#include "options/output.h"
+#include "options/variants.h"
 
-exit_status compile_native(const compile_options *o, const output_plan *plan);
+exit_status compile_native(const compile_options *o, const variant_list *variants);
 
 #endif

@@ -29,28 +29,9 @@ static exit_status peek_at_standard_input(clp_buf *text)
     return STATUS_DONE;
 }
 
-/* Adds the macros that the text may test, in any of the variants. `path` may be NULL. */
-static void add_names(const code_options *o, const char *path, clp_span text, const clp_list *build,
-                      clp_index *names)
-{
-    const clp_list *variants = &o->source.variants;
-    if (!variants->count)
-        clp_find_tested_names(path, text, build, names);
-    for (size_t i = 0; i < variants->count; i++) {
-        clp_list all = {0};
-        clp_buf ignored = {0}; /* the compiler says what is wrong with a variant */
-        clp_list_extend(&all, build);
-        clp_options_parse(variants->items[i], &all, &ignored);
-        clp_find_tested_names(path, text, &all, names);
-        clp_list_free(&all);
-        clp_buf_free(&ignored);
-    }
-}
-
-/* The same for an input. A named pipe is not read, since the compiler could not read it again. A
- * file that cannot be read is left for the compiler to complain of. */
-static exit_status add_names_in(const code_options *o, const char *path, const clp_list *build,
-                                clp_index *names)
+/* Adds the macros that an input may test. A named pipe is not read, since the compiler could not
+ * read it again. A file that cannot be read is left for the compiler to complain of. */
+static exit_status add_names_in(const char *path, const clp_list *build, clp_index *names)
 {
     clp_buf text = {0};
     exit_status status = STATUS_DONE;
@@ -60,8 +41,22 @@ static exit_status add_names_in(const code_options *o, const char *path, const c
     else
         status = peek_at_standard_input(&text);
     if (text.size && clp_sniff_form(clp_buf_span(&text)) == CLP_SOURCE)
-        add_names(o, is_file ? path : NULL, clp_buf_span(&text), build, names);
+        clp_find_tested_names(is_file ? path : NULL, clp_buf_span(&text), build, names);
     clp_buf_free(&text);
+    return status;
+}
+
+exit_status driver_macros_find(const code_options *o, const clp_list *inputs, const clp_list *build,
+                               clp_index *names)
+{
+    clp_buf forced = {0};
+    exit_status status = STATUS_DONE;
+    options_write_includes(o, &forced);
+    if (forced.size)
+        clp_find_tested_names(NULL, clp_buf_span(&forced), build, names);
+    for (size_t i = 0; !status && i < inputs->count; i++)
+        status = add_names_in(inputs->items[i], build, names);
+    clp_buf_free(&forced);
     return status;
 }
 
@@ -72,21 +67,14 @@ exit_status driver_macros_add_args(const code_options *o, const device_session *
         return STATUS_DONE;
     clp_list all = {0};
     clp_index names = {0};
-    clp_buf forced = {0};
-    exit_status status = STATUS_DONE;
     if (build)
         clp_list_extend(&all, build);
     clp_list_extend(&all, &o->source.build);
-    options_write_includes(o, &forced);
-    if (forced.size)
-        add_names(o, NULL, clp_buf_span(&forced), &all, &names);
-    for (size_t i = 0; !status && i < inputs->count; i++)
-        status = add_names_in(o, inputs->items[i], &all, &names);
+    exit_status status = driver_macros_find(o, inputs, &all, &names);
     if (!status)
         clp_ask_compiler_args(session->context, session->device, &all, &names, args);
     clp_list_free(&all);
     clp_index_free(&names);
-    clp_buf_free(&forced);
     return status;
 }
 

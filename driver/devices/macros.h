@@ -5,10 +5,14 @@
 #ifndef DRIVER_MACROS_H
 #define DRIVER_MACROS_H
 
+#include "base/index.h"
 #include "devices/json.h"
 #include "devices/local_devices.h"
 #include "options/options.h"
 
+/* Adds the names of the macros that the inputs may test under the build options `build`. */
+exit_status driver_macros_find(const code_options *o, const clp_list *inputs, const clp_list *build,
+                               clp_index *names);
 /* Adds clpipe-cc's arguments for the macros that the inputs test, unless --profile stands for the
  * device. `build` has an application's options, and may be NULL. */
 exit_status driver_macros_add_args(const code_options *o, const device_session *session,

@@ -1,6 +1,7 @@
 #include "devices/profile.h"
 
 #include "common/whole_files.h"
+#include "compile/ask.h"
 #include "devices/json.h"
 #include "devices/macros.h"
 #include "source/text.h"
@@ -26,12 +27,19 @@ static clp_buf arch_of(const json_t *device)
     return arch;
 }
 
+static void add_names(const char *device, const char *platform, clp_list *args)
+{
+    clp_list_addf(args, "--meant-for=%s", device);
+    clp_list_addf(args, "--meant-for=%s", platform);
+}
+
 static void add_device_args(const json_t *device, clp_list *args)
 {
     clp_buf arch = arch_of(device);
     clp_profile_compiler_args(json_member(device, "profile"), number_of(device, "address_bits"),
                               clp_buf_str(&arch), args);
     driver_macros_add_saved(device, args);
+    add_names(json_member(device, "name"), json_member(device, "platform"), args);
     clp_buf_free(&arch);
 }
 
@@ -111,7 +119,7 @@ exit_status profile_add_device_args(const code_options *o, const clp_device *dev
     return STATUS_DONE;
 }
 
-exit_status profile_add_args(const code_options *o, const clp_list *inputs, clp_list *args)
+exit_status profile_add_args(const code_options *o, const clp_index *macros, clp_list *args)
 {
     if (o->target.profile)
         return add_named(o->target.profile, o->target.device, args);
@@ -119,10 +127,13 @@ exit_status profile_add_args(const code_options *o, const clp_list *inputs, clp_
         return STATUS_DONE;
     device_session session;
     exit_status status = session_open(o->target.device, &session);
-    if (!status)
-        clp_device_compiler_args(session.device, args);
-    if (!status && inputs)
-        status = driver_macros_add_args(o, &session, inputs, NULL, args);
+    if (!status) {
+        const clp_device *device = session.device;
+        clp_device_compiler_args(device, args);
+        if (macros)
+            clp_ask_compiler_args(session.context, device, &o->source.build, macros, args);
+        add_names(clp_buf_str(&device->name), clp_buf_str(&device->platform_name), args);
+    }
     session_close(&session);
     return status;
 }

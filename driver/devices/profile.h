@@ -9,15 +9,15 @@
 #ifndef DRIVER_PROFILE_H
 #define DRIVER_PROFILE_H
 
+#include "base/index.h"
 #include "device/device.h"
 #include "options/options.h"
 
 /* The version of what `clpipe devices --json` writes. */
 enum { PROFILE_FORMAT = 1 };
 
-/* Adds the arguments to `args`. A local driver is asked about the macros that `inputs` test, unless
- * that is NULL. */
-exit_status profile_add_args(const code_options *o, const clp_list *inputs, clp_list *args);
+/* Adds the arguments to `args`. A local driver is asked about `macros`, unless that is NULL. */
+exit_status profile_add_args(const code_options *o, const clp_index *macros, clp_list *args);
 /* For code that will run on `device`, which is open already. Without --profile, the arguments are
  * that device's, less its macros. */
 exit_status profile_add_device_args(const code_options *o, const clp_device *device,

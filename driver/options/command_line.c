@@ -129,27 +129,32 @@ static exit_status check_build_value(const given_option *option)
                 option->spec->help);
 }
 
-/* Whoever names two devices wants code for both, so the last must not win as with other options. */
-static exit_status check_one_device(const command_line *line, const given_option *option)
+/* Whoever names two devices wants code for both, so the last must not win as with other options. A
+ * compile makes a variant for each profile. */
+static exit_status check_one_device(const command_line *line, const given_option *option,
+                                    unsigned groups)
 {
     const char *name = option->spec->name;
+    bool is_compile = groups & GROUP_OUTPUT;
+    if (is_compile && clp_equal(name, "--profile="))
+        return STATUS_DONE;
+    const char *advice = is_compile ? "give each to a --variant" : "run it once for each";
     for (size_t i = 0; i < line->count; i++) {
         const given_option *other = &line->given[i];
         if (other->spec == option->spec && !clp_equal(other->value, option->value))
-            return fail(STATUS_BAD_USAGE,
-                        "%s%s and %s%s: a command takes one; run it once for each", name,
-                        other->value, name, option->value);
+            return fail(STATUS_BAD_USAGE, "%s%s and %s%s: a command takes one; %s", name,
+                        other->value, name, option->value, advice);
     }
     return STATUS_DONE;
 }
 
 /* Also sets `number`. */
-static exit_status check_value(const command_line *line, given_option *option)
+static exit_status check_value(const command_line *line, given_option *option, unsigned groups)
 {
     const option_spec *spec = option->spec;
     const char *value = option->value;
     if (spec->group == GROUP_DEVICE)
-        return check_one_device(line, option);
+        return check_one_device(line, option, groups);
     if (spec->kind == OPTION_BUILD)
         return check_build_value(option);
     if (spec->kind == OPTION_COUNT &&
@@ -178,7 +183,7 @@ static exit_status parse_option(command_line *line, size_t *index, unsigned grou
     if (spec->value && (!value || (!*value && !spec->may_be_empty)))
         return fail(STATUS_BAD_USAGE, "%s needs a value: %s", word, spec->value);
     given_option option = {.spec = spec, .value = value ? value : ""};
-    exit_status status = check_value(line, &option);
+    exit_status status = check_value(line, &option, groups);
     clp_reserve(&line->given, &line->capacity, line->count + 1, sizeof option);
     line->given[line->count++] = option;
     return status;
@@ -301,19 +306,21 @@ void command_line_fill(command_line *line, unsigned groups, void *fields)
     }
 }
 
+void command_line_spell_option(const given_option *option, clp_list *words)
+{
+    const option_spec *spec = option->spec;
+    /* -include FILE and -mllvm OPTION become one word by an '='. */
+    bool needs_sign = *option->value && strlen(spec->name) > LONGEST_SHORT_NAME &&
+                      !strchr(spec->name, '=') && !is_family(spec);
+    clp_list_addf(words, "%s%s%s", spec->name, needs_sign ? "=" : "", option->value);
+}
+
 clp_list command_line_spell(command_line *line, unsigned groups)
 {
     clp_list words = {0};
-    for (size_t i = 0; i < line->count; i++) {
-        const option_spec *spec = line->given[i].spec;
-        const char *value = line->given[i].value;
-        if (!(spec->group & groups))
-            continue;
-        /* -include FILE and -mllvm OPTION become one word by an '='. */
-        bool needs_sign = *value && strlen(spec->name) > LONGEST_SHORT_NAME &&
-                          !strchr(spec->name, '=') && !is_family(spec);
-        clp_list_addf(&words, "%s%s%s", spec->name, needs_sign ? "=" : "", value);
-    }
+    for (size_t i = 0; i < line->count; i++)
+        if (line->given[i].spec->group & groups)
+            command_line_spell_option(&line->given[i], &words);
     command_line_keep(line, words);
     return words;
 }

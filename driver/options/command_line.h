@@ -34,6 +34,8 @@ void command_line_free(command_line *line);
 /* Stores the options of `groups` in `fields`, which has the type of those groups and is all zeros.
  * Counts and sizes that were not given become UNSET. */
 void command_line_fill(command_line *line, unsigned groups, void *fields);
+/* Adds the option as one word, which parses to the same option. */
+void command_line_spell_option(const given_option *option, clp_list *words);
 /* The options of `groups` as one word each, for another process. The line owns the list. */
 clp_list command_line_spell(command_line *line, unsigned groups);
 /* Makes the line the owner of a list that no longer changes. */

@@ -38,8 +38,12 @@ static const option_spec OPTIONS[] = {
            "Read the inputs as cl, clcpp, or ir (also spir). The default goes by their content and ending"),
     OPTION("--out-dir=", "DIR", TEXT, output.folder, "Compile each input as a program of its own, into DIR"),
     OPTION("-j", "N", COUNT, processes, "Compile N inputs, variants or targets at once. The default is one a core"),
-    OPTION_OR_EMPTY("--variant=", "DEFINES", LIST, code.source.variants,
-           "Add a build with these -D options to the bundle; may be repeated"),
+    OPTION_OR_EMPTY("--variant=", "OPTIONS", LIST, variants.texts,
+           "Add a build with these options to the bundle: macros and other build options, --arch, "
+           "--emit, --profile, -cl-ext or pipeline flags. What it leaves out comes from the command. "
+           "May be repeated"),
+    OPTION("--vary=", "NAME=V1,V2", LIST, variants.vary,
+           "Build a variant for each value of a macro. Several make every combination"),
     OPTION("--symbol=", "NAME", TEXT, output.symbol,
            "Name an embedded bundle's array. The default comes from the output's name"),
     OPTION("--json", NULL, FLAG, output.json, "Print --stats as JSON, a line for each program"),
@@ -59,6 +63,9 @@ static const option_spec OPTIONS[] = {
     OPTION("--depfile-output=", "FILE", TEXT, internal.depfile_output, NULL),
     OPTION("--was-read=", "FILE", LIST, internal.was_read, NULL),
     OPTION("--will-write=", "FILE", LIST, internal.will_write, NULL),
+    OPTION_OR_EMPTY("--device-args=", "WORDS", LIST, internal.device_args, NULL),
+    OPTION("--device-of-variant=", "NUMBER", LIST, internal.device_of_variant, NULL),
+    OPTION("--native-from=", "FORM", TEXT, internal.native_from, NULL),
     OPTION("--describe", NULL, FLAG, internal.describe, NULL),
     OPTION("--effects", NULL, FLAG, internal.effects, NULL),
     OPTION("--copy=", "FLOATS", TEXT, internal.copy, NULL), /* a tuned copy: loose, exact or fused */
@@ -132,6 +139,7 @@ static const option_spec OPTIONS[] = {
     OPTION("--profile-words=", "WORDS", TEXT, target.profile_words, NULL),
     OPTION("--driver-macro=", "ANSWER", LIST, target.driver_macros, NULL),
     OPTION("--asked=", "DIGEST", TEXT, target.asked, NULL),
+    OPTION_OR_EMPTY("--meant-for=", "NAME", LIST, target.meant_for, NULL),
 
 #undef GROUP
 #define GROUP GROUP_DEVICE
@@ -140,7 +148,7 @@ static const option_spec OPTIONS[] = {
            "platform's name"),
     OPTION("--profile=", "portable|FILE", TEXT, target.profile,
            "What the code may assume. FILE is 'clpipe devices --json' from the target machine, and "
-           "--device then picks from it"),
+           "--device then picks from it. In a compile, each of several gets its own images"),
 
 #undef GROUP
 #define GROUP GROUP_FORM

@@ -14,18 +14,6 @@ static void set_default(uint64_t *number, uint64_t value)
         *number = value;
 }
 
-/* The build options of the command and of all its variants. */
-static clp_list all_build_options(const code_options *o)
-{
-    clp_list all = {0};
-    clp_buf ignored = {0}; /* a variant's fault is reported when it is compiled */
-    for (size_t i = 0; i < o->source.variants.count; i++)
-        clp_options_parse(o->source.variants.items[i], &all, &ignored);
-    clp_list_extend(&all, &o->source.build);
-    clp_buf_free(&ignored);
-    return all;
-}
-
 static bool declare_late(clp_late_set *set, const char *declaration, const clp_list *build,
                          clp_buf *why)
 {
@@ -46,13 +34,11 @@ static exit_status parse_late(code_options *o)
     const clp_list *declarations = &o->source.late_declarations;
     if (!declarations->count)
         return STATUS_DONE;
-    clp_list build = all_build_options(o);
     clp_buf why = {0};
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < declarations->count; i++)
-        if (!declare_late(&o->source.late, declarations->items[i], &build, &why))
+        if (!declare_late(&o->source.late, declarations->items[i], &o->source.build, &why))
             status = fail(STATUS_BAD_USAGE, "--late=%s: %s", declarations->items[i], why.data);
-    clp_list_free(&build);
     clp_buf_free(&why);
     return status;
 }
@@ -74,7 +60,7 @@ static exit_status check_form(const code_options *o)
     return STATUS_BAD_USAGE;
 }
 
-/* Sets and checks all of `o` but its variants, which must be there already. */
+/* Sets and checks all of `o`. */
 static exit_status fill_code(command_line *line, code_options *o)
 {
     command_line_fill(line, CODE_GROUPS | GROUP_FORM | GROUP_DEVICE | GROUP_FOR_DRIVER, o);
@@ -111,11 +97,25 @@ static clp_list named_tools(command_line *line)
     return tools;
 }
 
+static clp_list named_profiles(command_line *line)
+{
+    clp_list profiles = {0};
+    for (size_t i = 0; i < line->count; i++)
+        if (clp_equal(line->given[i].spec->name, "--profile="))
+            clp_list_add_once(&profiles, line->given[i].value);
+    command_line_keep(line, profiles);
+    return profiles;
+}
+
 exit_status compile_options_of(command_line *line, compile_options *o)
 {
     *o = (compile_options){.inputs = line->operands, .tools = named_tools(line)};
     command_line_fill(line, GROUP_OUTPUT, o);
     o->output_flags = command_line_spell(line, GROUP_OUTPUT);
+    o->device_flags = command_line_spell(line, GROUP_DEVICE);
+    o->variants.profiles = named_profiles(line);
+    o->variants.are_given =
+        o->variants.texts.count || o->variants.vary.count || o->variants.profiles.count > 1;
     return fill_code(line, &o->code);
 }
 

@@ -16,7 +16,6 @@ typedef struct {
     struct {
         clp_list build; /* clBuildProgram's options, as clp_options_parse gives them */
         clp_list includes, kernels;
-        clp_list variants; /* only the command that writes bundles takes any */
         clp_list late_declarations;
         clp_late_set late; /* the same, parsed */
         uint64_t bracket_depth;
@@ -33,11 +32,12 @@ typedef struct {
         const char *spirv_version, *address_bits;
         clp_list extensions, arches;
         const char *form; /* the --emit of a compile for one device; it is among `flags` too */
-        /* The command turns these two into the next three, which clpipe-cc gets. */
+        /* The command turns these two into the next four, which clpipe-cc gets. */
         const char *device, *profile;
         const char *profile_words;
         clp_list driver_macros;
-        const char *asked; /* a digest that names the driver which gave `driver_macros` */
+        const char *asked;  /* a digest that names the driver which gave `driver_macros` */
+        clp_list meant_for; /* the names of the device and its platform */
     } target;
     struct {
         bool strict;
@@ -51,8 +51,13 @@ typedef struct {
 typedef struct {
     clp_list inputs;
     code_options code;
-    clp_list output_flags; /* the options of GROUP_OUTPUT as one word each */
+    clp_list output_flags, device_flags; /* the options of those groups as one word each */
     clp_list tools; /* the vendors' programs that options name, which no output may replace */
+    /* What variants.h makes the variants from. */
+    struct {
+        clp_list texts, vary, profiles;
+        bool are_given; /* by any of those; one --profile gives none */
+    } variants;
     const char *language;
     uint64_t processes; /* that compile at once */
     struct {
@@ -75,7 +80,10 @@ typedef struct {
         const char *library_for; /* it is this target's library of builtins */
         const char
             *depfile_output; /* the file that the depfile is about, if the caller writes it */
-        clp_list was_read, will_write; /* by the caller: see common/clashes.h */
+        clp_list was_read, will_write;           /* by the caller: see common/clashes.h */
+        clp_list device_args, device_of_variant; /* see devices/variant_devices.h */
+        /* Compile only the variants that want a native image, and to this form. */
+        const char *native_from;
         bool list_passes, list_targets;
     } internal;
 } compile_options;

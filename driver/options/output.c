@@ -174,7 +174,7 @@ static bool must_be_bundle(const compile_options *o, const emit_request *emit)
     bool has_several_forms = emit->forms & ~CLP_FORM_BIT(emit->last);
     bool has_several_arches = emit->forms && has_several_images(o, emit->last);
     return has_several_forms || has_several_arches || emit->last == CLP_SOURCE ||
-           o->code.source.variants.count || o->internal.bundle || o->internal.describe;
+           o->variants.are_given || o->internal.bundle || o->internal.describe;
 }
 
 /* Whether a bundle is the better default, and no option asks for another kind of file. */
@@ -192,16 +192,25 @@ static bool is_text(file_kind kind)
     return kind.wrap == WRAP_TEXT || (kind.form != CLP_NO_FORM && CLP_FORMS[kind.form]->is_text);
 }
 
+/* The option that says which images there are to be. */
+static const char *option_for_images(const compile_options *o)
+{
+    if (o->variants.texts.count)
+        return "--variant";
+    if (o->variants.vary.count)
+        return "--vary";
+    return o->variants.are_given ? "a second --profile" : "--emit";
+}
+
 /* Refuses a file of one image where the options ask for other images, or for more. */
 static exit_status check_one_image(const compile_options *o, const emit_request *emit,
                                    file_kind kind, bool needs_bundle)
 {
     if (needs_bundle || (emit->forms && kind.form != emit->last)) {
-        const char *option = o->code.source.variants.count ? "--variant" : "--emit";
         const char *advice = needs_bundle ? "; write a bundle (.clb)" : "";
         return fail(STATUS_BAD_USAGE,
                     "a %s file holds one %s image, which is not what %s asks for%s", kind.ending,
-                    CLP_FORMS[kind.form]->title, option, advice);
+                    CLP_FORMS[kind.form]->title, option_for_images(o), advice);
     }
     if (has_several_images(o, kind.form))
         return fail(STATUS_BAD_USAGE, "a %s file is for one --arch; write a bundle (.clb)",

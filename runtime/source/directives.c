@@ -288,3 +288,22 @@ void clp_directives_free(clp_directives *directives)
     clp_list_free(&directives->texts);
     *directives = (clp_directives){0};
 }
+
+void clp_copy_bare_code(clp_span text, clp_buf *out)
+{
+    scanner s = {.text = text};
+    size_t start = out->size;
+    bool follows_space = false;
+    for (int c = take_code(&s); c != END; c = take_code(&s)) {
+        if (is_blank(c) || c == '\n') {
+            follows_space = out->size > start;
+            continue;
+        }
+        if (follows_space)
+            collect(out, ' ');
+        follows_space = false;
+        collect(out, c);
+        if (c == '"' || c == '\'')
+            finish_literal(&s, c, out);
+    }
+}

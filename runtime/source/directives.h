@@ -33,4 +33,8 @@ size_t clp_depth_after(const clp_directive *directive, size_t depth);
 const char *clp_include_guard(const clp_directives *all);
 void clp_directives_free(clp_directives *directives);
 
+/* Appends the text with one space in place of each run of comments and white space, and none at
+ * its ends. */
+void clp_copy_bare_code(clp_span text, clp_buf *out);
+
 #endif

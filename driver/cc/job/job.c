@@ -34,36 +34,46 @@ exit_status job_read_inputs(job *j)
     return STATUS_DONE;
 }
 
-static bool uses_target(const job *j, const target *t)
+static bool uses_target(const variant *v, const target *t)
 {
-    if (j->plan->goal == GOAL_LIBRARY)
-        return clp_equal(t->name, j->options->internal.library_for);
-    return t->forms & j->plan->forms;
+    if (v->plan.goal == GOAL_LIBRARY)
+        return clp_equal(t->name, v->options.internal.library_for);
+    return t->forms & v->plan.forms;
 }
 
-/* The place in TARGETS of the last target that the job uses. A job that uses none, as with
- * --emit=source, gets the last of all, which is the portable target. */
-static size_t last_target(const job *j)
+static bool has_vendors_form(clp_form_set forms)
+{
+    FOR_FORMS (form, forms)
+        if (CLP_FORMS[form]->arches)
+            return true;
+    return false;
+}
+
+static bool is_spare(const variant *v, const target *t)
+{
+    return v->own_arches.count && v->plan.is_default && has_vendors_form(v->plan.forms) &&
+           !has_vendors_form(v->plan.forms & t->forms);
+}
+
+/* The source image has no target, but needs Clang to say which headers the program includes. So a
+ * unit of the last target that is sure to compile makes that image too. A variant that uses none,
+ * as with --emit=source, gets the last of all, which is the portable target. */
+static const target *maker_of_source(const variant *v)
 {
     for (size_t i = TARGET_COUNT; i > 0; i--)
-        if (uses_target(j, TARGETS[i - 1]))
-            return i - 1;
-    return TARGET_COUNT - 1;
-}
-
-size_t job_most_units(const code_options *o)
-{
-    return (o->source.variants.count + 1) * (TARGET_COUNT + o->target.arches.count);
+        if (uses_target(v, TARGETS[i - 1]) && !is_spare(v, TARGETS[i - 1]))
+            return TARGETS[i - 1];
+    return TARGETS[TARGET_COUNT - 1];
 }
 
 typedef struct {
-    unit_request *items; /* with room for job_most_units */
-    size_t count;
+    unit_request *items;
+    size_t count, capacity;
 } unit_list;
 
 static void add_unit(unit_list *units, unit_request unit)
 {
-    CLP_ASSERT(units->count < job_most_units(&unit.job->options->code));
+    clp_reserve(&units->items, &units->capacity, units->count + 1, sizeof unit);
     units->items[units->count] = unit;
     units->count++;
 }
@@ -82,7 +92,7 @@ static const char *lasting_name(const clp_list *all_arches, const char *arch)
 /* Adds `unit`, or a unit for each architecture if the target compiles those apart. */
 static void add_units_of_target(unit_list *units, unit_request unit)
 {
-    const clp_list *all_arches = &unit.job->options->code.target.arches;
+    const clp_list *all_arches = &unit.variant->options.code.target.arches;
     clp_list arches = {0};
     if (unit.target->compiles_each_arch)
         clp_arches_of(unit.target->forms, all_arches, &arches);
@@ -91,39 +101,38 @@ static void add_units_of_target(unit_list *units, unit_request unit)
     for (size_t i = 0; i < arches.count; i++) {
         unit.arch = lasting_name(all_arches, arches.items[i]);
         add_unit(units, unit);
-        if (unit.job->plan->has_one_unit)
+        if (unit.variant->plan.has_one_unit)
             break;
         unit.forms &= ~CLP_FORM_BIT(CLP_SOURCE); /* one source image is enough */
     }
     clp_list_free(&arches);
 }
 
-/* The source image has no target, but needs Clang to say which headers the program includes. So the
- * last target's unit makes that image too. */
-static void add_units_of_variant(unit_list *units, const job *j, size_t variant)
+static void add_units_of_variant(unit_list *units, const job *j, const variant *v)
 {
-    size_t last = last_target(j);
-    size_t first = j->plan->has_one_unit ? last : 0;
-    for (size_t i = first; i <= last; i++) {
-        clp_form_set forms = TARGETS[i]->forms;
-        if (i == last)
+    const target *with_source = maker_of_source(v);
+    for (size_t i = 0; i < TARGET_COUNT; i++) {
+        const target *t = TARGETS[i];
+        clp_form_set forms = t->forms;
+        if (t == with_source)
             forms |= CLP_FORM_BIT(CLP_SOURCE);
-        unit_request unit = {
-            .job = j, .variant = variant, .target = TARGETS[i], .forms = forms & j->plan->forms};
-        if (unit.forms || j->plan->has_one_unit)
+        unit_request unit = {.job = j,
+                             .variant = v,
+                             .target = t,
+                             .forms = forms & v->plan.forms,
+                             .is_spare = is_spare(v, t)};
+        bool is_needed = v->plan.has_one_unit ? t == with_source : unit.forms != 0;
+        if (is_needed)
             add_units_of_target(units, unit);
     }
 }
 
 unit_request *job_units(const job *j, size_t *count)
 {
-    const code_options *o = &j->options->code;
-    size_t variant_count = o->source.variants.count;
-    if (!variant_count || j->plan->has_one_unit)
-        variant_count = 1;
-    unit_list units = {.items = clp_zalloc(job_most_units(o), sizeof *units.items)};
-    for (size_t variant = 0; variant < variant_count; variant++)
-        add_units_of_variant(&units, j, variant);
+    size_t variant_count = j->plan->has_one_unit ? 1 : j->variants->count;
+    unit_list units = {0};
+    for (size_t i = 0; i < variant_count; i++)
+        add_units_of_variant(&units, j, &j->variants->items[i]);
     *count = units.count;
     return units.items;
 }

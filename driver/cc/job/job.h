@@ -5,12 +5,13 @@
 #define CC_JOB_H
 
 #include "cc/job/files.h"
-#include "options/output.h"
+#include "options/variants.h"
 #include "targets/common/target.h"
 
 typedef struct {
-    const compile_options *options;
-    const output_plan *plan;
+    const compile_options *options; /* the command's */
+    const variant_list *variants;
+    const output_plan *plan; /* the first variant's; the others differ only in their forms */
     char *const *inputs;
     size_t input_count;
     const char *output;
@@ -21,11 +22,14 @@ typedef struct {
  * architectures. */
 typedef struct {
     const job *job;
-    size_t variant; /* its place among the options --variant, or 0 if there are none */
+    const variant *variant;
     const target *target;
     clp_form_set forms; /* the planned forms of its target, and perhaps the source */
     const char *arch;   /* NULL if it compiles for all of the target's architectures at once */
     bool is_fallback;   /* it runs at -O0, whatever the options say */
+    /* Nobody asked for its forms, and its variant is for certain GPUs. So the program may well use
+     * what only those GPUs have, and the bundle then goes without these forms. */
+    bool is_spare;
 } unit_request;
 
 /* What the options ask of any target. A unit adds its own build options and profile. */
@@ -33,8 +37,6 @@ target_options job_target_options(const compile_options *o, const output_plan *p
                                   const clp_list *arches);
 /* Reads the inputs into `files`. It runs in the parent, before the units are forked. */
 exit_status job_read_inputs(job *j);
-/* No job has more units than this. */
-size_t job_most_units(const code_options *o);
 /* The job's units, in the order of their images. The caller frees them. */
 unit_request *job_units(const job *j, size_t *count);
 

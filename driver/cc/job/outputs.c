@@ -98,8 +98,11 @@ exit_status outputs_plan(const job *jobs, size_t count)
         clp_os_is_terminal(CLP_STANDARD_OUTPUT))
         return fail(STATUS_BAD_USAGE, "will not write binary data to a terminal; -S gives text");
     note_each(&o->internal.was_read, clashes_note_read);
-    note_each(&o->tools, clashes_note_read);
-    note_each(&o->code.pipeline.plugins, clashes_note_read);
+    for (size_t i = 0; i < jobs->variants->count; i++) {
+        const compile_options *of_variant = &jobs->variants->items[i].options;
+        note_each(&of_variant->tools, clashes_note_read);
+        note_each(&of_variant->code.pipeline.plugins, clashes_note_read);
+    }
     note_each(&o->internal.will_write, clashes_plan);
     for (size_t i = 0; i < count; i++) {
         note_inputs(&jobs[i]);

@@ -25,15 +25,6 @@ const char *unit_standard(const unit *u)
     return standard;
 }
 
-const char *unit_variant(const unit *u)
-{
-    const clp_list *variants = &u->options->code.source.variants;
-    if (!variants->count)
-        return "";
-    CLP_ASSERT(u->request.variant < variants->count);
-    return variants->items[u->request.variant];
-}
-
 bool unit_is_quiet(const unit *u)
 {
     return clp_list_has(&u->build, "-w");
@@ -53,8 +44,8 @@ void unit_save_temp(const unit *u, const char *ending, clp_span data)
 {
     clp_buf path = {0};
     outputs_temp_stem(u->request.job, &path);
-    if (u->options->code.source.variants.count)
-        clp_buf_printf(&path, ".variant%zu", u->request.variant);
+    if (u->options->variants.are_given)
+        clp_buf_printf(&path, ".variant%td", u->request.variant - u->request.job->variants->items);
     clp_buf_puts(&path, ending);
     for (size_t i = 0; i < u->files.dependencies.count; i++)
         clashes_note_read(u->files.dependencies.items[i]);

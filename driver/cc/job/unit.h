@@ -36,14 +36,15 @@ typedef struct {
 
 typedef struct {
     unit_request request;
-    const compile_options *options; /* the job's */
-    const output_plan *plan;        /* the job's */
+    const compile_options *options; /* the variant's */
+    const output_plan *plan;        /* the variant's */
     const char *name;               /* for messages: the first input */
     unit_progress *progress;
 
     /* These are settled before the first stage. */
     clp_list build;            /* clBuildProgram's options, with -cl-std always among them */
-    clp_list common;           /* those of them that are the command's, and not the variant's */
+    clp_list common;           /* the same without the variant's macros */
+    clp_list of_command;       /* the same without any of the variant's options */
     clp_list arches;           /* the values of --arch that the unit compiles for */
     clp_list profile;          /* what the code may assume: see stages/profile.h */
     bool input_names_language; /* see stages/written_input.h */
@@ -75,8 +76,6 @@ const char *unit_level(const code_options *o, bool is_fallback);
 bool unit_has_level(const unit *u, const char *level);
 /* The language, as the value of -cl-std: "CL1.2" or "CLC++", say. */
 const char *unit_standard(const unit *u);
-/* The text of the unit's --variant, or "". */
-const char *unit_variant(const unit *u);
 /* Whether -w has turned warnings off. */
 bool unit_is_quiet(const unit *u);
 

@@ -4,6 +4,7 @@
 #include "cc/stages/late.h"
 #include "cc/stages/macros.h"
 #include "cc/stages/stages.h"
+#include "common/fingerprint.h"
 #include "forms/sniff.h"
 #include "source/build_options.h"
 
@@ -28,6 +29,11 @@ static const char *keep_list(unit *u, clp_list *list, void (*format)(const clp_l
 static void join_with_spaces(const clp_list *words, clp_buf *out)
 {
     clp_list_join(words, " ", out);
+}
+
+static void join_as_lines(const clp_list *lines, clp_buf *out)
+{
+    clp_list_join(lines, "\n", out);
 }
 
 /* The level and the flags that the code was made with. A fallback has ignored the flags. */
@@ -83,10 +89,72 @@ static clp_list needs_of(const unit *u, const clp_image *image, const clp_list *
     return needs;
 }
 
+/* A vendor's form says by its needs which GPUs it is for. */
+static const char *keep_meant_for(unit *u, clp_form form)
+{
+    clp_list names = {0};
+    clp_list_extend(&names, &u->options->code.target.meant_for);
+    if (!CLP_FORMS[form]->arches)
+        clp_list_extend(&names, &u->request.variant->own_arches);
+    return keep_list(u, &names, join_as_lines);
+}
+
+static void add_inputs(unit *u, fingerprint *print)
+{
+    const job *j = u->request.job;
+    for (size_t i = 0; i < j->input_count; i++) {
+        clp_span content;
+        files_read_input(&u->files, j->inputs[i], &content); /* it has been read already */
+        bool is_source = files_is_source(u->options->language, j->inputs[i], content);
+        if (is_source)
+            files_read_text(&u->files, j->inputs[i], false, &content);
+        fingerprint_add_input(print, content, is_source);
+    }
+}
+
+static bool is_input(const job *j, const char *path)
+{
+    for (size_t i = 0; i < j->input_count; i++)
+        if (clp_equal(j->inputs[i], path))
+            return true;
+    return false;
+}
+
+static void add_headers(unit *u, fingerprint *print)
+{
+    const clp_list *paths = &u->files.dependencies;
+    for (size_t i = 0; i < paths->count; i++) {
+        clp_span text;
+        const char *path = paths->items[i];
+        if (!is_input(u->request.job, path) && files_read_text(&u->files, path, false, &text))
+            fingerprint_add_header(print, path, text);
+    }
+}
+
+static const char *keep_fingerprint(unit *u)
+{
+    fingerprint print = {0};
+    clp_buf record = {0};
+    add_inputs(u, &print);
+    add_headers(u, &print);
+    fingerprint_finish(&print, &record);
+    const char *kept = unit_keep(u, &record);
+    clp_buf_free(&record);
+    return kept;
+}
+
 static void record_how_it_was_made(unit *u, clp_image *image)
 {
+    const clp_bundle *earlier = &u->result->bundle;
     image->options = keep_options(u, image->form, &u->build);
-    image->common = keep_options(u, image->form, &u->common);
+    /* Source also serves loads that fit no variant, which must get none of a variant's options. */
+    const clp_list *common = image->form == CLP_SOURCE ? &u->of_command : &u->common;
+    image->common = keep_options(u, image->form, common);
+    image->meant_for = keep_meant_for(u, image->form);
+    if (earlier->count)
+        image->program = earlier->images[0].program;
+    else if (output_is_bundle(u->plan))
+        image->program = keep_fingerprint(u);
     macros_record(u, image);
     if (image->form != CLP_SOURCE)
         image->flags = keep_flags(u);

@@ -222,10 +222,11 @@ static const char *state_of(const clp_tested *tested)
     return tested->is_defined ? "defined" : "undefined";
 }
 
-/* Adds "NAME as STATE" for each macro that the image assumed. */
-static void add_assumed(const code_options *o, const clp_image *image, clp_list *assumed)
+void macros_add_assumed(const code_options *o, const clp_image *image, clp_list *assumed)
 {
     if (*image->asked) /* a real driver gave all its answers */
+        return;
+    if (clp_list_has(&o->source.build, "-w"))
         return;
     clp_list lines = {0};
     clp_buf text = {0};
@@ -242,21 +243,15 @@ static void add_assumed(const code_options *o, const clp_image *image, clp_list 
     clp_buf_free(&text);
 }
 
-void macros_warn_of_fixed(const code_options *o, const char *input, const clp_bundle *bundle)
+void macros_warn_of_fixed(const char *input, const clp_list *assumed)
 {
-    if (clp_bundle_has_source(bundle) || clp_list_has(&o->source.build, "-w"))
-        return;
-    clp_list assumed = {0};
     clp_buf text = {0};
-    for (size_t i = 0; i < bundle->count; i++)
-        add_assumed(o, &bundle->images[i], &assumed);
-    clp_list_join(&assumed, ", ", &text);
-    if (assumed.count)
+    clp_list_join(assumed, ", ", &text);
+    if (assumed->count)
         warn(
             "%s tests macros of the driver's, and a bundle with no source fixes them for every "
             "device: %s. For a device that differs, build with --device, or with --profile and its "
             "'clpipe devices --json'; or set each with -cl-ext=+NAME, -cl-std, -D or -U",
             input, text.data);
-    clp_list_free(&assumed);
     clp_buf_free(&text);
 }

@@ -21,8 +21,12 @@ void macros_join_objects(unit *u);
 bool macros_leave_language_open(const unit *u);
 /* Gives the image its records of macros and names. */
 void macros_record(unit *u, clp_image *image);
-/* In the parent, for a finished bundle. If it has no source to fall back on, this warns of the
- * macros whose answers were only assumed, and are now fixed for every device. */
-void macros_warn_of_fixed(const code_options *o, const char *input, const clp_bundle *bundle);
+
+/* These two run in the parent, for a finished bundle that has no source to fall back on. */
+
+/* Adds "NAME as STATE" for each macro whose answer the image only assumed. */
+void macros_add_assumed(const code_options *o, const clp_image *image, clp_list *assumed);
+/* Warns that those answers, if there are any, are now fixed for every device. */
+void macros_warn_of_fixed(const char *input, const clp_list *assumed);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cc/stages/stages.h"
 
+#include "cc/stages/llvm_options.h"
 #include "cc/stages/profile.h"
 #include "cc/stages/stats.h"
 #include "cc/stages/written_input.h"
@@ -275,20 +276,6 @@ static exit_status run_stages(unit *u, const stage *stages)
     return status;
 }
 
-static exit_status parse_variant(const char *text, clp_list *options)
-{
-    clp_buf error = {0};
-    exit_status status = STATUS_DONE;
-    if (!clp_options_parse(text, options, &error))
-        status = fail(STATUS_BAD_USAGE, "--variant=%s: %s", text, error.data);
-    for (size_t i = 0; !status && i < options->count; i++)
-        if (clp_option_find(options->items[i])->role != CLP_SETS_MACRO)
-            status = fail(STATUS_BAD_USAGE, "--variant=%s: a variant takes only -D and -U options",
-                          text);
-    clp_buf_free(&error);
-    return status;
-}
-
 /* The value of -cl-std where the options have none. */
 static const char *default_standard(const unit *u)
 {
@@ -299,19 +286,18 @@ static const char *default_standard(const unit *u)
 }
 
 /* The command's options override the defaults, and the variant's override the command's. */
-static exit_status set_build_options(unit *u, const written_wishes *wishes)
+static void set_build_options(unit *u, const written_wishes *wishes)
 {
-    clp_list defaults = {0}, of_variant = {0};
-    exit_status status = parse_variant(unit_variant(u), &of_variant);
+    const variant *v = u->request.variant;
+    clp_list defaults = {0};
     clp_list_extend(&defaults, &wishes->options);
     u->input_names_language = clp_list_value(&defaults, "-cl-std=") != NULL;
     if (!u->input_names_language)
         clp_list_addf(&defaults, "-cl-std=%s", default_standard(u));
-    clp_options_merge(&defaults, &u->options->code.source.build, &u->common);
-    clp_options_merge(&u->common, &of_variant, &u->build);
+    clp_options_merge(&defaults, &u->request.job->options->code.source.build, &u->of_command);
+    clp_options_merge(&defaults, &v->other_build_options, &u->common);
+    clp_options_merge(&u->common, &v->macros, &u->build);
     clp_list_free(&defaults);
-    clp_list_free(&of_variant);
-    return status;
 }
 
 static bool has_ir_input(unit *u)
@@ -349,10 +335,10 @@ static exit_status settle_options(unit *u)
 {
     written_wishes wishes;
     exit_status status = written_wishes_of(u, &wishes);
-    if (!status)
-        status = set_build_options(u, &wishes);
-    if (!status)
+    if (!status) {
+        set_build_options(u, &wishes);
         set_target(u, &wishes);
+    }
     written_wishes_free(&wishes);
     return status;
 }
@@ -361,13 +347,15 @@ exit_status stages_run(const unit_request *request, unit_progress *progress, uni
 {
     const job *j = request->job;
     unit u = {.request = *request,
-              .options = j->options,
-              .plan = j->plan,
+              .options = &request->variant->options,
+              .plan = &request->variant->plan,
               .name = j->inputs[0],
               .progress = progress,
               .files = j->files,
               .result = result};
     exit_status status = check_stop(j->options->output.stop_after);
+    if (!status)
+        status = llvm_options_add(&j->options->code, &u.options->code);
     if (!status)
         status = settle_options(&u);
     if (status)

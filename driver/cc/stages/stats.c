@@ -129,7 +129,7 @@ static void add_object(unit *u, const counted_kernel *kernel)
     clp_buf_puts(&out, "{\"name\": ");
     seam_json_string(clp_buf_str(&kernel->name), ir_writer(&out));
     clp_buf_printf(&out, ", \"target\": \"%s\", \"variant\": ", u->request.target->name);
-    seam_json_string(unit_variant(u), ir_writer(&out));
+    seam_json_string(clp_buf_str(&u->request.variant->name), ir_writer(&out));
     put_counts("before", &kernel->before, &out);
     put_counts("after", &kernel->after, &out);
     put_architectures(&u->code, kernel, &out);

@@ -1,5 +1,6 @@
 #include "tune/search/space.h"
 
+#include "options/vary.h"
 #include "tune/search/find_facts.h"
 
 #include <stdlib.h>
@@ -64,19 +65,16 @@ static choice *add_choice(axis *a)
 
 static exit_status add_macro_axis(space *s, const char *text)
 {
-    int name_length = 0;
-    while (clp_is_identifier_char(text[name_length]))
-        name_length++;
-    clp_list values = {0};
-    if (name_length && text[name_length] == '=')
-        clp_list_split(&values, text + name_length + 1, ",");
-    if (!values.count)
-        return fail(STATUS_BAD_USAGE, "--vary=%s: expected NAME=VALUE,VALUE...", text);
-    axis *a = add_axis(s, MACROS_RANK, 0);
-    for (size_t i = 0; i < values.count; i++)
-        clp_list_addf(&add_choice(a)->pipeline, "-D%.*s=%s", name_length, text, values.items[i]);
-    clp_list_free(&values);
-    return STATUS_DONE;
+    varied_macro macro;
+    exit_status status = vary_parse(text, &macro);
+    axis *a = status ? NULL : add_axis(s, MACROS_RANK, 0);
+    for (size_t i = 0; a && i < macro.options.count; i++) {
+        choice *value = add_choice(a);
+        if (*macro.options.items[i])
+            clp_list_add(&value->pipeline, macro.options.items[i]);
+    }
+    clp_list_free(&macro.options);
+    return status;
 }
 
 exit_status space_add_macros(space *s, const clp_list *vary)
