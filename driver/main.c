@@ -23,6 +23,8 @@ static const command COMMANDS[] = {
      "  clpipe kernel.cl -o kernel.bc                  SPIR, for drivers without SPIR-V\n"
      "  clpipe kernel.cl -o kernel.opt.cl              the optimised program, as OpenCL C\n"
      "  clpipe a.cl b.cl --strip -o app.clb            one bundle for every driver\n"
+     "  clpipe k.cl --vary=TILE=8,16 -o k.clb          a build for each value of a macro\n"
+     "  clpipe a.clb b.clb -o all.clb                  merges bundles of one program\n"
      "  clpipe --out-dir=out -j4 *.cl                  many programs at once\n"
      "  clpipe --passes='sroa,gvn' kernel.cl -o k.ll   your own pipeline, as text\n",
      COMPILE_GROUPS, command_compile},

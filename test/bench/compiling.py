@@ -69,6 +69,24 @@ def variants() -> None:
     row("blowfish.cl", span(one), span(two), f"{one / two:.2f}x")
 
 
+def matrix() -> None:
+    """The parts are what Make would run: a command for each variant, on one core as the whole."""
+    heading("320 variants of one program", "work", "parts", "one command", "ratio", "merging")
+    axes = {"TILE": [4, 8, 16, 32], "SEED": list(range(80))}
+    source = Path("matrix.cl")
+    source.write_text((ROOT / "kernels/matmul.cl").read_text()
+                      + "kernel void seed(global int *p) { *p = SEED; }\n")
+    common: list[Word] = [CLPIPE, "--strict", "--strip", "-j1", source]
+    whole = [*common, *(f"--vary={name}={','.join(map(str, values))}"
+                        for name, values in axes.items()), "-o", "whole.clb"]
+    names = {f"{tile}-{seed}.clb": f"--variant=-DTILE={tile} -DSEED={seed}"
+             for tile in axes["TILE"] for seed in axes["SEED"]}
+    parts = [[*common, option, "-o", name] for name, option in names.items()]
+    apart, together, merging = medians(3, lambda: wall(*parts), lambda: wall(whole),
+                                       lambda: wall([CLPIPE, *names, "-o", "merged.clb"]))
+    row("matmul.cl", span(apart), span(together), f"{together / apart:.2f}x", span(merging))
+
+
 def copies_of_matmul(count: int) -> Path:
     text = (ROOT / "kernels/matmul.cl").read_text()
     source = Path(f"many{count}.cl")

@@ -17,6 +17,7 @@ import specialising
 import writing
 
 BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.variants,
+              compiling.matrix,
               options.defines, running.unrolling, running.speed,
               running.opencl_c_unrolling, running.opencl_c_speed,
               writing.forms, writing.form_growth,

@@ -190,3 +190,8 @@ ptx_needs() {
 amd_needs() {
     needs_mend "$1" AMD "${@:3}" $rocm --arch="$2" --emit=hsaco -S
 }
+
+# stores VALUE FILE OPTION...: the kernel k, with those options, writes that int to its one buffer.
+stores() {
+    says " $1 (1 int" clpipe run "${@:2}" k --global=1 out:int:1
+}
