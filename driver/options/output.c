@@ -356,11 +356,27 @@ void output_path(const compile_options *o, const output_plan *plan, const char *
     clp_buf_printf(path, "%.*s%s", (int)stem.size, stem.data, plan->ending);
 }
 
+/* One variant or part that lacks --strip is enough to ship the source of them all. */
+static void warn_of_half_stripped(const clp_bundle *bundle, const char *path)
+{
+    bool has_stripped = false, has_unstripped = false;
+    for (size_t i = 0; i < bundle->count; i++) {
+        const clp_image *image = &bundle->images[i];
+        if (clp_has_word(image->flags, "--strip"))
+            has_stripped = true;
+        else if (image->form != CLP_SOURCE)
+            has_unstripped = true;
+    }
+    if (has_stripped && has_unstripped && clp_bundle_has_source(bundle))
+        warn("%s holds the source, since only some of its variants or parts have --strip", path);
+}
+
 exit_status output_hold_bundle(const compile_options *o, const output_plan *plan,
                                const clp_bundle *bundle, const char *path)
 {
     clp_buf bytes = {0}, text = {0};
     exit_status status = STATUS_DONE;
+    warn_of_half_stripped(bundle, path);
     clp_bundle_write(bundle, &bytes);
     if (plan->wrap == WRAP_BUNDLE) {
         hold_output(path, clp_buf_span(&bytes));
