@@ -24,21 +24,17 @@ static clp_span without_spaces(clp_span text)
     return text;
 }
 
-/* An empty value counts only as the first, so that a stray comma at the end adds no variant. */
 static void add_values(varied_macro *macro, const char *values)
 {
     clp_buf option = {0};
-    while (*values) {
+    while (values) {
         clp_span typed = next_value(values), value = without_spaces(typed);
         clp_buf_truncate(&option, 0);
         if (value.size)
             clp_buf_printf(&option, "-D%.*s=%.*s", (int)macro->name.size, macro->name.data,
                            (int)value.size, value.data);
-        if (value.size || !macro->options.count)
-            clp_list_add_once(&macro->options, clp_buf_str(&option));
-        values += typed.size;
-        if (*values)
-            values++;
+        clp_list_add_once(&macro->options, clp_buf_str(&option));
+        values = clp_after(values + typed.size, ",");
     }
     clp_buf_free(&option);
 }
@@ -52,7 +48,7 @@ exit_status vary_parse(const char *text, varied_macro *macro)
     if (values && macro->name.size && !isdigit((unsigned char)*text))
         add_values(macro, values);
     size_t count = macro->options.count;
-    if (!count || !*macro->options.items[count - 1])
+    if (!count || (count == 1 && !*macro->options.items[0]))
         return fail(STATUS_BAD_USAGE, "--vary=%s: expected NAME=VALUE,VALUE...", text);
     return STATUS_DONE;
 }

@@ -7,8 +7,8 @@
 
 typedef struct {
     clp_span name; /* borrowed from the text */
-    /* The option -DNAME=VALUE for each value, with none twice. The first may be "", which leaves
-     * the macro undefined. */
+    /* The option -DNAME=VALUE for each value, with none twice. An empty value gives "", which
+     * leaves the macro undefined. */
     clp_list options;
 } varied_macro;
 
