@@ -2,14 +2,16 @@ cmake_minimum_required(VERSION 3.21)
 project(clpipe VERSION 0.2.0 DESCRIPTION "An offline OpenCL compiler and loader" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
+string(COMPARE EQUAL "${CMAKE_SYSTEM_NAME}" Linux runs_tools) # the command, the compiler and the layer
 set(builds_all ${is_top_level})
-if(WIN32)
+if(NOT runs_tools)
   set(builds_all OFF)
 endif()
 option(CLPIPE_COMMAND "Build the clpipe command" ${builds_all})
 option(CLPIPE_COMPILER "Build clpipe-cc, the only part that needs LLVM" ${builds_all})
-if(WIN32 AND (CLPIPE_COMMAND OR CLPIPE_COMPILER))
-  message(FATAL_ERROR "Only the library runs on Windows; turn CLPIPE_COMMAND and CLPIPE_COMPILER off")
+if(NOT runs_tools AND (CLPIPE_COMMAND OR CLPIPE_COMPILER))
+  message(FATAL_ERROR
+    "Only the library is for ${CMAKE_SYSTEM_NAME}; turn CLPIPE_COMMAND and CLPIPE_COMPILER off")
 endif()
 option(CLPIPE_TESTS "Build the tests, and check assertions" OFF)
 set(CLPIPE_SANITIZE "" CACHE STRING
@@ -44,7 +46,7 @@ elseif(CLPIPE_SANITIZE STREQUAL thread)
 elseif(CLPIPE_SANITIZE)
   message(FATAL_ERROR "CLPIPE_SANITIZE is address or thread")
 endif()
-add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS
+add_compile_definitions(CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS
                         CL_USE_DEPRECATED_OPENCL_1_1_APIS
                         CL_USE_DEPRECATED_OPENCL_1_2_APIS CL_USE_DEPRECATED_OPENCL_2_2_APIS
                         CLPIPE_VERSION="${PROJECT_VERSION}"
@@ -61,6 +63,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CLPIPE_LIB})
 
 include(cmake/AddKernels.cmake)
 add_subdirectory(runtime)
+add_compile_definitions(_GNU_SOURCE) # for all but runtime/, which keeps to POSIX
 if(CLPIPE_COMMAND OR CLPIPE_COMPILER)
   add_subdirectory(driver)
 endif()
@@ -77,6 +80,8 @@ if(CLPIPE_TESTS)
   enable_testing()
   if(WIN32)
     add_subdirectory(test/windows)
+  elseif(CMAKE_CROSSCOMPILING)
+    add_subdirectory(test/systems)
   else()
     add_subdirectory(test)
   endif()

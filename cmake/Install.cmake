@@ -25,9 +25,12 @@ if(NOT WIN32) # Debian's folder for every version of Python, from which the pack
     COMPONENT python PATTERN __pycache__ EXCLUDE)
 endif()
 
-set(system_flags "-pthread -ldl")
+set(opencl_flags -lOpenCL)
+set(system_flags "-pthread -ldl -lm")
 if(WIN32)
   set(system_flags -ladvapi32)
+elseif(APPLE)
+  set(opencl_flags "-framework OpenCL")
 endif()
 configure_file(cmake/clpipe.pc.in clpipe.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/clpipe.pc DESTINATION ${CLPIPE_LIB}/pkgconfig COMPONENT runtime)

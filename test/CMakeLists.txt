@@ -66,7 +66,7 @@ foreach(name bundle entry includes launches)
   endif()
 endforeach()
 
-foreach(name bitcode bundle build_options flatten literal map system text)
+foreach(name bitcode bundle build_options flatten literal map posix system text)
   add_executable(test_${name} unit/${name}.c)
   target_link_libraries(test_${name} PRIVATE clpipe_base PkgConfig::cmocka)
   target_compile_definitions(test_${name} PRIVATE TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")

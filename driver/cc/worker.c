@@ -37,7 +37,7 @@ void worker_start(unit_task *task, clp_child *child)
                                  .time_limit = (double)o->job.time_limit,
                                  .memory_limit = o->job.memory_limit,
                                  .captures_errors = true};
-    int error = clp_child_start(&request, child);
+    int error = clp_child_fork(&request, child);
     if (error)
         task->status = fail(STATUS_BAD_INPUT, "cannot start a job: %s", strerror(error));
 }

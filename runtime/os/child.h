@@ -6,8 +6,8 @@
  * work.
  * - An answerer: a fork that stays, and answers each question of clp_child_ask until it is freed.
  *
- * Only the command and the compiler may start the last two. The library must not fork an
- * application that way. Functions that return int give 0 or an errno value. */
+ * Only the command and the compiler can start the last two, which are in tools/. The library must
+ * not fork an application that way. Functions that return int give 0 or an errno value. */
 #ifndef CLP_CHILD_H
 #define CLP_CHILD_H
 
@@ -19,7 +19,8 @@
 typedef struct {
     /* A program. It is looked for on PATH unless its name has a slash, and run with no shell. */
     char *const *argv;
-    /* Whether the program is killed when the thread that started it ends. A fork always is. */
+    /* Whether the program is killed when the thread that started it ends, if the system can do
+     * that. A fork always is. */
     bool ends_with_parent;
 
     /* A function, which returns the exit status. What it writes to `shared` reaches the parent even
@@ -59,13 +60,15 @@ typedef struct {
     struct clp_child_handles *handles;
 } clp_child;
 
-/* After a failure, the child is idle. */
+/* The first starts a program, and the second a function or an answerer. After a failure, the child
+ * is idle. */
 int clp_child_start(const clp_child_request *request, clp_child *child);
+int clp_child_fork(const clp_child_request *request, clp_child *child);
 /* Waits until one of the running children ends or passes its time limit, and points `*ended` at it.
  * A program must be the only running child among them. EINTR when a caught signal came first. */
 int clp_child_wait(clp_child *children, size_t count, clp_child **ended);
-/* Starts a child and waits for it, or gives EINTR once clp_os_is_interrupted. The caller frees the
- * child whatever the result. */
+/* Starts a program and waits for it, or gives EINTR once clp_os_is_interrupted. The caller frees
+ * the child whatever the result. */
 int clp_child_run(const clp_child_request *request, clp_child *child);
 /* Asks an answerer, and appends its answer. If the child ends first, or takes more than
  * `time_limit` seconds and is killed, the result is still 0, and the child's state tells. EINTR

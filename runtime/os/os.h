@@ -1,6 +1,10 @@
 /* The boundary to the operating system, together with child.h and signals.h. No code outside os/
- * includes a header of the system. posix/ implements all of it. windows/ implements only the part
- * that the library uses, since neither the command nor the compiler runs there.
+ * includes a header of the system. These folders implement it:
+ *
+ * - posix/ keeps to POSIX.1-2008, and gets the rest from one file in system/.
+ * - windows/ has only the part that the library uses.
+ * - tools/ has what the command, the compiler and the layer need besides. They run only on Linux,
+ *   and the library does not hold this folder.
  *
  * Functions that return int give 0 or an errno value. */
 #ifndef CLP_OS_H
@@ -96,9 +100,6 @@ typedef enum {
     CLP_STANDARD_ERROR,
     CLP_RESULT_STREAM, /* only in a program that was started with `captures_result` */
 } clp_stream;
-/* Paths of two streams, for programs and functions that take only the name of a file. */
-#define CLP_STANDARD_INPUT_PATH "/proc/self/fd/0"
-#define CLP_RESULT_STREAM_PATH "/proc/self/fd/3"
 bool clp_os_is_terminal(clp_stream stream);
 int clp_os_read_input(size_t limit, clp_buf *out);
 /* Makes standard input give these bytes, here and in any program that this one starts. */
@@ -107,9 +108,6 @@ int clp_os_write_stream(clp_stream stream, clp_span data);
 
 /* Text. */
 
-/* Appends `text` as UTF-8. `encoding` is "UTF-16LE", "UTF-16BE", "UTF-32LE" or "UTF-32BE". If the
- * text is not valid in it, this fails and appends nothing. */
-int clp_os_decode(const char *encoding, clp_span text, clp_buf *out);
 bool clp_os_equal_ignoring_case(const char *a, const char *b);
 
 /* The environment. */
@@ -140,12 +138,20 @@ double clp_os_date(void);
 
 /* The zero value is unlocked. It needs no freeing. */
 typedef struct {
-    uint64_t storage[8];
+    uint64_t storage[9];
 } clp_mutex;
 void clp_os_lock(clp_mutex *mutex);
 bool clp_os_try_lock(clp_mutex *mutex);
 void clp_os_unlock(clp_mutex *mutex);
 
+/* A buffer of the calling thread that is freed when the thread ends, or NULL. */
+clp_buf *clp_os_thread_buffer(void);
+
+/* Only for the command, the compiler and the layer. */
+
+/* Paths of two streams, for programs and functions that take only the name of a file. */
+#define CLP_STANDARD_INPUT_PATH "/proc/self/fd/0"
+#define CLP_RESULT_STREAM_PATH "/proc/self/fd/3"
 /* Has `handler` called when the main thread exits, while drivers still work. Only a call on the
  * main thread can arrange that. Returns whether it is arranged, by this call or an earlier one.
  * There is one handler for the process, and calls must not overlap. */
@@ -157,7 +163,5 @@ void *clp_os_next_symbol(const char *library, const char *name);
  * result identifies the library: it is the same for all of its addresses, and NULL only for NULL.
  */
 const void *clp_os_keep_library(const void *address);
-/* A buffer of the calling thread that is freed when the thread ends, or NULL. */
-clp_buf *clp_os_thread_buffer(void);
 
 #endif

@@ -70,24 +70,10 @@ TEST(a_path_may_be_long)
     clp_buf_free(&path);
 }
 
-TEST(text_is_decoded_or_refused)
-{
-    clp_buf out = {0};
-    assert_int_equal(clp_os_decode("UTF-32BE", (clp_span){"\0\1\xf6\0", 4}, &out), 0);
-    assert_int_equal(clp_os_decode("UTF-16LE", (clp_span){"\x3d\xd8\0\xde", 4}, &out), 0);
-    assert_int_equal(clp_os_decode("UTF-16BE", (clp_span){"\0\xe9", 2}, &out), 0);
-    assert_true(clp_os_decode("UTF-32LE", (clp_span){"\0\0\x11\0", 4}, &out));
-    assert_true(clp_os_decode("UTF-16LE", (clp_span){"\x3d\xd8 \0", 4}, &out));
-    assert_true(clp_os_decode("UTF-16BE", (clp_span){"\0a\0", 3}, &out));
-    assert_string_equal(out.data, u8"\U0001f600\U0001f600\u00e9");
-    clp_buf_free(&out);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_file_is_replaced_listed_and_removed),
                                        cmocka_unit_test(a_file_has_one_holder_at_a_time),
-                                       cmocka_unit_test(a_path_may_be_long),
-                                       cmocka_unit_test(text_is_decoded_or_refused)};
+                                       cmocka_unit_test(a_path_may_be_long)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

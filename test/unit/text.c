@@ -40,7 +40,25 @@ TEST(half_a_surrogate_pair_is_not_text)
 {
     clp_buf out = {0};
     assert_false(clp_clean_text((clp_span){"\xfe\xff\xd8\x3d\0x", 6}, &out));
+    assert_false(clp_clean_text((clp_span){"\xfe\xff\xd8\x3d", 4}, &out));
+    assert_false(clp_clean_text((clp_span){"\xfe\xff\xde\x01", 4}, &out));
     clp_buf_free(&out);
+}
+
+TEST(utf32_has_no_surrogates_and_ends_with_unicode)
+{
+    clp_buf out = {0};
+    assert_false(clp_clean_text((clp_span){"\0\0\xfe\xff\0\0\xd8\x3d\0\0\xde\x01", 12}, &out));
+    assert_false(clp_clean_text((clp_span){"\xff\xfe\0\0\0\0\x11\0", 8}, &out));
+    clp_buf_free(&out);
+}
+
+TEST(each_length_of_utf8_is_written_to_its_limits)
+{
+    CLEANS("\xfe\xff\0\x7f\0\x80\x07\xff\x08\0", "\x7f\xc2\x80\xdf\xbf\xe0\xa0\x80");
+    CLEANS("\xfe\xff\xd7\xff\xe0\0\xff\xff", "\xed\x9f\xbf\xee\x80\x80\xef\xbf\xbf");
+    CLEANS("\xff\xfe\0\xd8\0\xdc\xff\xdb\xff\xdf", "\xf0\x90\x80\x80\xf4\x8f\xbf\xbf");
+    CLEANS("\0\0\xfe\xff\0\1\0\0\0\x10\xff\xff", "\xf0\x90\x80\x80\xf4\x8f\xbf\xbf");
 }
 
 TEST(literals_keep_their_bytes)
@@ -66,11 +84,14 @@ TEST(words_survive_a_round_trip)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(encodings_become_utf8),
-                                       cmocka_unit_test(bytes_with_no_mark_pass_through),
-                                       cmocka_unit_test(wide_text_with_no_mark_is_refused),
-                                       cmocka_unit_test(half_a_surrogate_pair_is_not_text),
-                                       cmocka_unit_test(literals_keep_their_bytes),
-                                       cmocka_unit_test(words_survive_a_round_trip)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(encodings_become_utf8),
+        cmocka_unit_test(bytes_with_no_mark_pass_through),
+        cmocka_unit_test(wide_text_with_no_mark_is_refused),
+        cmocka_unit_test(half_a_surrogate_pair_is_not_text),
+        cmocka_unit_test(utf32_has_no_surrogates_and_ends_with_unicode),
+        cmocka_unit_test(each_length_of_utf8_is_written_to_its_limits),
+        cmocka_unit_test(literals_keep_their_bytes),
+        cmocka_unit_test(words_survive_a_round_trip)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

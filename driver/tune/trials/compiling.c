@@ -71,7 +71,7 @@ static int start_child(compile_task task, clp_child *child)
 {
     clp_child_request request = {
         .function = compile_in_child, .user = &task, .shared_size = sizeof(double)};
-    return clp_child_start(&request, child);
+    return clp_child_fork(&request, child);
 }
 
 static void take_result(clp_child *child, candidate *c)

@@ -64,7 +64,7 @@ bool runner_start(experiment *e, clp_buf *why)
     clp_child_request request = {
         .answer = runner_answer, .user = e, .discards_output = true, .captures_errors = true};
     clp_child_prepare();
-    int error = clp_child_start(&request, &e->runner);
+    int error = clp_child_fork(&request, &e->runner);
     if (error)
         return clp_fail(why, "cannot start a process for the trials: %s", strerror(error));
     answer_head head;

@@ -1,9 +1,10 @@
 /* The library links the ICD loader for the functions of OpenCL 1.2, and looks later ones up. Even a
  * weak reference to one of those would ask for its symbol version, and a program with that does not
- * start on a loader that lacks it. */
+ * start on a loader that lacks it. Apple's framework stands for the loader on macOS, and has none
+ * of them. */
 #include "api/loader.h"
+#include "os/system/system.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 
 #define LINK(name) .name = (name),
@@ -12,7 +13,7 @@ const cl_icd_dispatch *clp_cl = &table;
 
 static void look_up_later_functions(void)
 {
-#define LOOK_UP(name) *(void **)&table.name = dlsym(RTLD_DEFAULT, #name);
+#define LOOK_UP(name) *(void **)&table.name = clp_system_function(#name);
     CLP_LATER_LOADER_FUNCTIONS(LOOK_UP)
 }
 

@@ -6,7 +6,17 @@
 #ifndef CLPIPE_CLPIPE_H
 #define CLPIPE_CLPIPE_H
 
+/* macOS has OpenCL's headers under another name. Where both kinds are there, include the one that
+ * you use before this. */
+#ifndef CL_SUCCESS
+#ifndef __APPLE__
 #include <CL/cl.h>
+#elif __has_include(<CL/cl.h>)
+#include <CL/cl.h>
+#else
+#include <OpenCL/opencl.h>
+#endif
+#endif
 #include <stddef.h>
 
 #if defined(_WIN32) && defined(CLPIPE_BUILDING_DLL)

@@ -1,5 +1,5 @@
-/* A child's life after child_start.c has started it: waiting for it, asking it, killing it, and
- * collecting how it ended and what it wrote.
+/* A child's life after its start: waiting for it, killing it, and collecting how it ended and what
+ * it wrote.
  *
  * Waiting for any child, as wait does, would take the children of other code too. So the parent
  * polls the lifelines of its forks, and calls waitpid only for a child whose lifeline has closed. A
@@ -8,11 +8,9 @@
 
 #include "os/posix/child_handles.h"
 #include "os/posix/files.h"
-#include "os/posix/messages.h"
 
 #include <errno.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +45,7 @@ static int reap(clp_child *child)
     return 0;
 }
 
-static void kill_and_reap(clp_child *child)
+void clp_posix_kill_child(clp_child *child)
 {
     clp_child_signal(child, SIGKILL);
     while (reap(child) == EINTR)
@@ -70,8 +68,7 @@ static int read_stream(clp_child *child, int stream, size_t limit, clp_buf *out)
     return error;
 }
 
-/* Fills the child's buffers with what it wrote to its captured streams. */
-static int read_streams(clp_child *child)
+int clp_posix_read_child(clp_child *child)
 {
     int error = read_stream(child, CHILD_OUTPUT, CLP_MAX_FILE_SIZE, &child->output);
     if (!error)
@@ -156,30 +153,14 @@ int clp_child_wait(clp_child *children, size_t count, clp_child **ended)
     }
     CLP_ASSERT(*ended && (*ended)->state == CLP_CHILD_RUNNING);
     if (is_overdue) {
-        kill_and_reap(*ended);
+        clp_posix_kill_child(*ended);
         (*ended)->state = CLP_CHILD_TIMED_OUT;
     } else {
         error = reap(*ended);
         if (error)
             return error;
     }
-    return read_streams(*ended);
-}
-
-int clp_child_ask(clp_child *child, clp_span question, double time_limit, clp_buf *answer)
-{
-    int lifeline = child->handles->files[CHILD_LIFELINE];
-    CLP_ASSERT(lifeline >= 0);
-    int error = clp_posix_send(lifeline, question);
-    if (!error)
-        error = clp_posix_receive(lifeline, clp_os_seconds() + time_limit, answer);
-    if (!error || error == EINTR)
-        return error;
-    /* The child has ended, or has failed to answer. Its state will tell the caller which. */
-    kill_and_reap(child);
-    if (error == ETIMEDOUT)
-        child->state = CLP_CHILD_TIMED_OUT;
-    return read_streams(child);
+    return clp_posix_read_child(*ended);
 }
 
 void clp_child_signal(const clp_child *child, int signal)
@@ -210,7 +191,7 @@ bool clp_child_was_stopped(const clp_child *child, clp_buf *cause)
 void clp_child_free(clp_child *child)
 {
     if (child->state == CLP_CHILD_RUNNING)
-        kill_and_reap(child);
+        clp_posix_kill_child(child);
     child_handles *handles = child->handles;
     if (handles) {
         for (size_t i = 0; i < CHILD_FILE_COUNT; i++)
@@ -224,12 +205,4 @@ void clp_child_free(clp_child *child)
     clp_buf_free(&child->errors);
     clp_buf_free(&child->result);
     *child = (clp_child){0};
-}
-
-size_t clp_os_cores(void)
-{
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
-        return 1;
-    return (size_t)CPU_COUNT(&cores);
 }

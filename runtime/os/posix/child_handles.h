@@ -1,6 +1,7 @@
-/* What child_start.c, which starts a child, leaves for child.c, which waits for its end.
+/* What the files that deal with children share: child_start.c and tools/forks.c start them, and
+ * child.c waits for their ends.
  *
- * The child's captured streams are files in memory, which the parent reads when the child has
+ * The child's captured streams are files with no name, which the parent reads when the child has
  * ended. Unlike pipes, they can neither fill up nor raise SIGPIPE. */
 #ifndef CLP_POSIX_CHILD_HANDLES_H
 #define CLP_POSIX_CHILD_HANDLES_H
@@ -24,5 +25,13 @@ typedef struct clp_child_handles {
      * returned and the result is written. That tells a return from a call of exit. */
     size_t shared_size;
 } child_handles;
+
+/* Gives the child its handles, with the files for its streams. After a failure, the child holds
+ * what was made so far, for clp_child_free. */
+int clp_posix_open_child(const clp_child_request *request, clp_child *child);
+/* Kills a running child and waits for it, which sets its state and code. */
+void clp_posix_kill_child(clp_child *child);
+/* Fills the buffers of a child that has ended with what it wrote to its captured streams. */
+int clp_posix_read_child(clp_child *child);
 
 #endif

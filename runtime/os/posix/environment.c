@@ -1,16 +1,16 @@
 /* The environment variables and the clocks of os/os.h, on POSIX. */
 #include "os/os.h"
+#include "os/system/system.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
-/* secure_getenv gives nothing in a set-user-ID application, which must not trust its caller. */
+/* A set-user-ID application gets nothing, since it must not trust its caller. */
 const char *clp_os_env(const char *name)
 {
-    const char *value = secure_getenv(name);
+    const char *value = clp_system_is_privileged() ? NULL : getenv(name);
     return value && *value ? value : NULL;
 }
 
@@ -33,7 +33,7 @@ void clp_os_cache_folder(const char *name, clp_buf *path)
     if (xdg && *xdg == '/') /* XDG's specification says to ignore a relative path */
         clp_buf_printf(path, "%s/%s", xdg, name);
     else if (home)
-        clp_buf_printf(path, "%s/.cache/%s", home, name);
+        clp_buf_printf(path, "%s/%s/%s", home, CLP_SYSTEM_CACHES, name);
 }
 
 int clp_os_set_env(const char *name, const char *value)
@@ -44,7 +44,8 @@ int clp_os_set_env(const char *name, const char *value)
 char *const *clp_os_environment(void)
 {
     static char *const none[] = {NULL};
-    return environ ? environ : none;
+    char **variables = clp_system_environment();
+    return variables ? variables : none;
 }
 
 static double read_clock(clockid_t clock)
@@ -61,9 +62,8 @@ double clp_os_seconds(void)
 
 void clp_os_sleep(double seconds)
 {
-    enum { BILLION = 1000000000 };
-    long nanoseconds = (long)(seconds * BILLION);
-    struct timespec span = {.tv_sec = nanoseconds / BILLION, .tv_nsec = nanoseconds % BILLION};
+    struct timespec span = {.tv_sec = (time_t)seconds};
+    span.tv_nsec = (long)((seconds - (double)span.tv_sec) * 1e9);
     nanosleep(&span, NULL);
 }
 
@@ -71,5 +71,3 @@ double clp_os_date(void)
 {
     return read_clock(CLOCK_REALTIME);
 }
-
-const char CLP_OS_FOREIGN_MACROS[] = "_WIN32 _WIN64 _MSC_VER __MINGW32__ __CYGWIN__ __APPLE__";

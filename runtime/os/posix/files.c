@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "os/paths.h"
+#include "os/system/system.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -13,7 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -29,11 +29,12 @@ static int status_of(int result)
 
 static clp_file_info info_of(const struct stat *st)
 {
+    struct timespec modified = clp_system_modified(st);
     return (clp_file_info){
         .size = (uint64_t)st->st_size,
         .device = st->st_dev,
         .inode = st->st_ino,
-        .modified = (double)st->st_mtim.tv_sec + (double)st->st_mtim.tv_nsec * 1e-9,
+        .modified = (double)modified.tv_sec + (double)modified.tv_nsec * 1e-9,
         .is_file = S_ISREG(st->st_mode),
         .is_folder = S_ISDIR(st->st_mode),
         .is_public = (st->st_mode & S_IWOTH) != 0,
@@ -318,10 +319,11 @@ int clp_os_read_input(size_t limit, clp_buf *out)
 
 int clp_os_replace_input(clp_span data)
 {
-    int fd = memfd_create("input", MFD_CLOEXEC);
-    if (fd < 0)
-        return errno;
-    int error = clp_posix_write(fd, data);
+    int fd;
+    int error = clp_system_open_nameless(&fd);
+    if (error)
+        return error;
+    error = clp_posix_write(fd, data);
     if (!error && (lseek(fd, 0, SEEK_SET) < 0 || dup2(fd, STDIN_FILENO) < 0))
         error = errno;
     close(fd);

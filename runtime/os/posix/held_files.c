@@ -1,10 +1,10 @@
-/* Files that have one holder at a time (clp_held_file in os/os.h), on POSIX. The holder has an
- * exclusive flock. Unlike the locks of fcntl, that also keeps apart the threads of one process. */
+/* Files that have one holder at a time (clp_held_file in os/os.h), on POSIX. The holder has the
+ * system's lock of the file. */
 #include "os/posix/files.h"
+#include "os/system/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 int clp_os_hold(const char *path, clp_held_file *file)
@@ -12,10 +12,10 @@ int clp_os_hold(const char *path, clp_held_file *file)
     int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
     if (fd < 0)
         return errno;
-    if (flock(fd, LOCK_EX | LOCK_NB) != 0) {
-        int error = errno == EWOULDBLOCK ? EBUSY : errno;
+    int error = clp_system_lock_file(fd);
+    if (error) {
         close(fd);
-        return error;
+        return error == EWOULDBLOCK ? EBUSY : error;
     }
     file->handle = fd;
     return 0;
@@ -35,6 +35,6 @@ bool clp_os_write_held(clp_held_file file, const void *data, size_t size)
 /* Closing alone would leave the lock with a child that another thread has forked meanwhile. */
 void clp_os_let_go(clp_held_file file)
 {
-    flock((int)file.handle, LOCK_UN);
+    clp_system_unlock_file((int)file.handle);
     close((int)file.handle);
 }

@@ -1,28 +1,44 @@
-/* The part of os/os.h that is about threads, on POSIX: locks, each thread's own buffer, and the
- * handler for the main thread's exit. */
+/* The part of os/os.h that is about threads, on POSIX: locks, and each thread's own buffer. */
 #include "os/os.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-/* On Linux, PTHREAD_MUTEX_INITIALIZER is all zeros. */
-_Static_assert(sizeof(pthread_mutex_t) <= sizeof(clp_mutex), "a clp_mutex holds the system's");
+/* What a clp_mutex holds. Zeros are not a valid pthread_mutex_t on every system, and on macOS they
+ * are not. So each is made ready at its first use. */
+typedef struct {
+    pthread_mutex_t mutex;
+    _Atomic bool is_ready;
+} lazy_mutex;
+_Static_assert(sizeof(lazy_mutex) <= sizeof(clp_mutex), "a clp_mutex holds the system's");
+
+static pthread_mutex_t *made_ready(clp_mutex *mutex)
+{
+    static pthread_mutex_t first_uses = PTHREAD_MUTEX_INITIALIZER;
+    lazy_mutex *lazy = (void *)mutex;
+    if (!lazy->is_ready) {
+        pthread_mutex_lock(&first_uses);
+        if (!lazy->is_ready)
+            pthread_mutex_init(&lazy->mutex, NULL);
+        lazy->is_ready = true;
+        pthread_mutex_unlock(&first_uses);
+    }
+    return &lazy->mutex;
+}
 
 void clp_os_lock(clp_mutex *mutex)
 {
-    pthread_mutex_lock((void *)mutex);
+    pthread_mutex_lock(made_ready(mutex));
 }
 
 bool clp_os_try_lock(clp_mutex *mutex)
 {
-    return pthread_mutex_trylock((void *)mutex) == 0;
+    return pthread_mutex_trylock(made_ready(mutex)) == 0;
 }
 
 void clp_os_unlock(clp_mutex *mutex)
 {
-    pthread_mutex_unlock((void *)mutex);
+    pthread_mutex_unlock(made_ready(mutex));
 }
 
 static pthread_key_t thread_key;
@@ -67,34 +83,4 @@ clp_buf *clp_os_thread_buffer(void)
         return NULL;
     }
     return buffer;
-}
-
-static void (*exit_handler)(void);
-/* The process that registered the handler. Its forks inherit that, and must not run the handler. */
-static pid_t exit_handler_owner;
-
-static void call_exit_handler(void *unused)
-{
-    (void)unused;
-    if (getpid() == exit_handler_owner)
-        exit_handler();
-}
-
-/* An atexit handler would be too late, since a driver's destructors run among those handlers. The
- * destructors of the main thread's C++ thread_local objects run before them all, so this registers
- * one, with the C library's function for that. The C library also keeps the code loaded. */
-bool clp_os_before_exit(void (*handler)(void))
-{
-    if (exit_handler_owner == getpid())
-        return true;
-    bool is_main_thread = gettid() == getpid();
-    if (!is_main_thread)
-        return false;
-    int (*at_thread_exit)(void (*destructor)(void *), void *object, void *address_in_library);
-    *(void **)&at_thread_exit = dlsym(RTLD_DEFAULT, "__cxa_thread_atexit_impl");
-    exit_handler = handler;
-    if (!at_thread_exit || at_thread_exit(call_exit_handler, NULL, &exit_handler) != 0)
-        return false;
-    exit_handler_owner = getpid();
-    return true;
 }

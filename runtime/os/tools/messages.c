@@ -1,4 +1,4 @@
-#include "os/posix/messages.h"
+#include "os/tools/messages.h"
 
 #include "os/os.h"
 #include "os/signals.h"
@@ -43,7 +43,7 @@ static int receive_bytes(int socket, double deadline, char *data, size_t size)
     return 0;
 }
 
-int clp_posix_send(int socket, clp_span message)
+int clp_message_send(int socket, clp_span message)
 {
     int error = send_bytes(socket, (const char *)&message.size, sizeof message.size);
     if (error)
@@ -51,7 +51,7 @@ int clp_posix_send(int socket, clp_span message)
     return send_bytes(socket, message.data, message.size);
 }
 
-int clp_posix_receive(int socket, double deadline, clp_buf *message)
+int clp_message_receive(int socket, double deadline, clp_buf *message)
 {
     size_t size;
     int error = receive_bytes(socket, deadline, (char *)&size, sizeof size);

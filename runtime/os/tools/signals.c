@@ -1,5 +1,6 @@
-/* The signal handlers of os/signals.h, but for those of interrupts, which are in interrupts.c. A
- * handler gets no argument of ours, so what each needs is in a static variable. */
+/* The signal handlers of os/signals.h, but for those of interrupts, which are in
+ * posix/interrupts.c. A handler gets no argument of ours, so what each needs is in a static
+ * variable. */
 #include "os/signals.h"
 
 #include <signal.h>
