@@ -9,15 +9,19 @@ from __future__ import annotations
 import ctypes
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from . import _options
 from ._library import Options, Output, library
+from ._options import BuildOptions
 
 if TYPE_CHECKING:
     import pyopencl
 
 __all__ = ["CompileError", "CompileWarning", "Error", "LoadError", "compile", "load"]
+
+_INVALID_BUILD_OPTIONS = -43
 
 
 class Error(Exception):
@@ -58,12 +62,14 @@ def _c_string(text: str | os.PathLike[str]) -> bytes:
 def compile(source: str | os.PathLike[str], *flags: str) -> bytes:
     """Compiles source text or a file, and gives a bundle, unless `flags` ask for another form.
 
-    Each flag is one argument of the clpipe command, such as "-O3" or "--emit=ptx".
+    Each flag is one argument of the clpipe command, such as "-O3" or "--emit=ptx". Where PyOpenCL
+    is installed, the source may include its headers.
     """
     lib = library()
     if isinstance(source, bytes):
         raise TypeError("the source must be a str of text or a path object, not bytes")
     call = lib.clpipe_compile if isinstance(source, str) else lib.clpipe_compile_file
+    flags = (*flags, *_options.pyopencl_headers())
     array_with_null = ctypes.c_char_p * (len(flags) + 1)  # ctypes leaves the last item NULL
     words = array_with_null(*map(_c_string, flags))
     output = ctypes.POINTER(Output)()
@@ -79,13 +85,31 @@ def compile(source: str | os.PathLike[str], *flags: str) -> bytes:
         lib.clpipe_output_free(output)
 
 
+def _read(options: BuildOptions) -> list[str]:
+    try:
+        return _options.read(options)
+    except _options.BadOptions as error:
+        raise LoadError(str(error), _INVALID_BUILD_OPTIONS) from None
+
+
+def _added(platform: str | None) -> list[str]:
+    """What PyOpenCL puts after a caller's options, with those for the platform of that name."""
+    import pyopencl
+
+    # This private table has a macro for Oclgrind, and what enable_debugging has added.
+    of_platform = getattr(pyopencl, "_PLAT_BUILD_OPTIONS", {}).get(platform)
+    of_environment = os.environ.get("PYOPENCL_BUILD_OPTIONS", "").split()
+    return _options.pyopencl_headers() + _read(of_platform) + _read(of_environment)
+
+
 def _load(context: pyopencl.Context, program: bytes | os.PathLike[str],
-          options: str) -> pyopencl.Program:
+          options: list[str]) -> pyopencl.Program:
     """Makes one call of clpipe_load, and hands its program over to PyOpenCL."""
     import pyopencl  # only here, so that compile works without it
 
     lib = library()
-    request = Options(struct_size=ctypes.sizeof(Options), build_options=_c_string(options))
+    text = " ".join(map(_options.spell, options))
+    request = Options(struct_size=ctypes.sizeof(Options), build_options=_c_string(text))
     if isinstance(program, os.PathLike):
         request.path = _c_string(program)
     else:
@@ -98,13 +122,30 @@ def _load(context: pyopencl.Context, program: bytes | os.PathLike[str],
     return pyopencl.Program.from_int_ptr(handle, retain=False)
 
 
-def _joined(options: str | bytes | Sequence[str | bytes] | None) -> str:
-    """Options as one text, from any of the forms in which PyOpenCL takes them."""
-    if not options:
-        return ""
-    if isinstance(options, (str, bytes)):
-        return os.fsdecode(options)
-    return " ".join(map(os.fsdecode, options))
+def _load_source(context: pyopencl.Context, source: str | os.PathLike[str],
+                 options: list[str]) -> pyopencl.Program:
+    """The library gives the driver source and its options unchanged, so strings go in the text."""
+    options, directives = _options.take_string_macros(options)
+    if not directives and not isinstance(source, str):
+        return _load(context, source, options)
+    text = source if isinstance(source, str) else f'#include "{os.path.abspath(source)}"\n'
+    if directives:
+        text = f"{directives}#line 1\n{text}"
+    return _load(context, _c_string(text), options)
+
+
+def _names_source(path: os.PathLike[str]) -> bool:
+    return os.fsdecode(path).endswith(".cl")
+
+
+def _load_with(context: pyopencl.Context, program: bytes | str | os.PathLike[str],
+               given: list[str]) -> pyopencl.Program:
+    """Loads with the options `given`, and then those that PyOpenCL would add."""
+    if isinstance(program, str) or (not isinstance(program, bytes) and _names_source(program)):
+        platform = context.devices[0].platform.name
+        return _load_source(context, program, given + _added(platform))
+    # A bundle does not get the platform's options, since a macro would rule out its variants.
+    return _load(context, program, given + _added(None))
 
 
 class _Rebuild:
@@ -116,14 +157,14 @@ class _Rebuild:
     """
 
     def __init__(self, program: pyopencl.Program,
-                 load_with: Callable[[str], pyopencl.Program]) -> None:
+                 load_with: Callable[[list[str]], pyopencl.Program]) -> None:
         self.program = program
         self.load_with = load_with
-        self.added = ""  # the options of the last call, which the program now has
+        self.added: list[str] = []  # the options of the last call, which the program now has
 
-    def __call__(self, options: str | bytes | Sequence[str | bytes] | None = None,
+    def __call__(self, options: BuildOptions = None,
                  devices: object = None, cache_dir: object = None) -> pyopencl.Program:
-        added = _joined(options)
+        added = _read(options)
         if added != self.added:
             # Callers keep their Program object, so that takes over the state of the new one.
             reloaded = self.load_with(added)
@@ -133,20 +174,16 @@ class _Rebuild:
 
 
 def load(context: pyopencl.Context, program: bytes | str | os.PathLike[str],
-         options: str = "") -> pyopencl.Program:
+         options: BuildOptions = None) -> pyopencl.Program:
     """Gives a program that is built for all of the context's devices, from the cache if it can.
 
-    `program` is what `compile` gave, or source, or a file of any form. `options` are OpenCL's.
+    `program` is what `compile` gave, or source, or a file of any form. `options` are OpenCL's,
+    in a list or a string as for PyOpenCL's `build`, and what that adds to them is added here too.
     The result needs no `build()`. Calling `build(more)` loads the program again, with
     the options `more` after `options`.
     """
-    given: bytes | os.PathLike[str]
-    if isinstance(program, os.PathLike):
-        given = program
-    elif isinstance(program, str):
-        given = _c_string(program)
-    else:
-        given = bytes(memoryview(program))
-    loaded = _load(context, given, options)
-    loaded.build = _Rebuild(loaded, lambda added: _load(context, given, f"{options} {added}"))
+    given = program if isinstance(program, (str, os.PathLike)) else bytes(memoryview(program))
+    own = _read(options)
+    loaded = _load_with(context, given, own)
+    loaded.build = _Rebuild(loaded, lambda added: _load_with(context, given, own + added))
     return loaded
