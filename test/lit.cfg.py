@@ -96,9 +96,14 @@ if os.environ.get("CLPIPE_FULL"):
     config.available_features.add("full")
     config.environment["CLPIPE_FULL"] = "1"
 for program in ["oclgrind", "ptxas", "cpack", "darktable-cltest", "clblast_test_xgemm",
-                "wine", "x86_64-w64-mingw32-gcc"]:
+                "wine", "x86_64-w64-mingw32-gcc", "musl-gcc", "aarch64-linux-gnu-gcc",
+                "qemu-aarch64"]:
     if shutil.which(program):
         config.available_features.add(program)
+runtimes.is_there("Debian's packages for Arm", runtimes.DOWNLOADS / "arm64")
+for name in ["arm64", "pocl-arm64", "macos-headers"]:
+    if (runtimes.DOWNLOADS / name).exists():
+        config.available_features.add(name)
 # A script that stands for ptxas leads to no toolkit.
 toolkit = os.path.dirname(os.path.dirname(os.path.realpath(shutil.which("ptxas") or "/")))
 if any(os.path.isdir(os.path.join(toolkit, place, "libdevice"))

@@ -1,6 +1,7 @@
-/* The little of cmocka that the unit tests use, since Debian has no build of it for Windows. */
-#ifndef TEST_WINDOWS_CMOCKA_H
-#define TEST_WINDOWS_CMOCKA_H
+/* The little of cmocka that the unit tests use, since Debian has no build of it for Windows or
+ * musl. */
+#ifndef TEST_STAND_IN_CMOCKA_H
+#define TEST_STAND_IN_CMOCKA_H
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +38,7 @@ static inline int run_all(const struct CMUnitTest *tests, size_t count)
 #define assert_non_null(pointer) assert_true(pointer)
 #define assert_int_equal(a, b) assert_true((long long)(a) == (long long)(b))
 #define assert_ptr_equal(a, b) assert_true((const void *)(a) == (const void *)(b))
+#define assert_memory_equal(a, b, size) assert_true(memcmp(a, b, size) == 0)
 #define assert_string_equal(a, b) assert_true(strcmp(a, b) == 0)
 #define assert_string_not_equal(a, b) assert_true(strcmp(a, b) != 0)
 

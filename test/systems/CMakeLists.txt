@@ -1,0 +1,46 @@
+# The tests of a build for another C library or processor. The target system_tests makes them all.
+add_custom_target(system_tests DEPENDS clpipe_shared)
+
+find_library(CMOCKA_LIBRARY cmocka)
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+add_library(cmocka INTERFACE)
+if(CMOCKA_LIBRARY AND CMOCKA_INCLUDE_DIR)
+  target_include_directories(cmocka SYSTEM INTERFACE ${CMOCKA_INCLUDE_DIR})
+  target_link_libraries(cmocka INTERFACE ${CMOCKA_LIBRARY})
+else()
+  target_include_directories(cmocka INTERFACE ../unit/stand_in)
+endif()
+
+# The mock driver, and a loader that has only that driver, for a system with no loader of its own.
+add_library(mock MODULE ../host/mock.c)
+add_library(mock_loader SHARED ../host/mock_loader.c ../host/mock.c)
+set_target_properties(mock_loader PROPERTIES OUTPUT_NAME OpenCL SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/mock)
+foreach(name mock mock_loader)
+  target_include_directories(${name} SYSTEM PRIVATE ${OpenCL_INCLUDE_DIR})
+endforeach()
+
+add_executable(run_plugin run_plugin.c)
+add_library(checksums MODULE ../host/checksums.c ../host/host.c load_on_thread.c)
+target_include_directories(checksums PRIVATE ../host)
+target_link_libraries(checksums PRIVATE clpipe::runtime_shared -pthread)
+add_dependencies(system_tests mock mock_loader run_plugin checksums)
+
+# Every unit test but those of the command, which are told by their including a header of driver/.
+file(GLOB command_headers RELATIVE ${PROJECT_SOURCE_DIR}/driver ${PROJECT_SOURCE_DIR}/driver/*)
+list(JOIN command_headers "|" command_folders)
+file(GLOB sources CONFIGURE_DEPENDS ../unit/*.c)
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} includes_of_command REGEX "^#include \"(${command_folders})/")
+  if(includes_of_command)
+    continue()
+  endif()
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(test_${name} ${source})
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+  target_link_libraries(test_${name} PRIVATE clpipe::runtime cmocka)
+  target_compile_definitions(test_${name} PRIVATE TEST_DIR="${PROJECT_SOURCE_DIR}/test")
+  add_dependencies(system_tests test_${name})
+  add_test(NAME unit.${name} COMMAND test_${name})
+  set_tests_properties(unit.${name} PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/mock)
+endforeach()
