@@ -22,7 +22,6 @@ endforeach()
 
 add_executable(run_plugin run_plugin.c)
 add_library(checksums MODULE ../host/checksums.c ../host/host.c load_on_thread.c)
-target_include_directories(checksums PRIVATE ../host)
 target_link_libraries(checksums PRIVATE clpipe::runtime_shared -pthread)
 add_dependencies(system_tests mock mock_loader run_plugin checksums)
 

@@ -1,6 +1,6 @@
 /* Loads a file through libclpipe, on a thread with a small stack. A thread of musl has 128 KiB, and
  * the library must leave half of that. glibc on Arm allows no less than 128 KiB. */
-#include "host.h"
+#include "../host/host.h"
 
 #include <clpipe/clpipe.h>
 #include <limits.h>
