@@ -73,10 +73,12 @@ foreach(name bitcode bundle build_options flatten literal map system text)
   add_test(NAME unit.${name} COMMAND test_${name})
 endforeach()
 
-add_executable(test_compile_key unit/compile_key.c)
-target_include_directories(test_compile_key PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
-target_link_libraries(test_compile_key PRIVATE clpipe::runtime PkgConfig::cmocka)
-add_test(NAME unit.compile_key COMMAND test_compile_key)
+foreach(name choice compile_key)
+  add_executable(test_${name} unit/${name}.c)
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+  target_link_libraries(test_${name} PRIVATE clpipe::runtime PkgConfig::cmocka)
+  add_test(NAME unit.${name} COMMAND test_${name})
+endforeach()
 
 # These are built from the few files of the command that they test.
 set(command ${PROJECT_SOURCE_DIR}/driver)

@@ -6,6 +6,7 @@
  * if any input has it, or only if every input that it would affect allows it. */
 #include "ir/metadata.h"
 #include "link/link.h"
+#include "source/build_options.h"
 #include "source/option_table.h"
 
 #include <stdlib.h>
@@ -92,14 +93,7 @@ static bool version_implies(unsigned version, const clp_build_option *option)
 /* Whether the input has the option, or has a version or another option that implies it. */
 static bool allows(const link_input *input, const clp_build_option *option)
 {
-    if (clp_list_has(&input->options, option->name) || version_implies(input->version, option))
-        return true;
-    if (!option->implied_by)
-        return false;
-    for (size_t i = 0; i < input->options.count; i++)
-        if (clp_has_word(option->implied_by, input->options.items[i]))
-            return true;
-    return false;
+    return clp_options_include(&input->options, option) || version_implies(input->version, option);
 }
 
 /* Adds the option to `merged` if some input wants it and none objects. `version` is that of the

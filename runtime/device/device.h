@@ -39,6 +39,11 @@ bool clp_device_takes(const clp_device *device, clp_form form);
 /* needs.c. False, with the reason, when the image must be kept from the device. */
 bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_buf *reason);
 
+/* Whom an image is meant for, as one device sees it. The best answer is first. */
+typedef enum { CLP_FOR_DEVICE, CLP_FOR_PLATFORM, CLP_FOR_ANY, CLP_FOR_OTHERS } clp_aim;
+/* aim.c */
+clp_aim clp_device_aim(const clp_device *device, const clp_image *image);
+
 /* Whether a driver would define the macros that a program tested as its image has them. The best
  * answer is first. */
 typedef enum { CLP_MACROS_MATCH, CLP_MACROS_UNKNOWN, CLP_MACROS_DIFFER } clp_macro_fit;

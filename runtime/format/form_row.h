@@ -20,6 +20,9 @@ typedef struct {
     const char *profile_key;
     /* Optional. Adds the usual names, of which a message offers the nearest. */
     void (*list_names)(clp_list *names);
+    /* Optional. Whether `name` means the GPU that a device calls `arch`, though the two may differ.
+     * Either may be another vendor's. */
+    bool (*covers)(const char *name, const char *arch);
 } clp_arches;
 
 typedef struct {

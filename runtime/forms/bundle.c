@@ -40,6 +40,8 @@ void clp_bundle_add(clp_bundle *bundle, const clp_image *image)
         bundle->images[bundle->count++] = copy;
     else
         bundle->failed = true;
+    if (!bundle->failed)
+        bundle->forms |= CLP_FORM_BIT(copy.form) & CLP_ALL_FORMS;
 }
 
 clp_span clp_bundle_keep(clp_bundle *bundle, clp_span bytes)
@@ -125,10 +127,7 @@ bool clp_bundle_is_plain_source(const clp_bundle *bundle)
 
 bool clp_bundle_has_source(const clp_bundle *bundle)
 {
-    for (size_t i = 0; i < bundle->count; i++)
-        if (bundle->images[i].form == CLP_SOURCE)
-            return true;
-    return false;
+    return bundle->forms & CLP_FORM_BIT(CLP_SOURCE);
 }
 
 bool clp_bundle_read(clp_span data, clp_bundle *bundle, clp_buf *error)

@@ -33,8 +33,9 @@ typedef struct {
 typedef struct {
     clp_image *images;
     size_t count, capacity;
-    bool is_bare;   /* the data was one image, with nothing known of its options */
-    clp_list texts; /* strings that the bundle owns */
+    clp_form_set forms; /* of the images as they were added */
+    bool is_bare;       /* the data was one image, with nothing known of its options */
+    clp_list texts;     /* strings that the bundle owns */
     bool failed;
 } clp_bundle;
 

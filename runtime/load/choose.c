@@ -1,198 +1,127 @@
-/* Chooses the images to try, from the devices' queries and the options alone.
- *
- * It goes through the forms by rank, and builds the best image of each until one serves. The first
- * round takes only images whose tested macros are as the driver would define them. If none serves,
- * and no source can, later rounds take images whose macros are unknown, and then different. */
-#include "load/fit.h"
-#include "load/late_values.h"
+#include "load/choose.h"
 
-#include <stdlib.h>
+#include "load/explain.h"
+#include "load/variants.h"
 
-/* The devices that must all accept one image. */
+/* The best images of one form so far. Each is all zeros until there is one. */
 typedef struct {
-    const clp_device *items;
-    size_t count;
-} device_group;
+    clp_verdict serving;
+    clp_verdict by_options; /* whatever macros it tested */
+} leaders;
 
-typedef struct {
-    const clp_image *image;
-    clp_rank rank;
-} choice;
-
-/* A load starts with CL_INVALID_BINARY. Where the options have ruled an image out, that says more,
- * though less than any error that the driver gave. */
-static clp_rank blame_options(clp_load *load)
+static bool would_lead(const clp_verdict *verdict, const clp_verdict *leader)
 {
-    if (load->error == CL_INVALID_BINARY)
-        load->error = CL_INVALID_BUILD_OPTIONS;
-    return CLP_UNUSABLE;
+    return !leader->image || clp_verdict_beats(verdict, leader);
 }
 
-/* How well the image suits the devices and the options, whatever macros it tested. */
-static clp_rank rank_of(clp_load *load, const clp_image *image, device_group devices,
-                        clp_buf *reason)
+static clp_verdict judge(const clp_terms *terms, const clp_image *image)
 {
-    if (load->request.spec_constant_count && CLP_FORMS[image->form]->handover != CLP_AS_IL) {
-        clp_buf_puts(reason, "only SPIR-V takes specialisation constants");
-        return CLP_UNUSABLE;
-    }
-    if (!clp_late_values_suit(load, image->form, reason))
-        return blame_options(load);
-    for (size_t i = 0; i < devices.count; i++)
-        if (!clp_device_accepts(&devices.items[i], image, reason))
-            return CLP_UNUSABLE;
-    clp_rank rank = clp_fit_rank(load, image, reason);
-    if (rank == CLP_UNUSABLE)
-        return blame_options(load);
-    return rank;
+    clp_buf ignored = {0}; /* explain.c finds the reasons again, if they are wanted */
+    clp_verdict verdict = clp_verdict_on(terms, image, &ignored);
+    clp_buf_free(&ignored);
+    return verdict;
 }
 
-/* Whether the macros that the image tested fit each device well enough for this round. */
-static bool macros_fit(clp_load *load, const clp_image *image, device_group devices,
-                       clp_buf *reason)
+static void consider(clp_choice *choice, const clp_terms *terms, const clp_image *image,
+                     leaders *best)
 {
-    for (size_t i = 0; i < devices.count; i++) {
-        clp_buf name = {0};
-        clp_macro_fit fit = clp_device_macro_fit(&devices.items[i], image, &load->options, &name);
-        if (fit > load->allowed_fit)
-            clp_buf_printf(reason, "the program tests %s, %s", clp_buf_str(&name),
-                           fit == CLP_MACROS_DIFFER ? "and the device differs in that"
-                                                    : "of which no query tells");
-        clp_buf_free(&name);
-        if (fit > load->allowed_fit) {
-            load->has_skipped = true;
-            return false;
-        }
-    }
-    return true;
+    clp_verdict verdict = judge(terms, image);
+    if (verdict.obstacle > CLP_WRONG_MACROS)
+        return;
+    if (would_lead(&verdict, &best->by_options))
+        best->by_options = verdict;
+    if (verdict.obstacle)
+        choice->has_skipped = true;
+    else if (would_lead(&verdict, &best->serving))
+        best->serving = verdict;
 }
 
-static bool is_more_exact(const clp_image *image, const clp_image *other)
+/* The options alone pick the variant, so none with other -D or -U options may stand in for one
+ * whose tested macros do not fit. An image for another device has no such claim, except among the
+ * images for that same device. The layer's bundles have no variants. */
+static bool would_stand_in(const clp_load *load, const leaders *best)
 {
-    const clp_form_row *form = CLP_FORMS[image->form];
-    return form->exactness && form->exactness(image->needs) > form->exactness(other->needs);
+    const clp_image *serving = best->serving.image, *picked = best->by_options.image;
+    CLP_ASSERT(serving && picked);
+    if (load->has_chosen_bundle || serving == picked)
+        return false;
+    if (best->by_options.aim == CLP_FOR_OTHERS && !clp_equal(picked->meant_for, serving->meant_for))
+        return false;
+    return !clp_variants_have_same_macros(serving, picked);
 }
 
-static void keep_better(choice *best, const clp_image *image, clp_rank rank)
+/* The best image of this form, or NULL. Unless `like` is NULL, it has the options of that image. */
+static const clp_image *best_of(clp_choice *choice, const clp_terms *terms, clp_form form,
+                                const clp_image *like)
 {
-    bool wins_tie = best->image && rank == best->rank && is_more_exact(image, best->image);
-    if (rank < best->rank || wins_tie)
-        *best = (choice){image, rank};
-}
-
-/* The best image of this form that the devices all accept, or NULL. */
-static const clp_image *choose(clp_load *load, clp_form form, device_group devices)
-{
-    choice best = {NULL, CLP_UNUSABLE};
-    choice best_by_options = best; /* whatever its macros */
-    clp_list reasons = {0};
+    const clp_load *load = choice->load;
+    if (!clp_device_takes(terms->devices, form))
+        return NULL;
+    leaders best = {0};
     for (size_t i = 0; i < load->bundle.count; i++) {
         const clp_image *image = &load->bundle.images[i];
-        if (image->form != form)
+        if (image->form != form || (like && !clp_equal(image->options, like->options)))
             continue;
-        clp_buf reason = {0};
-        clp_rank rank = rank_of(load, image, devices, &reason);
-        keep_better(&best_by_options, image, rank);
-        if (rank != CLP_UNUSABLE && macros_fit(load, image, devices, &reason))
-            keep_better(&best, image, rank);
-        if (reason.size)
-            clp_list_add_once(&reasons, reason.data);
-        clp_buf_free(&reason);
+        if (clp_fit_is_possible(load, image))
+            consider(choice, terms, image, &best);
     }
-    CLP_ASSERT(!best.image || best_by_options.image);
-
-    /* The options alone pick the variant, so no other variant may stand in for one whose macros do
-     * not fit. The layer's bundles have no variants, but may have a language for each device. */
-    if (best.image && !load->has_chosen_bundle &&
-        !clp_equal(best.image->options, best_by_options.image->options))
-        best.image = NULL;
-    bool is_first_round = load->allowed_fit == CLP_MACROS_MATCH;
-    if (!best.image && is_first_round)
-        for (size_t i = 0; i < reasons.count; i++)
-            clp_load_note(load, "%s: %s", CLP_FORMS[form]->title, reasons.items[i]);
-    clp_list_free(&reasons);
-    return best.image;
+    if (!best.serving.image || would_stand_in(load, &best))
+        return NULL;
+    return best.serving.image;
 }
 
 /* A program is made from one text or one IL for all its devices, but from a binary for each. It has
  * one set of options, so the binaries must all be of one variant. */
-static cl_program try_form(clp_load *load, clp_form form, clp_span *data)
+static bool choose_in_form(clp_choice *choice, clp_form form)
 {
+    clp_load *load = choice->load;
     bool is_shared = CLP_FORMS[form]->handover != CLP_AS_BINARY;
-    device_group first_devices = {load->devices, is_shared ? load->device_count : 1};
-    const clp_image *first = choose(load, form, first_devices);
-    if (!first)
-        return NULL;
+    bool is_first_round = choice->allowed_fit == CLP_MACROS_MATCH;
+    const clp_image *first = NULL;
     for (size_t i = 0; i < load->device_count; i++) {
-        const clp_image *image = first;
-        if (i >= first_devices.count)
-            image = choose(load, form, (device_group){&load->devices[i], 1});
-        if (!image || !clp_equal(image->options, first->options))
-            return NULL;
-        data[i] = image->data;
+        clp_terms terms = {.load = load,
+                           .devices = &load->devices[i],
+                           .device_count = is_shared ? load->device_count : 1,
+                           .allowed_fit = choice->allowed_fit};
+        choice->images[i] = first && is_shared ? first : best_of(choice, &terms, form, first);
+        if (!choice->images[i]) {
+            if (is_first_round && first)
+                clp_load_note(load, "%s: %s has no image of the variant that the first device gets",
+                              CLP_FORMS[form]->title, clp_buf_str(&load->devices[i].name));
+            if (is_first_round)
+                clp_explain_form(load, &terms, form);
+            return false;
+        }
+        first = choice->images[0];
     }
-    load->image = (size_t)(first - load->bundle.images);
-    return clp_load_image(load, first, data);
+    return true;
 }
 
-static cl_program try_forms(clp_load *load, clp_form_set forms, clp_span *data)
+bool clp_choice_next(clp_choice *choice)
 {
-    FOR_FORMS (form, forms) {
-        cl_program program = try_form(load, form, data);
-        if (program)
-            return program;
+    clp_form_set forms = choice->load->bundle.forms;
+    if (choice->allowed_fit != CLP_MACROS_MATCH)
+        forms &= ~CLP_FORM_BIT(CLP_SOURCE);
+    for (;;) {
+        clp_form form = clp_form_after(forms, choice->rank);
+        if (form != CLP_NO_FORM) {
+            choice->rank = CLP_FORMS[form]->rank;
+            if (choose_in_form(choice, form))
+                return true;
+        } else if (choice->allowed_fit == CLP_MACROS_UNKNOWN) {
+            choice->allowed_fit = CLP_MACROS_DIFFER;
+            choice->rank = 0;
+        } else {
+            return false;
+        }
     }
-    return NULL;
 }
 
-/* After the bundle's source has failed: whether the driver builds a trivial program with the same
- * options. If not, it has no compiler or lacks the language, and the program is not at fault. */
-static bool could_build_source(const clp_load *load)
+/* The layer always has the application's source to fall back on. */
+bool clp_choice_relax(clp_choice *choice)
 {
-    if (load->image >= load->bundle.count || load->bundle.images[load->image].form != CLP_SOURCE)
-        return false;
-    clp_image trivial = load->bundle.images[load->image];
-    trivial.data = clp_span_of("__kernel void k(__global int *p) { *p = get_global_id(0); }\n");
-    clp_load trial;
-    clp_load_begin_trial(load, &trial);
-    cl_program program = clp_load_image(&trial, &trivial, &trivial.data);
-    bool could_build = program || trial.error == CL_OUT_OF_HOST_MEMORY;
-    if (program)
-        clp_cl->clReleaseProgram(program);
-    clp_load_end_trial(&trial);
-    return could_build;
-}
-
-/* The later rounds. Code that may have taken another branch of an #if than the driver would serves
- * only where no source can. The layer always has the application's source to fall back on. */
-static cl_program try_fixed_macros(clp_load *load, clp_span *data)
-{
-    if (!load->has_skipped || load->has_chosen_bundle || could_build_source(load))
-        return NULL;
-    clp_load_note(load, "no source serves, so the macros stay as they were compiled");
-    cl_program program = NULL;
-    while (!program && load->allowed_fit < CLP_MACROS_DIFFER) {
-        load->allowed_fit++;
-        program = try_forms(load, CLP_ALL_FORMS & ~CLP_FORM_BIT(CLP_SOURCE), data);
-    }
-    return program;
-}
-
-cl_program clp_load_bundle(clp_load *load)
-{
-    load->allowed_fit = CLP_MACROS_MATCH;
-    load->image = load->bundle.count; /* none has been tried */
-    load->error = CL_OUT_OF_HOST_MEMORY;
-    cl_program program = NULL;
-    clp_span *data = clp_zalloc(load->device_count, sizeof *data);
-    if (data) {
-        load->error = CL_INVALID_BINARY;
-        program = try_forms(load, CLP_ALL_FORMS, data);
-        if (!program)
-            program = try_fixed_macros(load, data);
-    }
-    if (!program && !load->steps.size)
-        clp_load_note(load, "the bundle has no image for these devices");
-    free(data);
-    return program;
+    CLP_ASSERT(choice->allowed_fit == CLP_MACROS_MATCH);
+    choice->allowed_fit = CLP_MACROS_UNKNOWN;
+    choice->rank = 0;
+    return choice->has_skipped && !choice->load->has_chosen_bundle;
 }

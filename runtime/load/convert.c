@@ -7,6 +7,7 @@
 #include "load/compiles.h"
 #include "load/fit.h"
 #include "load/lookup.h"
+#include "load/variants.h"
 #include "os/os.h"
 #include "source/build_options.h"
 
@@ -40,8 +41,8 @@ static bool needs_converting(const clp_load *load)
 static bool settle_options(clp_load *load)
 {
     clp_buf reason = {0};
-    clp_fit_prepare(load);
-    bool fits = clp_fit_rank(load, &load->bundle.images[0], &reason) != CLP_UNUSABLE;
+    clp_variants_survey(load);
+    bool fits = clp_fit_of(load, &load->bundle.images[0], &reason).is_usable;
     if (!fits) {
         load->error = CL_INVALID_BUILD_OPTIONS;
         clp_load_note(load, "SPIR-V: %s", clp_buf_str(&reason));

@@ -1,85 +1,25 @@
 #include "load/fit.h"
 
 #include "source/build_options.h"
-#include "source/macro_names.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 /* An image's options, held against a load's. */
 typedef struct {
     clp_list built;   /* the image's options that are in force */
     clp_list common;  /* those that the command gave to every variant */
     clp_list unasked; /* of `built`, those that the load rules out by not giving them */
+    clp_list unmet;   /* the load's options that the image does not honour */
 } comparison;
-
-/* Whether the macro may act on the program. An extension's macro may even where the program does
- * not name it, through the compiler's own header. */
-static bool may_name(const clp_bundle *bundle, clp_span macro)
-{
-    for (size_t i = 0; i < bundle->count; i++)
-        if (clp_names_have(clp_span_of(bundle->images[i].names), macro))
-            return true;
-    return clp_is_extension_name(macro);
-}
-
-/* Adds the options that the image has from its variant, and not from the command. */
-static void add_variants_options(const clp_image *image, clp_list *of_variants)
-{
-    clp_list built = {0}, common = {0};
-    clp_buf ignored = {0}; /* clp_fit_rank reads them again, and says what is wrong */
-    clp_options_parse(image->options, &built, &ignored);
-    clp_options_parse(image->common, &common, &ignored);
-    clp_options_subtract(&built, &common, of_variants);
-    of_variants->failed |= built.failed || common.failed;
-    clp_list_free(&built);
-    clp_list_free(&common);
-    clp_buf_free(&ignored);
-}
-
-/* A macro that a variant was built with picks that variant, whether or not it changed the code. */
-void clp_fit_prepare(clp_load *load)
-{
-    const clp_bundle *bundle = &load->bundle;
-    clp_list all = {0}, of_variants = {0};
-    for (size_t i = 0; i < bundle->count; i++)
-        add_variants_options(&bundle->images[i], &of_variants);
-    clp_options_final(&load->options, &all);
-    clp_list_free(&load->compared);
-    for (size_t i = 0; i < all.count; i++) {
-        const char *option = all.items[i];
-        if (!clp_option_is_macro(option) || may_name(bundle, clp_option_macro(option)) ||
-            clp_options_set_macro(&of_variants, clp_option_macro(option)))
-            clp_list_add(&load->compared, option);
-    }
-    load->compared.failed |= all.failed || of_variants.failed;
-    clp_list_free(&all);
-    clp_list_free(&of_variants);
-}
-
-/* For a bundle from before `common` was recorded: narrows the list to what all images share. */
-static void keep_shared(const clp_bundle *bundle, clp_list *common, clp_buf *error)
-{
-    for (size_t i = 0; i < bundle->count; i++) {
-        clp_list other = {0}, own = {0}, shared = {0};
-        clp_options_parse(bundle->images[i].options, &other, error);
-        clp_options_subtract(common, &other, &own);
-        clp_options_subtract(common, &own, &shared);
-        clp_list_free(common);
-        *common = shared;
-        clp_list_free(&other);
-        clp_list_free(&own);
-    }
-}
 
 /* Whether the load gives any macro, and so wants none of those that a variant adds unless it gives
  * them too. A macro that the program never mentions counts only if the bundle has source, which
  * can then serve. */
 static bool names_macros(const clp_load *load)
 {
-    const clp_list *options =
-        clp_bundle_has_source(&load->bundle) ? &load->options : &load->compared;
-    for (size_t i = 0; i < options->count; i++)
-        if (clp_option_is_macro(options->items[i]))
-            return true;
-    return false;
+    bool has_source = clp_bundle_has_source(&load->bundle);
+    return clp_options_have_macro(has_source ? &load->options : &load->compared);
 }
 
 /* Whether the load says how the program is to be compiled, and so rules out the permissions that it
@@ -96,24 +36,18 @@ static bool states_permissions(const clp_load *load)
     return false;
 }
 
-/* Whether one of the options includes that of `row`, as -cl-fast-relaxed-math includes others. */
-static bool implies(const clp_list *options, const clp_build_option *row)
-{
-    for (size_t i = 0; row->implied_by && i < options->count; i++)
-        if (clp_has_word(row->implied_by, options->items[i]))
-            return true;
-    return false;
-}
-
 /* Whether the image has the option only through its language: the program's, or that of an object
  * that was linked into it. */
-static bool comes_with_language(const comparison *held, const clp_build_option *row)
+static bool comes_with_language(const clp_image *image, const comparison *held,
+                                const clp_build_option *row)
 {
-    return row->implied_below &&
-           (clp_options_imply(&held->built, row) || !clp_list_has(&held->common, row->name));
+    if (clp_options_imply(&held->built, row))
+        return true;
+    return row->implied_below && image->form != CLP_SOURCE &&
+           !clp_list_has(&held->common, row->name);
 }
 
-static void find_unasked(const clp_load *load, comparison *held)
+static void find_unasked(const clp_load *load, const clp_image *image, comparison *held)
 {
     clp_list not_given = {0}, added = {0};
     clp_options_subtract(&held->built, &load->compared, &not_given);
@@ -125,7 +59,8 @@ static void find_unasked(const clp_load *load, comparison *held)
     bool is_stated = states_permissions(load);
     for (size_t i = 0; is_stated && i < not_given.count; i++) {
         const clp_build_option *row = clp_option_find(not_given.items[i]);
-        if (row->must_be_given && !implies(&load->compared, row) && !comes_with_language(held, row))
+        if (row->must_be_given && !clp_options_include(&load->compared, row) &&
+            !comes_with_language(image, held, row))
             clp_list_add(&held->unasked, not_given.items[i]);
     }
     held->unasked.failed |= not_given.failed || added.failed;
@@ -138,19 +73,18 @@ static bool compare(const clp_load *load, const clp_image *image, comparison *he
 {
     clp_list all = {0};
     *held = (comparison){0};
-    bool records_common = *image->common != '\0';
     bool ok = clp_options_parse(image->options, &all, error);
     if (ok)
-        ok = clp_options_parse(records_common ? image->common : image->options, &held->common,
-                               error);
-    if (ok && !records_common)
-        keep_shared(&load->bundle, &held->common, error);
+        ok = clp_options_parse(image->common, &held->common, error);
+    if (!*image->common)
+        clp_list_extend(&held->common, &load->shared);
     clp_options_final(&all, &held->built);
-    find_unasked(load, held);
+    find_unasked(load, image, held);
+    clp_options_unmet(&load->compared, &held->built, &held->unmet);
     clp_list_free(&all);
     if (!ok)
         return false;
-    if (load->compared.failed || held->built.failed || held->common.failed || held->unasked.failed)
+    if (held->unmet.failed || held->common.failed || held->unasked.failed)
         return clp_fail(error, "out of memory");
     return true;
 }
@@ -160,6 +94,7 @@ static void free_comparison(comparison *held)
     clp_list_free(&held->built);
     clp_list_free(&held->common);
     clp_list_free(&held->unasked);
+    clp_list_free(&held->unmet);
 }
 
 /* Whether the program looks at a macro that an option sets, such as __FAST_RELAXED_MATH__. In an
@@ -238,21 +173,14 @@ static const char *comes_too_late(const clp_load *load, const clp_image *image,
     return NULL;
 }
 
-static bool has_later_form(const clp_bundle *bundle, const clp_form_row *form)
-{
-    for (size_t i = 0; i < bundle->count; i++)
-        if (CLP_FORMS[bundle->images[i].form]->rank > form->rank)
-            return true;
-    return false;
-}
-
 /* An option for the driver's compiler, such as -cl-nv-maxrregcount, cannot act on assembled code.
  * Gives the first such option if the image should therefore yield to another form, or else NULL. */
 static const char *wants_drivers_compiler(const clp_load *load, const clp_image *image,
                                           const clp_list *options)
 {
     const clp_form_row *form = CLP_FORMS[image->form];
-    if (form->is_drivers_build || !form->is_for_one_arch || !has_later_form(&load->bundle, form))
+    bool has_later_form = clp_form_after(load->bundle.forms, form->rank) != CLP_NO_FORM;
+    if (form->is_drivers_build || !form->is_for_one_arch || !has_later_form)
         return NULL;
     for (size_t i = 0; i < options->count; i++)
         if (tunes_driver(load, options->items[i]))
@@ -260,22 +188,42 @@ static const char *wants_drivers_compiler(const clp_load *load, const clp_image 
     return NULL;
 }
 
-static bool is_exact(const clp_load *load, const clp_image *image, const comparison *held,
-                     clp_buf *reason)
+/* Appends the first few options of the list. */
+static void name_some(const clp_list *options, clp_buf *out)
 {
-    const char *unmet = clp_options_unmet(&load->compared, &held->built);
-    if (!unmet && image->form != CLP_SOURCE)
-        unmet = comes_too_late(load, image, &held->built);
-    if (unmet && load->bundle.is_bare)
+    enum { MOST_NAMED = 4 };
+    for (size_t i = 0; i < options->count && i < MOST_NAMED; i++)
+        clp_buf_printf(out, "%s%s", i ? " " : "", options->items[i]);
+    if (options->count > MOST_NAMED)
+        clp_buf_printf(out, " and %zu more", options->count - MOST_NAMED);
+}
+
+static bool refuse_unmet(const clp_load *load, const clp_image *image, const clp_list *unmet,
+                         clp_buf *reason)
+{
+    if (load->bundle.is_bare)
         return clp_fail(reason,
                         "it is compiled already, so %s cannot apply; a bundle records its "
                         "options and can hold the source",
-                        unmet);
-    if (unmet)
-        return clp_fail(reason, "it was compiled with '%s', not with %s", image->options, unmet);
-    if (held->unasked.count)
-        return clp_fail(reason, "it was compiled with %s, which the load does not give",
-                        held->unasked.items[0]);
+                        unmet->items[0]);
+    clp_buf_printf(reason, "it was compiled with '%s', not with ", image->options);
+    name_some(unmet, reason);
+    return false;
+}
+
+static bool is_exact(const clp_load *load, const clp_image *image, const comparison *held,
+                     clp_buf *reason)
+{
+    if (held->unmet.count)
+        return refuse_unmet(load, image, &held->unmet, reason);
+    const char *late = image->form == CLP_SOURCE ? NULL : comes_too_late(load, image, &held->built);
+    if (late)
+        return refuse_unmet(load, image, CLP_LIST_OF(late), reason);
+    if (held->unasked.count) {
+        clp_buf_puts(reason, "it was compiled with ");
+        name_some(&held->unasked, reason);
+        return clp_fail(reason, ", which the load does not give");
+    }
     const char *for_driver = wants_drivers_compiler(load, image, &load->compared);
     if (!for_driver)
         for_driver = wants_drivers_compiler(load, image, &held->built);
@@ -284,29 +232,84 @@ static bool is_exact(const clp_load *load, const clp_image *image, const compari
     return true;
 }
 
-/* Source can be built with other options, unless a macro named one of its headers. The image then
- * has the need "same-options". */
-clp_rank clp_fit_rank(const clp_load *load, const clp_image *image, clp_buf *reason)
+/* Source can be built with other options, unless a macro named one of its headers. */
+static bool can_be_overridden(const clp_image *image)
 {
-    const clp_rank overridden = CLP_UNUSABLE / 2; /* worse than any image that fits exactly */
+    return image->form == CLP_SOURCE && !clp_has_word(image->needs, "same-options");
+}
+
+static size_t count_given(const clp_load *load, const clp_list *built)
+{
+    clp_list others = {0};
+    clp_options_subtract(built, &load->compared, &others);
+    size_t count = built->count - others.count;
+    for (size_t i = 0; i < others.count; i++) {
+        const clp_build_option *row = clp_option_find(others.items[i]);
+        if (row->implied_by && clp_options_include(&load->compared, row))
+            count++;
+    }
+    clp_list_free(&others);
+    return count;
+}
+
+/* The number that a -D gives its macro, or 0. */
+static double value_of(const char *option)
+{
+    const char *equals = strchr(option, '=');
+    return equals ? (double)strtoll(equals + 1, NULL, 0) : 0;
+}
+
+/* An unmet -DN=3 and an unasked -DN=4 are one difference, with a gap of 1. */
+static void measure_distance(const comparison *held, clp_fit *fit)
+{
+    fit->differences = held->unmet.count;
+    for (size_t i = 0; i < held->unasked.count; i++) {
+        const char *own = held->unasked.items[i], *wanted = NULL;
+        if (clp_option_is_macro(own))
+            wanted = clp_options_find_macro(&held->unmet, clp_option_macro(own));
+        if (!wanted) {
+            fit->differences++;
+            continue;
+        }
+        double gap = value_of(wanted) - value_of(own);
+        fit->gap += gap < 0 ? -gap : gap;
+    }
+}
+
+clp_fit clp_fit_of(const clp_load *load, const clp_image *image, clp_buf *reason)
+{
     comparison held;
-    clp_rank rank = CLP_UNUSABLE;
-    bool is_read = compare(load, image, &held, reason);
-    if (is_read && is_exact(load, image, &held, reason))
-        rank = held.built.count; /* the variant with the least that was not asked for */
-    else if (is_read && image->form == CLP_SOURCE && !clp_has_word(image->needs, "same-options"))
-        rank = overridden + held.built.count;
+    clp_fit fit = {0};
+    if (compare(load, image, &held, reason)) {
+        fit.is_exact = is_exact(load, image, &held, reason);
+        fit.is_usable = fit.is_exact || can_be_overridden(image);
+        fit.given = count_given(load, &held.built);
+        fit.extra = held.built.count - fit.given;
+        measure_distance(&held, &fit);
+    }
     free_comparison(&held);
-    return rank;
+    return fit;
+}
+
+bool clp_fit_is_possible(const clp_load *load, const clp_image *image)
+{
+    for (size_t i = 0; i < load->compared.count; i++) {
+        const char *option = load->compared.items[i];
+        if (clp_starts_with(option, "-D") && !clp_options_may_define(image->options, option))
+            return can_be_overridden(image);
+    }
+    return true;
 }
 
 void clp_fit_options(const clp_load *load, const clp_image *image, clp_list *out)
 {
     comparison held;
     clp_list base = {0}, kept = {0}, all = {0};
-    clp_buf ignored = {0}; /* clp_fit_rank has read them */
+    clp_buf ignored = {0}; /* clp_fit_of has read them */
     out->failed |= !compare(load, image, &held, &ignored);
-    bool drops_variant = image->form == CLP_SOURCE && names_macros(load);
+    /* Source that a load's macros override is no variant's any more. */
+    bool drops_variant =
+        image->form == CLP_SOURCE && names_macros(load) && !is_exact(load, image, &held, &ignored);
     clp_options_final(drops_variant ? &held.common : &held.built, &base);
     clp_options_subtract(&base, &held.unasked, &kept);
     clp_options_merge(&kept, &load->options, &all);

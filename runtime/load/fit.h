@@ -1,22 +1,30 @@
 /* Whether an image was compiled as a load's options ask. docs/bundles.md has the rules.
  *
  * An image fits when it honours every option that the load gives, and has none that the load rules
- * out by leaving it out, such as another variant's macro or -cl-fast-relaxed-math. Source fits
- * other options too, at a worse rank, since the driver can build it with those. */
+ * out by leaving it out, such as another variant's macro or -cl-fast-relaxed-math. Source is usable
+ * with other options too, since the driver can build it with those. */
 #ifndef CLP_FIT_H
 #define CLP_FIT_H
 
 #include "load/load.h"
 
-/* How well an image suits the options; lower is better. Among equals, the first wins. */
-typedef size_t clp_rank;
-#define CLP_UNUSABLE SIZE_MAX
+typedef struct {
+    bool is_exact;
+    bool is_usable;      /* it is exact, or it is source that may get the load's options instead */
+    size_t given, extra; /* how many of its options the load gives, and how many it does not */
+    /* How far it is from being exact: the number of options that stand in the way, and by how much
+     * the values of those that are macros differ. */
+    size_t differences;
+    double gap;
+} clp_fit;
 
-/* Call this before the rest. Sets load->compared to the options in force, less each macro that the
- * program never names, which cannot have changed an image. */
-void clp_fit_prepare(clp_load *load);
-/* Gives the reason with CLP_UNUSABLE. */
-clp_rank clp_fit_rank(const clp_load *load, const clp_image *image, clp_buf *reason);
+/* All of these need clp_variants_survey to have run. */
+
+/* Gives the reason unless the image is exact. */
+clp_fit clp_fit_of(const clp_load *load, const clp_image *image, clp_buf *reason);
+/* False only for an image that is not usable. It parses nothing, and so saves most of the time that
+ * clp_fit_of would take over hundreds of variants. */
+bool clp_fit_is_possible(const clp_load *load, const clp_image *image);
 /* Adds the options in force when the image serves the load: its own, less those that the load
  * rules out, and then the load's. */
 void clp_fit_options(const clp_load *load, const clp_image *image, clp_list *out);

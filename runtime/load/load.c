@@ -4,9 +4,9 @@
  * headers, so most of this file prepares its text, its options and a key that covers those headers.
  */
 #include "cache/key.h"
-#include "load/fit.h"
 #include "load/language.h"
 #include "load/lookup.h"
+#include "load/variants.h"
 #include "os/os.h"
 #include "os/paths.h"
 #include "source/build_options.h"
@@ -175,7 +175,7 @@ static bool open_lookup(clp_load *load, clp_lookup *lookup)
 static cl_program build_after_miss(clp_load *load, clp_lookup *lookup)
 {
     double start = clp_os_seconds();
-    clp_fit_prepare(load);
+    clp_variants_survey(load);
     cl_program program = clp_load_bundle(load);
     if (!program)
         return NULL;

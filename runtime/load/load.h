@@ -2,7 +2,7 @@
  *
  *   request.c  checks the request, queries the devices, and reads the bytes as a bundle
  *   load.c     tries the cache (lookup.h), and after a miss goes on to
- *   choose.c   which picks the images to try, by the devices and the options (fit.h)
+ *   tries.c    which goes through the images that choose.h picks by the devices and the options
  *   image.c    prepares one chosen image, with its options (handover.h), for
  *   build.c    which makes the driver's calls
  *
@@ -24,6 +24,7 @@ typedef struct {
     bool has_chosen_bundle; /* the caller had it compiled for this build, perhaps with more flags */
     clp_list options;       /* request.build_options, parsed */
     clp_list compared;      /* those of the options that an image is held to: see fit.h */
+    clp_list shared;        /* the options of all images, if one lacks the record "common" */
     const cl_device_id *ids;
     clp_device *devices; /* one for each of `ids`; the first one's driver stands for all */
     size_t device_count;
@@ -38,9 +39,6 @@ typedef struct {
     /* Only for bare source: what the driver gets, and the key of all that it will read. */
     clp_buf source, source_options;
     clp_source_key source_key;
-
-    clp_macro_fit allowed_fit; /* the worst that an image may have in this round of tries */
-    bool has_skipped;          /* whether an image was left for a later round */
 
     clp_buf steps; /* a line for each thing tried */
     clp_buf build_log;
@@ -90,7 +88,7 @@ void clp_load_check(const clp_load *load, clp_lookup *lookup);
 
 /* Each of the rest gives a built program, or NULL after it has noted why and set load->error. */
 
-/* choose.c. Tries the bundle's images, best first. */
+/* tries.c. Tries the bundle's images, best first. */
 cl_program clp_load_bundle(clp_load *load);
 /* image.c. `data` has the bytes of an image like this one for each device, and is overwritten. */
 cl_program clp_load_image(clp_load *load, const clp_image *image, clp_span *data);

@@ -34,7 +34,7 @@ static void add_request(const clp_load *load, clp_span identity, clp_buf *text)
     /* An entry holds the image that was chosen, so other rules for the choice need other keys. The
      * number is the version of those rules. */
     if (load->bundle.count && !clp_bundle_is_plain_source(&load->bundle))
-        clp_key_add(text, "choice", clp_span_of(load->has_chosen_bundle ? "4, as built" : "4"));
+        clp_key_add(text, "choice", clp_span_of(load->has_chosen_bundle ? "5, as built" : "5"));
     const char *spelled = load->request.build_options;
     if (spelled && strpbrk(spelled, "\"\\")) /* drivers differ in how they read quotes */
         clp_key_add(text, "spelling", clp_span_of(spelled));
@@ -45,6 +45,16 @@ static void add_request(const clp_load *load, clp_span identity, clp_buf *text)
         clp_key_add(text, "constant", (clp_span){constant->value, size});
     }
     clp_late_values_add_to_key(load, text);
+}
+
+/* Unlike devices get the variant that suits them together, which one alone may not get. */
+static void add_companions(const clp_load *load, const clp_device *device, clp_buf *text)
+{
+    for (size_t i = 0; load->bundle.count > 1 && i < load->device_count; i++) {
+        clp_span other = clp_buf_span(&load->devices[i].identity);
+        if (!clp_span_equal(other, clp_buf_span(&device->identity)))
+            clp_key_add(text, "beside", other);
+    }
 }
 
 static clp_miss make_keys(clp_lookup *lookup, const clp_load *load, clp_span identity)
@@ -58,6 +68,7 @@ static clp_miss make_keys(clp_lookup *lookup, const clp_load *load, clp_span ide
         clp_buf_truncate(&text, shared_size);
         clp_key_add(&text, "device", clp_buf_span(&device->identity));
         clp_key_add(&text, "extensions", clp_buf_span(&device->extensions));
+        add_companions(load, device, &text);
         clp_key_add_settings(&text, device);
         clp_list_add(&lookup->keys, clp_digest_of(clp_buf_span(&text)).hex);
         clp_list_add(&lookup->device_names, clp_buf_str(&device->name));

@@ -184,6 +184,7 @@ void clp_load_close(clp_load *load)
     clp_bundle_free(&load->bundle);
     clp_list_free(&load->options);
     clp_list_free(&load->compared);
+    clp_list_free(&load->shared);
     clp_buf *texts[] = {&load->all_ids,        &load->file,  &load->source,
                         &load->source_options, &load->steps, &load->build_log,
                         &load->built_options};

@@ -109,13 +109,47 @@ clp_span clp_option_macro(const char *option)
     return (clp_span){name, strcspn(name, "=(")};
 }
 
-bool clp_options_set_macro(const clp_list *options, clp_span name)
+bool clp_options_have_macro(const clp_list *options)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (clp_option_is_macro(options->items[i]))
+            return true;
+    return false;
+}
+
+const char *clp_options_find_macro(const clp_list *options, clp_span name)
 {
     for (size_t i = 0; i < options->count; i++)
         if (clp_option_is_macro(options->items[i]) &&
             clp_span_equal(clp_option_macro(options->items[i]), name))
+            return options->items[i];
+    return NULL;
+}
+
+bool clp_options_set_macro(const clp_list *options, clp_span name)
+{
+    return clp_options_find_macro(options, name) != NULL;
+}
+
+/* Whether a word of the text ends in `end`. */
+static bool has_word_ending(const char *text, clp_span end)
+{
+    for (const char *at = strchr(text, *end.data); at; at = strchr(at + 1, *end.data))
+        if (strncmp(at, end.data, end.size) == 0 && strchr(SPACES, at[end.size]))
             return true;
     return false;
+}
+
+/* However -DN=4 is spaced, a word ends in N=4, unless quotes or escapes hide that. For -DN=1 a word
+ * may end in N alone. */
+bool clp_options_may_define(const char *text, const char *option)
+{
+    clp_span name = clp_option_macro(option);
+    if (!name.size || has_word_ending(text, clp_span_of(name.data)) || strpbrk(text, "\"\\"))
+        return true;
+    size_t length = strcspn(name.data, "=");
+    return clp_equal(name.data + length, "=1") &&
+           has_word_ending(text, (clp_span){name.data, length});
 }
 
 bool clp_option_shapes_code(const char *option)
@@ -139,6 +173,14 @@ bool clp_options_imply(const clp_list *options, const clp_build_option *row)
         return false; /* no language is named, or C++ is */
     unsigned version = clp_number_after(digits, "") * 100 + clp_number_after(digits, ".") * 10;
     return version < row->implied_below;
+}
+
+bool clp_options_include(const clp_list *options, const clp_build_option *row)
+{
+    for (size_t i = 0; row->implied_by && i < options->count; i++)
+        if (clp_has_word(row->implied_by, options->items[i]))
+            return true;
+    return clp_list_has(options, row->name);
 }
 
 void clp_options_set_language(clp_list *options, const char *option)

@@ -128,19 +128,18 @@ static bool is_honoured(const char *option, const in_force *built)
     return undefined && !may_be_built_in(undefined);
 }
 
-const char *clp_options_unmet(const clp_list *wanted, const clp_list *built)
+void clp_options_unmet(const clp_list *wanted, const clp_list *built, clp_list *out)
 {
     in_force wanted_table, built_table;
     bool has_wanted = find_in_force(wanted, &wanted_table);
     bool has_built = find_in_force(built, &built_table);
     bool ok = has_wanted && has_built;
-    const char *unmet = NULL;
-    for (size_t i = 0; !unmet && i < wanted->count; i++) {
+    out->failed |= !ok;
+    for (size_t i = 0; ok && i < wanted->count; i++) {
         const char *option = wanted->items[i];
-        if (!ok || (!is_overridden(&wanted_table, option) && !is_honoured(option, &built_table)))
-            unmet = option;
+        if (!is_overridden(&wanted_table, option) && !is_honoured(option, &built_table))
+            clp_list_add(out, option);
     }
     free_in_force(&wanted_table);
     free_in_force(&built_table);
-    return unmet;
 }

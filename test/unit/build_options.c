@@ -7,7 +7,10 @@ static bool serves(const char *built, const char *wanted)
     clp_buf error = {0};
     assert_true(clp_options_parse(built, &have, &error) &&
                 clp_options_parse(wanted, &want, &error));
-    bool result = !clp_options_unmet(&want, &have);
+    clp_list unmet = {0};
+    clp_options_unmet(&want, &have, &unmet);
+    bool result = !unmet.count;
+    clp_list_free(&unmet);
     clp_list_free(&have);
     clp_list_free(&want);
     return result;

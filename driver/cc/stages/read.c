@@ -92,8 +92,7 @@ static exit_status read_source(unit *u, const char *path, inputs_seen *inputs,
 
 static bool allows_contraction(const clp_list *build)
 {
-    return clp_list_has(build, "-cl-mad-enable") || clp_list_has(build, "-cl-fast-relaxed-math") ||
-           clp_list_has(build, "-cl-unsafe-math-optimizations");
+    return clp_options_include(build, clp_option_find("-cl-mad-enable"));
 }
 
 /* IR allows no fusing of a product with a sum, unless it has SPIR's mark for that or its options

@@ -1,0 +1,38 @@
+/* Judges one image for a load: whether anything keeps it from the devices, and how it compares with
+ * the others of its form. Only the devices' answers and the options count, and no driver is called.
+ */
+#ifndef CLP_VERDICT_H
+#define CLP_VERDICT_H
+
+#include "load/fit.h"
+
+/* What an image is held against. */
+typedef struct {
+    const clp_load *load;
+    const clp_device *devices; /* which must all accept it */
+    size_t device_count;
+    clp_macro_fit allowed_fit; /* the worst that the macros which it tested may have */
+} clp_terms;
+
+/* The first thing that keeps an image from a load. The further an image got, the lower this is. */
+typedef enum {
+    CLP_NO_OBSTACLE,
+    CLP_WRONG_MACROS,
+    CLP_WRONG_OPTIONS,
+    CLP_WRONG_DEVICE,
+} clp_obstacle;
+
+typedef struct {
+    const clp_image *image;
+    clp_obstacle obstacle;
+    clp_fit fit; /* all zeros if the image did not get as far as the options */
+    clp_aim aim; /* the worst among the devices */
+} clp_verdict;
+
+/* Gives the reason for an obstacle in the empty `reason`. */
+clp_verdict clp_verdict_on(const clp_terms *terms, const clp_image *image, clp_buf *reason);
+/* For two images of one form whose options are usable. If `winner` is the better one, gives why, as
+ * words that follow its name. Gives NULL otherwise. */
+const char *clp_verdict_beats(const clp_verdict *winner, const clp_verdict *loser);
+
+#endif
