@@ -153,15 +153,20 @@ static exit_status no_such_kernel(const device_program *p, const char *path, con
     return STATUS_BAD_USAGE;
 }
 
-/* Reads the signatures of the image that the library chose. */
-static void read_signatures(device_program *p)
+/* Reads the signatures of the image that the library chose. The library has checked only the parts
+ * of the bundle that it needed. */
+static exit_status read_signatures(const char *path, device_program *p)
 {
     clp_bundle bundle;
-    clp_buf ignored = {0}; /* the library has read the same bytes */
-    if (clp_bundle_read(clp_buf_span(&p->bytes), &bundle, &ignored))
+    clp_buf error = {0};
+    exit_status status = STATUS_DONE;
+    if (clp_bundle_read(clp_buf_span(&p->bytes), &bundle, &error))
         clp_signatures_read(bundle.images[p->report->image].kernels, &p->signatures);
+    else
+        status = fail(STATUS_BAD_INPUT, "%s: %s", path, error.data);
     clp_bundle_free(&bundle);
-    clp_buf_free(&ignored);
+    clp_buf_free(&error);
+    return status;
 }
 
 exit_status program_build(const device_session *s, const char *path, const char *name,
@@ -178,7 +183,9 @@ exit_status program_build(const device_session *s, const char *path, const char 
     p->kernel = clCreateKernel(p->program, name, &error);
     if (error == CL_INVALID_KERNEL_NAME)
         return no_such_kernel(p, path, name);
-    read_signatures(p);
+    exit_status status = read_signatures(path, p);
+    if (status)
+        return status;
     p->signature = clp_signatures_find(&p->signatures, name);
     return check_cl(error, "clCreateKernel");
 }

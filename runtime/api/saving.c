@@ -21,7 +21,10 @@ typedef struct record {
     clp_digest fingerprint;
     cl_context context;
     clp_lookup lookup;
-    clp_buf input, options; /* kept only where the program itself cannot give a newer binary */
+    /* Kept only where the program itself cannot give a newer binary. A bundle that was read in
+     * parts takes the place of the input, and has only the code that served. */
+    clp_buf input, options;
+    clp_bundle bundle;
     clp_source_key source_key;
 } record;
 
@@ -51,6 +54,7 @@ static void release(record *loaded)
     if (!is_last)
         return;
     clp_lookup_free(&loaded->lookup);
+    clp_bundle_free(&loaded->bundle);
     clp_buf_free(&loaded->input);
     clp_buf_free(&loaded->options);
     free(loaded);
@@ -94,7 +98,20 @@ static bool needs_second_build(const clp_load *load, const clp_lookup *lookup)
            !load->request.spec_constant_count;
 }
 
-void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *lookup)
+/* The file or the caller's memory may be gone by the time of the save. If the code cannot be read
+ * now, that save fails. */
+static void take_bundle(clp_load *load, record *loaded)
+{
+    clp_buf ignored = {0};
+    if (load->image < load->bundle.count)
+        clp_bundle_fetch(&load->bundle, &load->bundle.images[load->image], &ignored);
+    clp_buf_free(&ignored);
+    clp_bundle_detach(&load->bundle);
+    loaded->bundle = load->bundle;
+    load->bundle = (clp_bundle){0};
+}
+
+void clp_saving_remember(cl_program program, clp_load *load, clp_lookup *lookup)
 {
     unsigned failed_before = clp_failed_allocations();
     record *loaded = clp_zalloc(1, sizeof *loaded);
@@ -109,6 +126,8 @@ void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *l
     *lookup = (clp_lookup){0};
     if (needs_second_build(load, &loaded->lookup)) {
         clp_buf_add(&loaded->input, load->input.data, load->input.size);
+        if (load->bundle.parts)
+            take_bundle(load, loaded);
         const char *options =
             load->source.size ? load->source_options.data : load->request.build_options;
         clp_buf_puts(&loaded->options, options ? options : "");
@@ -117,6 +136,18 @@ void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *l
         put(loaded);
     else
         release(loaded);
+}
+
+/* The load only borrows the record's bundle. */
+static cl_program load_again(const record *loaded, clp_load *load, clp_lookup *lookup)
+{
+    if (!loaded->bundle.parts)
+        return clp_load_read(load) ? clp_load_program(load, lookup) : NULL;
+    cl_program program = NULL;
+    if (clp_load_adopt(load, loaded->bundle))
+        program = clp_load_program(load, lookup);
+    load->bundle = (clp_bundle){0};
+    return program;
 }
 
 /* For a program of which needs_second_build held. A fresh build finds
@@ -140,8 +171,8 @@ static bool save_second_build(record *loaded)
     clp_lookup uncached = {0};
     cl_program second = NULL;
     unsigned failed_before = clp_failed_allocations();
-    if (clp_load_open(&load, loaded->context, &again) && clp_load_read(&load))
-        second = clp_load_program(&load, &uncached);
+    if (clp_load_open(&load, loaded->context, &again))
+        second = load_again(loaded, &load, &uncached);
     bool saved = false;
     if (!second || clp_failed_allocations() != failed_before)
         clp_buf_puts(&lookup->why_unsaved, "it does not build again");

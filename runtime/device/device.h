@@ -36,7 +36,8 @@ clp_form_set clp_device_compiled_forms(const clp_device *device);
 /* The best of those, or else source. */
 clp_form clp_device_best_form(const clp_device *device);
 bool clp_device_takes(const clp_device *device, clp_form form);
-/* needs.c. False, with the reason, when the image must be kept from the device. */
+/* needs.c. False, with the reason, when the image must be kept from the device. Its bytes count
+ * only once they are there. */
 bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_buf *reason);
 
 /* Whom an image is meant for, as one device sees it. The best answer is first. */

@@ -149,7 +149,7 @@ bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_bu
         if (!unlisted || !clp_has_word(unlisted, needs.items[i]))
             ok = has_need(device, needs.items[i], reason);
     clp_list_free(&needs);
-    if (ok && form->is_read_by)
+    if (ok && form->is_read_by && image->data.data)
         ok = form->is_read_by(device, image->data, reason);
     return ok;
 }

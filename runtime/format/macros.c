@@ -59,6 +59,34 @@ void clp_names_write(const clp_index *names, clp_buf *record)
         qsort(record->data + start, (record->size - start) / DIGITS, DIGITS, compare);
 }
 
+/* Moves the first checksum of `record` to `out`, unless that is NULL. */
+static void take_first(clp_span *record, clp_buf *out)
+{
+    if (out)
+        clp_buf_add(out, record->data, DIGITS);
+    *record = (clp_span){record->data + DIGITS, record->size - DIGITS};
+}
+
+void clp_names_join(clp_span record, clp_buf *all)
+{
+    clp_span known = clp_buf_span(all);
+    if (!record.size || clp_span_is(known, ANY_NAMES) || clp_span_equal(known, record))
+        return;
+    clp_buf joined = {.failed = all->failed};
+    if (clp_span_is(record, ANY_NAMES))
+        known.size = 0;
+    while (known.size >= DIGITS && record.size >= DIGITS) {
+        int order = compare(known.data, record.data);
+        take_first(order <= 0 ? &known : &record, &joined);
+        if (order == 0)
+            take_first(&record, NULL);
+    }
+    clp_buf_add(&joined, known.data, known.size);
+    clp_buf_add(&joined, record.data, record.size);
+    clp_buf_free(all);
+    *all = joined;
+}
+
 bool clp_names_have(clp_span record, clp_span name)
 {
     if (!record.size || clp_span_is(record, ANY_NAMES))

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { VERSION_AT = 8, SIZE_AT = 16, CHECKSUM_AT = 24, HEADER_SIZE = 32, RECORD_HEADER_SIZE = 16 };
+enum { VERSION_AT = 8, SIZE_AT = 16, CHECKSUM_AT = 24 };
 
 /* Never 0, so that every value is followed by a NUL. */
 static size_t padding_after(uint64_t size)
@@ -15,7 +15,7 @@ static size_t padding_after(uint64_t size)
 
 static uint64_t checksum_of(clp_span data)
 {
-    return clp_checksum((clp_span){data.data + HEADER_SIZE, data.size - HEADER_SIZE});
+    return clp_checksum((clp_span){data.data + CLP_HEADER_SIZE, data.size - CLP_HEADER_SIZE});
 }
 
 void clp_records_begin(clp_buf *out, const clp_container *kind)
@@ -23,7 +23,7 @@ void clp_records_begin(clp_buf *out, const clp_container *kind)
     CLP_ASSERT(out->size == 0);
     clp_buf_add(out, kind->magic, CLP_MAGIC_SIZE);
     clp_put_le(out, kind->version, 8);
-    clp_put_le(out, 0, HEADER_SIZE - SIZE_AT); /* for clp_records_end to fill in */
+    clp_put_le(out, 0, CLP_HEADER_SIZE - SIZE_AT); /* for clp_records_end to fill in */
 }
 
 void clp_records_add(clp_buf *out, const char *tag, clp_span value)
@@ -36,7 +36,7 @@ void clp_records_add(clp_buf *out, const char *tag, clp_span value)
     clp_put_le(out, 0, padding_after(value.size));
 }
 
-static void set_number(char *bytes, uint64_t value)
+void clp_records_set_number(char *bytes, uint64_t value)
 {
     for (unsigned i = 0; i < sizeof value; i++)
         bytes[i] = (char)((value >> (8 * i)) & 0xff);
@@ -46,9 +46,9 @@ void clp_records_end(clp_buf *out)
 {
     if (out->failed)
         return;
-    CLP_ASSERT(out->size >= HEADER_SIZE);
-    set_number(out->data + SIZE_AT, out->size);
-    set_number(out->data + CHECKSUM_AT, checksum_of(clp_buf_span(out)));
+    CLP_ASSERT(out->size >= CLP_HEADER_SIZE);
+    clp_records_set_number(out->data + SIZE_AT, out->size);
+    clp_records_set_number(out->data + CHECKSUM_AT, checksum_of(clp_buf_span(out)));
 }
 
 bool clp_records_is(clp_span data, const clp_container *kind)
@@ -58,10 +58,10 @@ bool clp_records_is(clp_span data, const clp_container *kind)
 
 bool clp_records_next(clp_span *records, clp_record *record)
 {
-    if (records->size < RECORD_HEADER_SIZE)
+    if (records->size < CLP_RECORD_HEADER_SIZE)
         return false;
-    const char *value = records->data + RECORD_HEADER_SIZE;
-    size_t left = records->size - RECORD_HEADER_SIZE;
+    const char *value = records->data + CLP_RECORD_HEADER_SIZE;
+    size_t left = records->size - CLP_RECORD_HEADER_SIZE;
     uint64_t size = clp_get_le(records->data + CLP_TAG_SIZE, 8);
     if (size >= left || padding_after(size) > left - size || value[size] != '\0')
         return false;
@@ -82,23 +82,31 @@ static bool are_whole_records(clp_span rest)
     return true;
 }
 
-bool clp_records_open(clp_span data, const clp_container *kind, clp_span *records, clp_buf *error)
+bool clp_records_check_header(clp_span start, uint64_t file_size, const clp_container *kind,
+                              clp_buf *error)
 {
-    if (!clp_records_is(data, kind))
+    if (!clp_records_is(start, kind))
         return clp_fail(error, "not a %s", kind->name);
-    if (data.size < HEADER_SIZE)
+    if (start.size < CLP_HEADER_SIZE)
         return clp_fail(error, "the %s is cut short", kind->name);
-    uint64_t version = clp_get_le(data.data + VERSION_AT, 8);
+    uint64_t version = clp_get_le(start.data + VERSION_AT, 8);
     if (version != kind->version)
         return clp_fail(error, "the %s has format version %" PRIu64 ", and this clpipe reads %u",
                         kind->name, version, (unsigned)kind->version);
-    uint64_t size = clp_get_le(data.data + SIZE_AT, 8);
-    if (size != data.size)
-        return clp_fail(error, "the %s is %s: it has %zu bytes of %" PRIu64, kind->name,
-                        size > data.size ? "cut short" : "damaged", data.size, size);
+    uint64_t size = clp_get_le(start.data + SIZE_AT, 8);
+    if (size != file_size)
+        return clp_fail(error, "the %s is %s: it has %" PRIu64 " bytes of %" PRIu64, kind->name,
+                        size > file_size ? "cut short" : "damaged", file_size, size);
+    return true;
+}
+
+bool clp_records_open(clp_span data, const clp_container *kind, clp_span *records, clp_buf *error)
+{
+    if (!clp_records_check_header(data, data.size, kind, error))
+        return false;
     if (clp_get_le(data.data + CHECKSUM_AT, 8) != checksum_of(data))
         return clp_fail(error, "the %s is damaged: its checksum is wrong", kind->name);
-    *records = (clp_span){data.data + HEADER_SIZE, data.size - HEADER_SIZE};
+    *records = (clp_span){data.data + CLP_HEADER_SIZE, data.size - CLP_HEADER_SIZE};
     if (!are_whole_records(*records))
         return clp_fail(error, "the %s is damaged: a record overruns it", kind->name);
     return true;

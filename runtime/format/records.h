@@ -4,13 +4,13 @@
  *     header:  magic, version, size of the file, checksum of all records    8 bytes each
  *     record:  tag (8 bytes), size of the value (8 bytes), the value, 1 to 8 NULs
  *
- * Numbers are little-endian. docs/bundles.md has more. */
+ * Numbers are little-endian. docs/bundle-format.md has more. */
 #ifndef CLP_RECORDS_H
 #define CLP_RECORDS_H
 
 #include "base/strings.h"
 
-enum { CLP_MAGIC_SIZE = 8, CLP_TAG_SIZE = 8 };
+enum { CLP_MAGIC_SIZE = 8, CLP_TAG_SIZE = 8, CLP_HEADER_SIZE = 32, CLP_RECORD_HEADER_SIZE = 16 };
 
 typedef struct {
     char magic[CLP_MAGIC_SIZE + 1];
@@ -27,8 +27,13 @@ typedef struct {
 void clp_records_begin(clp_buf *out, const clp_container *kind);
 void clp_records_add(clp_buf *out, const char *tag, clp_span value);
 void clp_records_end(clp_buf *out);
+/* Overwrites a number of 8 bytes, which was not known when its place was written. */
+void clp_records_set_number(char *bytes, uint64_t value);
 
 bool clp_records_is(clp_span data, const clp_container *kind);
+/* Checks the version and the size, by the first bytes of a file of `file_size`. */
+bool clp_records_check_header(clp_span start, uint64_t file_size, const clp_container *kind,
+                              clp_buf *error);
 /* Checks the version, the size, the checksum and every record's bounds. */
 bool clp_records_open(clp_span data, const clp_container *kind, clp_span *records, clp_buf *error);
 /* Takes the next record from what clp_records_open gave. False at the end. */

@@ -11,6 +11,7 @@
 typedef struct {
     clp_form form;
     clp_span data;       /* for source, the translation units with a NUL between each two */
+    size_t code;         /* while `data` is NULL, where to fetch it: see bundle_parts.h */
     const char *options; /* the OpenCL build options that shaped it */
     const char *common;  /* the command's options, without the variant's; older bundles lack it */
     const char *sees;    /* which options' macros the program looks at; older bundles lack it */
@@ -30,16 +31,20 @@ typedef struct {
     const char *kernels; /* see format/signature.h */
 } clp_image;
 
+typedef struct clp_parts clp_parts;
+
 typedef struct {
     clp_image *images;
     size_t count, capacity;
     clp_form_set forms; /* of the images as they were added */
     bool is_bare;       /* the data was one image, with nothing known of its options */
     clp_list texts;     /* strings that the bundle owns */
+    clp_parts *parts;   /* NULL unless it is read in parts */
     bool failed;
 } clp_bundle;
 
-/* Reads a bundle or a bare image. The result borrows from `data`; free it even after failure. */
+/* Reads a bare image, or reads and checks all of a bundle. The result borrows from `data`. After a
+ * failure it is empty. */
 bool clp_bundle_read(clp_span data, clp_bundle *bundle, clp_buf *error);
 bool clp_is_bundle(clp_span data);
 /* Whether it is bare source, which goes to the driver with the caller's own option text. */
@@ -49,7 +54,7 @@ bool clp_bundle_has_source(const clp_bundle *bundle);
 void clp_bundle_add(clp_bundle *bundle, const clp_image *image);
 /* A copy of `bytes`, with a NUL after it, that lives as long as the bundle. */
 clp_span clp_bundle_keep(clp_bundle *bundle, clp_span bytes);
-/* Writes the file's bytes into an empty `out`. */
+/* Writes the file's bytes into an empty `out`. Each image that has `names` gets those of all. */
 void clp_bundle_write(const clp_bundle *bundle, clp_buf *out);
 void clp_bundle_free(clp_bundle *bundle);
 

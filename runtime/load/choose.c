@@ -26,6 +26,13 @@ static void consider(clp_choice *choice, const clp_terms *terms, const clp_image
                      leaders *best)
 {
     clp_verdict verdict = judge(terms, image);
+    /* Some forms are judged by their bytes too, which are read only for an image that could win. */
+    bool lacks_bytes = CLP_FORMS[image->form]->is_read_by && !image->data.data;
+    if (lacks_bytes && verdict.fit.is_usable && would_lead(&verdict, &best->serving)) {
+        if (!clp_load_fetch(choice->load, image))
+            return;
+        verdict = judge(terms, image);
+    }
     if (verdict.obstacle > CLP_WRONG_MACROS)
         return;
     if (would_lead(&verdict, &best->by_options))
@@ -70,13 +77,24 @@ static const clp_image *best_of(clp_choice *choice, const clp_terms *terms, clp_
     return best.serving.image;
 }
 
+/* The later rounds would only repeat the first one's notes. */
+static void note_refusal(const clp_choice *choice, const clp_terms *terms, clp_form form,
+                         const clp_image *like)
+{
+    if (choice->allowed_fit != CLP_MACROS_MATCH || choice->load->is_damaged)
+        return;
+    if (like)
+        clp_load_note(choice->load, "%s: %s has no image of the variant that the first device gets",
+                      CLP_FORMS[form]->title, clp_buf_str(&terms->devices->name));
+    clp_explain_form(choice->load, terms, form);
+}
+
 /* A program is made from one text or one IL for all its devices, but from a binary for each. It has
  * one set of options, so the binaries must all be of one variant. */
 static bool choose_in_form(clp_choice *choice, clp_form form)
 {
     clp_load *load = choice->load;
     bool is_shared = CLP_FORMS[form]->handover != CLP_AS_BINARY;
-    bool is_first_round = choice->allowed_fit == CLP_MACROS_MATCH;
     const clp_image *first = NULL;
     for (size_t i = 0; i < load->device_count; i++) {
         clp_terms terms = {.load = load,
@@ -85,11 +103,7 @@ static bool choose_in_form(clp_choice *choice, clp_form form)
                            .allowed_fit = choice->allowed_fit};
         choice->images[i] = first && is_shared ? first : best_of(choice, &terms, form, first);
         if (!choice->images[i]) {
-            if (is_first_round && first)
-                clp_load_note(load, "%s: %s has no image of the variant that the first device gets",
-                              CLP_FORMS[form]->title, clp_buf_str(&load->devices[i].name));
-            if (is_first_round)
-                clp_explain_form(load, &terms, form);
+            note_refusal(choice, &terms, form, first);
             return false;
         }
         first = choice->images[0];
@@ -102,7 +116,7 @@ bool clp_choice_next(clp_choice *choice)
     clp_form_set forms = choice->load->bundle.forms;
     if (choice->allowed_fit != CLP_MACROS_MATCH)
         forms &= ~CLP_FORM_BIT(CLP_SOURCE);
-    for (;;) {
+    while (!choice->load->is_damaged) {
         clp_form form = clp_form_after(forms, choice->rank);
         if (form != CLP_NO_FORM) {
             choice->rank = CLP_FORMS[form]->rank;
@@ -112,9 +126,10 @@ bool clp_choice_next(clp_choice *choice)
             choice->allowed_fit = CLP_MACROS_DIFFER;
             choice->rank = 0;
         } else {
-            return false;
+            break;
         }
     }
+    return false;
 }
 
 /* The layer always has the application's source to fall back on. */

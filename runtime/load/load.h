@@ -12,6 +12,7 @@
 
 #include "cache/key.h"
 #include "format/late.h"
+#include "forms/bundle_parts.h"
 
 #include <clpipe/clpipe.h>
 
@@ -29,8 +30,12 @@ typedef struct {
     clp_device *devices; /* one for each of `ids`; the first one's driver stands for all */
     size_t device_count;
     clp_buf all_ids, file; /* storage that `ids` and `input` may point into */
-    clp_span input;        /* the bytes to load; for bare source, the text that the driver gets */
+    clp_open_file opened;
+    /* The bytes to load. For bare source they are the text that the driver gets, and for a bundle
+     * that is read in parts, its identity. */
+    clp_span input;
     clp_bundle bundle;
+    bool is_damaged; /* a part of the bundle could not be read, which ends the load */
 
     /* These two belong to late_values.c. */
     clp_late_set late;        /* the bundle's late constants, with the load's values */
@@ -64,6 +69,10 @@ typedef struct {
 bool clp_load_open(clp_load *load, cl_context context, const clpipe_options *options);
 /* Reads the request's file or data as a bundle. */
 bool clp_load_read(clp_load *load);
+/* In place of that: takes a bundle that an earlier load has read in parts. */
+bool clp_load_adopt(clp_load *load, clp_bundle bundle);
+/* Has the code of one of the bundle's images read. False, after a note, if that fails. */
+bool clp_load_fetch(clp_load *load, const clp_image *image);
 /* Makes `bundle`, which the load then owns, its input in place of the request's. */
 bool clp_load_replace_input(clp_load *load, clp_buf bundle);
 void clp_load_close(clp_load *load);

@@ -3,6 +3,7 @@
 #include "os/os.h"
 #include "source/build_options.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -104,12 +105,13 @@ static bool query_devices(clp_load *load)
     return true;
 }
 
-/* Sets load->input. */
-static bool read_input(clp_load *load)
+/* Sets load->input to all of the request's bytes. */
+static bool read_whole_input(clp_load *load)
 {
     const clpipe_options *request = &load->request;
     if (request->path) {
-        int error = clp_os_read(request->path, CLP_MAX_FILE_SIZE, &load->file);
+        int error = clp_os_read_open(&load->opened, CLP_MAX_FILE_SIZE, &load->file);
+        clp_os_close(&load->opened);
         if (error)
             return clp_load_fail(load, CL_INVALID_VALUE, strerror(error));
     } else if ((uintptr_t)request->data % sizeof(uint32_t)) {
@@ -135,6 +137,27 @@ static bool read_bundle(clp_load *load)
     return ok;
 }
 
+/* Reads the table of a bundle that has an index, and nothing of any other input. */
+static bool open_bundle(clp_load *load)
+{
+    const clpipe_options *request = &load->request;
+    clp_origin origin = {.memory = request->data, .size = request->size};
+    if (request->path) {
+        int status = clp_os_open(request->path, &load->opened);
+        if (!status && load->opened.size > CLP_MAX_FILE_SIZE)
+            status = EFBIG;
+        if (status)
+            return clp_load_fail(load, CL_INVALID_VALUE, strerror(status));
+        origin = (clp_origin){.file = &load->opened, .size = load->opened.size};
+    }
+    clp_buf error = {0};
+    bool ok = clp_bundle_open(origin, &load->bundle, &error);
+    if (!ok)
+        clp_load_fail(load, CL_INVALID_BINARY, clp_buf_str(&error));
+    clp_buf_free(&error);
+    return ok;
+}
+
 static bool take_late_values(clp_load *load)
 {
     clp_buf message = {0};
@@ -145,16 +168,48 @@ static bool take_late_values(clp_load *load)
     return !error;
 }
 
-bool clp_load_read(clp_load *load)
+/* Reads the options anew, as the bundle has them read. */
+static bool apply_bundle(clp_load *load)
 {
-    CLP_ASSERT(load->devices); /* clp_load_open has succeeded */
-    if (!read_input(load) || !read_bundle(load))
-        return false;
+    CLP_ASSERT(load->devices); /* the load is open */
+    if (load->bundle.parts)
+        load->input = clp_bundle_identity(&load->bundle);
     /* Without escapes there would be no way to ask for a variant whose macro is a string. */
     bool lacks_escapes = load->devices[0].driver->quoting == CLP_QUOTES_NO_ESCAPES;
     if (lacks_escapes && !load->bundle.is_bare && !read_options(load, CLP_QUOTES_USUAL))
         return false;
     return take_late_values(load);
+}
+
+bool clp_load_read(clp_load *load)
+{
+    if (!open_bundle(load))
+        return false;
+    if (!load->bundle.parts && (!read_whole_input(load) || !read_bundle(load)))
+        return false;
+    return apply_bundle(load);
+}
+
+bool clp_load_adopt(clp_load *load, clp_bundle bundle)
+{
+    load->bundle = bundle;
+    return apply_bundle(load);
+}
+
+/* A detached bundle has kept only the image that served, and the others are just passed over. */
+bool clp_load_fetch(clp_load *load, const clp_image *image)
+{
+    if (load->is_damaged)
+        return false;
+    clp_buf error = {0};
+    bool ok = clp_bundle_fetch(&load->bundle, image, &error);
+    if (!ok) {
+        clp_load_note(load, "%s: %s", CLP_FORMS[image->form]->title, clp_buf_str(&error));
+        load->error = CL_INVALID_BINARY;
+        load->is_damaged = !clp_bundle_is_detached(&load->bundle);
+    }
+    clp_buf_free(&error);
+    return ok;
 }
 
 bool clp_load_replace_input(clp_load *load, clp_buf bundle)
@@ -181,6 +236,7 @@ void clp_load_close(clp_load *load)
     for (size_t i = 0; load->devices && i < load->device_count; i++)
         clp_device_free(&load->devices[i]);
     free(load->devices);
+    clp_os_close(&load->opened);
     clp_bundle_free(&load->bundle);
     clp_list_free(&load->options);
     clp_list_free(&load->compared);

@@ -3,14 +3,24 @@
 
 #include <stdlib.h>
 
-/* `data` has room for a span for each device. */
+/* Sets `data` to the code of each device's image. */
+static bool fetch_chosen(const clp_choice *choice, clp_span *data)
+{
+    for (size_t i = 0; i < choice->load->device_count; i++) {
+        if (!clp_load_fetch(choice->load, choice->images[i]))
+            return false;
+        data[i] = choice->images[i]->data;
+    }
+    return true;
+}
+
 static cl_program try_images(clp_choice *choice, clp_span *data)
 {
     clp_load *load = choice->load;
     cl_program program = NULL;
     while (!program && clp_choice_next(choice)) {
-        for (size_t i = 0; i < load->device_count; i++)
-            data[i] = choice->images[i]->data;
+        if (!fetch_chosen(choice, data))
+            continue;
         load->image = (size_t)(choice->images[0] - load->bundle.images);
         program = clp_load_image(load, choice->images[0], data);
     }
@@ -40,8 +50,10 @@ static bool could_build_source(const clp_load *load)
 static cl_program try_rounds(clp_choice *choice, clp_span *data)
 {
     cl_program program = try_images(choice, data);
-    if (program || !clp_choice_relax(choice) || could_build_source(choice->load))
+    if (program || choice->load->is_damaged)
         return program;
+    if (!clp_choice_relax(choice) || could_build_source(choice->load))
+        return NULL;
     clp_load_note(choice->load, "no source serves, so the macros stay as they were compiled");
     return try_images(choice, data);
 }
@@ -58,6 +70,8 @@ cl_program clp_load_bundle(clp_load *load)
         load->error = CL_INVALID_BINARY;
         program = try_rounds(&choice, data);
     }
+    if (load->is_damaged)
+        load->error = CL_INVALID_BINARY;
     if (!program && !load->steps.size)
         clp_load_note(load, "the bundle has no image for these devices");
     free(choice.images);

@@ -90,6 +90,19 @@ static bool all_record_common(const clp_bundle *bundle)
     return true;
 }
 
+/* Where an image lacks the record "sees", fit.c looks at the source. Merging has such images put
+ * into bundles that are read in parts. */
+static void fetch_sources_if_needed(clp_load *load)
+{
+    const clp_bundle *bundle = &load->bundle;
+    bool is_needed = false;
+    for (size_t i = 0; i < bundle->count; i++)
+        is_needed |= !*bundle->images[i].sees;
+    for (size_t i = 0; is_needed && i < bundle->count; i++)
+        if (bundle->images[i].form == CLP_SOURCE)
+            clp_load_fetch(load, &bundle->images[i]);
+}
+
 void clp_variants_survey(clp_load *load)
 {
     clp_list all = {0};
@@ -103,6 +116,7 @@ void clp_variants_survey(clp_load *load)
     clp_list_free(&all);
     if (!all_record_common(&load->bundle))
         find_shared(&load->bundle, &load->shared);
+    fetch_sources_if_needed(load);
 }
 
 /* Whether `b` has each macro of `a`. */

@@ -75,6 +75,22 @@ bool clp_os_drivers_read_paths(void);
 /* Appends where this user's cache of that name belongs, or nothing if there is no such place. */
 void clp_os_cache_folder(const char *name, clp_buf *path);
 
+/* A file that stays open to be read in parts, which are then all of one file even if another takes
+ * its name. The zero value is closed. */
+typedef struct {
+    intptr_t handle;
+    uint64_t size; /* 0 for a pipe or a device, which has no parts */
+    bool is_open;
+} clp_open_file;
+/* Close the file even after failure. */
+int clp_os_open(const char *path, clp_open_file *file);
+/* Sets `got` to the number of bytes read, which is below `size` only at the file's end. */
+int clp_os_read_at(const clp_open_file *file, uint64_t offset, char *data, size_t size,
+                   size_t *got);
+/* Reads all of it, once, as clp_os_read does. */
+int clp_os_read_open(const clp_open_file *file, size_t limit, clp_buf *out);
+void clp_os_close(clp_open_file *file);
+
 /* A small file that one holder at a time may read and write, among all threads and processes. The
  * system lets go for a holder that is killed. */
 typedef struct {

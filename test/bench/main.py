@@ -8,6 +8,7 @@ import applications
 import caching
 import compiling
 import intel_gpu
+import loading
 import mends
 import options
 import rocm
@@ -21,7 +22,8 @@ BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.vari
               running.opencl_c_unrolling, running.opencl_c_speed,
               writing.forms, writing.form_growth,
               caching.starts, caching.many_kernels, caching.cached_speed,
-              caching.headers, intel_gpu.intel_loads, applications.layer,
+              caching.headers, loading.variant_loads,
+              intel_gpu.intel_loads, applications.layer,
               applications.hashcat, applications.tuning, specialising.tuned_applications,
               specialising.launch_costs, shipping.python_loads, shipping.late_constants,
               rocm.amd_loads, rocm.amd_builds, mends.mends]

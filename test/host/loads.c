@@ -47,6 +47,8 @@ static void save(host *h)
 {
     cl_program program = load(h, (clpipe_options){0});
     printf("%08x\n", run(h, program));
+    if (getenv("LOADS_REMOVE"))
+        CHECK(remove(path));
     if (clpipe_cache_save(program))
         host_fail("%s", clpipe_last_error());
     clReleaseProgram(program);
@@ -146,6 +148,42 @@ static void kernels(host *h)
     }
 }
 
+static void time_load(const host *h, clpipe_options options)
+{
+    clpipe_report *report;
+    options.struct_size = sizeof options;
+    options.build_options = getenv("HOST_OPTIONS");
+    double start = host_seconds();
+    cl_program program = clpipe_load(h->context, &options, &report, NULL);
+    double seconds = host_seconds() - start;
+    if (!program)
+        host_fail("%s", clpipe_last_error());
+    printf("%s image %zu in %.6f\n", report->cache_hit ? "hit" : "miss", report->image, seconds);
+    clpipe_report_free(report);
+    clReleaseProgram(program);
+}
+
+/* Says which image a load takes, and how long it takes. */
+static void file(host *h)
+{
+    time_load(h, (clpipe_options){.path = path});
+}
+
+/* The same from memory, at an odd address. */
+static void memory(host *h)
+{
+    FILE *stream = fopen(path, "rb");
+    if (!stream || fseek(stream, 0, SEEK_END))
+        host_fail("cannot read %s", path);
+    size_t size = (size_t)ftell(stream);
+    char *bytes = malloc(size + 1);
+    if (!bytes || fseek(stream, 0, SEEK_SET) || fread(bytes + 1, 1, size, stream) != size)
+        host_fail("cannot read %s", path);
+    (void)fclose(stream);
+    time_load(h, (clpipe_options){.data = bytes + 1, .size = size});
+    free(bytes);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -153,7 +191,7 @@ int main(int argc, char **argv)
         void (*run)(host *);
     } modes[] = {{"report", report},   {"save", save},     {"constant", constant},
                  {"threads", threads}, {"savers", savers}, {"devices", devices},
-                 {"kernels", kernels}};
+                 {"kernels", kernels}, {"file", file},     {"memory", memory}};
     for (size_t i = 0; argc == 3 && i < COUNT(modes); i++)
         if (strcmp(argv[1], modes[i].name) == 0) {
             host h = host_open();
@@ -161,5 +199,5 @@ int main(int argc, char **argv)
             modes[i].run(&h);
             return 0;
         }
-    host_fail("usage: loads report|save|constant|threads|savers|devices|kernels FILE");
+    host_fail("usage: loads report|save|constant|threads|savers|devices|kernels|file|memory FILE");
 }

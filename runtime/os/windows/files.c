@@ -114,6 +114,51 @@ int clp_os_read_regular(const char *path, size_t limit, clp_buf *out, clp_file_i
     return read_file(path, limit, false, out, info);
 }
 
+int clp_os_open(const char *path, clp_open_file *file)
+{
+    HANDLE handle;
+    *file = (clp_open_file){0};
+    int error = open_file(path, GENERIC_READ, OPEN_EXISTING, &handle);
+    if (error)
+        return error;
+    clp_file_info info = info_of(handle);
+    *file = (clp_open_file){.handle = HandleToLong(handle), .size = info.size, .is_open = true};
+    return info.is_folder ? EISDIR : 0;
+}
+
+int clp_os_read_at(const clp_open_file *file, uint64_t offset, char *data, size_t size, size_t *got)
+{
+    for (*got = 0; *got < size;) {
+        uint64_t at = offset + *got;
+        OVERLAPPED place = {.Offset = (DWORD)at, .OffsetHigh = (DWORD)(at >> 32)};
+        DWORD done = 0;
+        BOOL has_read = ReadFile(LongToHandle((long)file->handle), data + *got,
+                                 size_of_one_call(size - *got), &done, &place);
+        if (!done)
+            return clp_windows_status(has_read || GetLastError() == ERROR_HANDLE_EOF);
+        *got += done;
+    }
+    return 0;
+}
+
+/* Reading a part has moved the file's position. */
+int clp_os_read_open(const clp_open_file *file, size_t limit, clp_buf *out)
+{
+    HANDLE handle = LongToHandle((long)file->handle);
+    if (file->size > limit)
+        return EFBIG;
+    if (file->size && !SetFilePointerEx(handle, (LARGE_INTEGER){.QuadPart = 0}, NULL, FILE_BEGIN))
+        return clp_windows_status(FALSE);
+    return read_all(handle, (size_t)file->size, limit, out);
+}
+
+void clp_os_close(clp_open_file *file)
+{
+    if (file->is_open)
+        CloseHandle(LongToHandle((long)file->handle));
+    *file = (clp_open_file){0};
+}
+
 static int write_all(HANDLE file, clp_span data)
 {
     while (data.size > 0) {
