@@ -7,9 +7,12 @@ target_link_libraries(clpipe_common PUBLIC clpipe_base)
 
 if(CLPIPE_COMMAND)
   find_package(PkgConfig REQUIRED)
-  pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+  pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS commands/*.c devices/*.c launch/*.c tune/*.c)
-  add_executable(clpipe main.c common/compiler.c common/quantile.c ${sources})
+  # The last file takes the place of the library's own, so that the command needs no ICD loader.
+  add_executable(clpipe main.c common/compiler.c common/quantile.c ${sources}
+    ../runtime/api/unlinked/opencl.c)
+  target_link_options(clpipe PRIVATE LINKER:--as-needed)
   target_compile_definitions(clpipe PRIVATE
     CLPIPE_BIN_TO_LAYER="../${CLPIPE_LIB}/libclpipe-layer.so")
   target_include_directories(clpipe PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -40,7 +40,9 @@ if(WIN32)
 endif()
 add_library(clpipe_loader OBJECT ${sources})
 target_link_libraries(clpipe_loader PUBLIC clpipe_base)
-target_compile_definitions(clpipe_loader PRIVATE CLPIPE_LIBEXEC="${CLPIPE_LIBEXEC}")
+foreach(part clpipe_base clpipe_loader)
+  target_compile_definitions(${part} PRIVATE CLPIPE_LIBEXEC="${CLPIPE_LIBEXEC}")
+endforeach()
 
 # The library, both shared and static.
 file(GLOB sources CONFIGURE_DEPENDS api/*.c api/${system}/*.c)

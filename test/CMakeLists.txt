@@ -3,6 +3,12 @@ find_package(Threads REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON) # so that the host programs can be copied into another tree
+
+# The tree whose programs are tested. scripts/test-archive names an unpacked archive.
+if(NOT CLPIPE_TESTED)
+  set(CLPIPE_TESTED ${PROJECT_BINARY_DIR})
+endif()
 
 # Host programs. Each is built twice: on libclpipe, and as NAME-plain on OpenCL alone.
 add_library(test_host STATIC host/host.c host/workloads.c)
@@ -104,7 +110,7 @@ add_dependencies(example clpipe-cc)
 file(GLOB lit_folders ${LLVM_BIN_DIR}/../build/utils/lit /usr/lib/llvm-*/build/utils/lit)
 find_program(CLPIPE_LIT NAMES lit.py lit REQUIRED HINTS ${LLVM_BIN_DIR} ${lit_folders})
 file(CONFIGURE OUTPUT lit.site.cfg.py CONTENT [[
-config.build = r"@PROJECT_BINARY_DIR@"
+config.build = r"@CLPIPE_TESTED@"
 config.llvm_bin = r"@LLVM_BIN_DIR@"
 config.llvm_major = @LLVM_MAJOR@
 config.spirv_writer = "@CLPIPE_SPIRV_WRITER@"
@@ -117,10 +123,11 @@ add_test(NAME lit COMMAND Python3::Interpreter ${CLPIPE_LIT} -v --show-unsupport
 foreach(runner stacks headers valid_spirv amd intel corpus piglit random_kernels random_launches
     random_data exact_values)
   add_test(NAME ${runner} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/${runner}.py)
-  set_tests_properties(${runner} PROPERTIES ENVIRONMENT CLPIPE_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(${runner} PROPERTIES ENVIRONMENT CLPIPE_BUILD=${CLPIPE_TESTED})
 endforeach()
+set_tests_properties(stacks headers PROPERTIES ENVIRONMENT CLPIPE_BUILD=${PROJECT_BINARY_DIR})
 foreach(runner piglit random_kernels exact_values)
   add_test(NAME ${runner}.opencl-c
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/${runner}.py --opencl-c)
-  set_tests_properties(${runner}.opencl-c PROPERTIES ENVIRONMENT CLPIPE_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(${runner}.opencl-c PROPERTIES ENVIRONMENT CLPIPE_BUILD=${CLPIPE_TESTED})
 endforeach()

@@ -108,6 +108,8 @@ if any(os.path.isdir(os.path.join(toolkit, place, "libdevice"))
 libclc = Path(config.build, "libexec/clpipe/libclc.bc")
 if libclc.exists() and b"__nv_" not in libclc.read_bytes():
     config.available_features.add("whole-libclc")
+if runtimes.IS_RELEASE:
+    config.available_features.add("release")
 config.available_features.add(f"llvm{config.llvm_major}")
 config.environment["llvm"] = str(config.llvm_major)
 config.environment["opt"] = os.path.join(config.llvm_bin, "opt")

@@ -15,6 +15,7 @@
 #include "compile/report.h"
 #include "os/signals.h"
 #include "pipeline/plugins.h"
+#include "seam/lld.h"
 #include "targets/targets.h"
 
 #include <inttypes.h>
@@ -234,7 +235,7 @@ static exit_status carry_out(command_line *line)
 
 int main(int argc, char **argv)
 {
-    (void)argc;
+    seam_run_lld_if_asked(argc, argv);
     /* LLVM allocates and frees in bursts; giving memory back only means faulting it in again. */
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
     mallopt(M_MMAP_THRESHOLD, 32 << 20);

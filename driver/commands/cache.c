@@ -107,7 +107,7 @@ static exit_status warm_file(cl_context context, const char *path, const char *b
     else
         status = fail(STATUS_BAD_INPUT, "%s is not cached: %s", path, report->cache_note);
     clpipe_report_free(report);
-    clReleaseProgram(program);
+    clp_cl->clReleaseProgram(program);
     return status;
 }
 

@@ -78,7 +78,7 @@ static exit_status make_native(const device_session *s, clp_span bundle_bytes, c
     image->data = clp_bundle_keep(out, clp_buf_span(&binary));
     image->target = clp_bundle_keep(out, clp_buf_span(&s->device->identity)).data;
     clp_buf_free(&binary);
-    clReleaseProgram(program);
+    clp_cl->clReleaseProgram(program);
     return status;
 }
 

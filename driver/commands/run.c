@@ -184,7 +184,7 @@ static exit_status launch_and_time(run_state *r)
 static uint64_t largest_buffer(const clp_device *device)
 {
     cl_ulong bytes = 0;
-    clGetDeviceInfo(device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof bytes, &bytes, NULL);
+    clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof bytes, &bytes, NULL);
     return bytes;
 }
 

@@ -1,16 +1,36 @@
 #include "devices/local_devices.h"
 
+#include "api/loader.h"
+
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* The command does not link the ICD loader, since a compile needs none. The loader's functions are
+ * made global, as a linked one's are, for a preloaded library that passes calls on to them. */
+static exit_status open_loader(void)
+{
+    static const char loader[] = "libOpenCL.so.1";
+    if (!dlopen(loader, RTLD_LAZY | RTLD_GLOBAL))
+        return fail(STATUS_BAD_INPUT,
+                    "a device needs OpenCL's loader and a driver; install the packages "
+                    "ocl-icd-libopencl1 and pocl-opencl-icd, or your GPU's driver (%s)",
+                    dlerror());
+    if (!clp_loader_open())
+        return fail(STATUS_BAD_INPUT,
+                    "this %s is older than OpenCL 1.2; install the package ocl-icd-libopencl1",
+                    loader);
+    return STATUS_DONE;
+}
 
 /* A platform or a device that does not answer is passed over. */
 static void add_devices_of(cl_platform_id platform, device_list *devices)
 {
     cl_uint count = 0;
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count))
+    if (clp_cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count))
         return;
     cl_device_id *ids = clp_zalloc(count, sizeof(cl_device_id));
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids, NULL))
+    if (clp_cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids, NULL))
         count = 0;
     clp_reserve(&devices->items, &devices->capacity, devices->count + count, sizeof(clp_device));
     for (cl_uint i = 0; i < count; i++)
@@ -23,11 +43,14 @@ exit_status devices_find(device_list *devices)
 {
     cl_uint count = 0;
     *devices = (device_list){0};
-    if (clGetPlatformIDs(0, NULL, &count) || !count)
+    exit_status status = open_loader();
+    if (status)
+        return status;
+    if (clp_cl->clGetPlatformIDs(0, NULL, &count) || !count)
         return fail(STATUS_BAD_INPUT, "no OpenCL platform is installed; install a driver, such as "
                                       "the package pocl-opencl-icd, or check OCL_ICD_VENDORS");
     cl_platform_id *platforms = clp_zalloc(count, sizeof(cl_platform_id));
-    if (clGetPlatformIDs(count, platforms, NULL) == CL_SUCCESS)
+    if (clp_cl->clGetPlatformIDs(count, platforms, NULL) == CL_SUCCESS)
         for (cl_uint i = 0; i < count; i++)
             add_devices_of(platforms[i], devices);
     free(platforms);
@@ -91,7 +114,7 @@ exit_status session_open_recorded(const char *wanted, const char *recorded, devi
         return fail(STATUS_BAD_USAGE, "--device=%s matches no device; 'clpipe devices' lists them",
                     wanted);
     cl_int error;
-    s->context = clCreateContext(NULL, 1, &s->device->id, NULL, NULL, &error);
+    s->context = clp_cl->clCreateContext(NULL, 1, &s->device->id, NULL, NULL, &error);
     return check_cl(error, "clCreateContext");
 }
 
@@ -103,7 +126,7 @@ exit_status session_open(const char *wanted, device_session *s)
 void session_close(device_session *s)
 {
     if (s->context)
-        clReleaseContext(s->context);
+        clp_cl->clReleaseContext(s->context);
     devices_free(&s->all);
     *s = (device_session){0};
 }

@@ -134,7 +134,7 @@ void driver_macros_save(const clp_device *device, json_t *saved)
     } languages[] = {{"CL1.2", 120}, {"CL2.0", 200}, {"CL3.0", 300}, {"CL3.1", 310}};
     json_t *macros = json_object();
     clp_list names = names_to_save(device);
-    cl_context context = clCreateContext(NULL, 1, &device->id, NULL, NULL, NULL);
+    cl_context context = clp_cl->clCreateContext(NULL, 1, &device->id, NULL, NULL, NULL);
     for (size_t i = 0; context && i < CLP_COUNT(languages); i++)
         if (languages[i].version <= device->opencl)
             json_object_set_new(macros, languages[i].name,
@@ -142,7 +142,7 @@ void driver_macros_save(const clp_device *device, json_t *saved)
     json_object_set_new(saved, "macros", macros);
     json_object_set_new(saved, "dialect", json_text(clp_device_dialect(device).hex));
     if (context)
-        clReleaseContext(context);
+        clp_cl->clReleaseContext(context);
     clp_list_free(&names);
 }
 

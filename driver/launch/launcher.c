@@ -8,7 +8,7 @@ static const size_t ORIGIN[3];
 static bool has_expected_size(cl_mem image, const clp_shape *s)
 {
     size_t pixel_size = 0, region[3];
-    if (clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof pixel_size, &pixel_size, NULL))
+    if (clp_cl->clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof pixel_size, &pixel_size, NULL))
         return false;
     clp_image_region(s, region);
     return pixel_size * region[0] * region[1] * region[2] == s->size;
@@ -26,9 +26,11 @@ static cl_mem make_image(cl_context context, const clp_shape *s, cl_mem buffer, 
                                  .image_array_size = s->image.layers,
                                  .image_row_pitch = s->image.row_pitch,
                                  .buffer = buffer};
-    cl_mem image = clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, NULL, error);
+    cl_mem image =
+        clp_cl->clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, NULL, error);
     if (!image) /* some formats can only be read */
-        image = clCreateImage(context, CL_MEM_READ_ONLY, &format, &description, NULL, error);
+        image =
+            clp_cl->clCreateImage(context, CL_MEM_READ_ONLY, &format, &description, NULL, error);
     if (image && !buffer && !has_expected_size(image, s))
         *error = CL_INVALID_IMAGE_SIZE;
     return image;
@@ -37,7 +39,7 @@ static cl_mem make_image(cl_context context, const clp_shape *s, cl_mem buffer, 
 /* Every handle of the launcher's has a reference of its own, even where two are one object. */
 static cl_mem retained(cl_mem memory)
 {
-    clRetainMemObject(memory);
+    clp_cl->clRetainMemObject(memory);
     return memory;
 }
 
@@ -50,7 +52,8 @@ static cl_int make_block(launcher *l, cl_context context, const clp_shape *s)
         return error;
     size_t size = l->launch->blocks[s->block].data.size;
     if (clp_shape_is_linear(s))
-        l->blocks[s->block] = clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, &error);
+        l->blocks[s->block] =
+            clp_cl->clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, &error);
     else
         l->blocks[s->block] = make_image(context, s, NULL, &error);
     return error;
@@ -63,7 +66,7 @@ static cl_mem make_part(const launcher *l, const clp_shape *s, cl_int *error)
     if (s->size == l->launch->blocks[s->block].data.size)
         return retained(block);
     cl_buffer_region region = {s->offset, s->size};
-    return clCreateSubBuffer(block, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, error);
+    return clp_cl->clCreateSubBuffer(block, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, error);
 }
 
 static cl_int make_memory(launcher *l, cl_context context, const clp_shape *s, launcher_argument *a)
@@ -106,17 +109,17 @@ exit_status launcher_open(const device_session *session, const clp_launch *launc
     *l = (launcher){.launch = launch,
                     .blocks = clp_zalloc(launch->block_count, sizeof(cl_mem)),
                     .arguments = clp_zalloc(launch->count, sizeof *l->arguments)};
-    l->queue =
-        clCreateCommandQueue(context, session->device->id, CL_QUEUE_PROFILING_ENABLE, &error);
+    l->queue = clp_cl->clCreateCommandQueue(context, session->device->id, CL_QUEUE_PROFILING_ENABLE,
+                                            &error);
     exit_status status = check_cl(error, "making the queue");
     for (size_t i = 0; !status && i < launch->count; i++) {
         const clp_shape *s = &launch->arguments[i].shape;
         if (clp_shape_is_memory(s))
             error = make_memory(l, context, s, &l->arguments[i]);
         else if (s->passing == CLP_SAMPLER)
-            l->arguments[i].sampler = clCreateSampler(context, s->sampler.is_normalised != 0,
-                                                      (cl_addressing_mode)s->sampler.addressing,
-                                                      (cl_filter_mode)s->sampler.filter, &error);
+            l->arguments[i].sampler = clp_cl->clCreateSampler(
+                context, s->sampler.is_normalised != 0, (cl_addressing_mode)s->sampler.addressing,
+                (cl_filter_mode)s->sampler.filter, &error);
         status = check_argument(error, &launch->arguments[i]);
     }
     return status;
@@ -127,11 +130,12 @@ static cl_int restore(const launcher *l, const clp_shape *s, const launcher_argu
 {
     const char *data = l->launch->blocks[s->block].data.data + s->offset;
     if (a->buffer)
-        return clEnqueueWriteBuffer(l->queue, a->buffer, CL_TRUE, 0, s->size, data, 0, NULL, NULL);
+        return clp_cl->clEnqueueWriteBuffer(l->queue, a->buffer, CL_TRUE, 0, s->size, data, 0, NULL,
+                                            NULL);
     size_t region[3];
     clp_image_region(s, region);
-    return clEnqueueWriteImage(l->queue, a->memory, CL_TRUE, ORIGIN, region, 0, 0, data, 0, NULL,
-                               NULL);
+    return clp_cl->clEnqueueWriteImage(l->queue, a->memory, CL_TRUE, ORIGIN, region, 0, 0, data, 0,
+                                       NULL, NULL);
 }
 
 static cl_int set_argument(const launcher *l, cl_kernel kernel, cl_uint index,
@@ -139,10 +143,10 @@ static cl_int set_argument(const launcher *l, cl_kernel kernel, cl_uint index,
 {
     const launcher_argument *a = &l->arguments[index];
     if (a->sampler)
-        return clSetKernelArg(kernel, index, sizeof(cl_sampler), &a->sampler);
+        return clp_cl->clSetKernelArg(kernel, index, sizeof(cl_sampler), &a->sampler);
     if (!a->memory) /* a value, or local memory, which has only a size */
-        return clSetKernelArg(kernel, index, given->shape.size, given->value.data);
-    cl_int error = clSetKernelArg(kernel, index, sizeof(cl_mem), &a->memory);
+        return clp_cl->clSetKernelArg(kernel, index, given->shape.size, given->value.data);
+    cl_int error = clp_cl->clSetKernelArg(kernel, index, sizeof(cl_mem), &a->memory);
     if (!error && (!l->is_filled || given->shape.is_written))
         error = restore(l, &given->shape, a);
     return error;
@@ -151,12 +155,13 @@ static cl_int set_argument(const launcher *l, cl_kernel kernel, cl_uint index,
 static cl_int wait_and_time(cl_event event, double *seconds)
 {
     cl_ulong start = 0, end = 0; /* in nanoseconds */
-    cl_int error = clWaitForEvents(1, &event);
+    cl_int error = clp_cl->clWaitForEvents(1, &event);
     if (!error)
-        error =
-            clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+        error = clp_cl->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start,
+                                                &start, NULL);
     if (!error)
-        error = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+        error = clp_cl->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end,
+                                                NULL);
     *seconds = (double)(end - start) * 1e-9;
     return error;
 }
@@ -173,15 +178,15 @@ exit_status launcher_run(launcher *l, cl_kernel kernel, const clp_launch *sized,
     const clp_range *range = &sized->range;
     const size_t *local = range->local[0] ? range->local : NULL;
     cl_event event;
-    cl_int error = clEnqueueNDRangeKernel(l->queue, kernel, range->dimensions, range->offset,
-                                          range->global, local, 0, NULL, &event);
+    cl_int error = clp_cl->clEnqueueNDRangeKernel(
+        l->queue, kernel, range->dimensions, range->offset, range->global, local, 0, NULL, &event);
     if (error == CL_INVALID_WORK_GROUP_SIZE || error == CL_INVALID_WORK_ITEM_SIZE)
         return fail(STATUS_BAD_USAGE, "the driver refused the group size: it must divide --global "
                                       "and stay within the device's limit");
     if (error)
         return check_cl(error, "launching the kernel");
     error = wait_and_time(event, seconds);
-    clReleaseEvent(event);
+    clp_cl->clReleaseEvent(event);
     return check_cl(error, "running the kernel");
 }
 
@@ -193,12 +198,13 @@ exit_status launcher_read(const launcher *l, size_t index, clp_buf *out)
     char *data = clp_buf_grow(out, s->size);
     cl_int error;
     if (a->buffer) {
-        error = clEnqueueReadBuffer(l->queue, a->buffer, CL_TRUE, 0, s->size, data, 0, NULL, NULL);
+        error = clp_cl->clEnqueueReadBuffer(l->queue, a->buffer, CL_TRUE, 0, s->size, data, 0, NULL,
+                                            NULL);
     } else {
         size_t region[3];
         clp_image_region(s, region);
-        error = clEnqueueReadImage(l->queue, a->memory, CL_TRUE, ORIGIN, region, 0, 0, data, 0,
-                                   NULL, NULL);
+        error = clp_cl->clEnqueueReadImage(l->queue, a->memory, CL_TRUE, ORIGIN, region, 0, 0, data,
+                                           0, NULL, NULL);
     }
     return check_cl(error, "reading an output");
 }
@@ -206,7 +212,7 @@ exit_status launcher_read(const launcher *l, size_t index, clp_buf *out)
 static void release(cl_mem memory)
 {
     if (memory)
-        clReleaseMemObject(memory);
+        clp_cl->clReleaseMemObject(memory);
 }
 
 void launcher_close(launcher *l)
@@ -215,12 +221,12 @@ void launcher_close(launcher *l)
         release(l->arguments[i].memory);
         release(l->arguments[i].buffer);
         if (l->arguments[i].sampler)
-            clReleaseSampler(l->arguments[i].sampler);
+            clp_cl->clReleaseSampler(l->arguments[i].sampler);
     }
     for (size_t i = 0; l->launch && i < l->launch->block_count; i++)
         release(l->blocks[i]);
     if (l->queue)
-        clReleaseCommandQueue(l->queue);
+        clp_cl->clReleaseCommandQueue(l->queue);
     free(l->arguments);
     free(l->blocks);
     *l = (launcher){0};

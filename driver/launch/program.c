@@ -175,7 +175,7 @@ exit_status program_build(const device_session *s, const char *path, const char 
     if (!p->program)
         return fail(STATUS_BAD_INPUT, "%s: %s", path, clpipe_last_error());
     cl_int error;
-    p->kernel = clCreateKernel(p->program, name, &error);
+    p->kernel = clp_cl->clCreateKernel(p->program, name, &error);
     if (error == CL_INVALID_KERNEL_NAME)
         return no_such_kernel(p, path, name);
     read_signatures(p);
@@ -186,9 +186,9 @@ exit_status program_build(const device_session *s, const char *path, const char 
 void program_free(device_program *p)
 {
     if (p->kernel)
-        clReleaseKernel(p->kernel);
+        clp_cl->clReleaseKernel(p->kernel);
     if (p->program)
-        clReleaseProgram(p->program);
+        clp_cl->clReleaseProgram(p->program);
     clpipe_report_free(p->report);
     clp_signatures_free(&p->signatures);
     clp_buf_free(&p->bytes);

@@ -11,6 +11,7 @@ BUILD = Path(os.environ.get("CLPIPE_BUILD", ROOT / "build")).resolve()
 # scripts/test installs runtimes and outside kernels here. Every build shares them.
 DOWNLOADS = Path(os.environ.get("CLPIPE_DOWNLOADS", ROOT / "build" / "downloads"))
 CLPIPE = BUILD / "bin" / "clpipe"
+IS_RELEASE = (BUILD / "libexec/clpipe/amdgcn").exists()  # which carries ROCm's libraries
 HOSTS = BUILD / "test" / "bin"
 LIBRARIES = Path("usr/lib/x86_64-linux-gnu")
 OPENCL_C = ".opt.cl"  # the ending of OpenCL C that clpipe has written
@@ -135,7 +136,8 @@ def rocm_flags() -> list[str] | None:
     than Debian 12 has, which know more GPUs."""
     version = subprocess.run([CLPIPE, "--version"], capture_output=True, text=True).stdout
     newer = DOWNLOADS / "rocm-libs"
-    flags = [f"--rocm-path={newer}"] if "Clang 22" in version and newer.exists() else []
+    takes_newer = "Clang 22" in version and newer.exists() and not IS_RELEASE
+    flags = [f"--rocm-path={newer}"] if takes_newer else []
     offers = subprocess.run([CLPIPE, "targets", *flags], capture_output=True, text=True).stdout
     if "ready: AMD code object" in offers:
         return flags

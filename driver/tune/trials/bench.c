@@ -66,9 +66,9 @@ exit_status bench_open(const experiment *e, const device_session *session, workl
 static void free_built(const bench *b, built_candidate *built)
 {
     if (built->kernel)
-        clReleaseKernel(built->kernel);
+        clp_cl->clReleaseKernel(built->kernel);
     if (built->program)
-        clReleaseProgram(built->program);
+        clp_cl->clReleaseProgram(built->program);
     for (size_t i = 0; i < b->work->kernel.count; i++)
         clp_launch_free(&built->launches[i]);
     free(built->launches);
@@ -126,7 +126,7 @@ static exit_status make_kernel(const bench *b, const candidate *c, built_candida
     if (!built->program)
         return fail(STATUS_BAD_INPUT, "%s", clpipe_last_error());
     cl_int error;
-    built->kernel = clCreateKernel(built->program, b->work->kernel.name.data, &error);
+    built->kernel = clp_cl->clCreateKernel(built->program, b->work->kernel.name.data, &error);
     return check_cl(error, "clCreateKernel");
 }
 
@@ -134,8 +134,9 @@ static exit_status make_kernel(const bench *b, const candidate *c, built_candida
 static exit_status size_launches(const bench *b, const candidate *c, built_candidate *built)
 {
     size_t required[3] = {0};
-    clGetKernelWorkGroupInfo(built->kernel, b->session->device->id,
-                             CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL);
+    clp_cl->clGetKernelWorkGroupInfo(built->kernel, b->session->device->id,
+                                     CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required,
+                                     NULL);
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < b->work->kernel.count; i++) {
         clp_launch *launch = &built->launches[i];

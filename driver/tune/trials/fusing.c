@@ -35,15 +35,16 @@ static float sum_from(const device_session *session, cl_kernel kernel)
 bool driver_fuses(const device_session *session)
 {
     const char *source = SOURCE;
-    cl_program program = clCreateProgramWithSource(session->context, 1, &source, NULL, NULL);
+    cl_program program =
+        clp_cl->clCreateProgramWithSource(session->context, 1, &source, NULL, NULL);
     if (!program)
         return false;
     cl_kernel kernel = NULL;
-    if (clBuildProgram(program, 1, &session->device->id, "", NULL, NULL) == CL_SUCCESS)
-        kernel = clCreateKernel(program, "k", NULL);
+    if (clp_cl->clBuildProgram(program, 1, &session->device->id, "", NULL, NULL) == CL_SUCCESS)
+        kernel = clp_cl->clCreateKernel(program, "k", NULL);
     bool fuses = kernel && sum_from(session, kernel) != 0;
     if (kernel)
-        clReleaseKernel(kernel);
-    clReleaseProgram(program);
+        clp_cl->clReleaseKernel(kernel);
+    clp_cl->clReleaseProgram(program);
     return fuses;
 }

@@ -59,10 +59,10 @@ static void query_traits(const clp_device *device, device_traits *traits)
     traits->digest = clp_device_digest(device);
     traits->is_gpu = device->is_gpu;
     traits->widens_uniform_calls = !device->is_gpu && device->driver->widens_uniform_calls;
-    clGetDeviceInfo(device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof traits->largest_buffer,
-                    &traits->largest_buffer, NULL);
-    clGetDeviceInfo(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof traits->largest_group,
-                    &traits->largest_group, NULL);
+    clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof traits->largest_buffer,
+                            &traits->largest_buffer, NULL);
+    clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof traits->largest_group,
+                            &traits->largest_group, NULL);
 }
 
 static exit_status open_device(const experiment *e, device_traits *traits)

@@ -3,6 +3,7 @@
  * disk. */
 #include "os/child.h"
 #include "os/os.h"
+#include "seam/lld.h"
 #include "targets/amdgpu/amdgpu.h"
 #include "vendors/amd/toolkit.h"
 #include "vendors/find.h"
@@ -10,10 +11,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An lld that is older than LLVM may refuse its objects, so Debian's name for the lld of the same
- * version is tried first. */
+/* An lld that is older than LLVM may refuse its objects. So that of the same version is tried
+ * first: the one that a release has in clpipe-cc itself, or else by Debian's name for it. */
 bool amdgpu_find_linker(const clp_list *flags, clp_buf *path, clp_buf *error)
 {
+    if (seam_has_lld() && clp_os_own_folder(path) == 0) {
+        clp_buf_puts(path, "/clpipe-cc");
+        return true;
+    }
     unsigned major = clp_number_after(seam_llvm_version(), "");
     clp_list names = {0};
     clp_list_addf(&names, "ld.lld-%u", major);

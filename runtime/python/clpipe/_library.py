@@ -38,10 +38,10 @@ def _path() -> str:
     named = os.environ.get("CLPIPE_LIBRARY")
     if named:
         return named
-    folders = []
-    parents = Path(__file__).resolve().parents
-    if len(parents) > 3:
-        folders.append(parents[3])  # installed, this file is in LIB/python3/dist-packages/clpipe
+    # Installed, this file is in PREFIX/lib/PYTHON/PACKAGES/clpipe, or after pip's --target in
+    # PREFIX/clpipe.
+    packages = Path(__file__).resolve().parents[1]
+    folders = [packages.parent.parent.parent / "lib", packages / "lib"]
     command = shutil.which("clpipe")
     if command:
         folders.append(Path(command).resolve().parent.parent / "lib")
@@ -60,9 +60,9 @@ def library() -> ctypes.CDLL:
             call.argtypes = [c_char_p, POINTER(c_char_p), POINTER(POINTER(Output))]
     except (OSError, AttributeError) as error:
         raise ImportError(
-            f"the clpipe module needs libclpipe 0.2 or later: {error}. Install clpipe's Debian "
-            "packages, or run scripts/quickstart in its source and put build/bin on PATH, or set "
-            f"CLPIPE_LIBRARY to the path of {NAME}") from error
+            f"the clpipe module needs libclpipe 0.2 or later: {error}. Install a release's wheel "
+            "or clpipe's Debian packages, or run scripts/quickstart in its source and put "
+            f"build/bin on PATH, or set CLPIPE_LIBRARY to the path of {NAME}") from error
     lib.clpipe_output_free.argtypes = [POINTER(Output)]
     lib.clpipe_output_free.restype = None
     lib.clpipe_load.argtypes = [c_void_p, POINTER(Options), c_void_p, POINTER(c_int32)]
