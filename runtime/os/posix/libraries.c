@@ -15,12 +15,6 @@ int clp_os_library_folder(const void *address, clp_buf *out)
     return error;
 }
 
-int clp_os_own_folder(clp_buf *out)
-{
-    static const char anchor; /* any address in this code's own file */
-    return clp_os_library_folder(&anchor, out);
-}
-
 int clp_os_find_program(const char *name, clp_buf *path)
 {
     clp_list folders = {0}, files = {0};
