@@ -18,7 +18,8 @@ from runtimes import BUILD, ROOT
 PARTS = ("driver", "passes", "runtime")
 # A system's folder defines what its parent's headers declare, so the two are one folder here.
 SAME_FOLDER = {Path("runtime", parent, system): Path("runtime", parent)
-               for parent in ("os", "api") for system in ("posix", "system", "tools", "windows")}
+               for parent in ("os", "api")
+               for system in ("posix", "system", "tools", "unlinked", "windows")}
 # The library and the layer each define the table by which the folders below them reach OpenCL. The
 # layer also defines OpenCL's own functions, which the rest takes from the ICD loader.
 SUPPLIED_FROM_ABOVE = re.compile(r"clp_cl|cl[A-Z]\w*")
