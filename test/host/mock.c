@@ -8,6 +8,7 @@
  *   MOCK_NUMBERS                    QUERY=VALUE..., for queries of a cl_uint: "0x4000=9 0x4001=0"
  *   MOCK_KERNELS                    the names that every program has, with ';' between
  *   MOCK_DECLINE, MOCK_FAIL         the kinds, such as "binary il", that it cannot create, or build
+ *   MOCK_HIDE                       an extension's function whose address it does not give
  *   MOCK_KEEP                       a file that gets the bytes of the last program */
 #include <CL/cl_icd.h>
 #include <stdio.h>
@@ -374,6 +375,8 @@ static void *CL_API_CALL find_function(cl_platform_id platform, const char *name
     } all[] = {{"clIcdGetPlatformIDsKHR", (void (*)(void))list_platforms},
                {"clGetPlatformInfo", (void (*)(void))platform_info},
                {"clCreateProgramWithILKHR", (void (*)(void))from_il}};
+    if (strcmp(name, setting("MOCK_HIDE", "")) == 0)
+        return NULL;
     void *address = NULL;
     for (size_t i = 0; i < sizeof all / sizeof *all; i++)
         if (strcmp(name, all[i].name) == 0)

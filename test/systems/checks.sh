@@ -27,7 +27,7 @@ loads_alike() {
     echo 'kernel void k(global float *p) { *p = X; } // é' | iconv -f UTF-8 -t UTF-16 >k.cl
     clpipe --strict --strip --late=X:float k.cl -o k.clb
     export HOST_OPTIONS=-DX=-0.1f
-    MOCK_IL=SPIR-V_1.2 hands_over_alike k.clb "$@"
+    MOCK_IL=SPIR-V_1.2 MOCK_HIDE=clCreateProgramWithILKHR hands_over_alike k.clb "$@"
     MOCK_EXTENSIONS=cl_khr_spir MOCK_PLATFORM=Intel hands_over_alike k.clb "$@"
     hands_over_alike k.clb "$@"
     hands_over_alike k.cl "$@"

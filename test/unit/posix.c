@@ -154,7 +154,8 @@ TEST(the_environment_places_the_cache)
 enum { THREAD_COUNT = 4 };
 static void run_on_threads(void *(*function)(void *), void *user)
 {
-    enum { STACK_SIZE = 128 << 10 };
+    /* A sanitizer makes each frame several times as large. */
+    enum { STACK_SIZE = CLPIPE_IS_SANITIZED ? 2 << 20 : 128 << 10 };
     pthread_t threads[THREAD_COUNT];
     pthread_attr_t attributes;
     assert_int_equal(pthread_attr_init(&attributes), 0);
