@@ -32,6 +32,7 @@ endif()
 set(system_file)
 if(APPLE)
   set(system_file os/system/macos.c)
+  list(APPEND system_libraries iconv)
   # Without this, Apple's headers hide even some of POSIX.1-2008, such as mkdtemp.
   add_compile_definitions(_DARWIN_C_SOURCE)
 elseif(CMAKE_SYSTEM_NAME MATCHES "^(Linux|Android)$")

@@ -124,6 +124,9 @@ int clp_os_write_stream(clp_stream stream, clp_span data);
 
 /* Text. */
 
+/* Appends `text` as UTF-8. `encoding` is "UTF-16LE", "UTF-16BE", "UTF-32LE" or "UTF-32BE". If the
+ * text is not valid in it, this fails and appends nothing. */
+int clp_os_decode(const char *encoding, clp_span text, clp_buf *out);
 bool clp_os_equal_ignoring_case(const char *a, const char *b);
 
 /* The environment. */

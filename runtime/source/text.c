@@ -1,7 +1,7 @@
 #include "source/text.h"
 
 #include "base/strings.h"
-#include "source/wide_text.h"
+#include "os/os.h"
 
 #include <string.h>
 
@@ -10,13 +10,14 @@ enum { CTRL_Z = 0x1a, FIRST_PAST_ASCII = 0x80 };
 /* UTF-32LE comes before UTF-16LE, whose mark is the start of its own. UTF-8 needs no decoding, and
  * its mark is among the invisibles below. */
 static const struct marked_encoding {
-    clp_wide_encoding wide;
+    const char *name;
+    size_t unit_size;
     clp_span mark;
 } MARKED_ENCODINGS[] = {
-    {{.unit_size = 4}, {"\xff\xfe\0\0", 4}},
-    {{.unit_size = 4, .is_big_endian = true}, {"\0\0\xfe\xff", 4}},
-    {{.unit_size = 2}, {"\xff\xfe", 2}},
-    {{.unit_size = 2, .is_big_endian = true}, {"\xfe\xff", 2}},
+    {"UTF-32LE", 4, {"\xff\xfe\0\0", 4}},
+    {"UTF-32BE", 4, {"\0\0\xfe\xff", 4}},
+    {"UTF-16LE", 2, {"\xff\xfe", 2}},
+    {"UTF-16BE", 2, {"\xfe\xff", 2}},
 };
 
 /* What editors and web pages leave in code, and Clang warns of or refuses. */
@@ -177,8 +178,8 @@ bool clp_clean_text(clp_span raw, clp_buf *out)
     const struct marked_encoding *encoding = encoding_of(raw);
     bool is_text = true;
     if (encoding) {
-        raw.size -= raw.size % encoding->wide.unit_size; /* drops a Ctrl-Z or NUL of one byte */
-        is_text = clp_decode_wide(encoding->wide, raw, &decoded);
+        raw.size -= raw.size % encoding->unit_size; /* drops a Ctrl-Z or NUL of one byte */
+        is_text = clp_os_decode(encoding->name, raw, &decoded) == 0 || decoded.failed;
         raw = clp_buf_span(&decoded);
     }
     raw = trim_end_marks(raw);

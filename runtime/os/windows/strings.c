@@ -145,6 +145,59 @@ const wchar_t *clp_windows_path(const char *path, clp_buf *wide)
     return full;
 }
 
+static uint32_t read_unit(const char *bytes, size_t unit_size, bool is_big_endian)
+{
+    uint32_t code = 0;
+    for (size_t i = 0; i < unit_size; i++) {
+        size_t place = is_big_endian ? i : unit_size - 1 - i;
+        code = code << CHAR_BIT | (unsigned char)bytes[place];
+    }
+    return code;
+}
+
+/* Turns UTF-16 or UTF-32 of either byte order into the system's UTF-16, or gives NULL. The system
+ * has code pages for those, but converts them only for .NET. */
+static const wchar_t *from_units(clp_span text, size_t unit_size, bool is_big_endian, clp_buf *wide)
+{
+    /* UTF-16 writes a code from FIRST_PAIRED on as two surrogates, with ten bits in each. */
+    enum { FIRST_PAIRED = 0x10000, LAST_CODE = 0x10ffff };
+    enum { HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, TEN_BITS = 0x3ff };
+    CLP_ASSERT(unit_size == 2 || unit_size == 4);
+    if (text.size % unit_size != 0)
+        return NULL;
+    wchar_t *room = wide_room(wide, text.size / sizeof *room);
+    if (!room)
+        return NULL;
+    size_t count = 0;
+    for (size_t at = 0; at < text.size; at += unit_size) {
+        uint32_t code = read_unit(text.data + at, unit_size, is_big_endian);
+        if (code > LAST_CODE)
+            return NULL;
+        if (code < FIRST_PAIRED) {
+            room[count++] = (wchar_t)code;
+        } else {
+            uint32_t bits = code - FIRST_PAIRED;
+            room[count++] = (wchar_t)(HIGH_SURROGATE | bits >> 10);
+            room[count++] = (wchar_t)(LOW_SURROGATE | (bits & TEN_BITS));
+        }
+    }
+    wide->size = count * sizeof *room;
+    return room;
+}
+
+int clp_os_decode(const char *encoding, clp_span text, clp_buf *out)
+{
+    size_t unit_size = clp_number_after(encoding, "UTF-") / CHAR_BIT;
+    bool is_big_endian = strstr(encoding, "BE") != NULL;
+    clp_buf wide = {0};
+    const wchar_t *units = from_units(text, unit_size, is_big_endian, &wide);
+    int error = EILSEQ;
+    if (units)
+        error = clp_windows_narrow(units, wide.size / sizeof *units, out);
+    clp_buf_free(&wide);
+    return error;
+}
+
 bool clp_os_equal_ignoring_case(const char *a, const char *b)
 {
     return _stricmp(a, b) == 0;
