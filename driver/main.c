@@ -57,8 +57,13 @@ static const command COMMANDS[] = {
      "  clpipe tune -o tuned -- ./app input.dat\n"
      "  clpipe tune hash.cl hash --global=65536 in:uint:1048576=random out:uint:65536\n",
      CODE_GROUPS | GROUP_DEVICE | GROUP_FORM | GROUP_LAUNCH | GROUP_TUNE, command_tune},
-    {"inspect", "FILE [--json]", "Show a file's images, kernels and needs", "", GROUP_INSPECT,
-     command_inspect},
+    {"inspect", "FILE [--json] [--profile=FILE] [build options]",
+     "Show a file's images, or which of them a device gets",
+     "With --profile or --device, it says which image of a bundle a load with those build options\n"
+     "would get, and why not the others. The status is 1 if none serves.\n\n"
+     "Example:\n"
+     "  clpipe inspect app.clb --profile=radeon.json -DTILE=16\n",
+     GROUP_SOURCE | GROUP_FOR_DRIVER | GROUP_DEVICE | GROUP_INSPECT, command_inspect},
     {"devices", "[--json]", "List the devices and the forms that each loads", "", GROUP_DEVICES,
      command_devices},
     {"cache", "stats|list|prune|clear|warm FILE...", "Look after the program cache",

@@ -14,6 +14,8 @@ foreach(name amd_offline checksums references)
   add_executable(${name}-plain host/${name}.c host/load_plain.c)
   target_link_libraries(${name}-plain PRIVATE test_host)
 endforeach()
+target_sources(amd_offline PRIVATE host/amd_devices.c)
+target_sources(amd_offline-plain PRIVATE host/amd_devices.c)
 
 foreach(name images loads outputs)
   add_executable(${name} host/${name}.c host/load_library.c)
@@ -45,13 +47,15 @@ target_link_options(scarce_library PRIVATE
   LINKER:--wrap=calloc,--wrap=malloc,--wrap=realloc,--wrap=free)
 add_library(faults MODULE host/faults.c)
 target_compile_options(faults PRIVATE -fno-sanitize=all) # any program may have it preloaded
+add_library(amd_devices MODULE host/amd_devices.c)
+target_link_libraries(amd_devices PRIVATE ${OpenCL_LIBRARY} ${CMAKE_DL_LIBS})
 add_library(spy MODULE host/spy.c)
 add_library(mock MODULE host/mock.c)
 add_library(unload_plugin MODULE host/unload_plugin.c)
 target_link_libraries(unload_plugin PRIVATE clpipe::runtime)
 add_executable(unload host/unload.c)
 target_link_libraries(unload PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-set_target_properties(faults spy mock unload_plugin PROPERTIES
+set_target_properties(amd_devices faults spy mock unload_plugin PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 if(CLPIPE_SANITIZE STREQUAL address) # the fuzzers steer by which of its branches they reach

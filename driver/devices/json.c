@@ -43,6 +43,11 @@ static int append(const char *data, size_t size, void *out)
     return 0;
 }
 
+unsigned json_count(const json_t *object, const char *key)
+{
+    return (unsigned)json_integer_value(json_object_get(object, key));
+}
+
 void json_finish(json_t *value, clp_buf *out)
 {
     json_dump_callback(value, append, out, JSON_INDENT(2) | JSON_REAL_PRECISION(6));

@@ -15,6 +15,8 @@ json_t *json_words(const char *words);
 json_t *json_pieces(const char *text, const char *separators);
 /* A member's string, or "" if the member is missing or is no string. */
 const char *json_member(const json_t *object, const char *key);
+/* A member's whole number, or 0 likewise. */
+unsigned json_count(const json_t *object, const char *key);
 /* Appends the value as indented text with a line end, and releases it. */
 void json_finish(json_t *value, clp_buf *out);
 

@@ -128,7 +128,7 @@ void driver_macros_save(const clp_device *device, json_t *saved)
             json_object_set_new(macros, languages[i].name,
                                 answers_in(languages[i].name, context, device, &names));
     json_object_set_new(saved, "macros", macros);
-    json_object_set_new(saved, "dialect", json_text(clp_device_dialect(device).hex));
+    json_object_set_new(saved, "dialect", json_text(device->dialect.hex));
     if (context)
         clReleaseContext(context);
     clp_list_free(&names);

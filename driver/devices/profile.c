@@ -4,28 +4,8 @@
 #include "compile/ask.h"
 #include "devices/json.h"
 #include "devices/macros.h"
+#include "devices/saved_device.h"
 #include "source/text.h"
-
-static unsigned number_of(const json_t *object, const char *key)
-{
-    return (unsigned)json_integer_value(json_object_get(object, key));
-}
-
-/* The member "arch", or for an older profile the number under a vendor's own key. */
-static clp_buf arch_of(const json_t *device)
-{
-    clp_buf arch = {0};
-    clp_buf_puts(&arch, json_member(device, "arch"));
-    FOR_FORMS (form, CLP_ALL_FORMS) {
-        const clp_arches *arches = CLP_FORMS[form]->arches;
-        if (arch.size || !arches || !arches->profile_key)
-            continue;
-        unsigned number = number_of(device, arches->profile_key);
-        if (number)
-            clp_buf_printf(&arch, "%s%u", arches->prefix, number);
-    }
-    return arch;
-}
 
 static void add_names(const char *device, const char *platform, clp_list *args)
 {
@@ -35,8 +15,9 @@ static void add_names(const char *device, const char *platform, clp_list *args)
 
 static void add_device_args(const json_t *device, clp_list *args)
 {
-    clp_buf arch = arch_of(device);
-    clp_profile_compiler_args(json_member(device, "profile"), number_of(device, "address_bits"),
+    clp_buf arch = {0};
+    saved_device_arch(device, &arch);
+    clp_profile_compiler_args(json_member(device, "profile"), json_count(device, "address_bits"),
                               clp_buf_str(&arch), args);
     driver_macros_add_saved(device, args);
     add_names(json_member(device, "name"), json_member(device, "platform"), args);
@@ -50,53 +31,53 @@ static bool is_wanted(const char *wanted, size_t index, const json_t *device)
            device_matches(wanted, index, name, json_member(device, "platform_version"));
 }
 
-static exit_status add_from_json(const char *path, const json_t *root, const char *wanted,
-                                 clp_list *args)
+static exit_status find_in_json(const char *path, const json_t *root, const char *wanted,
+                                json_t **found)
 {
     const json_t *devices = json_object_get(root, "devices");
     if (!json_array_size(devices))
         return fail(STATUS_BAD_INPUT,
                     "%s lists no device; a profile is the output of 'clpipe devices --json'", path);
-    if (number_of(root, "format") > PROFILE_FORMAT)
+    if (json_count(root, "format") > PROFILE_FORMAT)
         return fail(STATUS_BAD_INPUT, "%s has format version %u, and this clpipe reads %d", path,
-                    number_of(root, "format"), PROFILE_FORMAT);
+                    json_count(root, "format"), PROFILE_FORMAT);
     if (!wanted && json_array_size(devices) > 1)
         warn("%s lists %zu devices, and the first is used; --device picks another", path,
              json_array_size(devices));
     for (size_t i = 0; i < json_array_size(devices); i++) {
-        const json_t *device = json_array_get(devices, i);
+        json_t *device = json_array_get(devices, i);
         if (!is_wanted(wanted, i, device))
             continue;
         if (!*json_member(device, "profile"))
             return fail(STATUS_BAD_INPUT, "%s: device %zu has no \"profile\"", path, i);
-        add_device_args(device, args);
+        *found = json_incref(device);
         return STATUS_DONE;
     }
     return fail(STATUS_BAD_USAGE, "--device=%s matches no device in %s", wanted, path);
 }
 
-static exit_status add_from_text(const char *path, const clp_buf *text, const char *wanted,
-                                 clp_list *args)
+static exit_status find_in_text(const char *path, const clp_buf *text, const char *wanted,
+                                json_t **found)
 {
     json_error_t error;
     json_t *root = json_loadb(clp_buf_str(text), text->size, 0, &error);
     if (!root)
         return fail(STATUS_BAD_INPUT, "%s:%d: the profile is not JSON: %s", path, error.line,
                     error.text);
-    exit_status status = add_from_json(path, root, wanted, args);
+    exit_status status = find_in_json(path, root, wanted, found);
     json_decref(root);
     return status;
 }
 
-/* `wanted` picks one of the file's devices, as --device does. */
-static exit_status add_from_file(const char *path, const char *wanted, clp_list *args)
+/* `wanted` picks one of the file's devices, as --device does. `found` gets a new reference. */
+static exit_status find_in_file(const char *path, const char *wanted, json_t **found)
 {
     clp_buf raw = {0}, text = {0};
     exit_status status = read_input(path, &raw);
     if (!status && !clp_clean_text(clp_buf_span(&raw), &text))
         status = fail(STATUS_BAD_INPUT, "the profile %s " CLP_NOT_TEXT, path);
     if (!status)
-        status = add_from_text(path, &text, wanted, args);
+        status = find_in_text(path, &text, wanted, found);
     clp_buf_free(&raw);
     clp_buf_free(&text);
     return status;
@@ -107,7 +88,31 @@ static exit_status add_named(const char *profile, const char *wanted, clp_list *
 {
     if (clp_equal(profile, "portable"))
         return STATUS_DONE;
-    return add_from_file(profile, wanted, args);
+    json_t *saved = NULL;
+    exit_status status = find_in_file(profile, wanted, &saved);
+    if (!status)
+        add_device_args(saved, args);
+    json_decref(saved);
+    return status;
+}
+
+exit_status profile_read_device(const char *profile, const char *wanted, clp_device *device,
+                                clp_list *assumed)
+{
+    if (clp_equal(profile, "portable"))
+        return fail(STATUS_BAD_USAGE, "--profile=portable is no device; give a file that "
+                                      "'clpipe devices --json' wrote");
+    json_t *saved = NULL;
+    exit_status status = find_in_file(profile, wanted, &saved);
+    if (!status)
+        saved_device_read(saved, device, assumed);
+    if (!status && (!device->opencl || !device->address_bits))
+        status = fail(STATUS_BAD_INPUT,
+                      "%s does not give the device's \"version\" and \"address_bits\"; a profile "
+                      "is the output of 'clpipe devices --json'",
+                      profile);
+    json_decref(saved);
+    return status;
 }
 
 exit_status profile_add_device_args(const code_options *o, const clp_device *device, clp_list *args)

@@ -22,5 +22,8 @@ exit_status profile_add_args(const code_options *o, const clp_index *macros, clp
  * that device's, less its macros. */
 exit_status profile_add_device_args(const code_options *o, const clp_device *device,
                                     clp_list *args);
+/* The saved device itself: see saved_device_read. `wanted` is the value of --device. */
+exit_status profile_read_device(const char *profile, const char *wanted, clp_device *device,
+                                clp_list *assumed);
 
 #endif

@@ -153,11 +153,11 @@ exec_options exec_options_of(command_line *line)
     return o;
 }
 
-inspect_options inspect_options_of(command_line *line)
+exit_status inspect_options_of(command_line *line, inspect_options *o)
 {
-    inspect_options o = {0};
-    command_line_fill(line, GROUP_INSPECT, &o);
-    return o;
+    *o = (inspect_options){0};
+    command_line_fill(line, GROUP_INSPECT, o);
+    return fill_code(line, &o->code);
 }
 
 devices_options devices_options_of(command_line *line)

@@ -121,6 +121,7 @@ typedef struct {
 } exec_options;
 
 typedef struct {
+    code_options code; /* of the load that it is asked about: a device, and build options */
     const char *extract;
     bool json;
 } inspect_options;
@@ -140,8 +141,8 @@ exit_status code_options_of(command_line *line, code_options *o);
 exit_status compile_options_of(command_line *line, compile_options *o);
 exit_status run_options_of(command_line *line, run_options *o);
 exit_status tune_options_of(command_line *line, tune_options *o);
+exit_status inspect_options_of(command_line *line, inspect_options *o);
 exec_options exec_options_of(command_line *line);
-inspect_options inspect_options_of(command_line *line);
 devices_options devices_options_of(command_line *line);
 general_options general_options_of(command_line *line);
 

@@ -235,7 +235,7 @@ void clp_ask_driver(cl_context context, const clp_device *device, const clp_list
 {
     clp_buf scope = {0};
     clp_list unknown = {0}, learned = {0};
-    clp_buf_printf(&scope, "%s ", clp_device_dialect(device).hex);
+    clp_buf_printf(&scope, "%s ", device->dialect.hex);
     write_options(options, &scope);
     clp_os_lock(&known.lock);
     if (!scope.failed)
@@ -260,7 +260,7 @@ void clp_ask_compiler_args(cl_context context, const clp_device *device, const c
     for (size_t i = 0; i < answers.count; i++)
         clp_list_addf(args, CLP_DRIVER_MACRO_FLAG "%s", answers.items[i]);
     if (answers.count)
-        clp_list_addf(args, CLP_ASKED_FLAG "%s", clp_device_dialect(device).hex);
+        clp_list_addf(args, CLP_ASKED_FLAG "%s", device->dialect.hex);
     args->failed |= answers.failed || names->keys.failed;
     clp_list_free(&answers);
 }

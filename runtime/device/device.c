@@ -30,8 +30,7 @@ static void query_features(clp_device *device)
     free(features);
 }
 
-/* The highest x of "SPIR-V_1.x" in the list, or -1. */
-static int highest_spirv(const char *il_versions)
+int clp_highest_spirv(const char *il_versions)
 {
     static const char prefix[] = "SPIR-V_1.";
     int highest = -1;
@@ -52,18 +51,34 @@ static void query_strings(clp_device *device)
     clp_device_string(device->id, CL_DEVICE_EXTENSIONS, &device->extensions);
     clp_platform_string(device->platform, CL_PLATFORM_NAME, &device->platform_name);
     clp_platform_string(device->platform, CL_PLATFORM_VERSION, &device->platform_version);
+}
+
+void clp_device_identify(clp_device *device)
+{
     clp_buf_printf(&device->identity, "%s; %s; %s; %s; %s", clp_buf_str(&device->name),
                    clp_buf_str(&device->driver_version), clp_buf_str(&device->version),
                    clp_buf_str(&device->platform_name), clp_buf_str(&device->platform_version));
+    const char *version = clp_buf_str(&device->version);
+    device->opencl =
+        clp_number_after(version, "OpenCL ") * 100 + clp_number_after(version, ".") * 10;
+    device->driver = clp_driver_of(clp_buf_str(&device->platform_name));
+    device->llvm = clp_number_after(clp_buf_str(&device->platform_version), "LLVM ");
 }
 
-bool clp_device_is_embedded(const clp_device *device)
+static bool is_embedded(const clp_device *device)
 {
     if (device->driver->crashes_on_profile)
         return false;
     char profile[sizeof "EMBEDDED_PROFILE"] = "";
     clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_PROFILE, sizeof profile, profile, NULL);
     return clp_starts_with(profile, "EMBEDDED");
+}
+
+static clp_digest dialect_of(const clp_device *device)
+{
+    const clp_digest parts[] = {clp_device_digest(device),
+                                clp_digest_of(clp_buf_span(&device->extensions))};
+    return clp_digest_of((clp_span){(const char *)parts, sizeof parts});
 }
 
 cl_int clp_device_query(cl_device_id id, clp_device *device)
@@ -74,22 +89,21 @@ cl_int clp_device_query(cl_device_id id, clp_device *device)
     if (error)
         return error;
     query_strings(device);
-    const char *version = clp_buf_str(&device->version);
-    device->opencl =
-        clp_number_after(version, "OpenCL ") * 100 + clp_number_after(version, ".") * 10;
-    device->driver = clp_driver_of(clp_buf_str(&device->platform_name));
-    device->llvm = clp_number_after(clp_buf_str(&device->platform_version), "LLVM ");
+    clp_device_identify(device);
     device->address_bits = clp_device_number(id, CL_DEVICE_ADDRESS_BITS);
     device->vector_bits = 32 * clp_device_number(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     device->is_gpu = clp_device_is_gpu(id);
+    device->is_little_endian = clp_device_number(id, CL_DEVICE_ENDIAN_LITTLE);
+    device->is_embedded = is_embedded(device);
     device->has_images = clp_device_number(id, CL_DEVICE_IMAGE_SUPPORT);
     if (device->opencl >= 210 ||
         clp_has_word(clp_buf_str(&device->extensions), "cl_khr_il_program"))
         clp_device_string(id, CL_DEVICE_IL_VERSION, &device->il_versions);
-    device->spirv = highest_spirv(clp_buf_str(&device->il_versions));
+    device->spirv = clp_highest_spirv(clp_buf_str(&device->il_versions));
     if (device->driver->query_arch)
         device->driver->query_arch(id, &device->arch);
     query_features(device);
+    device->dialect = dialect_of(device);
     bool failed = device->name.failed || device->version.failed || device->driver_version.failed ||
                   device->platform_name.failed || device->platform_version.failed ||
                   device->extensions.failed || device->il_versions.failed ||
@@ -111,13 +125,6 @@ void clp_device_free(clp_device *device)
 clp_digest clp_device_digest(const clp_device *device)
 {
     return clp_digest_of(clp_buf_span(&device->identity));
-}
-
-clp_digest clp_device_dialect(const clp_device *device)
-{
-    const clp_digest parts[] = {clp_device_digest(device),
-                                clp_digest_of(clp_buf_span(&device->extensions))};
-    return clp_digest_of((clp_span){(const char *)parts, sizeof parts});
 }
 
 void clp_device_title(const clp_device *device, clp_buf *out)

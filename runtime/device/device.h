@@ -12,12 +12,14 @@
 cl_int clp_device_query(cl_device_id id, clp_device *device);
 void clp_device_free(clp_device *device);
 
-bool clp_device_is_embedded(const clp_device *device);
+/* Sets what follows from the names and versions of the device and its platform: `identity`,
+ * `driver`, `opencl` and `llvm`. */
+void clp_device_identify(clp_device *device);
+/* The highest x of "SPIR-V_1.x" in the list, or -1. */
+int clp_highest_spirv(const char *il_versions);
+
 /* The digest of the device's identity. */
 clp_digest clp_device_digest(const clp_device *device);
-/* The digest of its identity and its extensions. Devices with one dialect get the same macros from
- * their driver. */
-clp_digest clp_device_dialect(const clp_device *device);
 /* Appends its name and its driver's, for people. */
 void clp_device_title(const clp_device *device, clp_buf *out);
 

@@ -92,9 +92,9 @@ static answer answer_for(const clp_device *device, const char *name, const char 
     if (clp_equal(name, "__IMAGE_SUPPORT__"))
         return one_if(device->has_images);
     if (clp_equal(name, "__ENDIAN_LITTLE__"))
-        return one_if(clp_device_number(device->id, CL_DEVICE_ENDIAN_LITTLE));
+        return one_if(device->is_little_endian);
     if (clp_equal(name, "__EMBEDDED_PROFILE__"))
-        return one_if(clp_device_is_embedded(device));
+        return one_if(device->is_embedded);
     return of_mark(device, name);
 }
 
@@ -115,7 +115,7 @@ static clp_macro_fit compare(const clp_tested *tested, answer given)
 clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *image,
                                    const clp_list *load_options, clp_buf *name)
 {
-    if (!*image->tested || clp_equal(image->asked, clp_device_dialect(device).hex))
+    if (!*image->tested || (*image->asked && clp_equal(image->asked, device->dialect.hex)))
         return CLP_MACROS_MATCH; /* it tested none, or this very driver gave the answers */
     clp_list lines = {0};
     clp_list_split(&lines, image->tested, "\n");

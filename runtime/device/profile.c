@@ -35,7 +35,7 @@ void clp_device_profile(const clp_device *device, clp_buf *words)
     clp_buf_printf(words, "%s opencl=%u", device->has_images ? " images" : "", device->opencl);
     if (device->spirv >= 0)
         clp_buf_printf(words, " spirv=%d", device->spirv);
-    if (clp_device_is_embedded(device))
+    if (device->is_embedded)
         clp_buf_puts(words, " macro=__EMBEDDED_PROFILE__");
     if (device->driver->defaults_to_own_version)
         clp_buf_printf(words, " language=CL%u.%u", device->opencl / 100, device->opencl / 10 % 10);

@@ -56,13 +56,23 @@ bool clp_records_is(clp_span data, const clp_container *kind)
     return data.size >= CLP_MAGIC_SIZE && memcmp(data.data, kind->magic, CLP_MAGIC_SIZE) == 0;
 }
 
+/* Spelled out, since compilers make one load of this and not of clp_get_le's loop. A load walks
+ * over ten thousand records in a bundle with many variants. */
+static uint64_t size_in_header(const char *header)
+{
+    const unsigned char *b = (const unsigned char *)header + CLP_TAG_SIZE;
+    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
+           (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
+           (uint64_t)b[7] << 56;
+}
+
 bool clp_records_next(clp_span *records, clp_record *record)
 {
     if (records->size < CLP_RECORD_HEADER_SIZE)
         return false;
     const char *value = records->data + CLP_RECORD_HEADER_SIZE;
     size_t left = records->size - CLP_RECORD_HEADER_SIZE;
-    uint64_t size = clp_get_le(records->data + CLP_TAG_SIZE, 8);
+    uint64_t size = size_in_header(records->data);
     if (size >= left || padding_after(size) > left - size || value[size] != '\0')
         return false;
     *record = (clp_record){.value = {value, (size_t)size}};

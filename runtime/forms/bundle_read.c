@@ -12,13 +12,16 @@ typedef struct {
     size_t code_count; /* the records' numbers of images count these first */
 } reader;
 
+/* `tag` is padded with NULs, so that this is one comparison. */
 static bool has_tag(const clp_record *record, const char tag[CLP_TAG_SIZE + 1])
 {
     return memcmp(record->tag, tag, CLP_TAG_SIZE) == 0;
 }
 
-static const char IMAGE_TAG[CLP_TAG_SIZE + 1] = "image", DATA_TAG[CLP_TAG_SIZE + 1] = "data",
-                                           SAME_TAG[CLP_TAG_SIZE + 1] = "same";
+static const char INDEX_TAG[CLP_TAG_SIZE + 1] = "index";
+static const char IMAGE_TAG[CLP_TAG_SIZE + 1] = "image";
+static const char DATA_TAG[CLP_TAG_SIZE + 1] = "data";
+static const char SAME_TAG[CLP_TAG_SIZE + 1] = "same";
 
 /* The image of that number, if it is a real one before the last. */
 static clp_image *earlier_image(const reader *r, uint64_t number)
@@ -77,10 +80,21 @@ static void drop_unknown_forms(clp_bundle *bundle)
     bundle->count = known;
 }
 
+/* Growing the array step by step would touch twice the memory, which a cache hit would notice. */
+static void make_room(clp_bundle *bundle, clp_span records)
+{
+    size_t count = 0;
+    for (clp_record record; clp_records_next(&records, &record);)
+        if (has_tag(&record, IMAGE_TAG))
+            count++;
+    bundle->failed = !clp_reserve(&bundle->images, &bundle->capacity, count, sizeof(clp_image));
+}
+
 /* Tags and forms that a later release adds are skipped, and its bundles stay usable. */
 static bool read_images(const reader *r, clp_span records, clp_buf *error)
 {
     clp_bundle *bundle = r->bundle;
+    make_room(bundle, records);
     clp_record record;
     while (!bundle->failed && clp_records_next(&records, &record)) {
         if (has_tag(&record, IMAGE_TAG)) {
@@ -104,7 +118,7 @@ bool clp_bundle_has_index(clp_span start)
         return false;
     clp_span first = {start.data + CLP_HEADER_SIZE, CLP_HEAD_SIZE - CLP_HEADER_SIZE};
     clp_record record;
-    return clp_records_next(&first, &record) && clp_equal(record.tag, "index") &&
+    return clp_records_next(&first, &record) && has_tag(&record, INDEX_TAG) &&
            record.value.size == CLP_INDEX_SIZE;
 }
 

@@ -38,9 +38,9 @@ clp_form clp_form_after(clp_form_set forms, unsigned rank)
 
 clp_form clp_form_named(clp_span name)
 {
-    FOR_FORMS (form, CLP_ALL_FORMS)
-        if (clp_span_is(name, CLP_FORMS[form]->name))
-            return form;
+    for (unsigned i = 0; i < CLP_FORM_COUNT; i++)
+        if (clp_span_is(name, CLP_FORMS[i]->name))
+            return (clp_form)i;
     return CLP_NO_FORM;
 }
 

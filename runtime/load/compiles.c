@@ -8,7 +8,7 @@
 static bool add_dialect(const clp_device *device, clp_buf *text)
 {
     clp_buf ignored = {0};
-    clp_key_add(text, "dialect", clp_span_of(clp_device_dialect(device).hex));
+    clp_key_add(text, "dialect", clp_span_of(device->dialect.hex));
     clp_key_add_settings(text, device);
     bool is_covered = clp_key_add_environment(text, &ignored);
     clp_buf_free(&ignored);

@@ -67,6 +67,9 @@ typedef struct {
 
 /* Checks the request and queries its devices. Close the load even after failure. */
 bool clp_load_open(clp_load *load, cl_context context, const clpipe_options *options);
+/* The last step of that. A load that only chooses, and so needs no context, may instead start with
+ * its request and devices set by hand, and then call this. */
+bool clp_load_read_options(clp_load *load);
 /* Reads the request's file or data as a bundle. */
 bool clp_load_read(clp_load *load);
 /* In place of that: takes a bundle that an earlier load has read in parts. */

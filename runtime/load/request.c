@@ -221,6 +221,11 @@ bool clp_load_replace_input(clp_load *load, clp_buf bundle)
     return read_bundle(load);
 }
 
+bool clp_load_read_options(clp_load *load)
+{
+    return read_options(load, load->devices[0].driver->quoting);
+}
+
 bool clp_load_open(clp_load *load, cl_context context, const clpipe_options *options)
 {
     *load = (clp_load){.context = context};
@@ -228,7 +233,7 @@ bool clp_load_open(clp_load *load, cl_context context, const clpipe_options *opt
         return false;
     if (!list_devices(load) || !query_devices(load))
         return false;
-    return read_options(load, load->devices[0].driver->quoting);
+    return clp_load_read_options(load);
 }
 
 void clp_load_close(clp_load *load)

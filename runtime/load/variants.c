@@ -90,8 +90,8 @@ static bool all_record_common(const clp_bundle *bundle)
     return true;
 }
 
-/* Where an image lacks the record "sees", fit.c looks at the source. Merging has such images put
- * into bundles that are read in parts. */
+/* Where an image lacks the record "sees", fit.c looks at the source. Such an image is old, but may
+ * have been copied into a bundle that is read in parts. */
 static void fetch_sources_if_needed(clp_load *load)
 {
     const clp_bundle *bundle = &load->bundle;

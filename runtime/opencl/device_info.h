@@ -3,6 +3,7 @@
 #ifndef CLP_DEVICE_INFO_H
 #define CLP_DEVICE_INFO_H
 
+#include "base/hash.h"
 #include "format/form_row.h"
 #include "opencl/driver_row.h"
 
@@ -14,6 +15,9 @@ struct clp_device {
     clp_buf il_versions; /* such as "SPIR-V_1.0 SPIR-V_1.1" */
     clp_buf identity;    /* all that tells its binaries from those of another device or driver */
     clp_buf arch;        /* its name for --arch, or empty */
+    /* The digest of its identity and its extensions. Devices with one dialect get the same macros
+     * from their driver. */
+    clp_digest dialect;
     const clp_driver *driver;
     unsigned opencl;      /* 120, 300, ... */
     unsigned llvm;        /* the newest LLVM whose bitcode it reads, or 0 when it does not say */
@@ -21,7 +25,7 @@ struct clp_device {
     unsigned vector_bits; /* of its registers */
     cl_uint address_bits;
     cl_bool has_images;
-    bool is_gpu;
+    bool is_gpu, is_little_endian, is_embedded;
 };
 
 #endif

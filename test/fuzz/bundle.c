@@ -1,13 +1,41 @@
 /* Bundles, and the bare files that read as one. */
-#include "forms/bundle.h"
+#include "base/hash.h"
 #include "format/signature.h"
+#include "forms/bundle_layout.h"
 #include "forms/sniff.h"
 #include "fuzz.h"
 #include "source/build_options.h"
 
+/* Gives the table its checksum, which the fuzzer could not guess. */
+static void seal_table(clp_buf bytes)
+{
+    clp_span all = {bytes.data, bytes.size};
+    clp_place table;
+    clp_buf ignored = {0};
+    if (clp_bundle_has_index(all) && clp_bundle_find_table(all, all.size, &table, &ignored)) {
+        clp_records_set_number(bytes.data + CLP_INDEX_AT + CLP_NUMBER_SIZE,
+                               clp_checksum((clp_span){all.data + table.offset, table.size}));
+        clp_records_end(&bytes);
+    }
+    clp_buf_free(&ignored);
+}
+
+static void read_in_parts(const char *data, size_t size)
+{
+    clp_bundle bundle;
+    clp_buf ignored = {0};
+    bool ok = clp_bundle_open((clp_origin){.memory = data, .size = size}, &bundle, &ignored);
+    for (size_t i = 0; ok && i < bundle.count; i++)
+        clp_bundle_fetch(&bundle, &bundle.images[i], &ignored);
+    clp_bundle_free(&bundle);
+    clp_buf_free(&ignored);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *copy = sealed_copy(data, size);
+    seal_table((clp_buf){.data = copy, .size = size});
+    read_in_parts(copy, size);
     clp_bundle bundle;
     clp_buf text = {0};
     bool ok = clp_bundle_read((clp_span){copy, size}, &bundle, &text);
