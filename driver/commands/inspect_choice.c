@@ -248,7 +248,8 @@ exit_status inspect_choice(const inspect_options *o, const char *path, clp_span 
     a.load = (clp_load){.request = request, .devices = device, .device_count = 1};
     if (!status) {
         warn_of_assumptions(o->code.target.profile, &a.assumed);
-        if (clp_load_read_options(&a.load) && clp_load_read(&a.load))
+        if (clp_load_read_options(&a.load) && clp_load_read(&a.load) &&
+            clp_load_read_table(&a.load))
             status = show(&a, path, o->json);
         else
             status = fail_as_load(path, &a.load);

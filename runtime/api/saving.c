@@ -8,6 +8,8 @@
 #include <string.h>
 
 enum { MOST_PROGRAMS = 4096 };
+/* Of a bundle that is kept for a second build. Copying more would take longer than the hit. */
+enum { MOST_KEPT_BYTES = 1 << 20 };
 
 /* OpenCL does not say when a program is released, and holding a reference would keep its context
  * alive. So a record may outlive its program, and the fingerprint tells whether the address now
@@ -21,10 +23,8 @@ typedef struct record {
     clp_digest fingerprint;
     cl_context context;
     clp_lookup lookup;
-    /* Kept only where the program itself cannot give a newer binary. A bundle that was read in
-     * parts takes the place of the input, and has only the code that served. */
-    clp_buf input, options;
-    clp_bundle bundle;
+    bool needs_second_build; /* the program itself cannot give a newer binary */
+    clp_buf input, options;  /* for that build; the input is empty if it was too large to keep */
     clp_source_key source_key;
 } record;
 
@@ -54,7 +54,6 @@ static void release(record *loaded)
     if (!is_last)
         return;
     clp_lookup_free(&loaded->lookup);
-    clp_bundle_free(&loaded->bundle);
     clp_buf_free(&loaded->input);
     clp_buf_free(&loaded->options);
     free(loaded);
@@ -98,20 +97,7 @@ static bool needs_second_build(const clp_load *load, const clp_lookup *lookup)
            !load->request.spec_constant_count;
 }
 
-/* The file or the caller's memory may be gone by the time of the save. If the code cannot be read
- * now, that save fails. */
-static void take_bundle(clp_load *load, record *loaded)
-{
-    clp_buf ignored = {0};
-    if (load->image < load->bundle.count)
-        clp_bundle_fetch(&load->bundle, &load->bundle.images[load->image], &ignored);
-    clp_buf_free(&ignored);
-    clp_bundle_detach(&load->bundle);
-    loaded->bundle = load->bundle;
-    load->bundle = (clp_bundle){0};
-}
-
-void clp_saving_remember(cl_program program, clp_load *load, clp_lookup *lookup)
+void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *lookup)
 {
     unsigned failed_before = clp_failed_allocations();
     record *loaded = clp_zalloc(1, sizeof *loaded);
@@ -124,10 +110,12 @@ void clp_saving_remember(cl_program program, clp_load *load, clp_lookup *lookup)
                        .context = load->context,
                        .lookup = *lookup};
     *lookup = (clp_lookup){0};
-    if (needs_second_build(load, &loaded->lookup)) {
-        clp_buf_add(&loaded->input, load->input.data, load->input.size);
+    loaded->needs_second_build = needs_second_build(load, &loaded->lookup);
+    if (loaded->needs_second_build) {
         if (load->bundle.parts)
-            take_bundle(load, loaded);
+            clp_bundle_copy(&load->bundle, MOST_KEPT_BYTES, &loaded->input);
+        else
+            clp_buf_add(&loaded->input, load->input.data, load->input.size);
         const char *options =
             load->source.size ? load->source_options.data : load->request.build_options;
         clp_buf_puts(&loaded->options, options ? options : "");
@@ -138,24 +126,13 @@ void clp_saving_remember(cl_program program, clp_load *load, clp_lookup *lookup)
         release(loaded);
 }
 
-/* The load only borrows the record's bundle. */
-static cl_program load_again(const record *loaded, clp_load *load, clp_lookup *lookup)
-{
-    if (!loaded->bundle.parts)
-        return clp_load_read(load) ? clp_load_program(load, lookup) : NULL;
-    cl_program program = NULL;
-    if (clp_load_adopt(load, loaded->bundle))
-        program = clp_load_program(load, lookup);
-    load->bundle = (clp_bundle){0};
-    return program;
-}
-
 /* For a program of which needs_second_build held. A fresh build finds
- * what the launches compiled, if the driver keeps that. If not, the next start must build anew. */
+ * what the launches compiled, if the driver keeps that. If not, or with no input, the next start
+ * must build anew. */
 static bool save_second_build(record *loaded)
 {
     clp_lookup *lookup = &loaded->lookup;
-    if (!clp_policy_shares_launches(lookup->driver)) {
+    if (!clp_policy_shares_launches(lookup->driver) || !loaded->input.size) {
         for (size_t i = 0; i < lookup->keys.count; i++)
             clp_store_remove(&lookup->store, lookup->keys.items[i]);
         return true;
@@ -171,8 +148,8 @@ static bool save_second_build(record *loaded)
     clp_lookup uncached = {0};
     cl_program second = NULL;
     unsigned failed_before = clp_failed_allocations();
-    if (clp_load_open(&load, loaded->context, &again))
-        second = load_again(loaded, &load, &uncached);
+    if (clp_load_open(&load, loaded->context, &again) && clp_load_read(&load))
+        second = clp_load_program(&load, &uncached);
     bool saved = false;
     if (!second || clp_failed_allocations() != failed_before)
         clp_buf_puts(&lookup->why_unsaved, "it does not build again");
@@ -195,7 +172,7 @@ static bool save(record *loaded)
     if (!lookup->is_usable || (lookup->is_hit && lookup->holds_launches))
         return true;
     clp_buf_truncate(&lookup->why_unsaved, 0);
-    if (loaded->input.size)
+    if (loaded->needs_second_build)
         return save_second_build(loaded);
     return clp_lookup_save(lookup, loaded->program, CLP_AFTER_LAUNCHES);
 }

@@ -6,10 +6,9 @@
 
 #include "load/lookup.h"
 
-/* Moves what the lookup owns into the record, and leaves `*lookup` empty. It may take the
- * load's bundle too. If memory runs out, there
+/* Moves what the lookup owns into the record, and leaves `*lookup` empty. If memory runs out, there
  * is no record. */
-void clp_saving_remember(cl_program program, clp_load *load, clp_lookup *lookup);
+void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *lookup);
 /* The work of clpipe_cache_save. After a failure, `error` has the message. */
 cl_int clp_saving_save(cl_program program, clp_buf *error);
 

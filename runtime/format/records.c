@@ -36,7 +36,7 @@ void clp_records_add(clp_buf *out, const char *tag, clp_span value)
     clp_put_le(out, 0, padding_after(value.size));
 }
 
-void clp_records_set_number(char *bytes, uint64_t value)
+static void set_number(char *bytes, uint64_t value)
 {
     for (unsigned i = 0; i < sizeof value; i++)
         bytes[i] = (char)((value >> (8 * i)) & 0xff);
@@ -47,8 +47,8 @@ void clp_records_end(clp_buf *out)
     if (out->failed)
         return;
     CLP_ASSERT(out->size >= CLP_HEADER_SIZE);
-    clp_records_set_number(out->data + SIZE_AT, out->size);
-    clp_records_set_number(out->data + CHECKSUM_AT, checksum_of(clp_buf_span(out)));
+    set_number(out->data + SIZE_AT, out->size);
+    set_number(out->data + CHECKSUM_AT, checksum_of(clp_buf_span(out)));
 }
 
 bool clp_records_is(clp_span data, const clp_container *kind)

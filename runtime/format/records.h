@@ -27,8 +27,6 @@ typedef struct {
 void clp_records_begin(clp_buf *out, const clp_container *kind);
 void clp_records_add(clp_buf *out, const char *tag, clp_span value);
 void clp_records_end(clp_buf *out);
-/* Overwrites a number of 8 bytes, which was not known when its place was written. */
-void clp_records_set_number(char *bytes, uint64_t value);
 
 bool clp_records_is(clp_span data, const clp_container *kind);
 /* Checks the version and the size, by the first bytes of a file of `file_size`. */

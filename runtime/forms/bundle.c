@@ -62,12 +62,23 @@ bool clp_bundle_has_source(const clp_bundle *bundle)
     return bundle->forms & CLP_FORM_BIT(CLP_SOURCE);
 }
 
+const char *clp_bundle_late(const clp_bundle *bundle)
+{
+    if (bundle->parts)
+        return clp_buf_str(&bundle->parts->late);
+    for (size_t i = 0; i < bundle->count; i++)
+        if (*bundle->images[i].late)
+            return bundle->images[i].late;
+    return "";
+}
+
 static void free_parts(clp_parts *parts)
 {
     for (size_t i = 0; parts->fetched && i < parts->codes.size / CLP_PLACE_SIZE; i++)
         clp_buf_free(&parts->fetched[i]);
     free(parts->fetched);
     clp_buf_free(&parts->head);
+    clp_buf_free(&parts->late);
     clp_buf_free(&parts->table);
     free(parts);
 }

@@ -128,66 +128,75 @@ static uint64_t number_at(const char *numbers, size_t position)
     return clp_get_le(numbers + position * CLP_NUMBER_SIZE, CLP_NUMBER_SIZE);
 }
 
-bool clp_bundle_find_table(clp_span head, uint64_t file_size, clp_place *place, clp_buf *error)
+clp_span clp_bundle_index(clp_span start)
 {
-    CLP_ASSERT(head.size >= CLP_HEAD_SIZE);
-    const char *index = head.data + CLP_INDEX_AT;
-    *place = (clp_place){.offset = number_at(index, 0), .checksum = number_at(index, 1)};
-    if (place->offset > file_size)
-        return clp_fail(error, DAMAGED "its index is wrong");
-    place->size = file_size - place->offset;
+    CLP_ASSERT(start.size >= CLP_HEAD_SIZE);
+    return (clp_span){start.data + CLP_INDEX_AT, CLP_INDEX_SIZE};
+}
+
+bool clp_bundle_find_part(clp_span places, size_t position, uint64_t file_size, clp_place *place,
+                          clp_buf *error)
+{
+    CLP_ASSERT(position < places.size / CLP_PLACE_SIZE);
+    const char *numbers = places.data + position * CLP_PLACE_SIZE;
+    *place = (clp_place){number_at(numbers, 0), number_at(numbers, 1), number_at(numbers, 2)};
+    if (place->offset % CLP_NUMBER_SIZE || place->offset > file_size ||
+        place->size >= file_size - place->offset)
+        return clp_fail(error, DAMAGED "a part is not where it should be");
     return true;
 }
 
-bool clp_bundle_read_table(clp_span table, clp_place place, clp_bundle *bundle, clp_span *codes,
-                           clp_buf *error)
+bool clp_bundle_check_part(const char *bytes, clp_place place, clp_buf *error)
+{
+    if (bytes[place.size] || clp_checksum((clp_span){bytes, (size_t)place.size}) != place.checksum)
+        return clp_fail(error, DAMAGED "the checksum of a part is wrong");
+    return true;
+}
+
+/* The table's last byte is padding, which is the NUL after the part. */
+bool clp_bundle_parse_table(clp_span table, clp_bundle *bundle, clp_span *codes, clp_buf *error)
 {
     clp_record first;
-    if (clp_checksum(table) != place.checksum)
-        return clp_fail(error, DAMAGED "the checksum of its table is wrong");
+    table.size++;
     if (!clp_records_next(&table, &first) || !clp_equal(first.tag, "codes"))
-        return clp_fail(error, DAMAGED "its index is wrong");
+        return clp_fail(error, DAMAGED "its table does not list its codes");
     *codes = first.value;
     return read_images(&(reader){bundle, codes->size / CLP_PLACE_SIZE}, table, error);
 }
 
-bool clp_bundle_find_code(clp_span codes, size_t number, uint64_t file_size, clp_place *place,
-                          clp_buf *error)
+/* Finds a part, but does not check it. */
+static bool view_part(clp_span data, clp_span places, size_t position, clp_span *part,
+                      clp_buf *error)
 {
-    CLP_ASSERT(number < codes.size / CLP_PLACE_SIZE);
-    const char *entry = codes.data + number * CLP_PLACE_SIZE;
-    *place = (clp_place){number_at(entry, 0), number_at(entry, 1), number_at(entry, 2)};
-    if (place->offset % CLP_NUMBER_SIZE || place->offset > file_size ||
-        place->size >= file_size - place->offset)
-        return clp_fail(error, DAMAGED "its table places an image outside it");
+    clp_place place;
+    if (!clp_bundle_find_part(places, position, data.size, &place, error))
+        return false;
+    *part = (clp_span){data.data + place.offset, (size_t)place.size};
     return true;
 }
 
-bool clp_bundle_check_code(const char *bytes, clp_place place, clp_buf *error)
+static bool check_parts(clp_span data, clp_span places, clp_buf *error)
 {
-    if (bytes[place.size] || clp_checksum((clp_span){bytes, (size_t)place.size}) != place.checksum)
-        return clp_fail(error, DAMAGED "the checksum of an image is wrong");
+    clp_place place;
+    for (size_t i = 0; i < places.size / CLP_PLACE_SIZE; i++)
+        if (!clp_bundle_find_part(places, i, data.size, &place, error) ||
+            !clp_bundle_check_part(data.data + place.offset, place, error))
+            return false;
     return true;
 }
 
 /* This goes by the index, as a load does, so that what passes here also loads. */
 static bool read_by_index(clp_span data, clp_bundle *bundle, clp_buf *error)
 {
-    clp_place place;
-    clp_span codes = {0};
-    if (!clp_bundle_find_table(data, data.size, &place, error))
+    clp_span index = clp_bundle_index(data), table, codes = {0};
+    if (!check_parts(data, index, error) ||
+        !view_part(data, index, CLP_PLACE_OF_TABLE, &table, error) ||
+        !clp_bundle_parse_table(table, bundle, &codes, error) || !check_parts(data, codes, error))
         return false;
-    clp_span table = {data.data + place.offset, (size_t)place.size};
-    if (!clp_bundle_read_table(table, place, bundle, &codes, error))
-        return false;
-    for (size_t i = 0; i < codes.size / CLP_PLACE_SIZE; i++)
-        if (!clp_bundle_find_code(codes, i, data.size, &place, error) ||
-            !clp_bundle_check_code(data.data + place.offset, place, error))
-            return false;
     for (size_t i = 0; i < bundle->count; i++) {
         clp_image *image = &bundle->images[i];
-        if (!image->data.data && clp_bundle_find_code(codes, image->code, data.size, &place, error))
-            image->data = (clp_span){data.data + place.offset, (size_t)place.size};
+        if (!image->data.data && !view_part(data, codes, image->code, &image->data, error))
+            return false;
     }
     return true;
 }

@@ -4,9 +4,9 @@
 #include "format/macros.h"
 #include "forms/bundle_layout.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Which image was the first to have each of some keys. */
 typedef struct {
@@ -51,13 +51,28 @@ static void add_number(clp_buf *out, const char *tag, const char *prefix, size_t
     clp_records_add(out, tag, clp_span_of(text));
 }
 
+/* Appends to `places` the place of some bytes that have been written. */
+static void add_place(const clp_buf *out, size_t start, size_t size, clp_buf *places)
+{
+    if (out->failed)
+        return;
+    clp_put_le(places, start, CLP_NUMBER_SIZE);
+    clp_put_le(places, size, CLP_NUMBER_SIZE);
+    clp_put_le(places, clp_checksum((clp_span){out->data + start, size}), CLP_NUMBER_SIZE);
+}
+
+/* Writes a record whose value is a part. */
+static void write_part(clp_buf *out, const char *tag, clp_span value, clp_buf *places)
+{
+    size_t start = out->size + CLP_RECORD_HEADER_SIZE;
+    clp_records_add(out, tag, value);
+    add_place(out, start, value.size, places);
+}
+
 static size_t write_code(writer *w, clp_span data)
 {
     clp_records_add(w->out, "image", clp_span_of("code"));
-    clp_put_le(&w->places, w->out->size + CLP_RECORD_HEADER_SIZE, CLP_NUMBER_SIZE);
-    clp_put_le(&w->places, data.size, CLP_NUMBER_SIZE);
-    clp_put_le(&w->places, clp_checksum(data), CLP_NUMBER_SIZE);
-    clp_records_add(w->out, "data", data);
+    write_part(w->out, "data", data, &w->places);
     return w->code_count++;
 }
 
@@ -120,28 +135,29 @@ static void write_table(writer *w)
     }
 }
 
-static void fill_index(clp_buf *out, size_t table_at)
+static void write_parts(writer *w)
 {
-    if (out->failed)
-        return;
-    uint64_t checksum = clp_checksum((clp_span){out->data + table_at, out->size - table_at});
-    clp_records_set_number(out->data + CLP_INDEX_AT, table_at);
-    clp_records_set_number(out->data + CLP_INDEX_AT + CLP_NUMBER_SIZE, checksum);
+    static const char BLANK_INDEX[CLP_INDEX_SIZE];
+    clp_buf *out = w->out, index = {0};
+    clp_records_add(out, "index", (clp_span){BLANK_INDEX, sizeof BLANK_INDEX});
+    write_part(out, "late", clp_span_of(clp_bundle_late(w->bundle)), &index);
+    write_codes(w);
+    join_names(w);
+    size_t table_at = out->size;
+    write_table(w);
+    add_place(out, table_at, out->size - table_at - 1, &index); /* a NUL follows every part */
+    if (index.size == CLP_INDEX_SIZE)
+        memcpy(out->data + CLP_INDEX_AT, index.data, index.size);
+    clp_buf_free(&index);
 }
 
 void clp_bundle_write(const clp_bundle *bundle, clp_buf *out)
 {
-    static const char BLANK_INDEX[CLP_INDEX_SIZE];
     unsigned failed_before = clp_failed_allocations();
     writer w = {.bundle = bundle, .out = out, .codes = clp_zalloc(bundle->count, sizeof(size_t))};
     if (w.codes) {
         clp_records_begin(out, &CLP_BUNDLE);
-        clp_records_add(out, "index", (clp_span){BLANK_INDEX, sizeof BLANK_INDEX});
-        write_codes(&w);
-        join_names(&w);
-        size_t table_at = out->size;
-        write_table(&w);
-        fill_index(out, table_at);
+        write_parts(&w);
     }
     out->failed |= clp_failed_allocations() != failed_before;
     clp_records_end(out);

@@ -65,11 +65,12 @@ static const clp_image *best_of(clp_choice *choice, const clp_terms *terms, clp_
     if (!clp_device_takes(terms->devices, form))
         return NULL;
     leaders best = {0};
+    size_t suspect = 0;
     for (size_t i = 0; i < load->bundle.count; i++) {
         const clp_image *image = &load->bundle.images[i];
         if (image->form != form || (like && !clp_equal(image->options, like->options)))
             continue;
-        if (clp_fit_is_possible(load, image))
+        if (clp_fit_is_possible(load, image, &suspect))
             consider(choice, terms, image, &best);
     }
     if (!best.serving.image || would_stand_in(load, &best))

@@ -291,12 +291,17 @@ clp_fit clp_fit_of(const clp_load *load, const clp_image *image, clp_buf *reason
     return fit;
 }
 
-bool clp_fit_is_possible(const clp_load *load, const clp_image *image)
+bool clp_fit_is_possible(const clp_load *load, const clp_image *image, size_t *suspect)
 {
+    if (can_be_overridden(image))
+        return true;
     for (size_t i = 0; i < load->compared.count; i++) {
-        const char *option = load->compared.items[i];
-        if (clp_starts_with(option, "-D") && !clp_options_may_define(image->options, option))
-            return can_be_overridden(image);
+        size_t at = (*suspect + i) % load->compared.count;
+        const char *option = load->compared.items[at];
+        if (clp_starts_with(option, "-D") && !clp_options_may_define(image->options, option)) {
+            *suspect = at;
+            return false;
+        }
     }
     return true;
 }

@@ -23,8 +23,9 @@ typedef struct {
 /* Gives the reason unless the image is exact. */
 clp_fit clp_fit_of(const clp_load *load, const clp_image *image, clp_buf *reason);
 /* False only for an image that is not usable. It parses nothing, and so saves most of the time that
- * clp_fit_of would take over hundreds of variants. */
-bool clp_fit_is_possible(const clp_load *load, const clp_image *image);
+ * clp_fit_of would take over hundreds of variants. `suspect` starts as 0, and keeps which option
+ * ruled out the last image, since that will most likely rule out the next. */
+bool clp_fit_is_possible(const clp_load *load, const clp_image *image, size_t *suspect);
 /* Adds the options in force when the image serves the load: its own, less those that the load
  * rules out, and then the load's. */
 void clp_fit_options(const clp_load *load, const clp_image *image, clp_list *out);

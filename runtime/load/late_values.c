@@ -5,15 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The declarations, a line for each. They are the program's, so any image that has them serves. */
-static const char *declarations_of(const clp_bundle *bundle)
-{
-    for (size_t i = 0; i < bundle->count; i++)
-        if (*bundle->images[i].late)
-            return bundle->images[i].late;
-    return "";
-}
-
 static bool declare_all(clp_late_set *set, const char *lines, clp_buf *error)
 {
     while (*lines) {
@@ -71,7 +62,7 @@ static bool take_value(clp_load *load, clp_late *late, clp_buf *error)
 cl_int clp_late_values_take(clp_load *load, clp_buf *error)
 {
     CLP_ASSERT(load->late.count == 0); /* a load reads its bundle once */
-    if (!declare_all(&load->late, declarations_of(&load->bundle), error))
+    if (!declare_all(&load->late, clp_bundle_late(&load->bundle), error))
         return CL_INVALID_BINARY;
     for (size_t i = 0; i < load->late.count; i++)
         if (!take_value(load, &load->late.items[i], error))

@@ -175,6 +175,8 @@ static bool open_lookup(clp_load *load, clp_lookup *lookup)
 static cl_program build_after_miss(clp_load *load, clp_lookup *lookup)
 {
     double start = clp_os_seconds();
+    if (!clp_load_read_table(load))
+        return NULL;
     clp_variants_survey(load);
     cl_program program = clp_load_bundle(load);
     if (!program)

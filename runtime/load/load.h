@@ -72,9 +72,9 @@ bool clp_load_open(clp_load *load, cl_context context, const clpipe_options *opt
 bool clp_load_read_options(clp_load *load);
 /* Reads the request's file or data as a bundle. */
 bool clp_load_read(clp_load *load);
-/* In place of that: takes a bundle that an earlier load has read in parts. */
-bool clp_load_adopt(clp_load *load, clp_bundle bundle);
-/* Has the code of one of the bundle's images read. False, after a note, if that fails. */
+/* A bundle that is read in parts has no images until this. False, after a note, if it fails. */
+bool clp_load_read_table(clp_load *load);
+/* The same for the code of one of those images. */
 bool clp_load_fetch(clp_load *load, const clp_image *image);
 /* Makes `bundle`, which the load then owns, its input in place of the request's. */
 bool clp_load_replace_input(clp_load *load, clp_buf bundle);

@@ -26,6 +26,12 @@ static bool keeps_argument_info(const clp_load *load)
            load->devices[0].driver->keeps_argument_info;
 }
 
+/* Whether the load picks among images. The layer's loads of an application's source have none. */
+static bool has_choice(const clp_load *load)
+{
+    return load->bundle.parts || (load->bundle.count && !clp_bundle_is_plain_source(&load->bundle));
+}
+
 /* Adds what the keys of all devices share, but for the environment. */
 static void add_request(const clp_load *load, clp_span identity, clp_buf *text)
 {
@@ -33,7 +39,7 @@ static void add_request(const clp_load *load, clp_span identity, clp_buf *text)
     clp_key_add_options(text, &load->options);
     /* An entry holds the image that was chosen, so other rules for the choice need other keys. The
      * number is the version of those rules. */
-    if (load->bundle.count && !clp_bundle_is_plain_source(&load->bundle))
+    if (has_choice(load))
         clp_key_add(text, "choice", clp_span_of(load->has_chosen_bundle ? "5, as built" : "5"));
     const char *spelled = load->request.build_options;
     if (spelled && strpbrk(spelled, "\"\\")) /* drivers differ in how they read quotes */
@@ -50,7 +56,7 @@ static void add_request(const clp_load *load, clp_span identity, clp_buf *text)
 /* Unlike devices get the variant that suits them together, which one alone may not get. */
 static void add_companions(const clp_load *load, const clp_device *device, clp_buf *text)
 {
-    for (size_t i = 0; load->bundle.count > 1 && i < load->device_count; i++) {
+    for (size_t i = 0; has_choice(load) && !load->bundle.is_bare && i < load->device_count; i++) {
         clp_span other = clp_buf_span(&load->devices[i].identity);
         if (!clp_span_equal(other, clp_buf_span(&device->identity)))
             clp_key_add(text, "beside", other);

@@ -127,17 +127,24 @@ static bool read_whole_input(clp_load *load)
     return true;
 }
 
-static bool read_bundle(clp_load *load)
+/* Ends the load unless `ok`, and frees the message. */
+static bool check_reading(clp_load *load, bool ok, clp_buf *error)
 {
-    clp_buf error = {0};
-    bool ok = clp_bundle_read(load->input, &load->bundle, &error);
-    if (!ok)
-        clp_load_fail(load, CL_INVALID_BINARY, clp_buf_str(&error));
-    clp_buf_free(&error);
+    if (!ok) {
+        load->is_damaged = true;
+        clp_load_fail(load, CL_INVALID_BINARY, clp_buf_str(error));
+    }
+    clp_buf_free(error);
     return ok;
 }
 
-/* Reads the table of a bundle that has an index, and nothing of any other input. */
+static bool read_bundle(clp_load *load)
+{
+    clp_buf error = {0};
+    return check_reading(load, clp_bundle_read(load->input, &load->bundle, &error), &error);
+}
+
+/* Reads the start of a bundle that has an index, and nothing of any other input. */
 static bool open_bundle(clp_load *load)
 {
     const clpipe_options *request = &load->request;
@@ -151,11 +158,7 @@ static bool open_bundle(clp_load *load)
         origin = (clp_origin){.file = &load->opened, .size = load->opened.size};
     }
     clp_buf error = {0};
-    bool ok = clp_bundle_open(origin, &load->bundle, &error);
-    if (!ok)
-        clp_load_fail(load, CL_INVALID_BINARY, clp_buf_str(&error));
-    clp_buf_free(&error);
-    return ok;
+    return check_reading(load, clp_bundle_open(origin, &load->bundle, &error), &error);
 }
 
 static bool take_late_values(clp_load *load)
@@ -168,12 +171,15 @@ static bool take_late_values(clp_load *load)
     return !error;
 }
 
-/* Reads the options anew, as the bundle has them read. */
-static bool apply_bundle(clp_load *load)
+bool clp_load_read(clp_load *load)
 {
-    CLP_ASSERT(load->devices); /* the load is open */
+    CLP_ASSERT(load->devices); /* clp_load_open has succeeded */
+    if (!open_bundle(load))
+        return false;
     if (load->bundle.parts)
         load->input = clp_bundle_identity(&load->bundle);
+    else if (!read_whole_input(load) || !read_bundle(load))
+        return false;
     /* Without escapes there would be no way to ask for a variant whose macro is a string. */
     bool lacks_escapes = load->devices[0].driver->quoting == CLP_QUOTES_NO_ESCAPES;
     if (lacks_escapes && !load->bundle.is_bare && !read_options(load, CLP_QUOTES_USUAL))
@@ -181,41 +187,25 @@ static bool apply_bundle(clp_load *load)
     return take_late_values(load);
 }
 
-bool clp_load_read(clp_load *load)
+bool clp_load_read_table(clp_load *load)
 {
-    if (!open_bundle(load))
-        return false;
-    if (!load->bundle.parts && (!read_whole_input(load) || !read_bundle(load)))
-        return false;
-    return apply_bundle(load);
+    clp_buf error = {0};
+    return !load->is_damaged &&
+           check_reading(load, clp_bundle_read_table(&load->bundle, &error), &error);
 }
 
-bool clp_load_adopt(clp_load *load, clp_bundle bundle)
-{
-    load->bundle = bundle;
-    return apply_bundle(load);
-}
-
-/* A detached bundle has kept only the image that served, and the others are just passed over. */
 bool clp_load_fetch(clp_load *load, const clp_image *image)
 {
-    if (load->is_damaged)
-        return false;
     clp_buf error = {0};
-    bool ok = clp_bundle_fetch(&load->bundle, image, &error);
-    if (!ok) {
-        clp_load_note(load, "%s: %s", CLP_FORMS[image->form]->title, clp_buf_str(&error));
-        load->error = CL_INVALID_BINARY;
-        load->is_damaged = !clp_bundle_is_detached(&load->bundle);
-    }
-    clp_buf_free(&error);
-    return ok;
+    return !load->is_damaged &&
+           check_reading(load, clp_bundle_fetch(&load->bundle, image, &error), &error);
 }
 
 bool clp_load_replace_input(clp_load *load, clp_buf bundle)
 {
     clp_bundle_free(&load->bundle);
     clp_buf_free(&load->file);
+    load->is_damaged = false;
     load->file = bundle;
     load->input = clp_buf_span(&load->file);
     return read_bundle(load);

@@ -20,7 +20,7 @@ static cl_program try_images(clp_choice *choice, clp_span *data)
     cl_program program = NULL;
     while (!program && clp_choice_next(choice)) {
         if (!fetch_chosen(choice, data))
-            continue;
+            return NULL;
         load->image = (size_t)(choice->images[0] - load->bundle.images);
         program = clp_load_image(load, choice->images[0], data);
     }

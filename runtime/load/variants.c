@@ -52,16 +52,29 @@ static bool variant_sets(const clp_image *image, const char *macro)
     return sets;
 }
 
-/* A macro that a variant was built with picks that variant, whether or not it changed the code. */
-static bool can_matter(const clp_bundle *bundle, const char *option)
+/* Appends the variants' texts, so that one search rules out most macros for all images. */
+static void join_variants(const clp_bundle *bundle, clp_buf *texts)
+{
+    for (size_t i = 0; i < bundle->count; i++) {
+        clp_buf_puts(texts, variants_text(&bundle->images[i]));
+        clp_buf_putc(texts, ' ');
+    }
+}
+
+/* A macro that a variant was built with picks that variant, whether or not it changed the code.
+ * `texts` is filled when it is first needed. */
+static bool can_matter(const clp_bundle *bundle, const char *option, clp_buf *texts)
 {
     if (!clp_option_is_macro(option) || may_name(bundle, clp_option_macro(option)))
         return true;
+    if (!texts->size)
+        join_variants(bundle, texts);
     clp_span macro = clp_option_macro(option);
     clp_buf name = {0};
     clp_buf_add(&name, macro.data, macro.size);
+    bool may_be_set = strstr(clp_buf_str(texts), clp_buf_str(&name)) != NULL;
     bool is_set = false;
-    for (size_t i = 0; !is_set && i < bundle->count; i++)
+    for (size_t i = 0; may_be_set && !is_set && i < bundle->count; i++)
         is_set = variant_sets(&bundle->images[i], clp_buf_str(&name));
     clp_buf_free(&name);
     return is_set;
@@ -106,13 +119,15 @@ static void fetch_sources_if_needed(clp_load *load)
 void clp_variants_survey(clp_load *load)
 {
     clp_list all = {0};
+    clp_buf texts = {0};
     clp_options_final(&load->options, &all);
     clp_list_free(&load->compared);
     clp_list_free(&load->shared);
     for (size_t i = 0; i < all.count; i++)
-        if (can_matter(&load->bundle, all.items[i]))
+        if (can_matter(&load->bundle, all.items[i], &texts))
             clp_list_add(&load->compared, all.items[i]);
-    load->compared.failed |= all.failed;
+    load->compared.failed |= all.failed || texts.failed;
+    clp_buf_free(&texts);
     clp_list_free(&all);
     if (!all_record_common(&load->bundle))
         find_shared(&load->bundle, &load->shared);

@@ -132,10 +132,10 @@ bool clp_options_set_macro(const clp_list *options, clp_span name)
 }
 
 /* Whether a word of the text ends in `end`. */
-static bool has_word_ending(const char *text, clp_span end)
+static bool has_word_ending(const char *text, const char *end)
 {
-    for (const char *at = strchr(text, *end.data); at; at = strchr(at + 1, *end.data))
-        if (strncmp(at, end.data, end.size) == 0 && strchr(SPACES, at[end.size]))
+    for (const char *at = strstr(text, end); at; at = strstr(at + 1, end))
+        if (strchr(SPACES, at[strlen(end)]))
             return true;
     return false;
 }
@@ -144,12 +144,18 @@ static bool has_word_ending(const char *text, clp_span end)
  * may end in N alone. */
 bool clp_options_may_define(const char *text, const char *option)
 {
-    clp_span name = clp_option_macro(option);
-    if (!name.size || has_word_ending(text, clp_span_of(name.data)) || strpbrk(text, "\"\\"))
+    enum { LONGEST_NAME = 127 };
+    const char *definition = option + strlen("-D");
+    size_t length = strcspn(definition, "=");
+    if (!length || length > LONGEST_NAME || has_word_ending(text, definition))
         return true;
-    size_t length = strcspn(name.data, "=");
-    return clp_equal(name.data + length, "=1") &&
-           has_word_ending(text, (clp_span){name.data, length});
+    if (strchr(text, '"') || strchr(text, '\\'))
+        return true;
+    if (!clp_equal(definition + length, "=1"))
+        return false;
+    char name[LONGEST_NAME + 1] = "";
+    memcpy(name, definition, length);
+    return has_word_ending(text, name);
 }
 
 bool clp_option_shapes_code(const char *option)

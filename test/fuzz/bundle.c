@@ -12,9 +12,11 @@ static void seal_table(clp_buf bytes)
     clp_span all = {bytes.data, bytes.size};
     clp_place table;
     clp_buf ignored = {0};
-    if (clp_bundle_has_index(all) && clp_bundle_find_table(all, all.size, &table, &ignored)) {
-        clp_records_set_number(bytes.data + CLP_INDEX_AT + CLP_NUMBER_SIZE,
-                               clp_checksum((clp_span){all.data + table.offset, table.size}));
+    if (clp_bundle_has_index(all) && clp_bundle_find_part(clp_bundle_index(all), CLP_PLACE_OF_TABLE,
+                                                          all.size, &table, &ignored)) {
+        uint64_t checksum = clp_checksum((clp_span){all.data + table.offset, table.size});
+        memcpy(bytes.data + CLP_INDEX_AT + CLP_INDEX_SIZE - sizeof checksum, &checksum,
+               sizeof checksum);
         clp_records_end(&bytes);
     }
     clp_buf_free(&ignored);
@@ -24,7 +26,8 @@ static void read_in_parts(const char *data, size_t size)
 {
     clp_bundle bundle;
     clp_buf ignored = {0};
-    bool ok = clp_bundle_open((clp_origin){.memory = data, .size = size}, &bundle, &ignored);
+    bool ok = clp_bundle_open((clp_origin){.memory = data, .size = size}, &bundle, &ignored) &&
+              clp_bundle_read_table(&bundle, &ignored);
     for (size_t i = 0; ok && i < bundle.count; i++)
         clp_bundle_fetch(&bundle, &bundle.images[i], &ignored);
     clp_bundle_free(&bundle);

@@ -34,7 +34,7 @@ foretells() {
         status=0
     fi
     fails $status gets clpipe inspect "$1" --device=0 $2
-    mv messages of_device
+    grep -v '^=== Rusticl warning' messages >of_device
     OCL_ICD_VENDORS=$PWD/no_drivers fails $status gets clpipe inspect "$1" --profile=device.json $2
     diff of_device messages
     [ $status = 1 ] || grep "^image $taken: " messages

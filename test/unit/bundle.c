@@ -60,6 +60,7 @@ static bool gets_first_image(clp_origin origin)
     clp_bundle bundle;
     clp_buf error = {0};
     bool ok = clp_bundle_open(origin, &bundle, &error) && bundle.parts &&
+              clp_bundle_read_table(&bundle, &error) &&
               clp_bundle_fetch(&bundle, bundle.images, &error);
     if (ok) {
         assert_string_equal(bundle.images[0].options, "-DA=1");
@@ -83,8 +84,8 @@ TEST(no_cut_or_flip_gives_a_wrong_part)
             unread++;
         bytes.data[i] ^= 0x10;
     }
-    /* The checksum of the whole, some padding, and the records' headers around the code. */
-    assert_int_equal(unread, 8 + 7 + 24 + 16 + 4);
+    /* The checksum of the whole, the headers of three records, a form's name, and some padding. */
+    assert_int_equal(unread, 8 + 3 * 16 + 8 + 7 + 7 + 4);
     clp_buf_free(&bytes);
 }
 
@@ -97,6 +98,7 @@ TEST(a_file_that_is_cut_while_it_is_open_gives_an_error)
     assert_int_equal(clp_os_write(path, clp_buf_span(&bytes), CLP_WRITE_OUTPUT), 0);
     assert_int_equal(clp_os_open(path, &file), 0);
     assert_true(clp_bundle_open((clp_origin){.file = &file, .size = file.size}, &bundle, &error));
+    assert_true(clp_bundle_read_table(&bundle, &error));
     assert_int_equal(fclose(fopen(path, "wb")), 0);
     assert_false(clp_bundle_fetch(&bundle, bundle.images, &error));
     assert_has(error.data, "cut short");

@@ -52,7 +52,8 @@ bool layer_serve_bundle(layer_builder *builder, clp_span bundle)
 
     double start = clp_os_seconds();
     clp_load load;
-    if (clp_load_open(&load, builder->program->context, &request) && clp_load_read(&load)) {
+    if (clp_load_open(&load, builder->program->context, &request) && clp_load_read(&load) &&
+        clp_load_read_table(&load)) {
         load.knows_arguments = true;
         load.has_chosen_bundle = true;
         build->built = clp_load_program(&load, &build->lookup);
