@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static const char *path;
 
@@ -153,17 +154,20 @@ static void time_load(const host *h, clpipe_options options)
     clpipe_report *report;
     options.struct_size = sizeof options;
     options.build_options = getenv("HOST_OPTIONS");
+    clock_t ticks = clock();
     double start = host_seconds();
     cl_program program = clpipe_load(h->context, &options, &report, NULL);
     double seconds = host_seconds() - start;
+    ticks = clock() - ticks;
     if (!program)
         host_fail("%s", clpipe_last_error());
-    printf("%s image %zu in %.6f\n", report->cache_hit ? "hit" : "miss", report->image, seconds);
+    printf("%s image %zu %.6f %.6f\n", report->cache_hit ? "hit" : "miss", report->image,
+           (double)ticks / CLOCKS_PER_SEC, seconds);
     clpipe_report_free(report);
     clReleaseProgram(program);
 }
 
-/* Says which image a load takes, and how long it takes. */
+/* Says which image a load takes, and its seconds of CPU time and on the clock. */
 static void file(host *h)
 {
     time_load(h, (clpipe_options){.path = path});
@@ -172,14 +176,10 @@ static void file(host *h)
 /* The same from memory, at an odd address. */
 static void memory(host *h)
 {
-    FILE *stream = fopen(path, "rb");
-    if (!stream || fseek(stream, 0, SEEK_END))
-        host_fail("cannot read %s", path);
-    size_t size = (size_t)ftell(stream);
-    char *bytes = malloc(size + 1);
-    if (!bytes || fseek(stream, 0, SEEK_SET) || fread(bytes + 1, 1, size, stream) != size)
-        host_fail("cannot read %s", path);
-    (void)fclose(stream);
+    size_t size;
+    char *aligned = host_read(path, &size), *bytes = host_alloc(size + 1);
+    memcpy(bytes + 1, aligned, size);
+    free(aligned);
     time_load(h, (clpipe_options){.data = bytes + 1, .size = size});
     free(bytes);
 }
