@@ -17,6 +17,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/SemaConsumer.h>
@@ -309,8 +310,21 @@ private:
     const seam_frontend &frontend;
 };
 
+void printDiagnosticsTo(llvm::raw_ostream &out, CompilerInstance &compiler)
+{
+    DiagnosticOptions &options = compiler.getDiagnosticOpts();
+    out.enable_colors(options.ShowColors);
+#if LLVM_VERSION_MAJOR >= 21
+    compiler.getDiagnostics().setClient(new TextDiagnosticPrinter(out, options));
+#else
+    compiler.getDiagnostics().setClient(new TextDiagnosticPrinter(out, &options));
+#endif
+    compiler.setVerboseOutputStream(out); /* for the count of errors */
+}
+
 bool run(const seam_frontend &frontend, FrontendAction &action)
 {
+    seam::WriterStream printed(frontend.diagnostics);
     CompilerInstance compiler;
     /* Messages about the arguments wait here, since those arguments say how to print messages. */
     TextDiagnosticBuffer early;
@@ -330,6 +344,8 @@ bool run(const seam_frontend &frontend, FrontendAction &action)
     if (frontend.is_silent) {
         diagnostics.setClient(new DiagnosticConsumer);
         compiler.getDiagnosticOpts().ShowCarets = false; /* or Clang prints its count of errors */
+    } else if (frontend.diagnostics.write) {
+        printDiagnosticsTo(printed, compiler);
     }
     diagnostics.setClient(new ChainedDiagnosticConsumer(diagnostics.takeClient(),
                                                         std::make_unique<ErrorListener>(frontend)));

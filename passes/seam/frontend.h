@@ -19,7 +19,8 @@ typedef struct seam_macros seam_macros;
 bool seam_has_seen_macro(const seam_macros *macros, const char *name);
 
 /* A question that the source put to its surroundings: a name that it tested, expanded or passed to
- * a macro, at a point where it had not itself defined or undefined that name. */
+ * a macro, at a point where it had not itself defined or undefined that name. A query
+ * such as __has_builtin(NAME) is a question too, which is spelled so, and is defined if it held. */
 typedef struct {
     const char *name;
     bool is_defined;
@@ -57,8 +58,9 @@ typedef struct {
     void (*declared)(LLVMValueRef function);
     /* Instructions get source lines when a loop has an unroll hint, or always if this is set. */
     bool always_track_lines;
-    unsigned bracket_depth; /* 0 for Clang's own; its versions spell the option differently */
-    bool is_silent;         /* no diagnostic is printed */
+    unsigned bracket_depth;  /* 0 for Clang's own; its versions spell the option differently */
+    bool is_silent;          /* no diagnostic is printed */
+    seam_writer diagnostics; /* Optional. It gets them in place of standard error. */
     /* Optional. Gets the text of each error, whether or not that is printed. */
     void (*met_error)(const char *text);
 } seam_frontend;

@@ -81,7 +81,13 @@ struct seam_macros : PPCallbacks {
     void MacroExpands(const Token &token, const MacroDefinition &definition, SourceRange,
                       const MacroArgs *arguments) override
     {
-        note(token, definition.getMacroInfo(), Use::EXPANDED);
+        const MacroInfo *macro = definition.getMacroInfo();
+        if (macro->isBuiltinMacro() && token.getIdentifierInfo()->isStr("__has_builtin")) {
+            isInQuery = isInProgram(token.getLocation());
+            note(token, macro, Use::TESTED);
+            return;
+        }
+        note(token, macro, Use::EXPANDED);
         if (!arguments)
             return;
         for (unsigned i = 0; i < arguments->getNumMacroArguments(); i++) {
@@ -119,10 +125,25 @@ struct seam_macros : PPCallbacks {
         return token.is(tok::identifier) && !token.getIdentifierInfo()->hasMacroDefinition();
     }
 
+    /* The tokens of __has_builtin(NAME) come by, and then the number that it stands for. */
+    void hearQuery(const Token &token)
+    {
+        if (token.is(tok::numeric_constant)) {
+            isInQuery = false;
+            if (queried)
+                builtins[queried] = preprocessor.getSpelling(token) != "0";
+            queried = nullptr;
+        } else if (!token.isAnnotation() && token.getIdentifierInfo()) {
+            queried = token.getIdentifierInfo();
+        }
+    }
+
     /* Gets every token. In `#if NAME`, a name that is no macro counts as 0, and none of the
      * callbacks above hears of it. */
     void hear(const Token &token)
     {
+        if (isInQuery)
+            hearQuery(token);
         if (preprocessor.isParsingIfOrElifDirective() && isNoMacro(token))
             note(token, nullptr, Use::TESTED);
         if (token.is(tok::annot_pragma_fp_contract))
@@ -148,6 +169,9 @@ struct seam_macros : PPCallbacks {
     llvm::DenseSet<const MacroInfo *> ownMacros; /* the definitions that the program made */
     Names undefined;                             /* the names that the program has undefined */
     llvm::MapVector<const IdentifierInfo *, Test> tests;
+    llvm::MapVector<const IdentifierInfo *, bool> builtins; /* the answers of __has_builtin */
+    const IdentifierInfo *queried = nullptr;
+    bool isInQuery = false;
     bool turnsContractionOff = false;
 };
 
@@ -216,6 +240,13 @@ void seam_list_tests(const seam_macros *macros, void (*add)(void *, const seam_t
         found.is_defined = test.macro != nullptr;
         found.value = test.usesValue ? text.c_str() : nullptr;
         found.is_guard = !test.macro && atEnd && atEnd->isUsedForHeaderGuard();
+        add(user, &found);
+    }
+    for (const auto &[name, isThere] : macros->builtins) {
+        const std::string query = "__has_builtin(" + name->getName().str() + ")";
+        seam_test found = {};
+        found.name = query.c_str();
+        found.is_defined = isThere;
         add(user, &found);
     }
 }

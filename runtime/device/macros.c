@@ -2,10 +2,12 @@
  *
  * Compiled code has taken one branch of each #if, so it stands for the source only where the driver
  * would take the same. The loader builds nothing to find out. It answers for the driver where
- * queries settle a macro, and otherwise the answer is unknown. */
+ * queries settle a macro, or the record of a GPU's vendor does, and otherwise the answer is
+ * unknown. */
 #include "device/device.h"
 #include "os/os.h"
 #include "source/macro_names.h"
+#include "source/predefines.h"
 
 #include <string.h>
 
@@ -98,6 +100,52 @@ static answer answer_for(const clp_device *device, const char *name, const char 
     return of_mark(device, name);
 }
 
+/* The version of OpenCL C in a value of -cl-std. C++ counts as the OpenCL C that it is built on. */
+static unsigned version_in(const char *standard)
+{
+    if (clp_starts_with(standard, "CLC++"))
+        return clp_starts_with(standard, "CLC++2021") ? 300 : 200;
+    return clp_number_after(standard, "CL") * 100 + clp_number_after(standard, ".") * 10;
+}
+
+/* The language in which the driver would build the source. `is_named` says whether the load has
+ * named it. */
+typedef struct {
+    unsigned version;
+    bool is_named;
+} language;
+
+static language language_of(const clp_image *image, const clp_list *load_options)
+{
+    static const char option[] = "-cl-std=";
+    const char *of_load = clp_list_value(load_options, option);
+    if (of_load)
+        return (language){version_in(of_load), true};
+    const char *of_image = strstr(image->options, option);
+    return (language){of_image ? version_in(of_image + strlen(option)) : 120, false};
+}
+
+/* For a GPU whose vendor has a record. */
+static answer answer_for_gpu(const clp_device *device, const clp_predefines *vendor,
+                             const clp_image *image, language given, const char *name)
+{
+    /* An image has 1.2 also where the command named no language. Its source would then be built in
+     * the driver's own. */
+    bool may_be_open = !given.is_named && given.version == 120;
+    unsigned if_open = given.version;
+    if (may_be_open && device->driver->defaults_to_own_version)
+        if_open = device->opencl;
+    if (clp_has_word(vendor->follow_language, name))
+        return (answer){DEFINED, if_open};
+    const char *listed = clp_buf_str(&device->extensions);
+    clp_predefined state = clp_predefined_state(vendor, listed, given.version, name);
+    if (state == CLP_UNSURE || state != clp_predefined_state(vendor, listed, if_open, name))
+        return (answer){UNKNOWN, 0};
+    if (state == CLP_NOT_RECORDED)
+        return answer_for(device, name, image->options);
+    return one_if(state == CLP_PREDEFINED);
+}
+
 static clp_macro_fit compare(const clp_tested *tested, answer given)
 {
     uint64_t value;
@@ -105,7 +153,8 @@ static clp_macro_fit compare(const clp_tested *tested, answer given)
         return CLP_MACROS_UNKNOWN;
     if (tested->is_defined != (given.state == DEFINED))
         return CLP_MACROS_DIFFER;
-    if (!tested->value)
+    /* Where the macro's text is the version's macro, that one has a line of its own. */
+    if (!tested->value || (given.value && clp_equal(tested->value, "__OPENCL_VERSION__")))
         return CLP_MACROS_MATCH;
     if (!given.value || !clp_parse_count(tested->value, &value))
         return CLP_MACROS_UNKNOWN;
@@ -119,12 +168,16 @@ clp_macro_fit clp_device_macro_fit(const clp_device *device, const clp_image *im
         return CLP_MACROS_MATCH; /* it tested none, or this very driver gave the answers */
     clp_list lines = {0};
     clp_list_split(&lines, image->tested, "\n");
+    const clp_predefines *vendor = clp_predefines_of(clp_default_forms(clp_buf_str(&device->arch)));
+    language of_source = language_of(image, load_options);
     clp_macro_fit worst = lines.failed ? CLP_MACROS_DIFFER : CLP_MACROS_MATCH;
     for (size_t i = 0; i < lines.count; i++) {
         clp_tested tested = clp_tested_read(lines.items[i]);
-        if (clp_equal(tested.name, CLP_LANGUAGE_MACRO) && clp_list_value(load_options, "-cl-std="))
+        if (clp_equal(tested.name, CLP_LANGUAGE_MACRO) && of_source.is_named)
             continue; /* the options have been compared */
-        clp_macro_fit fit = compare(&tested, answer_for(device, tested.name, image->options));
+        answer given = vendor ? answer_for_gpu(device, vendor, image, of_source, tested.name)
+                              : answer_for(device, tested.name, image->options);
+        clp_macro_fit fit = compare(&tested, given);
         if (fit > worst) {
             worst = fit;
             clp_buf_truncate(name, 0);

@@ -7,6 +7,7 @@
 
 typedef struct clp_device clp_device;
 typedef struct clp_late_set clp_late_set;
+typedef struct clp_predefines clp_predefines;
 
 /* Which clCreateProgramWith... takes it. */
 typedef enum { CLP_AS_BINARY, CLP_AS_IL, CLP_AS_SOURCE } clp_handover;
@@ -20,6 +21,9 @@ typedef struct {
     const char *profile_key;
     /* Optional. Adds the usual names, of which a message offers the nearest. */
     void (*list_names)(clp_list *names);
+    /* Optional. Gives the same text for all the names of one GPU, or NULL for a name of none. */
+    const char *(*identify)(const char *name);
+    const clp_predefines *predefines; /* of the vendor's driver */
 } clp_arches;
 
 typedef struct {

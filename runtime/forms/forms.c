@@ -87,10 +87,31 @@ bool clp_forms_need_tool(clp_form_set forms)
     return false;
 }
 
+const clp_predefines *clp_predefines_of(clp_form_set forms)
+{
+    FOR_FORMS (form, forms)
+        if (CLP_FORMS[form]->arches)
+            return CLP_FORMS[form]->arches->predefines;
+    return NULL;
+}
+
+/* Whether one of `names` is another name of the GPU `arch`. */
+static bool has_same_gpu(const clp_arches *vendor, const clp_list *names, const char *arch)
+{
+    const char *gpu = vendor->identify ? vendor->identify(arch) : NULL;
+    for (size_t i = 0; gpu && i < names->count; i++) {
+        const char *other = vendor->identify(names->items[i]);
+        if (other && clp_equal(other, gpu))
+            return true;
+    }
+    return false;
+}
+
 void clp_arches_of(clp_form_set forms, const clp_list *arches, clp_list *own)
 {
     for (size_t i = 0; i < arches->count; i++)
         FOR_FORMS (form, forms)
-            if (belongs_to_vendor(arches->items[i], form))
+            if (belongs_to_vendor(arches->items[i], form) &&
+                !has_same_gpu(CLP_FORMS[form]->arches, own, arches->items[i]))
                 clp_list_add_once(own, arches->items[i]);
 }

@@ -24,5 +24,7 @@ clp_form_set clp_forms_made_alone(void);
 bool clp_forms_need_tool(clp_form_set forms);
 /* Adds those of `arches` that belong to the vendor of one of `forms`, each once. */
 void clp_arches_of(clp_form_set forms, const clp_list *arches, clp_list *own);
+/* The macros of the vendor that one of the forms belongs to, or NULL if all are portable. */
+const clp_predefines *clp_predefines_of(clp_form_set forms);
 
 #endif

@@ -85,6 +85,17 @@ static void take_refused(unit *u, const char *reason, clp_buf *titles)
     }
 }
 
+/* Whether other units make the same forms for other GPUs. */
+static bool has_other_gpus(const unit *u)
+{
+    clp_list arches = {0};
+    if (u->request.arch)
+        clp_arches_of(u->request.target->forms, &u->options->code.target.arches, &arches);
+    bool has_others = arches.count > 1;
+    clp_list_free(&arches);
+    return has_others;
+}
+
 /* Gives one message for all the forms that were refused for `reason`. */
 static exit_status report_refusal(unit *u, const char *reason)
 {
@@ -93,7 +104,7 @@ static exit_status report_refusal(unit *u, const char *reason)
     bool has_opencl_c = u->plan->forms & CLP_FORM_BIT(CLP_OPENCL_C);
     clp_buf titles = {0};
     take_refused(u, reason, &titles);
-    bool has_other_form = u->plan->forms & ~u->refused;
+    bool has_other_form = (u->plan->forms & ~u->refused) || has_other_gpus(u);
     exit_status status = STATUS_DONE;
     if (u->options->code.job.strict || !has_other_form) {
         const char *advice = "";

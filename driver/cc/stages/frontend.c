@@ -1,6 +1,7 @@
 #include "cc/stages/frontend.h"
 
 #include "cc/stages/answers.h"
+#include "cc/stages/gpu_profile.h"
 #include "cc/stages/macros.h"
 #include "cc/stages/observe.h"
 #include "cc/stages/profile.h"
@@ -230,18 +231,91 @@ static exit_status mend_module(const char *path, LLVMModuleRef module)
     return status;
 }
 
-exit_status frontend_compile(unit *u, frontend_request request, LLVMModuleRef *module)
+/* What Clang has said, where that is not to be passed on yet. A unit has a process of its own. */
+static struct {
+    clp_buf text;
+    clp_list errors;
+} held;
+
+static void hold_error(const char *text)
+{
+    clp_list_add(&held.errors, text);
+}
+
+static void drop_held(void)
+{
+    clp_buf_free(&held.text);
+    clp_list_free(&held.errors);
+}
+
+static void pass_on_held(void)
+{
+    say("%s", clp_buf_str(&held.text));
+    for (size_t i = 0; i < held.errors.count; i++)
+        message_on_error(held.errors.items[i]);
+    drop_held();
+}
+
+typedef enum { TELL_ALL, HOLD_ALL, TELL_NOTHING } telling;
+
+static exit_status compile(unit *u, frontend_request request, telling how, LLVMModuleRef *module)
 {
     clp_list args = {0};
     exit_status status = prepare(u, &request, &args);
     if (!status) {
         seam_frontend settings = settings_of(u, &args, request.is_trial);
+        if (how == HOLD_ALL) {
+            settings.diagnostics = ir_writer(&held.text);
+            settings.met_error = hold_error;
+        } else if (how == TELL_NOTHING) {
+            settings.is_silent = true;
+            settings.met_error = NULL;
+        }
         *module = seam_compile(&settings, u->context);
         status = status_after_clang(u, *module != NULL);
     }
+    clp_list_free(&args);
+    return status;
+}
+
+/* Tries again with the portable profile, which the unit then keeps. */
+static bool compiles_as_portable(unit *u, frontend_request request, LLVMModuleRef *module)
+{
+    clp_list of_gpu = u->profile;
+    u->profile = profile_words(&u->options->code, unit_standard(u), NULL, &(clp_list){0});
+    bool has_compiled = compile(u, request, TELL_NOTHING, module) == STATUS_DONE;
+    clp_list_free(has_compiled ? &of_gpu : &u->profile);
+    if (!has_compiled)
+        u->profile = of_gpu;
+    return has_compiled;
+}
+
+/* A sound program may not compile with a GPU's own profile: it may need doubles, which the GPU
+ * lacks, or find an extension whose builtins clpipe lacks. That refuses the GPU's forms, and a
+ * bundle goes on with its others. So Clang's errors are held until it is known which they are. */
+static exit_status compile_for_gpu(unit *u, frontend_request request, LLVMModuleRef *module)
+{
+    exit_status status = compile(u, request, HOLD_ALL, module);
+    bool has_errors = status && held.errors.count && !u->files.has_refused;
+    if (!has_errors || !compiles_as_portable(u, request, module)) {
+        pass_on_held();
+        return status;
+    }
+    target_refuse(&u->code, u->code.forms, "with the extensions and macros of %s, Clang says: %s",
+                  u->request.arch ? u->request.arch : "the vendor's driver", held.errors.items[0]);
+    drop_held();
+    return unit_report(u, TARGET_DONE);
+}
+
+exit_status frontend_compile(unit *u, frontend_request request, LLVMModuleRef *module)
+{
+    exit_status status;
+    if (gpu_profile_vendor(u) && !request.is_trial)
+        status = compile_for_gpu(u, request, module);
+    else
+        status = compile(u, request, TELL_ALL, module);
     if (!status)
         status = mend_module(request.path, *module);
-    clp_list_free(&args);
     return status;
 }
 

@@ -1,20 +1,16 @@
 #include "cc/stages/macros.h"
 
 #include "cc/stages/answers.h"
+#include "cc/stages/gpu_profile.h"
 #include "cc/stages/profile.h"
 #include "format/macros.h"
 #include "link/link.h"
+#include "os/os.h"
 #include "source/build_options.h"
 #include "source/macro_names.h"
+#include "source/predefines.h"
 
 #include <string.h>
-
-/* Whether the version of OpenCL C is clpipe's own choice, where a driver might choose another. */
-static bool assumes_language(const unit *u)
-{
-    bool is_named = clp_list_value(&u->options->code.source.build, "-cl-std=") != NULL;
-    return !is_named && !u->input_names_language && !profile_is_cpp(unit_standard(u));
-}
 
 bool macros_leave_language_open(const unit *u)
 {
@@ -24,11 +20,20 @@ bool macros_leave_language_open(const unit *u)
     return assumes_language(u) && !keeps_to_1_2;
 }
 
+/* Whether the unit's code serves only a driver on which the macro's value is the language's
+ * version, and has been given that value. */
+static bool follows_language(const unit *u, const char *name)
+{
+    const clp_predefines *vendor = gpu_profile_vendor(u);
+    return vendor && clp_equal(name, "__OPENCL_VERSION__") &&
+           clp_has_word(vendor->follow_language, name);
+}
+
 /* Whether some driver might have answered the preprocessor's test otherwise. */
 static bool depends_on_driver(const unit *u, const seam_test *test)
 {
     clp_span name = clp_span_of(test->name);
-    if (clp_span_is(name, CLP_LANGUAGE_MACRO))
+    if (clp_span_is(name, CLP_LANGUAGE_MACRO) || follows_language(u, test->name))
         return test->value && assumes_language(u);
     /* A header's include guard is the program's own, even with a name like a driver's. */
     if (test->is_guard && !clp_is_extension_name(name))
@@ -204,9 +209,22 @@ static bool is_in_profiles(const char *name)
            clp_has_word(OTHERS, name);
 }
 
-/* Whether the answer is clpipe's guess: the user has named neither the macro nor a device. */
-static bool was_assumed(const code_options *o, const clp_tested *tested)
+/* Whether --arch says how the vendor's driver sets the macro. */
+static bool is_settled_by_arch(const clp_predefines *vendor, const char *name)
 {
+    return is_in_profiles(name) || clp_equal(name, "__ENDIAN_LITTLE__") ||
+           clp_has_word(CLP_OS_FOREIGN_MACROS, name) ||
+           clp_has_word(vendor->follow_language, name) ||
+           clp_predefined_state(vendor, "", 0, name) != CLP_NOT_RECORDED;
+}
+
+/* Whether the answer is clpipe's guess: the user has named neither the macro nor a device, and
+ * --arch does not settle it for this form. */
+static bool was_assumed(const code_options *o, clp_form form, const clp_tested *tested)
+{
+    const clp_predefines *vendor = clp_predefines_of(CLP_FORM_BIT(form));
+    if (vendor && is_settled_by_arch(vendor, tested->name))
+        return false;
     /* Every driver defines this macro, so only a test of its value assumes anything. */
     if (clp_equal(tested->name, "__OPENCL_VERSION__") && !tested->value)
         return false;
@@ -232,7 +250,7 @@ static void add_assumed(const code_options *o, const clp_image *image, clp_list 
     clp_list_split(&lines, image->tested, "\n");
     for (size_t i = 0; i < lines.count; i++) {
         clp_tested tested = clp_tested_read(lines.items[i]);
-        if (!was_assumed(o, &tested))
+        if (!was_assumed(o, image->form, &tested))
             continue;
         clp_buf_truncate(&text, 0);
         clp_buf_printf(&text, "%s as %s", tested.name, state_of(&tested));

@@ -1,31 +1,15 @@
 #include "cc/stages/profile.h"
 
 #include "source/directives.h"
+#include "source/macro_names.h"
+#include "source/predefines.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 /* The profile where no device is named. */
-static const char PORTABLE[] =
-    "images cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_3d_image_writes "
-    "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
-    "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "
-    "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics __opencl_c_int64";
-
-/* These are part of OpenCL C 2.0 on any device, but newer Clangs hide their builtins unless they
- * are turned on. */
-static const char *const OPENCL_2_FEATURES[] = {
-    "__opencl_c_generic_address_space",
-    "__opencl_c_program_scope_global_variables",
-    "__opencl_c_atomic_order_acq_rel",
-    "__opencl_c_atomic_order_seq_cst",
-    "__opencl_c_atomic_scope_device",
-    "__opencl_c_atomic_scope_all_devices",
-    "__opencl_c_work_group_collective_functions",
-    "__opencl_c_read_write_images",
-    "__opencl_c_pipes",
-    "__opencl_c_device_enqueue",
-};
+static const char PORTABLE[] = "images cl_khr_fp64 cl_khr_3d_image_writes " CLP_CORE_EXTENSIONS
+                               " " CLP_INT64_ATOMICS " __opencl_c_int64";
 
 /* Clang refuses OpenCL C 3.0 with only one of a pair. */
 static const char *const PAIRS[][2] = {
@@ -93,13 +77,13 @@ static const char *word_for_version(const char *word, unsigned version)
     return version < first_without ? equals + 1 : word;
 }
 
-/* What any device has that takes this language. */
-static const char *implied_by(const char *standard)
+/* What any device has that takes this language. A GPU's own profile says whether it has more. */
+static const char *implied_by(const char *standard, bool is_portable)
 {
     /* C++ cannot do without `this`, which is a generic pointer. */
     if (profile_is_cpp(standard))
         return "__opencl_c_generic_address_space __opencl_c_program_scope_global_variables";
-    if (profile_version(standard) == 200)
+    if (is_portable && profile_version(standard) == 200)
         return "cl_khr_depth_images";
     return "";
 }
@@ -115,28 +99,44 @@ static void apply_signed_word(clp_list *words, const char *word)
         set_with_partner(words, word, true);
 }
 
-void profile_add_opencl_2_features(clp_list *words)
+/* A GPU's profile has some extensions as bare macros, which -cl-ext=-NAME must take away too. */
+static void remove_bare_macros(clp_list *words, const char *name)
 {
-    for (size_t i = 0; i < CLP_COUNT(OPENCL_2_FEATURES); i++)
-        clp_list_add(words, OPENCL_2_FEATURES[i]);
+    for (size_t i = words->count; i > 0; i--) {
+        const char *macro = clp_after(words->items[i - 1], "macro=");
+        if (!macro || !clp_is_extension_name(clp_span_of(macro)))
+            continue;
+        if (clp_equal(macro, name) || clp_equal(name, "all"))
+            clp_list_remove(words, i - 1);
+    }
 }
 
-clp_list profile_words(const code_options *o, const char *standard, const char *of_target,
+void profile_add_opencl_2_features(clp_list *words)
+{
+    clp_list_split(words, CLP_OPENCL_2_FEATURES, " ");
+}
+
+clp_list profile_words(const code_options *o, const char *standard, const clp_list *of_gpu,
                        const clp_list *of_inputs)
 {
     clp_list given = {0}, words = {0};
     if (o->target.profile_words) {
         clp_list_split(&given, o->target.profile_words, " ");
     } else {
-        clp_list_split(&given, PORTABLE, " ");
-        clp_list_split(&given, implied_by(standard), " ");
-        if (of_target)
-            clp_list_split(&given, of_target, " ");
+        if (of_gpu)
+            clp_list_extend(&given, of_gpu);
+        else
+            clp_list_split(&given, PORTABLE, " ");
+        clp_list_split(&given, implied_by(standard, !of_gpu), " ");
         clp_list_extend(&given, of_inputs);
     }
     clp_list_extend(&given, &o->target.extensions);
-    for (size_t i = 0; i < given.count; i++)
-        apply_signed_word(&words, word_for_version(given.items[i], profile_version(standard)));
+    for (size_t i = 0; i < given.count; i++) {
+        const char *word = word_for_version(given.items[i], profile_version(standard));
+        apply_signed_word(&words, word);
+        if (*word == '-')
+            remove_bare_macros(&words, word + 1);
+    }
     if (!clp_list_has(&words, "images")) {
         set_with_partner(&words, "cl_khr_3d_image_writes", false);
         set_word(&words, "__opencl_c_read_write_images", false);
@@ -263,6 +263,19 @@ static exit_status apply_word(const char *word, unsigned version, clp_list *args
     return STATUS_DONE;
 }
 
+/* These are part of OpenCL C 2.0 on any device, but newer Clangs hide their builtins unless they
+ * are turned on. */
+static void turn_on_opencl_2_features(clp_list *args, clp_buf *prelude)
+{
+    clp_list features = {0};
+    profile_add_opencl_2_features(&features);
+    for (size_t i = 0; i < features.count; i++) {
+        clp_list_addf(args, "-cl-ext=+%s", features.items[i]);
+        define(prelude, features.items[i], 1);
+    }
+    clp_list_free(&features);
+}
+
 /* Includes clpipe's own headers for the vendors' extensions that the profile has. */
 static void include_vendor_headers(const clp_list *words, clp_buf *prelude)
 {
@@ -280,10 +293,8 @@ exit_status profile_apply(const clp_list *words, const char *standard, source_fi
     exit_status status = undefine_extras(files, words, version, prelude);
     define_versions(words, version, prelude);
     clp_list_add(args, "-cl-ext=-all");
-    for (size_t i = 0; version == 200 && i < CLP_COUNT(OPENCL_2_FEATURES); i++) {
-        clp_list_addf(args, "-cl-ext=+%s", OPENCL_2_FEATURES[i]);
-        define(prelude, OPENCL_2_FEATURES[i], 1);
-    }
+    if (version == 200)
+        turn_on_opencl_2_features(args, prelude);
     for (size_t i = 0; !status && i < words->count; i++)
         status = apply_word(words->items[i], version, args, prelude);
     /* Clang's header needs this macro, and defines it only for SPIR. The header is read before the

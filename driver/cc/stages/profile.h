@@ -26,8 +26,8 @@ unsigned profile_version(const char *standard);
 /* The standard of OpenCL C for which the options name none. */
 const char *profile_language(const code_options *o);
 /* The profile of the device that the options name, changed by -cl-ext. Where they name none, it is
- * the portable profile with the words `of_target`, which may be NULL, and those `of_inputs`. */
-clp_list profile_words(const code_options *o, const char *standard, const char *of_target,
+ * the words `of_gpu`, or the portable profile if that is NULL, with the words `of_inputs`. */
+clp_list profile_words(const code_options *o, const char *standard, const clp_list *of_gpu,
                        const clp_list *of_inputs);
 /* Adds the features of OpenCL C 3.0 that are part of 2.0 on any device. */
 void profile_add_opencl_2_features(clp_list *words);

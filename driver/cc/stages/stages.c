@@ -1,5 +1,6 @@
 #include "cc/stages/stages.h"
 
+#include "cc/stages/gpu_profile.h"
 #include "cc/stages/profile.h"
 #include "cc/stages/stats.h"
 #include "cc/stages/written_input.h"
@@ -192,7 +193,7 @@ static void save_module(const unit *u, size_t number, const char *stage_name)
     const target *t = u->request.target;
     clp_buf ending = {0};
     clp_buf_printf(&ending, ".%zu-", number);
-    if (t->vendor)
+    if (t != &SPIR_TARGET)
         clp_buf_printf(&ending, "%s-", u->request.arch ? u->request.arch : t->name);
     clp_buf_printf(&ending, "%s.ll", stage_name);
     char *text = LLVMPrintModuleToString(u->code.module);
@@ -290,12 +291,15 @@ static exit_status parse_variant(const char *text, clp_list *options)
 }
 
 /* The value of -cl-std where the options have none. */
-static const char *default_standard(const unit *u)
+static const char *default_standard(unit *u)
 {
     const char *language = u->options->language;
     bool is_cpp = language ? clp_equal(language, "clcpp")
                            : clp_os_equal_ignoring_case(clp_path_ending(u->name), ".clcpp");
-    return is_cpp ? "CLC++" : profile_language(&u->options->code);
+    if (is_cpp)
+        return "CLC++";
+    const char *of_gpu = gpu_profile_language(u);
+    return of_gpu ? of_gpu : profile_language(&u->options->code);
 }
 
 /* The command's options override the defaults, and the variant's override the command's. */
@@ -332,8 +336,7 @@ static void set_target(unit *u, const written_wishes *wishes)
     const code_options *o = &u->options->code;
     const target *t = u->request.target;
     u->has_ir_input = has_ir_input(u);
-    u->read_as = u->has_ir_input ? &SPIR_TARGET : t;
-    u->profile = profile_words(o, unit_standard(u), t->extensions, &wishes->extensions);
+    u->read_as = u->has_ir_input && t->retarget ? &SPIR_TARGET : t;
     if (u->request.arch)
         clp_arches_of(t->forms, CLP_LIST_OF(u->request.arch), &u->arches);
     else
@@ -342,6 +345,7 @@ static void set_target(unit *u, const written_wishes *wishes)
                             .forms = u->request.forms & t->forms};
     u->code.options.address_bits = wishes->address_bits;
     u->code.options.build = &u->build;
+    u->profile = gpu_profile_words(u, &wishes->extensions);
     u->code.options.profile = &u->profile;
 }
 

@@ -135,6 +135,30 @@ static target_status check(target_code *code)
     return ok ? TARGET_DONE : TARGET_BAD_USAGE;
 }
 
+/* The GPUs that are made for computing alone have no units that sample images, or no units for
+ * images at all. */
+static bool has_images(const amdgpu_gpu *gpu)
+{
+    const char *name = gpu->id.processor;
+    return !clp_starts_with(name, "gfx94") && !clp_starts_with(name, "gfx95") &&
+           !clp_starts_with(name, "gfx125");
+}
+
+/* The versions are those that ROCm's source gives a real GPU. Its offline devices all say 2.1. */
+static void add_profile(const target_options *options, unsigned language, clp_list *words)
+{
+    enum { FIRST_WITH_OPENCL_2 = 9 };
+    amdgpu_gpu gpu = gpu_of(options);
+    bool is_opencl_2 = gpu.processor.generation >= FIRST_WITH_OPENCL_2;
+    clp_list_add(words, is_opencl_2 ? "opencl=200" : "opencl=120");
+    if (has_images(&gpu))
+        clp_list_add(words, "images");
+    else if (language < 300) /* the driver has the macro all the same */
+        clp_list_split(words, "-images macro=cl_khr_3d_image_writes", " ");
+    else
+        clp_list_add(words, "-images");
+}
+
 static void add_clang_args(const target_options *options, clp_list *args)
 {
     amdgpu_gpu gpu = gpu_of(options);
@@ -210,14 +234,8 @@ static target_status add_builtins(target_code *code)
     return TARGET_DONE;
 }
 
-/* The GPUs that are made for computing alone have no units that sample images, or no units for
- * images at all. */
-static void list_image_instructions(LLVMModuleRef module, const amdgpu_gpu *gpu, clp_list *lacking)
+static void list_image_instructions(LLVMModuleRef module, clp_list *lacking)
 {
-    const char *name = gpu->id.processor;
-    if (!clp_starts_with(name, "gfx94") && !clp_starts_with(name, "gfx95") &&
-        !clp_starts_with(name, "gfx125"))
-        return;
     FOR_FUNCTIONS (function, module)
         if (clp_starts_with(ir_name(function), "llvm.amdgcn.image.") && LLVMGetFirstUse(function))
             clp_list_add_once(lacking, "images");
@@ -230,7 +248,8 @@ static target_status refuse(target_code *code)
     gpu_list_unsupported(code->module, gpu.wave_size, &lacking);
     if (!code->options.is_object)
         gpu_list_undefined(code->module, "", &lacking);
-    list_image_instructions(code->module, &gpu, &lacking);
+    if (!has_images(&gpu))
+        list_image_instructions(code->module, &lacking);
     refuse_listed(code, &lacking);
     return TARGET_DONE;
 }
@@ -305,10 +324,10 @@ const target AMDGPU_TARGET = {
     .needs_opaque_pointers = true,
     .compiles_each_arch = true,
     .own_functions = "",
-    .extensions = "cl_amd_media_ops cl_amd_media_ops2",
     .passes = ALL_PASSES,
     .survey = survey,
     .check = check,
+    .add_profile = add_profile,
     .add_clang_args = add_clang_args,
     .retarget = amdgpu_retarget,
     .add_builtins = add_builtins,

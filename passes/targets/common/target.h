@@ -79,8 +79,9 @@ typedef enum {
 typedef target_status target_step(target_code *code);
 
 typedef struct {
-    const char *name;   /* in the names of temporary files */
-    const char *vendor; /* whose devices alone take its forms, or NULL */
+    const char *name; /* in the names of temporary files */
+    const char
+        *vendor; /* whose devices take neither SPIR nor SPIR-V in place of its forms, or NULL */
     clp_form_set forms;
     bool needs_opaque_pointers;
     /* Each architecture is compiled apart, from the source on, so a module has only one. */
@@ -89,9 +90,6 @@ typedef struct {
     unsigned disjoint_spaces;
     /* The functions that the back end or the driver supplies, with spaces between. */
     const char *own_functions;
-    /* Optional. The extensions that all the target's devices have beyond the portable profile, with
-     * spaces between. */
-    const char *extensions;
     /* Optional. The passes that the steps run, so that --passes can also run each alone. */
     const named_pass *passes;
 
@@ -100,9 +98,12 @@ typedef struct {
     /* Runs before any job, with no module. It may fail for the options, or refuse a form that this
      * build cannot write. */
     target_step *check;
+    /* For a vendor's target. Adds the words of the GPU's profile in that version of OpenCL C, such
+     * as 200, beyond those that source/predefines.h has for all the vendor's GPUs. */
+    void (*add_profile)(const target_options *options, unsigned language, clp_list *words);
     /* Adds the triple and whatever else Clang needs to compile source for the target. */
     void (*add_clang_args)(const target_options *options, clp_list *args);
-    /* Gives a SPIR module the target's types and names. NULL for SPIR itself. */
+    /* Gives a SPIR module the target's types and names. NULL where those are SPIR's. */
     bool (*retarget)(LLVMModuleRef *module, clp_buf *error);
     /* Optional. Builds a late constant, in the shape that the form's `set_late` will look for. */
     spec_builder *build_late;

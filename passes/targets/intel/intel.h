@@ -1,14 +1,13 @@
 /* Code for Intel's GPUs. LLVM has no back end for them, so Intel's offline compiler, ocloc, makes
- * the code from the SPIR target's SPIR-V. */
+ * the code from SPIR-V. target.c has the steps, and this header declares their parts. */
 #ifndef PASSES_INTEL_H
 #define PASSES_INTEL_H
 
 #include "targets/common/target.h"
 
-/* form.c. The functions of Intel's row in spir/derived_forms.h, which says what each must do. */
-void intel_form_survey(const target_options *options, target_offer *offer);
-target_status intel_form_check(target_code *code);
-target_status intel_form_write(target_code *code, clp_span spirv, const clp_list *features);
+/* profile.c. Adds the words of the profile of a GPU with these clp_intel_trait, in that version of
+ * OpenCL C. */
+void intel_add_profile(unsigned traits, unsigned language, clp_list *words);
 
 /* ocloc.c */
 typedef struct {

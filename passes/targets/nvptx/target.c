@@ -68,11 +68,22 @@ static target_status check(target_code *code)
     return check_toolkit(code);
 }
 
+static void add_profile(const target_options *o, unsigned language, clp_list *words)
+{
+    (void)o;
+    (void)language;
+    clp_list_split(words, "images opencl=300", " ");
+}
+
 static void add_clang_args(const target_options *o, clp_list *args)
 {
     nvptx_add_clang_args(nvptx_oldest_sm(o->arches), args);
     /* The driver defines these macros, and programs test them before they use inline PTX. */
-    clp_list_split(args, "-D__NV_CL_C_VERSION=__OPENCL_C_VERSION__ -Dcl_nv_pragma_unroll=1", " ");
+    clp_list_split(args,
+                   "-D__NV_CL_C_VERSION=__OPENCL_VERSION__ -D__NV_CL_C_VERSION_1_0=100 "
+                   "-D__NV_CL_C_VERSION_1_1=110 -D__NV_CL_C_VERSION_1_2=120 "
+                   "-D__NV_CL_C_VERSION_2_0=200 -D__NV_CL_C_VERSION_3_0=300",
+                   " ");
     clp_list_add(args, "-fgnu-keywords"); /* allows `asm` for `__asm__` */
 }
 
@@ -300,6 +311,7 @@ const target NVPTX_TARGET = {
     .disjoint_spaces = 1 << IR_GLOBAL | 1 << IR_LOCAL | 1 << NVPTX_CONSTANT,
     .survey = nvptx_survey,
     .check = check,
+    .add_profile = add_profile,
     .add_clang_args = add_clang_args,
     .retarget = nvptx_retarget,
     .build_late = nvptx_build_late,

@@ -1,5 +1,5 @@
-/* The portable target. One legalised module is written as SPIR-V, SPIR and OpenCL C, and
- * vendors' tools make further forms from the SPIR-V, as derived_forms.h lists them. */
+/* The portable target. One legalised module is written as SPIR-V, SPIR and OpenCL C. A target whose
+ * form is made from SPIR-V shares the steps that steps.h declares. */
 #include "targets/common/target.h"
 
 #include "ir/used_features.h"
@@ -7,23 +7,18 @@
 #include "seam/spirv.h"
 #include "targets/opencl_c/form.h"
 #include "targets/opencl_c/prepare/prepare.h"
-#include "targets/spir/derived_forms.h"
 #include "targets/spir/form.h"
+#include "targets/spir/steps.h"
 #include "targets/spirv/form.h"
 #include "targets/spirv/limits.h"
 #include "targets/spirv/spirv.h"
 
-#define AS_ROW(form, survey, check, write) {form, survey, check, write},
-#define AS_BIT(form, survey, check, write) | CLP_FORM_BIT(form)
-
-static const derived_form DERIVED_FORMS[] = {DERIVED_FORM_TABLE(AS_ROW)};
-
 enum {
+    SPIRV = CLP_FORM_BIT(CLP_SPIRV),
     SPIR = CLP_FORM_BIT(CLP_SPIR),
     OPENCL_C = CLP_FORM_BIT(CLP_OPENCL_C),
-    /* SPIR-V and the forms that are made from it. Whatever SPIR-V cannot hold refuses them all. */
-    SPIRV_FORMS = CLP_FORM_BIT(CLP_SPIRV) DERIVED_FORM_TABLE(AS_BIT),
-    ALL_FORMS = SPIRV_FORMS | SPIR | OPENCL_C,
+    /* Any other form that these steps see is SPIR-V, or is made from it. */
+    SPIRV_FORMS = CLP_ALL_FORMS & ~(SPIR | OPENCL_C),
 };
 
 static const named_pass PASSES[] = {
@@ -36,8 +31,9 @@ static const named_pass PASSES[] = {
     {0},
 };
 
-static void survey(const target_options *options, clp_form form, target_offer *offer)
+void spir_survey(const target_options *options, clp_form form, target_offer *offer)
 {
+    (void)options;
     if (!(CLP_FORM_BIT(form) & SPIRV_FORMS))
         return;
     if (seam_spirv_writer() == SEAM_NO_WRITER) {
@@ -49,31 +45,19 @@ static void survey(const target_options *options, clp_form form, target_offer *o
     if (form == CLP_SPIRV && seam_spirv_writer() == SEAM_BACK_END)
         clp_list_add(&offer->notes, "To read SPIR-V too, install the SPIR-V translator's library "
                                     "(Debian's libllvmspirvlib-N-dev), and build clpipe again.");
-    for (size_t i = 0; i < CLP_COUNT(DERIVED_FORMS); i++)
-        if (DERIVED_FORMS[i].form == form)
-            DERIVED_FORMS[i].survey(options, offer);
 }
 
-static bool is_wanted(const target_code *code, const derived_form *row)
-{
-    return (code->forms & CLP_FORM_BIT(row->form)) != 0;
-}
-
-static target_status check(target_code *code)
+target_status spir_check(target_code *code)
 {
     if (seam_spirv_writer() == SEAM_NO_WRITER)
         target_refuse(code, SPIRV_FORMS,
                       "this clpipe cannot write SPIR-V: with LLVM %s that needs the SPIR-V "
                       "translator's library. -o k.bc writes SPIR",
                       seam_llvm_version());
-    target_status status = TARGET_DONE;
-    for (size_t i = 0; status == TARGET_DONE && i < CLP_COUNT(DERIVED_FORMS); i++)
-        if (is_wanted(code, &DERIVED_FORMS[i]))
-            status = DERIVED_FORMS[i].check(code);
-    return status;
+    return TARGET_DONE;
 }
 
-static void add_clang_args(const target_options *options, clp_list *args)
+void spir_add_clang_args(const target_options *options, clp_list *args)
 {
     clp_list_add(args, "-triple");
     clp_list_add(args,
@@ -96,10 +80,10 @@ static const char *constant_store_fault(LLVMValueRef at)
            "compile time";
 }
 
-static target_status refuse(target_code *code)
+target_status spir_refuse(target_code *code)
 {
-    target_check_instructions(code, ALL_FORMS, assembly_fault);
-    target_check_instructions(code, ALL_FORMS, constant_store_fault);
+    target_check_instructions(code, CLP_ALL_FORMS, assembly_fault);
+    target_check_instructions(code, CLP_ALL_FORMS, constant_store_fault);
     spirv_form_refuse(code, SPIRV_FORMS);
     target_check_variables(code, OPENCL_C, "OpenCL C", NULL);
     if (code->options.is_object)
@@ -107,15 +91,11 @@ static target_status refuse(target_code *code)
     return TARGET_DONE;
 }
 
-/* Writes SPIR-V, and then each wanted form that is made from it. */
-static target_status write_spirv_forms(target_code *code, const clp_list *features)
+static target_status write_spirv(target_code *code, const clp_list *features)
 {
-    clp_buf spirv = {0};
-    target_status status = spirv_form_write(code, SPIRV_FORMS, features, &spirv);
-    for (size_t i = 0; status == TARGET_DONE && i < CLP_COUNT(DERIVED_FORMS); i++)
-        if (is_wanted(code, &DERIVED_FORMS[i]))
-            status = DERIVED_FORMS[i].write(code, clp_buf_span(&spirv), features);
-    clp_buf_free(&spirv);
+    clp_buf words = {0};
+    target_status status = spirv_form_write(code, SPIRV, features, &words);
+    clp_buf_free(&words);
     return status;
 }
 
@@ -129,12 +109,11 @@ static target_status write_forms(target_code *code)
 {
     clp_list features = {0};
     module_features(code->module, &features);
-    LLVMModuleRef for_opencl_c =
-        code->forms & OPENCL_C ? module_for(code, SPIR | SPIRV_FORMS) : NULL;
-    LLVMModuleRef for_spir = code->forms & SPIR ? module_for(code, SPIRV_FORMS) : NULL;
+    LLVMModuleRef for_opencl_c = code->forms & OPENCL_C ? module_for(code, SPIR | SPIRV) : NULL;
+    LLVMModuleRef for_spir = code->forms & SPIR ? module_for(code, SPIRV) : NULL;
     target_status status = TARGET_DONE;
-    if (code->forms & SPIRV_FORMS)
-        status = write_spirv_forms(code, &features);
+    if (code->forms & SPIRV)
+        status = write_spirv(code, &features);
     if (status == TARGET_DONE && for_spir)
         status = spir_form_write(code, for_spir, &features);
     if (status == TARGET_DONE && for_opencl_c)
@@ -143,20 +122,20 @@ static target_status write_forms(target_code *code)
     return status;
 }
 
-static bool legalise_code(const target_code *code, clp_buf *error)
+bool spir_legalise(const target_code *code, clp_buf *error)
 {
     return legalise(code->module, error);
 }
 
 const target SPIR_TARGET = {
     .name = "spir",
-    .forms = ALL_FORMS,
+    .forms = SPIRV | SPIR | OPENCL_C,
     .own_functions = "",
     .passes = PASSES,
-    .survey = survey,
-    .check = check,
-    .add_clang_args = add_clang_args,
-    .refuse = refuse,
-    .legalise = legalise_code,
+    .survey = spir_survey,
+    .check = spir_check,
+    .add_clang_args = spir_add_clang_args,
+    .refuse = spir_refuse,
+    .legalise = spir_legalise,
     .write = write_forms,
 };

@@ -1,16 +1,22 @@
-/* Decides which of Intel's GPUs get an image, and with which options. ocloc runs once for each GPU,
- * which it knows by an IP version such as 12.55.8. Where it fails for only some of the GPUs, the
- * others keep their images and the user gets a warning. */
+/* The row for Intel's GPUs in the table of targets. Each unit is for one GPU, and is compiled as
+ * the portable target would, but with that GPU's profile. Its SPIR-V then goes to ocloc, which
+ * knows the GPU by an IP version such as 12.55.8. */
 #include "device/device.h"
 #include "forms/sniff.h"
+#include "ir/used_features.h"
 #include "source/build_options.h"
 #include "targets/intel/intel.h"
+#include "targets/spir/steps.h"
+#include "targets/spirv/form.h"
 #include "vendors/intel/gpus.h"
 
 enum { INTEL = CLP_FORM_BIT(CLP_INTEL) };
 
-void intel_form_survey(const target_options *options, target_offer *offer)
+static void survey(const target_options *options, clp_form form, target_offer *offer)
 {
+    spir_survey(options, form, offer);
+    if (offer->is_missing)
+        return;
     ocloc tool;
     clp_list names = {0};
     clp_buf error = {0}, others = {0};
@@ -31,21 +37,14 @@ void intel_form_survey(const target_options *options, target_offer *offer)
     clp_buf_free(&others);
 }
 
-static void add_version(const char *arch, clp_list *versions)
+/* The IP version of the GPU that --arch names in that place, or NULL past the last. Without --arch,
+ * the profile's device is the first. */
+static const char *version_at(const target_options *options, size_t index)
 {
-    const char *version = clp_intel_version_of(arch);
-    if (version)
-        clp_list_add_once(versions, version);
-}
-
-/* Lists the IP versions of the GPUs that --arch names, or else that of the profile's device. */
-static void list_versions(const target_options *options, clp_list *versions)
-{
-    for (size_t i = 0; i < options->arches->count; i++)
-        add_version(options->arches->items[i], versions);
+    if (index < options->arches->count)
+        return clp_intel_version_of(options->arches->items[index]);
     const char *device = clp_list_value(options->flags, CLP_DEVICE_ARCH_FLAG);
-    if (!versions->count && device)
-        add_version(device, versions);
+    return index == 0 && device ? clp_intel_version_of(device) : NULL;
 }
 
 /* Fails if ocloc does not know the GPU. Its help lists only names, so a version for which clpipe
@@ -64,23 +63,30 @@ static target_status check_version(target_code *code, const ocloc *tool, const c
     return status;
 }
 
-target_status intel_form_check(target_code *code)
+static target_status check(target_code *code)
 {
-    clp_list versions = {0};
-    ocloc tool = {0};
-    target_status status = TARGET_DONE;
-    list_versions(&code->options, &versions);
-    if (!versions.count)
-        status = target_fail(code, TARGET_BAD_USAGE,
-                             "Intel GPU code is for one kind of GPU: name it with "
-                             "--arch=intel-NAME or --device. 'clpipe targets' lists the names");
-    else if (!ocloc_open(code->options.flags, &tool, &code->error))
+    const target_options *options = &code->options;
+    target_status status = spir_check(code);
+    if (!code->forms)
+        return status;
+    if (!version_at(options, 0))
+        return target_fail(code, TARGET_BAD_USAGE,
+                           "Intel GPU code is for one kind of GPU: name it with "
+                           "--arch=intel-NAME or --device. 'clpipe targets' lists the names");
+    ocloc tool;
+    if (!ocloc_open(options->flags, &tool, &code->error))
         status = TARGET_BAD_INPUT;
-    for (size_t i = 0; status == TARGET_DONE && i < versions.count; i++)
-        status = check_version(code, &tool, versions.items[i]);
+    for (size_t i = 0; status == TARGET_DONE && version_at(options, i); i++)
+        status = check_version(code, &tool, version_at(options, i));
     ocloc_close(&tool);
-    clp_list_free(&versions);
     return status;
+}
+
+/* With -E there may be no GPU, and then Tiger Lake's stands in. */
+static void add_profile(const target_options *options, unsigned language, clp_list *words)
+{
+    const char *version = version_at(options, 0);
+    intel_add_profile(clp_intel_traits_of(version ? version : "12.0.0"), language, words);
 }
 
 static bool is_for_ocloc(const clp_build_option *row)
@@ -120,29 +126,55 @@ static void list_needs(clp_span spirv, const clp_list *features, const char *ver
     clp_buf_free(&ignored);
 }
 
-/* A GPU for which ocloc fails gets no image, and a line in `failures`. */
-static target_status add_image(target_code *code, const ocloc *tool, const char *version,
-                               clp_span spirv, const clp_list *features, clp_list *failures)
+/* The reason names the GPU, since a bundle may still have code for others. */
+static void refuse_gpu(target_code *code, const char *version, const char *reason)
 {
+    clp_buf name = {0};
+    clp_intel_name_of(version, &name);
+    target_refuse(code, INTEL, "for %s, %s", name.data, reason);
+    clp_buf_free(&name);
+}
+
+/* Clang has held source to the profile, but IR may use anything. ocloc would then fail obscurely,
+ * or write code that the loader never takes. */
+static void refuse_lacking(target_code *code, const char *version, const clp_list *features)
+{
+    static const struct {
+        const char *word, *reason;
+    } optional[] = {
+        {"cl_khr_fp64", "the program uses doubles, which that GPU lacks"},
+        {"images", "the program uses images, which that GPU lacks"},
+    };
+    for (size_t i = 0; i < CLP_COUNT(optional); i++)
+        if (clp_list_has(features, optional[i].word) &&
+            !clp_list_has(code->options.profile, optional[i].word))
+            refuse_gpu(code, version, optional[i].reason);
+}
+
+static target_status add_image(target_code *code, const char *version, clp_span spirv,
+                               const clp_list *features)
+{
+    ocloc tool;
     clp_buf options = {0}, binary = {0}, error = {0};
     clp_list needs = {0};
     spell_options(&code->options, &options);
     list_needs(spirv, features, version, &needs);
-    clp_buf_puts(&error, "for ");
-    clp_intel_name_of(version, &error);
-    clp_buf_puts(&error, ", ");
-    ocloc_outcome outcome =
-        ocloc_build(tool, version, clp_buf_str(&options), spirv, &binary, &error);
+    ocloc_outcome outcome = OCLOC_NOT_RUN;
+    if (ocloc_open(code->options.flags, &tool, &error))
+        outcome = ocloc_build(&tool, version, clp_buf_str(&options), spirv, &binary, &error);
+    target_status status = TARGET_DONE;
     if (outcome == OCLOC_BUILT)
         target_add_image(code, CLP_INTEL, &binary, &needs);
     else if (outcome == OCLOC_FAILED)
-        clp_list_add(failures, error.data);
+        refuse_gpu(code, version, error.data);
     else
-        clp_buf_puts(&code->error, error.data);
+        status = target_fail(code, TARGET_BAD_INPUT, "%s", error.data);
+    ocloc_close(&tool);
     clp_list_free(&needs);
     clp_buf_free(&options);
+    clp_buf_free(&binary);
     clp_buf_free(&error);
-    return outcome == OCLOC_NOT_RUN ? TARGET_BAD_INPUT : TARGET_DONE;
+    return status;
 }
 
 static void warn_of_addresses(target_code *code, const char *version)
@@ -159,36 +191,36 @@ static void warn_of_addresses(target_code *code, const char *version)
     clp_buf_free(&name);
 }
 
-/* A failure for some of the GPUs is a warning. With --strict, or with no image at all, the form is
- * refused. */
-static void report_failures(target_code *code, const clp_list *failures, bool has_image)
+static target_status write_form(target_code *code)
 {
-    clp_buf text = {0};
-    clp_list_join(failures, "; ", &text);
-    if (has_image && !clp_list_has(code->options.flags, "--strict"))
-        clp_list_addf(&code->warnings, "has no code for some of Intel's GPUs: %s", text.data);
-    else
-        target_refuse(code, INTEL, "%s", text.data);
-    clp_buf_free(&text);
-}
-
-target_status intel_form_write(target_code *code, clp_span spirv, const clp_list *features)
-{
-    CLP_ASSERT(code->forms & INTEL && spirv.size > 0);
-    ocloc tool;
-    clp_list versions = {0}, failures = {0};
-    list_versions(&code->options, &versions);
+    const char *version = version_at(&code->options, 0);
+    CLP_ASSERT(version != NULL);
+    clp_list features = {0};
+    clp_buf spirv = {0};
     target_status status = TARGET_DONE;
-    if (!ocloc_open(code->options.flags, &tool, &code->error))
-        status = TARGET_BAD_INPUT;
-    for (size_t i = 0; status == TARGET_DONE && i < versions.count; i++) {
-        warn_of_addresses(code, versions.items[i]);
-        status = add_image(code, &tool, versions.items[i], spirv, features, &failures);
+    module_features(code->module, &features);
+    refuse_lacking(code, version, &features);
+    if (code->forms)
+        status = spirv_form_write(code, INTEL, &features, &spirv);
+    if (status == TARGET_DONE && code->forms) {
+        warn_of_addresses(code, version);
+        status = add_image(code, version, clp_buf_span(&spirv), &features);
     }
-    if (status == TARGET_DONE && failures.count)
-        report_failures(code, &failures, failures.count < versions.count);
-    ocloc_close(&tool);
-    clp_list_free(&versions);
-    clp_list_free(&failures);
+    clp_list_free(&features);
+    clp_buf_free(&spirv);
     return status;
 }
+
+const target INTEL_TARGET = {
+    .name = "intel",
+    .forms = INTEL,
+    .compiles_each_arch = true,
+    .own_functions = "",
+    .survey = survey,
+    .check = check,
+    .add_profile = add_profile,
+    .add_clang_args = spir_add_clang_args,
+    .refuse = spir_refuse,
+    .legalise = spir_legalise,
+    .write = write_form,
+};
