@@ -36,8 +36,10 @@ typedef struct clp_predefines {
     "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "                        \
     "cl_khr_local_int32_extended_atomics"
 #define CLP_INT64_ATOMICS "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"
-/* All three vendors build on Clang, and these are in each version of it that they have used. */
-#define CLP_OF_EVERY_CLANG                                                                         \
+/* What all three vendors have. Each builds on Clang, and these builtins are in each version of it
+ * that they have used. */
+#define CLP_OF_EVERY_GPU                                                                           \
+    "__ENDIAN_LITTLE__ "                                                                           \
     "__clang__ __llvm__ __has_builtin __has_builtin(__builtin_assume) "                            \
     "__has_builtin(__builtin_clz) __has_builtin(__builtin_expect) "                                \
     "__has_builtin(__builtin_nontemporal_load) __has_builtin(__builtin_nontemporal_store) "        \

@@ -3,7 +3,7 @@
        scripts/gpu pack FOLDER ARCH [PART...] [OPTION...]
        scripts/gpu run FOLDER [PART...]
 
-The parts are values, starts, speed, maths, piglit and features. `pack` needs the build that
+The parts are values, starts, speed, maths, piglit, features and macros. `pack` needs the build that
 scripts/test leaves, and the vendor's tools. It writes bundles and the programs that need no LLVM
 into FOLDER. `run` needs only that folder and the GPU.
 
@@ -32,6 +32,7 @@ from functools import partial
 from pathlib import Path
 from typing import Iterator
 
+import arch_macros
 import corpora
 import gpu_exact
 import gpu_features
@@ -111,7 +112,7 @@ def pack(folder: Path, arch: str, parts: list[str], options: argparse.Namespace)
         shutil.copytree(BUILD / part, folder / part, symlinks=True)
     (folder / "arch").write_text(arch)
     (folder / "form").write_text(vendor.own_form)
-    if parts != ["exact"]:
+    if not set(parts) <= {"exact", "macros"}:
         pack_bundles(folder, vendor, arch)
     if "exact" in parts:
         gpu_exact.pack(folder, vendor, arch, options)
@@ -122,6 +123,8 @@ def pack(folder: Path, arch: str, parts: list[str], options: argparse.Namespace)
                   sorted(folder.glob("maths_*.cl")))
     if "features" in parts:
         gpu_features.pack(folder, arch)
+    if "macros" in parts:
+        arch_macros.pack(folder, arch, options.flag)
     if "piglit" in parts and corpora.PIGLIT.exists() and not (folder / "piglit").exists():
         pack_piglit(folder, arch)
 
@@ -267,7 +270,8 @@ def piglit_tests(vendor: Vendor) -> None:
 
 
 PARTS = {"values": values, "exact": gpu_exact.exact, "starts": starts, "speed": speed,
-         "maths": maths, "piglit": piglit_tests, "features": gpu_features.features}
+         "maths": maths, "piglit": piglit_tests, "features": gpu_features.features,
+         "macros": arch_macros.macros}
 
 
 def parts_of(words: list[str], as_opencl_c: bool) -> list[str]:

@@ -212,8 +212,7 @@ static bool is_in_profiles(const char *name)
 /* Whether --arch says how the vendor's driver sets the macro. */
 static bool is_settled_by_arch(const clp_predefines *vendor, const char *name)
 {
-    return is_in_profiles(name) || clp_equal(name, "__ENDIAN_LITTLE__") ||
-           clp_has_word(CLP_OS_FOREIGN_MACROS, name) ||
+    return is_in_profiles(name) || clp_has_word(CLP_OS_FOREIGN_MACROS, name) ||
            clp_has_word(vendor->follow_language, name) ||
            clp_predefined_state(vendor, "", 0, name) != CLP_NOT_RECORDED;
 }

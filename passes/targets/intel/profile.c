@@ -1,5 +1,5 @@
 /* The extensions, features and macros of Intel's GPUs, by the traits of vendors/intel/gpus.h. They
- * are those of driver 26.27, or of 22.43 for the GPUs that have since been dropped.
+ * are those of driver 26.27 with CLP_INTEL_CURRENT, and those of 22.43 without.
  *
  * They are a table, and not a question to ocloc, because version 22.43 has no such query, and the
  * answer of 26.27 leaves out some that its driver defines. */
@@ -33,7 +33,8 @@ static const struct {
             "cl_intel_accelerator cl_intel_command_queue_families cl_intel_device_attribute_query "
             "cl_intel_driver_diagnostics cl_intel_mem_force_host_memory"},
 
-    {0, "cl_khr_spir macro=FP_FAST_FMAF", .without = CLP_INTEL_CURRENT},
+    {0, "cl_khr_spir cl_intel_sharing_format_query macro=FP_FAST_FMAF",
+     .without = CLP_INTEL_CURRENT},
     {CLP_INTEL_DOUBLES, "macro=FP_FAST_FMA", .without = CLP_INTEL_CURRENT},
     {CLP_INTEL_CURRENT,
      .words =
@@ -64,12 +65,13 @@ static const struct {
      "__opencl_c_subgroups"},
     {CLP_INTEL_IMAGES,
      .words = "images cl_khr_3d_image_writes cl_khr_depth_images cl_khr_image2d_from_buffer "
-              "cl_intel_sharing_format_query __opencl_c_read_write_images macro=__opencl_c_images"},
+              "__opencl_c_read_write_images macro=__opencl_c_images"},
     {CLP_INTEL_IMAGES, "macro=__opencl_c_3d_image_writes", .since = 200},
     {CLP_INTEL_IMAGES | CLP_INTEL_OPENCL_2,
      .words = "cl_khr_mipmap_image cl_khr_mipmap_image_writes"},
     {CLP_INTEL_IMAGES | CLP_INTEL_CURRENT,
-     .words = "cl_khr_gl_depth_images cl_khr_gl_event cl_khr_gl_msaa_sharing cl_khr_gl_sharing"},
+     .words = "cl_khr_gl_depth_images cl_khr_gl_event cl_khr_gl_msaa_sharing cl_khr_gl_sharing "
+              "cl_intel_sharing_format_query"},
     {CLP_INTEL_DOUBLES, .words = "cl_khr_fp64"},
     {CLP_INTEL_PIPES, .words = "__opencl_c_pipes"},
     {CLP_INTEL_KHR_SUB_GROUPS, .words = "cl_khr_subgroups"},
@@ -84,10 +86,14 @@ static const struct {
     {CLP_INTEL_BFLOATS, .words = "cl_intel_bfloat16_conversions"},
     {CLP_INTEL_MATRICES, .words = "cl_intel_subgroup_matrix_multiply_accumulate"},
     {CLP_INTEL_SPLIT_MATRICES, .words = "cl_intel_subgroup_split_matrix_multiply_accumulate"},
+    {CLP_INTEL_MATRICES,
+     "cl_intel_dot_accumulate cl_intel_subgroup_split_matrix_multiply_accumulate",
+     .without = CLP_INTEL_CURRENT},
     {CLP_INTEL_2D_BLOCKS,
-     .words = "cl_intel_subgroup_2d_block_io cl_intel_subgroup_buffer_prefetch "
-              "cl_intel_subgroup_extended_block_read cl_khr_subgroup_named_barrier"},
-    {CLP_INTEL_2D_BLOCKS | CLP_INTEL_MATRICES,
+     .words = "cl_intel_subgroup_extended_block_read cl_khr_subgroup_named_barrier"},
+    {CLP_INTEL_2D_BLOCKS | CLP_INTEL_CURRENT,
+     .words = "cl_intel_subgroup_2d_block_io cl_intel_subgroup_buffer_prefetch"},
+    {CLP_INTEL_2D_BLOCKS | CLP_INTEL_CURRENT | CLP_INTEL_MATRICES,
      .words = "cl_intel_subgroup_matrix_multiply_accumulate_tf32"},
 };
 

@@ -82,11 +82,27 @@ static target_status check(target_code *code)
     return status;
 }
 
+/* Whether ocloc is of 2022, and so knows no Meteor Lake. It cannot compile all that a current
+ * driver offers, and its code is for the drivers of its own time. */
+static bool has_old_ocloc(const target_options *options)
+{
+    ocloc tool;
+    clp_buf ignored = {0}; /* `check` reports a missing ocloc, and -E needs none */
+    bool is_old = ocloc_open(options->flags, &tool, &ignored) &&
+                  !ocloc_knows(&tool, clp_intel_version_of("intel-mtl-h"));
+    ocloc_close(&tool);
+    clp_buf_free(&ignored);
+    return is_old;
+}
+
 /* With -E there may be no GPU, and then Tiger Lake's stands in. */
 static void add_profile(const target_options *options, unsigned language, clp_list *words)
 {
     const char *version = version_at(options, 0);
-    intel_add_profile(clp_intel_traits_of(version ? version : "12.0.0"), language, words);
+    unsigned traits = clp_intel_traits_of(version ? version : clp_intel_version_of("intel-tgllp"));
+    if (has_old_ocloc(options))
+        traits &= ~(unsigned)CLP_INTEL_CURRENT;
+    intel_add_profile(traits, language, words);
 }
 
 static bool is_for_ocloc(const clp_build_option *row)

@@ -71,8 +71,9 @@ static target_status check(target_code *code)
 static void add_profile(const target_options *o, unsigned language, clp_list *words)
 {
     (void)o;
-    (void)language;
     clp_list_split(words, "images opencl=300", " ");
+    if (language < 300) /* our Clang has this in every language, and the driver's does not */
+        clp_list_add(words, "macro=-__opencl_c_int64");
 }
 
 static void add_clang_args(const target_options *o, clp_list *args)

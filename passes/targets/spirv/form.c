@@ -42,6 +42,12 @@ static const char *call_fault(LLVMValueRef call, const char *callee)
         LLVMGetNumArgOperands(call) == MIPMAP_WRITE_ARGUMENTS)
         return "a write to one level of an image, which SPIR-V's validator refuses; use "
                "--emit=spir,source";
+    clp_span name = builtin_base_name(callee);
+    bool is_atomic_sum =
+        clp_span_starts(name, "atomic_fetch_add") || clp_span_starts(name, "atomic_fetch_sub");
+    if (is_atomic_sum && LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMHalfTypeKind)
+        return "an atomic sum of halves, which clpipe cannot write as SPIR-V; use "
+               "--emit=spir,source";
     if (strstr(callee, "_msaa") && builtin_is_known(callee))
         return "a multisampled image, which SPIR-V's validator refuses; use --emit=spir,source";
     return NULL;
