@@ -174,7 +174,7 @@ static bool must_be_bundle(const compile_options *o, const emit_request *emit)
     bool has_several_forms = emit->forms & ~CLP_FORM_BIT(emit->last);
     bool has_several_arches = emit->forms && has_several_images(o, emit->last);
     return has_several_forms || has_several_arches || emit->last == CLP_SOURCE ||
-           o->code.source.variants.count || o->internal.bundle || o->internal.describe;
+           o->variants.are_given || o->internal.bundle || o->internal.describe;
 }
 
 /* Whether a bundle is the better default, and no option asks for another kind of file. */
@@ -192,16 +192,25 @@ static bool is_text(file_kind kind)
     return kind.wrap == WRAP_TEXT || (kind.form != CLP_NO_FORM && CLP_FORMS[kind.form]->is_text);
 }
 
+/* The option that says which images there are to be. */
+static const char *option_for_images(const compile_options *o)
+{
+    if (o->variants.texts.count)
+        return "--variant";
+    if (o->variants.vary.count)
+        return "--vary";
+    return o->variants.are_given ? "a second --profile" : "--emit";
+}
+
 /* Refuses a file of one image where the options ask for other images, or for more. */
 static exit_status check_one_image(const compile_options *o, const emit_request *emit,
                                    file_kind kind, bool needs_bundle)
 {
     if (needs_bundle || (emit->forms && kind.form != emit->last)) {
-        const char *option = o->code.source.variants.count ? "--variant" : "--emit";
         const char *advice = needs_bundle ? "; write a bundle (.clb)" : "";
         return fail(STATUS_BAD_USAGE,
                     "a %s file holds one %s image, which is not what %s asks for%s", kind.ending,
-                    CLP_FORMS[kind.form]->title, option, advice);
+                    CLP_FORMS[kind.form]->title, option_for_images(o), advice);
     }
     if (has_several_images(o, kind.form))
         return fail(STATUS_BAD_USAGE, "a %s file is for one --arch; write a bundle (.clb)",
@@ -347,11 +356,27 @@ void output_path(const compile_options *o, const output_plan *plan, const char *
     clp_buf_printf(path, "%.*s%s", (int)stem.size, stem.data, plan->ending);
 }
 
+/* One variant or part that lacks --strip is enough to ship the source of them all. */
+static void warn_of_half_stripped(const clp_bundle *bundle, const char *path)
+{
+    bool has_stripped = false, has_unstripped = false;
+    for (size_t i = 0; i < bundle->count; i++) {
+        const clp_image *image = &bundle->images[i];
+        if (clp_has_word(image->flags, "--strip"))
+            has_stripped = true;
+        else if (image->form != CLP_SOURCE)
+            has_unstripped = true;
+    }
+    if (has_stripped && has_unstripped && clp_bundle_has_source(bundle))
+        warn("%s holds the source, since only some of its variants or parts have --strip", path);
+}
+
 exit_status output_hold_bundle(const compile_options *o, const output_plan *plan,
                                const clp_bundle *bundle, const char *path)
 {
     clp_buf bytes = {0}, text = {0};
     exit_status status = STATUS_DONE;
+    warn_of_half_stripped(bundle, path);
     clp_bundle_write(bundle, &bytes);
     if (plan->wrap == WRAP_BUNDLE) {
         hold_output(path, clp_buf_span(&bytes));
