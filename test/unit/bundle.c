@@ -1,4 +1,5 @@
 #include "format/macros.h"
+#include "format/records.h"
 #include "forms/bundle_parts.h"
 #include "unit.h"
 
@@ -109,6 +110,20 @@ TEST(a_file_that_is_cut_while_it_is_open_gives_an_error)
     clp_buf_free(&error);
 }
 
+TEST(a_reader_that_knows_no_index_finds_the_same_images)
+{
+    clp_buf bytes = write_sample(), error = {0};
+    clp_bundle bundle;
+    bytes.data[CLP_HEADER_SIZE] = 'X';
+    clp_records_end(&bytes);
+    assert_true(clp_bundle_read(clp_buf_span(&bytes), &bundle, &error));
+    assert_int_equal(bundle.count, 2);
+    assert_string_equal(bundle.images[0].options, "-DA=1");
+    assert_true(clp_span_equal(bundle.images[1].data, (clp_span){"a\0b", 3}));
+    clp_bundle_free(&bundle);
+    clp_buf_free(&bytes);
+}
+
 static const char *names_of(const char *first, const char *second, clp_bundle *owner)
 {
     clp_index names = {0};
@@ -171,6 +186,7 @@ int main(void)
         cmocka_unit_test(every_cut_and_flip_is_refused),
         cmocka_unit_test(no_cut_or_flip_gives_a_wrong_part),
         cmocka_unit_test(a_file_that_is_cut_while_it_is_open_gives_an_error),
+        cmocka_unit_test(a_reader_that_knows_no_index_finds_the_same_images),
         cmocka_unit_test(texts_that_alternate_are_stored_once)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
