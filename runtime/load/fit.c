@@ -1,5 +1,6 @@
 #include "load/fit.h"
 
+#include "load/variants.h"
 #include "source/build_options.h"
 
 #include <stdlib.h>
@@ -76,7 +77,7 @@ static bool compare(const clp_load *load, const clp_image *image, comparison *he
     bool ok = clp_options_parse(image->options, &all, error);
     if (ok)
         ok = clp_options_parse(image->common, &held->common, error);
-    if (!*image->common)
+    if (clp_variants_lacks_common(image))
         clp_list_extend(&held->common, &load->shared);
     clp_options_final(&all, &held->built);
     find_unasked(load, image, held);

@@ -95,10 +95,15 @@ static void find_shared(const clp_bundle *bundle, clp_list *shared)
     }
 }
 
+bool clp_variants_lacks_common(const clp_image *image)
+{
+    return !*image->common && !*image->sees;
+}
+
 static bool all_record_common(const clp_bundle *bundle)
 {
     for (size_t i = 0; i < bundle->count; i++)
-        if (!*bundle->images[i].common)
+        if (clp_variants_lacks_common(&bundle->images[i]))
             return false;
     return true;
 }

@@ -6,6 +6,9 @@
 
 #include "load/load.h"
 
+/* Whether the image is too old to have the record "common". An empty record is not written, but
+ * "sees" came with it and is never empty. */
+bool clp_variants_lacks_common(const clp_image *image);
 /* Sets load->compared and load->shared. */
 void clp_variants_survey(clp_load *load);
 /* Whether the two were compiled with the same -D and -U options. */

@@ -11,13 +11,13 @@ from caching import fresh
 from measure import heading, medians, must, row, span
 from runtimes import CLPIPE, HOSTS, INTEL, POCL3, POCL7, installed
 
-VARIANTS = [f"-DA={a} -DB={b} -DC={c}" for a in range(8) for b in range(8) for c in range(5)]
+VARIANTS = [f"-DA={a} -DB={b} -DC={c}" for a in range(1, 9) for b in range(8) for c in range(5)]
 SMALL = "kernel void k(global uint *out, global uint *in) { *out = *in * A + B * 8 + C; }\n"
 
 
 def large_program() -> str:
     """Its size is in tables, so the driver builds it quickly and hides little of the load."""
-    letters = "".join(random.Random(0).choices(string.ascii_letters, k=60000))
+    letters = "".join(random.Random(0).choices(string.ascii_letters, k=64000))
     return (f'constant char TABLE[] = "{letters}";\n' +
             SMALL.replace("*in * A", "TABLE[*in] * A"))
 

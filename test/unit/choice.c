@@ -134,6 +134,9 @@ TEST(exact_source_keeps_its_own_options)
     assert_string_equal(options_in_force.data, "-DC=1 -DN=3");
     choose(NVIDIA, images, "-DN=2 -cl-std=CL2.0");
     assert_string_equal(options_in_force.data, "-DC=1 -DN=2 -cl-std=CL2.0");
+    /* The command had no options, and so the one variant's are not common. */
+    choose(CPU, IMAGES({.form = CLP_SOURCE, .sees = "-", .options = "-DN=1 -DM=1"}), "-DN=1");
+    assert_string_equal(options_in_force.data, "-DN=1");
 }
 
 TEST(any_spelling_of_a_macro_is_found)
