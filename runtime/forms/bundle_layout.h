@@ -1,14 +1,17 @@
 /* How a bundle lies in its container, for the files that read and write one. docs/bundle-format.md
  * has the same for other tools.
  *
- *     the head    the container's header, and the record "index", which places the next and the
- * last late        the record "late", with the program's late constants the codes   each distinct
- * code once, as the "data" of an image of the form "code" the table   the record "codes", with the
- * offset, size and checksum of each code, and then the real images, whose "same" names a code
+ * A small bundle is just its images, each with its code. It is read and checked whole, which costs
+ * little. A large one has an index, and four parts with a checksum each:
  *
- * So a cache hit reads the first two, and a miss also the table and one code. Each has a checksum.
- * A reader that knows no index, as that of release 0.2.0, skips the unknown records and forms and
- * finds the same images. Older bundles have no index, and have each "data" in its real image. */
+ * 1. The head: the container's header, and the record "index", which places parts 2 and 4.
+ * 2. The record "late", with the program's late constants.
+ * 3. Each distinct code once, as the "data" of an image of the form "code".
+ * 4. The table: the record "codes", which places each code, and the real images, whose "same" names
+ *    a code.
+ *
+ * So a cache hit reads the first two, and a miss also the table and one code. A reader that knows
+ * no index skips the unknown records and forms, and finds the same images. */
 #ifndef CLP_BUNDLE_LAYOUT_H
 #define CLP_BUNDLE_LAYOUT_H
 
@@ -24,6 +27,9 @@ enum {
     CLP_INDEX_AT = CLP_HEADER_SIZE + CLP_RECORD_HEADER_SIZE,
     CLP_HEAD_SIZE = CLP_INDEX_AT + CLP_INDEX_SIZE + CLP_NUMBER_SIZE, /* with the padding */
 };
+
+/* A bundle gets an index if it has more images than this, or more bytes of code. */
+enum { CLP_MOST_PLAIN_IMAGES = 64, CLP_MOST_PLAIN_BYTES = 1 << 20 };
 
 /* The positions of the places in the index. */
 enum { CLP_PLACE_OF_LATE, CLP_PLACE_OF_TABLE };

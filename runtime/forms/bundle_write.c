@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     const clp_bundle *bundle;
     clp_buf *out;
-    size_t *codes; /* the number of each image's code */
+    bool has_index;
+    size_t *codes; /* for each image, the number of the image that holds its code */
     size_t code_count;
     clp_buf places; /* the value of the record "codes" */
     clp_buf names;
@@ -76,7 +77,8 @@ static size_t write_code(writer *w, clp_span data)
     return w->code_count++;
 }
 
-static void write_codes(writer *w)
+/* With an index, this also writes the codes. Without one, each stays in its first image. */
+static void number_codes(writer *w)
 {
     const clp_image *images = w->bundle->images;
     firsts seen = {0};
@@ -85,7 +87,7 @@ static void write_codes(writer *w)
         if (first < i && clp_span_equal(images[first].data, images[i].data))
             w->codes[i] = w->codes[first];
         else
-            w->codes[i] = write_code(w, images[i].data);
+            w->codes[i] = w->has_index ? write_code(w, images[i].data) : i;
     }
     free_firsts(&seen);
 }
@@ -104,7 +106,8 @@ static void join_names(writer *w)
 static void write_text(writer *w, size_t image, size_t row, const char *text, const char *before)
 {
     const char *tag = CLP_TEXTS[row].tag;
-    bool can_refer = CLP_TEXTS[row].can_refer;
+    /* A small bundle spells out every text that release 0.2.0 has. */
+    bool can_refer = w->has_index ? CLP_TEXTS[row].can_refer : clp_equal(tag, "names");
     if (can_refer && (text == before || clp_equal(text, before))) {
         clp_records_add(w->out, tag, clp_span_of("="));
         return;
@@ -116,9 +119,9 @@ static void write_text(writer *w, size_t image, size_t row, const char *text, co
         clp_records_add(w->out, tag, clp_span_of(text));
 }
 
-static void write_table(writer *w)
+static void write_images(writer *w)
 {
-    clp_records_add(w->out, "codes", clp_buf_span(&w->places));
+    join_names(w);
     clp_image before = {0};
     for (size_t i = 0; i < w->bundle->count; i++) {
         clp_image image = w->bundle->images[i];
@@ -130,7 +133,10 @@ static void write_table(writer *w)
             if (*text)
                 write_text(w, i, row, text, i ? *clp_text_of(&before, row) : "");
         }
-        add_number(w->out, "same", "", w->codes[i]);
+        if (!w->has_index && w->codes[i] == i)
+            clp_records_add(w->out, "data", image.data);
+        else
+            add_number(w->out, "same", "", w->codes[i]);
         before = image;
     }
 }
@@ -141,24 +147,42 @@ static void write_parts(writer *w)
     clp_buf *out = w->out, index = {0};
     clp_records_add(out, "index", (clp_span){BLANK_INDEX, sizeof BLANK_INDEX});
     write_part(out, "late", clp_span_of(clp_bundle_late(w->bundle)), &index);
-    write_codes(w);
-    join_names(w);
+    number_codes(w);
     size_t table_at = out->size;
-    write_table(w);
+    clp_records_add(out, "codes", clp_buf_span(&w->places));
+    write_images(w);
     add_place(out, table_at, out->size - table_at - 1, &index); /* a NUL follows every part */
     if (index.size == CLP_INDEX_SIZE)
         memcpy(out->data + CLP_INDEX_AT, index.data, index.size);
     clp_buf_free(&index);
 }
 
+static void write_plain(writer *w)
+{
+    number_codes(w);
+    write_images(w);
+}
+
+static bool is_large(const clp_bundle *bundle)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < bundle->count; i++)
+        bytes += bundle->images[i].data.size;
+    return bundle->count > CLP_MOST_PLAIN_IMAGES || bytes > CLP_MOST_PLAIN_BYTES;
+}
+
 void clp_bundle_write(const clp_bundle *bundle, clp_buf *out)
 {
     unsigned failed_before = clp_failed_allocations();
-    writer w = {.bundle = bundle, .out = out, .codes = clp_zalloc(bundle->count, sizeof(size_t))};
-    if (w.codes) {
-        clp_records_begin(out, &CLP_BUNDLE);
+    writer w = {.bundle = bundle,
+                .out = out,
+                .has_index = is_large(bundle),
+                .codes = clp_zalloc(bundle->count, sizeof(size_t))};
+    clp_records_begin(out, &CLP_BUNDLE);
+    if (w.codes && w.has_index)
         write_parts(&w);
-    }
+    else if (w.codes)
+        write_plain(&w);
     out->failed |= clp_failed_allocations() != failed_before;
     clp_records_end(out);
     free(w.codes);

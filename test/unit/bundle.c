@@ -1,6 +1,6 @@
 #include "format/macros.h"
 #include "format/records.h"
-#include "forms/bundle_parts.h"
+#include "forms/bundle_layout.h"
 #include "unit.h"
 
 #include <stdio.h>
@@ -55,6 +55,21 @@ TEST(every_cut_and_flip_is_refused)
     clp_buf_free(&bytes);
 }
 
+/* The sample, with enough copies of its last image to get an index. */
+static clp_buf write_indexed_sample(void)
+{
+    clp_buf plain = write_sample(), bytes = {0}, error = {0};
+    clp_bundle bundle;
+    assert_false(clp_bundle_has_index(clp_buf_span(&plain)));
+    assert_true(clp_bundle_read(clp_buf_span(&plain), &bundle, &error));
+    while (bundle.count <= CLP_MOST_PLAIN_IMAGES)
+        clp_bundle_add(&bundle, &bundle.images[1]);
+    clp_bundle_write(&bundle, &bytes);
+    clp_bundle_free(&bundle);
+    clp_buf_free(&plain);
+    return bytes;
+}
+
 /* Whether a reading in parts gets the sample's first image. If so, that must be the right one. */
 static bool gets_first_image(clp_origin origin)
 {
@@ -74,7 +89,7 @@ static bool gets_first_image(clp_origin origin)
 
 TEST(no_cut_or_flip_gives_a_wrong_part)
 {
-    clp_buf bytes = write_sample();
+    clp_buf bytes = write_indexed_sample();
     clp_origin whole = {.memory = bytes.data, .size = bytes.size};
     size_t unread = 0;
     assert_true(gets_first_image(whole));
@@ -93,7 +108,7 @@ TEST(no_cut_or_flip_gives_a_wrong_part)
 TEST(a_file_that_is_cut_while_it_is_open_gives_an_error)
 {
     static const char path[] = "cut-while-open.clb";
-    clp_buf bytes = write_sample(), error = {0};
+    clp_buf bytes = write_indexed_sample(), error = {0};
     clp_open_file file;
     clp_bundle bundle;
     assert_int_equal(clp_os_write(path, clp_buf_span(&bytes), CLP_WRITE_OUTPUT), 0);
@@ -112,12 +127,12 @@ TEST(a_file_that_is_cut_while_it_is_open_gives_an_error)
 
 TEST(a_reader_that_knows_no_index_finds_the_same_images)
 {
-    clp_buf bytes = write_sample(), error = {0};
+    clp_buf bytes = write_indexed_sample(), error = {0};
     clp_bundle bundle;
     bytes.data[CLP_HEADER_SIZE] = 'X';
     clp_records_end(&bytes);
     assert_true(clp_bundle_read(clp_buf_span(&bytes), &bundle, &error));
-    assert_int_equal(bundle.count, 2);
+    assert_int_equal(bundle.count, CLP_MOST_PLAIN_IMAGES + 1);
     assert_string_equal(bundle.images[0].options, "-DA=1");
     assert_true(clp_span_equal(bundle.images[1].data, (clp_span){"a\0b", 3}));
     clp_bundle_free(&bundle);
@@ -143,14 +158,14 @@ TEST(texts_that_alternate_are_stored_once)
     static const char *const own_names[] = {"a", "b", "c"};
     clp_bundle bundle = {0}, read;
     clp_buf bytes = {0}, error = {0};
-    for (size_t i = 0; i < 9; i++)
+    for (size_t i = 0; i <= CLP_MOST_PLAIN_IMAGES; i++)
         clp_bundle_add(&bundle, &(clp_image){.form = CLP_SPIRV,
                                              .data = clp_span_of(own_names[i % 2]),
                                              .kernels = kernels[i % 3],
                                              .names = names_of("k", own_names[i % 3], &bundle)});
     clp_bundle_write(&bundle, &bytes);
     assert_true(clp_bundle_read(clp_buf_span(&bytes), &read, &error));
-    for (size_t i = 0; i < 9; i++) {
+    for (size_t i = 0; i <= CLP_MOST_PLAIN_IMAGES; i++) {
         const clp_image *image = &read.images[i];
         assert_string_equal(image->kernels, kernels[i % 3]);
         assert_ptr_equal(image->kernels, read.images[i % 3].kernels);
