@@ -21,8 +21,6 @@ typedef struct {
     const char *profile_key;
     /* Optional. Adds the usual names, of which a message offers the nearest. */
     void (*list_names)(clp_list *names);
-    /* Optional. Gives the same text for all the names of one GPU, or NULL for a name of none. */
-    const char *(*identify)(const char *name);
     const clp_predefines *predefines; /* of the vendor's driver */
 } clp_arches;
 

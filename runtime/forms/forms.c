@@ -98,12 +98,9 @@ const clp_predefines *clp_predefines_of(clp_form_set forms)
 /* Whether one of `names` is another name of the GPU `arch`. */
 static bool has_same_gpu(const clp_arches *vendor, const clp_list *names, const char *arch)
 {
-    const char *gpu = vendor->identify ? vendor->identify(arch) : NULL;
-    for (size_t i = 0; gpu && i < names->count; i++) {
-        const char *other = vendor->identify(names->items[i]);
-        if (other && clp_equal(other, gpu))
+    for (size_t i = 0; vendor->covers && i < names->count; i++)
+        if (vendor->covers(names->items[i], arch) && vendor->covers(arch, names->items[i]))
             return true;
-    }
     return false;
 }
 

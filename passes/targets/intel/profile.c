@@ -105,4 +105,6 @@ void intel_add_profile(unsigned traits, unsigned language, clp_list *words)
         if (has_traits && language >= ROWS[i].since)
             clp_list_split(words, ROWS[i].words, " ");
     }
+    if (language == 200) /* even a GPU with no images has this macro then */
+        clp_list_add(words, "macro=cl_khr_3d_image_writes");
 }
