@@ -8,6 +8,8 @@
 #include <string.h>
 
 enum { MOST_PROGRAMS = 4096 };
+/* Of a bundle that is kept for a second build. Copying more would take longer than the hit. */
+enum { MOST_KEPT_BYTES = 1 << 20 };
 
 /* OpenCL does not say when a program is released, and holding a reference would keep its context
  * alive. So a record may outlive its program, and the fingerprint tells whether the address now
@@ -21,7 +23,8 @@ typedef struct record {
     clp_digest fingerprint;
     cl_context context;
     clp_lookup lookup;
-    clp_buf input, options; /* kept only where the program itself cannot give a newer binary */
+    bool needs_second_build; /* the program itself cannot give a newer binary */
+    clp_buf input, options;  /* for that build; the input is empty if it was too large to keep */
     clp_source_key source_key;
 } record;
 
@@ -107,8 +110,12 @@ void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *l
                        .context = load->context,
                        .lookup = *lookup};
     *lookup = (clp_lookup){0};
-    if (needs_second_build(load, &loaded->lookup)) {
-        clp_buf_add(&loaded->input, load->input.data, load->input.size);
+    loaded->needs_second_build = needs_second_build(load, &loaded->lookup);
+    if (loaded->needs_second_build) {
+        if (load->bundle.parts)
+            clp_bundle_copy(&load->bundle, MOST_KEPT_BYTES, &loaded->input);
+        else
+            clp_buf_add(&loaded->input, load->input.data, load->input.size);
         const char *options =
             load->source.size ? load->source_options.data : load->request.build_options;
         clp_buf_puts(&loaded->options, options ? options : "");
@@ -120,11 +127,12 @@ void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *l
 }
 
 /* For a program of which needs_second_build held. A fresh build finds
- * what the launches compiled, if the driver keeps that. If not, the next start must build anew. */
+ * what the launches compiled, if the driver keeps that. If not, or with no input, the next start
+ * must build anew. */
 static bool save_second_build(record *loaded)
 {
     clp_lookup *lookup = &loaded->lookup;
-    if (!clp_policy_shares_launches(lookup->driver)) {
+    if (!clp_policy_shares_launches(lookup->driver) || !loaded->input.size) {
         for (size_t i = 0; i < lookup->keys.count; i++)
             clp_store_remove(&lookup->store, lookup->keys.items[i]);
         return true;
@@ -164,7 +172,7 @@ static bool save(record *loaded)
     if (!lookup->is_usable || (lookup->is_hit && lookup->holds_launches))
         return true;
     clp_buf_truncate(&lookup->why_unsaved, 0);
-    if (loaded->input.size)
+    if (loaded->needs_second_build)
         return save_second_build(loaded);
     return clp_lookup_save(lookup, loaded->program, CLP_AFTER_LAUNCHES);
 }

@@ -12,12 +12,14 @@
 cl_int clp_device_query(cl_device_id id, clp_device *device);
 void clp_device_free(clp_device *device);
 
-bool clp_device_is_embedded(const clp_device *device);
+/* Sets what follows from the names and versions of the device and its platform: `identity`,
+ * `driver`, `opencl` and `llvm`. */
+void clp_device_identify(clp_device *device);
+/* The highest x of "SPIR-V_1.x" in the list, or -1. */
+int clp_highest_spirv(const char *il_versions);
+
 /* The digest of the device's identity. */
 clp_digest clp_device_digest(const clp_device *device);
-/* The digest of its identity and its extensions. Devices with one dialect get the same macros from
- * their driver. */
-clp_digest clp_device_dialect(const clp_device *device);
 /* Appends its name and its driver's, for people. */
 void clp_device_title(const clp_device *device, clp_buf *out);
 
@@ -36,8 +38,14 @@ clp_form_set clp_device_compiled_forms(const clp_device *device);
 /* The best of those, or else source. */
 clp_form clp_device_best_form(const clp_device *device);
 bool clp_device_takes(const clp_device *device, clp_form form);
-/* needs.c. False, with the reason, when the image must be kept from the device. */
+/* needs.c. False, with the reason, when the image must be kept from the device. Its bytes count
+ * only once they are there. */
 bool clp_device_accepts(const clp_device *device, const clp_image *image, clp_buf *reason);
+
+/* Whom an image is meant for, as one device sees it. The best answer is first. */
+typedef enum { CLP_FOR_DEVICE, CLP_FOR_PLATFORM, CLP_FOR_ANY, CLP_FOR_OTHERS } clp_aim;
+/* aim.c */
+clp_aim clp_device_aim(const clp_device *device, const clp_image *image);
 
 /* Whether a driver would define the macros that a program tested as its image has them. The best
  * answer is first. */

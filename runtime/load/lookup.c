@@ -26,6 +26,12 @@ static bool keeps_argument_info(const clp_load *load)
            load->devices[0].driver->keeps_argument_info;
 }
 
+/* Whether the load picks among images. The layer's loads of an application's source have none. */
+static bool has_choice(const clp_load *load)
+{
+    return load->bundle.parts || (load->bundle.count && !clp_bundle_is_plain_source(&load->bundle));
+}
+
 /* Adds what the keys of all devices share, but for the environment. */
 static void add_request(const clp_load *load, clp_span identity, clp_buf *text)
 {
@@ -33,8 +39,8 @@ static void add_request(const clp_load *load, clp_span identity, clp_buf *text)
     clp_key_add_options(text, &load->options);
     /* An entry holds the image that was chosen, so other rules for the choice need other keys. The
      * number is the version of those rules. */
-    if (load->bundle.count && !clp_bundle_is_plain_source(&load->bundle))
-        clp_key_add(text, "choice", clp_span_of(load->has_chosen_bundle ? "4, as built" : "4"));
+    if (has_choice(load))
+        clp_key_add(text, "choice", clp_span_of(load->has_chosen_bundle ? "5, as built" : "5"));
     const char *spelled = load->request.build_options;
     if (spelled && strpbrk(spelled, "\"\\")) /* drivers differ in how they read quotes */
         clp_key_add(text, "spelling", clp_span_of(spelled));
@@ -45,6 +51,16 @@ static void add_request(const clp_load *load, clp_span identity, clp_buf *text)
         clp_key_add(text, "constant", (clp_span){constant->value, size});
     }
     clp_late_values_add_to_key(load, text);
+}
+
+/* Unlike devices get the variant that suits them together, which one alone may not get. */
+static void add_companions(const clp_load *load, const clp_device *device, clp_buf *text)
+{
+    for (size_t i = 0; has_choice(load) && !load->bundle.is_bare && i < load->device_count; i++) {
+        clp_span other = clp_buf_span(&load->devices[i].identity);
+        if (!clp_span_equal(other, clp_buf_span(&device->identity)))
+            clp_key_add(text, "beside", other);
+    }
 }
 
 static clp_miss make_keys(clp_lookup *lookup, const clp_load *load, clp_span identity)
@@ -58,6 +74,7 @@ static clp_miss make_keys(clp_lookup *lookup, const clp_load *load, clp_span ide
         clp_buf_truncate(&text, shared_size);
         clp_key_add(&text, "device", clp_buf_span(&device->identity));
         clp_key_add(&text, "extensions", clp_buf_span(&device->extensions));
+        add_companions(load, device, &text);
         clp_key_add_settings(&text, device);
         clp_list_add(&lookup->keys, clp_digest_of(clp_buf_span(&text)).hex);
         clp_list_add(&lookup->device_names, clp_buf_str(&device->name));

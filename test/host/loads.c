@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static const char *path;
 
@@ -47,6 +48,8 @@ static void save(host *h)
 {
     cl_program program = load(h, (clpipe_options){0});
     printf("%08x\n", run(h, program));
+    if (getenv("LOADS_REMOVE"))
+        CHECK(remove(path));
     if (clpipe_cache_save(program))
         host_fail("%s", clpipe_last_error());
     clReleaseProgram(program);
@@ -146,6 +149,41 @@ static void kernels(host *h)
     }
 }
 
+static void time_load(const host *h, clpipe_options options)
+{
+    clpipe_report *report;
+    options.struct_size = sizeof options;
+    options.build_options = getenv("HOST_OPTIONS");
+    clock_t ticks = clock();
+    double start = host_seconds();
+    cl_program program = clpipe_load(h->context, &options, &report, NULL);
+    double seconds = host_seconds() - start;
+    ticks = clock() - ticks;
+    if (!program)
+        host_fail("%s", clpipe_last_error());
+    printf("%s image %zu %.6f %.6f\n", report->cache_hit ? "hit" : "miss", report->image,
+           (double)ticks / CLOCKS_PER_SEC, seconds);
+    clpipe_report_free(report);
+    clReleaseProgram(program);
+}
+
+/* Says which image a load takes, and its seconds of CPU time and on the clock. */
+static void file(host *h)
+{
+    time_load(h, (clpipe_options){.path = path});
+}
+
+/* The same from memory, at an odd address. */
+static void memory(host *h)
+{
+    size_t size;
+    char *aligned = host_read(path, &size), *bytes = host_alloc(size + 1);
+    memcpy(bytes + 1, aligned, size);
+    free(aligned);
+    time_load(h, (clpipe_options){.data = bytes + 1, .size = size});
+    free(bytes);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -153,7 +191,7 @@ int main(int argc, char **argv)
         void (*run)(host *);
     } modes[] = {{"report", report},   {"save", save},     {"constant", constant},
                  {"threads", threads}, {"savers", savers}, {"devices", devices},
-                 {"kernels", kernels}};
+                 {"kernels", kernels}, {"file", file},     {"memory", memory}};
     for (size_t i = 0; argc == 3 && i < COUNT(modes); i++)
         if (strcmp(argv[1], modes[i].name) == 0) {
             host h = host_open();
@@ -161,5 +199,5 @@ int main(int argc, char **argv)
             modes[i].run(&h);
             return 0;
         }
-    host_fail("usage: loads report|save|constant|threads|savers|devices|kernels FILE");
+    host_fail("usage: loads report|save|constant|threads|savers|devices|kernels|file|memory FILE");
 }

@@ -89,7 +89,7 @@ kernel void depths(read_only image2d_depth_t image, global float *p) { *p = read
 #ifdef cl_khr_3d_image_writes
 kernel void volumes(write_only image3d_t image) { write_imagef(image, (int4)0, (float4)1); }
 #endif
-#if defined(cl_khr_mipmap_image) && !defined(NO_LEVELS)
+#ifdef cl_khr_mipmap_image
 kernel void levels(read_only image2d_t image, sampler_t sampler, global float4 *p) { *p = read_imagef(image, sampler, (float2)0, 1.0f); }
 #endif
 #endif
