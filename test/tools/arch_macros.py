@@ -5,7 +5,8 @@ Intel's and AMD's drivers answer here with no GPU. NVIDIA's answers were recorde
 `scripts/gpu macros` asks the real one.
 
 It also checks the loader. A program that tests all the macros which a vendor's drivers agree on
-must get the GPU's own code. One that tests a macro on which this driver differs must not.
+must get the GPU's own code. One that tests a macro on which this driver differs must not; that is
+tried with one such macro.
 """
 
 import os
@@ -26,7 +27,7 @@ from suite import FULL, Word, check_all, finish, run, sample, skip
 Macros = dict[str, str]  # the value of each that is defined
 Outcomes = Iterator[tuple[str, str]]
 LANGUAGES = ["", "CL1.2", "CL2.0", "CL3.0"]  # the first is the driver's default
-OLD_INTEL_GPUS = "skl bdw kbl cfl apl glk whl aml cml icllp lkf ehl tgllp rkl dg1 pvc".split()
+OLD_INTEL_GPUS = "skl bdw kbl cfl apl glk whl aml cml icllp lkf ehl tgllp rkl dg1".split()
 NARROW_INTEL_GPUS = ["apl", "glk", "lkf", "ehl"]
 VERSIONS = ["__OPENCL_VERSION__", "__OPENCL_C_VERSION__", "__NV_CL_C_VERSION"]
 KERNEL = "kernel void k(global int *p) { *p = 1; }\n"
@@ -144,7 +145,8 @@ def may_differ(gpu: Gpu, language: str, name: str) -> bool:
     """Clang hides a feature's builtins unless it has the macro. So clpipe keeps those that are part
     of OpenCL C 2.0, and the dot products that Intel's driver defines only with -cl-std."""
     keeps = {"CL2.0": "__opencl_c_", "": "__opencl_c_integer_dot_"}
-    return bool(re.match(gpu.differs, name)) or (language in keeps and name.startswith(keeps[language]))
+    is_kept = language in keeps and name.startswith(keeps[language])
+    return is_kept or bool(re.match(gpu.differs, name))
 
 
 def judge(gpu: Gpu, language: str, folder: Path, different: list[str]) -> Outcomes:
@@ -173,7 +175,9 @@ def check_posed(case: tuple[Gpu, str]) -> Outcomes:
 
 
 def intel_gpu(driver: IntelDriver, name: str) -> Gpu:
-    flags: list[Word] = [f"--ocloc={driver.ocloc}", *(["-m32"] if name in NARROW_INTEL_GPUS else [])]
+    flags: list[Word] = [f"--ocloc={driver.ocloc}"]
+    if name in NARROW_INTEL_GPUS:
+        flags.append("-m32")
     # The old driver defines some that it does not list.
     differs = UNSURE["Intel"] if driver is INTEL_GPU22 else "$^"
     return Gpu(driver.title, f"intel-{name}", flags, driver.variables(name), [driver.start],
@@ -210,7 +214,7 @@ def check_amd() -> None:
         if not driver.start.exists() or rocm_flags() is None:
             skip(f"the macros of {driver.title}, which scripts/test --full downloads")
             continue
-        gpus = [amd_gpu(driver, name) for name in sample(["gfx906", "gfx940", "gfx1030"], 3)]
+        gpus = [amd_gpu(driver, name) for name in sample(["gfx906", "gfx90a", "gfx1030"], 3)]
         check_all(f"the macros of {driver.title}", check_posed, cases_of(gpus, LANGUAGES[:3]))
 
 
@@ -253,8 +257,8 @@ def check_packed(gpu: Gpu, language: str) -> Outcomes:
 
 def macros(vendor: Vendor) -> None:
     """For scripts/gpu, where the GPU is."""
-    check_all("the driver's macros", partial(check_packed, real_gpu((BUILD / "arch").read_text(), [])),
-              languages_of(vendor))
+    gpu = real_gpu((BUILD / "arch").read_text(), [])
+    check_all("the driver's macros", partial(check_packed, gpu), languages_of(vendor))
 
 
 def main() -> None:
