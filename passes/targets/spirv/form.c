@@ -30,6 +30,27 @@ static bool steps_into_empty_array(LLVMValueRef at)
     return stepped && LLVMGetTypeKind(stepped) == LLVMStructTypeKind && has_empty_array(stepped);
 }
 
+/* The translator of LLVM 15 crashes on a sum of halves. The back end of LLVM 22 leaves a minimum or
+ * a maximum as a call of a function that no driver has. */
+static const char *real_atomic_fault(LLVMValueRef call, clp_span name)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(call));
+    if (kind != LLVMHalfTypeKind && kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind)
+        return NULL;
+    bool is_sum =
+        clp_span_starts(name, "atomic_fetch_add") || clp_span_starts(name, "atomic_fetch_sub");
+    bool is_bound =
+        clp_span_starts(name, "atomic_fetch_min") || clp_span_starts(name, "atomic_fetch_max");
+    if (is_sum && kind == LLVMHalfTypeKind)
+        return "an atomic sum of halves, which clpipe cannot write as SPIR-V; use "
+               "--emit=spir,source";
+    if (is_bound && seam_spirv_writer() == SEAM_BACK_END)
+        return "an atomic minimum or maximum of reals, which LLVM's own SPIR-V back end cannot "
+               "write; "
+               "build clpipe with the SPIR-V translator, or use --emit=spir,source";
+    return NULL;
+}
+
 static const char *call_fault(LLVMValueRef call, const char *callee)
 {
     enum { MIPMAP_WRITE_ARGUMENTS = 4 }; /* an image, coordinates, a level and a colour */
@@ -42,15 +63,9 @@ static const char *call_fault(LLVMValueRef call, const char *callee)
         LLVMGetNumArgOperands(call) == MIPMAP_WRITE_ARGUMENTS)
         return "a write to one level of an image, which SPIR-V's validator refuses; use "
                "--emit=spir,source";
-    clp_span name = builtin_base_name(callee);
-    bool is_atomic_sum =
-        clp_span_starts(name, "atomic_fetch_add") || clp_span_starts(name, "atomic_fetch_sub");
-    if (is_atomic_sum && LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMHalfTypeKind)
-        return "an atomic sum of halves, which clpipe cannot write as SPIR-V; use "
-               "--emit=spir,source";
     if (strstr(callee, "_msaa") && builtin_is_known(callee))
         return "a multisampled image, which SPIR-V's validator refuses; use --emit=spir,source";
-    return NULL;
+    return real_atomic_fault(call, builtin_base_name(callee));
 }
 
 static const char *instruction_fault(LLVMValueRef at)

@@ -115,12 +115,11 @@ kernel void bits(global uint *p)
     p[LANE] = bit_reverse(bitfield_insert(p[0], bitfield_extract_unsigned(p[LANE], 1, 3), 4, 5));
 }
 #endif
-#if defined(__opencl_c_ext_fp32_global_atomic_add) &&                                              \
-    defined(__opencl_c_ext_fp32_local_atomic_min_max)
-kernel void float_atomics(global atomic_float *p, local atomic_float *near)
-{
-    atomic_fetch_add(p, atomic_fetch_max(near, 1.5f));
-}
+#ifdef __opencl_c_ext_fp32_global_atomic_add
+kernel void float_sums(global atomic_float *p) { atomic_fetch_add(p, 1.5f); }
+#endif
+#if defined(__opencl_c_ext_fp32_local_atomic_min_max) && !defined(NO_BOUNDS)
+kernel void float_bounds(local atomic_float *p) { atomic_fetch_max(p, 1.5f); }
 #endif
 #ifdef __opencl_c_ext_fp64_global_atomic_add
 kernel void double_atomics(global atomic_double *p)
@@ -128,8 +127,8 @@ kernel void double_atomics(global atomic_double *p)
     atomic_fetch_sub(p, 1.5);
 }
 #endif
-#ifdef __opencl_c_ext_fp16_global_atomic_min_max
-kernel void half_atomics(global atomic_half *p)
+#if defined(__opencl_c_ext_fp16_global_atomic_min_max) && !defined(NO_BOUNDS)
+kernel void half_bounds(global atomic_half *p)
 {
     atomic_store(p, atomic_fetch_min(p + 2, 1.5h));
 }
