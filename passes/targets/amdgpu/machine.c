@@ -131,6 +131,18 @@ LLVMTargetMachineRef amdgpu_set_machine(LLVMModuleRef module, const amdgpu_gpu *
     return machine;
 }
 
+/* The assembler's message is "<inline asm>:LINE:COLUMN: CAUSE", with the text at fault on a line of
+ * its own. That place is in no file of the user's, so the text is quoted instead. */
+static void describe_assembly_error(const char *place, clp_buf *error)
+{
+    const char *cause = place + strspn(place, "0123456789: ");
+    int cause_length = (int)strcspn(cause, "\n");
+    const char *code = cause + cause_length;
+    code += strspn(code, "\n\t ");
+    clp_buf_printf(error, "in the inline assembly '%.*s': %.*s", (int)strcspn(code, "\n"), code,
+                   cause_length, cause);
+}
+
 /* The back end reports a passed limit only as a diagnostic, and then goes on to write a useless
  * file. This handler keeps the first line of the first error, in the buffer `user`. */
 static void keep_first_error(LLVMDiagnosticInfoRef info, void *user)
@@ -142,7 +154,11 @@ static void keep_first_error(LLVMDiagnosticInfoRef info, void *user)
     const char *cause = clp_after(text, "<unknown>:0:0: ");
     if (!cause)
         cause = text;
-    clp_buf_add(error, cause, strcspn(cause, "\n"));
+    const char *place = clp_after(cause, "<inline asm>:");
+    if (place)
+        describe_assembly_error(place, error);
+    else
+        clp_buf_add(error, cause, strcspn(cause, "\n"));
     LLVMDisposeMessage(text);
 }
 
