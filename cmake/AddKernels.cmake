@@ -47,8 +47,8 @@ extern const size_t @symbol@_size;
     COMMENT "Compiling the kernels ${arg_NAME}"
     VERBATIM COMMAND_EXPAND_LISTS)
 
-  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
-  if(NOT "C" IN_LIST languages)
+  # C may be enabled in another folder alone, as it is in clpipe's own under FetchContent.
+  if(NOT CMAKE_C_COMPILER_LOADED)
     set_source_files_properties("${output}" PROPERTIES LANGUAGE CXX)
   endif()
   target_sources(${target} PRIVATE "${output}")
