@@ -173,6 +173,13 @@ static const char *comes_too_late(const clp_load *load, const clp_image *image,
     return NULL;
 }
 
+/* Whether clpipe has a flag that means the same as the option, such as -O3, and compiled the image
+ * with it. */
+static bool has_own_flag(const clp_image *image, const char *option)
+{
+    return clp_option_find(option)->use == CLP_IS_OWN_FLAG && clp_has_word(image->flags, option);
+}
+
 /* An option for the driver's compiler, such as -cl-nv-maxrregcount, cannot act on assembled code.
  * Gives the first such option if the image should therefore yield to another form, or else NULL. */
 static const char *wants_drivers_compiler(const clp_load *load, const clp_image *image,
@@ -183,7 +190,7 @@ static const char *wants_drivers_compiler(const clp_load *load, const clp_image 
     if (form->is_drivers_build || !form->is_for_one_arch || !has_later_form)
         return NULL;
     for (size_t i = 0; i < options->count; i++)
-        if (tunes_driver(load, options->items[i]))
+        if (tunes_driver(load, options->items[i]) && !has_own_flag(image, options->items[i]))
             return options->items[i];
     return NULL;
 }
