@@ -59,6 +59,7 @@ static json_t *image_json(const clp_image *image, const clp_signatures *signatur
     json_object_set_new(object, "target", json_text(image->target));
     json_object_set_new(object, "producer", json_text(image->producer));
     json_object_set_new(object, "late", json_pieces(image->late, "\n"));
+    json_object_set_new(object, "unused", json_words(image->unused));
     json_object_set_new(object, "tested", json_pieces(image->tested, "\n"));
     json_object_set_new(object, "kernels", kernels);
     return object;
@@ -91,6 +92,7 @@ static void describe(const clp_image *image, size_t index, const clp_signatures 
     put_row("target", image->target, out);
     put_row("producer", image->producer, out);
     put_row_for_each_line("late", image->late, out);
+    put_row("unused", image->unused, out);
     put_row_for_each_line("tested", image->tested, out);
     for (size_t i = 0; i < signatures->count; i++) {
         const clp_kernel *kernel = &signatures->kernels[i];

@@ -1,6 +1,5 @@
 #include "link/spec_constants.h"
 
-#include "format/late.h"
 #include "ir/builtins.h"
 #include "ir/metadata.h"
 
@@ -89,6 +88,18 @@ bool spec_is_late_function(LLVMValueRef function)
 {
     spec_constant constant;
     return parse_name(ir_name(function), &constant) && is_late(&constant);
+}
+
+clp_late_mask spec_used_late(LLVMModuleRef module)
+{
+    clp_late_mask used = 0;
+    FOR_FUNCTIONS (function, module) {
+        spec_constant constant;
+        if (LLVMGetFirstUse(function) && parse_name(ir_name(function), &constant) &&
+            is_late(&constant))
+            used |= clp_late_mask_of(constant.id - CLP_FIRST_LATE_ID);
+    }
+    return used;
 }
 
 /* Reads the constant that a call of BUILTIN stands for. False if the call is malformed. */

@@ -11,6 +11,7 @@
 #ifndef PASSES_SPEC_CONSTANTS_H
 #define PASSES_SPEC_CONSTANTS_H
 
+#include "format/late.h"
 #include "ir/ir.h"
 
 typedef struct {
@@ -26,6 +27,8 @@ void spec_name(const spec_constant *constant, clp_buf *name);
 bool spec_is_function(LLVMValueRef function);
 /* Whether the function has the name of a late constant's getter. */
 bool spec_is_late_function(LLVMValueRef function);
+/* The late constants whose getters the module calls. */
+clp_late_mask spec_used_late(LLVMModuleRef module);
 /* Takes up the constants of a new input: lists its getters, and marks them pure. Calls of the
  * translator's __spirv_SpecConstant become calls of getters first. */
 void spec_adopt(LLVMModuleRef module);

@@ -28,6 +28,15 @@ typedef struct clp_late_set {
     size_t count;
 } clp_late_set;
 
+/* Some of a set's constants, with a bit for each by its place in the set. */
+typedef uint64_t clp_late_mask;
+
+static inline clp_late_mask clp_late_mask_of(size_t place)
+{
+    CLP_ASSERT(place < CLP_MOST_LATE);
+    return (clp_late_mask)1 << place;
+}
+
 /* Adds the late constant that `text` declares as NAME:TYPE[=DEFAULT]. */
 bool clp_late_declare(clp_late_set *set, clp_span text, clp_buf *error);
 /* Sets `late->bits` from a literal of C. False, with the message, if the type cannot hold that. */

@@ -17,6 +17,7 @@ const clp_text_row CLP_TEXTS[] = {
     {"common", FIELD(common)},
     {"sees", FIELD(sees)},
     {"late", FIELD(late)},
+    {"unused", FIELD(unused), .can_refer = true},
     {"tested", FIELD(tested), .can_refer = true},
     {"asked", FIELD(asked), .can_refer = true},
     {"names", FIELD(names), .can_refer = true},

@@ -18,7 +18,7 @@ typedef struct {
     const char *tested;  /* which macros of the driver's it has fixed: see format/macros.h */
     const char *asked;   /* the dialect of the driver that answered for all of `tested`, if any */
     const char *names;   /* the program's identifiers; where it is empty, they may be any */
-    const char *flags;   /* clpipe's own options, for people to read */
+    const char *flags;   /* clpipe's own options, its level among them */
     const char *needs;   /* words for what the device must have: see docs/bundles.md */
     const char *target;  /* for a native image, the device and driver that made it */
     /* The devices that its author had in mind, a line for each name: a GPU's for --arch, or a
@@ -28,6 +28,7 @@ typedef struct {
         *program; /* digests of the files that it was compiled from, by which bundles merge */
     const char *producer;
     const char *late;    /* its late constants, a line for each: see format/late.h */
+    const char *unused;  /* the names of those that its code does not use, so any value suits it */
     const char *kernels; /* see format/signature.h */
 } clp_image;
 

@@ -47,7 +47,7 @@ typedef struct {
     size_t offset;
 } clp_text_row;
 
-enum { CLP_TEXT_COUNT = 14 };
+enum { CLP_TEXT_COUNT = 15 };
 extern const clp_text_row CLP_TEXTS[CLP_TEXT_COUNT];
 
 static inline const char **clp_text_of(clp_image *image, size_t row)

@@ -50,8 +50,9 @@ static void remove_options_on(const clp_late *late, clp_list *options)
             clp_list_remove(options, left - 1);
 }
 
-static bool take_value(clp_load *load, clp_late *late, clp_buf *error)
+static bool take_value(clp_load *load, size_t place, clp_buf *error)
 {
+    clp_late *late = &load->late.items[place];
     uint64_t default_bits = late->bits;
     const char *value = given_value(late, &load->options);
     if (!value && !late->has_default) {
@@ -64,7 +65,7 @@ static bool take_value(clp_load *load, clp_late *late, clp_buf *error)
         return false;
     remove_options_on(late, &load->options);
     if (!late->has_default || late->bits != default_bits)
-        load->changes_late_values = true;
+        load->changed_late |= clp_late_mask_of(place);
     return true;
 }
 
@@ -74,7 +75,7 @@ cl_int clp_late_values_take(clp_load *load, clp_buf *error)
     if (!declare_all(&load->late, declarations_of(&load->bundle), error))
         return CL_INVALID_BINARY;
     for (size_t i = 0; i < load->late.count; i++)
-        if (!take_value(load, &load->late.items[i], error))
+        if (!take_value(load, i, error))
             return CL_INVALID_BUILD_OPTIONS;
     return CL_SUCCESS;
 }
@@ -87,16 +88,33 @@ void clp_late_values_add_to_key(const clp_load *load, clp_buf *key_text)
     }
 }
 
-bool clp_late_values_suit(const clp_load *load, clp_form form, clp_buf *reason)
+static bool is_unused(const clp_image *image, clp_span name)
 {
-    if (!load->changes_late_values || clp_late_forms() & CLP_FORM_BIT(form))
-        return true;
-    clp_buf_puts(reason, "it has only the defaults of its late constants:");
-    for (size_t i = 0; i < load->late.count; i++) {
-        clp_span name = load->late.items[i].name;
-        clp_buf_printf(reason, " %.*s", (int)name.size, name.data);
+    for (const char *at = image->unused; *at; at += strspn(at, " ")) {
+        clp_span word = {at, strcspn(at, " ")};
+        if (clp_span_equal(word, name))
+            return true;
+        at += word.size;
     }
     return false;
+}
+
+bool clp_late_values_suit(const clp_load *load, const clp_image *image, clp_buf *reason)
+{
+    if (clp_late_forms() & CLP_FORM_BIT(image->form))
+        return true;
+    bool suits = true;
+    for (size_t i = 0; i < load->late.count; i++) {
+        clp_span name = load->late.items[i].name;
+        bool is_changed = load->changed_late & clp_late_mask_of(i);
+        if (!is_changed || is_unused(image, name))
+            continue;
+        if (suits)
+            clp_buf_puts(reason, "it has only the defaults of its late constants:");
+        clp_buf_printf(reason, " %.*s", (int)name.size, name.data);
+        suits = false;
+    }
+    return suits;
 }
 
 void clp_late_values_add_options(const clp_load *load, clp_list *options)

@@ -14,8 +14,8 @@
 cl_int clp_late_values_take(clp_load *load, clp_buf *error);
 /* Adds the values to the text of a cache key. */
 void clp_late_values_add_to_key(const clp_load *load, clp_buf *key_text);
-/* False, with the reason, when images of this form cannot get the values that the load gives. */
-bool clp_late_values_suit(const clp_load *load, clp_form form, clp_buf *reason);
+/* False, with the reason, when the image uses a constant and cannot get the load's value of it. */
+bool clp_late_values_suit(const clp_load *load, const clp_image *image, clp_buf *reason);
 /* For source: adds a -D for each constant, which gives the type and value that an image has. */
 void clp_late_values_add_options(const clp_load *load, clp_list *options);
 

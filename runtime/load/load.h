@@ -38,8 +38,8 @@ typedef struct {
     bool is_damaged; /* a part of the bundle could not be read, which ends the load */
 
     /* These two belong to late_values.c. */
-    clp_late_set late;        /* the bundle's late constants, with the load's values */
-    bool changes_late_values; /* some value is not a default */
+    clp_late_set late;          /* the bundle's late constants, with the load's values */
+    clp_late_mask changed_late; /* those whose value is not a default */
 
     /* Only for bare source: what the driver gets, and the key of all that it will read. */
     clp_buf source, source_options;

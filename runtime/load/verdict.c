@@ -48,7 +48,7 @@ static clp_obstacle find_obstacle(const clp_terms *terms, const clp_image *image
         clp_buf_puts(reason, "only SPIR-V takes specialisation constants");
         return CLP_WRONG_DEVICE;
     }
-    if (!clp_late_values_suit(load, image->form, reason))
+    if (!clp_late_values_suit(load, image, reason))
         return CLP_WRONG_OPTIONS;
     if (!devices_accept(terms, image, reason))
         return CLP_WRONG_DEVICE;

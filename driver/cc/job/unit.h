@@ -65,6 +65,7 @@ typedef struct {
 
     target_code code;     /* the module, and what the target makes of it */
     clp_buf kernels;      /* their signatures */
+    clp_list unused_late; /* the names of the late constants that no kernel uses */
     clp_form_set refused; /* the forms whose refusal has been reported */
     clp_list told;        /* the messages that must not be repeated */
     unit_result *result;

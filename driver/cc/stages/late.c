@@ -35,6 +35,17 @@ void late_prepare_compiled_input(const unit *u, LLVMModuleRef module)
         pass_expect_constants(module, FLOATS_LOOSE);
 }
 
+void late_note_unused(unit *u)
+{
+    const clp_late_set *set = &u->options->code.source.late;
+    clp_late_mask used = spec_used_late(u->code.module);
+    for (size_t i = 0; i < set->count; i++) {
+        clp_span name = set->items[i].name;
+        if (!(used & clp_late_mask_of(i)))
+            clp_list_addf(&u->unused_late, "%.*s", (int)name.size, name.data);
+    }
+}
+
 spec_builder *late_builder(const unit *u)
 {
     bool takes_values_at_load = u->code.forms & clp_late_forms();
@@ -49,5 +60,8 @@ void late_record(unit *u, clp_image *image, clp_list *needs)
     clp_buf lines = {0};
     clp_list_join(&u->options->code.source.late_declarations, "\n", &lines);
     image->late = unit_keep(u, &lines);
+    if (image->form != CLP_SOURCE)
+        clp_list_join(&u->unused_late, " ", &lines);
+    image->unused = unit_keep(u, &lines);
     clp_buf_free(&lines);
 }

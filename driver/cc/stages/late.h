@@ -20,11 +20,16 @@ void late_warn_of_compiled_input(const unit *u, const char *path);
  * its functions. */
 void late_prepare_compiled_input(const unit *u, LLVMModuleRef module);
 
+/* Notes the late constants that the linked program does not use. Call it once no function is left
+ * that no kernel reaches, and before any constant takes its default. */
+void late_note_unused(unit *u);
+
 /* For spec_settle: the target's way to leave a late constant in its code, or NULL if the unit's
  * forms can have only the defaults. */
 spec_builder *late_builder(const unit *u);
 
-/* Gives the image the declarations, and adds to `needs` that its loader must understand them. */
+/* Gives the image the declarations and the unused constants, and adds to `needs` that its loader
+ * must understand the declarations. */
 void late_record(unit *u, clp_image *image, clp_list *needs);
 
 #endif

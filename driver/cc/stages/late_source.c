@@ -5,16 +5,8 @@
 #include "link/spec_constants.h"
 #include "optimise/new_constants.h"
 
-/* Some of the unit's late constants, with a bit for each by its place in the set. */
-typedef uint64_t late_mask;
-#define NO_CONSTANTS ((late_mask)0)
+#define NO_CONSTANTS ((clp_late_mask)0)
 #define ALL_CONSTANTS (~NO_CONSTANTS)
-
-static late_mask mask_of(size_t place)
-{
-    CLP_ASSERT(place < CLP_MOST_LATE);
-    return (late_mask)1 << place;
-}
 
 static const clp_late_set *set_of(const unit *u)
 {
@@ -65,11 +57,11 @@ static void define_macro(const clp_late *late, bool is_plain, clp_buf *out)
 }
 
 /* The macros in `plain` are defined as plain constants, and the others as calls. */
-static clp_buf definitions_of(const clp_late_set *set, late_mask plain)
+static clp_buf definitions_of(const clp_late_set *set, clp_late_mask plain)
 {
     clp_buf text = {0};
     for (size_t i = 0; i < set->count; i++)
-        define_macro(&set->items[i], plain & mask_of(i), &text);
+        define_macro(&set->items[i], plain & clp_late_mask_of(i), &text);
     return text;
 }
 
@@ -79,7 +71,7 @@ clp_buf late_definitions(const unit *u)
 }
 
 /* With any macro in `plain`, the compile is a silent trial. */
-static exit_status compile(unit *u, const char *path, late_mask plain, LLVMModuleRef *module)
+static exit_status compile(unit *u, const char *path, clp_late_mask plain, LLVMModuleRef *module)
 {
     clp_buf definitions = definitions_of(set_of(u), plain);
     frontend_request request = {
@@ -89,7 +81,7 @@ static exit_status compile(unit *u, const char *path, late_mask plain, LLVMModul
     return status;
 }
 
-static bool compiles_with_plain(unit *u, const char *path, late_mask plain)
+static bool compiles_with_plain(unit *u, const char *path, clp_late_mask plain)
 {
     LLVMModuleRef module = NULL;
     return compile(u, path, plain, &module) == STATUS_DONE;
@@ -117,7 +109,7 @@ static void blame(unit *u, const char *path)
             inform("if an error is about a use of %.*s that needs its value now, replace --late "
                    "with --variant",
                    (int)late->name.size, late->name.data);
-        else if (!compiles_with_plain(u, path, ALL_CONSTANTS & ~mask_of(i)))
+        else if (!compiles_with_plain(u, path, ALL_CONSTANTS & ~clp_late_mask_of(i)))
             refuse(path, late);
     }
 }

@@ -74,17 +74,18 @@ static bool has_kernel(LLVMModuleRef module)
 }
 
 /* No other input will follow, so what is not defined or not used now never will be. */
-static void close_program(const unit *u)
+static void close_program(unit *u)
 {
     LLVMModuleRef module = u->code.module;
     own_functions_release_undefined(module);
+    pass_prune(module, &u->options->code.source.kernels);
+    late_note_unused(u);
     /* The constants go this early where they can, so that the optimiser can use their values. */
     if (!writer_needs_constants(u))
         spec_settle(module, late_builder(u));
     bool writes_spir = u->code.forms & CLP_FORM_BIT(CLP_SPIR);
     if (u->has_ir_input && writes_spir && clp_list_has(&u->profile, "cl_khr_fp64"))
         link_promote_printf_floats(module);
-    pass_prune(module, &u->options->code.source.kernels);
     if (!has_kernel(module) && !unit_is_quiet(u))
         warn("%s has no kernel, so the output is empty; -c keeps other functions", u->name);
 }
