@@ -19,8 +19,11 @@ static const char LANGUAGE_NAMES[] =
     "__cplusplus __CUDACC__ __CUDACC_RTC__ __CUDA_ARCH__ __HIPCC__ __HIP_DEVICE_COMPILE__ "
     "__METAL_VERSION__ __METAL_MACOS__ __METAL_IOS__ __FAST_RELAXED_MATH__ cl_mem_fence_flags";
 
-/* How the names start that OpenCL and drivers define outside those that C reserves. */
-static const char *const DRIVERS_PREFIXES[] = {"CL_", "FP_FAST_", "POCL_", "LLVM_", "CLANG_"};
+/* How the names start that OpenCL and drivers define outside those that C reserves. Any other name
+ * with "CL_" in front is the host's or the program's own. */
+static const char *const DRIVERS_PREFIXES[] = {
+    "CL_VERSION_",  "CL_DEVICE_", "CL_COMPLETE", "CL_QUEUED", "CL_RUNNING",
+    "CL_SUBMITTED", "FP_FAST_",   "POCL_",       "LLVM_",     "CLANG_"};
 
 bool clp_next_identifier(clp_span *text, clp_span *name)
 {

@@ -7,9 +7,6 @@
 /* The starts of the names that belong to CPUs, to their systems or to PoCL. */
 static const char OF_CPUS[] = "__x86_64 __i386 __SSE __AVX __aarch64__ __arm__ __ARM_ __linux "
                               "__unix linux unix POCL_ LLVM_ CLANG_";
-/* The starts of the only names with "CL_" in front that these drivers may have. */
-static const char OF_OPENCL[] =
-    "CL_VERSION_ CL_DEVICE_ CL_COMPLETE CL_QUEUED CL_RUNNING CL_SUBMITTED";
 
 static bool starts_with_any(const char *name, const char *starts)
 {
@@ -59,7 +56,7 @@ clp_predefined clp_predefined_state(const clp_predefines *vendor, const char *li
         return of_early_feature(vendor, language, name);
     if (clp_is_extension_name(clp_span_of(name)))
         return of_extension(vendor, listed, name);
-    if (clp_starts_with(name, "CL_") && !starts_with_any(name, OF_OPENCL))
+    if (clp_starts_with(name, "CL_") && !clp_is_drivers_name(clp_span_of(name)))
         return CLP_NOT_PREDEFINED;
     return starts_with_any(name, vendor->unsure) ? CLP_UNSURE : CLP_NOT_RECORDED;
 }
