@@ -56,6 +56,7 @@ static json_t *image_json(const clp_image *image, size_t index, size_t first_wit
     json_object_set_new(object, "target", json_text(image->target));
     json_object_set_new(object, "producer", json_text(image->producer));
     json_object_set_new(object, "late", json_pieces(image->late, "\n"));
+    json_object_set_new(object, "unused", json_words(image->unused));
     json_object_set_new(object, "tested", json_pieces(image->tested, "\n"));
     json_object_set_new(object, "for", json_pieces(image->meant_for, "\n"));
     if (first_with_code < index)
@@ -101,6 +102,7 @@ static void put_records(const clp_image *image, const clp_image *usual, clp_buf 
     put_rows("target", image->target, usual->target, out);
     put_rows("producer", image->producer, usual->producer, out);
     put_rows("late", image->late, usual->late, out);
+    put_rows("unused", image->unused, usual->unused, out);
     put_rows("tested", image->tested, usual->tested, out);
     if (clp_equal(image->kernels, usual->kernels))
         return;
