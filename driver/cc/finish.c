@@ -8,6 +8,7 @@
 #include "common/rivals.h"
 #include "common/whole_files.h"
 #include "compile/report.h"
+#include "os/os.h"
 
 #include <stdlib.h>
 
@@ -116,6 +117,42 @@ static exit_status check_rivals(const job *j, const harvest *h)
     return status;
 }
 
+static bool have_sources_one_text(const clp_bundle *bundle)
+{
+    const clp_image *first = NULL;
+    for (size_t i = 0; i < bundle->count; i++) {
+        const clp_image *image = &bundle->images[i];
+        if (image->form != CLP_SOURCE)
+            continue;
+        if (!first)
+            first = image;
+        if (!clp_span_equal(first->data, image->data))
+            return false;
+    }
+    return true;
+}
+
+/* Source also serves loads that fit no variant, and those must get nothing of a variant's. But the
+ * headers of a variant's -include, or of its -I, are in its source's text, where no load can take
+ * them out. So that source serves only its own variant. */
+static void reserve_sources(harvest *h)
+{
+    static const char NEED[] = "same-options";
+    clp_bundle *bundle = &h->all.bundle;
+    bool do_folders_matter = !have_sources_one_text(bundle);
+    for (size_t i = 0; i < bundle->count; i++) {
+        clp_image *image = &bundle->images[i];
+        const variant *v = h->owners[i];
+        bool has_own_text = v->has_own_includes || (v->has_own_folders && do_folders_matter);
+        if (image->form != CLP_SOURCE || !has_own_text || clp_has_word(image->needs, NEED))
+            continue;
+        clp_buf needs = {0};
+        clp_buf_printf(&needs, "%s%s%s", image->needs, *image->needs ? " " : "", NEED);
+        image->needs = clp_bundle_keep(bundle, clp_buf_span(&needs)).data;
+        clp_buf_free(&needs);
+    }
+}
+
 static void warn_of_fixed_macros(const job *j, const harvest *h)
 {
     const clp_bundle *bundle = &h->all.bundle;
@@ -133,7 +170,10 @@ static void depend_on_profiles(const job *j, clp_list *dependencies)
 {
     for (size_t i = 0; i < j->variants->count; i++) {
         const char *profile = j->variants->items[i].options.code.target.profile;
-        if (profile && !clp_has_word("portable -", profile))
+        clp_file_info info;
+        if (!profile || clp_has_word("portable -", profile))
+            continue;
+        if (clp_os_info(profile, &info) == 0 && info.is_file) /* Make could not find a pipe */
             clp_list_add_once(dependencies, profile);
     }
 }
@@ -180,6 +220,7 @@ exit_status finish_job(job *j, const unit_task *tasks, size_t count)
     if (!status && j->variants->count > 1)
         status = check_rivals(j, &h);
     if (!status && j->plan->writes_output) {
+        reserve_sources(&h);
         warn_of_fixed_macros(j, &h);
         status = hold_outputs(j, &h.all);
     }

@@ -121,18 +121,24 @@ static exit_status compile(const compile_options *o, const variant_list *variant
 }
 
 /* A form that this build cannot write is left out of a bundle, unless the user named the form. */
-static exit_status drop_form(clp_form form, const char *reason, output_plan *plan)
+static exit_status drop_form(clp_form form, const char *reason, variant *v)
 {
+    output_plan *plan = &v->plan;
     if (!plan->is_default || !output_is_bundle(plan))
         return fail(STATUS_BAD_USAGE, "%s", reason);
-    warn("the bundle has no %s: %s", CLP_FORMS[form]->title, reason);
+    clp_buf holder = {0};
+    variant_name_holder(v, &holder);
+    warn("%s has no %s: %s", holder.data, CLP_FORMS[form]->title, reason);
+    clp_buf_free(&holder);
     plan->forms &= ~CLP_FORM_BIT(form);
     return STATUS_DONE;
 }
 
 /* Asks the target whether it takes the options, and can write its share of the planned forms. */
-static exit_status check_target(const target *t, const compile_options *o, output_plan *plan)
+static exit_status check_target(const target *t, variant *v)
 {
+    const compile_options *o = &v->options;
+    const output_plan *plan = &v->plan;
     clp_form_set forms = plan->forms & t->forms;
     if (!forms)
         return STATUS_DONE;
@@ -145,7 +151,7 @@ static exit_status check_target(const target *t, const compile_options *o, outpu
     FOR_FORMS (form, CLP_ALL_FORMS) {
         const char *reason = code.refusals[form].data;
         if (!status && reason)
-            status = drop_form(form, reason, plan);
+            status = drop_form(form, reason, v);
         clp_buf_free(&code.refusals[form]);
     }
     clp_buf_free(&code.error);
@@ -171,13 +177,13 @@ static void warn_of_idle_arches(const code_options *o, const output_plan *plan)
 }
 
 /* Checks the planned forms with every target. It may take forms out of the plan. */
-static exit_status check_forms(const compile_options *o, output_plan *plan)
+static exit_status check_forms(variant *v)
 {
-    late_warn_of_defaults(o, plan);
-    warn_of_idle_arches(&o->code, plan);
+    late_warn_of_defaults(&v->options, &v->plan);
+    warn_of_idle_arches(&v->options.code, &v->plan);
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < TARGET_COUNT; i++)
-        status = check_target(TARGETS[i], o, plan);
+        status = check_target(TARGETS[i], v);
     return status;
 }
 
@@ -198,7 +204,7 @@ static exit_status check_variant(variant *v)
     settle_native(o, &v->plan);
     exit_status status = check_pipeline(o);
     if (!status && !only_prints_pipeline(o) && v->plan.needs_targets)
-        status = check_forms(o, &v->plan);
+        status = check_forms(v);
     if (status)
         variant_take_blame(v);
     return status;

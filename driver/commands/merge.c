@@ -108,12 +108,14 @@ static exit_status check_pair(const merger *m, size_t first, size_t second)
     if (match == OTHER_INPUTS)
         return fail(STATUS_BAD_INPUT,
                     "%s and %s are of different programs, or of different versions of one, and a "
-                    "bundle holds one program",
+                    "bundle holds one program. Parts need the same inputs in the same order, and "
+                    "the same -include outside --variant",
                     path, other_path);
     if (match == OTHER_HEADER)
         return fail(STATUS_BAD_INPUT,
-                    "%s and %s are of different programs: a header that both include had another "
-                    "text in each. Compile the older one again",
+                    "%s and %s are of different programs: a header of one name had another text "
+                    "in each. If it was edited, compile the older part again; if -I picks among "
+                    "several, build those variants in one command",
                     path, other_path);
     if (!clp_equal(image->late, other->late))
         return fail(STATUS_BAD_INPUT,

@@ -232,8 +232,9 @@ static exit_status check_usage(const compile_options *o, const variant_list *var
                                    is_same(own->target.profile, o->code.target.profile);
         if (wants_native(&variants->items[i]) && !has_commands_device)
             return fail(STATUS_BAD_USAGE,
-                        "native images are for the devices of the command's --device; give a "
-                        "variant for another device or profile an --emit of its own");
+                        "native images are for the devices of the command's --device, so a "
+                        "variant with a device or profile of its own cannot have them; give it an "
+                        "--emit without native, or build it in a command of its own and merge");
     }
     return STATUS_DONE;
 }

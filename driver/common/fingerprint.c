@@ -22,10 +22,20 @@ void fingerprint_add_input(fingerprint *f, clp_span content, bool is_source)
     clp_put_le(&f->inputs, checksum, sizeof checksum);
 }
 
-void fingerprint_add_header(fingerprint *f, const char *path, clp_span text)
+static uint32_t checksum_of_name(const char *path)
 {
-    uint32_t name = (uint32_t)clp_checksum(clp_span_of(clp_path_base(path)));
-    clp_list_addf(&f->headers, "%08" PRIx32 ":%08" PRIx32, name, (uint32_t)checksum_of_code(text));
+    return (uint32_t)clp_checksum(clp_span_of(clp_path_base(path)));
+}
+
+void fingerprint_add_header(fingerprint *f, const char *path, const char *folder, clp_span text)
+{
+    clp_buf word = {0};
+    clp_buf_printf(&word, "%08" PRIx32 ":%08" PRIx32, checksum_of_name(path),
+                   (uint32_t)checksum_of_code(text));
+    if (folder)
+        clp_buf_printf(&word, ":%08" PRIx32, checksum_of_name(folder));
+    clp_list_add(&f->headers, word.data);
+    clp_buf_free(&word);
 }
 
 void fingerprint_finish(fingerprint *f, clp_buf *record)
@@ -39,9 +49,24 @@ void fingerprint_finish(fingerprint *f, clp_buf *record)
     clp_list_free(&f->headers);
 }
 
-static bool have_one_name(const char *header, const char *other)
+/* Takes the next field of a header's word. It is empty past the last. */
+static clp_span take_field(const char **word)
 {
-    return strncmp(header, other, strcspn(header, ":")) == 0;
+    clp_span field = {*word, strcspn(*word, ":")};
+    *word += field.size;
+    *word += strspn(*word, ":");
+    return field;
+}
+
+/* Whether the words may be of one header, and have two texts for it. */
+static bool conflict(const char *header, const char *other)
+{
+    if (!clp_span_equal(take_field(&header), take_field(&other)))
+        return false;
+    if (clp_span_equal(take_field(&header), take_field(&other)))
+        return false;
+    bool are_in_two_folders = *header && *other && !clp_equal(header, other);
+    return !are_in_two_folders;
 }
 
 /* The headers of `record` that `other` does not have with the same text. */
@@ -64,7 +89,7 @@ program_match fingerprint_compare(const char *record, const char *other)
     program_match match = SAME_PROGRAM;
     for (size_t i = 0; i < ours.count; i++)
         for (size_t j = 0; j < theirs.count; j++)
-            if (have_one_name(ours.items[i], theirs.items[j]))
+            if (conflict(ours.items[i], theirs.items[j]))
                 match = OTHER_HEADER;
     clp_list_free(&ours);
     clp_list_free(&theirs);

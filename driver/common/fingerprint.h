@@ -2,8 +2,10 @@
  * image's record `program`: a digest of the inputs, and then a word NAME:TEXT for each header that
  * was read, with digests of the header's name, less its folders, and of its text.
  *
- * Variants may read different headers, so only the headers that both have read are compared.
- * Comments and spacing do not count, and no path does. */
+ * Variants may read different headers, so only the headers that both have read are compared. They
+ * may also read "nvidia/tuning.h" and "amd/tuning.h". So where an #include has named a header's
+ * folder, the word is NAME:TEXT:FOLDER, with a digest of that folder's own name. Comments and
+ * spacing do not count, and nor does the place of the program on the disk. */
 #ifndef DRIVER_FINGERPRINT_H
 #define DRIVER_FINGERPRINT_H
 
@@ -17,7 +19,8 @@ typedef struct {
 
 /* `content` is text as clp_clean_text gives it, unless the input is IR. */
 void fingerprint_add_input(fingerprint *f, clp_span content, bool is_source);
-void fingerprint_add_header(fingerprint *f, const char *path, clp_span text);
+/* `folder` is the header's if an #include named it, and otherwise NULL. */
+void fingerprint_add_header(fingerprint *f, const char *path, const char *folder, clp_span text);
 /* Appends the record, and frees the fingerprint. */
 void fingerprint_finish(fingerprint *f, clp_buf *record);
 

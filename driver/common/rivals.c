@@ -1,6 +1,7 @@
 #include "common/rivals.h"
 
 #include "source/build_options.h"
+#include "source/macro_names.h"
 
 #include <stdlib.h>
 
@@ -18,15 +19,21 @@ static void add_options(const clp_image *image, clp_list *words)
     clp_buf_free(&ignored);
 }
 
-/* Which builtins the code calls is the optimiser's choice, and tells no devices apart that the
- * author had in mind. */
+/* What the code happens to use follows from the optimiser and from --kernel, and tells no devices
+ * apart that the author had in mind. */
+static bool is_incidental(const char *need)
+{
+    return clp_starts_with(need, "builtin") || clp_is_extension_name(clp_span_of(need)) ||
+           clp_has_word("constructors images same-options", need);
+}
+
 static void add_needs(const clp_image *image, clp_list *words)
 {
     clp_list needs = {0};
     clp_list_split(&needs, image->needs, " ");
     clp_list_sort(&needs);
     for (size_t i = 0; i < needs.count; i++)
-        if (!clp_starts_with(needs.items[i], "builtin"))
+        if (!is_incidental(needs.items[i]))
             clp_list_add(words, needs.items[i]);
     clp_list_free(&needs);
 }

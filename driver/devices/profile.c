@@ -56,31 +56,38 @@ static exit_status find_in_json(const char *path, const json_t *root, const char
     return fail(STATUS_BAD_USAGE, "--device=%s matches no device in %s", wanted, path);
 }
 
-static exit_status find_in_text(const char *path, const clp_buf *text, const char *wanted,
-                                json_t **found)
-{
-    json_error_t error;
-    json_t *root = json_loadb(clp_buf_str(text), text->size, 0, &error);
-    if (!root)
-        return fail(STATUS_BAD_INPUT, "%s:%d: the profile is not JSON: %s", path, error.line,
-                    error.text);
-    exit_status status = find_in_json(path, root, wanted, found);
-    json_decref(root);
-    return status;
-}
-
-/* `wanted` picks one of the file's devices, as --device does. `found` gets a new reference. */
-static exit_status find_in_file(const char *path, const char *wanted, json_t **found)
+static exit_status parse_file(const char *path, json_t **root)
 {
     clp_buf raw = {0}, text = {0};
+    json_error_t error;
     exit_status status = read_input(path, &raw);
     if (!status && !clp_clean_text(clp_buf_span(&raw), &text))
         status = fail(STATUS_BAD_INPUT, "the profile %s " CLP_NOT_TEXT, path);
     if (!status)
-        status = find_in_text(path, &text, wanted, found);
+        *root = json_loadb(clp_buf_str(&text), text.size, 0, &error);
+    if (!status && !*root)
+        status = fail(STATUS_BAD_INPUT, "%s:%d: the profile is not JSON: %s", path, error.line,
+                      error.text);
     clp_buf_free(&raw);
     clp_buf_free(&text);
     return status;
+}
+
+/* `wanted` picks one of the file's devices, as --device does. `found` gets a new reference. Several
+ * variants may pick from one file, which may be a pipe, so each file is read only once. */
+static exit_status find_in_file(const char *path, const char *wanted, json_t **found)
+{
+    static json_t *roots; /* by their paths */
+    if (!roots)
+        roots = json_object();
+    json_t *root = json_object_get(roots, path);
+    if (!root) {
+        exit_status status = parse_file(path, &root);
+        if (status)
+            return status;
+        json_object_set_new_nocheck(roots, path, root);
+    }
+    return find_in_json(path, root, wanted, found);
 }
 
 /* `profile` is the value of --profile. */

@@ -26,9 +26,10 @@ static exit_status read_response_file(const char *path, clp_list *words)
     return status;
 }
 
-/* Adds `args` to `words`, with the words of FILE in place of each @FILE that comes before "--". */
-static exit_status expand(char *const *args, clp_list *words, unsigned *files_read)
+/* Adds `args` to the line's words, with those of FILE in place of each @FILE before "--". */
+static exit_status expand(char *const *args, command_line *line)
 {
+    clp_list *words = &line->words;
     exit_status status = STATUS_DONE;
     for (; !status && args && *args; args++) {
         const char *path = clp_after(*args, "@");
@@ -36,14 +37,14 @@ static exit_status expand(char *const *args, clp_list *words, unsigned *files_re
             clp_list_add(words, *args);
             continue;
         }
-        if (*files_read == MOST_RESPONSE_FILES)
+        if (line->response_files.count == MOST_RESPONSE_FILES)
             return fail(STATUS_BAD_USAGE, "more than %d response files: does %s name itself?",
                         MOST_RESPONSE_FILES, path);
-        *files_read += 1;
+        clp_list_add(&line->response_files, path);
         clp_list inner = {0};
         status = read_response_file(path, &inner);
         if (!status)
-            status = expand(inner.items, words, files_read);
+            status = expand(inner.items, line);
         clp_list_free(&inner);
     }
     return status;
@@ -192,8 +193,7 @@ static exit_status parse_option(command_line *line, size_t *index, unsigned grou
 exit_status command_line_parse(char *const *args, unsigned groups, command_line *line)
 {
     *line = (command_line){0};
-    unsigned files_read = 0;
-    exit_status status = expand(args, &line->words, &files_read);
+    exit_status status = expand(args, line);
     bool only_operands = false;
     for (size_t i = 0; !status && i < line->words.count; i++) {
         const char *word = line->words.items[i];
@@ -219,6 +219,7 @@ void command_line_free(command_line *line)
     free(line->kept);
     free(line->given);
     clp_list_free(&line->operands);
+    clp_list_free(&line->response_files);
     clp_list_free(&line->words);
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     size_t operands_after_dashes; /* how many of them follow "--" */
     given_option *given;          /* in their order */
     size_t count, capacity;
+    clp_list response_files; /* the paths of those that were read */
 
     /* What the values, and the options that are filled from the line, borrow from. */
     clp_list words; /* with response files expanded */

@@ -1,6 +1,7 @@
 #include "options/variants.h"
 
 #include "options/vary.h"
+#include "os/os.h"
 #include "source/build_options.h"
 
 #include <stdlib.h>
@@ -44,12 +45,28 @@ static exit_status check_own_options(const command_line *own)
 {
     if (own->operands.count)
         return fail(STATUS_BAD_USAGE,
-                    "a variant takes options, such as -DNAME=VALUE, and '%s' is none",
+                    "a variant takes options, such as -DNAME=VALUE, and '%s' is none; a value with "
+                    "spaces needs double quotes",
                     own->operands.items[0]);
     for (size_t i = 0; i < own->count; i++)
         if (!suits_variant(&own->given[i]))
             return fail(STATUS_BAD_USAGE, "%s holds for all variants, so give it to the command",
                         own->given[i].spec->name);
+    return STATUS_DONE;
+}
+
+/* clpipe-cc reads a variant's response files again, and would find a pipe empty. */
+static exit_status check_response_files(const clp_list *paths)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        clp_file_info info;
+        if (clp_equal(path, "-") || clp_os_info(path, &info) != 0 || !info.is_file)
+            return fail(STATUS_BAD_USAGE,
+                        "@%s: a variant's response file is read more than once, and so cannot be "
+                        "a pipe; save it to a file",
+                        path);
+    }
     return STATUS_DONE;
 }
 
@@ -63,6 +80,8 @@ static exit_status parse_own_options(family *f)
         status = fail(STATUS_BAD_USAGE, "%s", error.data);
     if (!status)
         status = command_line_parse(words.items, COMPILE_GROUPS, &f->own);
+    if (!status)
+        status = check_response_files(&f->own.response_files);
     if (!status)
         status = check_own_options(&f->own);
     if (!status)
@@ -80,6 +99,26 @@ static bool varies(const family *f, clp_span name, size_t first, size_t end)
     return false;
 }
 
+/* An empty value adds no option, so a -D of the macro would stay in force. */
+static exit_status check_empty_value(const family *f, const varied_macro *macro, const char *text)
+{
+    if (!clp_list_has(&macro->options, ""))
+        return STATUS_DONE;
+    clp_list all = {0}, in_force = {0};
+    clp_options_merge(&f->of_command->code.source.build, &f->of_own.code.source.build, &all);
+    clp_options_final(&all, &in_force);
+    const char *option = clp_options_find_macro(&in_force, macro->name);
+    exit_status status = STATUS_DONE;
+    if (option && clp_starts_with(option, "-D"))
+        status = fail(STATUS_BAD_USAGE,
+                      "--vary=%s: an empty value leaves the macro undefined, but %s defines it; "
+                      "give its value to --vary instead",
+                      text, option);
+    clp_list_free(&all);
+    clp_list_free(&in_force);
+    return status;
+}
+
 /* Adds the macros of these --vary options, but for those that the variant sets or varies itself. */
 static exit_status add_varied(family *f, const clp_list *texts)
 {
@@ -93,7 +132,10 @@ static exit_status add_varied(family *f, const clp_list *texts)
         bool is_of_command = texts == &f->of_command->variants.vary;
         bool is_settled = varies(f, macro->name, 0, first) ||
                           clp_options_set_macro(&f->of_own.code.source.build, macro->name);
-        if (status || (is_of_command && is_settled))
+        bool is_idle = is_of_command && is_settled;
+        if (!status && !is_idle)
+            status = check_empty_value(f, macro, texts->items[i]);
+        if (status || is_idle)
             clp_list_free(&macro->options);
         else
             f->varied_count++;
@@ -205,11 +247,12 @@ static void name_variant(const family *f, const clp_list *profile, const clp_lis
 static void part_build_options(const family *f, const clp_list *varied, variant *v)
 {
     const clp_list *own = &f->of_own.code.source.build;
-    clp_list others = {0};
+    clp_list macros = {0}, others = {0};
     for (size_t i = 0; i < own->count; i++)
-        clp_list_add(clp_option_is_macro(own->items[i]) ? &v->macros : &others, own->items[i]);
-    clp_list_extend(&v->macros, varied);
+        clp_list_add(clp_option_is_macro(own->items[i]) ? &macros : &others, own->items[i]);
+    clp_options_merge(&macros, varied, &v->macros);
     clp_options_merge(&f->of_command->code.source.build, &others, &v->other_build_options);
+    clp_list_free(&macros);
     clp_list_free(&others);
 }
 
@@ -240,6 +283,8 @@ static exit_status add_member(const family *f, size_t number, variant_list *list
     clp_list_extend(&words, &macros);
     name_variant(f, &profile, &macros, v);
     part_build_options(f, &macros, v);
+    v->has_own_includes = gives(&f->own, "-include");
+    v->has_own_folders = gives(&f->own, "-I");
     clp_list_extend(&v->own_arches, &f->of_own.code.target.arches);
     if (!status)
         status = parse_variant(f, &words, v);
@@ -296,4 +341,14 @@ void variant_take_blame(const variant *v)
 {
     if (v->name.size || v->options.variants.texts.count > 1)
         inform("that is in the variant '%s'", clp_buf_str(&v->name));
+}
+
+void variant_name_holder(const variant *v, clp_buf *out)
+{
+    if (!v->options.variants.are_given)
+        clp_buf_puts(out, "the bundle");
+    else if (v->options.variants.texts.count)
+        clp_buf_printf(out, "the variant '%s'", v->typed);
+    else
+        clp_buf_puts(out, "a variant");
 }

@@ -24,7 +24,8 @@ typedef struct {
     /* The build options in two parts: the variant's own -D and -U, and all the others. */
     clp_list macros, other_build_options;
     clp_list own_arches; /* those of its own --arch, which say what it is meant for */
-    command_line line;   /* what `options` borrows from */
+    bool has_own_includes, has_own_folders; /* from -include, and from -I */
+    command_line line;                      /* what `options` borrows from */
 } variant;
 
 typedef struct {
@@ -38,5 +39,8 @@ void variants_free(variant_list *list);
 
 /* Adds a note that says which variant the last error was about, unless there is no choice. */
 void variant_take_blame(const variant *v);
+/* Appends words for what lacks a form, if this variant goes without one. The members of one
+ * --variant get the same words, so that they share a warning. */
+void variant_name_holder(const variant *v, clp_buf *out);
 
 #endif

@@ -3,11 +3,26 @@
 #include <ctype.h>
 #include <string.h>
 
-/* The text up to the next comma. A comma in brackets, as in (int2)(1,2), belongs to the value. */
+/* The size of the string or the character constant that starts `text`, or 1 if none does. */
+static size_t size_of_piece(const char *text)
+{
+    if (*text != '"' && *text != '\'')
+        return 1;
+    for (size_t at = 1; text[at]; at++) {
+        if (text[at] == *text)
+            return at + 1;
+        if (text[at] == '\\' && text[at + 1])
+            at++;
+    }
+    return 1;
+}
+
+/* The text up to the next comma. A comma in brackets or quotes, as in (int2)(1,2) or "%d,%d",
+ * belongs to the value. */
 static clp_span next_value(const char *text)
 {
     size_t size = 0, depth = 0;
-    for (; text[size] && (depth || text[size] != ','); size++)
+    for (; text[size] && (depth || text[size] != ','); size += size_of_piece(text + size))
         if (strchr("([{", text[size]))
             depth++;
         else if (depth && strchr(")]}", text[size]))

@@ -1,5 +1,6 @@
 #include "cc/job/job.h"
 
+#include "os/os.h"
 #include "targets/targets.h"
 
 target_options job_target_options(const compile_options *o, const output_plan *plan,
@@ -19,18 +20,43 @@ target_options job_target_options(const compile_options *o, const output_plan *p
     };
 }
 
+/* The file of an -include may be a pipe, which only one of the units could read. */
+static void read_piped_includes(job *j, const clp_list *paths)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        clp_file_info info;
+        if (clp_os_info(paths->items[i], &info) == 0 && !info.is_file)
+            files_preload(&j->files, paths->items[i]);
+    }
+}
+
+/* The images would be marked with macros that did not shape them. */
+static void warn_of_idle_macros(const job *j)
+{
+    for (size_t i = 0; i < j->variants->count; i++) {
+        const clp_list *macros = &j->variants->items[i].macros;
+        if (!macros->count)
+            continue;
+        warn("%s is compiled already, so a variant's %s only names that variant; give the source",
+             j->inputs[0], macros->items[0]);
+        return;
+    }
+}
+
 exit_status job_read_inputs(job *j)
 {
+    bool has_source = false;
     for (size_t i = 0; i < j->input_count; i++) {
         clp_span data;
         exit_status status = files_read_input(&j->files, j->inputs[i], &data);
         if (status)
             return status;
+        has_source |= files_is_source(j->options->language, j->inputs[i], data);
     }
-    /* The file of an -include may be a pipe, which only one of the units could read. */
-    const clp_list *includes = &j->options->code.source.includes;
-    for (size_t i = 0; i < includes->count; i++)
-        files_preload(&j->files, includes->items[i]);
+    if (!has_source)
+        warn_of_idle_macros(j);
+    for (size_t i = 0; i < j->variants->count; i++)
+        read_piped_includes(j, &j->variants->items[i].options.code.source.includes);
     return STATUS_DONE;
 }
 

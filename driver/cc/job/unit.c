@@ -87,6 +87,14 @@ static bool has_other_gpus(const unit *u)
     return has_others;
 }
 
+void unit_warn_of_lack(const unit *u, const char *lacking, const char *reason)
+{
+    clp_buf holder = {0};
+    variant_name_holder(u->request.variant, &holder);
+    warn("%s: %s has no %s: %s", u->name, holder.data, lacking, reason);
+    clp_buf_free(&holder);
+}
+
 /* Gives one message for all the forms that were refused for `reason`. */
 static exit_status report_refusal(unit *u, const char *reason)
 {
@@ -96,8 +104,10 @@ static exit_status report_refusal(unit *u, const char *reason)
     clp_buf titles = {0};
     take_refused(u, reason, &titles);
     bool has_other_form = (u->plan->forms & ~u->refused) || has_other_gpus(u);
+    /* A variant for some GPUs need not be portable at all, as with their inline assembly. */
+    bool is_only_for_gpus = u->request.is_spare && !u->code.forms;
     exit_status status = STATUS_DONE;
-    if (u->options->code.job.strict || !has_other_form) {
+    if ((u->options->code.job.strict && !is_only_for_gpus) || !has_other_form) {
         const char *advice = "";
         if (vendor && !has_source && !has_opencl_c)
             advice = ". A bundle with --emit=source serves it from the source";
@@ -106,7 +116,7 @@ static exit_status report_refusal(unit *u, const char *reason)
         if (vendor && (has_source || has_opencl_c) && !u->code.forms)
             clp_buf_printf(&titles, ", so %s will get %s", vendor,
                            has_opencl_c ? "OpenCL C" : "the source");
-        warn("%s: the bundle has no %s: %s", u->name, titles.data, reason);
+        unit_warn_of_lack(u, titles.data, reason);
     }
     clp_buf_free(&titles);
     return status;

@@ -82,6 +82,8 @@ bool unit_is_quiet(const unit *u);
 
 /* Prints "PLACE: KIND: TEXT", though only once, and never with -w. */
 void unit_tell(unit *u, const char *place, const char *kind, const char *text);
+/* Warns that the unit's variant goes without some images. */
+void unit_warn_of_lack(const unit *u, const char *lacking, const char *reason);
 /* Writes a file for --save-temps. `ending` follows the stem and the variant in its name. */
 void unit_save_temp(const unit *u, const char *ending, clp_span data);
 /* Gives a copy of the text that lasts as long as the result, and empties `text`. */

@@ -6,6 +6,7 @@
 #include "cc/stages/stages.h"
 #include "common/fingerprint.h"
 #include "forms/sniff.h"
+#include "os/paths.h"
 #include "source/build_options.h"
 
 /* The starts of clpipe's own options that shape the code. Those that hold paths stay out. */
@@ -99,9 +100,14 @@ static const char *keep_meant_for(unit *u, clp_form form)
     return keep_list(u, &names, join_as_lines);
 }
 
+/* The files of the command's own -include are part of the program, as its inputs are. Their texts
+ * are compared as headers'. */
 static void add_inputs(unit *u, fingerprint *print)
 {
     const job *j = u->request.job;
+    const clp_list *includes = &j->options->code.source.includes;
+    for (size_t i = 0; i < includes->count; i++)
+        fingerprint_add_input(print, clp_span_of(clp_path_base(includes->items[i])), false);
     for (size_t i = 0; i < j->input_count; i++) {
         clp_span content;
         files_read_input(&u->files, j->inputs[i], &content); /* it has been read already */
@@ -120,6 +126,38 @@ static bool is_input(const job *j, const char *path)
     return false;
 }
 
+/* Whether the folder is one that the command names: an input's, or that of an -I or an -include. */
+static bool is_starting_folder(const unit *u, const char *folder)
+{
+    const job *j = u->request.job;
+    clp_list starts = {0};
+    const clp_list *includes = &u->options->code.source.includes;
+    clp_list_add(&starts, ".");
+    for (size_t i = 0; i < j->input_count; i++)
+        clp_list_add_span(&starts, clp_path_folder(j->inputs[i]));
+    for (size_t i = 0; i < includes->count; i++)
+        clp_list_add_span(&starts, clp_path_folder(includes->items[i]));
+    for (size_t i = 0; i < u->build.count; i++)
+        if (clp_starts_with(u->build.items[i], "-I"))
+            clp_list_add(&starts, clp_after(u->build.items[i], "-I"));
+    bool is_start = false;
+    for (size_t i = 0; !is_start && i < starts.count; i++)
+        is_start = files_are_same(folder, starts.items[i]);
+    clp_list_free(&starts);
+    return is_start;
+}
+
+static void add_header(const unit *u, const char *path, clp_span text, fingerprint *print)
+{
+    clp_span place = clp_path_folder(path);
+    clp_buf folder = {0};
+    clp_buf_add(&folder, place.data, place.size);
+    bool is_named =
+        !clp_has_word(". ..", clp_path_base(folder.data)) && !is_starting_folder(u, folder.data);
+    fingerprint_add_header(print, path, is_named ? folder.data : NULL, text);
+    clp_buf_free(&folder);
+}
+
 static void add_headers(unit *u, fingerprint *print)
 {
     const clp_list *paths = &u->files.dependencies;
@@ -127,7 +165,7 @@ static void add_headers(unit *u, fingerprint *print)
         clp_span text;
         const char *path = paths->items[i];
         if (!is_input(u->request.job, path) && files_read_text(&u->files, path, false, &text))
-            fingerprint_add_header(print, path, text);
+            add_header(u, path, text, print);
     }
 }
 

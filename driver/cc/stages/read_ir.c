@@ -161,9 +161,10 @@ static bool read_any_form(unit *u, ir_input *in)
     if (form == CLP_SPIR)
         return read_bitcode(u, in);
     if (clp_is_bundle(in->data))
-        return clp_fail(&in->error,
-                        "a bundle is no input of a compile, and merges only with other bundles; "
-                        "'clpipe inspect --extract=DIR' gives its images");
+        return clp_fail(
+            &in->error,
+            "a bundle is no input of a compile, and merges only with other bundles, "
+            "of which the first cannot be a pipe; 'clpipe inspect --extract=DIR' gives its images");
     if (form != CLP_SOURCE)
         return clp_fail(&in->error, "a %s is compiled for one device, and is no input",
                         CLP_FORMS[form]->title);

@@ -175,7 +175,7 @@ exit_status stage_source_image(unit *u)
     exit_status status = STATUS_DONE;
     bool was_added = add_source_image(u, &reason);
     if (!was_added && u->plan->is_default)
-        warn("%s: the bundle has no source image: %s", u->name, reason.data);
+        unit_warn_of_lack(u, "source image", reason.data);
     else if (!was_added)
         status = fail(STATUS_BAD_INPUT, "%s: the source cannot go in a bundle: %s", u->name,
                       reason.data);
