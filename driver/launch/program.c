@@ -7,6 +7,7 @@
 #include "forms/sniff.h"
 #include "launch/device_forms.h"
 #include "os/os.h"
+#include "source/build_options.h"
 
 /* Whether any option asks for other code than a compiled file has. */
 static bool has_code_options(const code_options *o)
@@ -153,17 +154,50 @@ static exit_status no_such_kernel(const device_program *p, const char *path, con
     return STATUS_BAD_USAGE;
 }
 
+/* A source image records its kernels as its own macros made them. The load's macros may give them
+ * other types or another group size, so the compiler reads the text again with those. False if the
+ * load has no macro, or the compiler cannot tell. */
+static bool describe_source(const clp_device *device, const clp_image *image, device_program *p)
+{
+    clp_list common = {0}, of_load = {0}, build = {0};
+    clp_buf ignored = {0}; /* the load has read these options */
+    clp_options_parse(image->common, &common, &ignored);
+    clp_options_parse(clp_buf_str(&p->options_text), &of_load, &ignored);
+    clp_options_merge(&common, &of_load, &build);
+    clp_compile_result result = {0};
+    if (clp_options_have_macro(&of_load) && *image->kernels)
+        result = compiler_call((clp_compile_request){.source = &image->data,
+                                                     .device = device,
+                                                     .forms = CLP_FORM_BIT(CLP_SOURCE),
+                                                     .build_options = &build});
+    clp_bundle bundle = {0};
+    bool is_described =
+        result.bytes.size && clp_bundle_read(clp_buf_span(&result.bytes), &bundle, &ignored);
+    if (is_described)
+        clp_signatures_read(bundle.images[0].kernels, &p->signatures);
+    clp_bundle_free(&bundle);
+    clp_compile_result_free(&result);
+    clp_list_free(&common);
+    clp_list_free(&of_load);
+    clp_list_free(&build);
+    clp_buf_free(&ignored);
+    return is_described;
+}
+
 /* Reads the signatures of the image that the library chose. The library has checked only the parts
  * of the bundle that it needed. */
-static exit_status read_signatures(const char *path, device_program *p)
+static exit_status read_signatures(const clp_device *device, const char *path, device_program *p)
 {
     clp_bundle bundle;
     clp_buf error = {0};
     exit_status status = STATUS_DONE;
-    if (clp_bundle_read(clp_buf_span(&p->bytes), &bundle, &error))
-        clp_signatures_read(bundle.images[p->report->image].kernels, &p->signatures);
-    else
+    if (clp_bundle_read(clp_buf_span(&p->bytes), &bundle, &error)) {
+        const clp_image *image = &bundle.images[p->report->image];
+        if (image->form != CLP_SOURCE || !describe_source(device, image, p))
+            clp_signatures_read(image->kernels, &p->signatures);
+    } else {
         status = fail(STATUS_BAD_INPUT, "%s: %s", path, error.data);
+    }
     clp_bundle_free(&bundle);
     clp_buf_free(&error);
     return status;
@@ -183,7 +217,7 @@ exit_status program_build(const device_session *s, const char *path, const char 
     p->kernel = clp_cl->clCreateKernel(p->program, name, &error);
     if (error == CL_INVALID_KERNEL_NAME)
         return no_such_kernel(p, path, name);
-    exit_status status = read_signatures(path, p);
+    exit_status status = read_signatures(s->device, path, p);
     if (status)
         return status;
     p->signature = clp_signatures_find(&p->signatures, name);
