@@ -24,8 +24,6 @@ typedef struct {
     /* Optional. Whether `name` means the GPU that a device calls `arch`, though the two may differ.
      * Either may be another vendor's. */
     bool (*covers)(const char *name, const char *arch);
-    /* Optional. Gives the same text for all the names of one GPU, or NULL for a name of none. */
-    const char *(*identify)(const char *name);
     const clp_predefines *predefines; /* of the vendor's driver */
 } clp_arches;
 
