@@ -47,14 +47,16 @@ static void add_result(harvest *h, const unit_task *task)
         h->owners[i] = task->request.variant;
 }
 
-/* After an error of a unit: says which variant and which devices it was about. */
+/* After an error of a unit: says which variant and which of its forms that was about. */
 static void blame(const unit_request *unit)
 {
     const variant *v = unit->variant;
-    const char *devices = unit->arch ? unit->arch : unit->target->vendor;
-    if (v->options.variants.are_given)
-        inform("that is in the variant '%s', compiled for %s", clp_buf_str(&v->name),
-               devices ? devices : "the portable forms");
+    clp_form form = clp_form_after(unit->forms, 0);
+    if (!v->options.variants.are_given || form == CLP_NO_FORM)
+        return;
+    const char *advice = unit->is_spare ? "; an --emit of its own would leave that form out" : "";
+    inform("that is in the variant '%s', compiled for %s%s", clp_buf_str(&v->name),
+           unit->arch ? unit->arch : CLP_FORMS[form]->title, advice);
 }
 
 /* A variant for which every target refused its forms is a failure. */
@@ -96,11 +98,11 @@ static exit_status collect(job *j, const unit_task *tasks, size_t count, harvest
 static exit_status check_rivals(const job *j, const harvest *h)
 {
     const clp_bundle *bundle = &h->all.bundle;
-    rival_table table = {0};
+    clp_firsts met = {0};
     clp_buf load = {0};
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < bundle->count; i++) {
-        size_t first = rivals_meet(&table, bundle, i);
+        size_t first = rivals_meet(&met, bundle, i);
         if (h->owners[first] == h->owners[i] ||
             clp_span_equal(bundle->images[first].data, bundle->images[i].data))
             continue;
@@ -111,7 +113,7 @@ static exit_status check_rivals(const job *j, const harvest *h)
                       j->inputs[0], clp_buf_str(&h->owners[first]->name),
                       clp_buf_str(&h->owners[i]->name), load.data);
     }
-    rivals_free(&table);
+    clp_firsts_free(&met);
     clp_buf_free(&load);
     return status;
 }

@@ -204,8 +204,8 @@ static exit_status check_variant(variant *v)
     return status;
 }
 
-/* The number of the variant's options but for its macros, which no check looks at. */
-static size_t number_of_settings(const variant *v, clp_index *known)
+/* The first variant whose options are those of `v`, at `index`, but for their macros. */
+static size_t first_alike(const variant *v, size_t index, clp_firsts *seen)
 {
     const clp_list *flags = &v->options.code.flags;
     clp_list settings = {0};
@@ -215,29 +215,26 @@ static size_t number_of_settings(const variant *v, clp_index *known)
         if (!clp_option_is_macro(flags->items[i]))
             clp_list_add(&settings, flags->items[i]);
     clp_join_words(&settings, &key);
-    size_t number = clp_index_add(known, clp_buf_str(&key));
+    size_t first = clp_first_with(seen, clp_buf_str(&key), index);
     clp_list_free(&settings);
     clp_buf_free(&key);
-    return number;
+    return first;
 }
 
 /* A check may start a vendor's tool, or warn. So variants that differ only in macros share one. */
 static exit_status check_variants(variant_list *variants)
 {
-    clp_index known = {0};
-    output_plan *plans = clp_zalloc(variants->count, sizeof *plans); /* by those numbers */
+    clp_firsts seen = {0};
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < variants->count; i++) {
         variant *v = &variants->items[i];
-        size_t next = known.keys.count, number = number_of_settings(v, &known);
-        if (number == next) {
+        size_t first = first_alike(v, i, &seen);
+        if (first == i)
             status = check_variant(v);
-            plans[number] = v->plan;
-        }
-        v->plan = plans[number];
+        else
+            v->plan = variants->items[first].plan;
     }
-    clp_index_free(&known);
-    free(plans);
+    clp_firsts_free(&seen);
     return status;
 }
 

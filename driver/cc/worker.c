@@ -3,6 +3,7 @@
 #include "cc/stages/stages.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,10 +15,22 @@ static void out_of_memory(void)
     _Exit(STATUS_BAD_INPUT);
 }
 
+static void (*report_error)(const char *text);
+
+static void note_error(const char *text)
+{
+    char *first = own_progress->first_error;
+    if (!*first)
+        (void)snprintf(first, sizeof own_progress->first_error, "%s", text);
+    report_error(text);
+}
+
 /* The child's main function. Its result is the exit status. */
 static int work(void *request, void *progress, clp_buf *packed)
 {
     own_progress = progress;
+    report_error = message_on_error;
+    message_on_error = note_error;
     clp_on_out_of_memory = out_of_memory;
     seam_on_out_of_memory(out_of_memory);
     unit_result result = {0};
@@ -109,25 +122,22 @@ static void fall_back(unit_task *task, clp_child *child)
 }
 
 /* Whether a spare unit has found that the program itself is only for its variant's GPUs. */
-static bool is_for_other_devices(const unit_task *task, const clp_child *child)
+static bool can_go_without(const unit_task *task, const clp_child *child)
 {
-    const unit_progress *progress = child->shared;
-    return task->request.is_spare && child->state == CLP_CHILD_DONE &&
-           task->status == STATUS_BAD_INPUT && clp_has_word("read link", progress->stage);
+    return task->request.is_spare && !task->request.job->options->code.job.strict &&
+           child->state == CLP_CHILD_DONE && task->status == STATUS_BAD_INPUT;
 }
 
 /* The unit then counts as done, and a warning with its first error takes the place of them all. */
 static void go_without(unit_task *task, clp_child *child)
 {
-    static const char LABEL[] = "error: ";
     const variant *v = task->request.variant;
-    const char *found = strstr(clp_buf_str(&child->errors), LABEL);
-    const char *cause = found ? found + strlen(LABEL) : "";
+    const unit_progress *progress = child->shared;
     if (!clp_list_has(&v->options.code.source.build, "-w"))
         clp_buf_printf(&task->messages,
-                       "clpipe: warning: %s: the variant '%s' gets only its GPUs' own code, as an "
-                       "--emit of its own would say, since other forms fail: %.*s\n",
-                       task->request.job->inputs[0], v->typed, (int)strcspn(cause, "\n"), cause);
+                       "clpipe: warning: %s: the variant '%s' has no portable form, since it "
+                       "compiles only for its GPUs: %s. If that is meant, give it an --emit\n",
+                       task->request.job->inputs[0], v->typed, progress->first_error);
     clp_buf_truncate(&child->errors, 0);
     task->status = STATUS_DONE;
 }
@@ -139,7 +149,7 @@ void worker_finish(unit_task *task, clp_child *child)
         task->status = (exit_status)child->code;
     else
         task->status = explain(task->request.job, child, &child->errors);
-    if (is_for_other_devices(task, child))
+    if (can_go_without(task, child))
         go_without(task, child);
     if (should_fall_back(task, child->shared)) {
         fall_back(task, child);

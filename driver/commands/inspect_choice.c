@@ -50,7 +50,9 @@ static void choose(answer *a)
     a->chosen = image;
     clp_verdict_on(&a->terms, image, &a->unfit_macro);
     a->terms.allowed_fit = choice.allowed_fit;
-    while (is_found && choice.allowed_fit == a->terms.allowed_fit) {
+    a->terms.variant = choice.variant.image;
+    while (is_found && choice.allowed_fit == a->terms.allowed_fit &&
+           choice.variant.image == a->terms.variant) {
         a->best[image->form] = image;
         is_found = clp_choice_next(&choice);
     }

@@ -4,6 +4,7 @@
 #include "common/fingerprint.h"
 #include "common/rivals.h"
 #include "common/whole_files.h"
+#include "format/records.h"
 #include "options/output.h"
 #include "os/os.h"
 #include "os/paths.h"
@@ -32,11 +33,16 @@ bool merge_is_asked(const compile_options *o)
     const char *path = o->inputs.items[0];
     if (clp_os_equal_ignoring_case(clp_path_ending(path), ".clb"))
         return true;
-    clp_buf bytes = {0};
-    clp_os_read_regular(path, CLP_MAX_FILE_SIZE, &bytes, &(clp_file_info){0});
-    bool is_bundle = clp_is_bundle(clp_buf_span(&bytes));
-    clp_buf_free(&bytes);
-    return is_bundle;
+    clp_file_info info;
+    if (clp_os_info(path, &info) != 0 || !info.is_file)
+        return false;
+    clp_open_file file = {0};
+    char start[CLP_HEADER_SIZE];
+    size_t got = 0;
+    if (clp_os_open(path, &file) == 0)
+        clp_os_read_at(&file, 0, start, sizeof start, &got);
+    clp_os_close(&file);
+    return clp_is_bundle((clp_span){start, got});
 }
 
 static exit_status check_usage(const command_line *line, const compile_options *o)
@@ -104,7 +110,7 @@ static exit_status check_pair(const merger *m, size_t first, size_t second)
 {
     const char *path = part_of(m, first)->path, *other_path = part_of(m, second)->path;
     const clp_image *image = &m->all.images[first], *other = &m->all.images[second];
-    program_match match = fingerprint_compare(image->program, other->program);
+    program_match match = fingerprint_compare(image->fingerprint, other->fingerprint);
     if (match == OTHER_INPUTS)
         return fail(STATUS_BAD_INPUT,
                     "%s and %s are of different programs, or of different versions of one, and a "
@@ -123,21 +129,16 @@ static exit_status check_pair(const merger *m, size_t first, size_t second)
     return STATUS_DONE;
 }
 
-/* The indices of the first images to have each fingerprint and list of late constants. Most
- * bundles have only a few. The caller frees them. */
-static size_t *find_samples(const clp_bundle *all, size_t *count)
+/* The first image to have each fingerprint and list of late constants. Most bundles have few. */
+static clp_firsts find_samples(const clp_bundle *all)
 {
-    size_t *samples = clp_zalloc(all->count, sizeof *samples);
-    clp_index met = {0};
+    clp_firsts samples = {0};
     clp_buf key = {0};
-    *count = 0;
     for (size_t i = 0; i < all->count; i++) {
         clp_buf_truncate(&key, 0);
-        clp_buf_printf(&key, "%s\n%s", all->images[i].program, all->images[i].late);
-        if (clp_index_add(&met, key.data) == *count)
-            samples[(*count)++] = i;
+        clp_buf_printf(&key, "%s\n%s", all->images[i].fingerprint, all->images[i].late);
+        clp_first_with(&samples, key.data, i);
     }
-    clp_index_free(&met);
     clp_buf_free(&key);
     return samples;
 }
@@ -145,29 +146,28 @@ static size_t *find_samples(const clp_bundle *all, size_t *count)
 static exit_status check_programs(const merger *m)
 {
     for (size_t i = 0; i < m->all.count; i++)
-        if (!*m->all.images[i].program)
+        if (!*m->all.images[i].fingerprint)
             return fail(STATUS_BAD_INPUT,
-                        "%s does not record which program it is of, as no bundle of release 0.2.0 "
-                        "does; compile it again to merge it",
+                        "%s is from an older clpipe, and does not record which program it is of; "
+                        "compile it again to merge it",
                         part_of(m, i)->path);
-    size_t count;
-    size_t *samples = find_samples(&m->all, &count);
+    clp_firsts samples = find_samples(&m->all);
     exit_status status = STATUS_DONE;
-    for (size_t j = 1; j < count; j++)
+    for (size_t j = 1; j < samples.keys.keys.count; j++)
         for (size_t i = 0; !status && i < j; i++)
-            if (part_of(m, samples[i]) != part_of(m, samples[j]))
-                status = check_pair(m, samples[i], samples[j]);
-    free(samples);
+            if (part_of(m, samples.items[i]) != part_of(m, samples.items[j]))
+                status = check_pair(m, samples.items[i], samples.items[j]);
+    clp_firsts_free(&samples);
     return status;
 }
 
 static exit_status check_rivals(const merger *m)
 {
-    rival_table table = {0};
+    clp_firsts met = {0};
     clp_buf load = {0};
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < m->all.count; i++) {
-        const part *first = part_of(m, rivals_meet(&table, &m->all, i)), *own = part_of(m, i);
+        const part *first = part_of(m, rivals_meet(&met, &m->all, i)), *own = part_of(m, i);
         if (first == own)
             continue;
         rivals_describe_load(&m->all.images[i], &load);
@@ -176,7 +176,7 @@ static exit_status check_rivals(const merger *m)
                       "its own, or forms of its own with --emit",
                       first->path, own->path, load.data);
     }
-    rivals_free(&table);
+    clp_firsts_free(&met);
     clp_buf_free(&load);
     return status;
 }

@@ -2,8 +2,6 @@
 
 #include "source/build_options.h"
 
-#include <stdlib.h>
-
 /* Adds the options in force, in an order that does not depend on how they were typed. */
 static void add_options(const clp_image *image, clp_list *words)
 {
@@ -31,38 +29,39 @@ static void add_needs(const clp_image *image, clp_list *words)
     clp_list_free(&needs);
 }
 
-size_t rivals_meet(rival_table *table, const clp_bundle *bundle, size_t index)
+/* A vendor's own form has its GPU among its needs, whichever others its variant named. */
+static void add_aims(const clp_image *image, clp_list *words)
+{
+    const clp_arches *arches = CLP_FORMS[image->form]->arches;
+    clp_list lines = {0};
+    clp_list_split(&lines, image->meant_for, "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        if (!arches || !clp_default_forms(lines.items[i]))
+            clp_list_add(words, lines.items[i]);
+    clp_list_free(&lines);
+}
+
+size_t rivals_meet(clp_firsts *met, const clp_bundle *bundle, size_t index)
 {
     const clp_image *image = &bundle->images[index];
-    const char *const records[] = {CLP_FORMS[image->form]->name, image->meant_for, image->target,
-                                   image->tested, image->asked};
+    const char *const records[] = {CLP_FORMS[image->form]->name, image->target, image->tested,
+                                   image->asked};
     clp_list words = {0};
     clp_buf key = {0};
     for (size_t i = 0; i < CLP_COUNT(records); i++)
         clp_list_add(&words, records[i]);
+    add_aims(image, &words);
     add_options(image, &words);
     add_needs(image, &words);
     clp_join_words(&words, &key);
-    size_t known = table->loads.keys.count;
-    size_t number = clp_index_add(&table->loads, key.data);
-    if (number == known) {
-        clp_reserve(&table->firsts, &table->capacity, known + 1, sizeof *table->firsts);
-        table->firsts[number] = index;
-    }
+    size_t first = clp_first_with(met, key.data, index);
     clp_list_free(&words);
     clp_buf_free(&key);
-    return table->firsts[number];
+    return first;
 }
 
 void rivals_describe_load(const clp_image *image, clp_buf *out)
 {
     clp_buf_printf(out, "%s for the same devices and the options '%s'",
                    CLP_FORMS[image->form]->title, image->options);
-}
-
-void rivals_free(rival_table *table)
-{
-    clp_index_free(&table->loads);
-    free(table->firsts);
-    *table = (rival_table){0};
 }

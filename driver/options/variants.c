@@ -80,6 +80,12 @@ static bool varies(const family *f, clp_span name, size_t first, size_t end)
     return false;
 }
 
+static bool contradicts_command(const family *f, const varied_macro *macro)
+{
+    return clp_list_has(&macro->options, "") &&
+           clp_options_set_macro(&f->of_command->code.source.build, macro->name);
+}
+
 /* Adds the macros of these --vary options, but for those that the variant sets or varies itself. */
 static exit_status add_varied(family *f, const clp_list *texts)
 {
@@ -89,6 +95,10 @@ static exit_status add_varied(family *f, const clp_list *texts)
         exit_status status = vary_parse(texts->items[i], macro);
         if (!status && varies(f, macro->name, first, f->varied_count))
             status = fail(STATUS_BAD_USAGE, "--vary=%s: another --vary has that macro too",
+                          texts->items[i]);
+        if (!status && contradicts_command(f, macro))
+            status = fail(STATUS_BAD_USAGE,
+                          "--vary=%s: an empty value cannot undefine a macro that the command sets",
                           texts->items[i]);
         bool is_of_command = texts == &f->of_command->variants.vary;
         bool is_settled = varies(f, macro->name, 0, first) ||
@@ -240,6 +250,7 @@ static exit_status add_member(const family *f, size_t number, variant_list *list
     clp_list_extend(&words, &macros);
     name_variant(f, &profile, &macros, v);
     part_build_options(f, &macros, v);
+    v->has_own_headers = gives(&f->own, "-I -include");
     clp_list_extend(&v->own_arches, &f->of_own.code.target.arches);
     if (!status)
         status = parse_variant(f, &words, v);

@@ -23,8 +23,9 @@ typedef struct {
 
     /* The build options in two parts: the variant's own -D and -U, and all the others. */
     clp_list macros, other_build_options;
-    clp_list own_arches; /* those of its own --arch, which say what it is meant for */
-    command_line line;   /* what `options` borrows from */
+    clp_list own_arches;  /* those of its own --arch, which say what it is meant for */
+    bool has_own_headers; /* by an -I or an -include of its own */
+    command_line line;    /* what `options` borrows from */
 } variant;
 
 typedef struct {

@@ -8,8 +8,6 @@
 #include <string.h>
 
 enum { MOST_PROGRAMS = 4096 };
-/* Of a bundle that is kept for a second build. Copying more would take longer than the hit. */
-enum { MOST_KEPT_BYTES = 1 << 20 };
 
 /* OpenCL does not say when a program is released, and holding a reference would keep its context
  * alive. So a record may outlive its program, and the fingerprint tells whether the address now
@@ -24,7 +22,7 @@ typedef struct record {
     cl_context context;
     clp_lookup lookup;
     bool needs_second_build; /* the program itself cannot give a newer binary */
-    clp_buf input, options;  /* for that build; the input is empty if it was too large to keep */
+    clp_buf input, options;  /* for that build; the input is empty if it could not be read */
     clp_source_key source_key;
 } record;
 
@@ -113,7 +111,7 @@ void clp_saving_remember(cl_program program, const clp_load *load, clp_lookup *l
     loaded->needs_second_build = needs_second_build(load, &loaded->lookup);
     if (loaded->needs_second_build) {
         if (load->bundle.parts)
-            clp_bundle_copy(&load->bundle, MOST_KEPT_BYTES, &loaded->input);
+            clp_bundle_copy_image(&load->bundle, load->image, &loaded->input);
         else
             clp_buf_add(&loaded->input, load->input.data, load->input.size);
         const char *options =

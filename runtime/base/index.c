@@ -77,3 +77,23 @@ void clp_index_free(clp_index *index)
     free(index->slots);
     *index = (clp_index){0};
 }
+
+size_t clp_first_with(clp_firsts *seen, const char *key, size_t item)
+{
+    size_t count = seen->keys.keys.count;
+    if (!clp_reserve(&seen->items, &seen->capacity, count + 1, sizeof *seen->items))
+        return item;
+    size_t number = clp_index_add(&seen->keys, key);
+    if (number == CLP_NOT_FOUND)
+        return item;
+    if (number == count)
+        seen->items[number] = item;
+    return seen->items[number];
+}
+
+void clp_firsts_free(clp_firsts *seen)
+{
+    clp_index_free(&seen->keys);
+    free(seen->items);
+    *seen = (clp_firsts){0};
+}

@@ -25,4 +25,14 @@ size_t clp_index_find_span(const clp_index *index, clp_span key);
 size_t clp_index_add_span(clp_index *index, clp_span key);
 void clp_index_free(clp_index *index);
 
+/* Which of some items was the first to have each key. The zero value is empty. */
+typedef struct {
+    clp_index keys;
+    size_t *items, capacity;
+} clp_firsts;
+
+/* The first item that had the key. That is `item` if the key is new, or if memory runs out. */
+size_t clp_first_with(clp_firsts *seen, const char *key, size_t item);
+void clp_firsts_free(clp_firsts *seen);
+
 #endif

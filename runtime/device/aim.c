@@ -13,8 +13,12 @@ static bool names_arch(const char *name, const char *arch)
     return clp_equal(name, arch);
 }
 
-static clp_aim aim_of_line(const clp_device *device, const char *line)
+/* A vendor's own form has needs that say which of its GPUs it serves, and they may be more than the
+ * one that was named. */
+static clp_aim aim_of_line(const clp_device *device, clp_form form, const char *line)
 {
+    if (CLP_FORMS[form]->arches && CLP_FORMS[form]->arches->is_valid(line))
+        return CLP_FOR_DEVICE;
     if (clp_equal(line, clp_buf_str(&device->name)) || names_arch(line, clp_buf_str(&device->arch)))
         return CLP_FOR_DEVICE;
     return clp_equal(line, clp_buf_str(&device->platform_name)) ? CLP_FOR_PLATFORM : CLP_FOR_OTHERS;
@@ -26,7 +30,7 @@ clp_aim clp_device_aim(const clp_device *device, const clp_image *image)
     clp_list_split(&lines, image->meant_for, "\n");
     clp_aim best = lines.count ? CLP_FOR_OTHERS : CLP_FOR_ANY;
     for (size_t i = 0; i < lines.count; i++) {
-        clp_aim aim = aim_of_line(device, lines.items[i]);
+        clp_aim aim = aim_of_line(device, image->form, lines.items[i]);
         if (aim < best)
             best = aim;
     }

@@ -22,7 +22,7 @@ const clp_text_row CLP_TEXTS[] = {
     {"asked", FIELD(asked), .can_refer = true},
     {"names", FIELD(names), .can_refer = true},
     {"for", FIELD(meant_for), .can_refer = true},
-    {"program", FIELD(program), .can_refer = true},
+    {"program", FIELD(fingerprint), .can_refer = true},
 };
 
 void clp_bundle_add(clp_bundle *bundle, const clp_image *image)

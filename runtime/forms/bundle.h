@@ -24,8 +24,7 @@ typedef struct {
     /* The devices that its author had in mind, a line for each name: a GPU's for --arch, or a
      * device's and its platform's. It only makes the loader prefer the image, or prefer another. */
     const char *meant_for;
-    const char
-        *program; /* digests of the files that it was compiled from, by which bundles merge */
+    const char *fingerprint; /* digests of its source files, by which bundles merge */
     const char *producer;
     const char *late;    /* its late constants, a line for each: see format/late.h */
     const char *unused;  /* the names of those that its code does not use, so any value suits it */

@@ -99,14 +99,21 @@ bool clp_bundle_fetch(const clp_bundle *bundle, const clp_image *image, clp_buf 
     return true;
 }
 
-/* With the same head, any other change shows as damage when the copy is read. */
-void clp_bundle_copy(const clp_bundle *bundle, size_t limit, clp_buf *out)
+/* The origin is opened again, so that the caller's bundle stays as it is. With the same head, any
+ * other change shows as damage when a part is read. */
+void clp_bundle_copy_image(const clp_bundle *bundle, size_t index, clp_buf *out)
 {
-    clp_span head = clp_bundle_identity(bundle);
-    clp_origin origin = bundle->parts->origin;
+    clp_bundle again, alone = {0};
     clp_buf ignored = {0};
-    if (origin.size > limit || !copy_bytes(origin, 0, origin.size, out, &ignored) ||
-        memcmp(out->data, head.data, head.size) != 0)
-        clp_buf_free(out);
+    bool ok = clp_bundle_open(bundle->parts->origin, &again, &ignored) && again.parts &&
+              clp_span_equal(clp_bundle_identity(&again), clp_bundle_identity(bundle)) &&
+              clp_bundle_read_table(&again, &ignored) && index < again.count &&
+              clp_bundle_fetch(&again, &again.images[index], &ignored);
+    if (ok) {
+        clp_bundle_add(&alone, &again.images[index]);
+        clp_bundle_write(&alone, out);
+    }
+    clp_bundle_free(&alone);
+    clp_bundle_free(&again);
     clp_buf_free(&ignored);
 }

@@ -26,8 +26,8 @@ bool clp_bundle_read_table(clp_bundle *bundle, clp_buf *error);
 clp_span clp_bundle_identity(const clp_bundle *bundle);
 /* Sets the `data` of one of the bundle's images, unless that is there. */
 bool clp_bundle_fetch(const clp_bundle *bundle, const clp_image *image, clp_buf *error);
-/* Puts all the bytes of an opened bundle in the empty `out`, unless there are more than `limit`, or
- * they are no longer those of this bundle. */
-void clp_bundle_copy(const clp_bundle *bundle, size_t limit, clp_buf *out);
+/* Puts a bundle of just that image of an opened bundle in the empty `out`, which stays empty if the
+ * image can no longer be read. */
+void clp_bundle_copy_image(const clp_bundle *bundle, size_t index, clp_buf *out);
 
 #endif

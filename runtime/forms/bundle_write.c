@@ -8,12 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Which image was the first to have each of some keys. */
-typedef struct {
-    clp_index keys;
-    size_t *images, capacity;
-} firsts;
-
 typedef struct {
     const clp_bundle *bundle;
     clp_buf *out;
@@ -22,28 +16,8 @@ typedef struct {
     size_t code_count;
     clp_buf places; /* the value of the record "codes" */
     clp_buf names;
-    firsts texts[CLP_TEXT_COUNT];
+    clp_firsts texts[CLP_TEXT_COUNT];
 } writer;
-
-/* The first image that had the key, which is `image` if the key is new or memory runs out. */
-static size_t first_with(firsts *seen, const char *key, size_t image)
-{
-    size_t count = seen->keys.keys.count;
-    if (!clp_reserve(&seen->images, &seen->capacity, count + 1, sizeof *seen->images))
-        return image;
-    size_t number = clp_index_add(&seen->keys, key);
-    if (number == CLP_NOT_FOUND)
-        return image;
-    if (number == count)
-        seen->images[number] = image;
-    return seen->images[number];
-}
-
-static void free_firsts(firsts *seen)
-{
-    clp_index_free(&seen->keys);
-    free(seen->images);
-}
 
 static void add_number(clp_buf *out, const char *tag, const char *prefix, size_t number)
 {
@@ -81,15 +55,15 @@ static size_t write_code(writer *w, clp_span data)
 static void number_codes(writer *w)
 {
     const clp_image *images = w->bundle->images;
-    firsts seen = {0};
+    clp_firsts seen = {0};
     for (size_t i = 0; i < w->bundle->count; i++) {
-        size_t first = first_with(&seen, clp_digest_of(images[i].data).hex, i);
+        size_t first = clp_first_with(&seen, clp_digest_of(images[i].data).hex, i);
         if (first < i && clp_span_equal(images[first].data, images[i].data))
             w->codes[i] = w->codes[first];
         else
             w->codes[i] = w->has_index ? write_code(w, images[i].data) : i;
     }
-    free_firsts(&seen);
+    clp_firsts_free(&seen);
 }
 
 /* The loader asks only whether any image has a name. So all get one list, however much the
@@ -112,7 +86,7 @@ static void write_text(writer *w, size_t image, size_t row, const char *text, co
         clp_records_add(w->out, tag, clp_span_of("="));
         return;
     }
-    size_t first = can_refer ? first_with(&w->texts[row], text, image) : image;
+    size_t first = can_refer ? clp_first_with(&w->texts[row], text, image) : image;
     if (first < image)
         add_number(w->out, tag, "=", w->code_count + first);
     else
@@ -189,5 +163,5 @@ void clp_bundle_write(const clp_bundle *bundle, clp_buf *out)
     clp_buf_free(&w.places);
     clp_buf_free(&w.names);
     for (size_t row = 0; row < CLP_TEXT_COUNT; row++)
-        free_firsts(&w.texts[row]);
+        clp_firsts_free(&w.texts[row]);
 }

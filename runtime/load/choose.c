@@ -1,13 +1,7 @@
 #include "load/choose.h"
 
 #include "load/explain.h"
-#include "load/variants.h"
-
-/* The best images of one form so far. Each is all zeros until there is one. */
-typedef struct {
-    clp_verdict serving;
-    clp_verdict by_options; /* whatever macros it tested */
-} leaders;
+#include "load/pick.h"
 
 static bool would_lead(const clp_verdict *verdict, const clp_verdict *leader)
 {
@@ -23,38 +17,20 @@ static clp_verdict judge(const clp_terms *terms, const clp_image *image)
 }
 
 static void consider(clp_choice *choice, const clp_terms *terms, const clp_image *image,
-                     leaders *best)
+                     clp_verdict *best)
 {
     clp_verdict verdict = judge(terms, image);
     /* Some forms are judged by their bytes too, which are read only for an image that could win. */
     bool lacks_bytes = CLP_FORMS[image->form]->is_read_by && !image->data.data;
-    if (lacks_bytes && verdict.fit.is_usable && would_lead(&verdict, &best->serving)) {
+    if (lacks_bytes && verdict.fit.is_usable && would_lead(&verdict, best)) {
         if (!clp_load_fetch(choice->load, image))
             return;
         verdict = judge(terms, image);
     }
-    if (verdict.obstacle > CLP_WRONG_MACROS)
-        return;
-    if (would_lead(&verdict, &best->by_options))
-        best->by_options = verdict;
-    if (verdict.obstacle)
+    if (verdict.obstacle == CLP_WRONG_MACROS)
         choice->has_skipped = true;
-    else if (would_lead(&verdict, &best->serving))
-        best->serving = verdict;
-}
-
-/* The options alone pick the variant, so none with other -D or -U options may stand in for one
- * whose tested macros do not fit. An image for another device has no such claim, except among the
- * images for that same device. The layer's bundles have no variants. */
-static bool would_stand_in(const clp_load *load, const leaders *best)
-{
-    const clp_image *serving = best->serving.image, *picked = best->by_options.image;
-    CLP_ASSERT(serving && picked);
-    if (load->has_chosen_bundle || serving == picked)
-        return false;
-    if (best->by_options.aim == CLP_FOR_OTHERS && !clp_equal(picked->meant_for, serving->meant_for))
-        return false;
-    return !clp_variants_have_same_macros(serving, picked);
+    else if (!verdict.obstacle && would_lead(&verdict, best))
+        *best = verdict;
 }
 
 /* The best image of this form, or NULL. Unless `like` is NULL, it has the options of that image. */
@@ -64,7 +40,7 @@ static const clp_image *best_of(clp_choice *choice, const clp_terms *terms, clp_
     const clp_load *load = choice->load;
     if (!clp_device_takes(terms->devices, form))
         return NULL;
-    leaders best = {0};
+    clp_verdict best = {0};
     size_t suspect = 0;
     for (size_t i = 0; i < load->bundle.count; i++) {
         const clp_image *image = &load->bundle.images[i];
@@ -73,9 +49,7 @@ static const clp_image *best_of(clp_choice *choice, const clp_terms *terms, clp_
         if (clp_fit_is_possible(load, image, &suspect))
             consider(choice, terms, image, &best);
     }
-    if (!best.serving.image || would_stand_in(load, &best))
-        return NULL;
-    return best.serving.image;
+    return best.image;
 }
 
 /* The later rounds would only repeat the first one's notes. */
@@ -101,7 +75,8 @@ static bool choose_in_form(clp_choice *choice, clp_form form)
         clp_terms terms = {.load = load,
                            .devices = &load->devices[i],
                            .device_count = is_shared ? load->device_count : 1,
-                           .allowed_fit = choice->allowed_fit};
+                           .allowed_fit = choice->allowed_fit,
+                           .variant = choice->variant.image};
         choice->images[i] = first && is_shared ? first : best_of(choice, &terms, form, first);
         if (!choice->images[i]) {
             note_refusal(choice, &terms, form, first);
@@ -112,8 +87,30 @@ static bool choose_in_form(clp_choice *choice, clp_form form)
     return true;
 }
 
+static void start_round(clp_choice *choice, clp_macro_fit allowed_fit)
+{
+    choice->allowed_fit = allowed_fit;
+    choice->rank = 0;
+    choice->variant = clp_pick_variant(choice->load, NULL);
+    choice->has_started = true;
+}
+
+static bool move_to_next_variant(clp_choice *choice)
+{
+    if (!choice->variant.image)
+        return false;
+    clp_verdict next = clp_pick_variant(choice->load, &choice->variant);
+    if (!next.image)
+        return false;
+    choice->variant = next;
+    choice->rank = 0;
+    return true;
+}
+
 bool clp_choice_next(clp_choice *choice)
 {
+    if (!choice->has_started)
+        start_round(choice, CLP_MACROS_MATCH);
     clp_form_set forms = choice->load->bundle.forms;
     if (choice->allowed_fit != CLP_MACROS_MATCH)
         forms &= ~CLP_FORM_BIT(CLP_SOURCE);
@@ -123,11 +120,10 @@ bool clp_choice_next(clp_choice *choice)
             choice->rank = CLP_FORMS[form]->rank;
             if (choose_in_form(choice, form))
                 return true;
-        } else if (choice->allowed_fit == CLP_MACROS_UNKNOWN) {
-            choice->allowed_fit = CLP_MACROS_DIFFER;
-            choice->rank = 0;
-        } else {
-            break;
+        } else if (!move_to_next_variant(choice)) {
+            if (choice->allowed_fit != CLP_MACROS_UNKNOWN)
+                break;
+            start_round(choice, CLP_MACROS_DIFFER);
         }
     }
     return false;
@@ -137,7 +133,6 @@ bool clp_choice_next(clp_choice *choice)
 bool clp_choice_relax(clp_choice *choice)
 {
     CLP_ASSERT(choice->allowed_fit == CLP_MACROS_MATCH);
-    choice->allowed_fit = CLP_MACROS_UNKNOWN;
-    choice->rank = 0;
+    start_round(choice, CLP_MACROS_UNKNOWN);
     return choice->has_skipped && !choice->load->has_chosen_bundle;
 }

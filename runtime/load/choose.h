@@ -1,9 +1,10 @@
 /* Chooses the images to try, from the devices' queries and the options alone. It calls no driver,
  * so `clpipe inspect` asks it about devices that are not there.
  *
- * It goes through the forms by rank, and offers the best image of each. The first round takes only
- * images whose tested macros are as the driver would define them. If none serves, and no source
- * can, later rounds take images whose macros are unknown, and then different. */
+ * It settles the variant (pick.h), goes through the forms by rank, and offers the best image of
+ * each. The first round takes only images whose tested macros are as the driver would define them.
+ * If none serves, and no source can, later rounds take images whose macros are unknown, and then
+ * different. */
 #ifndef CLP_CHOOSE_H
 #define CLP_CHOOSE_H
 
@@ -15,6 +16,8 @@ typedef struct {
     const clp_image **images; /* room for one for each device */
     unsigned rank;            /* of the form that was last looked at in this round */
     clp_macro_fit allowed_fit;
+    clp_verdict variant; /* as pick.h gives it */
+    bool has_started;
     bool has_skipped; /* whether an image was left for a later round */
 } clp_choice;
 

@@ -27,7 +27,7 @@ static void explain_defeat(const clp_terms *terms, const clp_verdict *winner, cl
         clp_buf_printf(&refusal->reason, "image %zu %s",
                        (size_t)(winner->image - terms->load->bundle.images), why);
     else
-        clp_buf_puts(&refusal->reason, "the options pick a variant with other macros");
+        clp_buf_puts(&refusal->reason, "the load gets an image with other options");
 }
 
 clp_refusals clp_refusals_of(const clp_terms *terms, clp_form form, const clp_image *chosen)

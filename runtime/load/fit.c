@@ -14,10 +14,9 @@ typedef struct {
     clp_list unmet;   /* the load's options that the image does not honour */
 } comparison;
 
-/* Whether the load gives any macro, and so wants none of those that a variant adds unless it gives
- * them too. A macro that the program never mentions counts only if the bundle has source, which
- * can then serve. */
-static bool names_macros(const clp_load *load)
+/* A macro that the program never mentions counts only if the bundle has source, which can then
+ * serve. */
+bool clp_fit_names_macros(const clp_load *load)
 {
     bool has_source = clp_bundle_has_source(&load->bundle);
     return clp_options_have_macro(has_source ? &load->options : &load->compared);
@@ -52,7 +51,7 @@ static void find_unasked(const clp_load *load, const clp_image *image, compariso
 {
     clp_list not_given = {0}, added = {0};
     clp_options_subtract(&held->built, &load->compared, &not_given);
-    if (names_macros(load))
+    if (clp_fit_names_macros(load))
         clp_options_subtract(&not_given, &held->common, &added);
     for (size_t i = 0; i < added.count; i++)
         if (clp_option_is_macro(added.items[i]))
@@ -321,8 +320,8 @@ void clp_fit_options(const clp_load *load, const clp_image *image, clp_list *out
     clp_buf ignored = {0}; /* clp_fit_of has read them */
     out->failed |= !compare(load, image, &held, &ignored);
     /* Source that a load's macros override is no variant's any more. */
-    bool drops_variant =
-        image->form == CLP_SOURCE && names_macros(load) && !is_exact(load, image, &held, &ignored);
+    bool drops_variant = image->form == CLP_SOURCE && clp_fit_names_macros(load) &&
+                         !is_exact(load, image, &held, &ignored);
     clp_options_final(drops_variant ? &held.common : &held.built, &base);
     clp_options_subtract(&base, &held.unasked, &kept);
     clp_options_merge(&kept, &load->options, &all);

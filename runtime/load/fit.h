@@ -20,6 +20,9 @@ typedef struct {
 
 /* All of these need clp_variants_survey to have run. */
 
+/* Whether the load gives any macro, and so wants none of those that a variant adds unless it gives
+ * them too. */
+bool clp_fit_names_macros(const clp_load *load);
 /* Gives the reason unless the image is exact. */
 clp_fit clp_fit_of(const clp_load *load, const clp_image *image, clp_buf *reason);
 /* False only for an image that is not usable. It parses nothing, and so saves most of the time that

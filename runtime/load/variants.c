@@ -139,6 +139,17 @@ void clp_variants_survey(clp_load *load)
     fetch_sources_if_needed(load);
 }
 
+size_t clp_variants_count_macros(const clp_image *image)
+{
+    size_t count = 0;
+    for (const char *at = variants_text(image); *at; at += strcspn(at, " ")) {
+        at += strspn(at, " ");
+        if (clp_starts_with(at, "-D") || clp_starts_with(at, "-U"))
+            count++;
+    }
+    return count;
+}
+
 /* Whether `b` has each macro of `a`. */
 static bool has_macros_of(const clp_list *a, const clp_list *b)
 {
@@ -151,6 +162,8 @@ static bool has_macros_of(const clp_list *a, const clp_list *b)
 
 bool clp_variants_have_same_macros(const clp_image *a, const clp_image *b)
 {
+    if (clp_equal(a->options, b->options))
+        return true;
     clp_list of_a = {0}, of_b = {0};
     read_options(a->options, &of_a);
     read_options(b->options, &of_b);

@@ -11,6 +11,8 @@
 bool clp_variants_lacks_common(const clp_image *image);
 /* Sets load->compared and load->shared. */
 void clp_variants_survey(clp_load *load);
+/* About how many -D and -U options the image has from its variant. It parses nothing. */
+size_t clp_variants_count_macros(const clp_image *image);
 /* Whether the two were compiled with the same -D and -U options. */
 bool clp_variants_have_same_macros(const clp_image *a, const clp_image *b);
 

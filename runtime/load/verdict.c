@@ -1,6 +1,7 @@
 #include "load/verdict.h"
 
 #include "load/late_values.h"
+#include "load/variants.h"
 
 /* The advice to compile in another form would mislead where the bundle has such a form already. */
 static bool has_form_for(const clp_bundle *bundle, const clp_device *device)
@@ -52,6 +53,11 @@ static clp_obstacle find_obstacle(const clp_terms *terms, const clp_image *image
         return CLP_WRONG_OPTIONS;
     if (!devices_accept(terms, image, reason))
         return CLP_WRONG_DEVICE;
+    if (terms->variant && !clp_variants_have_same_macros(image, terms->variant)) {
+        clp_buf_printf(reason, "a load with no macros gets the variant '%s'",
+                       terms->variant->options);
+        return CLP_OTHER_VARIANT;
+    }
     *fit = clp_fit_of(load, image, reason);
     if (!fit->is_usable)
         return CLP_WRONG_OPTIONS;

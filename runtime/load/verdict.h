@@ -1,6 +1,5 @@
 /* Judges one image for a load: whether anything keeps it from the devices, and how it compares with
- * the others of its form. Only the devices' answers and the options count, and no driver is called.
- */
+ * the others of its form. It calls no driver: only the devices' answers and the options count. */
 #ifndef CLP_VERDICT_H
 #define CLP_VERDICT_H
 
@@ -12,14 +11,17 @@ typedef struct {
     const clp_device *devices; /* which must all accept it */
     size_t device_count;
     clp_macro_fit allowed_fit; /* the worst that the macros which it tested may have */
+    const clp_image *variant;  /* whose -D and -U options it must have, or NULL: see pick.h */
 } clp_terms;
 
-/* The first thing that keeps an image from a load. The further an image got, the lower this is. */
+/* The first thing that keeps an image from a load. The closer it is to serving, the lower this is.
+ */
 typedef enum {
     CLP_NO_OBSTACLE,
     CLP_WRONG_MACROS,
     CLP_WRONG_OPTIONS,
     CLP_WRONG_DEVICE,
+    CLP_OTHER_VARIANT,
 } clp_obstacle;
 
 typedef struct {

@@ -293,12 +293,19 @@ void clp_copy_bare_code(clp_span text, clp_buf *out)
 {
     scanner s = {.text = text};
     size_t start = out->size;
-    bool follows_space = false;
+    bool follows_space = false, is_in_directive = false;
     for (int c = take_code(&s); c != END; c = take_code(&s)) {
+        if (c == '\n' && is_in_directive) {
+            collect(out, c);
+            is_in_directive = false;
+            follows_space = false;
+            start = out->size;
+        }
         if (is_blank(c) || c == '\n') {
             follows_space = out->size > start;
             continue;
         }
+        is_in_directive |= c == '#';
         if (follows_space)
             collect(out, ' ');
         follows_space = false;
@@ -306,4 +313,6 @@ void clp_copy_bare_code(clp_span text, clp_buf *out)
         if (c == '"' || c == '\'')
             finish_literal(&s, c, out);
     }
+    if (is_in_directive)
+        collect(out, '\n');
 }

@@ -34,7 +34,7 @@ const char *clp_include_guard(const clp_directives *all);
 void clp_directives_free(clp_directives *directives);
 
 /* Appends the text with one space in place of each run of comments and white space, and none at
- * its ends. */
+ * its ends. Only the line ends of directives stay. */
 void clp_copy_bare_code(clp_span text, clp_buf *out);
 
 #endif

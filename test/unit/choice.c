@@ -121,6 +121,28 @@ TEST(only_other_macros_forbid_standing_in)
     assert_int_equal(choose(CPU, images, ""), NONE);
 }
 
+TEST(a_better_form_does_not_change_the_variant)
+{
+    const clp_image *images = IMAGES(IMAGE(CLP_SOURCE, ""), TEXT("-DSLOW=1"));
+    assert_int_equal(choose(CPU, images, ""), 0);
+    images = IMAGES(IMAGE(CLP_SPIRV, "-DNV=1", .meant_for = "sm_70"), TEXT("-DA=1 -DB=1"));
+    assert_int_equal(choose(CPU, images, ""), 1);
+    images = IMAGES(IMAGE(CLP_PTX, "-DN=2", .needs = "ptx-sm70"), TEXT("-DN=1"), TEXT(""));
+    assert_int_equal(choose(NVIDIA, images, ""), 2);
+}
+
+TEST(a_vendors_own_variant_comes_first_where_it_runs)
+{
+    const clp_image *images =
+        IMAGES(TEXT(""), IMAGE(CLP_PTX, "-DNV=1", .needs = "ptx-sm70", .meant_for = "sm_70"),
+               IMAGE(CLP_HSACO, "-DAMD=1", .needs = "hsaco:gfx90a", .meant_for = "gfx90a"));
+    const description other = {"gfx1100", AMD.platform, "gfx1100"};
+    assert_int_equal(choose(NVIDIA, images, ""), 1);
+    assert_int_equal(choose(AMD, images, ""), 2);
+    assert_int_equal(choose(other, images, ""), 0);
+    assert_int_equal(choose_for((description[]){AMD, other}, 2, images, ""), 0);
+}
+
 TEST(exact_source_keeps_its_own_options)
 {
     const clp_image *images =
@@ -185,6 +207,8 @@ int main(void)
         cmocka_unit_test(a_permission_picks_its_variant),
         cmocka_unit_test(the_latest_ptx_that_runs_is_taken),
         cmocka_unit_test(only_other_macros_forbid_standing_in),
+        cmocka_unit_test(a_better_form_does_not_change_the_variant),
+        cmocka_unit_test(a_vendors_own_variant_comes_first_where_it_runs),
         cmocka_unit_test(exact_source_keeps_its_own_options),
         cmocka_unit_test(any_spelling_of_a_macro_is_found),
         cmocka_unit_test(binaries_for_several_devices_are_of_one_variant),

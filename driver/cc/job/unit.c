@@ -90,7 +90,7 @@ static bool has_other_gpus(const unit *u)
 /* Gives one message for all the forms that were refused for `reason`. */
 static exit_status report_refusal(unit *u, const char *reason)
 {
-    const char *vendor = u->request.target->vendor;
+    const char *vendor = u->request.target->vendor_without_il;
     bool has_source = u->plan->forms & CLP_FORM_BIT(CLP_SOURCE);
     bool has_opencl_c = u->plan->forms & CLP_FORM_BIT(CLP_OPENCL_C);
     clp_buf titles = {0};

@@ -11,8 +11,9 @@
 /* Memory that is shared with the parent, which reads it when the process has ended, however that
  * came about. */
 typedef struct {
-    char stage[16];       /* the name of the stage that is running */
-    char bug[256];        /* what a stage said of an internal failure */
+    char stage[16]; /* the name of the stage that is running */
+    char bug[256];  /* what a stage said of an internal failure */
+    char first_error[256];
     bool input_can_crash; /* LLVM's readers do not survive all damage, and that is no bug of ours */
     bool input_is_valid;  /* SPIR-V that is being read has passed the validator */
     bool may_fall_back;   /* a failure now is in optimised code, so -O0 may get round it */

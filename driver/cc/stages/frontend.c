@@ -2,6 +2,7 @@
 
 #include "cc/stages/answers.h"
 #include "cc/stages/gpu_profile.h"
+#include "cc/stages/held_messages.h"
 #include "cc/stages/macros.h"
 #include "cc/stages/observe.h"
 #include "cc/stages/profile.h"
@@ -231,31 +232,6 @@ static exit_status mend_module(const char *path, LLVMModuleRef module)
     return status;
 }
 
-/* What Clang has said, where that is not to be passed on yet. A unit has a process of its own. */
-static struct {
-    clp_buf text;
-    clp_list errors;
-} held;
-
-static void hold_error(const char *text)
-{
-    clp_list_add(&held.errors, text);
-}
-
-static void drop_held(void)
-{
-    clp_buf_free(&held.text);
-    clp_list_free(&held.errors);
-}
-
-static void pass_on_held(void)
-{
-    say("%s", clp_buf_str(&held.text));
-    for (size_t i = 0; i < held.errors.count; i++)
-        message_on_error(held.errors.items[i]);
-    drop_held();
-}
-
 typedef enum { TELL_ALL, HOLD_ALL, TELL_NOTHING } telling;
 
 static exit_status compile(unit *u, frontend_request request, telling how, LLVMModuleRef *module)
@@ -265,8 +241,7 @@ static exit_status compile(unit *u, frontend_request request, telling how, LLVMM
     if (!status) {
         seam_frontend settings = settings_of(u, &args, request.is_trial);
         if (how == HOLD_ALL) {
-            settings.diagnostics = ir_writer(&held.text);
-            settings.met_error = hold_error;
+            held_collect(&settings);
         } else if (how == TELL_NOTHING) {
             settings.is_silent = true;
             settings.met_error = NULL;
@@ -278,11 +253,11 @@ static exit_status compile(unit *u, frontend_request request, telling how, LLVMM
     return status;
 }
 
-/* Tries again with the portable profile, which the unit then keeps. */
-static bool compiles_as_portable(unit *u, frontend_request request, LLVMModuleRef *module)
+/* Tries again as if neither the GPU nor clpipe lacked anything. The unit keeps that profile. */
+static bool compiles_with_no_lack(unit *u, frontend_request request, LLVMModuleRef *module)
 {
     clp_list of_gpu = u->profile;
-    u->profile = profile_words(&u->options->code, unit_standard(u), NULL, &(clp_list){0});
+    u->profile = gpu_profile_with_no_lack(u);
     bool has_compiled = compile(u, request, TELL_NOTHING, module) == STATUS_DONE;
     clp_list_free(has_compiled ? &of_gpu : &u->profile);
     if (!has_compiled)
@@ -296,14 +271,14 @@ static bool compiles_as_portable(unit *u, frontend_request request, LLVMModuleRe
 static exit_status compile_for_gpu(unit *u, frontend_request request, LLVMModuleRef *module)
 {
     exit_status status = compile(u, request, HOLD_ALL, module);
-    bool has_errors = status && held.errors.count && !u->files.has_refused;
-    if (!has_errors || !compiles_as_portable(u, request, module)) {
-        pass_on_held();
+    bool has_errors = status && held_first_error() && !u->files.has_refused;
+    if (!has_errors || !compiles_with_no_lack(u, request, module)) {
+        held_pass_on();
         return status;
     }
     target_refuse(&u->code, u->code.forms, "with the extensions and macros of %s, Clang says: %s",
-                  u->request.arch ? u->request.arch : "the vendor's driver", held.errors.items[0]);
-    drop_held();
+                  u->request.arch ? u->request.arch : "the vendor's driver", held_first_error());
+    held_drop();
     return unit_report(u, TARGET_DONE);
 }
 

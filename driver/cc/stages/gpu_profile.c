@@ -93,3 +93,15 @@ clp_list gpu_profile_words(const unit *u, const clp_list *of_inputs)
     clp_list_free(&of_gpu);
     return words;
 }
+
+clp_list gpu_profile_with_no_lack(const unit *u)
+{
+    const char *lacking = u->request.target->lacks_builtins_of;
+    clp_list kept = {0};
+    for (size_t i = 0; i < u->profile.count; i++)
+        if (!lacking || !clp_has_word(lacking, u->profile.items[i]))
+            clp_list_add(&kept, u->profile.items[i]);
+    clp_list words = profile_words(&u->options->code, unit_standard(u), NULL, &kept);
+    clp_list_free(&kept);
+    return words;
+}

@@ -15,5 +15,8 @@ bool assumes_language(const unit *u);
 const char *gpu_profile_language(unit *u);
 /* The unit's profile, changed by -cl-ext. Its target's options must be set already. */
 clp_list gpu_profile_words(const unit *u, const clp_list *of_inputs);
+/* The unit's profile with all that the portable one has, and without the extensions whose builtins
+ * clpipe lacks. A program that compiles only with this one is sound, but not for the unit's GPU. */
+clp_list gpu_profile_with_no_lack(const unit *u);
 
 #endif

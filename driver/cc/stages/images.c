@@ -89,13 +89,25 @@ static clp_list needs_of(const unit *u, const clp_image *image, const clp_list *
     return needs;
 }
 
-/* A vendor's form says by its needs which GPUs it is for. */
-static const char *keep_meant_for(unit *u, clp_form form)
+static bool has_portable_form(clp_form_set forms)
 {
+    FOR_FORMS (form, forms & ~CLP_FORM_BIT(CLP_SOURCE))
+        if (!CLP_FORMS[form]->arches)
+            return true;
+    return false;
+}
+
+/* A variant is meant for GPUs if it names them itself, or has no form for any other device. */
+static const char *keep_meant_for(unit *u)
+{
+    const code_options *o = &u->options->code;
+    const clp_list *own_arches = &u->request.variant->own_arches;
     clp_list names = {0};
-    clp_list_extend(&names, &u->options->code.target.meant_for);
-    if (!CLP_FORMS[form]->arches)
-        clp_list_extend(&names, &u->request.variant->own_arches);
+    clp_list_extend(&names, &o->target.meant_for);
+    if (own_arches->count)
+        clp_list_extend(&names, own_arches);
+    else if (!o->target.profile_words && !has_portable_form(u->plan->forms))
+        clp_arches_of(u->plan->forms, &o->target.arches, &names);
     return keep_list(u, &names, join_as_lines);
 }
 
@@ -150,11 +162,11 @@ static void record_how_it_was_made(unit *u, clp_image *image)
     /* Source also serves loads that fit no variant, which must get none of a variant's options. */
     const clp_list *common = image->form == CLP_SOURCE ? &u->of_command : &u->common;
     image->common = keep_options(u, image->form, common);
-    image->meant_for = keep_meant_for(u, image->form);
+    image->meant_for = keep_meant_for(u);
     if (earlier->count)
-        image->program = earlier->images[0].program;
+        image->fingerprint = earlier->images[0].fingerprint;
     else if (output_is_bundle(u->plan))
-        image->program = keep_fingerprint(u);
+        image->fingerprint = keep_fingerprint(u);
     macros_record(u, image);
     if (image->form != CLP_SOURCE)
         image->flags = keep_flags(u);

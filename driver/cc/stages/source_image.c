@@ -156,8 +156,9 @@ static bool add_source_image(unit *u, clp_buf *reason)
         files_depend_on(&u->files, headers.items[i]);
     if (ok)
         ok = check_headers(u, &r, &headers, reason);
-    /* Where a macro names a header, another -D could name one that the image does not have. */
-    if (how.used_macro)
+    /* Where a macro names a header, another -D could name one that the image does not have. And a
+     * variant's own headers are not for the loads that fit no variant. */
+    if (how.used_macro || u->request.variant->has_own_headers)
         clp_list_add(&needs, "same-options");
     if (ok)
         add_image(u, CLP_SOURCE, clp_buf_span(&text), &needs);

@@ -319,7 +319,7 @@ static target_status write_forms(target_code *code)
 
 const target AMDGPU_TARGET = {
     .name = "amdgpu",
-    .vendor = "AMD",
+    .vendor_without_il = "AMD",
     .forms = HSACO,
     .needs_opaque_pointers = true,
     .compiles_each_arch = true,

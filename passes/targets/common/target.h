@@ -80,8 +80,8 @@ typedef target_status target_step(target_code *code);
 
 typedef struct {
     const char *name; /* in the names of temporary files */
-    const char
-        *vendor; /* whose devices take neither SPIR nor SPIR-V in place of its forms, or NULL */
+    /* For messages: the vendor, if its driver takes neither SPIR nor SPIR-V. Otherwise NULL. */
+    const char *vendor_without_il;
     clp_form_set forms;
     bool needs_opaque_pointers;
     /* Each architecture is compiled apart, from the source on, so a module has only one. */
@@ -90,6 +90,8 @@ typedef struct {
     unsigned disjoint_spaces;
     /* The functions that the back end or the driver supplies, with spaces between. */
     const char *own_functions;
+    /* Optional. Its GPUs' extensions whose builtins clpipe lacks, with spaces between. */
+    const char *lacks_builtins_of;
     /* Optional. The passes that the steps run, so that --passes can also run each alone. */
     const named_pass *passes;
 

@@ -227,11 +227,22 @@ static target_status write_form(target_code *code)
     return status;
 }
 
+static const char LACKING_BUILTINS[] =
+    "cl_intel_split_work_group_barrier cl_khr_subgroup_named_barrier cl_intel_media_block_io "
+    "cl_intel_motion_estimation cl_intel_advanced_motion_estimation "
+    "cl_intel_device_side_avc_motion_estimation cl_intel_subgroup_local_block_io "
+    "cl_intel_bfloat16_conversions cl_intel_dot_accumulate "
+    "cl_intel_subgroup_matrix_multiply_accumulate "
+    "cl_intel_subgroup_matrix_multiply_accumulate_tf32 "
+    "cl_intel_subgroup_split_matrix_multiply_accumulate cl_intel_subgroup_extended_block_read "
+    "cl_intel_subgroup_2d_block_io cl_intel_subgroup_buffer_prefetch";
+
 const target INTEL_TARGET = {
     .name = "intel",
     .forms = INTEL,
     .compiles_each_arch = true,
     .own_functions = "",
+    .lacks_builtins_of = LACKING_BUILTINS,
     .survey = survey,
     .check = check,
     .add_profile = add_profile,

@@ -304,7 +304,7 @@ static target_status write_forms(target_code *code)
 
 const target NVPTX_TARGET = {
     .name = "nvptx",
-    .vendor = "NVIDIA",
+    .vendor_without_il = "NVIDIA",
     .forms = NVPTX_FORMS,
     .needs_opaque_pointers = true,
     .own_functions = NVPTX_PRINTF,
