@@ -6,6 +6,7 @@
  * unknown. */
 #include "device/device.h"
 #include "os/os.h"
+#include "source/build_options.h"
 #include "source/macro_names.h"
 #include "source/predefines.h"
 
@@ -100,14 +101,6 @@ static answer answer_for(const clp_device *device, const char *name, const char 
     return of_mark(device, name);
 }
 
-/* The version of OpenCL C in a value of -cl-std. C++ counts as the OpenCL C that it is built on. */
-static unsigned version_in(const char *standard)
-{
-    if (clp_starts_with(standard, "CLC++"))
-        return clp_starts_with(standard, "CLC++2021") ? 300 : 200;
-    return clp_number_after(standard, "CL") * 100 + clp_number_after(standard, ".") * 10;
-}
-
 /* The language in which the driver would build the source. `is_named` says whether the load has
  * named it. */
 typedef struct {
@@ -120,9 +113,9 @@ static language language_of(const clp_image *image, const clp_list *load_options
     static const char option[] = "-cl-std=";
     const char *of_load = clp_list_value(load_options, option);
     if (of_load)
-        return (language){version_in(of_load), true};
+        return (language){clp_language_version(of_load), true};
     const char *of_image = strstr(image->options, option);
-    return (language){of_image ? version_in(of_image + strlen(option)) : 120, false};
+    return (language){of_image ? clp_language_version(of_image + strlen(option)) : 120, false};
 }
 
 /* For a GPU whose vendor has a record. */

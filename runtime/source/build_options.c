@@ -170,15 +170,20 @@ bool clp_option_suits_any_image(const char *option)
     return role == CLP_PERMITS || role == CLP_DEMANDS || role == CLP_TUNES_DRIVER;
 }
 
+unsigned clp_language_version(const char *standard)
+{
+    if (clp_starts_with(standard, "CLC++"))
+        return clp_starts_with(standard, "CLC++2021") ? 300 : 200;
+    return clp_number_after(standard, "CL") * 100 + clp_number_after(standard, ".") * 10;
+}
+
 bool clp_options_imply(const clp_list *options, const clp_build_option *row)
 {
     if (!row->implied_below)
         return false;
-    const char *digits = clp_list_value(options, "-cl-std=CL");
-    if (!digits || *digits < '1' || *digits > '9')
-        return false; /* no language is named, or C++ is */
-    unsigned version = clp_number_after(digits, "") * 100 + clp_number_after(digits, ".") * 10;
-    return version < row->implied_below;
+    const char *standard = clp_list_value(options, "-cl-std=");
+    unsigned version = standard ? clp_language_version(standard) : 0;
+    return version && version < row->implied_below;
 }
 
 bool clp_options_include(const clp_list *options, const clp_build_option *row)

@@ -31,6 +31,9 @@ bool clp_options_may_define(const char *text, const char *option);
 bool clp_option_shapes_code(const char *option);
 /* Whether an image honours the option, whatever it was compiled with. */
 bool clp_option_suits_any_image(const char *option);
+/* The version of OpenCL C in a value of -cl-std: 120 for "CL1.2". C++ for OpenCL 1.0 counts as 2.0,
+ * on which it is built, and 2021 as 3.0. */
+unsigned clp_language_version(const char *standard);
 /* Whether the option of `row` always holds in the language that the options name. */
 bool clp_options_imply(const clp_list *options, const clp_build_option *row);
 /* Whether the list has the option of `row`, or one that includes it, as -cl-fast-relaxed-math

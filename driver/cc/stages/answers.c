@@ -131,7 +131,7 @@ static clp_index names_in(const unit *u, const char *path, clp_span source)
 static void take_saved_answers(unit *u, const clp_list *answers, const clp_index *wanted,
                                clp_buf *prelude)
 {
-    unsigned version = profile_version(unit_standard(u));
+    unsigned version = clp_language_version(unit_standard(u));
     clp_buf label = {0};
     clp_buf_printf(&label, "CL%u.%u:", version / 100, version / 10 % 10);
     for (size_t i = 0; i < answers->count; i++) {

@@ -2,6 +2,7 @@
 
 #include "cc/stages/profile.h"
 #include "format/macros.h"
+#include "source/build_options.h"
 #include "source/headers.h"
 #include "source/macro_names.h"
 #include "source/predefines.h"
@@ -82,7 +83,7 @@ clp_list gpu_profile_words(const unit *u, const clp_list *of_inputs)
     const clp_predefines *vendor = gpu_profile_vendor(u);
     if (!vendor)
         return profile_words(o, unit_standard(u), NULL, of_inputs);
-    unsigned version = profile_version(unit_standard(u));
+    unsigned version = clp_language_version(unit_standard(u));
     clp_list of_gpu = {0};
     add_predefined(vendor->always, version, &of_gpu);
     add_predefined(clp_predefines_in(vendor, version), version, &of_gpu);

@@ -1,5 +1,6 @@
 #include "cc/stages/profile.h"
 
+#include "source/build_options.h"
 #include "source/directives.h"
 #include "source/macro_names.h"
 #include "source/predefines.h"
@@ -47,15 +48,6 @@ bool profile_is_cpp(const char *standard)
     return strchr(standard, '+') != NULL;
 }
 
-unsigned profile_version(const char *standard)
-{
-    if (profile_is_cpp(standard))
-        return strstr(standard, "2021") ? 300 : 200;
-    const char *number = standard + strlen("CL");
-    unsigned major = (unsigned)(number[0] - '0'), minor = (unsigned)(number[2] - '0');
-    return major * 100 + minor * 10;
-}
-
 const char *profile_language(const code_options *o)
 {
     static const char *const WORDS[] = {"language=CL2.0", "language=CL3.0", "language=CL3.1"};
@@ -83,7 +75,7 @@ static const char *implied_by(const char *standard, bool is_portable)
     /* C++ cannot do without `this`, which is a generic pointer. */
     if (profile_is_cpp(standard))
         return "__opencl_c_generic_address_space __opencl_c_program_scope_global_variables";
-    if (is_portable && profile_version(standard) == 200)
+    if (is_portable && clp_language_version(standard) == 200)
         return "cl_khr_depth_images";
     return "";
 }
@@ -132,7 +124,7 @@ clp_list profile_words(const code_options *o, const char *standard, const clp_li
     }
     clp_list_extend(&given, &o->target.extensions);
     for (size_t i = 0; i < given.count; i++) {
-        const char *word = word_for_version(given.items[i], profile_version(standard));
+        const char *word = word_for_version(given.items[i], clp_language_version(standard));
         apply_signed_word(&words, word);
         if (*word == '-')
             remove_bare_macros(&words, word + 1);
@@ -288,7 +280,7 @@ static void include_vendor_headers(const clp_list *words, clp_buf *prelude)
 exit_status profile_apply(const clp_list *words, const char *standard, source_files *files,
                           clp_list *args, clp_buf *prelude)
 {
-    unsigned version = profile_version(standard);
+    unsigned version = clp_language_version(standard);
     clp_buf_puts(prelude, "#pragma clang system_header\n#undef __IMAGE_SUPPORT__\n");
     exit_status status = undefine_extras(files, words, version, prelude);
     define_versions(words, version, prelude);

@@ -21,8 +21,6 @@
 #include "options/options.h"
 
 bool profile_is_cpp(const char *standard);
-/* "CL1.2" as 120. C++ for OpenCL 1.0 is built on OpenCL C 2.0, and 2021 on 3.0. */
-unsigned profile_version(const char *standard);
 /* The standard of OpenCL C for which the options name none. */
 const char *profile_language(const code_options *o);
 /* The profile of the device that the options name, changed by -cl-ext. Where they name none, it is
