@@ -2,6 +2,7 @@
 
 #include "cc/stages/profile.h"
 #include "format/macros.h"
+#include "source/build_options.h"
 #include "source/headers.h"
 #include "source/macro_names.h"
 #include "source/predefines.h"
@@ -82,7 +83,7 @@ clp_list gpu_profile_words(const unit *u, const clp_list *of_inputs)
     const clp_predefines *vendor = gpu_profile_vendor(u);
     if (!vendor)
         return profile_words(o, unit_standard(u), NULL, of_inputs);
-    unsigned version = profile_version(unit_standard(u));
+    unsigned version = clp_language_version(unit_standard(u));
     clp_list of_gpu = {0};
     add_predefined(vendor->always, version, &of_gpu);
     add_predefined(clp_predefines_in(vendor, version), version, &of_gpu);
@@ -91,5 +92,17 @@ clp_list gpu_profile_words(const unit *u, const clp_list *of_inputs)
         clp_list_addf(&of_gpu, "opencl=%u", version); /* the last such word counts */
     clp_list words = profile_words(o, unit_standard(u), &of_gpu, of_inputs);
     clp_list_free(&of_gpu);
+    return words;
+}
+
+clp_list gpu_profile_with_no_lack(const unit *u)
+{
+    const char *lacking = u->request.target->lacks_builtins_of;
+    clp_list kept = {0};
+    for (size_t i = 0; i < u->profile.count; i++)
+        if (!lacking || !clp_has_word(lacking, u->profile.items[i]))
+            clp_list_add(&kept, u->profile.items[i]);
+    clp_list words = profile_words(&u->options->code, unit_standard(u), NULL, &kept);
+    clp_list_free(&kept);
     return words;
 }
