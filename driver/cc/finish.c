@@ -125,7 +125,7 @@ static void warn_of_fixed_macros(const job *j, const harvest *h)
         return;
     clp_list assumed = {0};
     for (size_t i = 0; i < bundle->count; i++)
-        macros_add_assumed(&h->owners[i]->options.code, &bundle->images[i], &assumed);
+        macros_add_assumed(h->owners[i], &bundle->images[i], &assumed);
     macros_warn_of_fixed(j->inputs[0], &assumed);
     clp_list_free(&assumed);
 }

@@ -232,6 +232,22 @@ static bool was_assumed(const code_options *o, clp_form form, const clp_tested *
     return !o->target.profile_words || !is_in_profiles(tested->name);
 }
 
+/* Whether the macro guards a vendor's own builtins, and the variant has that vendor's own code for
+ * the other side of the #if. No portable form could take that side. */
+static bool guards_vendors_code(clp_form_set forms, const clp_tested *tested)
+{
+    const char *name = tested->name;
+    bool is_standard = clp_starts_with(name, "cl_khr_") || clp_starts_with(name, "__opencl_c_");
+    if (tested->is_defined || is_standard)
+        return false;
+    FOR_FORMS (form, forms) {
+        const clp_predefines *vendor = clp_predefines_of(CLP_FORM_BIT(form));
+        if (vendor && clp_has_word(vendor->always, name))
+            return true;
+    }
+    return false;
+}
+
 static const char *state_of(const clp_tested *tested)
 {
     if (tested->value && *tested->value)
@@ -239,8 +255,9 @@ static const char *state_of(const clp_tested *tested)
     return tested->is_defined ? "defined" : "undefined";
 }
 
-void macros_add_assumed(const code_options *o, const clp_image *image, clp_list *assumed)
+void macros_add_assumed(const variant *v, const clp_image *image, clp_list *assumed)
 {
+    const code_options *o = &v->options.code;
     if (*image->asked) /* a real driver gave all its answers */
         return;
     if (clp_list_has(&o->source.build, "-w"))
@@ -250,7 +267,7 @@ void macros_add_assumed(const code_options *o, const clp_image *image, clp_list 
     clp_list_split(&lines, image->tested, "\n");
     for (size_t i = 0; i < lines.count; i++) {
         clp_tested tested = clp_tested_read(lines.items[i]);
-        if (!was_assumed(o, image->form, &tested))
+        if (!was_assumed(o, image->form, &tested) || guards_vendors_code(v->plan.forms, &tested))
             continue;
         clp_buf_truncate(&text, 0);
         clp_buf_printf(&text, "%s as %s", tested.name, state_of(&tested));

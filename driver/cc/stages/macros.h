@@ -25,7 +25,7 @@ void macros_record(unit *u, clp_image *image);
 /* These two run in the parent, for a finished bundle that has no source to fall back on. */
 
 /* Adds "NAME as STATE" for each macro whose answer the image only assumed. */
-void macros_add_assumed(const code_options *o, const clp_image *image, clp_list *assumed);
+void macros_add_assumed(const variant *v, const clp_image *image, clp_list *assumed);
 /* Warns that those answers, if there are any, are now fixed for every device. */
 void macros_warn_of_fixed(const char *input, const clp_list *assumed);
 
