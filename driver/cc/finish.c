@@ -48,14 +48,16 @@ static void add_result(harvest *h, const unit_task *task)
         h->owners[i] = task->request.variant;
 }
 
-/* After an error of a unit: says which variant and which devices it was about. */
+/* After an error of a unit: says which variant and which of its forms that was about. */
 static void blame(const unit_request *unit)
 {
     const variant *v = unit->variant;
-    const char *devices = unit->arch ? unit->arch : unit->target->vendor;
-    if (v->options.variants.are_given)
-        inform("that is in the variant '%s', compiled for %s", clp_buf_str(&v->name),
-               devices ? devices : "the portable forms");
+    clp_form form = clp_form_after(unit->forms, 0);
+    if (!v->options.variants.are_given || form == CLP_NO_FORM)
+        return;
+    const char *advice = unit->is_spare ? "; an --emit of its own would leave that form out" : "";
+    inform("that is in the variant '%s', compiled for %s%s", clp_buf_str(&v->name),
+           unit->arch ? unit->arch : CLP_FORMS[form]->title, advice);
 }
 
 /* A variant for which every target refused its forms is a failure. */
@@ -97,11 +99,11 @@ static exit_status collect(job *j, const unit_task *tasks, size_t count, harvest
 static exit_status check_rivals(const job *j, const harvest *h)
 {
     const clp_bundle *bundle = &h->all.bundle;
-    rival_table table = {0};
+    clp_firsts met = {0};
     clp_buf load = {0};
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < bundle->count; i++) {
-        size_t first = rivals_meet(&table, bundle, i);
+        size_t first = rivals_meet(&met, bundle, i);
         if (h->owners[first] == h->owners[i] ||
             clp_span_equal(bundle->images[first].data, bundle->images[i].data))
             continue;
@@ -112,45 +114,9 @@ static exit_status check_rivals(const job *j, const harvest *h)
                       j->inputs[0], clp_buf_str(&h->owners[first]->name),
                       clp_buf_str(&h->owners[i]->name), load.data);
     }
-    rivals_free(&table);
+    clp_firsts_free(&met);
     clp_buf_free(&load);
     return status;
-}
-
-static bool have_sources_one_text(const clp_bundle *bundle)
-{
-    const clp_image *first = NULL;
-    for (size_t i = 0; i < bundle->count; i++) {
-        const clp_image *image = &bundle->images[i];
-        if (image->form != CLP_SOURCE)
-            continue;
-        if (!first)
-            first = image;
-        if (!clp_span_equal(first->data, image->data))
-            return false;
-    }
-    return true;
-}
-
-/* Source also serves loads that fit no variant, and those must get nothing of a variant's. But the
- * headers of a variant's -include, or of its -I, are in its source's text, where no load can take
- * them out. So that source serves only its own variant. */
-static void reserve_sources(harvest *h)
-{
-    static const char NEED[] = "same-options";
-    clp_bundle *bundle = &h->all.bundle;
-    bool do_folders_matter = !have_sources_one_text(bundle);
-    for (size_t i = 0; i < bundle->count; i++) {
-        clp_image *image = &bundle->images[i];
-        const variant *v = h->owners[i];
-        bool has_own_text = v->has_own_includes || (v->has_own_folders && do_folders_matter);
-        if (image->form != CLP_SOURCE || !has_own_text || clp_has_word(image->needs, NEED))
-            continue;
-        clp_buf needs = {0};
-        clp_buf_printf(&needs, "%s%s%s", image->needs, *image->needs ? " " : "", NEED);
-        image->needs = clp_bundle_keep(bundle, clp_buf_span(&needs)).data;
-        clp_buf_free(&needs);
-    }
 }
 
 static void warn_of_fixed_macros(const job *j, const harvest *h)
@@ -160,7 +126,7 @@ static void warn_of_fixed_macros(const job *j, const harvest *h)
         return;
     clp_list assumed = {0};
     for (size_t i = 0; i < bundle->count; i++)
-        macros_add_assumed(&h->owners[i]->options.code, &bundle->images[i], &assumed);
+        macros_add_assumed(h->owners[i], &bundle->images[i], &assumed);
     macros_warn_of_fixed(j->inputs[0], &assumed);
     clp_list_free(&assumed);
 }
@@ -220,7 +186,6 @@ exit_status finish_job(job *j, const unit_task *tasks, size_t count)
     if (!status && j->variants->count > 1)
         status = check_rivals(j, &h);
     if (!status && j->plan->writes_output) {
-        reserve_sources(&h);
         warn_of_fixed_macros(j, &h);
         status = hold_outputs(j, &h.all);
     }

@@ -99,24 +99,15 @@ static bool varies(const family *f, clp_span name, size_t first, size_t end)
     return false;
 }
 
-/* An empty value adds no option, so a -D of the macro would stay in force. */
-static exit_status check_empty_value(const family *f, const varied_macro *macro, const char *text)
+/* An empty value adds no option, so one that sets the macro would stay in force. A variant that
+ * sets the macro is not multiplied by the command's --vary. */
+static bool is_contradicted(const family *f, const varied_macro *macro, bool is_of_command)
 {
     if (!clp_list_has(&macro->options, ""))
-        return STATUS_DONE;
-    clp_list all = {0}, in_force = {0};
-    clp_options_merge(&f->of_command->code.source.build, &f->of_own.code.source.build, &all);
-    clp_options_final(&all, &in_force);
-    const char *option = clp_options_find_macro(&in_force, macro->name);
-    exit_status status = STATUS_DONE;
-    if (option && clp_starts_with(option, "-D"))
-        status = fail(STATUS_BAD_USAGE,
-                      "--vary=%s: an empty value leaves the macro undefined, but %s defines it; "
-                      "give its value to --vary instead",
-                      text, option);
-    clp_list_free(&all);
-    clp_list_free(&in_force);
-    return status;
+        return false;
+    if (!is_of_command && clp_options_set_macro(&f->of_own.code.source.build, macro->name))
+        return true;
+    return clp_options_set_macro(&f->of_command->code.source.build, macro->name);
 }
 
 /* Adds the macros of these --vary options, but for those that the variant sets or varies itself. */
@@ -130,12 +121,15 @@ static exit_status add_varied(family *f, const clp_list *texts)
             status = fail(STATUS_BAD_USAGE, "--vary=%s: another --vary has that macro too",
                           texts->items[i]);
         bool is_of_command = texts == &f->of_command->variants.vary;
+        if (!status && is_contradicted(f, macro, is_of_command))
+            status =
+                fail(STATUS_BAD_USAGE,
+                     "--vary=%s: an empty value cannot undefine a macro that the command sets, "
+                     "or its own variant",
+                     texts->items[i]);
         bool is_settled = varies(f, macro->name, 0, first) ||
                           clp_options_set_macro(&f->of_own.code.source.build, macro->name);
-        bool is_idle = is_of_command && is_settled;
-        if (!status && !is_idle)
-            status = check_empty_value(f, macro, texts->items[i]);
-        if (status || is_idle)
+        if (status || (is_of_command && is_settled))
             clp_list_free(&macro->options);
         else
             f->varied_count++;
@@ -283,8 +277,7 @@ static exit_status add_member(const family *f, size_t number, variant_list *list
     clp_list_extend(&words, &macros);
     name_variant(f, &profile, &macros, v);
     part_build_options(f, &macros, v);
-    v->has_own_includes = gives(&f->own, "-include");
-    v->has_own_folders = gives(&f->own, "-I");
+    v->has_own_headers = gives(&f->own, "-I -include");
     clp_list_extend(&v->own_arches, &f->of_own.code.target.arches);
     if (!status)
         status = parse_variant(f, &words, v);

@@ -98,16 +98,14 @@ void unit_warn_of_lack(const unit *u, const char *lacking, const char *reason)
 /* Gives one message for all the forms that were refused for `reason`. */
 static exit_status report_refusal(unit *u, const char *reason)
 {
-    const char *vendor = u->request.target->vendor;
+    const char *vendor = u->request.target->vendor_without_il;
     bool has_source = u->plan->forms & CLP_FORM_BIT(CLP_SOURCE);
     bool has_opencl_c = u->plan->forms & CLP_FORM_BIT(CLP_OPENCL_C);
     clp_buf titles = {0};
     take_refused(u, reason, &titles);
     bool has_other_form = (u->plan->forms & ~u->refused) || has_other_gpus(u);
-    /* A variant for some GPUs need not be portable at all, as with their inline assembly. */
-    bool is_only_for_gpus = u->request.is_spare && !u->code.forms;
     exit_status status = STATUS_DONE;
-    if ((u->options->code.job.strict && !is_only_for_gpus) || !has_other_form) {
+    if (u->options->code.job.strict || !has_other_form) {
         const char *advice = "";
         if (vendor && !has_source && !has_opencl_c)
             advice = ". A bundle with --emit=source serves it from the source";
