@@ -67,7 +67,8 @@ static size_t index_of(const answer *a, const clp_image *image)
 static void format_options(const answer *a, clp_buf *out)
 {
     clp_list options = {0};
-    clp_fit_options(&a->load, a->chosen, &options);
+    clp_image image = clp_image_as_built(a->chosen, a->terms.variant);
+    clp_fit_options(&a->load, &image, &options);
     clp_options_format(&options, out);
     clp_list_free(&options);
 }

@@ -239,8 +239,7 @@ static bool is_exact(const clp_load *load, const clp_image *image, const compari
     return true;
 }
 
-/* Source can be built with other options, unless a macro named one of its headers. */
-static bool can_be_overridden(const clp_image *image)
+bool clp_fit_takes_other_options(const clp_image *image)
 {
     return image->form == CLP_SOURCE && !clp_has_word(image->needs, "same-options");
 }
@@ -289,7 +288,7 @@ clp_fit clp_fit_of(const clp_load *load, const clp_image *image, clp_buf *reason
     clp_fit fit = {0};
     if (compare(load, image, &held, reason)) {
         fit.is_exact = is_exact(load, image, &held, reason);
-        fit.is_usable = fit.is_exact || can_be_overridden(image);
+        fit.is_usable = fit.is_exact || clp_fit_takes_other_options(image);
         fit.given = count_given(load, &held.built);
         fit.extra = held.built.count - fit.given;
         measure_distance(&held, &fit);
@@ -300,7 +299,7 @@ clp_fit clp_fit_of(const clp_load *load, const clp_image *image, clp_buf *reason
 
 bool clp_fit_is_possible(const clp_load *load, const clp_image *image, size_t *suspect)
 {
-    if (can_be_overridden(image))
+    if (clp_fit_takes_other_options(image))
         return true;
     for (size_t i = 0; i < load->compared.count; i++) {
         size_t at = (*suspect + i) % load->compared.count;

@@ -23,6 +23,8 @@ typedef struct {
 /* Whether the load gives any macro, and so wants none of those that a variant adds unless it gives
  * them too. */
 bool clp_fit_names_macros(const clp_load *load);
+/* Source can be built with other options than its own, unless those chose its headers. */
+bool clp_fit_takes_other_options(const clp_image *image);
 /* Gives the reason unless the image is exact. */
 clp_fit clp_fit_of(const clp_load *load, const clp_image *image, clp_buf *reason);
 /* False only for an image that is not usable. It parses nothing, and so saves most of the time that

@@ -22,7 +22,8 @@ static cl_program try_images(clp_choice *choice, clp_span *data)
         if (!fetch_chosen(choice, data))
             return NULL;
         load->image = (size_t)(choice->images[0] - load->bundle.images);
-        program = clp_load_image(load, choice->images[0], data);
+        clp_image image = clp_image_as_built(choice->images[0], choice->variant.image);
+        program = clp_load_image(load, &image, data);
     }
     return program;
 }

@@ -41,6 +41,21 @@ static bool macros_fit(const clp_terms *terms, const clp_image *image, clp_buf *
     return fits;
 }
 
+static bool is_of_other_variant(const clp_image *image, const clp_image *variant)
+{
+    return variant && !clp_variants_have_same_macros(image, variant);
+}
+
+clp_image clp_image_as_built(const clp_image *image, const clp_image *variant)
+{
+    clp_image built = *image;
+    if (is_of_other_variant(image, variant)) {
+        built.options = variant->options;
+        built.common = variant->common;
+    }
+    return built;
+}
+
 static clp_obstacle find_obstacle(const clp_terms *terms, const clp_image *image, clp_fit *fit,
                                   clp_buf *reason)
 {
@@ -53,12 +68,15 @@ static clp_obstacle find_obstacle(const clp_terms *terms, const clp_image *image
         return CLP_WRONG_OPTIONS;
     if (!devices_accept(terms, image, reason))
         return CLP_WRONG_DEVICE;
-    if (terms->variant && !clp_variants_have_same_macros(image, terms->variant)) {
+    bool is_foreign = is_of_other_variant(image, terms->variant);
+    if (is_foreign && !clp_fit_takes_other_options(image)) {
         clp_buf_printf(reason, "a load with no macros gets the variant '%s'",
                        terms->variant->options);
         return CLP_OTHER_VARIANT;
     }
     *fit = clp_fit_of(load, image, reason);
+    if (is_foreign)
+        fit->is_exact = false;
     if (!fit->is_usable)
         return CLP_WRONG_OPTIONS;
     clp_buf_truncate(reason, 0);

@@ -33,6 +33,9 @@ typedef struct {
 
 /* Gives the reason for an obstacle in the empty `reason`. */
 clp_verdict clp_verdict_on(const clp_terms *terms, const clp_image *image, clp_buf *reason);
+/* A variant with no source of its own may use another's, with its own options. Gives a usable image
+ * with the options that it is to be built with. `variant` is that of its terms. */
+clp_image clp_image_as_built(const clp_image *image, const clp_image *variant);
 /* For two images of one form whose options are usable. If `winner` is the better one, gives why, as
  * words that follow its name. Gives NULL otherwise. */
 const char *clp_verdict_beats(const clp_verdict *winner, const clp_verdict *loser);
