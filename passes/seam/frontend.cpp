@@ -3,6 +3,7 @@
 #include "seam/frontend.h"
 
 #include "seam/caller_files.hpp"
+#include "seam/handles.h"
 #include "seam/macros.hpp"
 #include "seam/overloads.hpp"
 #include "seam/reach.hpp"
@@ -12,6 +13,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/GlobalDecl.h>
+#include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/ChainedDiagnosticConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -115,6 +117,8 @@ public:
         if (frontend.parsed)
             frontend.parsed(frontend.user, macros);
         findReach();
+        if (refuseComparisonOfHandles(ast))
+            return;
         trackLinesIfNeeded(ast);
         CodeGenOptions &options = compiler.getCodeGenOpts();
         generator = std::unique_ptr<CodeGenerator>(CreateLLVMCodeGen(
@@ -136,6 +140,21 @@ public:
     }
 
 private:
+    /* LLVM cannot compare values of a target type, and Clang crashes when it tries. */
+    bool refuseComparisonOfHandles(const ASTContext &ast)
+    {
+        const Stmt *comparison = reach.comparisonOfHandles();
+        if (!comparison || !seam_has_target_types() || !ast.getTargetInfo().getTriple().isSPIR())
+            return false;
+        DiagnosticsEngine &engine = compiler.getDiagnostics();
+        const unsigned message = engine.getCustomDiagID(
+            DiagnosticsEngine::Error,
+            "this LLVM cannot compare queues or events; test an event with is_valid_event, and a "
+            "queue by what enqueue_kernel returns");
+        engine.Report(comparison->getBeginLoc(), message);
+        return true;
+    }
+
     /* A warning about an unroll pragma needs its loop's line. In C++, Reach cannot find every loop,
      * so any of them may have a pragma. */
     void trackLinesIfNeeded(const ASTContext &ast)

@@ -30,6 +30,11 @@ LLVMTypeRef seam_handle_type(LLVMContextRef context, const seam_handle *handle)
 #endif
 }
 
+bool seam_has_target_types(void)
+{
+    return LLVM_VERSION_MAJOR >= 17;
+}
+
 bool seam_is_target_type([[maybe_unused]] LLVMTypeRef type)
 {
 #if LLVM_VERSION_MAJOR >= 17

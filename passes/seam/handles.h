@@ -20,6 +20,8 @@ typedef struct {
 } seam_handle;
 
 LLVMTypeRef seam_handle_type(LLVMContextRef context, const seam_handle *handle);
+/* Whether Clang gives handles target types, when it compiles for SPIR. */
+bool seam_has_target_types(void);
 bool seam_is_target_type(LLVMTypeRef type);
 
 /* Changes the type of a parameter or an instruction. */

@@ -40,6 +40,15 @@ void Reach::add(const Decl *decl)
     pending.push_back(function ? function->getBody() : variable->getAnyInitializer());
 }
 
+static bool comparesHandles(const Stmt *statement)
+{
+    const auto *operation = dyn_cast<BinaryOperator>(statement);
+    if (!operation || !operation->isComparisonOp())
+        return false;
+    const QualType type = operation->getLHS()->getType();
+    return type->isQueueT() || type->isClkEventT();
+}
+
 /* Adds what a statement refers to. The body of a block, the source of an opaque value and a
  * variable's clean-up function are not among a statement's children, so each has a case. */
 void Reach::visit(const Stmt *statement)
@@ -52,6 +61,8 @@ void Reach::visit(const Stmt *statement)
         pending.push_back(opaque->getSourceExpr());
     else if (isa<AttributedStmt>(statement))
         unrollHint = true;
+    else if (comparesHandles(statement))
+        comparison = statement;
     else if (const auto *declarations = dyn_cast<DeclStmt>(statement))
         for (const Decl *local : declarations->decls())
             if (const auto *cleanup = local->getAttr<CleanupAttr>())

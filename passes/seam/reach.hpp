@@ -27,6 +27,8 @@ public:
     bool has(const clang::Decl *decl) const;
     /* Whether a statement that was reached has an attribute, which an unroll pragma is. */
     bool sawUnrollHint() const { return unrollHint; }
+    /* A comparison of two queues or two events that was reached, or null. */
+    const clang::Stmt *comparisonOfHandles() const { return comparison; }
     /* False when the program has an alias or an assembler label. Those name code by a string, which
      * this walk cannot follow. */
     bool isComplete() const { return complete; }
@@ -37,6 +39,7 @@ private:
 
     llvm::DenseSet<const clang::Decl *> reached;
     std::vector<const clang::Stmt *> pending; /* statements yet to visit; some may be null */
+    const clang::Stmt *comparison = nullptr;
     bool unrollHint = false;
     bool complete = true;
 };

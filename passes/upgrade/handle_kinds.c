@@ -245,3 +245,24 @@ void handle_describe_arguments(LLVMValueRef kernel)
                       ACCESSES[first_access(kind.accesses)].qualifier, "none");
     }
 }
+
+bool handle_null_is_all_ones(LLVMTypeRef type)
+{
+    if (!seam_is_target_type(type))
+        return false;
+    const handle_row *row = handle_kind_of_type(type).row;
+    return row && clp_has_word("clk_event reserve_id", row->name);
+}
+
+bool handle_uses_null(LLVMValueRef at, const char *name)
+{
+    for (unsigned i = 0; i < ir_operand_count(at); i++) {
+        LLVMValueRef operand = LLVMGetOperand(at, i);
+        if (!LLVMIsAConstant(operand) || LLVMIsAGlobalValue(operand) || LLVMIsUndef(operand))
+            continue;
+        const handle_row *row = handle_kind_of_type(LLVMTypeOf(operand)).row;
+        if (row && clp_equal(row->name, name))
+            return true;
+    }
+    return false;
+}

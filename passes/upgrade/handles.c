@@ -109,6 +109,14 @@ static LLVMValueRef known_number(LLVMValueRef number)
     return start && LLVMTypeOf(start) == LLVMTypeOf(number) ? start : number;
 }
 
+static bool is_cast_of_all_ones(LLVMValueRef value)
+{
+    if (!ir_is_expression(value, LLVMIntToPtr))
+        return false;
+    LLVMValueRef number = LLVMGetOperand(value, 0);
+    return number == LLVMConstAllOnes(LLVMTypeOf(number));
+}
+
 /* Builds `value` as a handle of `type`, before the instruction. NULL if it cannot be one. */
 static LLVMValueRef as_handle(LLVMValueRef value, LLVMTypeRef type, LLVMValueRef before)
 {
@@ -123,6 +131,8 @@ static LLVMValueRef as_handle(LLVMValueRef value, LLVMTypeRef type, LLVMValueRef
         seam_refit_call(call, ir_callee(call));
         return call;
     }
+    if (handle_null_is_all_ones(type) && is_cast_of_all_ones(value))
+        return LLVMConstNull(type);
     if (!LLVMIsAConstantPointerNull(value))
         return NULL;
     /* An image's type has no null in every LLVM, and no program can use a null image. */

@@ -9,7 +9,9 @@
 #include "os/os.h"
 #include "os/paths.h"
 #include "seam/frontend.h"
+#include "seam/handles.h"
 #include "source/option_table.h"
+#include "targets/targets.h"
 
 /* The paths by which Clang knows two files that are not on the disk. */
 static const char PRELUDE[] = "/<clpipe profile>";
@@ -111,12 +113,28 @@ static void add_code_args(const unit *u, clp_list *args)
             clp_list_add(args, spell_for_clang(u->build.items[i]));
 }
 
+/* Clang's header makes two null handles by a cast of all ones, on which Clang crashes where a
+ * handle is no pointer. The type's own null stands for them there: see handle_null_is_all_ones. */
+static void redefine_null_handles(clp_buf *prelude)
+{
+    static const char *const rows[][2] = {{"CLK_NULL_EVENT", "clk_event_t"},
+                                          {"CLK_NULL_RESERVE_ID", "reserve_id_t"}};
+    for (size_t i = 0; i < CLP_COUNT(rows); i++) {
+        const char *macro = rows[i][0], *type = rows[i][1];
+        clp_buf_printf(prelude,
+                       "#ifdef %s\n#undef %s\n#define %s __builtin_astype((size_t)0, %s)\n#endif\n",
+                       macro, macro, macro, type);
+    }
+}
+
 /* Adds the prelude to the unit's files, and adds the arguments that the profile needs. */
 static exit_status make_prelude(unit *u, const frontend_request *request, clp_span source,
                                 clp_list *args)
 {
     clp_buf prelude = {0};
     exit_status status = profile_apply(&u->profile, unit_standard(u), &u->files, args, &prelude);
+    if (u->read_as == &SPIR_TARGET && seam_has_target_types())
+        redefine_null_handles(&prelude);
     answers_write_prelude(u, request->path, source, &prelude);
     clp_buf_puts(&prelude, request->definitions);
     files_add_text(&u->files, PRELUDE, clp_buf_span(&prelude));

@@ -6,8 +6,10 @@
  *  - On the GPU, a kernel gets its structs and images as pointers to constant memory. */
 #include "ir/metadata.h"
 #include "legalise/legalise.h"
+#include "seam/handles.h"
 #include "seam/retype.h"
 #include "targets/amdgpu/amdgpu.h"
+#include "upgrade/handle_kinds.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
@@ -173,6 +175,16 @@ static bool check(LLVMModuleRef module, clp_buf *error)
     return !error->size;
 }
 
+/* The null would become a 0, which ROCm's library takes for a valid reservation. */
+static bool has_null_reservation(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        FOR_BODY (at, function)
+            if (handle_uses_null(at, "reserve_id"))
+                return true;
+    return false;
+}
+
 bool amdgpu_retarget(LLVMModuleRef *module, clp_buf *error)
 {
     static const unsigned spaces[] = {[IR_PRIVATE] = AMDGPU_PRIVATE,
@@ -182,6 +194,8 @@ bool amdgpu_retarget(LLVMModuleRef *module, clp_buf *error)
                                       [IR_GENERIC] = AMDGPU_GENERIC};
     if (LLVMPointerSize(LLVMGetModuleDataLayout(*module)) != 8)
         return clp_fail(error, "AMD's code has 64-bit addresses, and the input has 32-bit ones");
+    if (seam_has_target_types() && has_null_reservation(*module))
+        return clp_fail(error, "AMD's code can have CLK_NULL_RESERVE_ID only from source");
     if (!gpu_leave_spir(module, error))
         return false;
     LLVMStripModuleDebugInfo(*module);

@@ -216,11 +216,20 @@ static bool is_null(LLVMValueRef constant)
     return LLVMIsNull(constant);
 }
 
+/* The cast keeps as many of the bits as an address has. */
+static bc_value write_all_ones(bc_writer *w, bc_type pointer)
+{
+    LLVMTypeRef word = LLVMInt64TypeInContext(LLVMGetModuleContext(w->module));
+    return write_cast(w, LLVMIntToPtr, bc_constant(w, LLVMConstAllOnes(word)), pointer);
+}
+
 /* The result has `type`, unless it is a pointer that comes with a type of its own. */
 static bc_value write_constant(bc_writer *w, LLVMValueRef constant, bc_type type)
 {
     if (LLVMIsUndef(constant) || w->refusal.size) /* poison counts as undefined */
         return start_constant(w, BC_UNDEFINED, type);
+    if (is_null(constant) && handle_null_is_all_ones(LLVMTypeOf(constant)))
+        return write_all_ones(w, type);
     if (is_null(constant))
         return start_constant(w, BC_NULL, type);
     if (LLVMIsAGlobalAlias(constant)) /* a whole program needs no second name for anything */

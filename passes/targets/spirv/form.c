@@ -5,6 +5,7 @@
 #include "seam/spirv.h"
 #include "targets/spirv/limits.h"
 #include "targets/spirv/spirv.h"
+#include "upgrade/handle_kinds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,6 +50,9 @@ static const char *call_fault(LLVMValueRef call, const char *callee)
 
 static const char *instruction_fault(LLVMValueRef at)
 {
+    /* Intel's CPU runtime 2026 takes SPIR-V's null for a valid reservation. */
+    if (handle_uses_null(at, "reserve_id"))
+        return "CLK_NULL_RESERVE_ID, which drivers misread in SPIR-V; use --emit=spir,source";
     LLVMValueRef callee = ir_callee(at);
     if (callee)
         return call_fault(at, ir_name(callee));
