@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Sequence
 
 import corpora
-from measure import heading, medians, peak_mib, row, span, wall
+from measure import heading, medians, must, peak_mib, row, span, wall
 from runtimes import CLPIPE, ROOT
 from suite import Word
 
@@ -104,3 +104,25 @@ def growth() -> None:
         low, high = peak_mib(less), peak_mib(more)
         row(title, f"{span(short)}, {span(long)}", f"{long / short:.1f}x",
             f"{low:.0f} MiB, {high:.0f} MiB", f"{high / low:.1f}x")
+
+
+def release() -> None:
+    """The archive that scripts/release left, against each build from source that is there."""
+    archive = next((ROOT / "build").glob("clpipe-*.tar.xz"), None)
+    if not archive:
+        print("SKIP: build/ has no archive; scripts/release makes it")
+        return
+    must("tar", "-xf", archive, "--strip-components=1")
+    heading("saxpy.cl with the release", "form", "against", "from source", "release", "ratio")
+    for build in [CLPIPE, ROOT / "build/llvm22/bin/clpipe"]:
+        if not build.exists():
+            print(f"SKIP: {build} is not built")
+            continue
+        llvm = must(build, "--version").split("Clang ")[1].split(".")[0]
+        for form in ["spirv", "spir", "opencl-c", "ptx", "hsaco"]:
+            words: list[Word] = ["--strict", "-O2", f"--emit={form}", SAXPY, "-o", "out"]
+            if form == "hsaco":
+                words.append("--arch=gfx1030")
+            source, unpacked = medians(41, lambda: wall([build, *words]),
+                                       lambda: wall(["bin/clpipe", *words]))
+            row(form, f"LLVM {llvm}", span(source), span(unpacked), f"{unpacked / source:.2f}x")

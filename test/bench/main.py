@@ -17,7 +17,7 @@ import specialising
 import writing
 
 BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.variants,
-              options.defines, running.unrolling, running.speed,
+              compiling.release, options.defines, running.unrolling, running.speed,
               running.opencl_c_unrolling, running.opencl_c_speed,
               writing.forms, writing.form_growth,
               caching.starts, caching.many_kernels, caching.cached_speed,

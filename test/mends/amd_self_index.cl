@@ -2,7 +2,7 @@
 // Right: 7498246c
 // REQUIRES: rocm-libraries
 // RUN: amd_needs amd-loaded-indexes gfx906 %s -O0
-// AMD-COUNT-3: global_load_dword
+// AMD-COUNT-2: global_load_dword v
 kernel void k(global uint *out, global const uint *in)
 {
     uint i = get_global_id(0);

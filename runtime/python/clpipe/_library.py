@@ -39,9 +39,10 @@ def _path() -> str:
     if named:
         return named
     # Installed, this file is in PREFIX/lib/PYTHON/PACKAGES/clpipe, or after pip's --target in
-    # PREFIX/clpipe.
+    # PREFIX/clpipe. A release's wheel has the library in libexec.
     packages = Path(__file__).resolve().parents[1]
-    folders = [packages.parent.parent.parent / "lib", packages / "lib"]
+    prefix = packages.parent.parent.parent
+    folders = [packages / "libexec", prefix / "libexec", prefix / "lib"]
     command = shutil.which("clpipe")
     if command:
         folders.append(Path(command).resolve().parent.parent / "lib")
