@@ -9,7 +9,8 @@ set(libexec ${PROJECT_BINARY_DIR}/${CLPIPE_LIBEXEC})
 get_target_property(sources clpipe_shared SOURCES)
 list(TRANSFORM sources REPLACE /api/posix/opencl.c$ /api/unlinked/opencl.c)
 set_target_properties(clpipe_shared PROPERTIES SOURCES "${sources}")
-target_link_options(clpipe_shared PRIVATE LINKER:--as-needed)
+target_sources(clpipe_shared PRIVATE "$<FILTER:$<TARGET_OBJECTS:clpipe_os_tools>,INCLUDE,/guest.c>")
+target_link_options(clpipe_shared PRIVATE LINKER:--as-needed LINKER:--no-undefined)
 
 # The translator lies beside clpipe-cc. An RPATH comes before LD_LIBRARY_PATH, unlike a RUNPATH.
 file(REAL_PATH ${TRANSLATOR_LINK} translator)

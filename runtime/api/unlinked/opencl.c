@@ -5,9 +5,7 @@
  * Any loader will do whose file name starts with libOpenCL. PyOpenCL's wheels bring one of their
  * own, which they rename. */
 #include "api/loader.h"
-#include "os/os.h"
-
-#include <dlfcn.h>
+#include "os/system/system.h"
 
 /* What the command calls besides, all of OpenCL 1.2. */
 /* clang-format off */
@@ -26,7 +24,7 @@ const cl_icd_dispatch *clp_cl = &table;
  */
 static bool look_up(const char *name, void **entry)
 {
-    *entry = dlsym(RTLD_DEFAULT, name);
+    *entry = clp_system_function(name);
     if (!*entry)
         *entry = clp_os_next_symbol("libOpenCL", name);
     return *entry != NULL;
