@@ -28,17 +28,39 @@ compile_all() {
     [[ $made == "${#programs[@]}" ]]
 }
 
+# compile_without_images GPU: for one that has no hardware for images. A program that uses them is
+# refused for that reason, and then each of its kernels that takes none must compile.
+compile_without_images() {
+    local command=(as_user clpipe --strict -w -O2 -I/given/darktable --emit=hsaco --arch="$1"
+        --out-dir="made/$1")
+    local whole=0 made=0 all=0 names
+    for program in "${programs[@]}"; do
+        clpipe inspect "made/spirv/$(basename "$program" .cl).spv" >listing
+        all=$((all + $(grep -c '^  kernel ' listing)))
+        mapfile -t names < <(sed -nE '/image[123]d/d; s/^  kernel +([^(]+)\(.*/\1/p' listing)
+        made=$((made + ${#names[@]}))
+        if "${command[@]}" "$program" 2>refusal; then
+            whole=$((whole + 1))
+            continue
+        fi
+        grep -qF "not supported for $1: images." refusal || { cat refusal && false; }
+        ((${#names[@]} == 0)) || "${command[@]}" "$program" "${names[@]/#/--kernel=}"
+    done
+    echo "darktable, made/$1: $whole of ${#programs[@]} whole, and $made of $all kernels." \
+        "SKIP: the others take images, which $1 lacks"
+    ((made > 0))
+}
+
 compile_darktable() {
     mapfile -t programs < <(sed -nE 's|^([^# ]+\.cl)\s.*|/given/darktable/\1|p' \
         /given/darktable/programs.conf)
-    [[ ${1:-} != --sample ]] || programs=("${programs[@]: -3}")
+    [[ ${1:-} != --sample ]] || programs=(/given/darktable/{bilateral,bspline,soften}.cl)
     local sources=(-I/given/darktable "${programs[@]}")
     for form in spirv spir opencl-c ptx; do
         compile_all made/$form --emit=$form "${sources[@]}"
     done
-    for gpu in gfx942 gfx1201; do
-        compile_all made/$gpu --emit=hsaco --arch=$gpu "${sources[@]}"
-    done
+    compile_all made/gfx1201 --emit=hsaco --arch=gfx1201 "${sources[@]}"
+    compile_without_images gfx942
     compile_all made/from-spirv --emit=opencl-c made/spirv/*.spv
     find made -type f | LC_ALL=C sort | xargs sha256sum >sums
 }
