@@ -4,9 +4,9 @@
 #include "format/macros.h"
 #include "forms/bundle_layout.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Which image was the first to have each of some keys. */
 typedef struct {
@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     const clp_bundle *bundle;
     clp_buf *out;
-    size_t *codes; /* the number of each image's code */
+    bool has_index;
+    size_t *codes; /* for each image, the number of the image that holds its code */
     size_t code_count;
     clp_buf places; /* the value of the record "codes" */
     clp_buf names;
@@ -51,17 +52,33 @@ static void add_number(clp_buf *out, const char *tag, const char *prefix, size_t
     clp_records_add(out, tag, clp_span_of(text));
 }
 
+/* Appends to `places` the place of some bytes that have been written. */
+static void add_place(const clp_buf *out, size_t start, size_t size, clp_buf *places)
+{
+    if (out->failed)
+        return;
+    clp_put_le(places, start, CLP_NUMBER_SIZE);
+    clp_put_le(places, size, CLP_NUMBER_SIZE);
+    clp_put_le(places, clp_checksum((clp_span){out->data + start, size}), CLP_NUMBER_SIZE);
+}
+
+/* Writes a record whose value is a part. */
+static void write_part(clp_buf *out, const char *tag, clp_span value, clp_buf *places)
+{
+    size_t start = out->size + CLP_RECORD_HEADER_SIZE;
+    clp_records_add(out, tag, value);
+    add_place(out, start, value.size, places);
+}
+
 static size_t write_code(writer *w, clp_span data)
 {
     clp_records_add(w->out, "image", clp_span_of("code"));
-    clp_put_le(&w->places, w->out->size + CLP_RECORD_HEADER_SIZE, CLP_NUMBER_SIZE);
-    clp_put_le(&w->places, data.size, CLP_NUMBER_SIZE);
-    clp_put_le(&w->places, clp_checksum(data), CLP_NUMBER_SIZE);
-    clp_records_add(w->out, "data", data);
+    write_part(w->out, "data", data, &w->places);
     return w->code_count++;
 }
 
-static void write_codes(writer *w)
+/* With an index, this also writes the codes. Without one, each stays in its first image. */
+static void number_codes(writer *w)
 {
     const clp_image *images = w->bundle->images;
     firsts seen = {0};
@@ -70,7 +87,7 @@ static void write_codes(writer *w)
         if (first < i && clp_span_equal(images[first].data, images[i].data))
             w->codes[i] = w->codes[first];
         else
-            w->codes[i] = write_code(w, images[i].data);
+            w->codes[i] = w->has_index ? write_code(w, images[i].data) : i;
     }
     free_firsts(&seen);
 }
@@ -89,7 +106,8 @@ static void join_names(writer *w)
 static void write_text(writer *w, size_t image, size_t row, const char *text, const char *before)
 {
     const char *tag = CLP_TEXTS[row].tag;
-    bool can_refer = CLP_TEXTS[row].can_refer;
+    /* A small bundle spells out every text that release 0.2.0 has. */
+    bool can_refer = w->has_index ? CLP_TEXTS[row].can_refer : clp_equal(tag, "names");
     if (can_refer && (text == before || clp_equal(text, before))) {
         clp_records_add(w->out, tag, clp_span_of("="));
         return;
@@ -101,9 +119,9 @@ static void write_text(writer *w, size_t image, size_t row, const char *text, co
         clp_records_add(w->out, tag, clp_span_of(text));
 }
 
-static void write_table(writer *w)
+static void write_images(writer *w)
 {
-    clp_records_add(w->out, "codes", clp_buf_span(&w->places));
+    join_names(w);
     clp_image before = {0};
     for (size_t i = 0; i < w->bundle->count; i++) {
         clp_image image = w->bundle->images[i];
@@ -115,34 +133,56 @@ static void write_table(writer *w)
             if (*text)
                 write_text(w, i, row, text, i ? *clp_text_of(&before, row) : "");
         }
-        add_number(w->out, "same", "", w->codes[i]);
+        if (!w->has_index && w->codes[i] == i)
+            clp_records_add(w->out, "data", image.data);
+        else
+            add_number(w->out, "same", "", w->codes[i]);
         before = image;
     }
 }
 
-static void fill_index(clp_buf *out, size_t table_at)
+static void write_parts(writer *w)
 {
-    if (out->failed)
-        return;
-    uint64_t checksum = clp_checksum((clp_span){out->data + table_at, out->size - table_at});
-    clp_records_set_number(out->data + CLP_INDEX_AT, table_at);
-    clp_records_set_number(out->data + CLP_INDEX_AT + CLP_NUMBER_SIZE, checksum);
+    static const char BLANK_INDEX[CLP_INDEX_SIZE];
+    clp_buf *out = w->out, index = {0};
+    clp_records_add(out, "index", (clp_span){BLANK_INDEX, sizeof BLANK_INDEX});
+    write_part(out, "late", clp_span_of(clp_bundle_late(w->bundle)), &index);
+    number_codes(w);
+    size_t table_at = out->size;
+    clp_records_add(out, "codes", clp_buf_span(&w->places));
+    write_images(w);
+    add_place(out, table_at, out->size - table_at - 1, &index); /* a NUL follows every part */
+    if (index.size == CLP_INDEX_SIZE)
+        memcpy(out->data + CLP_INDEX_AT, index.data, index.size);
+    clp_buf_free(&index);
+}
+
+static void write_plain(writer *w)
+{
+    number_codes(w);
+    write_images(w);
+}
+
+static bool is_large(const clp_bundle *bundle)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < bundle->count; i++)
+        bytes += bundle->images[i].data.size;
+    return bundle->count > CLP_MOST_PLAIN_IMAGES || bytes > CLP_MOST_PLAIN_BYTES;
 }
 
 void clp_bundle_write(const clp_bundle *bundle, clp_buf *out)
 {
-    static const char BLANK_INDEX[CLP_INDEX_SIZE];
     unsigned failed_before = clp_failed_allocations();
-    writer w = {.bundle = bundle, .out = out, .codes = clp_zalloc(bundle->count, sizeof(size_t))};
-    if (w.codes) {
-        clp_records_begin(out, &CLP_BUNDLE);
-        clp_records_add(out, "index", (clp_span){BLANK_INDEX, sizeof BLANK_INDEX});
-        write_codes(&w);
-        join_names(&w);
-        size_t table_at = out->size;
-        write_table(&w);
-        fill_index(out, table_at);
-    }
+    writer w = {.bundle = bundle,
+                .out = out,
+                .has_index = is_large(bundle),
+                .codes = clp_zalloc(bundle->count, sizeof(size_t))};
+    clp_records_begin(out, &CLP_BUNDLE);
+    if (w.codes && w.has_index)
+        write_parts(&w);
+    else if (w.codes)
+        write_plain(&w);
     out->failed |= clp_failed_allocations() != failed_before;
     clp_records_end(out);
     free(w.codes);

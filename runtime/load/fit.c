@@ -1,5 +1,6 @@
 #include "load/fit.h"
 
+#include "load/variants.h"
 #include "source/build_options.h"
 
 #include <stdlib.h>
@@ -76,7 +77,7 @@ static bool compare(const clp_load *load, const clp_image *image, comparison *he
     bool ok = clp_options_parse(image->options, &all, error);
     if (ok)
         ok = clp_options_parse(image->common, &held->common, error);
-    if (!*image->common)
+    if (clp_variants_lacks_common(image))
         clp_list_extend(&held->common, &load->shared);
     clp_options_final(&all, &held->built);
     find_unasked(load, image, held);
@@ -291,12 +292,17 @@ clp_fit clp_fit_of(const clp_load *load, const clp_image *image, clp_buf *reason
     return fit;
 }
 
-bool clp_fit_is_possible(const clp_load *load, const clp_image *image)
+bool clp_fit_is_possible(const clp_load *load, const clp_image *image, size_t *suspect)
 {
+    if (can_be_overridden(image))
+        return true;
     for (size_t i = 0; i < load->compared.count; i++) {
-        const char *option = load->compared.items[i];
-        if (clp_starts_with(option, "-D") && !clp_options_may_define(image->options, option))
-            return can_be_overridden(image);
+        size_t at = (*suspect + i) % load->compared.count;
+        const char *option = load->compared.items[at];
+        if (clp_starts_with(option, "-D") && !clp_options_may_define(image->options, option)) {
+            *suspect = at;
+            return false;
+        }
     }
     return true;
 }
