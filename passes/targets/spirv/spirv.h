@@ -39,6 +39,8 @@ void spirv_restore_addresses(clp_buf *words);
 void spirv_fix_arguments(LLVMModuleRef module);
 /* dot_products.c */
 void spirv_unpack_dot_products(LLVMModuleRef module);
+/* roundings.c */
+void spirv_drop_idle_roundings(LLVMModuleRef module);
 /* work_items.c */
 void spirv_gather_work_items(LLVMModuleRef module);
 void spirv_let_work_items_inline(LLVMModuleRef module);

@@ -60,6 +60,8 @@ const named_pass SPIRV_PASSES[] = {
      .run = spirv_fix_arguments},
     {"spirv-dot-products", "turn packed dot products into those of vectors",
      .run = spirv_unpack_dot_products, .is_needed = uses_translator},
+    {"spirv-roundings", "take the rounding mode off conversions between integers",
+     .run = spirv_drop_idle_roundings, .is_needed = uses_translator},
     {"spirv-wide-calls", "split calls of builtins with arguments of over 256 bits",
      .run = split_wide_calls},
     {"spirv-printf", "widen the small vectors that printf gets", .run = legalise_printf_vectors},
