@@ -95,6 +95,8 @@ as_user venv/bin/python -c 'import clpipe, pathlib, sys
 bundle = clpipe.compile(pathlib.Path(sys.argv[1]), "--strict", "--strip", "--arch=gfx1201")
 pathlib.Path("wheel.clb").write_bytes(bundle)' "$kernels/saxpy.cl"
 says gfx1201 as_user venv/bin/clpipe inspect wheel.clb
+as_user venv/bin/pip install -q --no-index --target=target /given/*.whl
+as_user env PYTHONPATH=target python3 -c 'import clpipe; assert clpipe.compile("kernel void k() {}")'
 
 add_packages pocl-opencl-icd python3-pyopencl
 for file in saxpy.clb saxpy.spv from_spirv.bc; do

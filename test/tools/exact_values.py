@@ -32,7 +32,7 @@ DRIVER_FAULTS = {
     POCL3: SIGNED_24_BITS,
     POCL6: SIGNED_24_BITS,
     POCL7: SIGNED_24_BITS,
-    INTEL: {r"convert_uint\d+_sat(_rtz)?\((float|half)": "convert_uintn_sat of NaN is not 0",
+    INTEL: {r"convert_uint\d*_sat(_rtz)?\((float|half)": "convert_uint_sat of NaN is not 0",
             r"shuffle2?\(half": "shuffle of halves is missing",
             r"shuffle\((u?long|double)4,": "shuffle of four 64-bit lanes takes wrong ones"},
 }
