@@ -78,8 +78,8 @@ static const char *reason_of(const clp_refusals *all, size_t position)
     return clp_buf_str(&all->items[position].reason);
 }
 
-/* Appends a line for all the images whose reason is that of the one at `first`. Gives their number.
- */
+/* Appends a line for all the images whose reason is that of the one at `first`. Gives their
+ * number. */
 static size_t put_reason(const answer *a, const clp_refusals *all, size_t first, clp_buf *out)
 {
     clp_buf numbers = {0};

@@ -87,8 +87,8 @@ static bool read_flag(const json_t *saved, const char *key)
     return json_is_true(json_object_get(saved, key));
 }
 
-/* Each guess is what most devices answer, or else the answer that keeps an image from the device.
- */
+/* Each guess is what most devices answer, or else the answer that keeps an image from the
+ * device. */
 static void guess_what_is_missing(const json_t *saved, clp_device *d, clp_list *assumed)
 {
     enum { NARROWEST_VECTOR_BITS = 128 };

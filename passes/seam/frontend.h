@@ -4,8 +4,8 @@
  * Some decisions stay in C++, since they are made on Clang's syntax tree or tokens while it parses,
  * and C can see neither: which declarations get code (reach.hpp), which inline bodies are kept and
  * when lines are tracked (frontend.cpp), which builtins are in sight (overloads.hpp), and what
- * counts as a test of a macro (macros.hpp). They follow from the language, and have no thresholds.
- */
+ * counts as a test of a macro (macros.hpp). They follow from the language, and have no
+ * thresholds. */
 #ifndef SEAM_FRONTEND_H
 #define SEAM_FRONTEND_H
 

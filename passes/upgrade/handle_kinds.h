@@ -52,20 +52,20 @@ const char *handle_access_suffix(handle_kind kind);
 /* Appends the name of the struct to which a typed pointer of a settled kind points. */
 void handle_struct_name(handle_kind kind, clp_buf *name);
 /* Makes a kernel's metadata name the type and the access of each image and sampler that it takes.
- * Later stages and drivers go by that, and old IR may have only a typedef's name there, or nothing.
- */
+ * Later stages and drivers go by that, and old IR may have only a typedef's name there, or
+ * nothing. */
 void handle_describe_arguments(LLVMValueRef kernel);
 /* The same as OpenCL C spells it, such as "read_only". */
 const char *handle_access_qualifier(handle_kind kind);
 /* Whether this is a target type whose null has all bits set in SPIR, as CLK_NULL_EVENT has. */
 bool handle_null_is_all_ones(LLVMTypeRef type);
-/* Whether an operand of the instruction is the null of the handle of that name, in either spelling.
- */
+/* Whether an operand of the instruction is the null of the handle of that name, in either
+ * spelling. */
 bool handle_uses_null(LLVMValueRef at, const char *name);
 /* The type that this build's Clang gives to a settled kind. */
 LLVMTypeRef handle_type(LLVMContextRef context, handle_kind kind);
-/* Whether `type` is that type. With typed pointers a link may have made copies of it, which count.
- */
+/* Whether `type` is that type. With typed pointers a link may have made copies of it, which
+ * count. */
 bool handle_has_type(handle_kind kind, LLVMTypeRef type);
 
 #endif

@@ -36,8 +36,8 @@ static const char *const AS_LISTED[] = {
     "__opencl_c_3d_image_writes", "__opencl_c_atomic_", "__opencl_c_generic_address_space",
     "__opencl_c_program_scope_global_variables", "__opencl_c_pipes", "__opencl_c_device_enqueue",
     "__opencl_c_subgroups", "__opencl_c_work_group_collective_functions"};
-/* Vendors' extensions. One that is not listed has no macro, but one that is listed may lack it too.
- */
+/* Vendors' extensions. One that is not listed has no macro, but one that is listed may lack it
+ * too. */
 static const char *const OF_VENDORS[] = {"cl_amd_",   "cl_arm_", "cl_img_",
                                          "cl_intel_", "cl_nv_",  "cl_qcom_"};
 
@@ -63,8 +63,8 @@ static answer of_version(const clp_device *device, const char *digits)
 }
 
 /* For a macro by which programs tell drivers or systems apart. A driver's mark is its alone. Its
- * gpu_macros are known to be missing only on a CPU, since another driver of that GPU may have them.
- */
+ * gpu_macros are known to be missing only on a CPU, since another driver of that GPU may have
+ * them. */
 static answer of_mark(const clp_device *device, const char *name)
 {
     for (size_t i = 0; i < CLP_DRIVER_COUNT; i++) {

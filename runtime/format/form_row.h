@@ -61,8 +61,8 @@ typedef struct {
     bool (*has_sub_group_barrier)(clp_span data);
     /* Optional. Appends the image with these values for its late constants. */
     void (*set_late)(clp_span data, const clp_late_set *late, clp_buf *out);
-    /* Optional. Appends the path of a vendor's library, if clpipe-cc would find one by these flags.
-     */
+    /* Optional. Appends the path of a vendor's library, if clpipe-cc would find one by these
+     * flags. */
     bool (*find_library)(const clp_list *flags, clp_buf *path);
     /* The form owns the needs that start with `need`, such as "ptx-sm". `meets_need` gets the rest
      * of such a word, and gives the reason when the device falls short. */

@@ -50,8 +50,8 @@ bool clp_is_bundle(clp_span data);
 /* Whether it is bare source, which goes to the driver with the caller's own option text. */
 bool clp_bundle_is_plain_source(const clp_bundle *bundle);
 bool clp_bundle_has_source(const clp_bundle *bundle);
-/* The late constants, a line for each. They are the program's, so any image that has them serves.
- */
+/* The late constants, a line for each. They are the program's, so any image that has them
+ * serves. */
 const char *clp_bundle_late(const clp_bundle *bundle);
 /* Copies the struct, and not the bytes that it points to: see clp_bundle_keep. */
 void clp_bundle_add(clp_bundle *bundle, const clp_image *image);

@@ -119,8 +119,8 @@ static bool sets_macro(const clp_list *options, const char *name)
     return false;
 }
 
-/* Whether the option of `row` sets a macro that the program looks at, and that `built` did not set.
- */
+/* Whether the option of `row` sets a macro that the program looks at, and that `built` did not
+ * set. */
 static bool would_change_text(const clp_load *load, const clp_image *image, const clp_list *built,
                               const clp_build_option *row)
 {

@@ -1,8 +1,8 @@
 /* Settles which bytes stand for the program, tries the cache with them, and else builds.
  *
  * A bundle or a compiled file stands for itself. Bare source does not, since it may include
- * headers, so most of this file prepares its text, its options and a key that covers those headers.
- */
+ * headers, so most of this file prepares its text, its options and a key that covers those
+ * headers. */
 #include "cache/key.h"
 #include "load/language.h"
 #include "load/lookup.h"

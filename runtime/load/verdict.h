@@ -14,8 +14,8 @@ typedef struct {
     const clp_image *variant;  /* whose -D and -U options it must have, or NULL: see pick.h */
 } clp_terms;
 
-/* The first thing that keeps an image from a load. The closer it is to serving, the lower this is.
- */
+/* The first thing that keeps an image from a load. The closer it is to serving, the lower this
+ * is. */
 typedef enum {
     CLP_NO_OBSTACLE,
     CLP_WRONG_MACROS,

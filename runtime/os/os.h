@@ -4,7 +4,7 @@
  * - posix/ keeps to POSIX.1-2008, and gets the rest from one file in system/.
  * - windows/ has only the part that the library uses.
  * - tools/ has what the command, the compiler and the layer need besides. They run only on Linux,
- *   and the library does not hold this folder.
+ *   and only a release's shared library holds a file of this folder, to find OpenCL's loader.
  *
  * Functions that return int give 0 or an errno value. */
 #ifndef CLP_OS_H
@@ -179,8 +179,8 @@ bool clp_os_before_exit(void (*handler)(void));
  * the search order, or else the one in a loaded library whose file name starts with `library`. */
 void *clp_os_next_symbol(const char *library, const char *name);
 /* Keeps the library that has this address in memory until the process ends, whoever closes it. The
- * result identifies the library: it is the same for all of its addresses, and NULL only for NULL.
- */
+ * result identifies the library: it is the same for all of its addresses, and NULL only for
+ * NULL. */
 const void *clp_os_keep_library(const void *address);
 
 #endif

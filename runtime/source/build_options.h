@@ -24,8 +24,8 @@ bool clp_options_have_macro(const clp_list *options);
 const char *clp_options_find_macro(const clp_list *options, clp_span name);
 /* Whether there is one. */
 bool clp_options_set_macro(const clp_list *options, clp_span name);
-/* False only if `text` would not parse to a list with `option`, which is a -D. It parses nothing.
- */
+/* False only if `text` would not parse to a list with `option`, which is a -D. It parses
+ * nothing. */
 bool clp_options_may_define(const char *text, const char *option);
 /* Whether the option can change the meaning of a program, so that an image must record it. */
 bool clp_option_shapes_code(const char *option);

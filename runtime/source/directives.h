@@ -18,8 +18,8 @@ typedef struct {
     clp_directive *items;
     size_t count, capacity;
     bool ends_in_code; /* there is code after the last directive */
-    /* The text has trigraphs, raw strings or an open comment, so directives may have been missed.
-     */
+    /* The text has trigraphs, raw strings or an open comment, so directives may have been
+     * missed. */
     bool is_uncertain;
     clp_list texts; /* owns the directives' strings */
 } clp_directives;

@@ -20,8 +20,8 @@
 static cl_icd_dispatch table;
 const cl_icd_dispatch *clp_cl = &table;
 
-/* Whether the function was found. A preloaded library comes first, as it would for a linked call.
- */
+/* Whether the function was found. A preloaded library comes first, as it would for a linked
+ * call. */
 static bool look_up(const char *name, void **entry)
 {
     *entry = clp_system_function(name);

@@ -44,8 +44,8 @@ CLPIPE_API cl_program clpipe_load_memory(cl_context context, cl_device_id device
 
 /* Optional, after the first launches: caches the program's binary again, with what the driver
  * compiled at launch. It saves even where that is slow. `program` is one that this library gave and
- * that was not built again since. It succeeds when there is nothing to do, as with the cache off.
- */
+ * that was not built again since. It succeeds when there is nothing to do, as with the cache
+ * off. */
 CLPIPE_API cl_int clpipe_cache_save(cl_program program);
 
 /* After a failure: what this thread's last call tried, why each failed, and the build log. Empty

@@ -4,8 +4,8 @@
 
 #include <sys/types.h>
 
-/* In a child: has the kernel kill it when its parent ends, and exits if that has happened already.
- */
+/* In a child: has the kernel kill it when its parent ends, and exits if that has happened
+ * already. */
 void clp_linux_end_with(pid_t parent);
 
 #endif

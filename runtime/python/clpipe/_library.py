@@ -41,8 +41,10 @@ def _path() -> str:
     # Installed, this file is in PREFIX/lib/PYTHON/PACKAGES/clpipe, or after pip's --target in
     # PREFIX/clpipe. A release's wheel has the library in libexec.
     packages = Path(__file__).resolve().parents[1]
-    prefix = packages.parent.parent.parent
-    folders = [packages / "libexec", prefix / "libexec", prefix / "lib"]
+    folders = [packages / "libexec"]
+    if packages.name in ("site-packages", "dist-packages"):
+        prefix = packages.parent.parent.parent
+        folders += [prefix / "libexec", prefix / "lib"]
     command = shutil.which("clpipe")
     if command:
         folders.append(Path(command).resolve().parent.parent / "lib")
