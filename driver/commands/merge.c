@@ -195,6 +195,7 @@ static clp_list common_options_of(const clp_image *image)
 /* The options that the commands of all parts had. */
 static clp_list shared_options(const clp_bundle *all)
 {
+    CLP_ASSERT(all->images != NULL);
     clp_list shared = common_options_of(&all->images[0]);
     for (size_t i = 1; i < all->count; i++) {
         clp_list options = common_options_of(&all->images[i]);

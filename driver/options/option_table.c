@@ -132,7 +132,7 @@ static const option_spec OPTIONS[] = {
     FORWARDED("--cuda-path=", "DIR",
               "The CUDA toolkit, for its maths and its ptxas. The default is that of ptxas"),
     FORWARDED("--rocm-path=", "DIR",
-              "ROCm, for its device libraries. The default is Debian's package, then /opt/rocm"),
+              "ROCm, for its device libraries. The default is a release's own, else Debian's package, then /opt/rocm"),
     FORWARDED("-mwavefrontsize64", NULL, "Use waves of 64 on AMD's GPUs that prefer 32"),
     FORWARDED("--ocloc=", "PATH", "Intel's GPU compiler. The default is ocloc on PATH"),
     FORWARDED("--device-arch=", "NAME", NULL),
