@@ -71,8 +71,13 @@ endif()
 find_path(CLANG_HEADER_DIR opencl-c-base.h REQUIRED NO_DEFAULT_PATH
   PATHS ${LLVM_LIB_DIR}/clang/${LLVM_VERSION}/include ${LLVM_LIB_DIR}/clang/${LLVM_MAJOR}/include)
 find_library(SPIRV_TOOLS_LIBRARY SPIRV-Tools REQUIRED)
+# The header must be that library's own, since the layout of a parsed operand differs by version.
+cmake_path(GET SPIRV_TOOLS_LIBRARY PARENT_PATH spirv_tools_folder)
+find_path(SPIRV_TOOLS_INCLUDE_DIR spirv-tools/libspirv.h REQUIRED
+  HINTS ${spirv_tools_folder}/../include ${spirv_tools_folder}/../../include)
 add_library(clpipe_toolchain INTERFACE)
-target_include_directories(clpipe_toolchain SYSTEM INTERFACE ${LLVM_INCLUDE_DIR})
+target_include_directories(clpipe_toolchain SYSTEM INTERFACE ${LLVM_INCLUDE_DIR}
+  ${SPIRV_TOOLS_INCLUDE_DIR})
 target_link_directories(clpipe_toolchain INTERFACE ${LLVM_LIB_DIR})
 target_link_libraries(clpipe_toolchain INTERFACE ${SPIRV_TOOLS_LIBRARY})
 

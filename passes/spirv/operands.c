@@ -32,6 +32,7 @@ static spv_result_t classify_instruction(void *user, const spv_parsed_instructio
     unsigned char *kinds = *cursor;
     for (size_t i = 0; i < instruction->num_operands; i++) {
         const spv_parsed_operand_t *operand = &instruction->operands[i];
+        CLP_ASSERT(operand->offset < instruction->num_words);
         kinds[operand->offset] = (unsigned char)kind_of(operand->type);
     }
     *cursor += instruction->num_words;
