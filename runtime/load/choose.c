@@ -46,7 +46,8 @@ static const clp_image *best_of(clp_choice *choice, const clp_terms *terms, clp_
         const clp_image *image = &load->bundle.images[i];
         if (image->form != form || (like && !clp_equal(image->options, like->options)))
             continue;
-        if (clp_fit_is_possible(load, image, &suspect))
+        if (clp_fit_is_possible(load, image, &suspect) &&
+            !clp_verdict_rules_out_variant(terms, image))
             consider(choice, terms, image, &best);
     }
     return best.image;

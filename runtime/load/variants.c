@@ -160,10 +160,32 @@ static bool has_macros_of(const clp_list *a, const clp_list *b)
     return has_all;
 }
 
+/* Whether a search of the text shows that the image lacks a -D of the other's variant. */
+static bool surely_lacks_macro(const clp_image *image, const clp_image *other)
+{
+    enum { LONGEST_WORD = 63 };
+    const char *at = variants_text(other);
+    if (strpbrk(at, "\"\\\t"))
+        return false;
+    for (; *at; at += strspn(at, " ")) {
+        char word[LONGEST_WORD + 1] = "";
+        size_t size = strcspn(at, " ");
+        if (size <= LONGEST_WORD)
+            memcpy(word, at, size);
+        bool is_definition = clp_starts_with(word, "-D") && strchr(word, '=');
+        if (is_definition && !clp_options_may_define(image->options, word))
+            return true;
+        at += size;
+    }
+    return false;
+}
+
 bool clp_variants_have_same_macros(const clp_image *a, const clp_image *b)
 {
     if (clp_equal(a->options, b->options))
         return true;
+    if (surely_lacks_macro(a, b) || surely_lacks_macro(b, a))
+        return false;
     clp_list of_a = {0}, of_b = {0};
     read_options(a->options, &of_a);
     read_options(b->options, &of_b);

@@ -46,6 +46,11 @@ static bool is_of_other_variant(const clp_image *image, const clp_image *variant
     return variant && !clp_variants_have_same_macros(image, variant);
 }
 
+bool clp_verdict_rules_out_variant(const clp_terms *terms, const clp_image *image)
+{
+    return !clp_fit_takes_other_options(image) && is_of_other_variant(image, terms->variant);
+}
+
 clp_image clp_image_as_built(const clp_image *image, const clp_image *variant)
 {
     clp_image built = *image;
@@ -68,14 +73,13 @@ static clp_obstacle find_obstacle(const clp_terms *terms, const clp_image *image
         return CLP_WRONG_OPTIONS;
     if (!devices_accept(terms, image, reason))
         return CLP_WRONG_DEVICE;
-    bool is_foreign = is_of_other_variant(image, terms->variant);
-    if (is_foreign && !clp_fit_takes_other_options(image)) {
+    if (clp_verdict_rules_out_variant(terms, image)) {
         clp_buf_printf(reason, "a load with no macros gets the variant '%s'",
                        terms->variant->options);
         return CLP_OTHER_VARIANT;
     }
     *fit = clp_fit_of(load, image, reason);
-    if (is_foreign)
+    if (is_of_other_variant(image, terms->variant))
         fit->is_exact = false;
     if (!fit->is_usable)
         return CLP_WRONG_OPTIONS;

@@ -33,6 +33,8 @@ typedef struct {
 
 /* Gives the reason for an obstacle in the empty `reason`. */
 clp_verdict clp_verdict_on(const clp_terms *terms, const clp_image *image, clp_buf *reason);
+/* Whether the image cannot serve the terms' variant. It is much quicker than a whole verdict. */
+bool clp_verdict_rules_out_variant(const clp_terms *terms, const clp_image *image);
 /* A variant with no source of its own may use another's, with its own options. Gives a usable image
  * with the options that it is to be built with. `variant` is that of its terms. */
 clp_image clp_image_as_built(const clp_image *image, const clp_image *variant);
