@@ -86,4 +86,7 @@ void link_options_free(link_options *all);
 /* Keeps the optimiser away from a function whose object was built with -cl-opt-disable. */
 void link_keep_unoptimised(LLVMValueRef function);
 
+/* padding.c. Gives a value to the lane that pads a stored vector of three. */
+void link_define_padding(LLVMModuleRef module);
+
 #endif

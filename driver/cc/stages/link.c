@@ -99,6 +99,8 @@ exit_status stage_link(unit *u)
         status = join_inputs(u);
     if (status)
         return status;
+    if (u->has_ir_input)
+        link_define_padding(module);
     link_step_by_elements(module);
     link_keep_printf_apart(module);
     if (!u->options->output.object)
