@@ -26,6 +26,7 @@ static const char *find_unfit_option(const tune_options *o)
         {launch->global || launch->local || launch->offset, "--global, --local or --offset"},
         {o->vary.count, "--vary"},
         {code->pipeline.facts.count, "--assume"},
+        {code->pipeline.coarsening.count, "--coarsen"},
         {code->source.late.count, "--late"},
         {code->source.kernels.count, "--kernel"},
         {code->target.profile, "--profile"},

@@ -110,8 +110,11 @@ static const option_spec OPTIONS[] = {
            "The inliner's cost limit. No function of more than N instructions is inlined, here or "
            "in the driver"),
     OPTION("--assume=", "[KERNEL:]FACT", LIST, pipeline.facts,
-           "Promise this of every launch, which nothing checks: noalias, ARGUMENT=VALUE, local=X,Y,Z, "
-           "global=X,Y,Z or global-offset=X,Y,Z. May be repeated"),
+           "Promise this of every launch, which nothing checks: noalias, aligned=N, ARGUMENT=VALUE, "
+           "local=X,Y,Z, global=X,Y,Z or global-offset=X,Y,Z. May be repeated"),
+    OPTION("--coarsen=", "[KERNEL:]X[,Y,Z]", LIST, pipeline.coarsening,
+           "Let each work-item do the work of X by Y by Z. The launch's global size must be divided "
+           "by that, which run and exec do themselves. May be repeated"),
     OPTION("--opt-bisect-limit=", "N", COUNT, pipeline.bisect_limit, "Stop after N passes, and list them"),
     OPTION("--strip", NULL, FLAG, pipeline.strip,
            "Drop debug data, local names and paths, and a bundle's source unless --emit names it"),

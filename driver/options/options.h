@@ -23,7 +23,7 @@ typedef struct {
     } source;
     struct {
         const char *level, *passes;
-        clp_list disabled, plugins, llvm, facts;
+        clp_list disabled, plugins, llvm, facts, coarsening;
         uint64_t unroll_threshold, pragma_unroll_threshold, unroll_max_count, inline_threshold;
         uint64_t bisect_limit;
         bool no_unrolling, strip, debug;

@@ -125,7 +125,8 @@ void describe_attributes(LLVMValueRef kernel, clp_buf *out)
 /* Appends what is known of the kernel as a whole. Its arguments follow that. */
 static void describe_kernel(LLVMValueRef kernel, clp_buf *out)
 {
-    clp_buf group_size = {0}, attributes = {0}, effects = {0};
+    clp_buf group_size = {0}, attributes = {0}, effects = {0}, coarsening = {0};
+    put_numbers(md_of_function(kernel, COARSENED_METADATA), &coarsening);
     put_numbers(md_of_function(kernel, "reqd_work_group_size"), &group_size);
     describe_attributes(kernel, &attributes);
     clp_span noted_effects = ir_text_attribute(kernel, EFFECTS_ATTRIBUTE);
@@ -135,11 +136,13 @@ static void describe_kernel(LLVMValueRef kernel, clp_buf *out)
         .group_size = clp_buf_str(&group_size),
         .attributes = clp_buf_str(&attributes),
         .effects = noted_effects.size ? effects.data : NULL,
+        .coarsening = coarsening.data,
     };
     clp_write_kernel(&description, out);
     clp_buf_free(&group_size);
     clp_buf_free(&attributes);
     clp_buf_free(&effects);
+    clp_buf_free(&coarsening);
 }
 
 void describe_kernels(LLVMModuleRef module, bool has_argument_names, clp_buf *out)

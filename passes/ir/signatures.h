@@ -8,6 +8,8 @@
 
 /* The text attribute in which a kernel holds the `effects` field of its signature. */
 #define EFFECTS_ATTRIBUTE "clpipe-effects"
+/* The metadata in which a coarsened kernel holds its three factors. */
+#define COARSENED_METADATA "clpipe.coarsened"
 
 /* Appends each kernel's signature, in the format of format/signature.h. Without
  * `has_argument_names`, the arguments' names are left empty. */

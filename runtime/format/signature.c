@@ -7,7 +7,7 @@
 static void write_line(const char *const *fields, size_t count, clp_buf *out)
 {
     for (size_t i = 0; i < count; i++) {
-        for (const char *c = fields[i]; *c; c++) {
+        for (const char *c = fields[i]; c && *c; c++) {
             bool is_separator = *c == '\t' || *c == '\n';
             clp_buf_putc(out, (char)(is_separator ? ' ' : *c));
         }
@@ -17,11 +17,12 @@ static void write_line(const char *const *fields, size_t count, clp_buf *out)
 
 void clp_write_kernel(const clp_kernel *kernel, clp_buf *out)
 {
-    const char *fields[] = {"kernel", kernel->name, kernel->group_size,
-                            kernel->attributes ? kernel->attributes : "", kernel->effects};
+    enum { REQUIRED_FIELDS = 3 };
+    const char *fields[] = {"kernel",           kernel->name,    kernel->group_size,
+                            kernel->attributes, kernel->effects, kernel->coarsening};
     size_t count = CLP_COUNT(fields); /* less the optional fields that would end the line */
-    if (!kernel->effects)
-        count -= kernel->attributes ? 1 : 2;
+    while (count > REQUIRED_FIELDS && !fields[count - 1])
+        count--;
     write_line(fields, count, out);
 }
 
@@ -59,6 +60,7 @@ static void read_kernel(char *fields, clp_kernel *kernel)
     kernel->group_size = next_field(&fields);
     kernel->attributes = next_field(&fields);
     kernel->effects = next_field(&fields);
+    kernel->coarsening = next_field(&fields);
 }
 
 static void read_argument(char *fields, clp_argument *argument)
@@ -140,11 +142,25 @@ bool clp_argument_number_type(const clp_argument *argument, clp_value_type *type
     return true;
 }
 
-bool clp_kernel_has_effect(const clp_kernel *kernel, const char *effect, size_t argument)
+bool clp_kernel_has_effect(const clp_kernel *kernel, const char *effect, size_t index)
 {
     char word[48];
-    (void)snprintf(word, sizeof word, "%s:%zu", effect, argument);
+    (void)snprintf(word, sizeof word, "%s:%zu", effect, index);
     return kernel->effects && clp_has_word(kernel->effects, word);
+}
+
+bool clp_kernel_coarsening(const clp_kernel *kernel, size_t factors[3])
+{
+    const char *text = kernel->coarsening ? kernel->coarsening : "";
+    bool is_coarsened = false;
+    for (size_t d = 0; d < 3; d++) {
+        char *end;
+        size_t factor = strtoul(text, &end, 10);
+        factors[d] = factor ? factor : 1;
+        is_coarsened |= factor > 1;
+        text = *end ? end + 1 : end;
+    }
+    return is_coarsened;
 }
 
 void clp_format_type(const char *type, clp_buf *out)

@@ -22,6 +22,8 @@ typedef struct {
     size_t argument_count;
     const char *attributes; /* as the driver spelled them, in a cache entry; may be NULL */
     const char *effects;    /* the words below, where the compiler was asked; may be NULL */
+    const char
+        *coarsening; /* "X,Y,Z" if the launch must be divided by that; may be empty or NULL */
 } clp_kernel;
 
 /* The words of a kernel's effects, which tell the tuner what it may change. */
@@ -37,6 +39,13 @@ typedef struct {
 #define CLP_ROUNDS_FREELY "rounds-freely"
 /* It gives a builtin such as native_recip only values that neighbouring work-items share. */
 #define CLP_ESTIMATES_UNIFORMS "estimates-uniforms"
+#define CLP_MAY_COARSEN "may-coarsen" /* --coarsen would not leave it alone */
+/* :DIMENSION along which work-items load the same addresses, in a loop that they can share. */
+#define CLP_SHARES_LOADS "shares-loads"
+/* :DIMENSION along which neighbours load some of the same addresses, as in a stencil. */
+#define CLP_OVERLAPS_LOADS "overlaps-loads"
+/* A work-item's own accesses are neighbours in memory, so alignment can make vectors of them. */
+#define CLP_WALKS_MEMORY "walks-memory"
 
 typedef struct {
     clp_kernel *kernels;
@@ -59,8 +68,11 @@ bool clp_argument_is_image(const clp_argument *argument);
 
 /* The type of the number that it is or points to. False for a struct and the like. */
 bool clp_argument_number_type(const clp_argument *argument, clp_value_type *type);
-/* For the effects that name an argument, such as CLP_WRITES. */
-bool clp_kernel_has_effect(const clp_kernel *kernel, const char *effect, size_t argument);
+/* For the effects that name an argument or a dimension, such as CLP_WRITES. */
+bool clp_kernel_has_effect(const clp_kernel *kernel, const char *effect, size_t index);
+/* Whether each work-item does the work of several. `factors` gets what the launch's global size
+ * must be divided by, which is ones for any other kernel. */
+bool clp_kernel_coarsening(const clp_kernel *kernel, size_t factors[3]);
 
 /* Spells a vector as "float4", where Clang has used an attribute. */
 void clp_format_type(const char *type, clp_buf *out);
