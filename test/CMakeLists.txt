@@ -83,7 +83,7 @@ foreach(name bitcode bundle build_options flatten literal map posix system text)
   add_test(NAME unit.${name} COMMAND test_${name})
 endforeach()
 
-foreach(name choice compile_key)
+foreach(name choice compile_key copies)
   add_executable(test_${name} unit/${name}.c)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
   target_link_libraries(test_${name} PRIVATE clpipe::runtime PkgConfig::cmocka)

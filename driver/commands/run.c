@@ -24,6 +24,7 @@ typedef struct {
     device_session session;
     workload workload;
     clp_launch *launch; /* the workload's first */
+    clp_range whole;    /* its range, before a coarsened kernel divides it */
     device_program program;
     launcher launcher;
     clp_buf out; /* the report, which is printed only if all goes well */
@@ -136,7 +137,7 @@ static exit_status show_output(run_state *r, size_t index)
 static void describe_replay(run_state *r)
 {
     const clp_recorded *kernel = &r->workload.kernel;
-    const clp_range *range = &r->launch->range;
+    const clp_range *range = &r->whole;
     clp_buf_printf(&r->out, "replay   launch %" PRIu64 " of %" PRIu64 ", --global=",
                    kernel->samples[0].ordinal, kernel->tally.count);
     sizes_format(range->global, range->dimensions, &r->out);
@@ -215,6 +216,14 @@ static exit_status prepare_launch(run_state *r)
     return status;
 }
 
+static exit_status fit_range(run_state *r)
+{
+    clp_range *range = &r->launch->range;
+    exit_status status = range_fit(range, r->program.signature);
+    r->whole = *range;
+    return status ? status : range_of_build(range, (size_t[3]){0}, r->program.signature);
+}
+
 static exit_status prepare(run_state *r)
 {
     const launch_options *o = &r->options->launch;
@@ -233,7 +242,7 @@ static exit_status prepare(run_state *r)
     if (!status)
         status = workload_fit(w, r->program.signature);
     if (!status)
-        status = range_fit(&r->launch->range, r->program.signature);
+        status = fit_range(r);
     if (!status)
         status = plan_saves(r);
     if (!status)

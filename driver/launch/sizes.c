@@ -286,6 +286,41 @@ exit_status range_fit(clp_range *r, const clp_kernel *signature)
     return STATUS_DONE;
 }
 
+static exit_status refuse_division(const clp_range *whole, const clp_kernel *signature,
+                                   const char *why)
+{
+    clp_buf sizes = {0};
+    clp_buf_puts(&sizes, "--global=");
+    sizes_format(whole->global, whole->dimensions, &sizes);
+    if (whole->local[0]) {
+        clp_buf_puts(&sizes, " --local=");
+        sizes_format(whole->local, whole->dimensions, &sizes);
+    }
+    fail(STATUS_BAD_USAGE, "%s is coarsened by %s, which does not go with %s: %s", signature->name,
+         signature->coarsening, sizes.data, why);
+    clp_buf_free(&sizes);
+    return STATUS_BAD_USAGE;
+}
+
+exit_status range_of_build(clp_range *r, const size_t group[3], const clp_kernel *signature)
+{
+    clp_launch_change change = clp_launch_change_for(signature, group);
+    if (!clp_launch_change_divides(&change, r))
+        return refuse_division(r, signature, "each global size must be a multiple of its factor");
+    clp_range changed = *r;
+    clp_launch_change_apply(&change, &changed);
+    if (clp_divides_launch(&change) && !clp_range_divides(&changed, changed.local)) {
+        /* A group size that was asked for is kept, since a tuned copy is launched with it. */
+        if (group[0] || clp_kernel_may_tell_group(signature))
+            return refuse_division(r, signature,
+                                   "its group size must stay, so each global size must be a "
+                                   "multiple of its factor times the group's size");
+        clp_range_shrink_group(&changed);
+    }
+    *r = changed;
+    return STATUS_DONE;
+}
+
 void sizes_format(const size_t *sizes, unsigned count, clp_buf *out)
 {
     for (unsigned d = 0; d < count; d++)

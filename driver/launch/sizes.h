@@ -5,8 +5,8 @@
 #ifndef LAUNCH_SIZES_H
 #define LAUNCH_SIZES_H
 
-#include "format/launch.h"
 #include "format/signature.h"
+#include "format/tuned.h"
 #include "options/options.h"
 
 /* Reads up to three sizes, with a comma or an x between them, and returns how many. Macros come
@@ -19,6 +19,10 @@ exit_status range_parse(const launch_options *o, const clp_list *flags, clp_rang
 /* If the kernel requires a group size, this gives the range that size, or checks the size that the
  * range has. `signature` may be NULL. */
 exit_status range_fit(clp_range *range, const clp_kernel *signature);
+/* Turns the range of the kernel as it was written into the one that a build of it is launched with:
+ * in groups of `group` unless that is zeros, and divided if the build's `signature`, which may be
+ * NULL, says that it is coarsened. This is the one place where the command divides a launch. */
+exit_status range_of_build(clp_range *range, const size_t group[3], const clp_kernel *signature);
 /* Appends sizes as in "64,4". */
 void sizes_format(const size_t *sizes, unsigned count, clp_buf *out);
 

@@ -51,12 +51,13 @@ static void format_fresh(const hot_kernel *k, clp_buf *bytes)
     if (hot_kernel_has_new_copy(k)) {
         CLP_ASSERT(s->leader->outcome == RIGHT && !s->leader->is_loose);
         summarise(k, &summary);
-        *clp_tuned_add(&tuned) = (clp_copy){.guard = guard_of(s->subject, s->leader),
-                                            .bundle = clp_buf_span(&s->leader->bundle),
-                                            .change = s->leader->change,
-                                            .tolerance = experiment_tolerance(s->e),
-                                            .summary = clp_buf_span(&summary),
-                                            .is_checked = true};
+        *clp_tuned_add(&tuned) =
+            (clp_copy){.guard = guard_of(s->subject, s->leader),
+                       .bundle = clp_buf_span(&s->leader->bundle),
+                       .change = candidate_launch_change(s->leader, tuned.kernel.data),
+                       .tolerance = experiment_tolerance(s->e),
+                       .summary = clp_buf_span(&summary),
+                       .is_checked = true};
     }
     clp_tuned_write(&tuned, bytes);
     clp_tuned_free(&tuned);

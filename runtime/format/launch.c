@@ -61,6 +61,16 @@ bool clp_range_divides(const clp_range *range, const size_t local[3])
     return true;
 }
 
+void clp_range_shrink_group(clp_range *range)
+{
+    for (size_t d = 0; range->local[0] && d < 3; d++) {
+        if (range->local[d] > range->global[d])
+            range->local[d] = range->global[d];
+        while (range->global[d] % range->local[d])
+            range->local[d]--;
+    }
+}
+
 clp_launch_argument *clp_launch_add(clp_launch *launch, clp_shape shape, clp_span value)
 {
     if (!clp_reserve(&launch->arguments, &launch->capacity, launch->count + 1,
@@ -131,7 +141,8 @@ bool clp_launch_overlaps(const clp_launch *launch)
 
 void clp_launch_copy(const clp_launch *launch, clp_launch *copy)
 {
-    *copy = (clp_launch){.range = launch->range, .steady = launch->steady};
+    *copy = (clp_launch){
+        .range = launch->range, .steady = launch->steady, .alignment = launch->alignment};
     for (size_t i = 0; i < launch->count; i++) {
         const clp_launch_argument *from = &launch->arguments[i];
         clp_launch_argument *to = clp_launch_add(copy, from->shape, clp_buf_span(&from->value));
@@ -185,6 +196,8 @@ void clp_launch_write(const clp_launch *launch, clp_buf *out)
         range[OFFSET_AT + d] = launch->range.offset[d];
     }
     clp_numbers_write(out, "range", range, RANGE_NUMBERS);
+    if (launch->alignment)
+        clp_numbers_write(out, "aligned", &(uint64_t){launch->alignment}, 1);
     for (size_t i = 0; i < launch->block_count; i++) {
         clp_numbers_write(out, "block", &(uint64_t){launch->blocks[i].data.size}, 1);
         clp_records_add(out, "named", clp_span_of(launch->blocks[i].name.hex));
@@ -233,6 +246,10 @@ void clp_launch_read(const clp_record *record, clp_launch *launch)
     clp_span value = record->value;
     if (clp_equal(record->tag, "range")) {
         read_range(value, launch);
+    } else if (clp_equal(record->tag, "aligned")) {
+        uint64_t alignment;
+        clp_numbers_read(value, &alignment, 1);
+        launch->alignment = (size_t)alignment;
     } else if (clp_equal(record->tag, "block")) {
         uint64_t size;
         clp_numbers_read(value, &size, 1);

@@ -55,6 +55,9 @@ typedef struct {
 typedef struct {
     clp_range range;
     unsigned steady; /* CLP_STEADY_ bits */
+    /* In every launch of the kernel, every buffer started at a multiple of this power of two. It is
+     * 0 where that is not known: in a typed launch, and in a recording of release 0.2.0. */
+    size_t alignment;
     clp_launch_argument *arguments;
     size_t count, capacity;
     clp_block *blocks;
@@ -73,6 +76,8 @@ bool clp_range_leaves_group_open(const clp_range *range);
 /* Whether groups of that size fill the range wholly. A size of 0 is the driver's choice, and does.
  */
 bool clp_range_divides(const clp_range *range, const size_t local[3]);
+/* Makes a group size that does not fill the range wholly just so much smaller that it does. */
+void clp_range_shrink_group(clp_range *range);
 
 /* Each returns the new item, or NULL when memory ran out. */
 clp_launch_argument *clp_launch_add(clp_launch *launch, clp_shape shape, clp_span value);

@@ -56,6 +56,11 @@ bool clp_records_is(clp_span data, const clp_container *kind)
     return data.size >= CLP_MAGIC_SIZE && memcmp(data.data, kind->magic, CLP_MAGIC_SIZE) == 0;
 }
 
+uint64_t clp_records_version(clp_span data)
+{
+    return data.size < CLP_HEADER_SIZE ? 0 : clp_get_le(data.data + VERSION_AT, 8);
+}
+
 /* Spelled out, since compilers make one load of this and not of clp_get_le's loop. A load walks
  * over ten thousand records in a bundle with many variants. */
 static uint64_t size_in_header(const char *header)
@@ -99,7 +104,7 @@ bool clp_records_check_header(clp_span start, uint64_t file_size, const clp_cont
         return clp_fail(error, "not a %s", kind->name);
     if (start.size < CLP_HEADER_SIZE)
         return clp_fail(error, "the %s is cut short", kind->name);
-    uint64_t version = clp_get_le(start.data + VERSION_AT, 8);
+    uint64_t version = clp_records_version(start);
     if (version != kind->version)
         return clp_fail(error, "the %s has format version %" PRIu64 ", and this clpipe reads %u",
                         kind->name, version, (unsigned)kind->version);

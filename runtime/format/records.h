@@ -29,6 +29,8 @@ void clp_records_add(clp_buf *out, const char *tag, clp_span value);
 void clp_records_end(clp_buf *out);
 
 bool clp_records_is(clp_span data, const clp_container *kind);
+/* The version that the header names, or 0 if the data is too short to have one. */
+uint64_t clp_records_version(clp_span data);
 /* Checks the version and the size, by the first bytes of a file of `file_size`. */
 bool clp_records_check_header(clp_span start, uint64_t file_size, const clp_container *kind,
                               clp_buf *error);

@@ -8,6 +8,7 @@
 #define CLP_TUNED_H
 
 #include "format/launch.h"
+#include "format/signature.h"
 
 /* A file is named PROGRAM.DEVICE.KERNEL and this, where each part is a digest. */
 #define CLP_TUNED_ENDING ".tuned"
@@ -17,6 +18,9 @@
 /* How a copy's launch differs from the application's. The zero value changes nothing. */
 typedef struct {
     size_t group[3]; /* the group size to launch with, or zeros for the application's */
+    /* What the global size is divided by, since each work-item of the copy's code does the work of
+     * so many; or zeros. The group size, whichever it is, is that of the divided launch. */
+    size_t coarsening[3];
 } clp_launch_change;
 
 /* What a launch must be like for a copy to stand in for the kernel. */
@@ -24,6 +28,7 @@ typedef struct {
     clp_launch launch;   /* the sizes and values that are marked as steady must be the same */
     bool needs_distinct; /* no written argument may overlap another */
     bool needs_group;    /* the kernel sees its group, so the application must give its size */
+    size_t alignment;    /* every buffer must start at a multiple of this power of two; or 0 */
 } clp_guard;
 
 typedef struct {
@@ -42,13 +47,23 @@ typedef struct {
     size_t count, capacity;
 } clp_tuned;
 
+/* The change with that group size for a build with that signature, which may be NULL. Only the
+ * signature tells the coarsening, since the compiler may leave a kernel alone despite --coarsen. */
+clp_launch_change clp_launch_change_for(const clp_kernel *signature, const size_t group[3]);
+/* False if the kernel is known to compute the same in groups of any size. */
+bool clp_kernel_may_tell_group(const clp_kernel *signature);
 bool clp_changes_launch(const clp_launch_change *change);
-/* Turns the application's range into the one that the copy is launched with. */
+bool clp_divides_launch(const clp_launch_change *change);
+/* Whether the range's global size is a multiple of the change's coarsening. */
+bool clp_launch_change_divides(const clp_launch_change *change, const clp_range *range);
+/* Turns the application's range, which the change must divide, into that of the copy's launch. */
 void clp_launch_change_apply(const clp_launch_change *change, clp_range *range);
 
-/* These two are the parts of a copy's guard that need no look at the launch's memory. */
+/* The parts of a copy's guard that need no look at which arguments overlap. */
 bool clp_copy_fits_range(const clp_copy *copy, const clp_range *range);
 bool clp_copy_fits_value(const clp_copy *copy, size_t argument, clp_span value);
+/* For a launch whose buffers all start at multiples of `alignment`, which is 0 if it is unknown. */
+bool clp_copy_fits_alignment(const clp_copy *copy, size_t alignment);
 /* The whole guard, for a launch that was recorded. */
 bool clp_copy_fits_launch(const clp_copy *copy, const clp_launch *launch);
 

@@ -48,6 +48,12 @@ const char *clp_error_name(cl_int error)
 #undef NAME
 }
 
+size_t clp_buffer_alignment(cl_device_id device)
+{
+    enum { BITS_IN_BYTE = 8 };
+    return clp_device_number(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / BITS_IN_BYTE;
+}
+
 bool clp_device_is_gpu(cl_device_id device)
 {
     cl_device_type type = 0;

@@ -16,6 +16,8 @@ const char *clp_error_name(cl_int error);
 /* A cl_uint, or 0 when the query fails. */
 unsigned clp_device_number(cl_device_id device, cl_device_info what);
 bool clp_device_is_gpu(cl_device_id device);
+/* The bytes that every buffer in the device's own memory starts at a multiple of; 0 if unknown. */
+size_t clp_buffer_alignment(cl_device_id device);
 
 /* Each appends what the query gives, and nothing when it fails. */
 void clp_platform_string(cl_platform_id platform, cl_platform_info what, clp_buf *out);

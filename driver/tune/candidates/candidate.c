@@ -103,7 +103,7 @@ void candidate_identify(candidate *c, clp_span sizes)
     clp_span code = first_image(c).data;
     clp_buf all = {0};
     clp_buf_add(&all, code.data, code.size);
-    clp_buf_add(&all, &c->change, sizeof c->change);
+    clp_buf_add(&all, c->change.group, sizeof c->change.group);
     clp_buf_add(&all, sizes.data, sizes.size);
     clp_buf_puts(&all, clp_buf_str(&c->note));
     c->identity = clp_digest_of(clp_buf_span(&all));
@@ -133,6 +133,21 @@ bool candidate_is_same(const candidate *a, const candidate *b)
 void candidate_signatures(const candidate *c, clp_buf *out)
 {
     clp_buf_puts(out, first_image(c).kernels);
+}
+
+const clp_kernel *candidate_signature(const candidate *c, const char *kernel, clp_signatures *all)
+{
+    clp_signatures_read(first_image(c).kernels, all);
+    return clp_signatures_find(all, kernel);
+}
+
+clp_launch_change candidate_launch_change(const candidate *c, const char *kernel)
+{
+    clp_signatures all;
+    const clp_kernel *signature = candidate_signature(c, kernel, &all);
+    clp_launch_change change = clp_launch_change_for(signature, c->change.group);
+    clp_signatures_free(&all);
+    return change;
 }
 
 void candidate_take_findings(candidate *c, const candidate *same)

@@ -56,6 +56,10 @@ bool candidate_has_same_choices(const candidate *a, const candidate *b);
 bool candidate_is_same(const candidate *a, const candidate *b);
 /* Appends the signatures of its program's kernels, once it is compiled. */
 void candidate_signatures(const candidate *c, clp_buf *out);
+/* Reads those into `all`, which the caller frees, and finds one. NULL for the driver's build. */
+const clp_kernel *candidate_signature(const candidate *c, const char *kernel, clp_signatures *all);
+/* The change that its compiled code is launched with, and so the one for a copy. */
+clp_launch_change candidate_launch_change(const candidate *c, const char *kernel);
 
 /* Gives `c` what trials found of another candidate with the same identity. */
 void candidate_take_findings(candidate *c, const candidate *same);

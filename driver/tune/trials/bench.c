@@ -1,5 +1,6 @@
 #include "tune/trials/bench.h"
 
+#include "launch/sizes.h"
 #include "os/os.h"
 #include "tune/trials/stir.h"
 
@@ -137,15 +138,19 @@ static exit_status size_launches(const bench *b, const candidate *c, built_candi
     clp_cl->clGetKernelWorkGroupInfo(built->kernel, b->session->device->id,
                                      CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required,
                                      NULL);
+    clp_signatures all;
+    const clp_kernel *signature = candidate_signature(c, b->work->kernel.name.data, &all);
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < b->work->kernel.count; i++) {
         clp_launch *launch = &built->launches[i];
         clp_launch_copy(&b->work->kernel.samples[i].launch, launch);
         status = workload_size(b->work, b->experiment->options, &c->pipeline, launch);
-        clp_launch_change_apply(&c->change, &launch->range);
         if (!launch->range.local[0])
             memcpy(launch->range.local, required, sizeof required);
+        if (!status)
+            status = range_of_build(&launch->range, c->change.group, signature);
     }
+    clp_signatures_free(&all);
     return status;
 }
 

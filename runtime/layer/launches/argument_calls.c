@@ -16,6 +16,17 @@ bool layer_knows_arguments(const layer_kernel *kernel)
     return true;
 }
 
+size_t layer_alignment_of_buffers(const layer_kernel *kernel, size_t of_device)
+{
+    size_t least = of_device;
+    for (cl_uint i = 0; i < kernel->argument_count; i++) {
+        const layer_argument *argument = &kernel->arguments[i];
+        if (argument->memory && argument->extent.alignment < least)
+            least = argument->extent.alignment;
+    }
+    return least;
+}
+
 /* Only plain values are compared. A new memory object or sampler may have an old one's handle. */
 static bool has_value(const layer_argument *argument, size_t size, const void *value)
 {

@@ -12,5 +12,8 @@
 void layer_add_argument_calls(cl_icd_dispatch *table);
 /* Whether the record has all that the kernel would get in a launch now. */
 bool layer_knows_arguments(const layer_kernel *kernel);
+/* The largest power of two that all of the kernel's buffers start at multiples of, on a device that
+ * aligns its own buffers to `of_device`. The arguments must be known. */
+size_t layer_alignment_of_buffers(const layer_kernel *kernel, size_t of_device);
 
 #endif

@@ -7,6 +7,14 @@ cl_mem layer_parent_of(cl_mem memory)
     return parent;
 }
 
+cl_mem_object_type layer_type_of(cl_mem memory)
+{
+    cl_mem_object_type type = 0;
+    if (memory)
+        clp_cl->clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, NULL);
+    return type;
+}
+
 static bool ask_size(cl_mem memory, cl_mem_info what, size_t *size)
 {
     return clp_cl->clGetMemObjectInfo(memory, what, sizeof *size, size, NULL) == CL_SUCCESS;
@@ -16,8 +24,8 @@ static bool ask_size(cl_mem memory, cl_mem_info what, size_t *size)
  * one on the way sets `size`. An image changes neither. */
 static bool step_to_parent(cl_mem memory, size_t *start, size_t *size)
 {
-    cl_mem_object_type type = 0;
-    if (clp_cl->clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, NULL))
+    cl_mem_object_type type = layer_type_of(memory);
+    if (!type)
         return false;
     if (type != CL_MEM_OBJECT_BUFFER)
         return true;
@@ -28,6 +36,16 @@ static bool step_to_parent(cl_mem memory, size_t *start, size_t *size)
     if (*size)
         return true;
     return ask_size(memory, CL_MEM_SIZE, size);
+}
+
+/* A driver may give the kernel the host's own memory, or a copy of it in a buffer of its own. So
+ * both the host's address and the offset in the root count. */
+static size_t alignment_of(cl_mem memory, const void *host, size_t offset)
+{
+    uintptr_t bits = (uintptr_t)host | offset;
+    if (!bits || layer_type_of(memory) != CL_MEM_OBJECT_BUFFER)
+        return SIZE_MAX;
+    return bits & (~bits + 1); /* the lowest that is set */
 }
 
 bool layer_extent_of(cl_mem memory, layer_extent *extent)
@@ -46,8 +64,10 @@ bool layer_extent_of(cl_mem memory, layer_extent *extent)
     void *host = NULL;
     if (clp_cl->clGetMemObjectInfo(root, CL_MEM_HOST_PTR, sizeof host, &host, NULL))
         return false;
+    size_t alignment = alignment_of(memory, host, start);
     start += (uintptr_t)host;
-    *extent = (layer_extent){.root = host ? NULL : root, .start = start, .end = start + size};
+    *extent = (layer_extent){
+        .root = host ? NULL : root, .start = start, .end = start + size, .alignment = alignment};
     return true;
 }
 

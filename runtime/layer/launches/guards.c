@@ -26,6 +26,9 @@ static bool guard_holds(const clp_copy *copy, const layer_kernel *kernel, const 
 {
     if (!clp_copy_fits_range(copy, range))
         return false;
+    size_t alignment = layer_alignment_of_buffers(kernel, kernel->result->buffer_alignment);
+    if (!clp_copy_fits_alignment(copy, alignment))
+        return false;
     for (cl_uint i = 0; i < kernel->argument_count; i++) {
         if (!clp_copy_fits_value(copy, i, clp_buf_span(&kernel->arguments[i].value)))
             return false;
@@ -51,7 +54,7 @@ static bool launch_copy(const layer_kernel *kernel, const layer_launch_call *cal
     if (!layer_knows_arguments(kernel) || call->is_task || !layer_launch_range(call, &range))
         return false;
     const layer_copy *copy = first_copy_for(kernel, &range);
-    if (!copy || !layer_has_device(kernel->copy_devices, layer_launch_device(call)))
+    if (!copy || !layer_has_device(&kernel->result->devices, layer_launch_device(call)))
         return false;
 
     clp_launch_change_apply(&copy->tuned->change, &range);

@@ -1,8 +1,8 @@
 /* Decides at each launch whether a tuned copy may stand for its kernel.
  *
  * A copy is right only for launches that pass its guard, which may ask for certain sizes, certain
- * values of arguments, and buffers that do not overlap. This runs at every launch of a tuned
- * kernel, so it allocates nothing and takes no lock. */
+ * values of arguments, and buffers that are aligned or do not overlap. This runs at every launch of
+ * a tuned kernel, so it allocates nothing and takes no lock. */
 #ifndef CLP_LAYER_GUARDS_H
 #define CLP_LAYER_GUARDS_H
 

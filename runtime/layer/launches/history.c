@@ -1,5 +1,7 @@
 #include "layer/launches/history.h"
 
+#include "layer/launches/argument_calls.h"
+
 /* After this many samples, a new size is sampled only if it is the largest yet. */
 enum { MOST_SIZES_SAMPLED = 12 };
 /* A size is new if it differs from each sampled one by this factor or more. */
@@ -95,9 +97,11 @@ bool layer_history_choose_sample(layer_history *history, const clp_range *range)
 }
 
 /* At first the sizes are steady, and so is each argument that is a plain value. */
-static void note_first(clp_launch *first, const layer_kernel *kernel, const clp_range *range)
+static void note_first(clp_launch *first, const layer_kernel *kernel, const clp_range *range,
+                       cl_device_id device)
 {
-    *first = (clp_launch){.range = *range, .steady = CLP_STEADY_RANGE};
+    *first = (clp_launch){
+        .range = *range, .steady = CLP_STEADY_RANGE, .alignment = clp_buffer_alignment(device)};
     for (cl_uint i = 0; i < kernel->argument_count; i++) {
         const layer_argument *argument = &kernel->arguments[i];
         clp_shape shape = {.is_steady = argument->passing == CLP_VALUE};
@@ -109,8 +113,10 @@ void layer_history_note(layer_history *history, const layer_kernel *kernel, cons
 {
     clp_launch *first = &history->first;
     if (history->recorded.tally.count == 0)
-        note_first(first, kernel, range);
+        note_first(first, kernel, range, history->device);
     history->recorded.tally.count++;
+    if (layer_knows_arguments(kernel)) /* no copy gets any other launch */
+        first->alignment = layer_alignment_of_buffers(kernel, first->alignment);
     first->steady &= clp_range_agreement(&first->range, range);
     for (size_t i = 0; i < first->count && i < kernel->argument_count; i++) {
         clp_launch_argument *argument = &first->arguments[i];

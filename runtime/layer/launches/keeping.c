@@ -234,6 +234,7 @@ void layer_keep(layer_history *history, clp_sample *sample, uint64_t nanoseconds
 static void mark_steady(const clp_launch *first, clp_launch *launch)
 {
     launch->steady = first->steady;
+    launch->alignment = first->alignment;
     for (size_t i = 0; i < launch->count && i < first->count; i++)
         launch->arguments[i].shape.is_steady = first->arguments[i].shape.is_steady;
 }

@@ -16,22 +16,13 @@ static uint64_t image_size(cl_mem image, cl_image_info what)
     return size;
 }
 
-/* 0 for NULL. */
-static cl_mem_object_type type_of(cl_mem memory)
-{
-    cl_mem_object_type type = 0;
-    if (memory)
-        clp_cl->clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, NULL);
-    return type;
-}
-
 /* An image that is made from a buffer keeps the `size` that the shape has, which is the buffer's.
  */
 static void describe_image(cl_mem image, clp_shape *shape)
 {
     cl_image_format format = {0};
     clp_cl->clGetImageInfo(image, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
-    cl_mem_object_type type = type_of(image);
+    cl_mem_object_type type = layer_type_of(image);
     shape->passing = CLP_IMAGE;
     shape->image.type = type;
     shape->image.order = format.image_channel_order;
@@ -48,7 +39,7 @@ static void describe_image(cl_mem image, clp_shape *shape)
     if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
         shape->image.layers = image_size(image, CL_IMAGE_ARRAY_SIZE);
 
-    shape->image.is_view = type_of(layer_parent_of(image)) == CL_MEM_OBJECT_BUFFER;
+    shape->image.is_view = layer_type_of(layer_parent_of(image)) == CL_MEM_OBJECT_BUFFER;
     if (!shape->image.is_view) {
         size_t region[3];
         clp_image_region(shape, region);
@@ -82,7 +73,7 @@ static void add_argument(const layer_argument *argument, clp_launch *launch)
     clp_span value = {0};
     if (argument->memory) {
         shape.size = argument->extent.end - argument->extent.start;
-        if (type_of(argument->memory) != CL_MEM_OBJECT_BUFFER)
+        if (layer_type_of(argument->memory) != CL_MEM_OBJECT_BUFFER)
             describe_image(argument->memory, &shape);
     } else if (argument->passing == CLP_BUFFER) { /* a null buffer is stored as a value */
         value = (clp_span){NULL_BUFFER, sizeof NULL_BUFFER};
@@ -171,7 +162,7 @@ const char *layer_snapshot_plan(const layer_kernel *kernel, const clp_range *ran
     if (!layer_knows_arguments(kernel))
         return "it gets shared virtual memory, or a vendor's own kind";
     for (cl_uint i = 0; i < kernel->argument_count; i++) {
-        if (type_of(kernel->arguments[i].memory) == CL_MEM_OBJECT_PIPE)
+        if (layer_type_of(kernel->arguments[i].memory) == CL_MEM_OBJECT_PIPE)
             return "it has a pipe";
         add_argument(&kernel->arguments[i], &snapshot->launch);
     }

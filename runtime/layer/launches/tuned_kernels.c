@@ -120,6 +120,7 @@ static layer_tuned_kernel *load_result(const clp_load *load, const char *file_na
     bool serves = false;
     if (result->devices.size) {
         layer_count("tuned", 0); /* a result has matched */
+        result->buffer_alignment = clp_buffer_alignment(layer_ids(&result->devices)[0]);
         if (read_result(file_name, result, reason))
             serves = build_copies(load->context, result, reason);
     }

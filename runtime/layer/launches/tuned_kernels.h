@@ -13,8 +13,9 @@
 typedef struct layer_tuned_kernel {
     struct layer_tuned_kernel *next;
     clp_buf file;
-    clp_tuned tuned; /* it borrows from `file`, and has at least one copy */
-    clp_buf devices; /* the set that it is for */
+    clp_tuned tuned;         /* it borrows from `file`, and has at least one copy */
+    clp_buf devices;         /* the set that it is for */
+    size_t buffer_alignment; /* of those devices, which are all alike */
     /* One for each of `tuned.copies`; NULL for a copy that only changes the launch. */
     cl_program *programs;
 } layer_tuned_kernel;

@@ -123,7 +123,7 @@ static void attach_copies(layer_kernel *kernel, const layer_tuned_kernel *list)
     kernel->copies = clp_zalloc(result->tuned.count, sizeof *kernel->copies);
     if (!kernel->copies)
         return;
-    kernel->copy_devices = &result->devices;
+    kernel->result = result;
     for (size_t i = 0; i < result->tuned.count; i++) {
         layer_copy copy = {.tuned = &result->tuned.copies[i]};
         if (result->programs[i]) {
@@ -146,7 +146,7 @@ static void clone_copies(const layer_kernel *original, layer_kernel *clone)
     clone->copies = clp_zalloc(original->copy_count, sizeof *clone->copies);
     if (!clone->copies)
         return;
-    clone->copy_devices = original->copy_devices;
+    clone->result = original->result;
     for (size_t i = 0; i < original->copy_count; i++) {
         layer_copy copy = original->copies[i];
         if (copy.handle) {

@@ -42,7 +42,7 @@ typedef struct {
     /* For the guards. */
     layer_copy *copies; /* in the order in which their guards are tried */
     size_t copy_count;
-    const clp_buf *copy_devices; /* the set that the copies are for */
+    const layer_tuned_kernel *result; /* that the copies are from */
 
     /* For the recorder. */
     clp_buf program_name;
