@@ -1,6 +1,7 @@
 #include "optimise/free_rounding.h"
 
 #include "ir/builtins.h"
+#include "optimise/fusing.h"
 #include "optimise/veils.h"
 
 /* A product is followed through this many instructions on its way to a sum. Past that, no optimiser
@@ -35,51 +36,51 @@ static bool passes_value_on(LLVMValueRef at)
            LLVMGetInstructionOpcode(at) == LLVMFNeg || is_veil(at);
 }
 
-static bool is_sum(LLVMValueRef at)
+/* Whether the use hands the value to code that is not followed here. The driver inlines every
+ * helper and unrolls loops over private arrays, so it may find a sum there. */
+static bool leaves_sight(LLVMValueRef user)
 {
-    return LLVMGetInstructionOpcode(at) == LLVMFAdd || LLVMGetInstructionOpcode(at) == LLVMFSub;
+    if (LLVMIsAStoreInst(user)) {
+        unsigned space = ir_space(LLVMGetOperand(user, IR_STORE_POINTER));
+        return space != IR_GLOBAL && space != IR_LOCAL; /* the same numbers on every target */
+    }
+    bool calls_helper = ir_callee(user) && !LLVMIsDeclaration(ir_callee(user));
+    return calls_helper || LLVMIsAReturnInst(user) || LLVMIsAInsertValueInst(user);
 }
 
-static bool is_product(LLVMValueRef value)
-{
-    return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == LLVMFMul;
-}
-
-/* Whether `value` is added to something, after at most `steps` instructions that pass it on. */
-static bool reaches_sum(LLVMValueRef value, unsigned steps)
+/* Whether `value` may be added to something, after at most `steps` instructions that pass it on.
+ * Where products are pinned, it is known that the addend of a multiply-add is never fused. */
+static bool reaches_sum(LLVMValueRef value, unsigned steps, bool is_pinned)
 {
     FOR_USES (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (is_sum(user))
+        if (fusing_is_sum(user) || (is_pinned && leaves_sight(user)))
             return true;
-        if (is_multiply_add(user) && LLVMGetOperand(user, ADDEND) == value)
+        if (!is_pinned && is_multiply_add(user) && LLVMGetOperand(user, ADDEND) == value)
             return true;
-        if (steps && passes_value_on(user) && reaches_sum(user, steps - 1))
+        if (steps && passes_value_on(user) && reaches_sum(user, steps - 1, is_pinned))
             return true;
     }
     return false;
 }
 
-/* Whether the product serves only a sum in its own block, and is that sum's only product. Every
- * compiler for a GPU fuses a * b + c, but in a * b + c * d it has a choice. */
-static bool is_lone_term(LLVMValueRef product)
+/* ptxas divides floats by a product with the reciprocal, and fuses that product like any other. */
+static bool is_hidden_product(LLVMValueRef at)
 {
-    CLP_ASSERT(is_product(product));
-    LLVMUseRef use = LLVMGetFirstUse(product);
-    if (!use || LLVMGetNextUse(use))
-        return false;
-    LLVMValueRef sum = LLVMGetUser(use);
-    if (!is_sum(sum) || LLVMGetInstructionParent(sum) != LLVMGetInstructionParent(product))
-        return false;
-    return !is_product(LLVMGetOperand(sum, 0)) || !is_product(LLVMGetOperand(sum, 1));
+    return LLVMGetInstructionOpcode(at) == LLVMFDiv &&
+           LLVMGetTypeKind(ir_scalar(LLVMTypeOf(at))) == LLVMFloatTypeKind;
 }
 
 bool rounds_freely(LLVMValueRef instruction)
 {
     if (!ir_is_real(instruction))
         return false;
-    if (is_product(instruction))
-        return reaches_sum(instruction, MOST_STEPS) && !is_lone_term(instruction);
+    bool is_pinned = fusing_is_pinned(ir_function_of(instruction));
+    if (is_pinned && is_hidden_product(instruction))
+        return reaches_sum(instruction, MOST_STEPS, is_pinned);
+    /* Every compiler for a GPU treats a lone term alike, but in a * b + c * d it has a choice. */
+    if (fusing_is_product(instruction))
+        return reaches_sum(instruction, MOST_STEPS, is_pinned) && !fusing_is_lone_term(instruction);
     clp_span builtin = builtin_called_by(instruction);
     return builtin.size && !has_one_result(builtin);
 }

@@ -2,6 +2,7 @@
 
 #include "frontend/clang.h"
 #include "ir/builtins.h"
+#include "optimise/fusing.h"
 #include "optimise/veils.h"
 #include "seam/maths.h"
 
@@ -223,11 +224,8 @@ static void guard_finite_maths(LLVMValueRef at, float_rule floats)
 static void fuse(LLVMValueRef at)
 {
     CLP_ASSERT(ir_calls(at, "llvm.fmuladd."));
-    LLVMValueRef args[] = {LLVMGetOperand(at, 0), LLVMGetOperand(at, 1), LLVMGetOperand(at, 2)};
-    LLVMTypeRef type = LLVMTypeOf(at);
-    LLVMValueRef fma = LLVMGetIntrinsicDeclaration(
-        ir_module_of(at), LLVMLookupIntrinsicID("llvm.fma", strlen("llvm.fma")), &type, 1);
-    ir_replace(at, LLVMBuildCall2(ir_before(at), LLVMGlobalGetValueType(fma), fma, args, 3, ""));
+    ir_replace(at, fusing_build_fma(ir_before(at), LLVMGetOperand(at, 0), LLVMGetOperand(at, 1),
+                                    LLVMGetOperand(at, 2)));
 }
 
 /* Keeps LLVM from rounding the product of a * b + c on its own. It may replace the instruction. */
@@ -237,7 +235,8 @@ static void guard_multiply_add(LLVMValueRef at, float_rule floats)
     bool has_constant_product =
         LLVMIsAConstant(LLVMGetOperand(at, 0)) && LLVMIsAConstant(LLVMGetOperand(at, 1));
     bool is_wider_than_half = ir_scalar_bits(LLVMTypeOf(at)) > HALF_BITS;
-    if (floats == FLOATS_FUSED && !has_constant_product && is_wider_than_half)
+    bool is_fused = floats == FLOATS_FUSED || floats == FLOATS_PINNED;
+    if (is_fused && !has_constant_product && is_wider_than_half)
         fuse(at);
     else
         veil_reals(at, FACTOR_COUNT, VEIL_ALWAYS);
@@ -303,8 +302,12 @@ void pass_expect_constants(LLVMModuleRef module, float_rule floats)
     }
     ir_run_passes(module, "function(sroa)");
     /* What the driver's own build folds must be folded here too, to round alike. */
-    if (floats != FLOATS_LOOSE && computes_reals(module))
+    bool keeps_floats = floats != FLOATS_LOOSE && computes_reals(module);
+    if (keeps_floats)
         ir_run_passes(module, "cgscc(inline,function(sroa,sccp,instsimplify))");
-    FOR_FUNCTIONS (function, module)
+    FOR_FUNCTIONS (function, module) {
+        if (keeps_floats && floats == FLOATS_PINNED && !LLVMIsDeclaration(function))
+            pass_pin_products(function);
         guard_function(function, floats);
+    }
 }

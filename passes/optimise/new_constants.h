@@ -15,9 +15,10 @@
 #include "ir/ir.h"
 
 typedef enum {
-    FLOATS_LOOSE, /* floats may round as any build of the source might */
-    FLOATS_EXACT, /* floats round as they do without the constants */
-    FLOATS_FUSED, /* as FLOATS_EXACT, for a driver that fuses a * b + c in source */
+    FLOATS_LOOSE,  /* floats may round as any build of the source might */
+    FLOATS_EXACT,  /* floats round as they do without the constants */
+    FLOATS_FUSED,  /* as FLOATS_EXACT, for a driver that fuses a * b + c in source */
+    FLOATS_PINNED, /* as FLOATS_FUSED, for a driver whose whole rule is that of fusing.h */
 } float_rule;
 
 /* Call it before the constants are put in, while the builtins are declarations. It leaves veils,

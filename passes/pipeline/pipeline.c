@@ -6,6 +6,7 @@
 #include "link/link.h"
 #include "optimise/accumulators.h"
 #include "optimise/convergence.h"
+#include "optimise/fusing.h"
 #include "optimise/late_loops.h"
 #include "optimise/veils.h"
 #include "pipeline/pass_text.h"
@@ -26,6 +27,10 @@ struct pipeline {
 /* clpipe's module passes that --passes can name, besides those in the targets' tables. */
 static const named_pass OWN_PASSES[] = {
     {"clpipe-mend-clang", "run the clang- passes below, as on each source", .steps = CLANG_PASSES},
+    {"fuse-expressions", "fuse a product into the sum of its expression, as in source for NVIDIA",
+     .run_function = pass_fuse_expressions},
+    {"pin-products", "fuse lone terms and no other product, as in a tuned copy for NVIDIA",
+     .run_function = pass_pin_products},
     {"link-arrays", "import an array of no size as its first element",
      .run = link_import_arrays_as_elements},
     {"clpipe-legalise", "run the legalise- passes below; always runs last as well",

@@ -8,6 +8,7 @@
 #include "cc/stages/profile.h"
 #include "frontend/clang.h"
 #include "frontend/own_functions.h"
+#include "optimise/fusing.h"
 #include "os/os.h"
 #include "os/paths.h"
 #include "seam/frontend.h"
@@ -240,12 +241,15 @@ static exit_status status_after_clang(const unit *u, bool has_succeeded)
     return has_succeeded && !u->files.has_refused ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
-static exit_status mend_module(const char *path, LLVMModuleRef module)
+static exit_status mend_module(const unit *u, const char *path, LLVMModuleRef module)
 {
     clp_buf problem = {0};
     exit_status status = STATUS_DONE;
     if (!named_pass_run_all(CLANG_PASSES, module, &problem))
         status = fail(STATUS_BAD_INPUT, "%s: %s", path, clp_buf_str(&problem));
+    if (!status && u->read_as->has_fusing_rule)
+        FOR_FUNCTIONS (function, module)
+            pass_fuse_expressions(function);
     clp_buf_free(&problem);
     return status;
 }
@@ -308,7 +312,7 @@ exit_status frontend_compile(unit *u, frontend_request request, LLVMModuleRef *m
     else
         status = compile(u, request, TELL_ALL, module);
     if (!status)
-        status = mend_module(request.path, *module);
+        status = mend_module(u, request.path, *module);
     return status;
 }
 

@@ -19,11 +19,13 @@
 
 /* `copy` is the value of --copy, which says how closely a tuned copy must keep to the floats of the
  * driver's own build. It is NULL for any other compile. */
-static float_rule float_rule_of(const char *copy)
+static float_rule float_rule_of(const char *copy, const target *t)
 {
     if (!copy || clp_equal(copy, "loose"))
         return FLOATS_LOOSE;
-    return clp_equal(copy, "fused") ? FLOATS_FUSED : FLOATS_EXACT;
+    if (!clp_equal(copy, "fused"))
+        return FLOATS_EXACT;
+    return t->has_fusing_rule ? FLOATS_PINNED : FLOATS_FUSED;
 }
 
 static exit_status apply_facts(unit *u, const clp_list *facts)
@@ -44,7 +46,7 @@ static exit_status stage_specialise(unit *u)
     bool applies_facts = facts->count && !o->output.object;
     exit_status status = STATUS_DONE;
     if (applies_facts || o->internal.copy)
-        pass_expect_constants(u->code.module, float_rule_of(o->internal.copy));
+        pass_expect_constants(u->code.module, float_rule_of(o->internal.copy, u->read_as));
     if (applies_facts)
         status = apply_facts(u, facts);
     else if (facts->count)

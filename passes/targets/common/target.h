@@ -86,6 +86,8 @@ typedef struct {
     bool needs_opaque_pointers;
     /* Each architecture is compiled apart, from the source on, so a module has only one. */
     bool compiles_each_arch;
+    /* Its driver fuses products into sums by the rule of optimise/fusing.h. */
+    bool has_fusing_rule;
     /* A bit for each address space in a set of spaces that share no memory with each other. */
     unsigned disjoint_spaces;
     /* The functions that the back end or the driver supplies, with spaces between. */

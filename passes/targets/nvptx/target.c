@@ -307,6 +307,7 @@ const target NVPTX_TARGET = {
     .vendor_without_il = "NVIDIA",
     .forms = NVPTX_FORMS,
     .needs_opaque_pointers = true,
+    .has_fusing_rule = true,
     .own_functions = NVPTX_PRINTF,
     .passes = ALL_PASSES,
     .disjoint_spaces = 1 << IR_GLOBAL | 1 << IR_LOCAL | 1 << NVPTX_CONSTANT,

@@ -1,0 +1,162 @@
+#include "optimise/fusing.h"
+
+#include "seam/maths.h"
+#include "seam/passes.h"
+
+#include <string.h>
+
+#define PINNED_ATTRIBUTE "clpipe-pinned-products"
+enum { LEFT, RIGHT, ADDEND }; /* operands of a sum or a product, and of llvm.fma */
+enum { HALF_BITS = 16 };
+
+bool fusing_is_sum(LLVMValueRef value)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    return opcode == LLVMFAdd || opcode == LLVMFSub;
+}
+
+bool fusing_is_product(LLVMValueRef value)
+{
+    return LLVMGetInstructionOpcode(value) == LLVMFMul;
+}
+
+bool fusing_is_pinned(LLVMValueRef function)
+{
+    return ir_text_attribute(function, PINNED_ATTRIBUTE).size > 0;
+}
+
+bool fusing_is_lone_term(LLVMValueRef product)
+{
+    CLP_ASSERT(fusing_is_product(product));
+    FOR_USES (use, product) {
+        LLVMValueRef sum = LLVMGetUser(use);
+        if (!fusing_is_sum(sum) ||
+            LLVMGetInstructionParent(sum) != LLVMGetInstructionParent(product))
+            return false;
+        if (fusing_is_product(LLVMGetOperand(sum, LEFT)) &&
+            fusing_is_product(LLVMGetOperand(sum, RIGHT)))
+            return false;
+    }
+    return true;
+}
+
+LLVMValueRef fusing_build_fma(LLVMBuilderRef b, LLVMValueRef x, LLVMValueRef y, LLVMValueRef addend)
+{
+    LLVMValueRef args[] = {x, y, addend};
+    LLVMTypeRef type = LLVMTypeOf(x);
+    LLVMValueRef fma = LLVMGetIntrinsicDeclaration(
+        LLVMGetGlobalParent(ir_function_at(b)),
+        LLVMLookupIntrinsicID("llvm.fma", strlen("llvm.fma")), &type, 1);
+    return LLVMBuildCall2(b, LLVMGlobalGetValueType(fma), fma, args, CLP_COUNT(args), "");
+}
+
+/* Where sums may be reordered, the optimiser does better with plain products. And not every GPU
+ * has an instruction that fuses halves. */
+static bool may_fuse(LLVMValueRef at)
+{
+    seam_maths allowed = seam_maths_of(at);
+    return allowed.contraction && !allowed.rewrites && ir_scalar_bits(LLVMTypeOf(at)) > HALF_BITS;
+}
+
+/* Replaces the sum, whose operand on that side is a product. The product may be left unused. */
+static void fuse_operand(LLVMValueRef sum, unsigned side)
+{
+    LLVMValueRef product = LLVMGetOperand(sum, side);
+    LLVMValueRef factor = LLVMGetOperand(product, LEFT);
+    LLVMValueRef addend = LLVMGetOperand(sum, side == LEFT ? RIGHT : LEFT);
+    LLVMBuilderRef b = ir_before(sum);
+    if (LLVMGetInstructionOpcode(sum) == LLVMFSub) {
+        if (side == LEFT)
+            addend = LLVMBuildFNeg(b, addend, "");
+        else
+            factor = LLVMBuildFNeg(b, factor, "");
+    }
+    LLVMValueRef fused = fusing_build_fma(b, factor, LLVMGetOperand(product, RIGHT), addend);
+    seam_maths allowed = seam_maths_of(sum);
+    seam_allow_maths(fused, &allowed);
+    ir_replace(sum, fused);
+}
+
+/* Fuses into each sum the first of its products that `is_wanted` accepts. */
+static void fuse_sums(LLVMValueRef function, bool (*is_wanted)(LLVMValueRef product))
+{
+    FOR_BODY_DELETING (at, function) {
+        if (!fusing_is_sum(at) || !may_fuse(at))
+            continue;
+        for (unsigned side = LEFT; side <= RIGHT; side++) {
+            LLVMValueRef product = LLVMGetOperand(at, side);
+            if (!fusing_is_product(product) || !may_fuse(product) || !is_wanted(product))
+                continue;
+            fuse_operand(at, side);
+            if (!LLVMGetFirstUse(product))
+                ir_replace(product, NULL);
+            break;
+        }
+    }
+}
+
+/* Clang keeps each variable in memory, so a product with a second use is also assigned to one. */
+static bool is_only_an_operand(LLVMValueRef product)
+{
+    return !LLVMGetNextUse(LLVMGetFirstUse(product));
+}
+
+void pass_fuse_expressions(LLVMValueRef function)
+{
+    fuse_sums(function, is_only_an_operand);
+}
+
+static void replace_by(LLVMValueRef at, LLVMOpcode opcode, LLVMValueRef left, LLVMValueRef right,
+                       seam_maths allowed)
+{
+    LLVMValueRef made = LLVMBuildBinOp(ir_before(at), opcode, left, right, "");
+    if (LLVMIsAInstruction(made))
+        seam_allow_maths(made, &allowed);
+    ir_replace(at, made);
+}
+
+/* The back end writes a product without `contract` as mul.rn, which ptxas does not fuse either. */
+static void pin(LLVMValueRef product)
+{
+    seam_maths allowed = seam_maths_of(product);
+    allowed.contraction = false;
+    replace_by(product, LLVMFMul, LLVMGetOperand(product, LEFT), LLVMGetOperand(product, RIGHT),
+               allowed);
+}
+
+/* The driver's back end turns fma(x, -1, y) into a difference, which may then get a product. LLVM's
+ * optimiser does that only for a factor of 1. It puts a constant factor on the right. */
+static void unfuse_negations(LLVMValueRef function)
+{
+    FOR_BODY_DELETING (at, function) {
+        if (!ir_calls(at, "llvm.fma.") || !may_fuse(at) ||
+            LLVMGetOperand(at, RIGHT) != LLVMConstReal(LLVMTypeOf(at), -1))
+            continue;
+        replace_by(at, LLVMFSub, LLVMGetOperand(at, ADDEND), LLVMGetOperand(at, LEFT),
+                   seam_maths_of(at));
+    }
+}
+
+static bool has_lone_term(LLVMValueRef function)
+{
+    FOR_BODY (at, function)
+        if (fusing_is_product(at) && fusing_is_lone_term(at))
+            return true;
+    return false;
+}
+
+void pass_pin_products(LLVMValueRef function)
+{
+    /* These bring a product to its sum through memory, past a factor of 1, or out of a division by
+     * a power of two, and they join equal products. */
+    seam_run_passes(function, "early-cse<memssa>,instcombine,dse");
+    unfuse_negations(function);
+    /* A product that the driver moves out of a loop is not always fused. */
+    if (has_lone_term(function))
+        seam_run_passes(function, "loop-mssa(loop-rotate,licm)");
+    fuse_sums(function, fusing_is_lone_term);
+    FOR_BODY_DELETING (at, function)
+        if (fusing_is_product(at) && may_fuse(at))
+            pin(at);
+    ir_set_text_attribute(function, PINNED_ATTRIBUTE, "true");
+}
