@@ -15,6 +15,8 @@
 #define WORTHWHILE_GAIN 1.05
 #define SMALLEST_SAVING_SECONDS 1e-6
 #define SMALLEST_SHARE 0.01
+/* A kernel with this share of the time gets its start however small the budget is. */
+#define ASSURED_SHARE 0.05
 #define NO_GAIN "nothing beat the driver's build"
 enum { SIMPLIFYING_TRIALS = 4 };
 
@@ -137,11 +139,11 @@ static bool may_gain_by_tolerance(const hot_kernel *k)
  * `more_trials` and the confirmations. `current`, which may be NULL, may yet become promising. */
 static double latest_end(const application *app, const hot_kernel *current, size_t more_trials)
 {
-    double end = app->deadline - CONFIRMATIONS * app->e.start_seconds;
+    double end = app->deadline - runner_spares_delay(&app->e);
     for (const hot_kernel *k = app->kernels; k < app->kernels + app->count; k++) {
         const search *s = &k->search;
         if (may_gain_by_tolerance(k))
-            end -= s->setup_seconds + s->trial_seconds;
+            end -= s->trial_seconds;
         if (is_promising(k))
             end -= confirm_cost(s) + (double)more_trials * s->trial_seconds;
         else if (k == current)
@@ -179,15 +181,15 @@ static void begin_search(hot_kernel *k)
         leave_if_unsteady(k);
 }
 
-/* Every kernel gets its likeliest gain before any gets a long search. The hottest gets its turn
- * however small the budget is. */
+/* Every kernel gets its likeliest gain before any gets a long search. */
 static void begin_all(application *app)
 {
     for (hot_kernel *k = app->kernels; k < app->kernels + app->count; k++) {
         if (clp_os_is_interrupted() || !is_open(k))
             continue;
         bool is_hottest = k->search.subject == &app->e.subjects[0];
-        if (!is_hottest && clp_os_seconds() > latest_end(app, NULL, 0)) {
+        bool is_assured = is_hottest || k->share >= ASSURED_SHARE;
+        if (!is_assured && clp_os_seconds() > latest_end(app, NULL, 0)) {
             clp_buf_puts(&k->why_left, "the budget ran out before its turn");
             continue;
         }
@@ -195,7 +197,7 @@ static void begin_all(application *app)
         k->had_turn = true;
         begin_search(k);
         if (!k->why_left.size)
-            search_try_facts(&k->search);
+            search_start(&k->search);
     }
 }
 
@@ -263,6 +265,7 @@ static void settle_gain(hot_kernel *k)
 /* All kernels share each fresh process, since some drivers take seconds to start. */
 static void confirm_all(application *app)
 {
+    runner_add_spares(&app->e);
     for (size_t round = 0; round < CONFIRMATIONS; round++) {
         runner_stop(&app->e);
         for (hot_kernel *k = app->kernels; k < app->kernels + app->count; k++) {

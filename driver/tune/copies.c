@@ -28,7 +28,7 @@ static clp_guard guard_of(const subject *s, const candidate *winner)
     guard.needs_group = needs_given_group(s);
     for (size_t i = 0; i < winner->facts.count; i++)
         fact_guard(&winner->facts.items[i], &guard);
-    change_guard(&winner->change, &guard);
+    change_guard(&winner->change, s->signature, &guard);
     return guard;
 }
 

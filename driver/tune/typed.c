@@ -86,6 +86,7 @@ static bool resume(typed_tuning *t)
 static bool confirm_in_fresh_processes(search *s, const candidate *rival, confirmation *result)
 {
     *result = (confirmation){0};
+    runner_add_spares(s->e);
     while (result->count < CONFIRMATIONS) {
         runner_stop(s->e);
         if (!confirm_once(s, rival, result))
@@ -126,10 +127,30 @@ static void format_flags(const code_options *own, const candidate *winner, clp_b
     if (!own->pipeline.level)
         clp_list_add(&all, "-O2");
     clp_list_extend(&all, &own->flags);
-    candidate_add_flags(winner, false, &all);
+    candidate_add_flags(winner, true, &all);
     clp_join_words(&all, out);
     clp_buf_putc(out, '\n');
     clp_list_free(&all);
+}
+
+/* Says how the winner's launch differs from the typed one. */
+static void put_launch(const search *s, clp_buf *out)
+{
+    const clp_launch_change *change = &s->leader->change;
+    unsigned dimensions = subject_first_launch(s->subject)->range.dimensions;
+    if (change->group[0]) {
+        clp_buf_puts(out, "Launch it with --local=");
+        sizes_format(change->group, dimensions, out);
+        clp_buf_putc(out, '\n');
+    }
+    if (!clp_divides_launch(change))
+        return;
+    clp_buf_puts(out,
+                 "These flags change the launch: your program must divide the global size by ");
+    sizes_format(change->coarsening, dimensions, out);
+    clp_buf_puts(out,
+                 ", or its results are wrong.\n'clpipe run' divides it by itself. For flags that "
+                 "keep the launch, tune with --local.\n");
 }
 
 static exit_status print_outcome(const typed_tuning *t, const char *flags)
@@ -137,12 +158,7 @@ static exit_status print_outcome(const typed_tuning *t, const char *flags)
     const search *s = &t->search;
     clp_buf out = {0};
     clp_buf_printf(&out, "%s\n%s: %s", t->verdict.data, t->output, flags);
-    if (s->leader->change.group[0]) {
-        unsigned dimensions = subject_first_launch(s->subject)->range.dimensions;
-        clp_buf_puts(&out, "Launch it with --local=");
-        sizes_format(s->leader->change.group, dimensions, &out);
-        clp_buf_putc(&out, '\n');
-    }
+    put_launch(s, &out);
     if (!search_is_complete(s))
         clp_buf_puts(&out, "The budget ran out. The same command goes on from here.\n");
     return print_and_free(&out);

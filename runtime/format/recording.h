@@ -6,6 +6,9 @@
 
 #include "format/launch.h"
 
+/* A process keeps at most so many launches of each kernel. */
+enum { CLP_MOST_SAMPLES = 4 };
+
 /* Each process has a folder, which holds this index and a file for each block. */
 #define CLP_RUN_FOLDER "run"
 #define CLP_RUN_INDEX "launches"

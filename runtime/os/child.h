@@ -26,9 +26,11 @@ typedef struct {
     /* A function, which returns the exit status. What it writes to `shared` reaches the parent even
      * if it crashes. What it writes to `result` does so only if it returns. */
     int (*function)(void *user, void *shared, clp_buf *result);
-    /* An answerer, which is called for each question. */
+    /* An answerer, which is called for each question. `begin`, if set, is called as the fork
+     * starts. */
+    void (*begin)(void *user);
     void (*answer)(void *user, clp_span question, clp_buf *answer);
-    void *user;            /* passed to `function` or `answer` */
+    void *user;            /* passed to each of those */
     size_t shared_size;    /* of the memory at `shared` */
     double time_limit;     /* for a function, in seconds; 0 is none */
     uint64_t memory_limit; /* for a function, in bytes; 0 is none */

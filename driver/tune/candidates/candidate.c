@@ -19,6 +19,7 @@ void candidate_add_flags(const candidate *c, bool names_kernel, clp_list *flags)
         else
             fact_add_flag(&c->facts.items[i], names_kernel, flags);
     }
+    change_add_flag(&c->change, names_kernel ? c->kernel : NULL, flags);
     clp_list_extend(flags, &c->pipeline);
     if (group)
         fact_add_flag(group, names_kernel, flags);
@@ -77,6 +78,7 @@ void candidate_advise(const candidate *c, unsigned dimensions, clp_list *sentenc
     add_sentence("make constants of", &advice.constants, ", ", sentences);
     add_sentence("write", &advice.attributes, " ", sentences);
     change_advise(&c->change, dimensions, sentences);
+    change_add_flag(&c->change, NULL, &advice.flags);
     clp_list_extend(&advice.flags, &c->pipeline);
     add_sentence("compile it with clpipe", &advice.flags, " ", sentences);
     author_advice_free(&advice);
@@ -165,6 +167,7 @@ void candidate_take_findings(candidate *c, const candidate *same)
 candidate candidate_without_code(const candidate *c)
 {
     candidate kept = {.change = c->change,
+                      .kernel = c->kernel,
                       .is_drivers = c->is_drivers,
                       .is_loose = c->is_loose,
                       .code_size = c->code_size,

@@ -23,8 +23,9 @@ typedef struct {
     fact_list facts;
     clp_list pipeline; /* clpipe's options, macros included, which follow the user's own */
     clp_launch_change change;
-    bool is_drivers; /* the driver builds it from the source; it then has only macros */
-    bool is_loose;   /* it is compiled as if there were a tolerance */
+    const char *kernel; /* its name, which a coarsening needs; borrowed */
+    bool is_drivers;    /* the driver builds it from the source; it then has only macros */
+    bool is_loose;      /* it is compiled as if there were a tolerance */
 
     /* What compiling gave. Candidates with one identity have the same code and the same launch. */
     clp_buf bundle;
@@ -40,7 +41,8 @@ typedef struct {
     double difference; /* the largest of a float from the driver's, in the measure of --tolerance */
 } candidate;
 
-/* Adds its facts and its pipeline as options. `names_kernel` is as for fact_add_flag. */
+/* Adds its facts, its coarsening and its pipeline as options. `names_kernel` is as for
+ * fact_add_flag. */
 void candidate_add_flags(const candidate *c, bool names_kernel, clp_list *flags);
 /* Appends its flags and its group size, for people. The launch has `dimensions`. */
 void candidate_describe(const candidate *c, unsigned dimensions, clp_buf *out);

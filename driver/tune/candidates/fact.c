@@ -44,6 +44,9 @@ void fact_add_flag(const fact *f, bool names_kernel, clp_list *flags)
     case FACT_VALUE:
         put_value(f, "=", &flag);
         break;
+    case FACT_ALIGNED:
+        clp_buf_printf(&flag, "aligned=%d", FACT_ALIGNMENT);
+        break;
     case FACT_GLOBAL_SIZE:
         put_sizes("global=", f, &flag);
         break;
@@ -83,6 +86,9 @@ void fact_guard(const fact *f, clp_guard *guard)
         break;
     case FACT_VALUE:
         guard_value(f, &guard->launch);
+        break;
+    case FACT_ALIGNED:
+        guard->alignment = FACT_ALIGNMENT;
         break;
     case FACT_GLOBAL_SIZE:
         guard_sizes(f, CLP_STEADY_GLOBAL, guard->launch.range.global, &guard->launch);
@@ -126,6 +132,7 @@ void fact_advise(const fact *f, author_advice *advice)
         put_value(f, " = ", &text);
         clp_list_add(&advice->constants, text.data);
         break;
+    case FACT_ALIGNED:
     case FACT_GLOBAL_SIZE:
     case FACT_OFFSET:
         fact_add_flag(f, false, &advice->flags);

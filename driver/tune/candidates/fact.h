@@ -15,10 +15,14 @@
 typedef enum {
     FACT_DISTINCT,    /* no buffer that the kernel writes overlaps another argument */
     FACT_VALUE,       /* an argument is always the same number or vector */
+    FACT_ALIGNED,     /* every buffer starts at a multiple of FACT_ALIGNMENT bytes */
     FACT_GLOBAL_SIZE, /* these three have `sizes` */
     FACT_OFFSET,
     FACT_GROUP_SIZE,
 } fact_kind;
+
+/* No access is wider than this, so a larger alignment would only make the guard stricter. */
+enum { FACT_ALIGNMENT = 16 };
 
 /* It owns nothing. */
 typedef struct {

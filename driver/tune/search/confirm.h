@@ -6,8 +6,6 @@
 #include "tune/search/search.h"
 #include "tune/trials/statistics.h"
 
-enum { CONFIRMATIONS = 3 };
-
 /* It starts as zeros. */
 typedef struct {
     size_t count;

@@ -161,6 +161,14 @@ static void find_group_size(const subject *s, fact_list *facts)
                       size_fact(s, FACT_GROUP_SIZE, subject_first_launch(s)->range.local, 3));
 }
 
+static void find_alignment(const subject *s, fact_list *facts)
+{
+    for (size_t i = 0; i < s->work.kernel.count; i++)
+        if (s->work.kernel.samples[i].launch.alignment < FACT_ALIGNMENT)
+            return;
+    fact_list_add(facts, (fact){.kind = FACT_ALIGNED, .kernel = s->signature});
+}
+
 void find_facts(const subject *s, fact_list sets[FACT_SET_COUNT])
 {
     CLP_ASSERT(s->signature->argument_count == subject_first_launch(s)->count);
@@ -168,4 +176,5 @@ void find_facts(const subject *s, fact_list sets[FACT_SET_COUNT])
     find_values(s, &sets[SET_INTEGERS], &sets[SET_FLOATS]);
     find_range(s, &sets[SET_RANGE]);
     find_group_size(s, &sets[SET_GROUP_SIZE]);
+    find_alignment(s, &sets[SET_ALIGNMENT]);
 }

@@ -13,6 +13,7 @@ typedef enum {
     SET_FLOATS,
     SET_RANGE, /* the global size and the offset */
     SET_GROUP_SIZE,
+    SET_ALIGNMENT,
     FACT_SET_COUNT
 } fact_set;
 

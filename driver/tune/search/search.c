@@ -2,6 +2,7 @@
 
 #include "os/os.h"
 #include "os/signals.h"
+#include "tune/search/find_changes.h"
 #include "tune/trials/compiling.h"
 #include "tune/trials/trial.h"
 
@@ -104,11 +105,9 @@ static bool time_pair(search *s, candidate *c, candidate *rival, bool is_race, t
 bool search_begin(search *s, clp_buf *why)
 {
     candidate *reference = &s->subject->reference;
-    double setup_start = clp_os_seconds();
     if (!experiment_begin(s->e, s->subject, &s->plain, why))
         return false;
     double trial_start = clp_os_seconds();
-    s->setup_seconds = trial_start - setup_start;
     timings t;
     bool is_timed = time_pair(s, &s->plain, reference, false, &t);
     while (!is_timed && s->plain.outcome == FAILED && compile_in_next_form(s))
@@ -230,36 +229,59 @@ static bool adopt_unless_slower(search *s, candidate c)
     return is_kept;
 }
 
-static void choose_all_facts(const space *all, size_t *point)
+/* The leader's choices after the move. */
+static candidate candidate_after(const search *s, const move *m)
 {
-    for (size_t i = 0; i < all->count; i++)
-        if (all->axes[i].is_of_facts)
-            point[i] = WITH_FACTS;
+    size_t *point = clp_zalloc(s->space.count, sizeof *point);
+    memcpy(point, s->point, s->space.count * sizeof *point);
+    space_make_move(&s->space, m, point);
+    candidate c = space_candidate(&s->space, point);
+    free(point);
+    return c;
 }
 
-void search_try_facts(search *s)
+/* The driver's build, in the candidate's groups. */
+static candidate drivers_like(const candidate *c)
 {
-    CLP_ASSERT(search_has_begun(s) && !s->next_move);
-    if (s->why_drivers_code)
-        return;
-    choose_all_facts(&s->space, s->point);
-    /* They need not win yet: a later choice, such as unrolling, may be what makes use of them. */
+    return (candidate){.is_drivers = true, .change = clp_launch_change_for(NULL, c->change.group)};
+}
+
+/* Sets `c` to what the move leads to. False, with nothing to free, if that needs no trial. */
+static bool plan_move(const search *s, const move *m, candidate *c)
+{
+    *c = candidate_after(s, m);
+    if (s->why_drivers_code) {
+        candidate drivers = drivers_like(c);
+        candidate_free(c);
+        *c = drivers;
+    }
+    if (change_fits(s->subject, &c->change) && !was_compiled(s, c))
+        return true;
+    candidate_free(c);
+    return false;
+}
+
+/* They need not win yet: a later choice, such as unrolling, may be what makes use of them. */
+static void try_facts(search *s)
+{
+    space_take_facts(&s->space, s->point);
     if (!adopt_unless_slower(s, space_candidate(&s->space, s->point)))
         memset(s->point, 0, s->space.count * sizeof *s->point);
 }
 
-/* The leader's choices, with one changed. */
-static candidate candidate_after(const search *s, move m)
+void search_start(search *s)
 {
-    size_t before = s->point[m.axis];
-    s->point[m.axis] = m.choice;
-    candidate c = space_candidate(&s->space, s->point);
-    s->point[m.axis] = before;
+    CLP_ASSERT(search_has_begun(s) && !s->next_move);
     if (!s->why_drivers_code)
-        return c;
-    candidate drivers = {.is_drivers = true, .change = c.change};
+        try_facts(s);
+    const move *suggested = space_suggestion(&s->space);
+    candidate c;
+    if (!suggested || !plan_move(s, suggested, &c))
+        return;
+    candidates_compile(s->e, s->subject, &c, 1);
+    if (!clp_os_is_interrupted() && judge(s, &c, MUST_WIN))
+        space_make_move(&s->space, suggested, s->point);
     candidate_free(&c);
-    return drivers;
 }
 
 bool search_is_complete(const search *s)
@@ -275,9 +297,9 @@ typedef struct {
     size_t count, room;
 } batch;
 
-static move move_ahead(const search *s, size_t start, size_t distance)
+static const move *move_ahead(const search *s, size_t start, size_t distance)
 {
-    return s->space.moves[(start + distance) % s->space.move_count];
+    return &s->space.moves[(start + distance) % s->space.move_count];
 }
 
 static void plan_batch(const search *s, batch *b)
@@ -285,12 +307,8 @@ static void plan_batch(const search *s, batch *b)
     size_t moves_left = s->space.move_count - s->moves_without_gain;
     b->count = 0;
     for (size_t distance = 0; distance < moves_left && b->count < b->room; distance++) {
-        candidate c = candidate_after(s, move_ahead(s, s->next_move, distance));
-        if (was_compiled(s, &c)) {
-            candidate_free(&c);
+        if (!plan_move(s, move_ahead(s, s->next_move, distance), &b->candidates[b->count]))
             continue;
-        }
-        b->candidates[b->count] = c;
         b->distances[b->count] = distance;
         b->count++;
     }
@@ -308,8 +326,7 @@ static bool judge_batch(search *s, const batch *b, double deadline)
         s->next_move = start + b->distances[i] + 1;
         s->moves_without_gain = without_gain + b->distances[i] + 1;
         if (judge(s, c, MUST_WIN)) {
-            move won = move_ahead(s, start, b->distances[i]);
-            s->point[won.axis] = won.choice;
+            space_make_move(&s->space, move_ahead(s, start, b->distances[i]), s->point);
             s->moves_without_gain = 0;
             break;
         }
@@ -343,16 +360,17 @@ void search_run(search *s, double deadline)
 
 void search_simplify(search *s, double deadline)
 {
-    /* The whole gain may come from the changed launch. */
-    candidate drivers = {.is_drivers = true, .change = s->leader->change};
-    bool may_suffice = clp_changes_launch(&drivers.change) && clp_os_seconds() < deadline;
-    if (may_suffice && adopt_unless_slower(s, drivers))
+    /* The whole gain may come from the group size. */
+    const clp_launch_change *change = &s->leader->change;
+    bool may_suffice = change->group[0] && !clp_divides_launch(change);
+    if (may_suffice && clp_os_seconds() < deadline &&
+        adopt_unless_slower(s, drivers_like(s->leader)))
         return;
     for (size_t i = s->space.count; i-- > 0 && clp_os_seconds() < deadline;) {
         if (!s->space.axes[i].is_of_facts || s->point[i] != WITH_FACTS)
             continue;
         move without = {.axis = i, .choice = DEFAULT_CHOICE};
-        if (adopt_unless_slower(s, candidate_after(s, without)))
+        if (adopt_unless_slower(s, candidate_after(s, &without)))
             s->point[i] = DEFAULT_CHOICE;
     }
 }
@@ -361,7 +379,7 @@ static candidate loose_candidate(const search *s)
 {
     size_t *point = clp_zalloc(s->space.count, sizeof *point);
     memcpy(point, s->point, s->space.count * sizeof *point);
-    choose_all_facts(&s->space, point);
+    space_take_facts(&s->space, point);
     candidate loose = space_candidate(&s->space, point);
     free(point);
     loose.is_loose = true;

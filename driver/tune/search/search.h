@@ -39,7 +39,6 @@ typedef struct {
     } compiled;    /* so that no choices are compiled twice */
     history tried; /* all that were judged, but for the default */
 
-    double setup_seconds; /* for a new runner to load the launches and run the reference */
     double trial_seconds; /* for one more candidate, as a running mean */
 } search;
 
@@ -48,8 +47,9 @@ bool search_prepare(search *s, clp_buf *why);
 /* Measures the reference and the default, and lays out the space. It fails likewise. */
 bool search_begin(search *s, clp_buf *why);
 bool search_has_begun(const search *s);
-/* Tries all facts at once, since some help only together. */
-void search_try_facts(search *s);
+/* Tries the best that is known without a search: all facts at once, since some help only together,
+ * and then the leap that the space suggests. */
+void search_start(search *s);
 /* Goes on until it is complete, or until `deadline` on clp_os_seconds. */
 void search_run(search *s, double deadline);
 bool search_is_complete(const search *s);

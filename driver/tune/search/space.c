@@ -1,13 +1,17 @@
 #include "tune/search/space.h"
 
 #include "options/vary.h"
+#include "tune/search/find_changes.h"
 #include "tune/search/find_facts.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MACROS_RANK = 0, FACTS_RANK = 1, GROUPS_RANK = 2, LAST_RANK = 1000 };
-enum { MOST_CHOICES = 7, GROUP_SHAPES = 14 };
+enum { MACROS_RANK = 0, SUGGESTED_RANK = 0, FACTS_RANK = 1, GROUPS_RANK = 2 };
+enum { SHARING_RANK = 2, UNSUGGESTED_RANK = 4, LAST_RANK = 1000 };
+enum { MOST_CHOICES = 8 };
+/* So many of the likeliest coarsenings get a leap. */
+enum { LEAPING_COARSENINGS = 3 };
 
 /* An axis whose default adds nothing. Each other choice is options, with spaces between. */
 typedef struct {
@@ -19,7 +23,7 @@ typedef struct {
 static const pipeline_axis PIPELINE_AXES[] = {
     {3, 1, {"--unroll-threshold=1000", "-mllvm=-unroll-runtime -mllvm=-unroll-allow-partial",
             "-fno-unroll-loops", "--unroll-threshold=8000", "-mllvm=-unroll-count=4",
-            "-mllvm=-unroll-count=16", "--unroll-threshold=100"}},
+            "-mllvm=-unroll-count=16", "-mllvm=-unroll-count=64", "--unroll-threshold=100"}},
     {5, 3, {"-O3", "-O1", "-O0", "-Os", "--passes=default<O3>,function(scalarizer,instcombine)"}},
     {9, 5, {"--inline-threshold=2000", "--inline-threshold=0", "--inline-threshold=50"}},
     {6, 0, {"--disable-pass=licm"}},
@@ -37,15 +41,6 @@ static const pipeline_axis PIPELINE_AXES[] = {
 static const pipeline_axis OPENCL_C_AXIS = {4, 0, {"--emit=opencl-c"}};
 static const pipeline_axis LOOSE_MATHS_AXIS =
     {2, 6, {"-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations", "-cl-mad-enable"}};
-
-/* The likeliest first. A launch of one dimension takes the product of the two sizes. */
-typedef struct { size_t x, y; } group_shape;
-static const group_shape CPU_GROUPS[GROUP_SHAPES] = {
-    {1024, 1}, {256, 1}, {64, 4}, {4096, 1}, {32, 1}, {512, 1}, {16, 16},
-    {8, 1}, {128, 1}, {32, 32}, {16, 1}, {64, 1}, {8, 32}, {1, 64}};
-static const group_shape GPU_GROUPS[GROUP_SHAPES] = {
-    {32, 8}, {32, 1}, {128, 1}, {16, 4}, {256, 1}, {32, 16}, {16, 16},
-    {8, 1}, {32, 32}, {32, 4}, {16, 1}, {8, 32}, {512, 1}, {1, 64}};
 /* clang-format on */
 
 /* What these two return is valid until they are called again. */
@@ -85,63 +80,52 @@ exit_status space_add_macros(space *s, const clp_list *vary)
     return status;
 }
 
-static void add_fact_axes(space *s, const subject *kernel)
+/* Takes what the list owns. With no facts, the axis has only its default. */
+static void add_fact_axis(space *s, fact_list facts, unsigned rank)
+{
+    axis *a = add_axis(s, rank, 0);
+    a->is_of_facts = facts.count > 0;
+    add_choice(a);
+    if (facts.count)
+        add_choice(a)->facts = facts;
+}
+
+static bool walks_memory(const space *s)
+{
+    return clp_has_word(s->kernel->signature->effects, CLP_WALKS_MEMORY);
+}
+
+/* Only an application's copies have guards, without which no fact may be assumed. */
+static void add_fact_axes(space *s)
 {
     fact_list sets[FACT_SET_COUNT] = {0};
-    find_facts(kernel, sets);
+    if (s->kernel->work.folder)
+        find_facts(s->kernel, sets);
     for (size_t i = 0; i < FACT_SET_COUNT; i++) {
-        if (!sets[i].count)
-            continue;
-        axis *a = add_axis(s, FACTS_RANK, 0);
-        a->is_of_facts = true;
-        add_choice(a);
-        add_choice(a)->facts = sets[i];
+        if (i == SET_ALIGNMENT)
+            s->leap_axes.alignment = s->count;
+        bool needs_coarsening = i == SET_ALIGNMENT && !walks_memory(s);
+        add_fact_axis(s, sets[i], needs_coarsening ? UNSUGGESTED_RANK : FACTS_RANK);
     }
 }
 
-static bool is_same_group(const size_t a[3], const size_t b[3])
+/* Frees the list, and returns the index of the axis. */
+static size_t add_change_axis(space *s, change_list changes, unsigned rank)
 {
-    return memcmp(a, b, 3 * sizeof *a) == 0;
-}
-
-/* Whether the size divides every launch, and is new: neither a launch's own nor on the axis. */
-static bool is_worth_trying(const size_t group[3], const axis *a, const clp_recorded *kernel)
-{
-    for (size_t i = 0; i < kernel->count; i++) {
-        const clp_range *range = &kernel->samples[i].launch.range;
-        if (!clp_range_divides(range, group) || is_same_group(range->local, group))
-            return false;
-    }
-    for (size_t i = 0; i < a->count; i++)
-        if (is_same_group(a->choices[i].change.group, group))
-            return false;
-    return true;
-}
-
-static void add_group_axis(space *s, const device_traits *device, const subject *kernel)
-{
-    const group_shape *shapes = device->is_gpu ? GPU_GROUPS : CPU_GROUPS;
-    bool is_flat = subject_first_launch(kernel)->range.global[1] == 1;
-    axis *a = add_axis(s, GROUPS_RANK, 1);
+    axis *a = add_axis(s, rank, 1);
     add_choice(a);
-    for (size_t i = 0; i < GROUP_SHAPES; i++) {
-        size_t items = shapes[i].x * shapes[i].y;
-        group_shape shape = is_flat ? (group_shape){items, 1} : shapes[i];
-        clp_launch_change change = {.group = {shape.x, shape.y, 1}};
-        if (items <= device->largest_group &&
-            is_worth_trying(change.group, a, &kernel->work.kernel))
-            add_choice(a)->change = change;
-    }
+    for (size_t i = 0; i < changes.count; i++)
+        add_choice(a)->change = changes.items[i];
+    free(changes.items);
+    return s->count - 1;
 }
 
-/* A user who types a launch with no --local leaves the size to the search. */
-static bool may_choose_group(const subject *kernel)
+static void add_change_axes(space *s, const device_traits *device)
 {
-    if (*kernel->signature->group_size)
-        return false;
-    if (kernel->work.folder)
-        return allows_other_groups(kernel);
-    return subject_first_launch(kernel)->range.local[0] == 0;
+    s->leap_axes.group = add_change_axis(s, find_groups(device, s->kernel), GROUPS_RANK);
+    change_list factors = find_coarsenings(device, s->kernel);
+    bool shares = factors.count && coarsening_shares_loads(s->kernel, &factors.items[0]);
+    s->leap_axes.coarsening = add_change_axis(s, factors, shares ? SHARING_RANK : UNSUGGESTED_RANK);
 }
 
 static void add_pipeline_axis(space *s, const pipeline_axis *row)
@@ -161,25 +145,93 @@ static size_t rank_of(const axis *a, size_t index)
     return a->is_of_facts ? a->rank : LAST_RANK;
 }
 
+static void add_move(space *s, move m)
+{
+    m.number = s->move_count;
+    clp_reserve(&s->moves, &s->move_capacity, s->move_count + 1, sizeof m);
+    s->moves[s->move_count++] = m;
+}
+
+static clp_launch_change change_of(const space *s, size_t coarsening, size_t group)
+{
+    clp_launch_change change = s->axes[s->leap_axes.coarsening].choices[coarsening].change;
+    memcpy(change.group, s->axes[s->leap_axes.group].choices[group].change.group,
+           sizeof change.group);
+    return change;
+}
+
+/* Gives the leap the first group size that fills the device, or else the first that fits its
+ * coarsening at all. False if none does. */
+static bool choose_group(const space *s, const device_traits *device, leap *l)
+{
+    bool any_fits = false;
+    for (size_t i = 0; i < s->axes[s->leap_axes.group].count; i++) {
+        clp_launch_change change = change_of(s, l->coarsening, i);
+        if (!change_fits(s->kernel, &change))
+            continue;
+        bool fills = change_fills_device(device, s->kernel, &change);
+        if (fills || !any_fits)
+            l->group = i;
+        any_fits = true;
+        if (fills)
+            break;
+    }
+    return any_fits;
+}
+
+/* Adds the leap, unless it would do no more than to take the facts. */
+static void add_leap(space *s, leap l, size_t rank)
+{
+    if (!s->axes[s->leap_axes.alignment].is_of_facts)
+        l.alignment = DEFAULT_CHOICE;
+    if (l.coarsening || l.alignment || l.group)
+        add_move(s, (move){.is_leap = true, .leap = l, .rank = rank});
+}
+
+/* A GPU gains from vectors. A CPU's driver may make its own, across work-items, and does that best
+ * with scalars. So the first coarsening is also tried the other way. */
+static void add_coarsening_leaps(space *s, const device_traits *device)
+{
+    const axis *a = &s->axes[s->leap_axes.coarsening];
+    size_t likelier = device->is_gpu ? WITH_FACTS : DEFAULT_CHOICE;
+    size_t other = device->is_gpu ? DEFAULT_CHOICE : WITH_FACTS;
+    size_t added = 0;
+    for (size_t i = 1; i < a->count && added < LEAPING_COARSENINGS; i++) {
+        leap l = {.coarsening = i, .alignment = likelier};
+        if (!choose_group(s, device, &l))
+            continue;
+        bool shares = coarsening_shares_loads(s->kernel, &a->choices[i].change);
+        size_t rank = shares ? SUGGESTED_RANK : UNSUGGESTED_RANK;
+        add_leap(s, l, rank);
+        l.alignment = other;
+        if (added == 0)
+            add_leap(s, l, rank);
+        added++;
+    }
+}
+
+static void add_leaps(space *s, const device_traits *device)
+{
+    add_coarsening_leaps(s, device);
+    leap plain = {.alignment = walks_memory(s) ? WITH_FACTS : DEFAULT_CHOICE};
+    choose_group(s, device, &plain);
+    add_leap(s, plain, SUGGESTED_RANK);
+}
+
 static int by_rank(const void *left, const void *right)
 {
     const move *a = left, *b = right;
     if (a->rank != b->rank)
         return (int)a->rank - (int)b->rank;
-    if (a->axis != b->axis)
-        return (int)a->axis - (int)b->axis;
-    return (int)a->choice - (int)b->choice;
+    return (int)a->number - (int)b->number;
 }
 
-static void list_moves(space *s)
+static void list_moves(space *s, const device_traits *device)
 {
-    size_t capacity = 0;
-    for (size_t i = 0; i < s->count; i++) {
-        for (size_t k = 0; k < s->axes[i].count; k++) {
-            clp_reserve(&s->moves, &capacity, s->move_count + 1, sizeof(move));
-            s->moves[s->move_count++] = (move){i, k, rank_of(&s->axes[i], k)};
-        }
-    }
+    for (size_t i = 0; i < s->count; i++)
+        for (size_t k = 0; s->axes[i].count > 1 && k < s->axes[i].count; k++)
+            add_move(s, (move){.axis = i, .choice = k, .rank = rank_of(&s->axes[i], k)});
+    add_leaps(s, device);
     qsort(s->moves, s->move_count, sizeof(move), by_rank);
 }
 
@@ -191,19 +243,44 @@ static bool may_turn_to_opencl_c(const experiment *e, const subject *kernel)
 
 void space_complete(space *s, const experiment *e, const subject *kernel, bool has_loose_maths)
 {
-    CLP_ASSERT(kernel->signature && !s->move_count);
-    /* Only an application's copies have guards, without which no fact may be assumed. */
-    if (kernel->work.folder)
-        add_fact_axes(s, kernel);
-    if (may_choose_group(kernel))
-        add_group_axis(s, &e->device, kernel);
+    CLP_ASSERT(kernel->signature && !s->kernel);
+    s->kernel = kernel;
+    add_fact_axes(s);
+    add_change_axes(s, &e->device);
     if (has_loose_maths && !e->is_exact)
         add_pipeline_axis(s, &LOOSE_MATHS_AXIS);
     for (size_t i = 0; i < CLP_COUNT(PIPELINE_AXES); i++)
         add_pipeline_axis(s, &PIPELINE_AXES[i]);
     if (may_turn_to_opencl_c(e, kernel))
         add_pipeline_axis(s, &OPENCL_C_AXIS);
-    list_moves(s);
+    list_moves(s, &e->device);
+}
+
+void space_take_facts(const space *s, size_t *point)
+{
+    for (size_t i = 0; i < s->count; i++)
+        if (s->axes[i].is_of_facts && i != s->leap_axes.alignment)
+            point[i] = WITH_FACTS;
+}
+
+void space_make_move(const space *s, const move *m, size_t *point)
+{
+    if (!m->is_leap) {
+        point[m->axis] = m->choice;
+        return;
+    }
+    space_take_facts(s, point);
+    point[s->leap_axes.coarsening] = m->leap.coarsening;
+    point[s->leap_axes.alignment] = m->leap.alignment;
+    point[s->leap_axes.group] = m->leap.group;
+}
+
+const move *space_suggestion(const space *s)
+{
+    for (const move *m = s->moves; m < s->moves + s->move_count; m++)
+        if (m->is_leap && m->rank == SUGGESTED_RANK)
+            return m;
+    return NULL;
 }
 
 /* Facts are found in the application's launches, but the compiler must hear of the group size that
@@ -229,11 +306,11 @@ static const choice *chosen(const space *s, const size_t *point, size_t index)
 candidate space_candidate(const space *s, const size_t *point)
 {
     candidate c = {0};
-    for (size_t i = 0; i < s->count; i++) {
-        const choice *one = chosen(s, point, i);
-        clp_list_extend(&c.pipeline, &one->pipeline);
-        if (clp_changes_launch(&one->change))
-            c.change = one->change;
+    for (size_t i = 0; i < s->count; i++)
+        clp_list_extend(&c.pipeline, &chosen(s, point, i)->pipeline);
+    if (point) {
+        c.change = change_of(s, point[s->leap_axes.coarsening], point[s->leap_axes.group]);
+        c.kernel = s->kernel->signature->name;
     }
     /* The facts come second, since they depend on the change to the launch. */
     for (size_t i = 0; i < s->count; i++) {

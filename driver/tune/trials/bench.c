@@ -49,6 +49,7 @@ static void set_weights(bench *b)
 exit_status bench_open(const experiment *e, const device_session *session, workload *w,
                        const char *signatures, bench *b)
 {
+    double start = clp_os_seconds();
     *b = (bench){.experiment = e, .session = session, .work = w};
     b->launches = clp_zalloc(w->kernel.count, sizeof *b->launches);
     /* The runner may have been forked before the command fitted its own workload. */
@@ -61,7 +62,19 @@ exit_status bench_open(const experiment *e, const device_session *session, workl
     for (size_t i = 0; !status && i < w->kernel.count; i++)
         status = launcher_open(session, &w->kernel.samples[i].launch, &b->launches[i].launcher);
     set_weights(b);
+    b->open_seconds = clp_os_seconds() - start;
     return status;
+}
+
+size_t bench_size(const bench *b)
+{
+    size_t size = b->stirred.memory.size;
+    for (size_t i = 0; b->work && i < b->work->kernel.count; i++) {
+        const clp_launch *launch = &b->work->kernel.samples[i].launch;
+        for (size_t k = 0; k < launch->block_count; k++)
+            size += launch->blocks[k].data.size;
+    }
+    return size;
 }
 
 static void free_built(const bench *b, built_candidate *built)

@@ -17,7 +17,9 @@ typedef struct built_candidate {
     bool is_checked, is_checked_stirred;
     deviation deviation; /* over all checks so far */
     double build_seconds;
-    double seconds; /* of a mean launch, in the last check or timing */
+    double check_seconds; /* by the host's clock, for one check of all launches */
+    bool has_unused_time; /* `seconds` is from a check, and has served in no round yet */
+    double seconds;       /* of a mean launch, in the last check or timing */
 } built_candidate;
 
 typedef struct {
@@ -38,13 +40,16 @@ typedef struct {
         clp_launch launch; /* the first one, with other floats; empty until it is needed */
         clp_buf memory;
     } stirred;
-    bool is_running; /* a kernel was launched, and has not ended well */
+    double open_seconds; /* that bench_open took */
+    bool is_running;     /* a kernel was launched, and has not ended well */
 } bench;
 
 /* Close it even after failure. */
 exit_status bench_open(const experiment *e, const device_session *session, workload *work,
                        const char *signatures, bench *b);
 void bench_close(bench *b);
+/* The bytes of the launches' memory, or 0 for a bench that is closed. */
+size_t bench_size(const bench *b);
 /* Builds the candidate, unless the bench has one of that identity. The bench owns the result. */
 exit_status bench_build(bench *b, const candidate *c, built_candidate **out);
 /* Runs every launch. The very first results are taken for the right ones, so the reference must be

@@ -131,6 +131,16 @@ static void identify(const experiment *e, const subject *s, candidate *c)
     clp_buf_free(&sizes);
 }
 
+/* The compiler leaves a kernel alone that would grow too much, whatever --coarsen says. */
+static void check_coarsening(const subject *s, candidate *c)
+{
+    clp_launch_change made = candidate_launch_change(c, s->work.kernel.name.data);
+    if (c->outcome == FAILED || !clp_divides_launch(&c->change) || clp_divides_launch(&made))
+        return;
+    c->outcome = FAILED;
+    clp_buf_puts(&c->note, "the compiler did not coarsen it");
+}
+
 void candidates_compile(const experiment *e, const subject *s, candidate *all, size_t count)
 {
     int error = compile_all(e, s, all, count);
@@ -139,6 +149,7 @@ void candidates_compile(const experiment *e, const subject *s, candidate *all, s
             c->outcome = FAILED;
         if (c->outcome == FAILED && !c->note.size)
             clp_buf_printf(&c->note, "the compiler did not run: %s", strerror(error));
+        check_coarsening(s, c);
         identify(e, s, c);
     }
 }

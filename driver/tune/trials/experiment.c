@@ -171,6 +171,8 @@ exit_status experiment_open_one(const launch_options *o, const clp_list *macros,
 void experiment_close(experiment *e)
 {
     runner_stop(e);
+    for (size_t i = 0; i < e->spare_count; i++)
+        clp_child_free(&e->spares[i]);
     if (e->folder.size)
         clp_os_remove_tree(e->folder.data);
     for (size_t i = 0; i < e->count; i++) {
@@ -195,12 +197,18 @@ bool experiment_try_next_form(const experiment *e, subject *s)
 }
 
 /* A GPU's own code has clpipe's builtins. OpenCL C has the driver's, but a GPU's compiler may fuse
- * any product into any sum, by the shape of the text. */
+ * any product into any sum, by the shape of the text. The effects are those of the device's best
+ * form, and what they say of its own code does not hold for a text. */
 bool experiment_may_round_otherwise(const experiment *e, const subject *s, clp_form form)
 {
-    if (!e->is_exact || !clp_has_word(s->signature->effects, CLP_ROUNDS_FREELY))
+    if (!e->is_exact)
         return false;
-    return CLP_FORMS[form]->is_device_code || (form == CLP_OPENCL_C && e->device.is_gpu);
+    const char *effects = s->signature->effects;
+    bool is_text_for_gpu = form == CLP_OPENCL_C && e->device.is_gpu;
+    if (is_text_for_gpu && CLP_FORMS[clp_form_after(e->device.forms, 0)]->is_device_code)
+        return clp_has_word(effects, CLP_HAS_FLOATS);
+    return (is_text_for_gpu || CLP_FORMS[form]->is_device_code) &&
+           clp_has_word(effects, CLP_ROUNDS_FREELY);
 }
 
 exit_status experiment_fit(const experiment *e, subject *s, const candidate *compiled)
@@ -257,6 +265,7 @@ bool experiment_begin(experiment *e, subject *s, const candidate *compiled, clp_
     candidates_compile(e, s, &s->reference, 1);
     if (!runner_start(e, why))
         return false;
+    runner_add_spares(e);
     double start = clp_os_seconds();
     trial_check(e, s, &s->reference);
     double usual = clp_os_seconds() - start + compiled->compile_seconds;

@@ -24,9 +24,10 @@ typedef struct {
     clp_signatures signatures;
     const clp_kernel *signature; /* the kernel's own, among those */
 
-    double time_limit; /* for compiling a candidate, and for each one in a trial */
-    bool varies;       /* the reference's results differ from run to run, within the tolerance */
-    bool is_stirred;   /* candidates are also checked on the launch of stir.h */
+    double time_limit;    /* for compiling a candidate, and for each one in a trial */
+    double setup_seconds; /* for a new runner to load the launches and check the reference */
+    bool varies;          /* the reference's results differ from run to run, within the tolerance */
+    bool is_stirred;      /* candidates are also checked on the launch of stir.h */
 } subject;
 
 /* What the runner tells of the device. It holds no pointer, since it is sent as bytes. */
@@ -36,10 +37,14 @@ typedef struct {
     clp_form_set forms; /* that candidates may be compiled to; 0 until a runner has told */
     uint64_t largest_buffer;
     size_t largest_group;
+    uint32_t compute_units;
     bool is_gpu;
     bool widens_uniform_calls; /* so some builtins round otherwise: see opencl/driver_row.h */
     bool fuses;                /* as fusing.h tells; asked only where the results must be exact */
 } device_traits;
+
+/* A winner is confirmed in so many fresh runners. */
+enum { CONFIRMATIONS = 3 };
 
 typedef struct {
     const launch_options *options;
@@ -54,7 +59,10 @@ typedef struct {
     double time_limit; /* for a runner to start */
     clp_buf folder;    /* a temporary one, so that caches start empty */
     clp_child runner;
-    double start_seconds; /* that the last runner took to start */
+    /* Runners that start meanwhile, and then wait, since some drivers take seconds to start. */
+    clp_child spares[CONFIRMATIONS];
+    size_t spare_count;
+    double start_seconds; /* that the last runner took to start, of those that were no spares */
 } experiment;
 
 /* The launch that stands for most of the kernel's time. */

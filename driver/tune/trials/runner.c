@@ -18,10 +18,16 @@ typedef struct {
 static const check_runs REFERENCE_RUNS = {4, 2}, CANDIDATE_RUNS = {2, 1};
 /* A long launch that is this much slower than its rival's has lost a race without timing. */
 #define HOPELESS_FACTOR 1.5
+/* A launch of so many seconds needs no warm-up, so the time of its check serves as a round's. */
+#define VERY_LONG_LAUNCH 1.0
+/* The benches of other subjects stay open while they have no more bytes than this together. */
+enum { MOST_IDLE_BYTES = 512 << 20 };
 
 /* These last from one question to the next. */
 static device_session session;
-static bench current; /* for the subject of the last trial */
+static answer_head greeting; /* the answer about the device */
+static bench *benches;       /* one for each subject */
+static bench *current;       /* that of the last trial */
 static clp_buf answer_text;
 
 static void keep_first_error(const char *error)
@@ -63,6 +69,8 @@ static void query_traits(const clp_device *device, device_traits *traits)
                             &traits->largest_buffer, NULL);
     clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof traits->largest_group,
                             &traits->largest_group, NULL);
+    clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof traits->compute_units,
+                            &traits->compute_units, NULL);
 }
 
 static exit_status open_device(const experiment *e, device_traits *traits)
@@ -74,12 +82,13 @@ static exit_status open_device(const experiment *e, device_traits *traits)
     exit_status status = session_open_recorded(code.target.device, recorded_on, &session);
     if (!status)
         status = choose_for_device(&code, session.device, &traits->forms, &profile);
+    if (!status)
+        query_traits(session.device, traits);
     /* These need builds, and the experiment keeps what its first runner told. */
     bool is_first_runner = !e->device.forms;
     if (!status && is_first_runner) {
         put_line(&profile);
         describe_macros(e);
-        query_traits(session.device, traits);
         traits->fuses = e->is_exact && driver_fuses(&session);
     }
     clp_list_free(&profile);
@@ -94,7 +103,7 @@ static exit_status check_recorded(built_candidate *built, size_t runs, clp_buf *
     double first = 0, last = 0;
     for (size_t run = 0; !status && !difference->size && run < runs; run++) {
         double start = clp_os_seconds();
-        status = bench_check(&current, built, difference);
+        status = bench_check(current, built, difference);
         last = clp_os_seconds() - start;
         if (run == 0)
             first = last;
@@ -102,6 +111,8 @@ static exit_status check_recorded(built_candidate *built, size_t runs, clp_buf *
             runs = (runs + 1) / 2;
     }
     built->build_seconds += fmax(first - last, 0);
+    built->check_seconds = last;
+    built->has_unused_time = true;
     built->is_checked = true;
     return status;
 }
@@ -109,8 +120,10 @@ static exit_status check_recorded(built_candidate *built, size_t runs, clp_buf *
 static exit_status check_stirred(built_candidate *built, size_t runs, clp_buf *difference)
 {
     exit_status status = STATUS_DONE;
+    if (built->seconds >= VERY_LONG_LAUNCH)
+        runs = 1;
     for (size_t run = 0; !status && !difference->size && run < runs; run++)
-        status = bench_check_stirred(&current, built, difference);
+        status = bench_check_stirred(current, built, difference);
     built->is_checked_stirred = true;
     return status;
 }
@@ -145,13 +158,20 @@ static exit_status prepare_next(const question_head *q, clp_span *records, check
     candidate c = read_candidate(records);
     /* One run is enough for what an earlier runner has found right. */
     size_t recorded_runs = c.outcome == UNTRIED ? runs.recorded : 1;
-    exit_status status = bench_build(&current, &c, built);
+    exit_status status = bench_build(current, &c, built);
     if (!status && !(*built)->is_checked)
         status = check_recorded(*built, recorded_runs, difference);
     if (!status && q->stirs && !c.is_loose && !(*built)->is_checked_stirred)
         status = check_stirred(*built, runs.stirred, difference);
     candidate_free(&c);
     return status;
+}
+
+static exit_status time_once(built_candidate *built)
+{
+    bool has_time = built->has_unused_time && built->seconds >= VERY_LONG_LAUNCH;
+    built->has_unused_time = false;
+    return has_time ? STATUS_DONE : bench_time(current, built);
 }
 
 /* Each round starts with another candidate, so that none always follows the same one. */
@@ -167,7 +187,7 @@ static exit_status time_in_turns(const question_head *q, built_candidate *const 
     while (!status && !timings_are_enough(t, q->is_race, clp_os_seconds() < end)) {
         for (size_t turn = 0; !status && turn < count; turn++) {
             size_t i = (turn + t->rounds) % count;
-            status = bench_time(&current, built[i]);
+            status = time_once(built[i]);
             t->seconds[i][t->rounds] = built[i]->seconds;
         }
         t->rounds++;
@@ -175,16 +195,29 @@ static exit_status time_in_turns(const question_head *q, built_candidate *const 
     return status;
 }
 
-/* The device holds the memory of one subject at a time. */
+/* The device must have room for the next subject, so large benches do not stay open. */
+static void make_room(const experiment *e)
+{
+    size_t idle_bytes = 0;
+    for (size_t i = 0; i < e->count; i++) {
+        size_t size = bench_size(&benches[i]);
+        if (idle_bytes + size > MOST_IDLE_BYTES ||
+            idle_bytes + size > greeting.device.largest_buffer / 2)
+            bench_close(&benches[i]);
+        else
+            idle_bytes += size;
+    }
+}
+
 static exit_status turn_to_subject(experiment *e, size_t index, const char *signatures)
 {
-    workload *work = &e->subjects[index].work;
-    if (current.work == work)
+    current = &benches[index];
+    if (current->work)
         return STATUS_DONE;
-    bench_close(&current);
-    exit_status status = bench_open(e, &session, work, signatures, &current);
+    make_room(e);
+    exit_status status = bench_open(e, &session, &e->subjects[index].work, signatures, current);
     if (status)
-        bench_close(&current);
+        bench_close(current);
     return status;
 }
 
@@ -198,8 +231,11 @@ static exit_status hold_trial(experiment *e, clp_span records, answer_head *answ
     exit_status status = turn_to_subject(e, q.subject, next_value(&records).data);
     if (!status)
         status = prepare_next(&q, &records, REFERENCE_RUNS, &reference, difference);
-    if (!status)
+    if (!status) {
         answer->varies = reference->deviation.has_other_bits;
+        answer->setup_seconds =
+            current->open_seconds + reference->build_seconds + reference->check_seconds;
+    }
     size_t count = 0;
     for (; !status && !difference->size && records.size; count++)
         status = prepare_next(&q, &records, CANDIDATE_RUNS, &built[count], difference);
@@ -221,20 +257,27 @@ static void answer_trial(experiment *e, clp_span question, answer_head *answer)
         answer->outcome = WRONG;
     else
         answer->outcome = status ? FAILED : RIGHT;
-    answer->is_sound = !difference.size && !current.is_running;
+    answer->is_sound = !difference.size && !current->is_running;
     clp_buf_puts(&answer_text, clp_buf_str(&difference));
     clp_buf_free(&difference);
+}
+
+void runner_begin(void *user)
+{
+    const experiment *e = user;
+    message_on_error = keep_first_error;
+    benches = clp_zalloc(e->count, sizeof *benches);
+    greeting.outcome = open_device(e, &greeting.device) ? FAILED : RIGHT;
 }
 
 void runner_answer(void *user, clp_span question, clp_buf *answer)
 {
     answer_head head = {0};
-    message_on_error = keep_first_error;
-    clp_buf_truncate(&answer_text, 0);
     if (question.size)
         answer_trial(user, question, &head);
     else
-        head.outcome = open_device(user, &head.device) ? FAILED : RIGHT;
+        head = greeting;
     clp_buf_add(answer, &head, sizeof head);
     clp_buf_puts(answer, clp_buf_str(&answer_text));
+    clp_buf_truncate(&answer_text, 0);
 }

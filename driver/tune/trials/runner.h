@@ -37,12 +37,15 @@ typedef struct {
     device_traits device;
     double build_seconds, seconds; /* of the first candidate */
     deviation deviation;           /* likewise */
+    double setup_seconds;          /* to load the launches, build the reference and check it once */
     bool varies;                   /* the reference's own results have other bits each time */
     bool is_sound; /* after a failure: no kernel was under way, so the runner may go on */
     timings timings;
 } answer_head;
 
-/* Runs in the runner. `user` is the experiment as it was when the runner started. */
+/* These run in the runner. `user` is the experiment as it was when the runner started. The first
+ * opens the device. */
+void runner_begin(void *user);
 void runner_answer(void *user, clp_span question, clp_buf *answer);
 
 #endif

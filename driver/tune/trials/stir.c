@@ -21,17 +21,24 @@ static unsigned low_bits_of(const clp_scalar_type *type)
     return type->size == 2 ? 5 : 3 * (unsigned)type->size;
 }
 
+/* The bits of the exponent, by the size of a half, a float or a double. A buffer may have millions
+ * of values, and a test of these bits is far quicker than a conversion. */
+static const uint64_t EXPONENTS[] = {[2] = 0x7c00, [4] = 0x7f800000, [8] = 0x7ff0000000000000};
+
 /* A value keeps its size and its first digits, and a zero stays below 1, so that the kernel is
  * likely to take the same paths. A value that is not a normal float is left alone, since it may be
  * an integer that the application keeps among its floats. */
 static void stir_float(const clp_scalar_type *type, uint64_t random, char *value)
 {
-    if (clp_get_le(value, type->size) == 0)
+    uint64_t bits = clp_get_le(value, type->size);
+    if (bits == 0) {
         clp_scalar_from_random(type, random, value);
-    if (!clp_scalar_is_normal(type, value))
+        bits = clp_get_le(value, type->size);
+    }
+    uint64_t exponent = bits & EXPONENTS[type->size];
+    if (exponent == 0 || exponent == EXPONENTS[type->size])
         return;
-    uint64_t noise = random >> (64 - low_bits_of(type));
-    uint64_t bits = clp_get_le(value, type->size) ^ noise;
+    bits ^= random >> (64 - low_bits_of(type));
     memcpy(value, &bits, type->size);
 }
 

@@ -56,17 +56,20 @@ static void take_profiles(experiment *e, const char *text)
     clp_list_free(&lines);
 }
 
-bool runner_start(experiment *e, clp_buf *why)
+static int fork_runner(experiment *e, clp_child *child)
 {
-    if (e->runner.state == CLP_CHILD_RUNNING)
-        return true;
-    double start = clp_os_seconds();
-    clp_child_request request = {
-        .answer = runner_answer, .user = e, .discards_output = true, .captures_errors = true};
+    clp_child_request request = {.begin = runner_begin,
+                                 .answer = runner_answer,
+                                 .user = e,
+                                 .discards_output = true,
+                                 .captures_errors = true};
     clp_child_prepare();
-    int error = clp_child_fork(&request, &e->runner);
-    if (error)
-        return clp_fail(why, "cannot start a process for the trials: %s", strerror(error));
+    return clp_child_fork(&request, child);
+}
+
+/* Waits until a new runner has opened the device. False, with `why`, if it could not. */
+static bool greet_runner(experiment *e, clp_buf *why)
+{
     answer_head head;
     clp_buf text = {0};
     ask(e, clp_span_of(""), e->time_limit, &head, &text);
@@ -76,9 +79,48 @@ bool runner_start(experiment *e, clp_buf *why)
         e->device = head.device;
         take_profiles(e, clp_buf_str(&text));
     }
-    e->start_seconds = clp_os_seconds() - start;
     clp_buf_free(&text);
     return head.outcome == RIGHT;
+}
+
+/* A spare may have failed where a new runner would not, as on a device that serves one process. */
+static bool take_spare(experiment *e)
+{
+    clp_buf ignored = {0};
+    bool has_runner = false;
+    while (!has_runner && e->spare_count) {
+        e->spare_count--;
+        e->runner = e->spares[e->spare_count];
+        has_runner = greet_runner(e, &ignored);
+    }
+    clp_buf_free(&ignored);
+    return has_runner;
+}
+
+bool runner_start(experiment *e, clp_buf *why)
+{
+    if (e->runner.state == CLP_CHILD_RUNNING || take_spare(e))
+        return true;
+    double start = clp_os_seconds();
+    int error = fork_runner(e, &e->runner);
+    if (error)
+        return clp_fail(why, "cannot start a process for the trials: %s", strerror(error));
+    bool has_started = greet_runner(e, why);
+    e->start_seconds = clp_os_seconds() - start;
+    return has_started;
+}
+
+void runner_add_spares(experiment *e)
+{
+    CLP_ASSERT(e->device.forms);
+    while (e->spare_count < CONFIRMATIONS && fork_runner(e, &e->spares[e->spare_count]) == 0)
+        e->spare_count++;
+}
+
+/* Those that are missing start together. */
+double runner_spares_delay(const experiment *e)
+{
+    return e->spare_count < CONFIRMATIONS ? e->start_seconds : 0;
 }
 
 static void add_candidate(const candidate *c, clp_buf *question)
@@ -98,10 +140,13 @@ static void add_candidate(const candidate *c, clp_buf *question)
 
 static void write_question(const experiment *e, const subject *s, trial request, clp_buf *question)
 {
+    /* The stirred launch is for the reference's own check, and for a candidate's first trial. */
+    const candidate *first = request.candidates[0];
+    bool is_new = first == &s->reference || first->outcome == UNTRIED;
     question_head head = {.subject = (size_t)(s - e->subjects),
                           .seconds = request.seconds,
                           .is_race = request.is_race,
-                          .stirs = s->is_stirred};
+                          .stirs = s->is_stirred && is_new};
     CLP_ASSERT(head.subject < e->count);
     clp_records_begin(question, QUESTION);
     clp_records_add(question, "trial", (clp_span){(const char *)&head, sizeof head});
@@ -125,6 +170,8 @@ static void take_answer(const experiment *e, subject *s, const answer_head *answ
     if (!clp_os_is_interrupted())
         c->outcome = is_inexact ? INEXACT : answer->outcome;
     c->difference = fmax(c->difference, answer->deviation.largest);
+    if (is_right && c == &s->reference)
+        s->setup_seconds = answer->setup_seconds;
     if (answer->varies)
         s->varies = true;
 }

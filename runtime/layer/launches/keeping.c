@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <string.h>
 
-enum { MOST_SAMPLES_A_KERNEL = 4 };
 
 static clp_buf own_folder; /* empty until it is made */
 
@@ -226,7 +225,7 @@ void layer_keep(layer_history *history, clp_sample *sample, uint64_t nanoseconds
         return;
     }
     /* The new sample stands for no time yet, so it is spared. */
-    if (recorded->count > MOST_SAMPLES_A_KERNEL)
+    if (recorded->count > CLP_MOST_SAMPLES)
         drop_sample(recorded, lightest_sample(recorded, recorded->count - 1));
 }
 

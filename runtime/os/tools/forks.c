@@ -32,6 +32,8 @@ static void set_limit(int resource, uint64_t value)
 static _Noreturn void run_answerer(const clp_child_request *request, int lifeline)
 {
     clp_buf question = {0}, answer = {0};
+    if (request->begin)
+        request->begin(request->user);
     while (clp_message_receive(lifeline, 0, &question) == 0) {
         request->answer(request->user, clp_buf_span(&question), &answer);
         if (clp_message_send(lifeline, clp_buf_span(&answer)) != 0)
