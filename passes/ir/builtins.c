@@ -22,6 +22,20 @@ LLVMValueRef builtin_call_mangled(LLVMBuilderRef b, const char *name, LLVMTypeRe
     return call;
 }
 
+LLVMValueRef builtin_call_pure_mangled(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
+                                       LLVMValueRef *args, unsigned count)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_at(b));
+    bool is_new = !LLVMGetNamedFunction(module, name);
+    LLVMValueRef call = builtin_call_mangled(b, name, result, args, count);
+    if (is_new && !clp_starts_with(LLVMGetTarget(module), "spir")) {
+        LLVMSetFunctionCallConv(ir_callee(call), LLVMCCallConv);
+        LLVMSetInstructionCallConv(call, LLVMCCallConv);
+    }
+    seam_mark_pure(ir_callee(call));
+    return call;
+}
+
 LLVMValueRef builtin_call(LLVMBuilderRef b, const builtin_signature *signature, LLVMTypeRef result,
                           LLVMValueRef *args)
 {

@@ -15,6 +15,10 @@ LLVMValueRef builtin_call(LLVMBuilderRef b, const builtin_signature *signature, 
 /* Calls a builtin by its whole symbol. This is for parameters that a signature cannot hold. */
 LLVMValueRef builtin_call_mangled(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
                                   LLVMValueRef *args, unsigned count);
+/* The same for a function that touches no memory. It also serves before a GPU's builtins are
+ * linked: a new declaration has SPIR's calling convention only where the target is SPIR. */
+LLVMValueRef builtin_call_pure_mangled(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
+                                       LLVMValueRef *args, unsigned count);
 /* Calls the overload of the base name `name` that fits the arguments, which are numbers or vectors.
  * The builtin must touch no memory, and return the type of its first argument.
  *

@@ -59,6 +59,13 @@ bool ir_inline_everywhere(LLVMValueRef function)
     return true;
 }
 
+void ir_inline_called_kernels(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        if (ir_is_kernel(function) && !LLVMIsDeclaration(function))
+            ir_inline_everywhere(function);
+}
+
 void ir_run_passes(LLVMModuleRef module, const char *passes)
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();

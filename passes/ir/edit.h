@@ -21,6 +21,8 @@ LLVMValueRef ir_retype_variable(LLVMValueRef old, LLVMValueRef start);
 /* Inlines every call of the function, and then deletes the function unless it is exported or still
  * has a use. Returns whether it was deleted. */
 bool ir_inline_everywhere(LLVMValueRef function);
+/* Inlines each call of a kernel. What holds for its launches does not hold where it is called. */
+void ir_inline_called_kernels(LLVMModuleRef module);
 /* Runs LLVM's passes, written as for `opt -passes=`, with no target machine and none of the hooks
  * of seam/passes.h. The text must be clpipe's own: a mistake in it aborts. */
 void ir_run_passes(LLVMModuleRef module, const char *passes);

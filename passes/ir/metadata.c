@@ -36,6 +36,17 @@ void md_attach(LLVMValueRef function, const char *name, LLVMValueRef node)
     LLVMGlobalSetMetadata(function, md_kind(context, name), attached);
 }
 
+void md_attach_numbers(LLVMValueRef function, const char *name, const uint64_t *numbers,
+                       size_t count)
+{
+    LLVMContextRef context = ir_context_of(function);
+    ir_values operands = {0};
+    for (size_t i = 0; i < count; i++)
+        ir_push(&operands, ir_i32(context, (unsigned)numbers[i]));
+    md_attach(function, name, md_node(context, operands.items, count));
+    ir_values_free(&operands);
+}
+
 ir_values md_of_module(LLVMModuleRef module, const char *name)
 {
     ir_values nodes = {.count = LLVMGetNamedMetadataNumOperands(module, name)};

@@ -16,6 +16,9 @@ unsigned md_kind(LLVMContextRef context, const char *name);
 LLVMValueRef md_of_function(LLVMValueRef function, const char *name);
 /* Attaches a node to a function under `name`, in the place of any that is there. */
 void md_attach(LLVMValueRef function, const char *name, LLVMValueRef node);
+/* Attaches a node of `count` numbers, of 32 bits each. */
+void md_attach_numbers(LLVMValueRef function, const char *name, const uint64_t *numbers,
+                       size_t count);
 /* The nodes that the module lists under `name`. The caller frees the list. */
 ir_values md_of_module(LLVMModuleRef module, const char *name);
 

@@ -52,6 +52,11 @@ bool ir_is_kernel(LLVMValueRef function)
            convention == LLVMAMDGPUKERNELCallConv;
 }
 
+bool ir_is_enqueued_block(LLVMValueRef kernel)
+{
+    return clp_starts_with(ir_name(kernel), "__") && strstr(ir_name(kernel), "_block_invoke");
+}
+
 bool ir_is_internal(LLVMValueRef global)
 {
     LLVMLinkage linkage = LLVMGetLinkage(global);

@@ -49,6 +49,8 @@ LLVMModuleRef ir_module_of(LLVMValueRef instruction);
 const char *ir_name(LLVMValueRef value);
 /* Whether the function is a kernel, by the calling convention of any of our targets. */
 bool ir_is_kernel(LLVMValueRef function);
+/* Clang makes a kernel of each block that is enqueued. The device launches it, and not the host. */
+bool ir_is_enqueued_block(LLVMValueRef kernel);
 /* Whether a function or a variable is hidden from other modules. */
 bool ir_is_internal(LLVMValueRef global);
 /* The number of instructions in a function, without those that only hold debug data. */

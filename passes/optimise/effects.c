@@ -9,6 +9,7 @@
 #include "optimise/estimates.h"
 #include "optimise/free_rounding.h"
 #include "optimise/veils.h"
+#include "seam/flow.h"
 #include "seam/maths.h"
 
 #include <string.h>
@@ -17,6 +18,10 @@ typedef struct {
     bool talks; /* work-items may order their accesses among each other */
     /* A pointer may come from elsewhere than an argument, as from an integer. */
     bool finds_pointers;
+    /* Each of these three ties a work-item to a place of its own in the launch. */
+    bool meets_group; /* it has barriers, group functions or local memory */
+    bool is_opaque;   /* it has code that cannot be followed, which may do anything */
+    bool may_wait;    /* it may go round a loop until another work-item has written something */
     /* The rest become the words of the same names, which format/signature.h explains. */
     bool sees_groups, has_state;
     bool has_floats, reorders_floats, rounds_freely, estimates_uniforms;
@@ -49,6 +54,8 @@ static void note_declaration(LLVMValueRef function, effects *e)
      * depend on how work-items are grouped. For printf, that is the order of its lines. */
     static const char *const ordering[] = {"barrier", "fence", "atom", "group", "pipe", NULL};
     static const char *const placing[] = {"group", "local", "printf", "clock", NULL};
+    static const char *const meeting[] = {"barrier", "work_group", "sub_group", "group_events",
+                                          NULL};
     bool is_intrinsic = LLVMGetIntrinsicID(function) != 0;
     bool is_plain_intrinsic = is_intrinsic && !seam_is_target_intrinsic(function);
     /* The first two are clpipe's own placeholders for constants, which touch no memory. */
@@ -60,6 +67,7 @@ static void note_declaration(LLVMValueRef function, effects *e)
     bool may_do_anything =
         is_intrinsic || !builtin_is_known(name) || strstr(name, "__spirv_") || enqueues;
     if (may_do_anything) {
+        e->is_opaque = true;
         e->talks = true;
         e->sees_groups = true;
         e->finds_pointers = true;
@@ -69,6 +77,7 @@ static void note_declaration(LLVMValueRef function, effects *e)
     /* get_group_id and the like only ask, and order nothing. */
     e->talks |= !clp_span_starts(base, "get_") && contains_any(base, ordering);
     e->sees_groups |= contains_any(base, placing);
+    e->meets_group |= contains_any(base, meeting);
 }
 
 /* Adds the effects of an operand that is a constant: the variables that it leads to, and any
@@ -81,6 +90,8 @@ static void note_constant(LLVMValueRef value, worklist *seen, effects *e)
     if (LLVMIsAGlobalVariable(value)) {
         bool is_local = ir_space(value) == IR_LOCAL; /* the same number on every target */
         e->sees_groups |= is_local;
+        e->meets_group |= is_local;
+        e->is_opaque |= LLVMIsDeclaration(value);
         e->has_state |= !is_local && !LLVMIsGlobalConstant(value);
     }
     e->finds_pointers |= LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMIntToPtr;
@@ -111,6 +122,7 @@ static bool is_pointer_from_nowhere(LLVMValueRef at)
 static void note_instruction(LLVMValueRef at, worklist *seen_constants, effects *e)
 {
     bool is_unknown_call = LLVMIsACallInst(at) && !ir_callee(at); /* such as assembly */
+    e->is_opaque |= is_unknown_call;
     e->talks |= is_unknown_call || is_ordered(at);
     e->has_floats |= ir_is_real(at);
     e->rounds_freely |= rounds_freely(at);
@@ -118,6 +130,34 @@ static void note_instruction(LLVMValueRef at, worklist *seen_constants, effects 
     e->finds_pointers |= is_unknown_call || is_pointer_from_nowhere(at);
     for (int i = 0; i < LLVMGetNumOperands(at); i++)
         note_constant(LLVMGetOperand(at, (unsigned)i), seen_constants, e);
+}
+
+/* Whether the instruction's result is used, and may tell what another work-item has done. */
+static bool listens(LLVMValueRef at)
+{
+    if (!LLVMGetFirstUse(at))
+        return false;
+    if (LLVMIsALoadInst(at) && LLVMIsAAllocaInst(LLVMGetOperand(at, IR_LOAD_POINTER)))
+        return false;
+    const char *builtin =
+        ir_callee(at) && LLVMIsDeclaration(ir_callee(at)) ? ir_name(ir_callee(at)) : "";
+    return is_ordered(at) || strstr(builtin, "atom") || strstr(builtin, "pipe");
+}
+
+/* A helper that listens counts wherever it does, since it may be called from a loop. */
+static bool may_wait(LLVMValueRef function, bool is_helper)
+{
+    seam_flow *flow = NULL;
+    bool waits = false;
+    FOR_BODY (at, function) {
+        if (waits || !listens(at))
+            continue;
+        if (!flow)
+            flow = seam_flow_new(function);
+        waits = is_helper || seam_flow_loop(flow, LLVMGetInstructionParent(at));
+    }
+    seam_flow_free(flow);
+    return waits;
 }
 
 static effects effects_of(LLVMValueRef kernel)
@@ -130,6 +170,7 @@ static effects effects_of(LLVMValueRef kernel)
         LLVMValueRef function = functions.items[i];
         if (LLVMIsDeclaration(function))
             note_declaration(function, &e);
+        e.may_wait |= may_wait(function, function != kernel);
         e.estimates_uniforms |= estimates_uniforms(function);
         FOR_BODY (at, function)
             note_instruction(at, &seen_constants, &e);
@@ -137,6 +178,29 @@ static effects effects_of(LLVMValueRef kernel)
     ir_values_free(&functions);
     worklist_free(&seen_constants);
     return e;
+}
+
+const char *effects_why_apart(LLVMValueRef kernel)
+{
+    effects e = effects_of(kernel);
+    for (LLVMValueRef param = LLVMGetFirstParam(kernel); param; param = LLVMGetNextParam(param))
+        e.meets_group |= ir_is_pointer(LLVMTypeOf(param)) && ir_space(param) == IR_LOCAL;
+    if (e.meets_group)
+        return "it uses barriers, local memory or group functions";
+    if (e.is_opaque)
+        return "it has assembly, enqueues kernels, or calls a function that clpipe does not know";
+    if (e.may_wait)
+        return "it reads an atomic or volatile value in a loop or a helper, and so may wait for "
+               "another work-item";
+    return NULL;
+}
+
+bool effects_is_buffer(LLVMValueRef kernel, const clp_kernel *signature, unsigned index)
+{
+    const clp_argument *argument = &signature->arguments[index];
+    return !clp_argument_is_image(argument) && clp_has_word("global constant", argument->space) &&
+           !clp_has_word(argument->qualifiers, "pipe") &&
+           ir_is_pointer(LLVMTypeOf(LLVMGetParam(kernel, index)));
 }
 
 /* Whether a call of a builtin only reads through the pointer that is its argument `index`. */
@@ -217,9 +281,7 @@ static void describe_arguments(LLVMValueRef kernel, const clp_kernel *signature,
     for (unsigned i = 0; i < signature->argument_count; i++) {
         const clp_argument *argument = &signature->arguments[i];
         bool is_image = clp_argument_is_image(argument);
-        bool is_buffer = !is_image && clp_has_word("global constant", argument->space) &&
-                         !clp_has_word(argument->qualifiers, "pipe") &&
-                         ir_is_pointer(LLVMTypeOf(LLVMGetParam(kernel, i)));
+        bool is_buffer = effects_is_buffer(kernel, signature, i);
         bool is_written = false;
         if (is_image)
             is_written = !clp_equal(argument->access, "read_only");

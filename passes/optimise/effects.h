@@ -6,6 +6,7 @@
 #ifndef PASSES_EFFECTS_H
 #define PASSES_EFFECTS_H
 
+#include "format/signature.h"
 #include "ir/ir.h"
 
 /* Gives each kernel an attribute with the words that format/signature.h lists for `effects`, where
@@ -13,6 +14,11 @@
 void effects_note(LLVMModuleRef module);
 /* Takes those attributes off again. */
 void effects_forget(LLVMModuleRef module);
+
+/* Why one work-item cannot do the work of several of the kernel's, or NULL if it can. */
+const char *effects_why_apart(LLVMValueRef kernel);
+/* Whether the argument is a buffer in global or constant memory. */
+bool effects_is_buffer(LLVMValueRef kernel, const clp_kernel *signature, unsigned index);
 
 /* The function, and every function that it calls, however indirectly. The caller frees the list. */
 ir_values effects_reach(LLVMValueRef function);

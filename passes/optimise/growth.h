@@ -31,8 +31,16 @@ typedef struct {
     void *user;
 } limits;
 
+#define NO_LIMITS                                                                                  \
+    ((limits){.unroll_threshold = NO_LIMIT,                                                        \
+              .pragma_unroll_threshold = NO_LIMIT,                                                 \
+              .unroll_max_count = NO_LIMIT,                                                        \
+              .inline_threshold = NO_LIMIT})
+
 /* unroll_limit.c. Before the pipeline: records where each loop is, since debug data may then go. */
 void unroll_limit_start(LLVMModuleRef module);
+/* Whether any loop is under a limit. */
+bool unroll_limit_exists(const limits *limits);
 /* Raises LLVM's own thresholds, where a limit allows more than the -O `level` would unroll. */
 void unroll_limit_raise(const limits *limits, const char *level);
 /* Before each pass: whether it may run. Before an unroller, this also marks the loops that must

@@ -1,13 +1,17 @@
 #include "optimise/known_sizes.h"
 
 #include "base/map.h"
+#include "format/numbers.h"
 #include "ir/builtins.h"
+#include "ir/metadata.h"
 #include "optimise/effects.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { DIMENSIONS = 3 };
+#define NOTED_LOCAL "clpipe.local"
+#define NOTED_GLOBAL "clpipe.global"
+#define NOTED_OFFSET "clpipe.offset"
 
 /* A size or an offset, in each dimension. */
 typedef struct {
@@ -170,10 +174,58 @@ static void answer_calls(const knowledge *known)
     ir_values_free(&calls);
 }
 
+static bool parse_size(const char *text, uint64_t least, uint64_t *size)
+{
+    return clp_parse_count(text, size) && *size >= least && *size <= UINT32_MAX;
+}
+
+bool known_sizes_parse(const char *text, uint64_t least, uint64_t sizes[DIMENSIONS])
+{
+    clp_list fields = {0};
+    clp_list_split(&fields, text, ",x");
+    bool ok = fields.count >= 1 && fields.count <= DIMENSIONS;
+    for (size_t i = 0; ok && i < DIMENSIONS; i++) {
+        sizes[i] = least;
+        if (i < fields.count)
+            ok = parse_size(fields.items[i], least, &sizes[i]);
+    }
+    clp_list_free(&fields);
+    return ok;
+}
+
+static void note(const known_sizes *sizes)
+{
+    md_attach_numbers(sizes->kernel, NOTED_LOCAL, sizes->local, DIMENSIONS);
+    md_attach_numbers(sizes->kernel, NOTED_GLOBAL, sizes->global, DIMENSIONS);
+    if (sizes->has_offset)
+        md_attach_numbers(sizes->kernel, NOTED_OFFSET, sizes->offset, DIMENSIONS);
+}
+
+known_sizes known_sizes_noted(LLVMValueRef kernel)
+{
+    LLVMValueRef offset = md_of_function(kernel, NOTED_OFFSET);
+    known_sizes sizes = {.kernel = kernel, .has_offset = offset != NULL};
+    for (unsigned d = 0; d < DIMENSIONS; d++) {
+        sizes.local[d] = md_number(md_of_function(kernel, NOTED_LOCAL), d);
+        sizes.global[d] = md_number(md_of_function(kernel, NOTED_GLOBAL), d);
+        sizes.offset[d] = md_number(offset, d);
+    }
+    return sizes;
+}
+
+void known_sizes_forget(LLVMModuleRef module)
+{
+    static const char *const names[] = {NOTED_LOCAL, NOTED_GLOBAL, NOTED_OFFSET};
+    FOR_FUNCTIONS (function, module)
+        for (size_t i = 0; i < CLP_COUNT(names); i++)
+            LLVMGlobalEraseMetadata(function, md_kind(LLVMGetModuleContext(module), names[i]));
+}
+
 void known_sizes_apply(const known_sizes *kernels, size_t count)
 {
     knowledge_table table = {0};
     for (size_t k = 0; k < count; k++) {
+        note(&kernels[k]);
         knowledge known = knowledge_of(&kernels[k]);
         ir_values functions = effects_reach(kernels[k].kernel);
         for (size_t i = 0; i < functions.count; i++) {

@@ -7,6 +7,8 @@
 
 #include "ir/ir.h"
 
+enum { DIMENSIONS = 3 };
+
 /* What is known of every launch of one kernel. */
 typedef struct {
     LLVMValueRef kernel;
@@ -15,8 +17,16 @@ typedef struct {
     bool has_offset;
 } known_sizes;
 
+/* Reads "X", "X,Y" or "X,Y,Z", in which `x` may stand for a comma. Each is from `least` to 2^32
+ * - 1. The dimensions that are left out get `least`. */
+bool known_sizes_parse(const char *text, uint64_t least, uint64_t sizes[DIMENSIONS]);
+
 /* `kernels` must list every kernel of the module, since a function that several of them call gets
  * only the answers on which they all agree. */
 void known_sizes_apply(const known_sizes *kernels, size_t count);
+/* What known_sizes_apply was last told of the kernel. That is kept in the kernel's metadata, for
+ * coarsening, until known_sizes_forget. */
+known_sizes known_sizes_noted(LLVMValueRef kernel);
+void known_sizes_forget(LLVMModuleRef module);
 
 #endif

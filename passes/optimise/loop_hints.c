@@ -2,6 +2,9 @@
 
 #include "ir/metadata.h"
 
+/* Is set where the count comes from clpipe, and from no pragma. */
+#define IS_SUGGESTED LOOP_NOTE "suggested"
+
 /* A property's operands are its name, and then its value if it has one. */
 enum { PROPERTY_VALUE = 1 };
 
@@ -29,9 +32,9 @@ loop_hint loop_hint_of(const seam_loop *loop)
 {
     loop_hint hint = {.count = loop_number(loop, "llvm.loop.unroll.count", 0)};
     hint.keep_rolled = hint.count == 1 || seam_loop_property(loop, "llvm.loop.unroll.disable");
-    hint.has_pragma =
-        !hint.keep_rolled && (hint.count || seam_loop_property(loop, "llvm.loop.unroll.enable") ||
-                              seam_loop_property(loop, "llvm.loop.unroll.full"));
+    bool is_asked = hint.count || seam_loop_property(loop, "llvm.loop.unroll.enable") ||
+                    seam_loop_property(loop, "llvm.loop.unroll.full");
+    hint.has_pragma = is_asked && !hint.keep_rolled && !seam_loop_property(loop, IS_SUGGESTED);
     return hint;
 }
 
@@ -42,6 +45,12 @@ void loop_set_unroll_count(seam_loop *loop, uint64_t count)
                      ir_i32(context_of(loop), (unsigned)count));
     else
         set_property(loop, "llvm.loop.unroll", "llvm.loop.unroll.disable", NULL);
+}
+
+void loop_suggest_unroll_count(seam_loop *loop, uint64_t count)
+{
+    loop_set_unroll_count(loop, count);
+    loop_set_number(loop, IS_SUGGESTED, 1);
 }
 
 uint64_t loop_number(const seam_loop *loop, const char *name, uint64_t fallback)

@@ -15,12 +15,14 @@
 typedef struct {
     bool keep_rolled;
     bool has_pragma; /* a pragma asks for unrolling */
-    uint64_t count;  /* the copies of the body that the pragma asks for, or 0 if it names none */
+    uint64_t count;  /* the copies of the body that it or clpipe asks for, or 0 if none is named */
 } loop_hint;
 
 loop_hint loop_hint_of(const seam_loop *loop);
 /* Replaces the loop's unroll hints. A count of 1 keeps it rolled. */
 void loop_set_unroll_count(seam_loop *loop, uint64_t count);
+/* Asks for that many copies as a pragma would, but a limit may overrule this with no warning. */
+void loop_suggest_unroll_count(seam_loop *loop, uint64_t count);
 
 /* Properties that hold one number or one string. A loop without the property gives `fallback`, or
  * "". To set one also drops any other whose name starts with `name`. */

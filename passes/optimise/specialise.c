@@ -4,13 +4,15 @@
 #include "format/signature.h"
 #include "ir/metadata.h"
 #include "ir/signatures.h"
+#include "optimise/alignment.h"
 #include "optimise/effects.h"
 #include "optimise/known_sizes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { DIMENSIONS = 3 };
+/* A page, which is more than any device gains from. */
+enum { MOST_ALIGNMENT = 4096 };
 
 /* A kernel to which facts are applied. */
 typedef struct {
@@ -63,26 +65,22 @@ static bool set_argument(const subject *k, unsigned index, const char *value, cl
     return true;
 }
 
-static bool parse_size(const char *text, uint64_t least, uint64_t *size)
+static bool set_alignment(const subject *k, const char *text, clp_buf *error)
 {
-    return clp_parse_count(text, size) && *size >= least && *size <= UINT32_MAX;
+    uint64_t bytes;
+    if (!clp_parse_count(text, &bytes) || !bytes || bytes > MOST_ALIGNMENT || (bytes & (bytes - 1)))
+        return clp_fail(error, "expected a number of bytes that is a power of two, up to %d",
+                        MOST_ALIGNMENT);
+    for (unsigned i = 0; i < k->signature->argument_count; i++)
+        if (effects_is_buffer(k->function, k->signature, i))
+            alignment_assume(k->function, i, bytes);
+    return true;
 }
 
-/* Reads "X", "X,Y" or "X,Y,Z", in which `x` may stand for a comma. The dimensions that are left out
- * get `least`. */
 static bool parse_sizes(const char *text, uint64_t least, uint64_t sizes[DIMENSIONS],
                         clp_buf *error)
 {
-    clp_list fields = {0};
-    clp_list_split(&fields, text, ",x");
-    bool ok = fields.count >= 1 && fields.count <= DIMENSIONS;
-    for (size_t i = 0; ok && i < DIMENSIONS; i++) {
-        sizes[i] = least;
-        if (i < fields.count)
-            ok = parse_size(fields.items[i], least, &sizes[i]);
-    }
-    clp_list_free(&fields);
-    if (!ok)
+    if (!known_sizes_parse(text, least, sizes))
         return clp_fail(error, "expected one to three numbers from %d to %u", (int)least,
                         UINT32_MAX);
     return true;
@@ -91,16 +89,12 @@ static bool parse_sizes(const char *text, uint64_t least, uint64_t sizes[DIMENSI
 /* Makes the known group size the kernel's required one. False if it requires another already. */
 static bool require_group_size(const subject *k, clp_buf *error)
 {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(k->function));
     LLVMValueRef required = md_of_function(k->function, "reqd_work_group_size");
-    LLVMValueRef numbers[DIMENSIONS];
-    for (unsigned i = 0; i < DIMENSIONS; i++) {
+    for (unsigned i = 0; i < DIMENSIONS; i++)
         if (required && md_number(required, i) != k->sizes->local[i])
             return clp_fail(error, "%s requires groups of %s", k->signature->name,
                             k->signature->group_size);
-        numbers[i] = ir_i32(context, (unsigned)k->sizes->local[i]);
-    }
-    md_attach(k->function, "reqd_work_group_size", md_node(context, numbers, DIMENSIONS));
+    md_attach_numbers(k->function, "reqd_work_group_size", k->sizes->local, DIMENSIONS);
     return true;
 }
 
@@ -164,8 +158,8 @@ static bool apply(const subject *k, const char *fact, clp_buf *error)
     }
     const char *equals = strchr(fact, '=');
     if (!equals || equals == fact)
-        return clp_fail(error, "the facts are noalias, ARGUMENT=VALUE, local=X,Y,Z, global=X,Y,Z "
-                               "and global-offset=X,Y,Z");
+        return clp_fail(error, "the facts are noalias, aligned=N, ARGUMENT=VALUE, local=X,Y,Z, "
+                               "global=X,Y,Z and global-offset=X,Y,Z");
     clp_span name = {fact, (size_t)(equals - fact)};
     const char *value = equals + 1;
     if (clp_span_is(name, "local"))
@@ -175,15 +169,12 @@ static bool apply(const subject *k, const char *fact, clp_buf *error)
     if (clp_span_is(name, "global-offset"))
         return set_global_offset(k, value, error);
     size_t index = find_argument(k->signature, name);
+    if (index == SIZE_MAX &&
+        clp_span_is(name, "aligned")) /* an argument of that name comes first */
+        return set_alignment(k, value, error);
     if (index == SIZE_MAX)
         return false;
     return set_argument(k, (unsigned)index, value, error);
-}
-
-/* Clang makes a kernel of each block that is enqueued. The device launches it, with other sizes. */
-static bool is_block(const clp_kernel *kernel)
-{
-    return clp_starts_with(kernel->name, "__") && strstr(kernel->name, "_block_invoke");
 }
 
 /* Why a well-formed fact applied to no kernel. */
@@ -206,7 +197,8 @@ static bool apply_to_all(const subject *kernels, size_t count, const char *text,
     bool has_kernel = false, is_used = false;
     for (size_t i = 0; !why.size && i < count; i++) {
         const clp_kernel *signature = kernels[i].signature;
-        bool is_meant = colon ? clp_span_is(kernel_name, signature->name) : !is_block(signature);
+        bool is_meant = colon ? clp_span_is(kernel_name, signature->name)
+                              : !ir_is_enqueued_block(kernels[i].function);
         if (!is_meant)
             continue;
         has_kernel = true;
@@ -221,18 +213,9 @@ static bool apply_to_all(const subject *kernels, size_t count, const char *text,
     return !error->size;
 }
 
-/* A fact about a kernel's launches does not hold where another kernel calls it as a function. So
- * each such call is inlined first. */
-static void inline_called_kernels(LLVMModuleRef module)
-{
-    FOR_FUNCTIONS (function, module)
-        if (ir_is_kernel(function) && !LLVMIsDeclaration(function))
-            ir_inline_everywhere(function);
-}
-
 bool pass_specialise(LLVMModuleRef module, const clp_list *facts, clp_buf *error)
 {
-    inline_called_kernels(module);
+    ir_inline_called_kernels(module);
 
     /* The signatures, with the effects that say which buffers may be `restrict`. */
     clp_buf text = {0};

@@ -2,6 +2,7 @@
  * checks that they do.
  *
  *     noalias          the buffers that effects.c finds safe become `restrict`
+ *     aligned=N        each buffer gets that alignment, which alignment.c makes use of
  *     ARGUMENT=VALUE   the constant takes the place of each use of the argument
  *     local=, global=, global-offset=     known_sizes.c answers the work-item functions */
 #ifndef PASSES_SPECIALISE_H

@@ -66,6 +66,11 @@ static bool has_limit(const limits *limits, bool has_pragma)
            (has_pragma && limits->pragma_unroll_threshold != NO_LIMIT);
 }
 
+bool unroll_limit_exists(const limits *limits)
+{
+    return has_limit(limits, true);
+}
+
 static void note(const limits *limits, note_kind kind, const seam_loop *loop, const char *format,
                  ...) CLP_PRINTF(4);
 

@@ -22,29 +22,12 @@ bool is_veil(LLVMValueRef value)
     return LLVMIsACallInst(value) && ir_callee(value) && veil_is_function(ir_callee(value));
 }
 
-/* Calls a function that touches no memory, and declares it if need be. A new declaration keeps
- * SPIR's calling convention only where the target is SPIR. */
-static LLVMValueRef call_pure(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
-                              LLVMValueRef *args, unsigned count)
-{
-    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_at(b));
-    bool is_new = !LLVMGetNamedFunction(module, name);
-    LLVMValueRef call = builtin_call_mangled(b, name, result, args, count);
-    if (is_new && !clp_starts_with(LLVMGetTarget(module), "spir")) {
-        LLVMSetFunctionCallConv(ir_callee(call), LLVMCCallConv);
-        LLVMSetInstructionCallConv(call, LLVMCCallConv);
-    }
-    if (is_new)
-        seam_mark_pure(ir_callee(call));
-    return call;
-}
-
 /* A launch has 1, 2 or 3 dimensions, so (d - 1) * (d - 2) * (d - 3) is zero. PoCL tells LLVM
  * that range of d. With it LLVM could fold a simpler zero, such as d >> 2, but not this product. */
 static LLVMValueRef build_hidden_zero(LLVMBuilderRef b, LLVMContextRef context)
 {
     LLVMTypeRef word = LLVMInt32TypeInContext(context);
-    LLVMValueRef dimensions = call_pure(b, "_Z12get_work_dimv", word, NULL, 0);
+    LLVMValueRef dimensions = builtin_call_pure_mangled(b, "_Z12get_work_dimv", word, NULL, 0);
     LLVMValueRef product = LLVMBuildSub(b, dimensions, ir_int(word, 1), "");
     for (int root = 2; root <= 3; root++) {
         LLVMValueRef factor = LLVMBuildSub(b, dimensions, ir_int(word, root), "");
@@ -75,7 +58,8 @@ void veil_operand(LLVMValueRef instruction, unsigned index, veil_range harmless)
     clp_buf name = {0};
     clp_buf_printf(&name, PREFIX "%c%ux%u", is_integer ? 'i' : 'f', ir_scalar_bits(type),
                    ir_is_vector(type) ? ir_lanes(type) : 0);
-    LLVMValueRef veil = call_pure(ir_before(instruction), name.data, type, args, OPERAND_COUNT);
+    LLVMValueRef veil =
+        builtin_call_pure_mangled(ir_before(instruction), name.data, type, args, OPERAND_COUNT);
     ir_add_attribute(ir_callee(veil), "speculatable");
     LLVMSetOperand(instruction, index, veil);
     clp_buf_free(&name);

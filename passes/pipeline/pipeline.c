@@ -1,10 +1,12 @@
 #include "pipeline/pipeline.h"
 
 #include "base/suggest.h"
+#include "coarsen/coarsen.h"
 #include "frontend/clang.h"
 #include "legalise/legalise.h"
 #include "link/link.h"
 #include "optimise/accumulators.h"
+#include "optimise/alignment.h"
 #include "optimise/convergence.h"
 #include "optimise/late_loops.h"
 #include "optimise/veils.h"
@@ -28,6 +30,10 @@ static const named_pass OWN_PASSES[] = {
     {"clpipe-mend-clang", "run the clang- passes below, as on each source", .steps = CLANG_PASSES},
     {"link-arrays", "import an array of no size as its first element",
      .run = link_import_arrays_as_elements},
+    {COARSEN_PASS, "let a work-item do the work of several; runs first, with --coarsen",
+     .run = pass_coarsen},
+    {VECTORISE_PASS, "join neighbouring accesses; ends a level's passes, with --assume=aligned",
+     .run_function = pass_vectorise_aligned},
     {"clpipe-legalise", "run the legalise- passes below; always runs last as well",
      .steps = LEGALISE_PASSES},
     {0},
@@ -93,6 +99,11 @@ static bool keeps_convergence(const pipeline *p, const seam_pass *pass)
     return false;
 }
 
+static bool vectorises(const pipeline_config *config)
+{
+    return config->has_aligned && !clp_list_has(config->disabled, VECTORISE_PASS);
+}
+
 /* Returns whether the pass may run, and readies the IR for it. */
 static bool before_pass(void *user, const seam_pass *pass)
 {
@@ -110,6 +121,8 @@ static bool before_pass(void *user, const seam_pass *pass)
     if (pass->function && clp_equal(pass->name, "instcombine"))
         veils_lift_harmless(pass->function);
     inline_limit_apply(&config->limits, pass);
+    if (vectorises(config))
+        alignment_hint_loops(pass);
     if (!unroll_limit_allows(&config->limits, pass))
         return false;
     return keeps_convergence(p, pass);
@@ -208,6 +221,8 @@ static void write_passes(const pipeline_config *config, clp_buf *text)
      * the last unrolling exposes is cleaned up here. */
     if (config->machine && !clp_equal(config->level, "0"))
         clp_buf_puts(text, ",function(sroa,early-cse<memssa>,instcombine)");
+    if (config->has_aligned && !clp_equal(config->level, "0"))
+        clp_buf_puts(text, "," VECTORISE_PASS);
 }
 
 /* Adds advice to the message with which LLVM has refused the passes. */

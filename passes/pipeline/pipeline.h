@@ -17,6 +17,7 @@ typedef struct {
     const clp_list *plugins;  /* their paths */
     limits limits;
     bool has_imports;     /* the module is an object, whose declarations others will define */
+    bool has_aligned;     /* a kernel of the module has the fact `aligned` */
     bool is_last;         /* nothing runs after it: --stop-after=optimise */
     const target *target; /* the module's; the passes of the others are skipped */
     LLVMTargetMachineRef machine; /* NULL for SPIR */

@@ -34,6 +34,12 @@ LLVMBasicBlockRef seam_flow_dominator(const seam_flow *flow, LLVMBasicBlockRef b
     return parent ? wrap(parent->getBlock()) : nullptr;
 }
 
+LLVMBasicBlockRef seam_flow_postdominator(const seam_flow *flow, LLVMBasicBlockRef block)
+{
+    const DomTreeNode *parent = flow->postDominators.getNode(unwrap(block))->getIDom();
+    return parent ? wrap(parent->getBlock()) : nullptr;
+}
+
 bool seam_flow_leads_to(const seam_flow *flow, LLVMBasicBlockRef block, LLVMBasicBlockRef later)
 {
     return flow->postDominators.dominates(unwrap(later), unwrap(block));

@@ -188,6 +188,13 @@ LLVMBasicBlockRef seam_split_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
     return wrap(SplitBlockPredecessors(unwrap(to), {unwrap(from)}, ""));
 }
 
+LLVMBasicBlockRef seam_merge_edges(LLVMValueRef *from, size_t count, LLVMBasicBlockRef to)
+{
+    const ArrayRef<BasicBlock *> blocks(unwrap<BasicBlock>(from, static_cast<unsigned>(count)),
+                                        count);
+    return wrap(SplitBlockPredecessors(unwrap(to), blocks, ""));
+}
+
 void seam_move_cases(LLVMValueRef branch, unsigned count)
 {
     auto *first = unwrap<SwitchInst>(branch);

@@ -56,6 +56,8 @@ LLVMValueRef seam_gep_offset(LLVMValueRef gep);
 LLVMBasicBlockRef seam_split_block(LLVMValueRef instruction);
 /* Routes every edge from `from` to `to` through one new block. */
 LLVMBasicBlockRef seam_split_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+/* The same for the edges from several blocks, which are given as values. */
+LLVMBasicBlockRef seam_merge_edges(LLVMValueRef *from, size_t count, LLVMBasicBlockRef to);
 /* Moves the last `count` cases of a switch to a new one, which becomes its default. A block with a
  * phi must be the target of one edge of the switch at most. */
 void seam_move_cases(LLVMValueRef branch, unsigned count);

@@ -62,6 +62,17 @@ PassInstrumentationCallbacks *withPassNames(PassInstrumentationCallbacks &hooks)
     return &hooks;
 }
 
+void registerAnalyses(PassBuilder &builder, LoopAnalysisManager &loops,
+                      FunctionAnalysisManager &functions, CGSCCAnalysisManager &cycles,
+                      ModuleAnalysisManager &modules)
+{
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(cycles);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, cycles, modules);
+}
+
 /* What a pass runs on, if that is a `Unit`, or else null. */
 template <typename Unit> const Unit *unitAs(const Any &unit)
 {
@@ -313,15 +324,30 @@ void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module, bool share
             aliases.registerFunctionAnalysis<seam::SpaceAnalysis>();
         return aliases;
     });
-    builder.registerModuleAnalyses(modules);
-    builder.registerCGSCCAnalyses(cycles);
-    builder.registerFunctionAnalyses(functions);
-    builder.registerLoopAnalyses(loops);
-    builder.crossRegisterProxies(loops, functions, cycles, modules);
+    registerAnalyses(builder, loops, functions, cycles, modules);
 
     pipeline->analyses = &functions;
     pipeline->passes.run(*unwrap(module), modules);
     pipeline->analyses = nullptr;
+}
+
+void seam_run_passes(LLVMValueRef function, const char *text)
+{
+    TargetLibraryInfoImpl library{Triple()};
+    library.disableAllFunctions();
+    LoopAnalysisManager loops;
+    FunctionAnalysisManager functions;
+    CGSCCAnalysisManager cycles;
+    ModuleAnalysisManager modules;
+    PassBuilder builder;
+    functions.registerPass([&] { return TargetLibraryAnalysis(library); });
+    registerAnalyses(builder, loops, functions, cycles, modules);
+
+    std::string spelt = text;
+    skipFixpointChecks(spelt);
+    FunctionPassManager passes;
+    cantFail(builder.parsePassPipeline(passes, spelt));
+    passes.run(*unwrap<Function>(function), functions);
 }
 
 const seam_loop_tree *seam_pass_loops(const seam_pass *pass)

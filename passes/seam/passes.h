@@ -75,6 +75,10 @@ void seam_pipeline_list(seam_pipeline *pipeline, seam_writer out);
  * that across a call any variable may change, even one whose address the callee cannot know. */
 void seam_pipeline_run(seam_pipeline *pipeline, LLVMModuleRef module, bool shares_variables);
 
+/* Runs function passes on one function, with no target machine and no hooks. The text must be
+ * clpipe's own: a mistake in it aborts. */
+void seam_run_passes(LLVMValueRef function, const char *text);
+
 /* The loops of `pass->function`, valid until the hook returns. */
 const seam_loop_tree *seam_pass_loops(const seam_pass *pass);
 /* For a pass over a cycle of calls, such as the inliner: function `index` of that cycle. NULL past

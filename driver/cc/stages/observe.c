@@ -62,14 +62,23 @@ bool observe_has_remarks(const code_options *o)
     return o->job.remarks_passed || o->job.remarks_missed;
 }
 
+static const remark_filter *filter_of(note_kind kind)
+{
+    return kind == NOTE_MISSED ? &missed : &passed;
+}
+
+bool observe_shows(note_kind kind, const char *pass)
+{
+    const remark_filter *filter = filter_of(kind);
+    return filter->is_on && regexec(&filter->passes, pass, 0, NULL, 0) == 0;
+}
+
 void observe_remark(unit *u, note_kind kind, const char *pass, const char *text)
 {
-    const remark_filter *filter = kind == NOTE_MISSED ? &missed : &passed;
-    bool is_wanted = filter->is_on && regexec(&filter->passes, pass, 0, NULL, 0) == 0;
-    if (!is_wanted || clp_list_has(&u->told, text))
+    if (!observe_shows(kind, pass) || clp_list_has(&u->told, text))
         return;
     clp_list_add(&u->told, text);
-    say("%s [%s=%s]\n", text, filter->option, pass);
+    say("%s [%s=%s]\n", text, filter_of(kind)->option, pass);
 }
 
 /* Lets the first passes run, up to --opt-bisect-limit. It names each, and the first that is held

@@ -10,6 +10,8 @@
  * job. */
 exit_status observe_prepare(const compile_options *o);
 bool observe_has_remarks(const code_options *o);
+/* Whether the user wants remarks of that kind from that pass. */
+bool observe_shows(note_kind kind, const char *pass);
 /* Prints the remark if a pattern matches the name of its pass, unless it was given already. */
 void observe_remark(unit *u, note_kind kind, const char *pass, const char *text);
 

@@ -3,6 +3,7 @@
 #include "cc/stages/observe.h"
 #include "cc/stages/stages.h"
 #include "ir/prune.h"
+#include "optimise/alignment.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -66,12 +67,21 @@ static void drop_lines(LLVMModuleRef module)
     seam_erase_module_flag(module, "Debug Info Version");
 }
 
+static bool has_aligned_kernel(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        if (alignment_is_assumed(function))
+            return true;
+    return false;
+}
+
 static exit_status run_pipeline(unit *u)
 {
     clp_buf error = {0};
     pipeline_config config = pipeline_config_of(u->options, u->request.is_fallback);
     config.target = u->request.target;
     config.machine = u->code.machine;
+    config.has_aligned = has_aligned_kernel(u->code.module);
     config.limits.user = u;
     observe_start(u, &config);
     pipeline *p = pipeline_new(&config, &error);

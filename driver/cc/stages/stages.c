@@ -6,9 +6,6 @@
 #include "cc/stages/stats.h"
 #include "cc/stages/written_input.h"
 #include "ir/signatures.h"
-#include "optimise/effects.h"
-#include "optimise/new_constants.h"
-#include "optimise/specialise.h"
 #include "optimise/strip.h"
 #include "os/os.h"
 #include "os/paths.h"
@@ -16,43 +13,6 @@
 #include "targets/targets.h"
 
 #include <stdio.h>
-
-/* `copy` is the value of --copy, which says how closely a tuned copy must keep to the floats of the
- * driver's own build. It is NULL for any other compile. */
-static float_rule float_rule_of(const char *copy)
-{
-    if (!copy || clp_equal(copy, "loose"))
-        return FLOATS_LOOSE;
-    return clp_equal(copy, "fused") ? FLOATS_FUSED : FLOATS_EXACT;
-}
-
-static exit_status apply_facts(unit *u, const clp_list *facts)
-{
-    clp_buf error = {0};
-    exit_status status = STATUS_DONE;
-    if (!pass_specialise(u->code.module, facts, &error))
-        status = fail(STATUS_BAD_USAGE, "%s: %s", u->name, error.data);
-    clp_buf_free(&error);
-    return status;
-}
-
-/* Puts the facts of --assume into the kernels, and notes for the tuner what each kernel writes. */
-static exit_status stage_specialise(unit *u)
-{
-    const compile_options *o = u->options;
-    const clp_list *facts = &o->code.pipeline.facts;
-    bool applies_facts = facts->count && !o->output.object;
-    exit_status status = STATUS_DONE;
-    if (applies_facts || o->internal.copy)
-        pass_expect_constants(u->code.module, float_rule_of(o->internal.copy));
-    if (applies_facts)
-        status = apply_facts(u, facts);
-    else if (facts->count)
-        unit_tell(u, u->name, "warning", "--assume has no effect with -c; give it to the link");
-    if (o->internal.effects)
-        effects_note(u->code.module);
-    return status;
-}
 
 /* Gives a module that was read as SPIR the types and names of the unit's target. */
 static exit_status stage_retarget(unit *u)
@@ -108,7 +68,8 @@ static exit_status stage_library(unit *u)
 static bool needs_specialising(const unit *u)
 {
     const compile_options *o = u->options;
-    return o->code.pipeline.facts.count || o->internal.effects || o->internal.copy;
+    return o->code.pipeline.facts.count || o->code.pipeline.coarsening.count ||
+           o->internal.effects || o->internal.copy;
 }
 
 static bool needs_retargeting(const unit *u)

@@ -14,6 +14,7 @@ exit_status stages_run(const unit_request *request, unit_progress *progress, uni
 
 exit_status stage_read(unit *u);
 exit_status stage_link(unit *u);
+exit_status stage_specialise(unit *u);
 exit_status stage_optimise(unit *u);
 exit_status stage_legalise(unit *u);
 exit_status stage_emit(unit *u);
