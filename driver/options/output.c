@@ -115,7 +115,7 @@ static clp_form_set default_forms(const compile_options *o)
     if (!o->internal.describe)
         for (size_t i = 0; i < arches->count; i++)
             forms |= clp_default_forms(arches->items[i]);
-    if (o->code.pipeline.strip) {
+    if (o->code.pipeline.strip || o->code.pipeline.coarsening.count) {
         forms &= ~CLP_FORM_BIT(CLP_SOURCE);
         forms |= CLP_FORM_BIT(CLP_OPENCL_C); /* for the drivers that only the source would serve */
     }
@@ -331,6 +331,10 @@ exit_status output_plan_of(const compile_options *o, output_plan *plan)
     bool writes_images = plan->writes_output && !o->output.preprocess && !o->output.stop_after;
     if (!writes_images)
         return STATUS_DONE;
+    if (o->code.pipeline.coarsening.count && (plan->forms & CLP_FORM_BIT(CLP_SOURCE)))
+        return fail(STATUS_BAD_USAGE,
+                    "--coarsen divides the launch, for which the source would be wrong; write "
+                    "opencl-c in its place");
     return fit_late(&o->code, plan);
 }
 

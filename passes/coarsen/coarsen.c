@@ -6,6 +6,7 @@
 #include "ir/signatures.h"
 #include "optimise/alignment.h"
 #include "optimise/loop_hints.h"
+#include "optimise/near_addresses.h"
 #include "seam/remarks.h"
 
 #include <inttypes.h>
@@ -128,6 +129,8 @@ static void coarsen_dimensions(LLVMValueRef kernel, const uint64_t factors[DIMEN
         prepare_one_return(kernel);
     }
     apply_divided_sizes(kernel, factors);
+    seam_run_passes(kernel, "early-cse,instcombine,simplifycfg");
+    near_addresses_relate(kernel);
 }
 
 /* An input may be IR that is coarsened already. Its launch is then divided by both factors. */

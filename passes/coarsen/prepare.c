@@ -4,6 +4,7 @@
 #include "ir/metadata.h"
 #include "legalise/legalise.h"
 #include "optimise/effects.h"
+#include "seam/addresses.h"
 #include "seam/flow.h"
 
 /* The most instructions in a coarsened kernel. Drivers take minutes over more. */
@@ -14,7 +15,7 @@ enum { MOST_DEPTH = 64 };
 /* Rotation lets licm keep a sum in a register, which it does only for a store that is sure to run.
  */
 #define SIMPLIFY                                                                                   \
-    "sroa,early-cse,instcombine,correlated-propagation,simplifycfg,loop-simplify,lcssa,"           \
+    "sroa,early-cse,instcombine,simplifycfg,loop-simplify,lcssa,"                                  \
     "loop-mssa(licm,loop-rotate,licm),instcombine,simplifycfg"
 #define UNROLL "loop-simplify,lcssa,loop(indvars,loop-unroll-full)," SIMPLIFY
 #define FINISH "gvn,adce,loop-simplify"
@@ -136,6 +137,7 @@ const char *prepare_kernel(LLVMValueRef kernel, uint64_t copies, const limits *l
     if (ir_function_size(kernel) * copies > MOST_INSTRUCTIONS)
         return too_large;
 
+    seam_restore_sums(kernel);
     seam_order_blocks(kernel);
     drop_descriptions(kernel);
     work_items_spell_out(kernel);

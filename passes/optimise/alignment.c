@@ -1,9 +1,11 @@
 #include "optimise/alignment.h"
 
 #include "optimise/loop_hints.h"
+#include "optimise/near_addresses.h"
 #include "seam/addresses.h"
 #include "seam/remarks.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define ASSUMED_ATTRIBUTE "clpipe-aligned"
@@ -33,36 +35,16 @@ bool alignment_is_assumed(LLVMValueRef function)
     return ir_text_attribute(function, ASSUMED_ATTRIBUTE).size > 0;
 }
 
-/* The address of a plain load or store in a buffer, or NULL for any other instruction. */
-static LLVMValueRef address_of(LLVMValueRef at)
-{
-    if ((!LLVMIsALoadInst(at) && !LLVMIsAStoreInst(at)) || LLVMGetVolatile(at))
-        return NULL;
-    LLVMValueRef address =
-        LLVMGetOperand(at, LLVMIsALoadInst(at) ? IR_LOAD_POINTER : IR_STORE_POINTER);
-    return seam_address_is_in_argument(address) ? address : NULL;
-}
-
-static LLVMTypeRef accessed_type(LLVMValueRef access)
-{
-    return LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, IR_STORE_VALUE));
-}
-
-static uint64_t accessed_bytes(LLVMValueRef access)
-{
-    return LLVMABISizeOfType(LLVMGetModuleDataLayout(ir_module_of(access)), accessed_type(access));
-}
-
 /* The bytes by which the access moves on in each round, if that leaves no gap and fills no vector.
  * Otherwise it is 0. The first round's address must be a multiple of `start_alignment`. */
 static uint64_t step_of(const seam_loop_tree *tree, const seam_loop *loop, LLVMValueRef at,
                         uint64_t start_alignment)
 {
-    LLVMValueRef address = address_of(at);
+    LLVMValueRef address = access_address(at);
     if (!address)
         return 0;
     seam_walk walk = seam_address_walk(tree, loop, address);
-    uint64_t bytes = accessed_bytes(at);
+    uint64_t bytes = access_bytes(at);
     bool walks = walk.step == (long long)bytes && bytes < LARGEST_VECTOR;
     return walks && walk.start_alignment >= start_alignment ? bytes : 0;
 }
@@ -117,12 +99,15 @@ static bool has_neighbours(const seam_loop_tree *tree, LLVMBasicBlockRef block)
     LLVMValueRef recent[REMEMBERED] = {0};
     size_t count = 0;
     FOR_INSTRUCTIONS (at, block) {
-        if (!address_of(at) || accessed_bytes(at) >= LARGEST_VECTOR)
+        if (!access_address(at) || access_bytes(at) >= LARGEST_VECTOR)
             continue;
-        for (size_t i = 0; i < REMEMBERED && recent[i]; i++)
-            if (seam_addresses_differ_by(tree, address_of(at), recent[i], accessed_bytes(at)))
+        for (size_t i = 0; i < REMEMBERED && recent[i]; i++) {
+            long long distance;
+            if (seam_address_distance(tree, recent[i], access_address(at), &distance) &&
+                (uint64_t)llabs(distance) == access_bytes(at))
                 return true;
-        recent[count++ % REMEMBERED] = address_of(at);
+        }
+        recent[count++ % REMEMBERED] = access_address(at);
     }
     return false;
 }
@@ -142,7 +127,7 @@ static size_t count_accesses(LLVMValueRef function)
 {
     size_t count = 0;
     FOR_BODY (at, function)
-        if (address_of(at))
+        if (access_address(at))
             count++;
     return count;
 }
@@ -151,9 +136,9 @@ static void raise_alignments(LLVMValueRef function)
 {
     seam_loop_tree *tree = seam_loop_tree_new(function);
     FOR_BODY (at, function) {
-        if (!address_of(at))
+        if (!access_address(at))
             continue;
-        uint64_t known = seam_address_alignment(tree, address_of(at));
+        uint64_t known = seam_address_alignment(tree, access_address(at));
         uint64_t useful = known < LARGEST_VECTOR ? known : LARGEST_VECTOR;
         if (useful > LLVMGetAlignment(at))
             LLVMSetAlignment(at, (unsigned)useful);
@@ -165,8 +150,9 @@ void pass_vectorise_aligned(LLVMValueRef function)
 {
     if (!alignment_is_assumed(function))
         return;
-    size_t before = count_accesses(function);
     raise_alignments(function);
+    near_addresses_relate(function);
+    size_t before = count_accesses(function);
     seam_run_passes(function, "load-store-vectorizer,dce");
     size_t after = count_accesses(function);
 

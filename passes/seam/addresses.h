@@ -20,9 +20,14 @@ bool seam_address_is_in_argument(LLVMValueRef address);
 uint64_t seam_address_alignment(const seam_loop_tree *tree, LLVMValueRef address);
 seam_walk seam_address_walk(const seam_loop_tree *tree, const seam_loop *loop,
                             LLVMValueRef address);
-/* Whether the addresses are known to lie that many bytes apart, in either order. */
-bool seam_addresses_differ_by(const seam_loop_tree *tree, LLVMValueRef a, LLVMValueRef b,
-                              uint64_t bytes);
+/* Whether `to` is known to be `from` plus a constant, which `bytes` then gets. Both addresses must
+ * be accessed whenever one is. */
+bool seam_address_distance(const seam_loop_tree *tree, LLVMValueRef from, LLVMValueRef to,
+                           long long *bytes);
+
+/* Turns each `or` of integers that share no bit back into the sum that it was. Only from LLVM 18 on
+ * does such an `or` say so, and scalar evolution see through it; there this does nothing. */
+void seam_restore_sums(LLVMValueRef function);
 
 LLVM_C_EXTERN_C_END
 

@@ -3,6 +3,7 @@
  * "cl_khr_fp64". docs/bundles.md lists them. */
 #include "device/device.h"
 #include "format/late.h"
+#include "format/signature.h"
 #include "os/os.h"
 
 /* What to give a device in place of an image that its driver cannot have. */
@@ -83,8 +84,9 @@ static bool has_plain_need(const clp_device *device, const char *need, clp_buf *
         return clp_fail(reason, "it is code for a GPU, and the device is none");
     if (clp_equal(need, "images") && !device->has_images)
         return clp_fail(reason, "it uses images, which the device lacks");
-    /* The last two ask something of the loader, and nothing of the device. */
-    if (clp_has_word("constructors gpu images same-options " CLP_LATE_NEED, need))
+    /* The last three ask something of the loader or the application, and nothing of the device. */
+    if (clp_has_word("constructors gpu images same-options " CLP_LATE_NEED " " CLP_DIVIDED_NEED,
+                     need))
         return true;
     for (size_t i = 0; device->opencl < 300 && i < CLP_COUNT(OLDER_FEATURES); i++) {
         if (!clp_equal(need, OLDER_FEATURES[i].name) || device->opencl < OLDER_FEATURES[i].since)

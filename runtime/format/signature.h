@@ -47,6 +47,10 @@ typedef struct {
 /* A work-item's own accesses are neighbours in memory, so alignment can make vectors of them. */
 #define CLP_WALKS_MEMORY "walks-memory"
 
+/* The need of an image that has a coarsened kernel. A release that would not divide the launch does
+ * not know this word, and so refuses the image. */
+#define CLP_DIVIDED_NEED "divided-launch"
+
 typedef struct {
     clp_kernel *kernels;
     size_t count;

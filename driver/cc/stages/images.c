@@ -5,6 +5,7 @@
 #include "cc/stages/macros.h"
 #include "cc/stages/stages.h"
 #include "common/fingerprint.h"
+#include "format/signature.h"
 #include "forms/sniff.h"
 #include "os/paths.h"
 #include "source/build_options.h"
@@ -14,7 +15,7 @@ static const char *const RECORDED_FLAGS[] = {"--passes=", "--disable-pass=", "-m
                                              "--unroll-", "--pragma-",       "-fno-",
                                              "--inline-", "--strip",         "-g",
                                              "-cl-ext=",  "--kernel=",       "--spirv-",
-                                             "--assume="};
+                                             "--assume=", "--coarsen="};
 
 /* Moves the list's items into one text that lasts as long as the result. */
 static const char *keep_list(unit *u, clp_list *list, void (*format)(const clp_list *, clp_buf *))
@@ -77,6 +78,18 @@ static const char *keep_producer(unit *u, clp_form form)
     return kept;
 }
 
+static bool has_coarsened_kernel(const unit *u)
+{
+    clp_signatures all;
+    size_t factors[3];
+    bool is_found = false;
+    clp_signatures_read(clp_buf_str(&u->kernels), &all);
+    for (size_t i = 0; i < all.count; i++)
+        is_found |= clp_kernel_coarsening(&all.kernels[i], factors);
+    clp_signatures_free(&all);
+    return is_found;
+}
+
 /* What the image needs of a device: what its bytes show, and `features`. */
 static clp_list needs_of(const unit *u, const clp_image *image, const clp_list *features)
 {
@@ -86,6 +99,8 @@ static clp_list needs_of(const unit *u, const clp_image *image, const clp_list *
         clp_sniff_needs(image->form, image->data, &needs, &ignored);
     for (size_t i = 0; i < features->count; i++)
         clp_list_add_once(&needs, features->items[i]);
+    if (has_coarsened_kernel(u))
+        clp_list_add(&needs, CLP_DIVIDED_NEED);
     clp_buf_free(&ignored);
     return needs;
 }

@@ -45,19 +45,6 @@ static exit_status coarsen(unit *u, const clp_list *requests)
     return STATUS_DONE;
 }
 
-static exit_status fit_to_launches(unit *u)
-{
-    const code_options *o = &u->options->code;
-    exit_status status = STATUS_DONE;
-    if (o->pipeline.facts.count)
-        status = apply_facts(u, &o->pipeline.facts);
-    if (!status && o->pipeline.coarsening.count &&
-        !clp_list_has(&o->pipeline.disabled, COARSEN_PASS))
-        status = coarsen(u, &o->pipeline.coarsening);
-    known_sizes_forget(u->code.module);
-    return status;
-}
-
 static void warn_of_object(unit *u)
 {
     const code_options *o = &u->options->code;
@@ -71,17 +58,25 @@ exit_status stage_specialise(unit *u)
 {
     const compile_options *o = u->options;
     const code_options *code = &o->code;
-    bool has_constants = code->pipeline.facts.count && !o->output.object;
-    if (has_constants || o->internal.copy)
-        pass_expect_constants(u->code.module, float_rule_of(o->internal.copy));
-    exit_status status = STATUS_DONE;
-    if (o->output.object)
+    bool is_program = !o->output.object;
+    bool has_facts = is_program && code->pipeline.facts.count;
+    bool coarsens = is_program && code->pipeline.coarsening.count &&
+                    !clp_list_has(&code->pipeline.disabled, COARSEN_PASS);
+    if (!is_program)
         warn_of_object(u);
-    else
-        status = fit_to_launches(u);
-    if (!status && o->internal.effects) {
+    if (has_facts || o->internal.copy)
+        pass_expect_constants(u->code.module, float_rule_of(o->internal.copy));
+    exit_status status = has_facts ? apply_facts(u, &code->pipeline.facts) : STATUS_DONE;
+    if (status)
+        return status;
+
+    /* Whoever divides a launch learns from the effects whether its groups may change too. */
+    if (o->internal.effects || coarsens)
         effects_note(u->code.module);
+    if (o->internal.effects)
         chances_note(u->code.module);
-    }
+    if (coarsens)
+        status = coarsen(u, &code->pipeline.coarsening);
+    known_sizes_forget(u->code.module);
     return status;
 }
