@@ -183,7 +183,8 @@ bool known_sizes_parse(const char *text, uint64_t least, uint64_t sizes[DIMENSIO
 {
     clp_list fields = {0};
     clp_list_split(&fields, text, ",x");
-    bool ok = fields.count >= 1 && fields.count <= DIMENSIONS;
+    bool skips_dimension = *text == ',' || strstr(text, ",,");
+    bool ok = !skips_dimension && fields.count >= 1 && fields.count <= DIMENSIONS;
     for (size_t i = 0; ok && i < DIMENSIONS; i++) {
         sizes[i] = least;
         if (i < fields.count)
