@@ -64,7 +64,8 @@ exit_status stage_specialise(unit *u)
                     !clp_list_has(&code->pipeline.disabled, COARSEN_PASS);
     if (!is_program)
         warn_of_object(u);
-    if (has_facts || o->internal.copy)
+    /* Coarsening brings new constants too, such as the last bits of each copy's id. */
+    if (has_facts || coarsens || o->internal.copy)
         pass_expect_constants(u->code.module, float_rule_of(o->internal.copy));
     exit_status status = has_facts ? apply_facts(u, &code->pipeline.facts) : STATUS_DONE;
     if (status)
