@@ -163,6 +163,10 @@ static void find_group_size(const subject *s, fact_list *facts)
 
 static void find_alignment(const subject *s, fact_list *facts)
 {
+    /* The fact's flag would give the value of an argument of its name. */
+    for (size_t i = 0; i < s->signature->argument_count; i++)
+        if (clp_equal(s->signature->arguments[i].name, "aligned"))
+            return;
     for (size_t i = 0; i < s->work.kernel.count; i++)
         if (s->work.kernel.samples[i].launch.alignment < FACT_ALIGNMENT)
             return;
