@@ -198,6 +198,7 @@ static exit_status open_tuning(typed_tuning *t)
     if (status)
         return status;
     t->search.subject = &t->e.subjects[0];
+    t->e.wants_spares = true;
     clp_buf_add(&t->stem, t->output, (size_t)(ending - t->output));
     clashes_plan(t->output);
     report_plan(t->stem.data);

@@ -11,11 +11,11 @@ static const group_shape CPU_GROUPS[] = {
     {1024, 1}, {256, 1}, {64, 4}, {4096, 1}, {32, 1}, {512, 1}, {16, 16},
     {8, 1}, {128, 1}, {32, 32}, {16, 1}, {64, 1}, {8, 32}, {1, 64}, {0}};
 static const group_shape GPU_GROUPS[] = {
-    {32, 8}, {32, 1}, {8, 16}, {128, 1}, {16, 4}, {256, 1}, {32, 16}, {16, 16}, {4, 32},
-    {8, 1}, {32, 32}, {32, 4}, {16, 1}, {8, 32}, {8, 8}, {32, 2}, {512, 1}, {1, 64}, {0}};
+    {32, 8}, {32, 1}, {8, 1}, {128, 1}, {8, 16}, {16, 4}, {256, 1}, {32, 16}, {16, 16}, {4, 32},
+    {32, 32}, {32, 4}, {16, 1}, {8, 32}, {8, 8}, {32, 2}, {512, 1}, {1, 64}, {0}};
 static const size_t FACTORS[][3] = {
-    {4, 4, 1}, {4, 8, 1}, {2, 4, 1}, {2, 2, 1}, {8, 8, 1}, {4, 2, 1}, {8, 4, 1}, {2, 8, 1},
-    {1, 8, 1}, {4, 1, 1}, {1, 4, 1}, {1, 16, 1}, {8, 1, 1}, {16, 1, 1}, {1, 2, 1}, {2, 1, 1},
+    {4, 4, 1}, {2, 8, 1}, {4, 8, 1}, {2, 4, 1}, {2, 2, 1}, {4, 2, 1}, {8, 8, 1}, {8, 4, 1},
+    {4, 1, 1}, {1, 4, 1}, {1, 8, 1}, {1, 16, 1}, {8, 1, 1}, {16, 1, 1}, {1, 2, 1}, {2, 1, 1},
     {1, 2, 4}, {1, 1, 4}, {4, 1, 4}, {1, 2, 2}, {1, 1, 2}};
 /* clang-format on */
 
@@ -104,6 +104,18 @@ static bool is_new_group(const size_t group[3], const change_list *list, const s
     return true;
 }
 
+/* A GPU runs its work-items in warps. A smaller group wastes part of one, which pays only where
+ * there are too few work-items anyway. A larger group must not leave compute units idle. */
+static bool suits_gpu(const device_traits *device, const subject *s, const clp_launch_change *change)
+{
+    enum { WARP = 32 };
+    size_t items = product_of(change->group);
+    if (items > WARP)
+        return change_fills_device(device, s, change);
+    size_t all_items = product_of(subject_first_launch(s)->range.global);
+    return items == WARP || all_items < GPU_NEED.ample * device->compute_units;
+}
+
 change_list find_groups(const device_traits *device, const subject *s)
 {
     change_list list = {0};
@@ -114,8 +126,9 @@ change_list find_groups(const device_traits *device, const subject *s)
         size_t items = next->x * next->y;
         group_shape shape = is_flat ? (group_shape){items, 1} : *next;
         clp_launch_change change = {.group = {shape.x, shape.y, 1}};
-        if (items <= device->largest_group && change_fits(s, &change) &&
-            is_new_group(change.group, &list, s))
+        if (items > device->largest_group || !change_fits(s, &change))
+            continue;
+        if (is_new_group(change.group, &list, s) && (!device->is_gpu || suits_gpu(device, s, &change)))
             add_change(&list, change);
     }
     return list;

@@ -7,9 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MACROS_RANK = 0, SUGGESTED_RANK = 0, FACTS_RANK = 1, GROUPS_RANK = 2 };
-enum { SHARING_RANK = 2, UNSUGGESTED_RANK = 4, LAST_RANK = 1000 };
-enum { MOST_CHOICES = 8 };
+/* Macros come first, and then what the kernel's effects suggest. Leaving out a fact seldom gains. */
+enum { MACROS_RANK = 0, SUGGESTED_RANK = 0, GROUPS_RANK = 2, SHARING_RANK = 2 };
+enum { UNSUGGESTED_RANK = 3, FACTS_RANK = 5, LAST_RANK = 1000 };
+enum { MOST_CHOICES = 7 };
 /* So many of the likeliest coarsenings get a leap. */
 enum { LEAPING_COARSENINGS = 3 };
 
@@ -20,10 +21,16 @@ typedef struct {
 } pipeline_axis;
 
 /* clang-format off */
-static const pipeline_axis PIPELINE_AXES[] = {
+static const pipeline_axis CPU_UNROLLING_AXIS =
     {3, 1, {"--unroll-threshold=1000", "-mllvm=-unroll-runtime -mllvm=-unroll-allow-partial",
             "-fno-unroll-loops", "--unroll-threshold=8000", "-mllvm=-unroll-count=4",
-            "-mllvm=-unroll-count=16", "-mllvm=-unroll-count=64", "--unroll-threshold=100"}},
+            "-mllvm=-unroll-count=16", "--unroll-threshold=100"}};
+/* A GPU with few work-items hides the time of its loads only by having many under way. */
+static const pipeline_axis GPU_UNROLLING_AXIS =
+    {3, 1, {"-mllvm=-unroll-count=4", "-mllvm=-unroll-count=8", "--unroll-threshold=8000",
+            "-mllvm=-unroll-runtime -mllvm=-unroll-allow-partial", "--unroll-threshold=1000",
+            "-fno-unroll-loops", "--unroll-threshold=100"}};
+static const pipeline_axis PIPELINE_AXES[] = {
     {5, 3, {"-O3", "-O1", "-O0", "-Os", "--passes=default<O3>,function(scalarizer,instcombine)"}},
     {9, 5, {"--inline-threshold=2000", "--inline-threshold=0", "--inline-threshold=50"}},
     {6, 0, {"--disable-pass=licm"}},
@@ -81,18 +88,13 @@ exit_status space_add_macros(space *s, const clp_list *vary)
 }
 
 /* Takes what the list owns. With no facts, the axis has only its default. */
-static void add_fact_axis(space *s, fact_list facts, unsigned rank)
+static void add_fact_axis(space *s, fact_list facts)
 {
-    axis *a = add_axis(s, rank, 0);
+    axis *a = add_axis(s, FACTS_RANK, 0);
     a->is_of_facts = facts.count > 0;
     add_choice(a);
     if (facts.count)
         add_choice(a)->facts = facts;
-}
-
-static bool walks_memory(const space *s)
-{
-    return clp_has_word(s->kernel->signature->effects, CLP_WALKS_MEMORY);
 }
 
 /* Only an application's copies have guards, without which no fact may be assumed. */
@@ -104,8 +106,7 @@ static void add_fact_axes(space *s)
     for (size_t i = 0; i < FACT_SET_COUNT; i++) {
         if (i == SET_ALIGNMENT)
             s->leap_axes.alignment = s->count;
-        bool needs_coarsening = i == SET_ALIGNMENT && !walks_memory(s);
-        add_fact_axis(s, sets[i], needs_coarsening ? UNSUGGESTED_RANK : FACTS_RANK);
+        add_fact_axis(s, sets[i]);
     }
 }
 
@@ -137,7 +138,7 @@ static void add_pipeline_axis(space *s, const pipeline_axis *row)
 }
 
 /* Going back to a default is worth a try only after other choices have changed. The search begins
- * with all facts, though, so leaving some out is among the first things to try. */
+ * with all facts, though, so leaving some out is not left to the last. */
 static size_t rank_of(const axis *a, size_t index)
 {
     if (index != DEFAULT_CHOICE)
@@ -213,7 +214,8 @@ static void add_coarsening_leaps(space *s, const device_traits *device)
 static void add_leaps(space *s, const device_traits *device)
 {
     add_coarsening_leaps(s, device);
-    leap plain = {.alignment = walks_memory(s) ? WITH_FACTS : DEFAULT_CHOICE};
+    bool walks = clp_has_word(s->kernel->signature->effects, CLP_WALKS_MEMORY);
+    leap plain = {.alignment = walks ? WITH_FACTS : DEFAULT_CHOICE};
     choose_group(s, device, &plain);
     add_leap(s, plain, SUGGESTED_RANK);
 }
@@ -249,6 +251,7 @@ void space_complete(space *s, const experiment *e, const subject *kernel, bool h
     add_change_axes(s, &e->device);
     if (has_loose_maths && !e->is_exact)
         add_pipeline_axis(s, &LOOSE_MATHS_AXIS);
+    add_pipeline_axis(s, e->device.is_gpu ? &GPU_UNROLLING_AXIS : &CPU_UNROLLING_AXIS);
     for (size_t i = 0; i < CLP_COUNT(PIPELINE_AXES); i++)
         add_pipeline_axis(s, &PIPELINE_AXES[i]);
     if (may_turn_to_opencl_c(e, kernel))

@@ -110,6 +110,7 @@ void bench_close(bench *b)
     close_launch(&b->stirred.on_device);
     clp_launch_free(&b->stirred.launch);
     clp_buf_free(&b->stirred.memory);
+    clp_buf_free(&b->output);
     workload_unload(b->work);
     *b = (bench){0};
 }
@@ -216,7 +217,7 @@ static exit_status keep_as_expected(bench_launch *launch)
 }
 
 /* Holds the outputs of the last run against the right ones. */
-static exit_status compare(const bench *b, bench_launch *launch, deviation *found,
+static exit_status compare(bench *b, bench_launch *launch, deviation *found,
                            clp_buf *difference)
 {
     if (!launch->has_expected)
@@ -224,21 +225,20 @@ static exit_status compare(const bench *b, bench_launch *launch, deviation *foun
     const clp_launch *given = launch->launcher.launch;
     const char *expected = clp_buf_str(&launch->expected);
     exit_status status = STATUS_DONE;
-    clp_buf got = {0};
+    clp_buf *got = &b->output;
     for (size_t i = 0; !status && !difference->size && i < given->count; i++) {
         const clp_launch_argument *a = &given->arguments[i];
         if (!a->is_output)
             continue;
-        clp_buf_truncate(&got, 0);
-        status = launcher_read(&launch->launcher, i, &got);
-        if (!status && memcmp(expected, clp_buf_str(&got), got.size) != 0) {
+        clp_buf_truncate(got, 0);
+        status = launcher_read(&launch->launcher, i, got);
+        if (!status && memcmp(expected, clp_buf_str(got), got->size) != 0) {
             const char *before = given->blocks[a->shape.block].data.data + a->shape.offset;
-            argument_memory memory = {before, expected, got.data};
+            argument_memory memory = {before, expected, got->data};
             outputs_agree(a, memory, b->experiment->tolerance, found, difference);
         }
         expected += a->shape.size;
     }
-    clp_buf_free(&got);
     return status;
 }
 

@@ -265,7 +265,6 @@ bool experiment_begin(experiment *e, subject *s, const candidate *compiled, clp_
     candidates_compile(e, s, &s->reference, 1);
     if (!runner_start(e, why))
         return false;
-    runner_add_spares(e);
     double start = clp_os_seconds();
     trial_check(e, s, &s->reference);
     double usual = clp_os_seconds() - start + compiled->compile_seconds;

@@ -59,7 +59,10 @@ typedef struct {
     double time_limit; /* for a runner to start */
     clp_buf folder;    /* a temporary one, so that caches start empty */
     clp_child runner;
-    /* Runners that start meanwhile, and then wait, since some drivers take seconds to start. */
+    /* Some drivers take seconds to start, and hardly longer for several processes at once. So the
+     * runners for the confirmations start with an earlier one, and wait as spares. A tuning sets
+     * `wants_spares` once its subjects have their arguments, since a runner is a fork. */
+    bool wants_spares;
     clp_child spares[CONFIRMATIONS];
     size_t spare_count;
     double start_seconds; /* that the last runner took to start, of those that were no spares */

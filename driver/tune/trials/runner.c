@@ -73,25 +73,16 @@ static void query_traits(const clp_device *device, device_traits *traits)
                             &traits->compute_units, NULL);
 }
 
-static exit_status open_device(const experiment *e, device_traits *traits)
+static exit_status open_device(const experiment *e, device_traits *traits, clp_list *profile)
 {
     code_options code = e->options->code;
     code.job.strict = true; /* a device that takes only source leaves nothing to measure */
     const char *recorded_on = e->count ? clp_buf_str(&e->subjects[0].work.kernel.device) : "";
-    clp_list profile = {0};
     exit_status status = session_open_recorded(code.target.device, recorded_on, &session);
     if (!status)
-        status = choose_for_device(&code, session.device, &traits->forms, &profile);
+        status = choose_for_device(&code, session.device, &traits->forms, profile);
     if (!status)
         query_traits(session.device, traits);
-    /* These need builds, and the experiment keeps what its first runner told. */
-    bool is_first_runner = !e->device.forms;
-    if (!status && is_first_runner) {
-        put_line(&profile);
-        describe_macros(e);
-        traits->fuses = e->is_exact && driver_fuses(&session);
-    }
-    clp_list_free(&profile);
     return status;
 }
 
@@ -262,12 +253,28 @@ static void answer_trial(experiment *e, clp_span question, answer_head *answer)
     clp_buf_free(&difference);
 }
 
-void runner_begin(void *user)
+static void begin(const experiment *e, bool is_first)
 {
-    const experiment *e = user;
+    clp_list profile = {0};
     message_on_error = keep_first_error;
     benches = clp_zalloc(e->count, sizeof *benches);
-    greeting.outcome = open_device(e, &greeting.device) ? FAILED : RIGHT;
+    greeting.outcome = open_device(e, &greeting.device, &profile) ? FAILED : RIGHT;
+    if (greeting.outcome == RIGHT && is_first) {
+        put_line(&profile);
+        describe_macros(e);
+        greeting.device.fuses = e->is_exact && driver_fuses(&session);
+    }
+    clp_list_free(&profile);
+}
+
+void runner_begin(void *user)
+{
+    begin(user, false);
+}
+
+void runner_begin_first(void *user)
+{
+    begin(user, true);
 }
 
 void runner_answer(void *user, clp_span question, clp_buf *answer)

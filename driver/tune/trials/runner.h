@@ -43,9 +43,10 @@ typedef struct {
     timings timings;
 } answer_head;
 
-/* These run in the runner. `user` is the experiment as it was when the runner started. The first
- * opens the device. */
+/* These run in the runner. `user` is the experiment as it was when the runner started. One of the
+ * first two opens the device. An experiment's first runner also finds out what needs builds. */
 void runner_begin(void *user);
+void runner_begin_first(void *user);
 void runner_answer(void *user, clp_span question, clp_buf *answer);
 
 #endif

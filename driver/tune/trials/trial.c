@@ -56,9 +56,9 @@ static void take_profiles(experiment *e, const char *text)
     clp_list_free(&lines);
 }
 
-static int fork_runner(experiment *e, clp_child *child)
+static int fork_runner(experiment *e, void (*begin)(void *), clp_child *child)
 {
-    clp_child_request request = {.begin = runner_begin,
+    clp_child_request request = {.begin = begin,
                                  .answer = runner_answer,
                                  .user = e,
                                  .discards_output = true,
@@ -102,9 +102,11 @@ bool runner_start(experiment *e, clp_buf *why)
     if (e->runner.state == CLP_CHILD_RUNNING || take_spare(e))
         return true;
     double start = clp_os_seconds();
-    int error = fork_runner(e, &e->runner);
+    int error = fork_runner(e, e->device.forms ? runner_begin : runner_begin_first, &e->runner);
     if (error)
         return clp_fail(why, "cannot start a process for the trials: %s", strerror(error));
+    if (e->wants_spares)
+        runner_add_spares(e);
     bool has_started = greet_runner(e, why);
     e->start_seconds = clp_os_seconds() - start;
     return has_started;
@@ -112,8 +114,7 @@ bool runner_start(experiment *e, clp_buf *why)
 
 void runner_add_spares(experiment *e)
 {
-    CLP_ASSERT(e->device.forms);
-    while (e->spare_count < CONFIRMATIONS && fork_runner(e, &e->spares[e->spare_count]) == 0)
+    while (e->spare_count < CONFIRMATIONS && fork_runner(e, runner_begin, &e->spares[e->spare_count]) == 0)
         e->spare_count++;
 }
 

@@ -24,8 +24,8 @@ void trial_take_times(const timings *t, size_t index, candidate *c);
 
 /* Starts the runner unless it runs. The first one tells the experiment of its device. */
 bool runner_start(experiment *e, clp_buf *why);
-/* Starts, without waiting for them, as many spare runners as the confirmations need. runner_start
- * takes those first. The subjects must have their arguments by now. */
+/* Starts the spares that the confirmations lack, without waiting for them. runner_start takes a
+ * spare if there is one. */
 void runner_add_spares(experiment *e);
 /* How many seconds the confirmations would have to wait for their runners. */
 double runner_spares_delay(const experiment *e);

@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <string.h>
 
-
 static clp_buf own_folder; /* empty until it is made */
 
 static int make_own_folder(void)
