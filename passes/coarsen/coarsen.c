@@ -129,6 +129,7 @@ static void coarsen_dimensions(LLVMValueRef kernel, const uint64_t factors[DIMEN
         prepare_one_return(kernel);
     }
     apply_divided_sizes(kernel, factors);
+    alignment_raise(kernel);
     seam_run_passes(kernel, "early-cse,instcombine,simplifycfg");
     near_addresses_relate(kernel);
 }

@@ -132,8 +132,10 @@ static size_t count_accesses(LLVMValueRef function)
     return count;
 }
 
-static void raise_alignments(LLVMValueRef function)
+void alignment_raise(LLVMValueRef function)
 {
+    if (!alignment_is_assumed(function))
+        return;
     seam_loop_tree *tree = seam_loop_tree_new(function);
     FOR_BODY (at, function) {
         if (!access_address(at))
@@ -150,7 +152,7 @@ void pass_vectorise_aligned(LLVMValueRef function)
 {
     if (!alignment_is_assumed(function))
         return;
-    raise_alignments(function);
+    alignment_raise(function);
     near_addresses_relate(function);
     size_t before = count_accesses(function);
     seam_run_passes(function, "load-store-vectorizer,dce");

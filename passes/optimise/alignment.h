@@ -23,6 +23,9 @@ bool alignment_is_assumed(LLVMValueRef function);
 /* Whether some accesses of a simplified kernel are neighbours, or would be after unrolling. */
 bool alignment_may_gain(LLVMValueRef kernel);
 
+/* Gives each access of such a kernel the alignment that follows from its address. An access keeps
+ * that, even if an optimiser later hides the reason for it. */
+void alignment_raise(LLVMValueRef function);
 /* Before each pass: if that is the last unroller, asks it to unroll the loops that walk. */
 void alignment_hint_loops(const seam_pass *pass);
 void pass_vectorise_aligned(LLVMValueRef function);

@@ -139,9 +139,8 @@ static bool listens(LLVMValueRef at)
         return false;
     if (LLVMIsALoadInst(at) && LLVMIsAAllocaInst(LLVMGetOperand(at, IR_LOAD_POINTER)))
         return false;
-    const char *builtin =
-        ir_callee(at) && LLVMIsDeclaration(ir_callee(at)) ? ir_name(ir_callee(at)) : "";
-    return is_ordered(at) || strstr(builtin, "atom") || strstr(builtin, "pipe");
+    bool uses_pipe = ir_calls(at, "__") && strstr(ir_name(ir_callee(at)), "_pipe");
+    return is_ordered(at) || clp_span_starts(builtin_called_by(at), "atom") || uses_pipe;
 }
 
 /* A helper that listens counts wherever it does, since it may be called from a loop. */
