@@ -127,7 +127,7 @@ add_test(NAME lit COMMAND Python3::Interpreter ${CLPIPE_LIT} -v --show-unsupport
 
 # The first two check the source. The others take a sample, or everything when CLPIPE_FULL is set.
 foreach(runner stacks headers valid_spirv amd intel corpus piglit random_kernels random_launches
-    random_data exact_values arch_macros)
+    random_coarsening random_data exact_values arch_macros)
   add_test(NAME ${runner} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/${runner}.py)
   set_tests_properties(${runner} PROPERTIES ENVIRONMENT CLPIPE_BUILD=${CLPIPE_TESTED})
 endforeach()

@@ -4,6 +4,7 @@
 #include "common/compiler.h"
 #include "devices/macros.h"
 #include "devices/profile.h"
+#include "format/tuned.h"
 #include "launch/recorded.h"
 #include "options/output.h"
 #include "os/os.h"
@@ -19,6 +20,7 @@ typedef struct {
     clp_list target;      /* clpipe-cc's arguments for those options */
     device_session local; /* open for --device without --profile, to ask its driver for macros */
     clp_form_set forms;   /* those of --emit, or 0 for each device's own */
+    const char *ending;   /* of the bundles that are being written */
     clp_buf scratch;      /* a folder for objects, made when it is first needed */
 } capture;
 
@@ -229,14 +231,14 @@ static exit_status compile_for_each_device(capture *c, const char *name, const c
         const char *stem = stems->items[i];
         status = compile_for(c, name, clp_after(stem, name), &bytes);
         if (!status)
-            status = write_result(c, stem, ".clb", &bytes);
+            status = write_result(c, stem, c->ending, &bytes);
         if (!status)
             status = add_images(stem, &bytes, &all);
         clp_buf_free(&bytes);
     }
     if (!status) {
         clp_bundle_write(&all, &bytes);
-        status = write_result(c, name, ".clb", &bytes);
+        status = write_result(c, name, c->ending, &bytes);
     }
     clp_bundle_free(&all);
     clp_buf_free(&bytes);
@@ -250,11 +252,11 @@ static exit_status compile_for_one_device(capture *c, const char *name, const cl
     clp_buf bytes = {0}, path = {0};
     exit_status status = compile_for(c, name, device, &bytes);
     if (!status)
-        status = write_result(c, name, ".clb", &bytes);
+        status = write_result(c, name, c->ending, &bytes);
     /* The layer would prefer a device's own bundle, if an earlier run had left one. */
     for (size_t i = 0; !status && i < stems->count; i++) {
         clp_buf_truncate(&path, 0);
-        clp_buf_printf(&path, "%s/%s.clb", c->out_folder, stems->items[i]);
+        clp_buf_printf(&path, "%s/%s%s", c->out_folder, stems->items[i], c->ending);
         clp_os_remove(path.data);
     }
     clp_buf_free(&bytes);
@@ -262,8 +264,9 @@ static exit_status compile_for_one_device(capture *c, const char *name, const cl
     return status;
 }
 
-static exit_status compile_program(capture *c, const char *name)
+static exit_status write_bundles(capture *c, const char *name, const char *ending)
 {
+    c->ending = ending;
     clp_list stems = device_stems(c, name);
     exit_status status;
     if (stems.count > 1 && !c->has_target)
@@ -271,6 +274,25 @@ static exit_status compile_program(capture *c, const char *name)
     else
         status = compile_for_one_device(c, name, &stems);
     clp_list_free(&stems);
+    return status;
+}
+
+/* Coarsened code takes only the launches that the layer can divide, so plain code goes beside it.
+ */
+static exit_status compile_program(capture *c, const char *name)
+{
+    const code_options *given = c->options;
+    exit_status status = write_bundles(c, name, ".clb");
+    if (status || !given->pipeline.coarsening.count)
+        return status;
+    code_options plain = *given;
+    plain.flags = (clp_list){0};
+    clp_list_extend(&plain.flags, &given->flags);
+    clp_list_remove_starting(&plain.flags, "--coarsen=");
+    c->options = &plain;
+    status = write_bundles(c, name, CLP_PLAIN_ENDING);
+    c->options = given;
+    clp_list_free(&plain.flags);
     return status;
 }
 

@@ -52,14 +52,20 @@ static size_t count_programs(const clp_list *lines)
            count_of(lines, "source");
 }
 
-/* Only a folder with tuning results has copies and guards to tell of. */
+/* Only tuning results and coarsened kernels have guards to tell of. */
 static void put_guards(const clp_list *lines, clp_buf *out)
 {
-    if (!exec_folder_holds(clp_os_env("CLPIPE_BUNDLES"), CLP_TUNED_ENDING))
+    bool has_results = exec_folder_holds(clp_os_env("CLPIPE_BUNDLES"), CLP_TUNED_ENDING);
+    size_t coarsened = count_of(lines, "coarsened ");
+    if (has_results)
+        clp_buf_printf(out, ", tuned kernels %zu", count_of(lines, "copy "));
+    if (coarsened)
+        clp_buf_printf(out, ", coarsened kernels %zu", coarsened);
+    if (has_results || coarsened)
+        clp_buf_printf(out, ", guarded launches %llu, misses %llu", sum_of(lines, "guarded "),
+                       sum_of(lines, "unguarded "));
+    if (!has_results)
         return;
-    clp_buf_printf(out, ", tuned kernels %zu, guarded launches %llu, misses %llu",
-                   count_of(lines, "copy "), sum_of(lines, "guarded "),
-                   sum_of(lines, "unguarded "));
     if (clp_os_env("CLPIPE_FLAGS"))
         warn("tuned kernels are not used with --flags");
     else if (!count_of(lines, "tuned "))

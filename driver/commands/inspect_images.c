@@ -37,6 +37,7 @@ static json_t *kernel_json(const clp_kernel *kernel)
         json_array_append_new(arguments, argument_json(&kernel->arguments[i]));
     json_object_set_new(object, "name", json_text(kernel->name));
     json_object_set_new(object, "required_group_size", json_text(kernel->group_size));
+    json_object_set_new(object, "coarsening", json_text(kernel->coarsening));
     json_object_set_new(object, "arguments", arguments);
     return object;
 }
@@ -88,6 +89,8 @@ static void format_kernels(const clp_image *image, clp_buf *out)
         clp_format_kernel(kernel, out);
         if (*kernel->group_size)
             clp_buf_printf(out, " in groups of %s", kernel->group_size);
+        if (*kernel->coarsening)
+            clp_buf_printf(out, ", coarsened by %s", kernel->coarsening);
         clp_buf_putc(out, '\n');
     }
     clp_signatures_free(&signatures);

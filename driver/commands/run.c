@@ -1,6 +1,7 @@
 /* `clpipe run`: runs one kernel on one device, with no host program, and prints its times and what
  * it wrote. The launch is either typed on the command line or taken from a recording; launch/ makes
- * both into one kind of workload. With --compare, tune/compare.h does the work instead. */
+ * both into one kind of workload. With --compare or --bisect, tune/compare.h does the work instead.
+ */
 #include "commands/commands.h"
 #include "common/clashes.h"
 #include "common/quantile.h"
@@ -9,6 +10,7 @@
 #include "launch/launcher.h"
 #include "launch/npy.h"
 #include "launch/program.h"
+#include "launch/promises.h"
 #include "launch/sizes.h"
 #include "os/os.h"
 #include "os/paths.h"
@@ -137,14 +139,9 @@ static exit_status show_output(run_state *r, size_t index)
 static void describe_replay(run_state *r)
 {
     const clp_recorded *kernel = &r->workload.kernel;
-    const clp_range *range = &r->whole;
-    clp_buf_printf(&r->out, "replay   launch %" PRIu64 " of %" PRIu64 ", --global=",
+    clp_buf_printf(&r->out, "replay   launch %" PRIu64 " of %" PRIu64 ", ",
                    kernel->samples[0].ordinal, kernel->tally.count);
-    sizes_format(range->global, range->dimensions, &r->out);
-    if (range->local[0]) {
-        clp_buf_puts(&r->out, " --local=");
-        sizes_format(range->local, range->dimensions, &r->out);
-    }
+    range_format(&r->whole, &r->out);
     clp_buf_putc(&r->out, '\n');
 }
 
@@ -157,6 +154,11 @@ static void describe_setup(run_state *r)
     clp_buf_putc(&r->out, '\n');
     if (r->workload.folder)
         describe_replay(r);
+    if (r->program.signature && *r->program.signature->coarsening) {
+        clp_buf_printf(&r->out, "divided  by %s, to ", r->program.signature->coarsening);
+        range_format(&r->launch->range, &r->out);
+        clp_buf_putc(&r->out, '\n');
+    }
     if (r->program.compile_seconds > 0)
         clp_buf_printf(&r->out, "compile  %.1f ms\n", r->program.compile_seconds * 1e3);
     clp_buf_printf(&r->out, "load     %.1f ms, from %s%s\n", load->seconds * 1e3, load->form,
@@ -244,6 +246,9 @@ static exit_status prepare(run_state *r)
     if (!status)
         status = fit_range(r);
     if (!status)
+        status = check_promised_alignment(&o->code.flags, r->program.signature, r->launch,
+                                          r->session.device);
+    if (!status)
         status = plan_saves(r);
     if (!status)
         status = launcher_open(&r->session, r->launch, &r->launcher);
@@ -280,7 +285,7 @@ exit_status command_run(command_line *line)
     exit_status status = run_options_of(line, &o);
     if (status)
         return status;
-    if (o.compare.count)
+    if (o.compare.count || o.bisect)
         return compare_builds(&o);
     return run_once(&o);
 }

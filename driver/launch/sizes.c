@@ -290,12 +290,7 @@ static exit_status refuse_division(const clp_range *whole, const clp_kernel *sig
                                    const char *why)
 {
     clp_buf sizes = {0};
-    clp_buf_puts(&sizes, "--global=");
-    sizes_format(whole->global, whole->dimensions, &sizes);
-    if (whole->local[0]) {
-        clp_buf_puts(&sizes, " --local=");
-        sizes_format(whole->local, whole->dimensions, &sizes);
-    }
+    range_format(whole, &sizes);
     fail(STATUS_BAD_USAGE, "%s is coarsened by %s, which does not go with %s: %s", signature->name,
          signature->coarsening, sizes.data, why);
     clp_buf_free(&sizes);
@@ -319,6 +314,16 @@ exit_status range_of_build(clp_range *r, const size_t group[3], const clp_kernel
     }
     *r = changed;
     return STATUS_DONE;
+}
+
+void range_format(const clp_range *r, clp_buf *out)
+{
+    clp_buf_puts(out, "--global=");
+    sizes_format(r->global, r->dimensions, out);
+    if (r->local[0]) {
+        clp_buf_puts(out, " --local=");
+        sizes_format(r->local, r->dimensions, out);
+    }
 }
 
 void sizes_format(const size_t *sizes, unsigned count, clp_buf *out)

@@ -23,6 +23,8 @@ exit_status range_fit(clp_range *range, const clp_kernel *signature);
  * in groups of `group` unless that is zeros, and divided if the build's `signature`, which may be
  * NULL, says that it is coarsened. This is the one place where the command divides a launch. */
 exit_status range_of_build(clp_range *range, const size_t group[3], const clp_kernel *signature);
+/* Appends the options --global and --local that give the range. */
+void range_format(const clp_range *range, clp_buf *out);
 /* Appends sizes as in "64,4". */
 void sizes_format(const size_t *sizes, unsigned count, clp_buf *out);
 

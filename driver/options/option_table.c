@@ -205,6 +205,8 @@ static const option_spec OPTIONS[] = {
 #define TYPE run_options
     OPTION_OR_EMPTY("--compare=", "FLAGS", LIST, compare,
            "Measure a build with these flags beside the driver's own; may be repeated"),
+    OPTION("--bisect", NULL, FLAG, bisect,
+           "For each --compare, or else for the run's own flags, find the pass that changes the results"),
     OPTION("--repeat=", "N", COUNT, repeat, "Time N more launches after the first. The default is 5"),
     OPTION("--print=", "N", COUNT, print, "Print N values of each output. The default is 8"),
     OPTION("--save=", "DIR", TEXT, save, "Write each output to DIR/NAME.npy"),

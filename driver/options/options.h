@@ -99,6 +99,7 @@ typedef struct {
 typedef struct {
     launch_options launch;
     clp_list compare;
+    bool bisect;
     uint64_t repeat, print; /* 5 and 8 by default */
     const char *save;
 } run_options;

@@ -2,6 +2,7 @@
 
 #include "common/whole_files.h"
 #include "os/signals.h"
+#include "tune/bisect.h"
 #include "tune/trials/compiling.h"
 #include "tune/trials/trial.h"
 
@@ -55,18 +56,22 @@ static exit_status print_table(const experiment *e, const clp_list *titles, cons
     return print_and_free(&out);
 }
 
-/* An --assume that names no kernel is about the one that is run, and not about the program's
- * others, which may lack its argument. */
+/* An --assume or a --coarsen that names no kernel is about the one that is run, and not about the
+ * program's others, which may lack its argument. */
 static exit_status read_candidate(const char *text, const char *kernel, candidate *c)
 {
     clp_list flags = {0};
     exit_status status = options_parse_flags("--compare", text, &flags);
     for (size_t i = 0; i < flags.count; i++) {
-        const char *assumed = clp_after(flags.items[i], "--assume=");
-        if (assumed && !strchr(assumed, ':'))
-            clp_list_addf(&c->pipeline, "--assume=%s:%s", kernel, assumed);
+        const char *flag = flags.items[i];
+        bool takes_kernel =
+            clp_starts_with(flag, "--assume=") || clp_starts_with(flag, "--coarsen=");
+        int name_size = (int)strcspn(flag, "=");
+        if (takes_kernel && !strchr(flag, ':'))
+            clp_list_addf(&c->pipeline, "%.*s=%s:%s", name_size, flag, kernel,
+                          flag + name_size + 1);
         else
-            clp_list_add(&c->pipeline, flags.items[i]);
+            clp_list_add(&c->pipeline, flag);
     }
     clp_list_free(&flags);
     return status;
@@ -125,26 +130,44 @@ static exit_status measure(experiment *e, candidate *all, size_t count)
     return STATUS_DONE;
 }
 
+static exit_status bisect_each(experiment *e, const clp_list *titles, const candidate *all)
+{
+    exit_status status = STATUS_DONE;
+    for (size_t i = 0; !status && i < titles->count; i++) {
+        clp_buf out = {0};
+        clp_buf_printf(&out, "\nbisect   %s\n",
+                       *titles->items[i] ? titles->items[i] : "(no more flags)");
+        bisect_explain(e, &all[i], &out);
+        if (clp_os_is_interrupted()) /* trials that were cut short prove nothing */
+            clp_buf_truncate(&out, 0);
+        status = print_and_free(&out);
+    }
+    return status;
+}
+
 exit_status compare_builds(const run_options *o)
 {
-    size_t count = o->compare.count;
+    const clp_list *titles = o->compare.count ? &o->compare : CLP_LIST_OF("");
+    size_t count = titles->count;
     if (count > MOST_BUILDS)
         return fail(STATUS_BAD_USAGE, "--compare may be given %d times at most", MOST_BUILDS);
     if (o->save)
         return fail(STATUS_BAD_USAGE,
-                    "--save keeps one run's outputs, so it does not go with --compare");
+                    "--save keeps one run's outputs, so it does not go with --compare or --bisect");
     candidate all[MOST_BUILDS] = {0};
     experiment e = {0};
     clp_os_hold_interrupts();
     exit_status status = experiment_open_one(&o->launch, &(clp_list){0}, &e);
     for (size_t i = 0; !status && i < count; i++)
-        status = read_candidate(o->compare.items[i], e.subjects[0].work.kernel.name.data, &all[i]);
+        status = read_candidate(titles->items[i], e.subjects[0].work.kernel.name.data, &all[i]);
     if (!status)
         status = begin(&e, all, count);
     if (!status)
         status = measure(&e, all, count);
     if (!status)
-        status = print_table(&e, &o->compare, all);
+        status = print_table(&e, titles, all);
+    if (!status && o->bisect)
+        status = bisect_each(&e, titles, all);
     for (size_t i = 0; i < count; i++) {
         if (!status && all[i].outcome != RIGHT)
             status = STATUS_BAD_INPUT;

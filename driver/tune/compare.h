@@ -1,5 +1,6 @@
 /* `clpipe run --compare`: each --compare is a candidate with the user's flags. All are checked
- * against the driver's own build, timed beside it in one trial, and printed as a table. */
+ * against the driver's own build, timed beside it in one trial, and printed as a table. With
+ * --bisect, bisect.h then explains each row. */
 #ifndef TUNE_COMPARE_H
 #define TUNE_COMPARE_H
 

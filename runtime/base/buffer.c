@@ -250,6 +250,15 @@ void clp_list_remove(clp_list *list, size_t index)
     list->count--;
 }
 
+bool clp_list_remove_starting(clp_list *list, const char *prefix)
+{
+    size_t before = list->count;
+    for (size_t left = before; left > 0; left--)
+        if (strncmp(list->items[left - 1], prefix, strlen(prefix)) == 0)
+            clp_list_remove(list, left - 1);
+    return list->count < before;
+}
+
 static int compare_strings(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);

@@ -94,6 +94,8 @@ bool clp_list_has(const clp_list *list, const char *text);
 const char *clp_list_value(const clp_list *list, const char *prefix);
 /* The later items move up, and keep their order. */
 void clp_list_remove(clp_list *list, size_t index);
+/* Removes each item that starts with `prefix`. False if there was none. */
+bool clp_list_remove_starting(clp_list *list, const char *prefix);
 void clp_list_sort(clp_list *list);
 void clp_list_free(clp_list *list);
 

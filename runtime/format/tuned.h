@@ -12,6 +12,9 @@
 
 /* A file is named PROGRAM.DEVICE.KERNEL and this, where each part is a digest. */
 #define CLP_TUNED_ENDING ".tuned"
+/* A captured program's bundle, if it is coarsened, gives only copies. The program itself is then
+ * in a file with this ending in place of ".clb". */
+#define CLP_PLAIN_ENDING ".plain.clb"
 #define CLP_UNCHECKED_ADVICE                                                                       \
     "from release 0.2.0, and may compute other values than the driver's build; tune it again"
 

@@ -3,6 +3,7 @@
  *
  *   FILE      adds the first copy of that result
  *   group=N   the last copy loses its code, and launches the driver's kernel in groups of N
+ *   aligned=N the last copy needs buffers at multiples of N bytes
  *   damaged   the last copy gets code that does not load */
 #include "format/tuned.h"
 #include "host.h"
@@ -51,6 +52,8 @@ int main(int argc, char **argv)
             clp_copy *copy = last_copy(&joined);
             copy->bundle = clp_span_of("");
             copy->change = (clp_launch_change){.group = {strtoul(group, NULL, 10), 1, 1}};
+        } else if (clp_starts_with(words[i], "aligned=")) {
+            last_copy(&joined)->guard.alignment = clp_number_after(words[i], "=");
         } else if (clp_equal(words[i], "damaged")) {
             last_copy(&joined)->bundle.size /= 2;
         } else {

@@ -5,8 +5,12 @@
  *   buffer|floats|hidden NAME COUNT   that many uints, floats, or uints that the host may not read
  *   sub NAME PARENT START COUNT       a sub-buffer
  *   host NAME START COUNT             a buffer on a part of one array of the host's
+ *   shared NAME COUNT                 shared virtual memory, which has no checksum
  *   image NAME WIDTH HEIGHT           of float4
  *   clone                             replaces the last kernel with a clone of it
+ *   all                               makes the kernels with clCreateKernelsInProgram
+ *   save FILE                         writes the program's binary
+ *   task                              repeats the last launch with clEnqueueTask
  *   again COUNT                       repeats the last launch
  *   held COUNT                        the same on a queue that waits, to time the host alone
  *   later COUNT                       repeats it once, and COUNT times from that one's callback
@@ -28,6 +32,7 @@ enum { MOST_NAMES = 32, MOST_THREADS = 8, HOST_WORDS = 1 << 16, BATCH = 200 };
 typedef struct {
     const char *name;
     cl_mem memory;
+    void *shared;
     cl_kernel kernel;
     size_t words; /* of memory that has a checksum of its own */
     size_t region[3];
@@ -97,6 +102,9 @@ static void make_memory(application *a, const char *kind)
         uint32_t *start = a->array + number(a);
         n->words = number(a);
         n->memory = clCreateBuffer(a->h.context, CL_MEM_USE_HOST_PTR, 4 * n->words, start, &error);
+    } else if (strcmp(kind, "shared") == 0) {
+        n->shared = clSVMAlloc(a->h.context, CL_MEM_READ_WRITE, 4 * number(a), 0);
+        error = n->shared ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
     } else if (strcmp(kind, "image") == 0) {
         for (size_t d = 0; d < 3; d++)
             n->region[d] = d < 2 ? number(a) : 1;
@@ -132,6 +140,8 @@ static cl_int set_argument(application *a, cl_kernel kernel, cl_uint index, cons
         return clSetKernelArg(kernel, index, *end ? 8 : 4, pair);
     if (strncmp(text, "local=", 6) == 0)
         return clSetKernelArg(kernel, index, strtoul(text + 6, NULL, 10), NULL);
+    if (strcmp(text, "sampler") != 0 && find(a, text)->shared)
+        return clSetKernelArgSVMPointer(kernel, index, find(a, text)->shared);
     if (strcmp(text, "sampler") != 0) /* null is a name with no memory */
         return clSetKernelArg(kernel, index, sizeof(cl_mem), &find(a, text)->memory);
     cl_sampler sampler =
@@ -187,6 +197,30 @@ static void clone_last(application *a)
     CHECK(error);
     CHECK(clReleaseKernel(a->last->kernel));
     a->last->kernel = clone;
+}
+
+static void make_all_kernels(application *a)
+{
+    cl_kernel kernels[MOST_NAMES];
+    cl_uint count;
+    CHECK(clCreateKernelsInProgram(a->program, MOST_NAMES, kernels, &count));
+    for (cl_uint i = 0; i < count; i++) {
+        char name[64];
+        CHECK(clGetKernelInfo(kernels[i], CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL));
+        find(a, strdup(name))->kernel = kernels[i];
+    }
+}
+
+static void save_binary(cl_program program, const char *path)
+{
+    size_t size;
+    CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+    char *binary = host_alloc(size);
+    CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(binary, 1, size, file) != size || fclose(file))
+        host_fail("cannot write %s", path);
+    free(binary);
 }
 
 /* Gives the host's time for one launch. */
@@ -274,13 +308,19 @@ static void *run_script(void *given)
             continue;
         if (strcmp(first, "clone") == 0)
             clone_last(a);
+        else if (strcmp(first, "all") == 0)
+            make_all_kernels(a);
+        else if (strcmp(first, "save") == 0)
+            save_binary(a->program, word(a));
+        else if (strcmp(first, "task") == 0)
+            CHECK(clEnqueueTask(a->h.queue, a->last->kernel, 0, NULL, NULL));
         else if (strcmp(first, "again") == 0 || strcmp(first, "held") == 0)
             repeat(a, number(a), *first == 'h');
         else if (strcmp(first, "later") == 0)
             repeat_later(a);
         else if (strcmp(first, "quit") == 0)
             quit_on_entry(word(a));
-        else if (strlen(first) > 2 && strstr("buffer floats hidden sub host image", first))
+        else if (strlen(first) > 2 && strstr("buffer floats hidden sub host shared image", first))
             make_memory(a, first);
         else
             launch(a, first);

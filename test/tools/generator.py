@@ -169,11 +169,12 @@ class Kernel:
             "out[RESULTS + id] = sum + same;", before="\n".join(self.statics)))
 
 
-def files(kernels: list[Kernel], count: int = 1, with_overloads: bool = True) -> list[str]:
+def files(kernels: list[Kernel], count: int = 1, with_overloads: bool = True,
+          prelude: str = PRELUDE) -> list[str]:
     """A program of these kernels, in `count` files. A definition's name alone picks its file."""
     definitions = overloads(kernels[0].seed, with_overloads)
     definitions += [definition for kernel in kernels for definition in kernel.definitions]
-    texts = [PRELUDE + "".join(each.declaration + "\n" for each in definitions)] * count
+    texts = [prelude + "".join(each.declaration + "\n" for each in definitions)] * count
     for each in definitions:
         if each.text:
             texts[random.Random(each.declaration).randrange(count)] += each.text + "\n"

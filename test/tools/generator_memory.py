@@ -28,6 +28,8 @@ class Scope(Protocol):
 
 
 class Memory:
+    spaces = ["private", "local", "global", "global"]  # in which memory is moved
+
     def __init__(self, work: Work, scope: Scope, seed: int) -> None:
         self.work, self.dice, self.pick, self.scope = work, work.random, work.pick, scope
         self.types = Types(self.dice, f"_{seed}", scope.add_type)
@@ -162,7 +164,7 @@ class Memory:
                 f"blocks[{self.index(2)}] = blocks[{self.index(2)}];"), 2 * count
 
     def move(self) -> str:
-        element, space = self.moved_element, self.pick(["private", "local", "global", "global"])
+        element, space = self.moved_element, self.pick(self.spaces)
         makers: list[Callable[[], tuple[str, int]]] = [
             *[self.vector_move] * 3, self.loop_move, lambda: self.struct_move(space)]
         move, count = self.pick(makers)()

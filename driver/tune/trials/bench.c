@@ -1,5 +1,6 @@
 #include "tune/trials/bench.h"
 
+#include "launch/promises.h"
 #include "launch/sizes.h"
 #include "os/os.h"
 #include "tune/trials/stir.h"
@@ -131,6 +132,15 @@ static exit_status make_kernel(const bench *b, const candidate *c, built_candida
     return check_cl(error, "clCreateKernel");
 }
 
+static exit_status check_promises(const bench *b, const candidate *c, const clp_kernel *kernel,
+                                  const clp_launch *launch)
+{
+    const clp_device *device = b->session->device;
+    exit_status status =
+        check_promised_alignment(&b->experiment->options->code.flags, kernel, launch, device);
+    return status ? status : check_promised_alignment(&c->pipeline, kernel, launch, device);
+}
+
 /* A launch that names no group size gets the one that the kernel requires, if there is one. */
 static exit_status size_launches(const bench *b, const candidate *c, built_candidate *built)
 {
@@ -149,6 +159,8 @@ static exit_status size_launches(const bench *b, const candidate *c, built_candi
             memcpy(launch->range.local, required, sizeof required);
         if (!status)
             status = range_of_build(&launch->range, c->change.group, signature);
+        if (!status)
+            status = check_promises(b, c, signature, launch);
     }
     clp_signatures_free(&all);
     return status;

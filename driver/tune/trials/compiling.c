@@ -39,23 +39,31 @@ static clp_list flags_of(const compile_task *task)
     return flags;
 }
 
-/* Runs in the child. The result is the bundle, or the first line of the error. */
-static int compile_in_child(void *given_task, void *shared_seconds, clp_buf *result)
+clp_compile_result candidate_call_compiler(const experiment *e, const subject *s,
+                                           const candidate *c)
 {
-    const compile_task *task = given_task;
-    const workload *w = &task->s->work;
-    clp_list flags = flags_of(task);
+    const workload *w = &s->work;
+    clp_list flags = flags_of(&(compile_task){e, s, c});
     clp_form form = clp_flags_take_form(&flags);
     if (form == CLP_NO_FORM)
-        form = task->s->form;
-    double start = clp_os_seconds();
+        form = s->form;
     clp_compile_result made =
         compiler_call((clp_compile_request){.inputs = CLP_LIST_OF(w->path.data),
-                                            .profile = &task->s->profile,
+                                            .profile = &s->profile,
                                             .forms = CLP_FORM_BIT(form),
                                             .build_options = &w->build,
                                             .flags = &flags,
                                             .is_strict = true});
+    clp_list_free(&flags);
+    return made;
+}
+
+/* Runs in the child. The result is the bundle, or the first line of the error. */
+static int compile_in_child(void *given_task, void *shared_seconds, clp_buf *result)
+{
+    const compile_task *task = given_task;
+    double start = clp_os_seconds();
+    clp_compile_result made = candidate_call_compiler(task->e, task->s, task->c);
     *(double *)shared_seconds = clp_os_seconds() - start;
     if (made.status)
         clp_buf_add(result, made.error.data, strcspn(clp_buf_str(&made.error), "\n"));
@@ -63,7 +71,6 @@ static int compile_in_child(void *given_task, void *shared_seconds, clp_buf *res
         clp_buf_add(result, made.bytes.data, made.bytes.size);
     int status = (int)made.status;
     clp_compile_result_free(&made);
-    clp_list_free(&flags);
     return status;
 }
 

@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     char title[512];
     clp_digest digest;
+    size_t index;       /* as --device takes it */
     clp_form_set forms; /* that candidates may be compiled to; 0 until a runner has told */
     uint64_t largest_buffer;
     size_t largest_group;

@@ -57,6 +57,7 @@ static void query_traits(const clp_device *device, device_traits *traits)
     (void)snprintf(traits->title, sizeof traits->title, "%s", title.data);
     clp_buf_free(&title);
     traits->digest = clp_device_digest(device);
+    traits->index = (size_t)(device - session.all.items);
     traits->is_gpu = device->is_gpu;
     traits->widens_uniform_calls = !device->is_gpu && device->driver->widens_uniform_calls;
     clp_cl->clGetDeviceInfo(device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof traits->largest_buffer,

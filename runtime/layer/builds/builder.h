@@ -34,6 +34,8 @@ typedef struct {
     clp_buf module;      /* the program's SPIR-V, with the values of its constants */
     clp_list files_read; /* by the last compile */
 
+    bool was_coarsened; /* the last bundle was, and so gave only copies: see coarsened_kernels.h */
+
     clp_buf problem; /* why clpipe could not serve the program */
     clp_buf cause;   /* the same in short, where the compiler failed */
     cl_int error;    /* what the call returns for `problem` under --strict */

@@ -31,7 +31,7 @@ bool layer_has_captured_object(layer_builder *builder)
 
 /* A program that was captured on several devices has NAME.DEVICE.clb for each, and NAME.clb for
  * them all. The first kind serves only if all devices of this build have that profile. */
-static void find_bundle(const layer_builder *builder, clp_buf *path)
+static void find_bundle(const layer_builder *builder, const char *ending, clp_buf *path)
 {
     const char *folder = layer_settings_get()->bundles;
     const clp_load *load = &builder->load;
@@ -40,11 +40,11 @@ static void find_bundle(const layer_builder *builder, clp_buf *path)
     for (size_t i = 1; i < load->device_count; i++)
         if (!clp_equal(first.hex, layer_profile_digest(&load->devices[i]).hex))
             are_alike = false;
-    clp_buf_printf(path, "%s/%s.%s.clb", folder, builder->name.data, first.hex);
+    clp_buf_printf(path, "%s/%s.%s%s", folder, builder->name.data, first.hex, ending);
     if (are_alike && clp_os_info(clp_buf_str(path), &(clp_file_info){0}) == 0)
         return;
     clp_buf_truncate(path, 0);
-    clp_buf_printf(path, "%s/%s.clb", folder, builder->name.data);
+    clp_buf_printf(path, "%s/%s%s", folder, builder->name.data, ending);
 }
 
 /* Whether the bundle has portable code of several devices in one form, with no record of the macros
@@ -70,12 +70,10 @@ static bool mixes_devices(clp_span bytes)
     return is_mixed;
 }
 
-bool layer_serve_captured(layer_builder *builder)
+static bool serve_file(layer_builder *builder, const char *ending)
 {
-    if (!check_name(builder))
-        return false;
     clp_buf path = {0}, bytes = {0};
-    find_bundle(builder, &path);
+    find_bundle(builder, ending, &path);
     int error = clp_os_read(clp_buf_str(&path), CLP_MAX_FILE_SIZE, &bytes);
     bool is_served = false;
     if (!clp_is_bundle(clp_buf_span(&bytes)))
@@ -87,9 +85,19 @@ bool layer_serve_captured(layer_builder *builder)
                  clp_buf_str(&path));
     else
         is_served = layer_serve_bundle(builder, clp_buf_span(&bytes));
-    if (is_served)
-        layer_count("bundle", 0);
     clp_buf_free(&path);
     clp_buf_free(&bytes);
+    return is_served;
+}
+
+bool layer_serve_captured(layer_builder *builder)
+{
+    if (!check_name(builder))
+        return false;
+    bool is_served = serve_file(builder, ".clb");
+    if (builder->was_coarsened)
+        is_served = serve_file(builder, CLP_PLAIN_ENDING);
+    if (is_served)
+        layer_count("bundle", 0);
     return is_served;
 }

@@ -195,14 +195,35 @@ static bool compile_cached(layer_builder *builder, clp_compile_request request, 
     return ok;
 }
 
-/* Tries the builder's `form`. */
-static bool serve_in_form(layer_builder *builder, clp_compile_request request)
+static bool compile_and_serve(layer_builder *builder, clp_compile_request request)
 {
+    builder->was_coarsened = false;
     clp_buf bundle = {0};
     bool is_served = false;
     if (compile_cached(builder, request, &bundle))
         is_served = layer_serve_bundle(builder, clp_buf_span(&bundle));
     clp_buf_free(&bundle);
+    return is_served;
+}
+
+/* Tries the builder's `form`. Coarsened code only gives copies, so the program itself is then
+ * compiled again without --coarsen. The log has that compile's messages already. */
+static bool serve_in_form(layer_builder *builder, clp_compile_request request)
+{
+    bool is_served = compile_and_serve(builder, request);
+    if (!builder->was_coarsened)
+        return is_served;
+    clp_list given = builder->flags;
+    builder->flags = (clp_list){0};
+    clp_list_extend(&builder->flags, &given);
+    if (clp_list_remove_starting(&builder->flags, "--coarsen=")) {
+        size_t log_size = builder->program->build.log.size;
+        clp_buf_truncate(&builder->problem, 0);
+        is_served = compile_and_serve(builder, request);
+        clp_buf_truncate(&builder->program->build.log, log_size);
+    }
+    clp_list_free(&builder->flags);
+    builder->flags = given;
     return is_served;
 }
 

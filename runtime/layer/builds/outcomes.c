@@ -3,6 +3,7 @@
 #include "layer/common/device_set.h"
 #include "layer/common/summary.h"
 #include "layer/common/warning.h"
+#include "layer/launches/coarsened_kernels.h"
 #include "load/policy.h"
 #include "source/build_options.h"
 
@@ -39,6 +40,19 @@ static void format_image_options(const clp_list *given, clp_buf *text)
     clp_list_free(&kept);
 }
 
+/* Takes the program that was just built away from the application, and makes copies of it. */
+static void set_aside_as_copies(layer_builder *builder, clp_load *load)
+{
+    layer_build *build = &builder->program->build;
+    layer_add_coarsened_kernels(load, build->built, &build->tuned_kernels);
+    if (layer_builder_is_whole(builder))
+        layer_save_copy(&build->lookup, build->built);
+    clp_cl->clReleaseProgram(build->built);
+    build->built = NULL;
+    clp_buf_truncate(&load->steps, 0);
+    clp_load_note(load, "coarsened code cannot take every launch, and there is no plain code");
+}
+
 bool layer_serve_bundle(layer_builder *builder, clp_span bundle)
 {
     layer_build *build = &builder->program->build;
@@ -58,6 +72,9 @@ bool layer_serve_bundle(layer_builder *builder, clp_span bundle)
         load.has_chosen_bundle = true;
         build->built = clp_load_program(&load, &build->lookup);
     }
+    builder->was_coarsened = build->built && layer_is_coarsened(&load.bundle);
+    if (builder->was_coarsened)
+        set_aside_as_copies(builder, &load);
     if (build->built) {
         clp_buf_puts(&build->log, clp_buf_str(&load.build_log));
         if (load.image < load.bundle.count)

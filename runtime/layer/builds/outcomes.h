@@ -11,7 +11,8 @@
  * a miss too. `identity` and `unknown_inputs` are as for clp_lookup_open. */
 bool layer_serve_cached(layer_builder *builder, clp_span identity, const char *unknown_inputs,
                         double start);
-/* Makes the program stand for the best image of the bundle. False with `problem` set. */
+/* Makes the program stand for the best image of the bundle. False with `problem` set. That is also
+ * the result for a coarsened bundle, whose kernels become copies; it sets `was_coarsened`. */
 bool layer_serve_bundle(layer_builder *builder, clp_span bundle);
 
 /* After a miss, tells the lookup that the driver has made `native`. A later hit will build the

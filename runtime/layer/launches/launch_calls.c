@@ -55,7 +55,7 @@ void layer_add_launch_calls(cl_icd_dispatch *table)
 {
     const layer_settings *settings = layer_settings_get();
     records = settings->record != NULL;
-    if (!records && !settings->tuned_files.count)
+    if (!records && !settings->tuned_files.count && !settings->serves)
         return;
     table->clEnqueueNDRangeKernel = enqueue_range;
     table->clEnqueueTask = enqueue_task;

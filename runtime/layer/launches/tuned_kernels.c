@@ -27,9 +27,7 @@ void layer_free_tuned_kernels(layer_tuned_kernel *list)
     }
 }
 
-/* A copy's save never waits for its launches. So it is not saved at all where asking for the binary
- * now would keep from it the code that launches add. */
-static void save_in_cache(clp_lookup *lookup, cl_program program)
+void layer_save_copy(clp_lookup *lookup, cl_program program)
 {
     if (lookup->is_hit || !lookup->is_usable || lookup->driver->fixes_binary_when_asked)
         return;
@@ -55,7 +53,7 @@ static cl_program build_bundle(cl_context context, const clp_buf *devices, clp_s
         program = clp_load_program(&load, &lookup);
     }
     if (program)
-        save_in_cache(&lookup, program);
+        layer_save_copy(&lookup, program);
     else
         clp_buf_puts(reason, clp_buf_str(&load.steps));
     clp_lookup_free(&lookup);

@@ -26,5 +26,8 @@ typedef struct layer_tuned_kernel {
 bool layer_load_tuned_kernels(const clp_load *load, const char *program_name,
                               layer_tuned_kernel **list, clp_buf *problem);
 void layer_free_tuned_kernels(layer_tuned_kernel *list);
+/* Saves a copy's program in the cache, without waiting for its launches. So it is not saved at all
+ * where asking for the binary now would keep from it the code that launches add. */
+void layer_save_copy(clp_lookup *lookup, cl_program program);
 
 #endif
