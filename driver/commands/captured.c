@@ -68,6 +68,35 @@ static exit_status make_scratch(capture *c)
     return fail(STATUS_BAD_INPUT, "cannot make a temporary folder: %s", strerror(error));
 }
 
+static bool is_of_device_without_il(const clp_list *profile)
+{
+    const char *words = clp_list_value(profile, "--profile-words=");
+    return words && !strstr(words, " spirv=") && !clp_has_word(words, "cl_khr_spir");
+}
+
+/* The forms of the vendors that --arch names, or else those of the profile's device. What a
+ * vendor's tool makes comes with the portable forms, since a driver may decline it. */
+static clp_form_set default_forms(const code_options *o, const clp_list *profile)
+{
+    const clp_list *arches = &o->target.arches;
+    clp_form_set forms = 0;
+    if (!arches->count)
+        forms = clp_default_forms(clp_list_value(profile, "--arch="));
+    for (size_t i = 0; i < arches->count; i++)
+        forms |= clp_default_forms(arches->items[i]);
+    if (clp_forms_need_tool(forms))
+        forms |= clp_default_forms(NULL);
+    bool serves_no_form = forms == clp_default_forms(NULL) && is_of_device_without_il(profile);
+    if (o->pipeline.strip || serves_no_form)
+        forms |= CLP_FORM_BIT(CLP_OPENCL_C);
+    return forms & ~CLP_FORM_BIT(CLP_SOURCE);
+}
+
+static clp_form_set forms_for(const capture *c, const clp_list *profile)
+{
+    return c->forms ? c->forms : default_forms(c->options, profile);
+}
+
 /* An object's bitcode is named after the object and the profile, so that links which share both
  * find it compiled already. */
 static clp_buf object_path(const capture *c, const char *name, const clp_list *profile)
@@ -75,12 +104,13 @@ static clp_buf object_path(const capture *c, const char *name, const clp_list *p
     clp_buf key = {0}, path = {0};
     clp_buf_printf(&key, "%s ", name);
     clp_join_words(profile, &key);
-    clp_buf_printf(&path, "%s/%s.bc", c->scratch.data, clp_digest_of(clp_buf_span(&key)).hex);
+    clp_buf_printf(&path, "%s/%s.clb", c->scratch.data, clp_digest_of(clp_buf_span(&key)).hex);
     clp_buf_free(&key);
     return path;
 }
 
-/* Compiles the object if it has not been compiled, and adds the path of its bitcode to `paths`. */
+/* Compiles the object for each target of its link, if that has not been done, and adds the path of
+ * its bitcode to `paths`. */
 static exit_status add_object(capture *c, const char *name, const char *device, clp_list *paths)
 {
     clp_list source = {0}, build_options = {0}, profile = {0};
@@ -95,10 +125,10 @@ static exit_status add_object(capture *c, const char *name, const char *device, 
     clp_list_addf(&source, "%s/%s.cl", c->folder, name);
     bool is_compiled = clp_os_info(output.data, &(clp_file_info){0}) == 0;
     if (!status && !is_compiled) {
-        clp_compile_request request = {.goal = CLP_MAKE_OBJECT,
+        clp_compile_request request = {.goal = CLP_MAKE_RAW_OBJECT,
                                        .inputs = &source,
                                        .profile = &profile,
-                                       .forms = CLP_FORM_BIT(CLP_SPIR),
+                                       .forms = forms_for(c, &profile),
                                        .build_options = &build_options,
                                        .flags = &c->options->flags,
                                        .output = output.data};
@@ -141,30 +171,6 @@ static exit_status add_inputs(capture *c, const char *name, const char *device, 
     return status;
 }
 
-static bool is_of_device_without_il(const clp_list *profile)
-{
-    const char *words = clp_list_value(profile, "--profile-words=");
-    return words && !strstr(words, " spirv=") && !clp_has_word(words, "cl_khr_spir");
-}
-
-/* The forms of the vendors that --arch names, or else those of the profile's device. What a
- * vendor's tool makes comes with the portable forms, since a driver may decline it. */
-static clp_form_set default_forms(const code_options *o, const clp_list *profile)
-{
-    const clp_list *arches = &o->target.arches;
-    clp_form_set forms = 0;
-    if (!arches->count)
-        forms = clp_default_forms(clp_list_value(profile, "--arch="));
-    for (size_t i = 0; i < arches->count; i++)
-        forms |= clp_default_forms(arches->items[i]);
-    if (clp_forms_need_tool(forms))
-        forms |= clp_default_forms(NULL);
-    bool serves_no_form = forms == clp_default_forms(NULL) && is_of_device_without_il(profile);
-    if (o->pipeline.strip || serves_no_form)
-        forms |= CLP_FORM_BIT(CLP_OPENCL_C);
-    return forms & ~CLP_FORM_BIT(CLP_SOURCE);
-}
-
 /* Fills the empty `bundle` with the program for one device. */
 static exit_status compile_for(capture *c, const char *name, const char *device, clp_buf *bundle)
 {
@@ -177,11 +183,9 @@ static exit_status compile_for(capture *c, const char *name, const char *device,
     if (!status) {
         clp_compile_request request = {.inputs = &inputs,
                                        .profile = &profile,
-                                       .forms = c->forms,
+                                       .forms = forms_for(c, &profile),
                                        .build_options = &build_options,
                                        .flags = &c->options->flags};
-        if (!request.forms)
-            request.forms = default_forms(c->options, &profile);
         status = compiler_run(request, bundle);
     }
     clp_list_free(&inputs);

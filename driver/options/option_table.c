@@ -67,6 +67,7 @@ static const option_spec OPTIONS[] = {
     OPTION("--device-of-variant=", "NUMBER", LIST, internal.device_of_variant, NULL),
     OPTION("--native-from=", "FORM", TEXT, internal.native_from, NULL),
     OPTION("--describe", NULL, FLAG, internal.describe, NULL),
+    OPTION("--raw-object", NULL, FLAG, internal.raw_object, NULL),
     OPTION("--effects", NULL, FLAG, internal.effects, NULL),
     OPTION("--copy=", "FLOATS", TEXT, internal.copy, NULL), /* a tuned copy: loose, exact or fused */
     OPTION("--library-for=", "TARGET", TEXT, internal.library_for, NULL),

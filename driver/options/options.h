@@ -75,6 +75,7 @@ typedef struct {
     struct {
         bool bundle, bundle_by_default;
         bool describe;           /* wrap a compiled file in a bundle, unchanged */
+        bool raw_object;         /* see cc/stages/raw_objects.h */
         bool effects;            /* add to each signature what the kernel writes and sees */
         const char *copy;        /* it is a tuned copy, with "loose", "exact" or "fused" floats */
         const char *library_for; /* it is this target's library of builtins */

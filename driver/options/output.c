@@ -222,6 +222,8 @@ static exit_status check_one_image(const compile_options *o, const emit_request 
 static exit_status check_mode(const compile_options *o, file_kind kind, file_kind named)
 {
     bool is_bundle = kind.form == CLP_NO_FORM;
+    if (o->internal.raw_object)
+        return STATUS_DONE;
     if (o->output.text && !is_text(kind))
         return fail(STATUS_BAD_USAGE, "-S writes text, which a %s file is not", kind.ending);
     if (o->output.stop_after) {
@@ -271,6 +273,8 @@ static compile_goal goal_of(const compile_options *o)
         return GOAL_DESCRIBE;
     if (o->internal.library_for)
         return GOAL_LIBRARY;
+    if (o->internal.raw_object)
+        return GOAL_RAW_OBJECT;
     return GOAL_COMPILE;
 }
 

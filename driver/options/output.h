@@ -12,6 +12,7 @@ typedef enum {
     GOAL_CHECK,      /* -fsyntax-only: report what is wrong with each input */
     GOAL_PREPROCESS, /* -E */
     GOAL_DESCRIBE,   /* wrap a compiled file, unchanged, in a bundle that says what it holds */
+    GOAL_RAW_OBJECT, /* read an object of an application, for a link that does the rest */
     GOAL_LIBRARY,    /* make a target's library of builtins, when clpipe itself is built */
 } compile_goal;
 

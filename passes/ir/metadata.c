@@ -113,3 +113,14 @@ void md_set_version(LLVMModuleRef module, const char *name, unsigned version)
     seam_erase_named_metadata(module, name);
     LLVMAddNamedMetadataOperand(module, name, md_node(context, numbers, CLP_COUNT(numbers)));
 }
+
+void md_add_words(LLVMModuleRef module, const char *name, const clp_list *words, const char *prefix)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    ir_values strings = {0};
+    for (size_t i = 0; i < words->count; i++)
+        if (clp_starts_with(words->items[i], prefix))
+            ir_push(&strings, md_string(context, words->items[i]));
+    LLVMAddNamedMetadataOperand(module, name, md_node(context, strings.items, strings.count));
+    ir_values_free(&strings);
+}

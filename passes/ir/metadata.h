@@ -30,6 +30,9 @@ uint64_t md_number(LLVMValueRef node, unsigned index);
 LLVMValueRef md_string(LLVMContextRef context, const char *text);
 /* Makes a node. An operand may be a constant, a string, a function, another node, or NULL. */
 LLVMValueRef md_node(LLVMContextRef context, LLVMValueRef *operands, size_t count);
+/* Adds a node to the module's metadata `name`, with each of the words that starts with `prefix`. */
+void md_add_words(LLVMModuleRef module, const char *name, const clp_list *words,
+                  const char *prefix);
 
 /* The version of OpenCL C that the module was written in, as 120 for 1.2. For a linked module it is
  * the highest of the inputs' versions, and for a module that names none it is 120. */

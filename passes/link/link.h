@@ -74,8 +74,10 @@ typedef struct {
     size_t count, capacity;
 } link_options;
 
-/* Adds the options that a SPIR module says it was compiled with. */
-void link_read_options(LLVMModuleRef module, clp_list *options);
+/* Moves the options that a module says it was compiled with from the module to `options`. */
+void link_take_options(LLVMModuleRef module, clp_list *options);
+/* Has a module that says nothing of its options say that it was compiled with these. */
+void link_write_options(LLVMModuleRef module, const clp_list *options);
 /* Records an input, before it is linked. `name` is for warnings, and must outlive `all`. */
 void link_options_add(link_options *all, const char *name, LLVMModuleRef module,
                       const clp_list *options);

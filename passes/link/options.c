@@ -11,6 +11,8 @@
 
 #include <stdlib.h>
 
+#define OPTIONS "opencl.compiler.options"
+
 typedef struct link_input {
     const char *name;
     clp_list options;
@@ -30,16 +32,22 @@ static size_t count_occurrences(const ir_values *nodes, LLVMValueRef string)
     return count;
 }
 
-void link_read_options(LLVMModuleRef module, clp_list *options)
+void link_take_options(LLVMModuleRef module, clp_list *options)
 {
     /* A module from another linker has a node for each of its inputs. Only the options that are in
      * all the nodes hold. */
-    ir_values nodes = md_of_module(module, "opencl.compiler.options");
+    ir_values nodes = md_of_module(module, OPTIONS);
     LLVMValueRef first = nodes.count ? nodes.items[0] : NULL;
     for (unsigned i = 0; i < md_count(first); i++)
         if (count_occurrences(&nodes, md_operand(first, i)) >= nodes.count)
             clp_list_add(options, md_text(first, i));
     ir_values_free(&nodes);
+    seam_erase_named_metadata(module, OPTIONS);
+}
+
+void link_write_options(LLVMModuleRef module, const clp_list *options)
+{
+    md_add_words(module, OPTIONS, options, "-cl-");
 }
 
 static bool computes_reals(LLVMValueRef function)

@@ -19,6 +19,7 @@
 static const char *const GOAL_FLAGS[] = {
     [CLP_MAKE_BUNDLE] = "--bundle -o-",
     [CLP_MAKE_OBJECT] = "-c -o-",
+    [CLP_MAKE_RAW_OBJECT] = "-c --raw-object --bundle -o-",
     [CLP_MAKE_DESCRIPTION] = "--describe -o-",
     [CLP_MAKE_FILES] = "",
     [CLP_MAKE_AS_COMMAND] = "--bundle-by-default -o-",

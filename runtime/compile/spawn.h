@@ -11,6 +11,7 @@
 typedef enum {
     CLP_MAKE_BUNDLE,
     CLP_MAKE_OBJECT,      /* one bare image, to link later */
+    CLP_MAKE_RAW_OBJECT,  /* for a link by the same compiler to the same forms, and not optimised */
     CLP_MAKE_DESCRIPTION, /* the input unchanged, in a bundle that has its signatures and needs */
     CLP_MAKE_FILES,       /* the outputs that `flags` name */
     /* A bundle unless `flags` ask for a form. They may be any of the command's, which is therefore

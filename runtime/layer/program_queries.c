@@ -121,7 +121,7 @@ static cl_int program_info(layer_program *program, cl_program_info name, layer_r
     if (name == CL_PROGRAM_BINARY_SIZES || name == CL_PROGRAM_BINARIES) {
         /* Only the driver can give a binary, so a compile that was put off happens now. */
         cl_int error;
-        if (build->put_off.count && !layer_part(program, &error))
+        if (build->is_put_off && !layer_part(program, &error))
             return error;
         build->has_given_binary = true;
         if (is_il_part(build) || (build->built && layer_id_count(&program->devices) > 1))
@@ -180,7 +180,7 @@ static cl_int build_info(const layer_program *program, cl_device_id device,
     if (listed)
         device = listed;
     /* Whether the layer served the build, failed it, or put it off. */
-    bool is_own = build->built || build->has_failed || build->put_off.count || build->has_il;
+    bool is_own = build->built || build->has_failed || build->is_put_off || build->has_il;
     bool native_answers = !is_own && program->native;
     bool is_built_for_device = layer_has_device(&build->devices, device);
     if (!listed && !native_answers)

@@ -19,7 +19,7 @@ static cl_program drivers_program(cl_program handle, cl_int *err)
     cl_program executable = program->build.built;
     /* After a compile that was put off, the driver's program is left from an earlier build. With
      * SPIR-V, there is none. */
-    bool has_no_native = program->build.put_off.count || program->build.has_il || program->il.size;
+    bool has_no_native = program->build.is_put_off || program->build.has_il || program->il.size;
     if (program->build.has_failed || (!executable && has_no_native))
         *err = CL_INVALID_PROGRAM_EXECUTABLE;
     else if (!executable)

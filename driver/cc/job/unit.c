@@ -18,6 +18,11 @@ bool unit_has_level(const unit *u, const char *level)
     return clp_equal(unit_level(&u->options->code, u->request.is_fallback), level);
 }
 
+bool unit_reads_spir(const unit *u)
+{
+    return u->has_ir_input && !u->read_as->retarget;
+}
+
 const char *unit_standard(const unit *u)
 {
     const char *standard = clp_list_value(&u->build, "-cl-std=");

@@ -51,7 +51,8 @@ typedef struct {
     bool input_names_language; /* see stages/written_input.h */
     bool has_ir_input;
     /* The unit's target, or SPIR where an input is IR. All inputs must pass arguments alike, so
-     * source that links with IR is compiled to SPIR too, and retargeted with it. */
+     * source that links with IR is compiled to SPIR too, and retargeted with it. Raw objects for
+     * the target need none of that. */
     const target *read_as;
 
     /* The read stage fills these. */
@@ -76,6 +77,8 @@ typedef struct {
 const char *unit_level(const code_options *o, bool is_fallback);
 /* Whether the unit's level is `level`. */
 bool unit_has_level(const unit *u, const char *level);
+/* Whether an input is IR for SPIR, as all IR is but a raw object for a GPU. */
+bool unit_reads_spir(const unit *u);
 /* The language, as the value of -cl-std: "CL1.2" or "CLC++", say. */
 const char *unit_standard(const unit *u);
 /* Whether -w has turned warnings off. */

@@ -42,7 +42,7 @@ static exit_status join_inputs(unit *u)
 {
     clp_buf error = {0};
     bool ok = review_spec_constants(u, &error);
-    if (ok && u->has_ir_input)
+    if (ok && unit_reads_spir(u))
         ok = upgrade_handles(u->code.module, &error);
     if (ok)
         ok = link_bind_calls(u->code.module, &error);
@@ -99,13 +99,13 @@ exit_status stage_link(unit *u)
         status = join_inputs(u);
     if (status)
         return status;
-    if (u->has_ir_input)
+    if (unit_reads_spir(u))
         link_define_padding(module);
     link_step_by_elements(module);
     link_keep_printf_apart(module);
     if (!u->options->output.object)
         close_program(u);
-    else if (writes_spirv(u))
+    else if (writes_spirv(u) && u->plan->goal != GOAL_RAW_OBJECT)
         link_import_arrays_as_elements(module);
     return STATUS_DONE;
 }

@@ -5,6 +5,7 @@
 #include "cc/stages/late_source.h"
 #include "cc/stages/macros.h"
 #include "cc/stages/observe.h"
+#include "cc/stages/raw_objects.h"
 #include "cc/stages/read_ir.h"
 #include "cc/stages/stages.h"
 #include "link/link.h"
@@ -111,7 +112,9 @@ static exit_status read_compiled(unit *u, const char *path, clp_span data, input
                                  LLVMModuleRef *module)
 {
     clp_list build = {0};
-    u->has_names = true;
+    bool is_raw = raw_object_pick(u, &data);
+    if (!is_raw)
+        u->has_names = true;
     late_warn_of_compiled_input(u, path);
     exit_status status = read_ir(u, path, data, module, &build);
     if (!status) {

@@ -207,9 +207,11 @@ static bool verify(ir_input *in)
 
 static void adopt_metadata(const unit *u, LLVMModuleRef module, clp_list *build)
 {
-    link_read_options(module, build);
-    pass_read_spir_metadata(module);
-    upgrade_input(module);
+    link_take_options(module, build);
+    if (unit_reads_spir(u)) {
+        pass_read_spir_metadata(module);
+        upgrade_input(module);
+    }
     spec_adopt(module);
     link_match_source(module);
     /* An object that was built unoptimised stays so in a program that is optimised. */
@@ -222,7 +224,7 @@ static bool read_and_adopt(unit *u, ir_input *in)
 {
     if (!read_any_form(u, in))
         return false;
-    if (!adopt_target(in, &u->code.options.address_bits))
+    if (unit_reads_spir(u) && !adopt_target(in, &u->code.options.address_bits))
         return false;
     if (!verify(in))
         return false;

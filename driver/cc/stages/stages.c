@@ -3,6 +3,7 @@
 #include "cc/stages/gpu_profile.h"
 #include "cc/stages/llvm_options.h"
 #include "cc/stages/profile.h"
+#include "cc/stages/raw_objects.h"
 #include "cc/stages/stats.h"
 #include "cc/stages/written_input.h"
 #include "ir/signatures.h"
@@ -171,6 +172,14 @@ static const stage COMPILE[] = {
     {"source", stage_source_image, has_source, false},
     {0},
 };
+static const stage RAW_OBJECT[] = {
+    {"read", stage_read, NULL, true},
+    {"link", stage_link, NULL, true},
+    {"retarget", stage_retarget, needs_retargeting, true},
+    {"builtins", stage_builtins, has_builtins, true},
+    {"emit", stage_raw_object, has_forms, false},
+    {0},
+};
 static const stage LIBRARY[] = {
     {"read", stage_read, NULL, true},
     {"optimise", stage_optimise, NULL, true},
@@ -184,7 +193,7 @@ static const stage DESCRIBE[] = {{"describe", stage_describe, NULL, false}, {0}}
 
 static const stage *const STAGES_OF_GOAL[] = {
     [GOAL_COMPILE] = COMPILE,   [GOAL_CHECK] = CHECK,     [GOAL_PREPROCESS] = PREPROCESS,
-    [GOAL_DESCRIBE] = DESCRIBE, [GOAL_LIBRARY] = LIBRARY,
+    [GOAL_DESCRIBE] = DESCRIBE, [GOAL_LIBRARY] = LIBRARY, [GOAL_RAW_OBJECT] = RAW_OBJECT,
 };
 
 /* For --save-temps: writes k.2-link.ll, or for a vendor's target k.2-nvptx-link.ll, with the
@@ -321,12 +330,13 @@ static void set_target(unit *u, const written_wishes *wishes)
 {
     const code_options *o = &u->options->code;
     const target *t = u->request.target;
-    u->has_ir_input = has_ir_input(u);
-    u->read_as = u->has_ir_input && t->retarget ? &SPIR_TARGET : t;
     if (u->request.arch)
         clp_arches_of(t->forms, CLP_LIST_OF(u->request.arch), &u->arches);
     else
         clp_arches_of(t->forms, &o->target.arches, &u->arches);
+    u->has_ir_input = has_ir_input(u);
+    bool needs_spir = u->has_ir_input && t->retarget && !raw_objects_suit_target(u);
+    u->read_as = needs_spir ? &SPIR_TARGET : t;
     u->code = (target_code){.options = job_target_options(u->options, u->plan, &u->arches),
                             .forms = u->request.forms & t->forms};
     u->code.options.address_bits = wishes->address_bits;

@@ -8,6 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define REGISTER_LIMIT "nvvm.maxnreg"
+
 static const LLVMAttributeIndex WHOLE_FUNCTION = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
 
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value)
@@ -34,6 +36,14 @@ static void require_group_size(LLVMValueRef kernel)
     clp_buf_free(&text);
 }
 
+/* The limit may have come with the kernel's object. */
+static void annotate_register_limit(LLVMValueRef kernel)
+{
+    clp_span limit = ir_text_attribute(kernel, REGISTER_LIMIT);
+    if (limit.size)
+        nvptx_annotate(kernel, "maxnreg", clp_number_after(limit.data, ""));
+}
+
 void nvptx_mark_kernels(LLVMModuleRef module)
 {
     /* The annotations that Clang wrote may name kernels that have since been deleted. */
@@ -43,6 +53,7 @@ void nvptx_mark_kernels(LLVMModuleRef module)
         next = LLVMGetNextFunction(function); /* inlining may delete the function */
         if (ir_is_kernel(function)) {
             require_group_size(function);
+            annotate_register_limit(function);
         } else if (clp_starts_with(ir_name(function), "__clang_ocl_kern_imp_")) {
             /* Clang 22 puts a kernel's body in such a function, and for this target forbids the
              * optimiser to inline it. */
@@ -56,10 +67,8 @@ void nvptx_limit_registers(LLVMModuleRef module, unsigned count)
     clp_buf text = {0};
     clp_buf_printf(&text, "%u", count);
     FOR_FUNCTIONS (function, module)
-        if (ir_is_kernel(function)) {
-            nvptx_annotate(function, "maxnreg", count);
-            LLVMAddTargetDependentFunctionAttr(function, "nvvm.maxnreg", clp_buf_str(&text));
-        }
+        if (ir_is_kernel(function))
+            LLVMAddTargetDependentFunctionAttr(function, REGISTER_LIMIT, clp_buf_str(&text));
     clp_buf_free(&text);
 }
 

@@ -111,7 +111,8 @@ void nvptx_mark_kernels(LLVMModuleRef module);
 /* After the libraries are linked: gives functions and calls the attributes that the back end needs.
  */
 void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals);
-/* Lets no kernel use more than `count` registers for each work-item. */
+/* Lets no kernel use more than `count` registers for each work-item. It comes before
+ * nvptx_mark_kernels. */
 void nvptx_limit_registers(LLVMModuleRef module, unsigned count);
 /* Tells the back end a property of a kernel, by an entry in the module's nvvm.annotations. */
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);

@@ -193,6 +193,7 @@ static target_status add_builtins(target_code *code)
     if (check(code) != TARGET_DONE)
         return TARGET_BAD_USAGE;
     set_machine(code);
+    limit_registers(code);
     if (code->options.is_object)
         return TARGET_DONE;
 
@@ -205,7 +206,6 @@ static target_status add_builtins(target_code *code)
         return TARGET_BAD_INPUT;
     pass_prune(code->module, &all_kernels);
     refuse_without_libdevice(code);
-    limit_registers(code);
     nvptx_set_attributes(code->module, flushes_denormals(&code->options));
     return TARGET_DONE;
 }

@@ -8,6 +8,7 @@
  * the list. So what must stay out of that list goes into a second one of the same shape, which
  * drivers pass over. */
 #include "ir/metadata.h"
+#include "link/link.h"
 #include "targets/spir/spir.h"
 #include "upgrade/handle_kinds.h"
 
@@ -135,19 +136,6 @@ static void list_kernel(LLVMModuleRef module, LLVMValueRef kernel)
     ir_values_free(&unlisted);
 }
 
-/* Adds a node to the module's metadata `name`, with each of the words that starts with `prefix`. */
-static void write_words(LLVMModuleRef module, const char *name, const clp_list *words,
-                        const char *prefix)
-{
-    LLVMContextRef context = LLVMGetModuleContext(module);
-    ir_values strings = {0};
-    for (size_t i = 0; i < words->count; i++)
-        if (clp_starts_with(words->items[i], prefix))
-            ir_push(&strings, md_string(context, words->items[i]));
-    LLVMAddNamedMetadataOperand(module, name, md_node(context, strings.items, strings.count));
-    ir_values_free(&strings);
-}
-
 void pass_write_spir_metadata(LLVMModuleRef module, const clp_list *features,
                               const clp_list *build_options)
 {
@@ -167,8 +155,8 @@ void pass_write_spir_metadata(LLVMModuleRef module, const clp_list *features,
         clp_list_add(&core, "cl_doubles");
     if (clp_list_has(features, "images"))
         clp_list_add(&core, "cl_images");
-    write_words(module, "opencl.used.optional.core.features", &core, "");
-    write_words(module, "opencl.used.extensions", features, "cl_");
-    write_words(module, "opencl.compiler.options", build_options, "-cl-");
+    md_add_words(module, "opencl.used.optional.core.features", &core, "");
+    md_add_words(module, "opencl.used.extensions", features, "cl_");
+    link_write_options(module, build_options);
     clp_list_free(&core);
 }

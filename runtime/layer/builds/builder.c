@@ -91,7 +91,8 @@ bool layer_builder_open(layer_builder *builder, layer_program *program, const ch
     if (!builder->lacks_headers)
         clp_key_of_source(layer_text(program), &load->options, load->devices[0].driver,
                           &load->source_key, &builder->unknown_inputs);
-    if (settings->names_programs)
+    bool keeps_text = headers && (settings->flags || settings->lends_il);
+    if (settings->names_programs || keeps_text)
         flatten(builder);
     return true;
 }
@@ -112,7 +113,7 @@ static void disown_build(layer_build *build)
     build->has_failed = true;
     build->is_part = false;
     build->saves_after_launches = false;
-    clp_bundle_free(&build->put_off);
+    build->is_put_off = false;
     clp_buf_free(&build->log);
     clp_buf_puts(&build->log, "clpipe: out of memory\n");
 }

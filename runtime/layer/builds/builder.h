@@ -21,7 +21,7 @@ typedef struct {
     bool lacks_headers;     /* `headers` could not be written there */
     clp_buf unknown_inputs; /* why load.source_key may not cover all that the build reads */
 
-    /* For captures, where the settings ask for programs' names. */
+    /* For captures, where the settings ask for programs' names, and for an object's text. */
     clp_buf flat;         /* the source with its headers in place */
     clp_buf why_not_flat; /* empty if `flat` can be trusted */
     bool shows_paths;     /* it has headers and uses __FILE__, whose value is another in `flat` */

@@ -2,6 +2,7 @@
 
 #include "format/spirv_constants.h"
 #include "layer/builds/by_clpipe.h"
+#include "layer/builds/link_objects.h"
 #include "layer/builds/outcomes.h"
 #include "layer/common/settings.h"
 #include "layer/common/warning.h"
@@ -67,30 +68,37 @@ cl_int layer_build_il(layer_program *program, const char *options)
                          (call_errors){CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS});
 }
 
+static bool compile_module(layer_builder *builder)
+{
+    clp_span module = clp_buf_span(&builder->module);
+    clp_compile_request request = {
+        .goal = CLP_MAKE_OBJECT, .module = &module, .forms = CLP_FORM_BIT(CLP_SPIR)};
+    layer_object *object = layer_objects_add(&builder->program->build.objects);
+    return object && layer_compile_cached(builder, request, layer_run_compiler, &object->portable);
+}
+
 cl_int layer_compile_il(layer_program *program, const char *options)
 {
     layer_builder builder;
-    clp_buf bitcode = {0};
     bool is_served = open_builder(&builder, program, options);
     if (is_served)
-        is_served = layer_compile_bitcode(&builder, &bitcode);
-    if (is_served)
-        layer_add_object(&program->build.objects, clp_buf_span(&bitcode), "");
-    clp_buf_free(&bitcode);
+        is_served = compile_module(&builder);
     program->build.is_part = is_served;
     return close_builder(&builder, is_served,
                          (call_errors){CL_COMPILE_PROGRAM_FAILURE, CL_INVALID_COMPILER_OPTIONS});
 }
 
-/* A library only keeps its objects. Options for them would come too late, since they are compiled.
- */
+/* A library only keeps its objects, whose portable bitcode is its binary. Options for them would
+ * come too late, since they are compiled. */
 static bool make_library(layer_builder *builder)
 {
     clp_list *options = &builder->load.options;
     for (size_t left = options->count; left > 0; left--)
         if (clp_has_word("-create-library -enable-link-options", options->items[left - 1]))
             clp_list_remove(options, left - 1);
-    return layer_check_options(builder) && layer_check_objects(builder);
+    if (!layer_check_options(builder) || !layer_check_objects(builder))
+        return false;
+    return layer_make_objects_portable(builder);
 }
 
 cl_int layer_link_il(layer_program *link, const layer_link_call *call)
@@ -108,7 +116,7 @@ cl_int layer_link_il(layer_program *link, const layer_link_call *call)
         is_served = layer_serve_linked(&builder);
     }
     if (!build->is_part) /* no later link will need its bitcode */
-        clp_bundle_free(&build->objects);
+        layer_objects_free(&build->objects);
     return close_builder(&builder, is_served,
                          (call_errors){CL_LINK_PROGRAM_FAILURE, CL_INVALID_LINKER_OPTIONS});
 }

@@ -3,7 +3,7 @@
  * Only clpipe's compiler can read such a program, so the driver is no fallback, and the errors that
  * a driver would find are found here. An executable is compiled as by_clpipe.h does it. An object
  * is clpipe's bitcode alone, and a library is a list of such objects. An object from source can
- * join them, since with --il it has bitcode too.
+ * join them, since with --il the layer keeps its text or its bitcode.
  *
  * The caller has begun the program's build, and holds its lock. */
 #ifndef CLP_LAYER_BY_IL_H

@@ -1,40 +1,81 @@
 #include "layer/builds/compile_program.h"
 
 #include "layer/builds/by_bundle.h"
-#include "layer/builds/by_clpipe.h"
 #include "layer/builds/by_driver.h"
 #include "layer/builds/by_il.h"
 #include "layer/builds/capture.h"
+#include "layer/builds/link_objects.h"
 #include "layer/builds/outcomes.h"
 #include "layer/common/lending.h"
 #include "layer/common/settings.h"
+#include "layer/common/summary.h"
 #include "layer/common/warning.h"
 
-/* With --il alone, the bitcode is in case the object is linked with SPIR-V. A failure is no error
- * here. The link then finds an object with no bitcode, and falls back or is refused. The object's
- * log stays the driver's. */
-static void add_bitcode(layer_builder *builder)
+/* Gives the build its one object, with the text if that can stand for the source and its headers.
+ * NULL if memory runs out. */
+static layer_object *add_object(layer_builder *builder)
 {
     layer_build *build = &builder->program->build;
-    bool has_flags = layer_settings_get()->flags != NULL;
-    if (!has_flags && !layer_lends_il_to_any(&build->devices))
-        return;
-    size_t drivers_log_size = build->log.size;
-    clp_buf bitcode = {0};
-    if (layer_compile_bitcode(builder, &bitcode))
-        layer_add_object(&build->objects, clp_buf_span(&bitcode), "");
-    else if (has_flags)
-        layer_warn("clpipe cannot compile an object: %s", clp_buf_str(&builder->problem));
-    else
-        clp_buf_puts(&build->why_no_bitcode, clp_buf_str(&builder->problem));
-    clp_buf_truncate(&build->log, drivers_log_size);
-    clp_buf_free(&bitcode);
+    layer_object *object = layer_objects_add(&build->objects);
+    if (object && !builder->why_not_flat.size && !builder->shows_paths) {
+        clp_buf_add(&object->text, builder->flat.data, builder->flat.size);
+        clp_buf_puts(&object->options, clp_buf_str(&build->options));
+    }
+    return object;
 }
 
-/* Whether --strict allows only bundles, so that the driver may compile nothing. */
-static bool forbids_driver(const layer_settings *settings)
+/* The link then finds an input with no object, and falls back or is refused. */
+static void drop_object(layer_builder *builder)
 {
-    return settings->strict && !settings->flags;
+    layer_build *build = &builder->program->build;
+    layer_objects_free(&build->objects);
+    clp_buf_puts(&build->why_no_bitcode, clp_buf_str(&builder->problem));
+}
+
+/* After clpipe has failed on the source under --strict. If the driver fails too, the application
+ * gets the driver's error. */
+static cl_int refuse_source(layer_builder *builder, const char *options)
+{
+    cl_int error = layer_compile_native(builder->program, options, builder->headers);
+    if (!error)
+        return layer_refuse(builder, CL_COMPILE_PROGRAM_FAILURE);
+    layer_count("failure", 0);
+    return error;
+}
+
+static cl_int compile_with_flags(layer_builder *builder, const char *options)
+{
+    layer_build *build = &builder->program->build;
+    layer_object *object = add_object(builder);
+    if (!object)
+        return CL_OUT_OF_HOST_MEMORY;
+    bool is_compiled = layer_compile_object(builder, object);
+    build->is_put_off = is_compiled && object->text.size;
+    if (build->is_put_off)
+        return CL_SUCCESS;
+
+    clp_buf_truncate(&build->log, 0); /* the log will be the driver's */
+    if (is_compiled)
+        return layer_build_from_source(builder, options);
+    drop_object(builder);
+    if (layer_settings_get()->strict)
+        return refuse_source(builder, options);
+    cl_int error = layer_build_from_source(builder, options);
+    if (!error)
+        layer_warn("clpipe cannot compile an object: %s", clp_buf_str(&builder->problem));
+    return error;
+}
+
+/* With --il alone, the object is kept in case it is linked with SPIR-V. Its text will do for that.
+ * A failure is no error here, and the object's log stays the driver's. */
+static void keep_for_il(layer_builder *builder)
+{
+    clp_buf *log = &builder->program->build.log;
+    size_t drivers_log_size = log->size;
+    layer_object *object = add_object(builder);
+    if (object && !object->text.size && !layer_compile_object(builder, object))
+        drop_object(builder);
+    clp_buf_truncate(log, drivers_log_size);
 }
 
 static cl_int compile_with_builder(layer_builder *builder, const char *options)
@@ -47,17 +88,17 @@ static cl_int compile_with_builder(layer_builder *builder, const char *options)
     if (builder->name.size)
         clp_list_add(&build->object_names, builder->name.data);
 
-    if (settings->bundles && !settings->flags && layer_has_captured_object(builder)) {
-        layer_add_object(&build->put_off, clp_buf_span(&builder->flat),
-                         clp_buf_str(&build->options));
-        add_bitcode(builder);
-        return build->put_off.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+    if (settings->flags)
+        return compile_with_flags(builder, options);
+    if (settings->bundles && layer_has_captured_object(builder)) {
+        build->is_put_off = true;
+        return add_object(builder) ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     }
-    if (forbids_driver(settings))
+    if (layer_forbids_driver())
         return layer_refuse(builder, CL_COMPILE_PROGRAM_FAILURE);
     cl_int error = layer_build_from_source(builder, options);
-    if (!error)
-        add_bitcode(builder);
+    if (!error && layer_lends_il_to_any(&build->devices))
+        keep_for_il(builder);
     return error;
 }
 
@@ -73,7 +114,7 @@ static cl_int make_object(layer_program *program, cl_uint count, const cl_device
     layer_builder builder;
     if (layer_builder_open(&builder, program, options, headers))
         error = compile_with_builder(&builder, options);
-    else if (forbids_driver(layer_settings_get()))
+    else if (layer_forbids_driver())
         error = layer_refuse(&builder, builder.error);
     else
         error = layer_compile_native(program, options, headers);

@@ -67,15 +67,9 @@ bool layer_inputs_have_il(const layer_link_call *call)
     return has_il;
 }
 
-static void add_objects(clp_bundle *all, const clp_bundle *more)
+bool layer_gather_inputs(const layer_link_call *call, layer_build *build)
 {
-    for (size_t i = 0; i < more->count; i++)
-        layer_add_object(all, more->images[i].data, more->images[i].options);
-}
-
-void layer_gather_inputs(const layer_link_call *call, layer_build *build)
-{
-    /* How many inputs have names, bitcode, and texts that were put off. */
+    /* How many inputs have names, have objects, and were put off. */
     cl_uint named = 0, compiled = 0, put_off = 0;
     for (cl_uint i = 0; i < call->input_count; i++) {
         layer_program *input = layer_find(call->inputs[i]);
@@ -91,26 +85,23 @@ void layer_gather_inputs(const layer_link_call *call, layer_build *build)
             named++;
         if (part->objects.count)
             compiled++;
-        if (part->put_off.count)
+        if (part->is_put_off)
             put_off++;
         clp_list_extend(&build->object_names, &part->object_names);
-        add_objects(&build->objects, &part->objects);
+        layer_objects_extend(&build->objects, &part->objects);
         if (part->why_no_bitcode.size)
             clp_buf_puts(&build->why_no_bitcode, part->why_no_bitcode.data);
-        if (build->part_type == CL_PROGRAM_BINARY_TYPE_LIBRARY) /* only a part can be put off */
-            add_objects(&build->put_off, &part->put_off);
         clp_os_unlock(&input->lock);
     }
     if (named < call->input_count || build->object_names.failed)
         clp_list_free(&build->object_names);
-    if (compiled < call->input_count || build->objects.failed)
-        clp_bundle_free(&build->objects);
-    if (put_off < call->input_count || build->put_off.failed)
-        clp_bundle_free(&build->put_off);
+    if (compiled < call->input_count)
+        layer_objects_free(&build->objects);
+    return put_off == call->input_count;
 }
 
-/* False if the input has no entry in the cache. */
-static bool identify_by_entry(cl_program handle, clp_buf *identity)
+/* False if the input has no entry in the cache, and was not put off. */
+static bool identify_by_origin(cl_program handle, clp_buf *identity)
 {
     layer_program *input = layer_find(handle);
     if (!input)
@@ -120,8 +111,11 @@ static bool identify_by_entry(cl_program handle, clp_buf *identity)
     bool has_entry = lookup->is_hit || lookup->is_saved;
     if (has_entry)
         clp_key_add(identity, "entry", clp_span_of(lookup->keys.items[0]));
+    bool is_put_off = input->build.is_put_off;
+    if (is_put_off)
+        layer_objects_identify(&input->build.objects, identity);
     clp_os_unlock(&input->lock);
-    return has_entry;
+    return has_entry || is_put_off;
 }
 
 static bool identify_by_binaries(cl_program handle, const clp_load *load, clp_buf *identity)
@@ -141,7 +135,7 @@ static bool identify_by_binaries(cl_program handle, const clp_load *load, clp_bu
 bool layer_identify_inputs(const layer_link_call *call, const clp_load *load, clp_buf *identity)
 {
     for (cl_uint i = 0; i < call->input_count; i++) {
-        bool is_known = identify_by_entry(call->inputs[i], identity);
+        bool is_known = identify_by_origin(call->inputs[i], identity);
         if (!is_known)
             is_known = identify_by_binaries(call->inputs[i], load, identity);
         if (!is_known || identity->failed)

@@ -23,9 +23,9 @@ cl_program layer_link_below(const layer_link_call *call, layer_notify notify, vo
 bool layer_inputs_suit(const layer_link_call *call, const layer_program *link);
 /* Whether an input has SPIR-V in it, compiled or not. The list of inputs may be faulty. */
 bool layer_inputs_have_il(const layer_link_call *call);
-/* Gives the link's build the names, the bitcode and the put-off texts of its inputs' objects. It
- * gets each of the three only if every input has it. */
-void layer_gather_inputs(const layer_link_call *call, layer_build *build);
+/* Gives the link's build the names of its inputs' objects, and those objects. It gets each of the
+ * two only if every input has it. The result says whether every input was put off. */
+bool layer_gather_inputs(const layer_link_call *call, layer_build *build);
 /* Appends what the cache knows the inputs by. False if that cannot be had for one of them. */
 bool layer_identify_inputs(const layer_link_call *call, const clp_load *load, clp_buf *identity);
 

@@ -100,16 +100,19 @@ static cl_int link_library(layer_builder *builder, const layer_link_call *call)
 {
     layer_build *build = &builder->program->build;
     build->part_type = CL_PROGRAM_BINARY_TYPE_LIBRARY;
-    layer_gather_inputs(call, build);
+    bool are_put_off = layer_gather_inputs(call, build);
+    /* Nothing but the driver's link finds the faults of a library. One that was captured has none.
+     */
+    build->is_put_off = are_put_off && !layer_settings_get()->flags;
     cl_int error = CL_SUCCESS;
-    if (!build->put_off.count)
+    if (!build->is_put_off)
         error = link_by_driver(builder, call);
     build->is_part = !error;
     return error;
 }
 
-/* With --flags the driver has the objects too, so a trial link tells whether it finds a fault in
- * the call. If so, its program is kept as `native`, for its log. */
+/* A trial link tells whether the driver finds a fault in the call. If so, its program is kept as
+ * `native`, for its log. */
 static cl_int check_with_driver(layer_program *link, const layer_link_call *call)
 {
     cl_int error;
@@ -182,7 +185,7 @@ static cl_int link_without_il(layer_program *link, const layer_link_call *call)
     else
         error = link_executable(&builder, call);
     if (!link->build.is_part) /* no later link will need its bitcode */
-        clp_bundle_free(&link->build.objects);
+        layer_objects_free(&link->build.objects);
     return layer_builder_close(&builder, error);
 }
 

@@ -2,8 +2,8 @@
  *
  * An executable is served by the first of these that the settings allow and that works: the bundle
  * of the link's capture, clpipe's link of the objects' bitcode, the cache, the driver. A library
- * comes from the cache or the driver, unless all of its inputs were put off, and then it is put off
- * too. A link that has SPIR-V in it is by_il.h's. */
+ * comes from the cache or the driver, unless all of its inputs were put off for --bundles, and then
+ * it is put off too. A link that has SPIR-V in it is by_il.h's. */
 #ifndef CLP_LAYER_LINK_PROGRAM_H
 #define CLP_LAYER_LINK_PROGRAM_H
 

@@ -1,6 +1,6 @@
 #include "layer/programs/il_parts.h"
 
-#include "layer/programs/parts.h"
+#include "forms/bundle.h"
 
 /* What each image has as its producer. It tells these bundles from any other. */
 static const char OBJECT[] = "clpipe's layer, as an object";
@@ -11,9 +11,10 @@ void layer_write_il_part(const layer_build *build, clp_buf *binary)
     bool is_library = build->part_type == CL_PROGRAM_BINARY_TYPE_LIBRARY;
     clp_bundle bundle = {0};
     for (size_t i = 0; i < build->objects.count; i++)
-        clp_bundle_add(&bundle, &(clp_image){.form = CLP_SPIR,
-                                             .data = build->objects.images[i].data,
-                                             .producer = is_library ? LIBRARY : OBJECT});
+        clp_bundle_add(&bundle,
+                       &(clp_image){.form = CLP_SPIR,
+                                    .data = clp_buf_span(&build->objects.items[i].portable),
+                                    .producer = is_library ? LIBRARY : OBJECT});
     clp_bundle_write(&bundle, binary);
     binary->failed |= bundle.failed;
     clp_bundle_free(&bundle);
@@ -36,8 +37,11 @@ cl_int layer_read_il_part(clp_span binary, layer_build *build)
     build->has_il = true;
     if (clp_bundle_read(binary, &bundle, &ignored))
         build->part_type = type_of(&bundle);
-    for (size_t i = 0; build->part_type && i < bundle.count; i++)
-        layer_add_object(&build->objects, bundle.images[i].data, "");
+    for (size_t i = 0; build->part_type && i < bundle.count; i++) {
+        layer_object *object = layer_objects_add(&build->objects);
+        if (object)
+            clp_buf_add(&object->portable, bundle.images[i].data.data, bundle.images[i].data.size);
+    }
     clp_bundle_free(&bundle);
     clp_buf_free(&ignored);
     if (clp_failed_allocations() != failed_before)

@@ -4,6 +4,7 @@
 #define CLP_LAYER_LAST_BUILD_H
 
 #include "layer/launches/tuned_kernels.h"
+#include "layer/programs/objects.h"
 #include "load/lookup.h"
 
 typedef struct {
@@ -29,10 +30,11 @@ typedef struct {
     bool is_part;                     /* it is a part, and was made with success */
     bool has_binary_input;            /* a program of the driver's own was linked into it */
     clp_buf why_no_bitcode; /* what clpipe's compiler said of an object that it failed on */
-    /* Each of these three has an item for every object in the program, or else is empty. */
+    bool is_put_off; /* the driver was not asked to compile it, and each object has a text: see
+                        parts.h */
+    /* Each of these two has an item for every object in the program, or else is empty. */
     clp_list object_names; /* as captured */
-    clp_bundle objects;    /* clpipe's own bitcode */
-    clp_bundle put_off;    /* texts and options that the driver has not compiled: see parts.h */
+    layer_objects objects;
 } layer_build;
 
 #endif

@@ -6,14 +6,6 @@
 
 #include <stdlib.h>
 
-void layer_add_object(clp_bundle *objects, clp_span data, const char *options)
-{
-    clp_image image = {0};
-    image.data = clp_bundle_keep(objects, data);
-    image.options = clp_bundle_keep(objects, clp_span_of(options)).data;
-    clp_bundle_add(objects, &image);
-}
-
 static cl_program create_from_text(cl_context context, clp_span text, cl_int *err)
 {
     return clp_cl->clCreateProgramWithSource(context, 1, &text.data, &text.size, err);
@@ -65,25 +57,24 @@ cl_int layer_compile_native(layer_program *program, const char *options,
                                headers, NULL, NULL);
 }
 
-/* Sets `*object` even if the compile fails. The text has its headers in place, since their files
- * may be gone by now. */
-static cl_int compile_object(const layer_program *program, const clp_image *text,
+/* Sets `*object` even if the compile fails. */
+static cl_int compile_object(const layer_program *program, const layer_object *kept,
                              cl_program *object)
 {
     const clp_buf *devices = &program->build.devices;
     cl_int error = CL_SUCCESS;
-    *object = create_from_text(program->context, text->data, &error);
+    *object = create_from_text(program->context, clp_buf_span(&kept->text), &error);
     if (!*object)
         return error;
     return clp_cl->clCompileProgram(*object, layer_id_count(devices), layer_ids(devices),
-                                    text->options, 0, NULL, NULL, NULL, NULL);
+                                    clp_buf_str(&kept->options), 0, NULL, NULL, NULL, NULL);
 }
 
 /* Sets the build's `built` to the object, or to the library that is linked from the objects. */
 static cl_int compile_put_off(layer_program *program)
 {
     layer_build *build = &program->build;
-    cl_uint count = (cl_uint)build->put_off.count;
+    cl_uint count = (cl_uint)build->objects.count;
     bool is_library = build->part_type == CL_PROGRAM_BINARY_TYPE_LIBRARY;
     CLP_ASSERT(!build->built && (is_library || count == 1));
     cl_program *objects = clp_zalloc(count, sizeof(cl_program));
@@ -91,7 +82,7 @@ static cl_int compile_put_off(layer_program *program)
         return CL_OUT_OF_HOST_MEMORY;
     cl_int error = CL_SUCCESS;
     for (cl_uint i = 0; !error && i < count; i++)
-        error = compile_object(program, &build->put_off.images[i], &objects[i]);
+        error = compile_object(program, &build->objects.items[i], &objects[i]);
     if (!error && is_library) {
         build->built = clp_cl->clLinkProgram(program->context, layer_id_count(&build->devices),
                                              layer_ids(&build->devices), build->options.data, count,
@@ -107,12 +98,18 @@ static cl_int compile_put_off(layer_program *program)
     return error;
 }
 
+bool layer_forbids_driver(void)
+{
+    const layer_settings *settings = layer_settings_get();
+    return settings->strict && !settings->flags;
+}
+
 cl_program layer_part(layer_program *program, cl_int *err)
 {
     layer_build *build = &program->build;
-    bool is_put_off = !build->built && build->put_off.count;
+    bool is_put_off = !build->built && build->is_put_off;
     *err = CL_SUCCESS;
-    if (is_put_off && layer_settings_get()->strict) {
+    if (is_put_off && layer_forbids_driver()) {
         layer_warn("the application needs the driver's own code for an object, which --strict "
                    "rules out with --bundles");
         *err = CL_INVALID_OPERATION;

@@ -1,8 +1,9 @@
 /* Has the driver make the *parts* of a program, which are objects and libraries.
  *
- * With --bundles, the link that a part goes into is likely to be served from a bundle, and then the
- * driver need never compile the part. So that compile is *put off*: the build keeps the text and
- * the options, and layer_part compiles them if the driver's own part is needed after all. */
+ * With --bundles or --flags, the link that a part goes into is likely to be served by clpipe, and
+ * then the driver need never compile the part. So that compile is *put off*: the build keeps the
+ * text and the options, and layer_part compiles them if the driver's own part is needed after all.
+ */
 #ifndef CLP_LAYER_PARTS_H
 #define CLP_LAYER_PARTS_H
 
@@ -25,7 +26,7 @@ cl_int layer_compile_native(layer_program *program, const char *options,
 /* The driver's program that stands for a part, or NULL after a failure. The caller holds the
  * program's lock, and gets no reference. */
 cl_program layer_part(layer_program *program, cl_int *err);
-/* Adds an object to a build's `objects` or `put_off`, which keeps its own data and options. */
-void layer_add_object(clp_bundle *objects, clp_span data, const char *options);
+/* Whether --strict allows only bundles, so that the driver may compile nothing. */
+bool layer_forbids_driver(void);
 
 #endif

@@ -149,7 +149,7 @@ void layer_discard(layer_program *program)
 cl_program layer_active(const layer_program *program)
 {
     /* After a compile that was put off, any `native` is left from an earlier build. */
-    if (program->build.built || program->build.put_off.count)
+    if (program->build.built || program->build.is_put_off)
         return program->build.built;
     return program->native;
 }
@@ -175,8 +175,7 @@ void layer_forget_build(layer_program *program)
     layer_free_tuned_kernels(build->tuned_kernels);
     clp_lookup_free(&build->lookup);
     clp_list_free(&build->object_names);
-    clp_bundle_free(&build->objects);
-    clp_bundle_free(&build->put_off);
+    layer_objects_free(&build->objects);
     clp_buf_free(&build->devices);
     clp_buf_free(&build->options);
     clp_buf_free(&build->log);
