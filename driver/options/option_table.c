@@ -67,6 +67,7 @@ static const option_spec OPTIONS[] = {
     OPTION("--device-of-variant=", "NUMBER", LIST, internal.device_of_variant, NULL),
     OPTION("--native-from=", "FORM", TEXT, internal.native_from, NULL),
     OPTION("--describe", NULL, FLAG, internal.describe, NULL),
+    OPTION("--raw-object", NULL, FLAG, internal.raw_object, NULL),
     OPTION("--effects", NULL, FLAG, internal.effects, NULL),
     OPTION("--copy=", "FLOATS", TEXT, internal.copy, NULL), /* a tuned copy: loose, exact or fused */
     OPTION("--library-for=", "TARGET", TEXT, internal.library_for, NULL),
@@ -205,6 +206,8 @@ static const option_spec OPTIONS[] = {
 #define TYPE run_options
     OPTION_OR_EMPTY("--compare=", "FLAGS", LIST, compare,
            "Measure a build with these flags beside the driver's own; may be repeated"),
+    OPTION("--bisect", NULL, FLAG, bisect,
+           "For each --compare, or else for the run's own flags, find the pass that changes the results"),
     OPTION("--repeat=", "N", COUNT, repeat, "Time N more launches after the first. The default is 5"),
     OPTION("--print=", "N", COUNT, print, "Print N values of each output. The default is 8"),
     OPTION("--save=", "DIR", TEXT, save, "Write each output to DIR/NAME.npy"),
