@@ -135,8 +135,8 @@ static void note_instruction(LLVMValueRef at, worklist *seen_constants, effects 
 /* Whether the instruction's result is used, and may tell what another work-item has done. */
 static bool listens(LLVMValueRef at)
 {
-    if (!LLVMGetFirstUse(at) || is_veil(at) || (ir_callee(at) && spec_is_function(ir_callee(at))))
-        return false; /* the names of clpipe's own placeholders have "pipe" in them */
+    if (!LLVMGetFirstUse(at))
+        return false;
     if (LLVMIsALoadInst(at) && LLVMIsAAllocaInst(LLVMGetOperand(at, IR_LOAD_POINTER)))
         return false;
     bool uses_pipe = ir_calls(at, "__") && strstr(ir_name(ir_callee(at)), "_pipe");

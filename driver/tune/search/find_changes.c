@@ -106,7 +106,8 @@ static bool is_new_group(const size_t group[3], const change_list *list, const s
 
 /* A GPU runs its work-items in warps. A smaller group wastes part of one, which pays only where
  * there are too few work-items anyway. A larger group must not leave compute units idle. */
-static bool suits_gpu(const device_traits *device, const subject *s, const clp_launch_change *change)
+static bool suits_gpu(const device_traits *device, const subject *s,
+                      const clp_launch_change *change)
 {
     enum { WARP = 32 };
     size_t items = product_of(change->group);
@@ -128,7 +129,8 @@ change_list find_groups(const device_traits *device, const subject *s)
         clp_launch_change change = {.group = {shape.x, shape.y, 1}};
         if (items > device->largest_group || !change_fits(s, &change))
             continue;
-        if (is_new_group(change.group, &list, s) && (!device->is_gpu || suits_gpu(device, s, &change)))
+        if (is_new_group(change.group, &list, s) &&
+            (!device->is_gpu || suits_gpu(device, s, &change)))
             add_change(&list, change);
     }
     return list;

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Macros come first, and then what the kernel's effects suggest. Leaving out a fact seldom gains. */
+/* Macros come first, and then what the kernel's effects suggest. Leaving out a fact seldom gains.
+ */
 enum { MACROS_RANK = 0, SUGGESTED_RANK = 0, GROUPS_RANK = 2, SHARING_RANK = 2 };
 enum { UNSUGGESTED_RANK = 3, FACTS_RANK = 5, LAST_RANK = 1000 };
 enum { MOST_CHOICES = 7 };

@@ -229,8 +229,7 @@ static exit_status keep_as_expected(bench_launch *launch)
 }
 
 /* Holds the outputs of the last run against the right ones. */
-static exit_status compare(bench *b, bench_launch *launch, deviation *found,
-                           clp_buf *difference)
+static exit_status compare(bench *b, bench_launch *launch, deviation *found, clp_buf *difference)
 {
     if (!launch->has_expected)
         return keep_as_expected(launch);

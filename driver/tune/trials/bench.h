@@ -40,7 +40,7 @@ typedef struct {
         clp_launch launch; /* the first one, with other floats; empty until it is needed */
         clp_buf memory;
     } stirred;
-    clp_buf output; /* room to read one into, which is kept since fresh memory is slow */
+    clp_buf output;      /* room to read one into, which is kept since fresh memory is slow */
     double open_seconds; /* that bench_open took */
     bool is_running;     /* a kernel was launched, and has not ended well */
 } bench;

@@ -114,7 +114,8 @@ bool runner_start(experiment *e, clp_buf *why)
 
 void runner_add_spares(experiment *e)
 {
-    while (e->spare_count < CONFIRMATIONS && fork_runner(e, runner_begin, &e->spares[e->spare_count]) == 0)
+    while (e->spare_count < CONFIRMATIONS &&
+           fork_runner(e, runner_begin, &e->spares[e->spare_count]) == 0)
         e->spare_count++;
 }
 
