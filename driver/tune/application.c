@@ -318,7 +318,7 @@ static exit_status tune_all(application *app, const char *output)
 exit_status tune_application(const tune_options *o, const char *folder, const char *name,
                              const char *output)
 {
-    application app = {.e = {.makes_copies = true, .wants_spares = true},
+    application app = {.e = {.makes_copies = true, .is_for_search = true},
                        .deadline = clp_os_seconds() + (double)o->budget};
     clp_recording recording;
     clp_recorded *only = NULL;

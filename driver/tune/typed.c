@@ -198,7 +198,7 @@ static exit_status open_tuning(typed_tuning *t)
     if (status)
         return status;
     t->search.subject = &t->e.subjects[0];
-    t->e.wants_spares = true;
+    t->e.is_for_search = true;
     clp_buf_add(&t->stem, t->output, (size_t)(ending - t->output));
     clashes_plan(t->output);
     report_plan(t->stem.data);
@@ -236,6 +236,7 @@ static exit_status tune(typed_tuning *t)
         status = save_report(t);
     if (status)
         return status;
+    search_start(&t->search);
     search_run(&t->search, deadline);
     return clp_os_is_interrupted() ? STATUS_DONE : conclude(t);
 }

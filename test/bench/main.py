@@ -26,6 +26,7 @@ BENCHMARKS = [compiling.small, compiling.large, compiling.growth, compiling.vari
               caching.headers, loading.variant_loads,
               intel_gpu.intel_loads, applications.layer,
               applications.hashcat, applications.tuning, specialising.tuned_applications,
+              specialising.dense_and_stencil,
               specialising.launch_costs, shipping.python_loads, shipping.late_constants,
               rocm.amd_loads, rocm.amd_builds, mends.mends]
 

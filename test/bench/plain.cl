@@ -1,4 +1,4 @@
-// Kernels as people first write them, for `scripts/bench tuned_applications`.
+// Kernels as people first write them, for `scripts/bench tuned_applications dense_and_stencil`.
 kernel void product(global float *a, global float *b, global float *c, int n)
 {
     int column = get_global_id(0), row = get_global_id(1);
@@ -7,6 +7,28 @@ kernel void product(global float *a, global float *b, global float *c, int n)
         for (int k = 0; k < n; k++)
             c[row * n + column] += a[row * n + k] * b[k * n + column];
     }
+}
+
+// How each row goes with each other one, over two sets of samples.
+kernel void covariance(global float *first, global float *second, global float *sums, int n)
+{
+    int other = get_global_id(0), row = get_global_id(1);
+    if (row >= n || other >= n)
+        return;
+    sums[row * n + other] = 0;
+    for (int k = 0; k < n; k++)
+        sums[row * n + other] += first[row * n + k] * first[other * n + k] +
+                                 second[row * n + k] * second[other * n + k];
+}
+
+kernel void sharpen(global float *from, global float *to, int n)
+{
+    int x = get_global_id(0), y = get_global_id(1);
+    if (x < 1 || y < 1 || x > n - 2 || y > n - 2)
+        return;
+    global float *above = from + (y - 1) * n + x, *here = above + n, *below = here + n;
+    to[y * n + x] = 2.2f * here[0] - 0.2f * (above[0] + here[-1] + here[1] + below[0]) -
+                    0.1f * (above[-1] + above[1] + below[-1] + below[1]);
 }
 
 kernel void row_sums(global float *matrix, global float *weights, global float *sums, int n)

@@ -7,8 +7,9 @@ import statistics
 from pathlib import Path
 
 from applications import application_env
+from gpu_vendors import VENDORS, find_gpu
 from measure import heading, least, medians, must, row, span, wall
-from runtimes import CLPIPE, HOSTS, INTEL, POCL3, POCL7, ROOT, installed
+from runtimes import CLPIPE, HOSTS, INTEL, POCL3, POCL7, ROOT, Runtime, installed
 from suite import Word, run
 
 LAUNCHES = HOSTS / "launches"
@@ -19,6 +20,12 @@ SCRIPTS = {
     "box": "floats a 1100000\nfloats b 1100000\nbox 1024,1024/16,16 a b 1040 2",
     "transpose": "buffer a 1000000\nbuffer b 1000000\ntranspose 1000000 a b 1000",
     "add": "floats a 4194304\nfloats b 4194304\nadd 4194304 a b",
+}
+# Kernels whose work-items load the same values: the launch, and its side on a CPU and on a GPU.
+SHARING = {
+    "product": ("product {side},{side}/32,8 a b c {side}", 256, 2048),
+    "covariance": ("covariance {side},{side}/32,8 a b c {side}", 256, 1024),
+    "sharpen": ("sharpen {side},{side}/32,8 a b {side}", 1024, 4096),
 }
 
 
@@ -55,6 +62,29 @@ def tuned_applications() -> None:
                                             "POCL_KERNEL_CACHE": "1"}) for runtime in runtimes])
         row(name, *(f"{ratio:.2f}" for ratio in table[-1]))
     row("geometric mean", *(f"{statistics.geometric_mean(column):.2f}" for column in zip(*table)))
+
+
+def sharing_speed(name: str, runtime: Runtime) -> float:
+    launch, cpu_side, gpu_side = SHARING[name]
+    side = gpu_side if runtime.name == "gpu" else cpu_side
+    buffers = [f"floats {word} {side * side}" for word in launch.split() if len(word) == 1]
+    Path(name).write_text("\n".join([*buffers, launch.format(side=side), "again 40\n"]))
+    env = {**application_env(runtime, "cache"), "POCL_KERNEL_CACHE": "1"}
+    return tuned_speed([LAUNCHES, ROOT / "test/bench/plain.cl", name], env, rounds=3)
+
+
+def dense_and_stencil() -> None:
+    runtimes = installed([POCL3, POCL7, INTEL])
+    gpu = find_gpu(VENDORS)
+    if gpu:
+        driver, arch = gpu
+        runtimes.append(Runtime("gpu", arch, Path(driver)))
+    else:
+        print("SKIP: no GPU was found")
+    heading("Dense and stencil kernels after tuning: speed in device time", "kernel",
+            *(runtime.title for runtime in runtimes))
+    for name in SHARING:
+        row(name, *(f"{sharing_speed(name, runtime):.2f}" for runtime in runtimes))
 
 
 def enqueue_time(command: list[Word], env: dict[str, str]) -> float:

@@ -46,14 +46,22 @@ def drivers() -> Iterator[str]:
     yield from (vendor.library for vendor in VENDORS)
 
 
-def choose_driver(vendors: list[Vendor]) -> str:
-    """Makes the first GPU of these vendors the only platform's first device, and names it."""
+def find_gpu(vendors: list[Vendor]) -> tuple[str, str] | None:
+    """The driver and the architecture of the first GPU of these vendors, if there is one."""
     prefixes = tuple(vendor.prefix for vendor in vendors)
     for driver in drivers():
         done = run(CLPIPE, "devices", "--json", env={**os.environ, "OCL_ICD_VENDORS": driver})
         arch: str = "" if done.returncode else json.loads(done.stdout)["devices"][0]["arch"]
         if arch.startswith(prefixes):
-            os.environ["OCL_ICD_VENDORS"] = driver
-            return arch
+            return driver, arch
+    return None
+
+
+def choose_driver(vendors: list[Vendor]) -> str:
+    """Makes the first GPU of these vendors the only platform's first device, and names it."""
+    found = find_gpu(vendors)
+    if found:
+        os.environ["OCL_ICD_VENDORS"], arch = found
+        return arch
     raise SystemExit(f"no GPU of {' or '.join(vendor.title for vendor in vendors)} was found; "
                      "install its OpenCL driver, or name that in OCL_ICD_VENDORS")

@@ -272,7 +272,7 @@ static void try_facts(search *s)
 void search_start(search *s)
 {
     CLP_ASSERT(search_has_begun(s) && !s->next_move);
-    if (!s->why_drivers_code)
+    if (s->e->makes_copies && !s->why_drivers_code)
         try_facts(s);
     const move *suggested = space_suggestion(&s->space);
     candidate c;

@@ -3,7 +3,7 @@
  * The fastest so far is the leader. The search makes one move of space.h at a time, races that
  * candidate against the leader, and keeps the move if it wins. It goes round the moves until a
  * whole round has brought no gain. A caller goes through search_prepare, experiment_fit,
- * search_begin and search_run, and then has confirm.h check the leader. */
+ * search_begin, search_start and search_run, and then has confirm.h check the leader. */
 #ifndef TUNE_SEARCH_H
 #define TUNE_SEARCH_H
 

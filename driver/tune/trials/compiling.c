@@ -29,6 +29,8 @@ static clp_list flags_of(const compile_task *task)
     const subject *s = task->s;
     if (s->work.folder)
         workload_add_flags(&s->work, &flags);
+    else if (task->e->is_for_search)
+        clp_list_add(&flags, "--effects");
     if (task->e->makes_copies)
         clp_list_add(&flags, copy_flag(task));
     clp_list_extend(&flags, &task->e->options->code.flags);

@@ -53,17 +53,18 @@ typedef struct {
     size_t count, capacity;
     device_traits device;
     bool makes_copies; /* it tunes an application; set this before experiment_open */
-    bool is_exact;     /* a copy must give the driver's own bits */
+    /* It serves a search. Set this only once the subjects have their arguments, since spare runners
+     * are forked from then on. */
+    bool is_for_search;
+    bool is_exact; /* a copy must give the driver's own bits */
     /* A float that is further off makes a candidate WRONG. With `is_exact` this is infinite, since
      * a float that differs at all then makes the candidate INEXACT instead. */
     double tolerance;
     double time_limit; /* for a runner to start */
     clp_buf folder;    /* a temporary one, so that caches start empty */
     clp_child runner;
-    /* Some drivers take seconds to start, and hardly longer for several processes at once. So the
-     * runners for the confirmations start with an earlier one, and wait as spares. A tuning sets
-     * `wants_spares` once its subjects have their arguments, since a runner is a fork. */
-    bool wants_spares;
+    /* Some drivers take seconds to start, and hardly longer for several processes at once. So a
+     * search's runners for the confirmations start with an earlier one, and wait as spares. */
     clp_child spares[CONFIRMATIONS];
     size_t spare_count;
     double start_seconds; /* that the last runner took to start, of those that were no spares */

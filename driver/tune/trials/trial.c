@@ -105,7 +105,7 @@ bool runner_start(experiment *e, clp_buf *why)
     int error = fork_runner(e, e->device.forms ? runner_begin : runner_begin_first, &e->runner);
     if (error)
         return clp_fail(why, "cannot start a process for the trials: %s", strerror(error));
-    if (e->wants_spares)
+    if (e->is_for_search)
         runner_add_spares(e);
     bool has_started = greet_runner(e, why);
     e->start_seconds = clp_os_seconds() - start;
