@@ -51,8 +51,11 @@ static bool is_step(LLVMValueRef value)
     return LLVMIsAConstantInt(value) || LLVMIsAPHINode(value);
 }
 
+/* Of two integers, or of a pointer and an index. */
 static bool is_sum(LLVMValueRef at)
 {
+    if (LLVMIsAGetElementPtrInst(at))
+        return ir_operand_count(at) == IR_GEP_INNER_INDEXES;
     return LLVMGetInstructionOpcode(at) == LLVMAdd || LLVMGetInstructionOpcode(at) == LLVMSub;
 }
 

@@ -17,7 +17,8 @@ enum { MOST_DEPTH = 64 };
 #define SIMPLIFY                                                                                   \
     "sroa,early-cse,instcombine,simplifycfg,loop-simplify,lcssa,"                                  \
     "loop-mssa(licm,loop-rotate,licm),instcombine,simplifycfg"
-#define UNROLL "loop-simplify,lcssa,loop(indvars,loop-unroll-full)," SIMPLIFY
+/* Copies share a stencil's loads only once its loops are gone, so this unrolls as much as -O3. */
+#define UNROLL "loop-unroll<O3;no-partial;no-runtime;no-peeling>," SIMPLIFY
 #define FINISH "gvn,adce,loop-simplify"
 
 /* Whether the function, or one that it calls, asks about the work-item. */

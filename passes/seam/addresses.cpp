@@ -63,9 +63,10 @@ struct IndexedAddress {
             dyn_cast<GetElementPtrInst>(GetPointerBaseWithConstantOffset(address, bytes, layout));
         if (!step || step->getNumIndices() != 1)
             return;
-        const SCEV *wide = evolution.getSCEV(step->getOperand(1));
-        if (evolution.getSignedRange(wide).getMinSignedBits() > 32)
+        if (!step->getOperand(1)->getType()->isIntegerTy() ||
+            ComputeMaxSignificantBits(step->getOperand(1), layout) > 32)
             return;
+        const SCEV *wide = evolution.getSCEV(step->getOperand(1));
         argument = dyn_cast<Argument>(step->getPointerOperand()->stripPointerCasts());
         element = step->getSourceElementType();
         index = evolution.getTruncateOrSignExtend(wide, Type::getInt32Ty(address->getContext()));
