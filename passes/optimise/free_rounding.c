@@ -3,6 +3,7 @@
 #include "ir/builtins.h"
 #include "optimise/fusing.h"
 #include "optimise/veils.h"
+#include "seam/maths.h"
 
 /* A product is followed through this many instructions on its way to a sum. Past that, no optimiser
  * is likely to bring the two together. */
@@ -71,6 +72,15 @@ static bool is_hidden_product(LLVMValueRef at)
            LLVMGetTypeKind(ir_scalar(LLVMTypeOf(at))) == LLVMFloatTypeKind;
 }
 
+/* Every compiler for a GPU treats a lone term alike. But pinning has fused each that is sure to be
+ * fused, so there a lone term is settled only if FP_CONTRACT is off for its sum. */
+static bool is_settled_term(LLVMValueRef product, bool is_pinned)
+{
+    if (!fusing_is_lone_term(product))
+        return false;
+    return !is_pinned || !seam_maths_of(LLVMGetUser(LLVMGetFirstUse(product))).contraction;
+}
+
 bool rounds_freely(LLVMValueRef instruction)
 {
     if (!ir_is_real(instruction))
@@ -78,9 +88,9 @@ bool rounds_freely(LLVMValueRef instruction)
     bool is_pinned = fusing_is_pinned(ir_function_of(instruction));
     if (is_pinned && is_hidden_product(instruction))
         return reaches_sum(instruction, MOST_STEPS, is_pinned);
-    /* Every compiler for a GPU treats a lone term alike, but in a * b + c * d it has a choice. */
     if (fusing_is_product(instruction))
-        return reaches_sum(instruction, MOST_STEPS, is_pinned) && !fusing_is_lone_term(instruction);
+        return reaches_sum(instruction, MOST_STEPS, is_pinned) &&
+               !is_settled_term(instruction, is_pinned);
     clp_span builtin = builtin_called_by(instruction);
     return builtin.size && !has_one_result(builtin);
 }

@@ -58,23 +58,30 @@ static bool may_fuse(LLVMValueRef at)
     return allowed.contraction && !allowed.rewrites && ir_scalar_bits(LLVMTypeOf(at)) > HALF_BITS;
 }
 
+/* The builder folds constants, so what it has made may be no instruction. */
+static LLVMValueRef with_flags(LLVMValueRef made, seam_maths allowed)
+{
+    if (LLVMIsAInstruction(made))
+        seam_allow_maths(made, &allowed);
+    return made;
+}
+
 /* Replaces the sum, whose operand on that side is a product. The product may be left unused. */
 static void fuse_operand(LLVMValueRef sum, unsigned side)
 {
     LLVMValueRef product = LLVMGetOperand(sum, side);
     LLVMValueRef factor = LLVMGetOperand(product, LEFT);
     LLVMValueRef addend = LLVMGetOperand(sum, side == LEFT ? RIGHT : LEFT);
+    seam_maths allowed = seam_maths_of(sum);
     LLVMBuilderRef b = ir_before(sum);
     if (LLVMGetInstructionOpcode(sum) == LLVMFSub) {
         if (side == LEFT)
-            addend = LLVMBuildFNeg(b, addend, "");
+            addend = with_flags(LLVMBuildFNeg(b, addend, ""), allowed);
         else
-            factor = LLVMBuildFNeg(b, factor, "");
+            factor = with_flags(LLVMBuildFNeg(b, factor, ""), allowed);
     }
     LLVMValueRef fused = fusing_build_fma(b, factor, LLVMGetOperand(product, RIGHT), addend);
-    seam_maths allowed = seam_maths_of(sum);
-    seam_allow_maths(fused, &allowed);
-    ir_replace(sum, fused);
+    ir_replace(sum, with_flags(fused, allowed));
 }
 
 /* Fuses into each sum the first of its products that `is_wanted` accepts. */
@@ -106,22 +113,33 @@ void pass_fuse_expressions(LLVMValueRef function)
     fuse_sums(function, is_only_an_operand);
 }
 
-static void replace_by(LLVMValueRef at, LLVMOpcode opcode, LLVMValueRef left, LLVMValueRef right,
-                       seam_maths allowed)
+/* The back end writes a product without `contract` as mul.rn, which ptxas does not fuse either. */
+static void pin(LLVMValueRef at)
 {
-    LLVMValueRef made = LLVMBuildBinOp(ir_before(at), opcode, left, right, "");
-    if (LLVMIsAInstruction(made))
-        seam_allow_maths(made, &allowed);
-    ir_replace(at, made);
+    seam_maths allowed = seam_maths_of(at);
+    allowed.contraction = false;
+    LLVMValueRef pinned = LLVMBuildBinOp(ir_before(at), LLVMGetInstructionOpcode(at),
+                                         LLVMGetOperand(at, LEFT), LLVMGetOperand(at, RIGHT), "");
+    ir_replace(at, with_flags(pinned, allowed));
 }
 
-/* The back end writes a product without `contract` as mul.rn, which ptxas does not fuse either. */
-static void pin(LLVMValueRef product)
+static bool is_used_in_other_block(LLVMValueRef at)
 {
-    seam_maths allowed = seam_maths_of(product);
-    allowed.contraction = false;
-    replace_by(product, LLVMFMul, LLVMGetOperand(product, LEFT), LLVMGetOperand(product, RIGHT),
-               allowed);
+    FOR_USES (use, at)
+        if (LLVMGetInstructionParent(LLVMGetUser(use)) != LLVMGetInstructionParent(at))
+            return true;
+    return false;
+}
+
+/* Our instcombine would move these to their users, and the driver's does not always. A quotient may
+ * yet become a product. */
+static void pin_those_far_from_users(LLVMValueRef function)
+{
+    FOR_BODY_DELETING (at, function) {
+        bool may_be_product = fusing_is_product(at) || LLVMGetInstructionOpcode(at) == LLVMFDiv;
+        if (may_be_product && may_fuse(at) && is_used_in_other_block(at))
+            pin(at);
+    }
 }
 
 /* The driver's back end turns fma(x, -1, y) into a difference, which may then get a product. LLVM's
@@ -132,8 +150,9 @@ static void unfuse_negations(LLVMValueRef function)
         if (!ir_calls(at, "llvm.fma.") || !may_fuse(at) ||
             LLVMGetOperand(at, RIGHT) != LLVMConstReal(LLVMTypeOf(at), -1))
             continue;
-        replace_by(at, LLVMFSub, LLVMGetOperand(at, ADDEND), LLVMGetOperand(at, LEFT),
-                   seam_maths_of(at));
+        LLVMValueRef difference =
+            LLVMBuildFSub(ir_before(at), LLVMGetOperand(at, ADDEND), LLVMGetOperand(at, LEFT), "");
+        ir_replace(at, with_flags(difference, seam_maths_of(at)));
     }
 }
 
@@ -149,7 +168,9 @@ void pass_pin_products(LLVMValueRef function)
 {
     /* These bring a product to its sum through memory, past a factor of 1, or out of a division by
      * a power of two, and they join equal products. */
-    seam_run_passes(function, "early-cse<memssa>,instcombine,dse");
+    seam_run_passes(function, "early-cse<memssa>,dse");
+    pin_those_far_from_users(function);
+    seam_run_passes(function, "instcombine");
     unfuse_negations(function);
     /* A product that the driver moves out of a loop is not always fused. */
     if (has_lone_term(function))

@@ -4,7 +4,7 @@ target triple = "spir64-unknown-unknown"
 
 ; FUSE-LABEL: @two_products(
 ; FUSE: %right = fmul contract float %c, %d
-; FUSE: [[ADDEND:%.*]] = fneg float %right
+; FUSE: [[ADDEND:%.*]] = fneg contract float %right
 ; FUSE: @llvm.fma.f32(float %a, float %b, float [[ADDEND]])
 ; PIN-LABEL: @two_products(
 ; PIN: fmul float %a, %b
@@ -20,7 +20,7 @@ define spir_func float @two_products(float %a, float %b, float %c, float %d) {
 ; FUSE-LABEL: @two_sums(
 ; FUSE-NOT: @llvm.fma
 ; PIN-LABEL: @two_sums(
-; PIN-DAG: [[NEGATED:%.*]] = fneg float %a
+; PIN-DAG: [[NEGATED:%.*]] = fneg contract float %a
 ; PIN-DAG: @llvm.fma.f32(float %a, float %b, float %c)
 ; PIN-DAG: @llvm.fma.f32(float [[NEGATED]], float %b, float %d)
 define spir_func float @two_sums(float %a, float %b, float %c, float %d) {
@@ -44,7 +44,7 @@ define spir_func float @contraction_off(float %a, float %b, float %c) {
 }
 
 ; PIN-LABEL: @minus_one(
-; PIN-NEXT: [[NEGATED:%.*]] = fneg float %c
+; PIN-NEXT: [[NEGATED:%.*]] = fneg contract float %c
 ; PIN-NEXT: @llvm.fma.f32(float %a, float %b, float [[NEGATED]])
 define spir_func float @minus_one(float %a, float %b, float %c) {
   %product = fmul contract float %a, %b

@@ -135,8 +135,7 @@ static candidate read_candidate(clp_span *records)
     candidate c = {.identity = head.identity,
                    .change = head.change,
                    .outcome = head.outcome,
-                   .is_drivers = head.is_drivers,
-                   .is_loose = head.is_loose};
+                   .is_drivers = head.is_drivers};
     clp_split_words(next_value(records).data, &c.pipeline);
     clp_span bundle = next_value(records);
     clp_buf_add(&c.bundle, bundle.data, bundle.size);
@@ -153,7 +152,7 @@ static exit_status prepare_next(const question_head *q, clp_span *records, check
     exit_status status = bench_build(current, &c, built);
     if (!status && !(*built)->is_checked)
         status = check_recorded(*built, recorded_runs, difference);
-    if (!status && q->stirs && !c.is_loose && !(*built)->is_checked_stirred)
+    if (!status && q->stirs && !(*built)->is_checked_stirred)
         status = check_stirred(*built, runs.stirred, difference);
     candidate_free(&c);
     return status;

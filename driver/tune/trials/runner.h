@@ -27,7 +27,7 @@ typedef struct {
     clp_digest identity;
     clp_launch_change change;
     outcome outcome;
-    bool is_drivers, is_loose;
+    bool is_drivers;
 } candidate_head;
 
 /* Text follows it. After a failure, that is the cause. About the device, it is the compiler's

@@ -130,8 +130,7 @@ static void add_candidate(const candidate *c, clp_buf *question)
     candidate_head head = {.identity = c->identity,
                            .change = c->change,
                            .outcome = c->outcome,
-                           .is_drivers = c->is_drivers,
-                           .is_loose = c->is_loose};
+                           .is_drivers = c->is_drivers};
     clp_buf pipeline = {0};
     clp_join_words(&c->pipeline, &pipeline);
     clp_records_add(question, "head", (clp_span){(const char *)&head, sizeof head});
@@ -142,9 +141,10 @@ static void add_candidate(const candidate *c, clp_buf *question)
 
 static void write_question(const experiment *e, const subject *s, trial request, clp_buf *question)
 {
-    /* The stirred launch is for the reference's own check, and for a candidate's first trial. */
+    /* The stirred launch is for the reference's own check, and for an exact candidate's first
+     * trial. */
     const candidate *first = request.candidates[0];
-    bool is_new = first == &s->reference || first->outcome == UNTRIED;
+    bool is_new = first == &s->reference || (first->outcome == UNTRIED && !first->is_loose);
     question_head head = {.subject = (size_t)(s - e->subjects),
                           .seconds = request.seconds,
                           .is_race = request.is_race,
