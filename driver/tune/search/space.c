@@ -190,22 +190,20 @@ static void add_leap(space *s, leap l, size_t rank)
         add_move(s, (move){.is_leap = true, .leap = l, .rank = rank});
 }
 
-/* A GPU gains from vectors. A CPU's driver may make its own, across work-items, and does that best
- * with scalars. So the first coarsening is also tried the other way. */
+/* Alignment mostly gains. But it changes which work-items are copies of each other, and a CPU's
+ * driver may make better vectors of scalars. So the first coarsening is also tried without it. */
 static void add_coarsening_leaps(space *s, const device_traits *device)
 {
     const axis *a = &s->axes[s->leap_axes.coarsening];
-    size_t likelier = device->is_gpu ? WITH_FACTS : DEFAULT_CHOICE;
-    size_t other = device->is_gpu ? DEFAULT_CHOICE : WITH_FACTS;
     size_t added = 0;
     for (size_t i = 1; i < a->count && added < LEAPING_COARSENINGS; i++) {
-        leap l = {.coarsening = i, .alignment = likelier};
+        leap l = {.coarsening = i, .alignment = WITH_FACTS};
         if (!choose_group(s, device, &l))
             continue;
         bool shares = coarsening_shares_loads(s->kernel, &a->choices[i].change);
         size_t rank = shares ? SUGGESTED_RANK : UNSUGGESTED_RANK;
         add_leap(s, l, rank);
-        l.alignment = other;
+        l.alignment = DEFAULT_CHOICE;
         if (added == 0)
             add_leap(s, l, rank);
         added++;
