@@ -53,6 +53,12 @@ void loop_suggest_unroll_count(seam_loop *loop, uint64_t count)
     loop_set_number(loop, IS_SUGGESTED, 1);
 }
 
+void loop_forbid_remainder(seam_loop *loop)
+{
+    static const char name[] = "llvm.loop.unroll.runtime.disable";
+    set_property(loop, name, name, NULL);
+}
+
 uint64_t loop_number(const seam_loop *loop, const char *name, uint64_t fallback)
 {
     LLVMValueRef node = property_of(loop, name);

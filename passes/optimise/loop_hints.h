@@ -23,6 +23,8 @@ loop_hint loop_hint_of(const seam_loop *loop);
 void loop_set_unroll_count(seam_loop *loop, uint64_t count);
 /* Asks for that many copies as a pragma would, but a limit may overrule this with no warning. */
 void loop_suggest_unroll_count(seam_loop *loop, uint64_t count);
+/* Forbids unrolling that needs a second loop for the remaining rounds, unless a count is named. */
+void loop_forbid_remainder(seam_loop *loop);
 
 /* Properties that hold one number or one string. A loop without the property gives `fallback`, or
  * "". To set one also drops any other whose name starts with `name`. */

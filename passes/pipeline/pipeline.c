@@ -123,6 +123,8 @@ static bool before_pass(void *user, const seam_pass *pass)
     inline_limit_apply(&config->limits, pass);
     if (vectorises(config))
         alignment_hint_loops(pass);
+    if (config->target->hint_loops && pass->function && clp_has_word("2 3", config->level))
+        config->target->hint_loops(pass);
     if (!unroll_limit_allows(&config->limits, pass))
         return false;
     return keeps_convergence(p, pass);

@@ -40,6 +40,11 @@ LLVMBasicBlockRef seam_flow_postdominator(const seam_flow *flow, LLVMBasicBlockR
     return parent ? wrap(parent->getBlock()) : nullptr;
 }
 
+bool seam_flow_dominates(const seam_flow *flow, LLVMValueRef value, LLVMValueRef instruction)
+{
+    return flow->dominators.dominates(unwrap(value), unwrap<Instruction>(instruction));
+}
+
 bool seam_flow_leads_to(const seam_flow *flow, LLVMBasicBlockRef block, LLVMBasicBlockRef later)
 {
     return flow->postDominators.dominates(unwrap(later), unwrap(block));

@@ -18,6 +18,9 @@ void seam_flow_free(seam_flow *flow);
 LLVMBasicBlockRef seam_flow_dominator(const seam_flow *flow, LLVMBasicBlockRef block);
 /* The first block after `block` that every path from it passes, or NULL if there is none. */
 LLVMBasicBlockRef seam_flow_postdominator(const seam_flow *flow, LLVMBasicBlockRef block);
+/* Whether every path to `instruction` passes `value` first. That holds for any value that is no
+ * instruction. */
+bool seam_flow_dominates(const seam_flow *flow, LLVMValueRef value, LLVMValueRef instruction);
 /* Whether every path from `block` to the function's end passes `later`, which may be the same. */
 bool seam_flow_leads_to(const seam_flow *flow, LLVMBasicBlockRef block, LLVMBasicBlockRef later);
 /* The innermost loop that has the block, or NULL. */

@@ -94,6 +94,16 @@ LLVMBasicBlockRef seam_loop_header(const seam_loop *loop)
     return wrap(loopOf(loop).getHeader());
 }
 
+LLVMBasicBlockRef seam_loop_preheader(const seam_loop *loop)
+{
+    return wrap(loopOf(loop).getLoopPreheader());
+}
+
+LLVMBasicBlockRef seam_loop_latch(const seam_loop *loop)
+{
+    return wrap(loopOf(loop).getLoopLatch());
+}
+
 bool seam_loop_contains(const seam_loop *loop, LLVMBasicBlockRef block)
 {
     return loopOf(loop).contains(unwrap(block));

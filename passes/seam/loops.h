@@ -19,6 +19,10 @@ void seam_loop_tree_free(seam_loop_tree *tree);
 seam_loop *seam_loop_child(const seam_loop_tree *tree, const seam_loop *parent, size_t index);
 seam_loop *seam_loop_parent(const seam_loop *loop);
 LLVMBasicBlockRef seam_loop_header(const seam_loop *loop);
+/* The one block that leads into the loop and nowhere else, and the one that leads back to its
+ * header. Each is NULL if the loop has no such block. */
+LLVMBasicBlockRef seam_loop_preheader(const seam_loop *loop);
+LLVMBasicBlockRef seam_loop_latch(const seam_loop *loop);
 bool seam_loop_contains(const seam_loop *loop, LLVMBasicBlockRef block);
 /* Block `index` of the loop, inner loops included. NULL past the last. */
 LLVMBasicBlockRef seam_loop_block(const seam_loop *loop, size_t index);

@@ -29,9 +29,16 @@ void late_warn_of_compiled_input(const unit *u, const char *path)
         warn("%s is compiled already, so no value of --late reaches it; give its source", path);
 }
 
-void late_prepare_compiled_input(const unit *u, LLVMModuleRef module)
+bool late_takes_defaults(const unit *u)
 {
-    if (has_late(u->options))
+    return !output_is_bundle(u->plan) && !u->options->output.stop_after;
+}
+
+/* A target's own late constants are hidden from LLVM, and no other LLVM follows. */
+void late_prepare_input(const unit *u, LLVMModuleRef module)
+{
+    bool stays_hidden = late_builder(u) && !late_takes_defaults(u);
+    if (has_late(u->options) && !stays_hidden)
         pass_expect_constants(module, FLOATS_LOOSE);
 }
 

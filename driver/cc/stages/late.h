@@ -16,9 +16,11 @@ bool late_has_macro(const unit *u, const char *name);
 
 /* For an input that is compiled already: warns that no late constant reaches it. */
 void late_warn_of_compiled_input(const unit *u, const char *path);
-/* Makes the module of such an input safe for constants, since source may pass a late constant to
- * its functions. */
-void late_prepare_compiled_input(const unit *u, LLVMModuleRef module);
+/* Whether the output has no way to name its constants to a loader, and so gets the defaults. */
+bool late_takes_defaults(const unit *u);
+/* Makes an input's module safe for constants, if an optimiser will see their values. An input that
+ * is compiled already needs that too, since source may pass a late constant to its functions. */
+void late_prepare_input(const unit *u, LLVMModuleRef module);
 
 /* Notes the late constants that the linked program does not use. Call it once no function is left
  * that no kernel reaches, and before any constant takes its default. */

@@ -1,9 +1,10 @@
 #include "cc/stages/late_source.h"
 
+#include "cc/stages/late.h"
+
 #include "cc/stages/frontend.h"
 #include "ir/builtins.h"
 #include "link/spec_constants.h"
-#include "optimise/new_constants.h"
 
 #define NO_CONSTANTS ((clp_late_mask)0)
 #define ALL_CONSTANTS (~NO_CONSTANTS)
@@ -164,8 +165,7 @@ static void replace_calls(LLVMValueRef function, const spec_constant *constant, 
 static void make_constants(const unit *u, LLVMModuleRef module)
 {
     const clp_late_set *set = set_of(u);
-    bool takes_defaults = !output_is_bundle(u->plan) && !u->options->output.stop_after;
-    pass_expect_constants(module, FLOATS_LOOSE);
+    late_prepare_input(u, module);
     for (uint32_t i = 0; i < set->count; i++) {
         const clp_late *late = &set->items[i];
         spec_constant constant = {
@@ -173,7 +173,7 @@ static void make_constants(const unit *u, LLVMModuleRef module)
         clp_buf name = function_of(late, "");
         LLVMValueRef function = LLVMGetNamedFunction(module, name.data);
         if (function)
-            replace_calls(function, &constant, takes_defaults);
+            replace_calls(function, &constant, late_takes_defaults(u));
         clp_buf_free(&name);
     }
     spec_adopt(module);

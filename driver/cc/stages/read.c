@@ -115,7 +115,7 @@ static exit_status read_compiled(unit *u, const char *path, clp_span data, input
     late_warn_of_compiled_input(u, path);
     exit_status status = read_ir(u, path, data, module, &build);
     if (!status) {
-        late_prepare_compiled_input(u, *module);
+        late_prepare_input(u, *module);
         note_contraction(u, *module, &build);
         link_options_add(&inputs->options, path, *module, &build);
     }

@@ -10,6 +10,7 @@
 #include "forms/bundle.h"
 #include "ir/named_pass.h"
 #include "link/spec_constants.h"
+#include "seam/passes.h"
 
 #include <llvm-c/TargetMachine.h>
 
@@ -114,6 +115,8 @@ typedef struct {
     /* Optional. Hears of each pass of the optimiser that is about to run on a function, and may add
      * instructions that touch no memory. */
     void (*before_pass)(const char *pass, LLVMValueRef function);
+    /* Optional. Hears of each pass at -O2 and -O3, and may give loops hints for the unrollers. */
+    void (*hint_loops)(const seam_pass *pass);
     /* After the optimiser: refuses the forms that cannot hold the module. */
     target_step *refuse;
     /* Optional. Rewrites what the optimiser made and the target's forms cannot express. */

@@ -16,26 +16,35 @@ static const char *constraint_for(LLVMTypeRef type)
     return bits == 32 ? "r" : "h";
 }
 
-LLVMValueRef nvptx_instruction(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
-                               LLVMValueRef *operands, unsigned count)
+LLVMValueRef nvptx_pure_text(LLVMBuilderRef b, const char *text, LLVMTypeRef result,
+                             LLVMValueRef *operands, unsigned count)
 {
     LLVMTypeRef *types = clp_zalloc(count, sizeof(LLVMTypeRef));
-    clp_buf text = {0}, constraints = {0};
-    clp_buf_printf(&text, "%s $0", name);
+    clp_buf constraints = {0};
     clp_buf_printf(&constraints, "=%s", constraint_for(result));
     for (unsigned i = 0; i < count; i++) {
         types[i] = LLVMTypeOf(operands[i]);
-        clp_buf_printf(&text, ", $%u", i + 1);
         clp_buf_printf(&constraints, ",%s", constraint_for(types[i]));
     }
-    clp_buf_putc(&text, ';');
     LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
-    LLVMValueRef code = ir_inline_assembly(type, text.data, constraints.data, false);
+    LLVMValueRef code = ir_inline_assembly(type, text, constraints.data, false);
     LLVMValueRef call = LLVMBuildCall2(b, type, code, operands, count, "");
     seam_mark_pure(call);
     free(types);
-    clp_buf_free(&text);
     clp_buf_free(&constraints);
+    return call;
+}
+
+LLVMValueRef nvptx_instruction(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
+                               LLVMValueRef *operands, unsigned count)
+{
+    clp_buf text = {0};
+    clp_buf_printf(&text, "%s $0", name);
+    for (unsigned i = 0; i < count; i++)
+        clp_buf_printf(&text, ", $%u", i + 1);
+    clp_buf_putc(&text, ';');
+    LLVMValueRef call = nvptx_pure_text(b, text.data, result, operands, count);
+    clp_buf_free(&text);
     return call;
 }
 

@@ -92,6 +92,9 @@ const char *nvptx_wanted_of_libdevice(LLVMModuleRef module);
 
 /* instruction.c: inline PTX. */
 
+/* Builds PTX that has no effects. In `text`, $0 is the result, and the operands follow from $1. */
+LLVMValueRef nvptx_pure_text(LLVMBuilderRef b, const char *text, LLVMTypeRef result,
+                             LLVMValueRef *operands, unsigned count);
 /* Builds an instruction that has no effects. `name` is its opcode, such as "cvt.rn.f32.f64". */
 LLVMValueRef nvptx_instruction(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
                                LLVMValueRef *operands, unsigned count);

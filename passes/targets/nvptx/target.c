@@ -7,6 +7,7 @@
 #include "targets/nvptx/bodies.h"
 #include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
+#include "targets/nvptx/speed.h"
 #include "vendors/nvidia/toolkit.h"
 
 #include <stdlib.h>
@@ -105,6 +106,8 @@ static const named_pass NVPTX_PASSES[] = {
     {"nvptx-unions", "pass and return unions with all their bytes", .run = gpu_pass_unions_whole},
     {"nvptx-maths", "call builtins for the intrinsics that the GPU lacks",
      .run = legalise_library_maths},
+    {"nvptx-sincos", "join a sine and a cosine of the same angle",
+     .run_function = nvptx_join_sines},
     {"nvptx-groups", "define the sub-group and work-group functions", .run = nvptx_define_groups},
     {"nvptx-halves", "define the builtins of half", .run = nvptx_define_halves},
     {"nvptx-atomics", "define OpenCL C 2.0's atomics", .run = nvptx_define_atomics},
@@ -121,17 +124,29 @@ static const named_pass NVPTX_PASSES[] = {
     {0},
 };
 
+/* The passes that run after the optimiser, and before the mends. */
+static const named_pass SHAPING_PASSES[] = {
+    {"nvptx-addresses", "compute an address as a step from an earlier one",
+     .run_function = nvptx_step_addresses},
+    {"nvptx-late-division", "multiply where a late constant is the divisor",
+     .run_function = nvptx_divide_by_late},
+    {0},
+};
+
 /* What --passes can name, together with the steps of these rows. */
 static const named_pass ALL_PASSES[] = {
     {"nvptx-builtins", "run the nvptx- passes that come before the optimiser",
      .steps = NVPTX_PASSES},
-    {"nvptx-legalise", "run the mends that come between it and the back end", .steps = NVPTX_MENDS},
+    {"nvptx-shape", "run those that follow it, and shape the code for ptxas",
+     .steps = SHAPING_PASSES},
+    {"nvptx-legalise", "run the mends that come between those and the back end",
+     .steps = NVPTX_MENDS},
     {0},
 };
 
 static bool legalise_for_back_end(const target_code *code, clp_buf *error)
 {
-    return gpu_run_passes(code, NVPTX_MENDS, error);
+    return gpu_run_passes(code, SHAPING_PASSES, error) && gpu_run_passes(code, NVPTX_MENDS, error);
 }
 
 /* The driver's compiler also flushes denormals when it may relax the maths. */
@@ -317,6 +332,8 @@ const target NVPTX_TARGET = {
     .retarget = nvptx_retarget,
     .build_late = nvptx_build_late,
     .add_builtins = add_builtins,
+    .before_pass = nvptx_steer_optimiser,
+    .hint_loops = nvptx_hint_loops,
     .refuse = nvptx_refuse,
     .legalise = legalise_for_back_end,
     .measure = measure,

@@ -1,0 +1,27 @@
+/* The passes that shape code for ptxas, where LLVM's own choices run slower than what NVIDIA's
+ * compiler makes. Unlike the mends of mends.h, none is needed for right values. target.c says when
+ * each runs, and the comment at the top of its file says what it gains. */
+#ifndef PASSES_NVPTX_SPEED_H
+#define PASSES_NVPTX_SPEED_H
+
+#include "ir/ir.h"
+#include "seam/passes.h"
+
+/* sines.c. It runs before the libraries are linked. */
+void nvptx_join_sines(LLVMValueRef function);
+
+/* steering.c. These are the target's `before_pass` and `hint_loops`. */
+void nvptx_steer_optimiser(const char *pass, LLVMValueRef function);
+void nvptx_hint_loops(const seam_pass *pass);
+
+/* addresses.c and late_division.c. They run after the optimiser, which would undo their work. */
+void nvptx_step_addresses(LLVMValueRef function);
+void nvptx_divide_by_late(LLVMValueRef function);
+
+/* late.c */
+
+/* Whether the value is computed from late constants and plain constants alone, so that ptxas will
+ * know it. A plain constant itself does not count. */
+bool nvptx_is_late(LLVMValueRef value);
+
+#endif
