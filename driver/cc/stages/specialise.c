@@ -13,11 +13,13 @@
 
 /* `copy` is the value of --copy, which says how closely a tuned copy must keep to the floats of the
  * driver's own build. It is NULL for any other compile. */
-static float_rule float_rule_of(const char *copy)
+static float_rule float_rule_of(const char *copy, const target *t)
 {
     if (!copy || clp_equal(copy, "loose"))
         return FLOATS_LOOSE;
-    return clp_equal(copy, "fused") ? FLOATS_FUSED : FLOATS_EXACT;
+    if (!clp_equal(copy, "fused"))
+        return FLOATS_EXACT;
+    return t->has_fusing_rule ? FLOATS_PINNED : FLOATS_FUSED;
 }
 
 static exit_status apply_facts(unit *u, const clp_list *facts)
@@ -66,7 +68,7 @@ exit_status stage_specialise(unit *u)
         warn_of_object(u);
     /* Coarsening brings new constants too, such as the last bits of each copy's id. */
     if (has_facts || coarsens || o->internal.copy)
-        pass_expect_constants(u->code.module, float_rule_of(o->internal.copy));
+        pass_expect_constants(u->code.module, float_rule_of(o->internal.copy, u->read_as));
     exit_status status = has_facts ? apply_facts(u, &code->pipeline.facts) : STATUS_DONE;
     if (status)
         return status;

@@ -208,6 +208,7 @@ static target_status add_builtins(target_code *code)
     if (check(code) != TARGET_DONE)
         return TARGET_BAD_USAGE;
     set_machine(code);
+    limit_registers(code);
     if (code->options.is_object)
         return TARGET_DONE;
 
@@ -220,7 +221,6 @@ static target_status add_builtins(target_code *code)
         return TARGET_BAD_INPUT;
     pass_prune(code->module, &all_kernels);
     refuse_without_libdevice(code);
-    limit_registers(code);
     nvptx_set_attributes(code->module, flushes_denormals(&code->options));
     return TARGET_DONE;
 }
@@ -322,6 +322,7 @@ const target NVPTX_TARGET = {
     .vendor_without_il = "NVIDIA",
     .forms = NVPTX_FORMS,
     .needs_opaque_pointers = true,
+    .has_fusing_rule = true,
     .own_functions = NVPTX_PRINTF,
     .passes = ALL_PASSES,
     .disjoint_spaces = 1 << IR_GLOBAL | 1 << IR_LOCAL | 1 << NVPTX_CONSTANT,
