@@ -47,4 +47,8 @@ void inline_limit_apply(const limits *limits, const seam_pass *pass);
 /* After the pipeline: marks the functions that the driver must leave as calls. */
 void inline_limit_finish(const limits *limits, LLVMModuleRef module);
 
+/* inline_budget.c. Before each pass: if that is the inliner, and no limit is given, marks the calls
+ * that it must inline. `budget` is the target's `inlining_budget`. */
+void inline_budget_apply(const limits *limits, size_t budget, const seam_pass *pass);
+
 #endif

@@ -109,6 +109,7 @@ static bool before_pass(void *user, const seam_pass *pass)
         config->target->before_pass(pass->name, pass->function);
     if (pass->function && clp_equal(pass->name, "instcombine"))
         veils_lift_harmless(pass->function);
+    inline_budget_apply(&config->limits, config->target->inlining_budget, pass);
     inline_limit_apply(&config->limits, pass);
     if (!unroll_limit_allows(&config->limits, pass))
         return false;

@@ -88,6 +88,9 @@ typedef struct {
     bool compiles_each_arch;
     /* A bit for each address space in a set of spaces that share no memory with each other. */
     unsigned disjoint_spaces;
+    /* Optional. Calls are inlined whatever LLVM thinks, until a function has so many instructions.
+     */
+    unsigned inlining_budget;
     /* The functions that the back end or the driver supplies, with spaces between. */
     const char *own_functions;
     /* Optional. Its GPUs' extensions whose builtins clpipe lacks, with spaces between. */

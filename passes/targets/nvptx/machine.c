@@ -66,6 +66,9 @@ static void start_back_end(bool rounds_exactly, bool is_relaxed)
     /* Where LLVM makes a version of a loop for buffers that do not overlap, that version should not
      * also demand a stride of 1. */
     seam_default_option("enable-mem-access-versioning", "false");
+    /* LLVM would join the stores of several branches into one, with a choice of addresses. A
+     * private array that is reached in that way can no longer be kept in registers. */
+    seam_default_option("sink-common-insts", "false");
     /* OpenCL allows division 2.5 ulp and sqrt 3, which the faster instructions meet. For division,
      * 1 picks div.full, and 0 picks div.approx, which only relaxed maths allows. */
     if (!rounds_exactly) {

@@ -27,6 +27,7 @@ const named_pass NVPTX_MENDS[] = {
      .run_function = nvptx_exit_at_dead_ends, .llvms = {15, 15}},
     {"nvptx-moves", "turn a long memmove into loops", /* 200469 */
      .run_function = gpu_expand_moves},
+    {"nvptx-copies", "copy and fill memory in wide pieces", .run_function = nvptx_widen_copies},
     {"nvptx-bit-loads", "load a variable of one bit as one byte", /* 99392 */
      .run_function = nvptx_load_bits_as_bytes, .llvms = {15, 18}},
 
@@ -37,6 +38,8 @@ const named_pass NVPTX_MENDS[] = {
 
     {"nvptx-null-local", "keep a null pointer null between local and generic",
      .run_function = nvptx_keep_null_local, .precedes = LAST_PASS},
+    {"nvptx-volatiles", "let ptxas see that a volatile integer is private",
+     .run_function = nvptx_name_volatile_space, .precedes = LAST_PASS},
     {"nvptx-large-loads", "keep a large load and its store from becoming a loop", /* 201177 */
      .run_function = nvptx_keep_large_loads, .precedes = LAST_PASS},
     {"nvptx-lanes", "keep a vector whole where a lane is chosen at run time",

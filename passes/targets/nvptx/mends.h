@@ -44,6 +44,12 @@ void nvptx_swizzle_by_lane(LLVMValueRef function);
 void nvptx_keep_safe_abs(LLVMValueRef function);
 void nvptx_divide_halves(LLVMModuleRef module);
 
+/* copies.c */
+void nvptx_widen_copies(LLVMValueRef function);
+
+/* private.c */
+void nvptx_name_volatile_space(LLVMValueRef function);
+
 /* distances.c */
 void nvptx_hide_distances(LLVMValueRef function);
 

@@ -32,6 +32,9 @@ enum { NVPTX_GENERIC = 0, NVPTX_CONSTANT = 4 };
 /* The lanes of OpenCL C's longest vector. Builtins on longer vectors get no bodies. */
 enum { NVPTX_MOST_LANES = 16 };
 
+/* The most bytes that one load or store moves. */
+enum { NVPTX_WIDEST_ACCESS = 16 };
+
 /* The limit on the size of a kernel's arguments before PTX 8.1, which raised it for sm_70 and
  * later. */
 enum { NVPTX_OLD_PARAMETER_BYTES = 4352 };
@@ -118,6 +121,9 @@ void nvptx_limit_registers(LLVMModuleRef module, unsigned count);
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
 /* The greatest size that the arguments of one kernel have together. */
 uint64_t nvptx_most_parameter_bytes(LLVMModuleRef module);
+
+/* private.c. Gives private arrays the alignment of the widest access. */
+void nvptx_align_arrays(LLVMValueRef function);
 
 /* images.c: images and samplers. */
 

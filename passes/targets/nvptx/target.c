@@ -15,6 +15,8 @@
 enum { PTX = CLP_FORM_BIT(CLP_PTX), CUBIN = CLP_FORM_BIT(CLP_CUBIN) };
 enum { MOST_REGISTERS = 255 }; /* that a work-item can have */
 enum { HIGHEST_LEVEL = 4 };    /* of -cl-nv-opt-level */
+/* The kernels of driver 580 reach about this many instructions before it leaves calls in them. */
+enum { INLINING_BUDGET = 20000 };
 
 /* Reads the number of a build option, or 0 if the option is absent. False if it is no number. */
 static bool read_count(const target_options *o, const char *option, uint64_t *count)
@@ -111,6 +113,8 @@ static const named_pass NVPTX_PASSES[] = {
     {"nvptx-spaces", "define the queries of generic pointers", .run = nvptx_define_spaces},
     {"nvptx-kernels", "set calling conventions and required sizes, and inline calls of kernels",
      .run = nvptx_mark_kernels},
+    {"nvptx-arrays", "align private arrays for the widest access",
+     .run_function = nvptx_align_arrays},
     {"nvptx-library", "link clpipe's own builtins", .try_module = nvptx_link_own_library},
     {"nvptx-images", "turn calls on images into instructions that name them",
      .run = nvptx_lower_images},
@@ -307,6 +311,7 @@ const target NVPTX_TARGET = {
     .vendor_without_il = "NVIDIA",
     .forms = NVPTX_FORMS,
     .needs_opaque_pointers = true,
+    .inlining_budget = INLINING_BUDGET,
     .own_functions = NVPTX_PRINTF,
     .passes = ALL_PASSES,
     .disjoint_spaces = 1 << IR_GLOBAL | 1 << IR_LOCAL | 1 << NVPTX_CONSTANT,
