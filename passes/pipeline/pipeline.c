@@ -125,9 +125,12 @@ static bool before_pass(void *user, const seam_pass *pass)
         config->target->before_pass(pass->name, pass->function);
     if (pass->function && clp_equal(pass->name, "instcombine"))
         veils_lift_harmless(pass->function);
+    inline_budget_apply(&config->limits, config->target->inlining_budget, pass);
     inline_limit_apply(&config->limits, pass);
     if (vectorises(config))
         alignment_hint_loops(pass);
+    if (config->target->hint_loops && pass->function && clp_has_word("2 3", config->level))
+        config->target->hint_loops(pass);
     if (!unroll_limit_allows(&config->limits, pass))
         return false;
     return keeps_convergence(p, pass);

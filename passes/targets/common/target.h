@@ -10,6 +10,7 @@
 #include "forms/bundle.h"
 #include "ir/named_pass.h"
 #include "link/spec_constants.h"
+#include "seam/passes.h"
 
 #include <llvm-c/TargetMachine.h>
 
@@ -90,6 +91,9 @@ typedef struct {
     bool has_fusing_rule;
     /* A bit for each address space in a set of spaces that share no memory with each other. */
     unsigned disjoint_spaces;
+    /* Optional. Calls are inlined whatever LLVM thinks, until a function has so many instructions.
+     */
+    unsigned inlining_budget;
     /* The functions that the back end or the driver supplies, with spaces between. */
     const char *own_functions;
     /* Optional. Its GPUs' extensions whose builtins clpipe lacks, with spaces between. */
@@ -116,6 +120,8 @@ typedef struct {
     /* Optional. Hears of each pass of the optimiser that is about to run on a function, and may add
      * instructions that touch no memory. */
     void (*before_pass)(const char *pass, LLVMValueRef function);
+    /* Optional. Hears of each pass at -O2 and -O3, and may give loops hints for the unrollers. */
+    void (*hint_loops)(const seam_pass *pass);
     /* After the optimiser: refuses the forms that cannot hold the module. */
     target_step *refuse;
     /* Optional. Rewrites what the optimiser made and the target's forms cannot express. */

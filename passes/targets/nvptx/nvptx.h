@@ -32,6 +32,9 @@ enum { NVPTX_GENERIC = 0, NVPTX_CONSTANT = 4 };
 /* The lanes of OpenCL C's longest vector. Builtins on longer vectors get no bodies. */
 enum { NVPTX_MOST_LANES = 16 };
 
+/* The most bytes that one load or store moves. */
+enum { NVPTX_WIDEST_ACCESS = 16 };
+
 /* The limit on the size of a kernel's arguments before PTX 8.1, which raised it for sm_70 and
  * later. */
 enum { NVPTX_OLD_PARAMETER_BYTES = 4352 };
@@ -92,6 +95,9 @@ const char *nvptx_wanted_of_libdevice(LLVMModuleRef module);
 
 /* instruction.c: inline PTX. */
 
+/* Builds PTX that has no effects. In `text`, $0 is the result, and the operands follow from $1. */
+LLVMValueRef nvptx_pure_text(LLVMBuilderRef b, const char *text, LLVMTypeRef result,
+                             LLVMValueRef *operands, unsigned count);
 /* Builds an instruction that has no effects. `name` is its opcode, such as "cvt.rn.f32.f64". */
 LLVMValueRef nvptx_instruction(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
                                LLVMValueRef *operands, unsigned count);
@@ -118,6 +124,9 @@ void nvptx_limit_registers(LLVMModuleRef module, unsigned count);
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
 /* The greatest size that the arguments of one kernel have together. */
 uint64_t nvptx_most_parameter_bytes(LLVMModuleRef module);
+
+/* private.c. Gives private arrays the alignment of the widest access. */
+void nvptx_align_arrays(LLVMValueRef function);
 
 /* images.c: images and samplers. */
 

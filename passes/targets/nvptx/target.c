@@ -7,6 +7,7 @@
 #include "targets/nvptx/bodies.h"
 #include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
+#include "targets/nvptx/speed.h"
 #include "vendors/nvidia/toolkit.h"
 
 #include <stdlib.h>
@@ -15,6 +16,8 @@
 enum { PTX = CLP_FORM_BIT(CLP_PTX), CUBIN = CLP_FORM_BIT(CLP_CUBIN) };
 enum { MOST_REGISTERS = 255 }; /* that a work-item can have */
 enum { HIGHEST_LEVEL = 4 };    /* of -cl-nv-opt-level */
+/* The kernels of driver 580 reach about this many instructions before it leaves calls in them. */
+enum { INLINING_BUDGET = 20000 };
 
 /* Reads the number of a build option, or 0 if the option is absent. False if it is no number. */
 static bool read_count(const target_options *o, const char *option, uint64_t *count)
@@ -105,12 +108,16 @@ static const named_pass NVPTX_PASSES[] = {
     {"nvptx-unions", "pass and return unions with all their bytes", .run = gpu_pass_unions_whole},
     {"nvptx-maths", "call builtins for the intrinsics that the GPU lacks",
      .run = legalise_library_maths},
+    {"nvptx-sincos", "join a sine and a cosine of the same angle",
+     .run_function = nvptx_join_sines},
     {"nvptx-groups", "define the sub-group and work-group functions", .run = nvptx_define_groups},
     {"nvptx-halves", "define the builtins of half", .run = nvptx_define_halves},
     {"nvptx-atomics", "define OpenCL C 2.0's atomics", .run = nvptx_define_atomics},
     {"nvptx-spaces", "define the queries of generic pointers", .run = nvptx_define_spaces},
     {"nvptx-kernels", "set calling conventions and required sizes, and inline calls of kernels",
      .run = nvptx_mark_kernels},
+    {"nvptx-arrays", "align private arrays for the widest access",
+     .run_function = nvptx_align_arrays},
     {"nvptx-library", "link clpipe's own builtins", .try_module = nvptx_link_own_library},
     {"nvptx-images", "turn calls on images into instructions that name them",
      .run = nvptx_lower_images},
@@ -121,17 +128,29 @@ static const named_pass NVPTX_PASSES[] = {
     {0},
 };
 
+/* The passes that run after the optimiser, and before the mends. */
+static const named_pass SHAPING_PASSES[] = {
+    {"nvptx-addresses", "compute an address as a step from an earlier one",
+     .run_function = nvptx_step_addresses},
+    {"nvptx-late-division", "multiply where a late constant is the divisor",
+     .run_function = nvptx_divide_by_late},
+    {0},
+};
+
 /* What --passes can name, together with the steps of these rows. */
 static const named_pass ALL_PASSES[] = {
     {"nvptx-builtins", "run the nvptx- passes that come before the optimiser",
      .steps = NVPTX_PASSES},
-    {"nvptx-legalise", "run the mends that come between it and the back end", .steps = NVPTX_MENDS},
+    {"nvptx-shape", "run those that follow it, and shape the code for ptxas",
+     .steps = SHAPING_PASSES},
+    {"nvptx-legalise", "run the mends that come between those and the back end",
+     .steps = NVPTX_MENDS},
     {0},
 };
 
 static bool legalise_for_back_end(const target_code *code, clp_buf *error)
 {
-    return gpu_run_passes(code, NVPTX_MENDS, error);
+    return gpu_run_passes(code, SHAPING_PASSES, error) && gpu_run_passes(code, NVPTX_MENDS, error);
 }
 
 /* The driver's compiler also flushes denormals when it may relax the maths. */
@@ -308,6 +327,7 @@ const target NVPTX_TARGET = {
     .forms = NVPTX_FORMS,
     .needs_opaque_pointers = true,
     .has_fusing_rule = true,
+    .inlining_budget = INLINING_BUDGET,
     .own_functions = NVPTX_PRINTF,
     .passes = ALL_PASSES,
     .disjoint_spaces = 1 << IR_GLOBAL | 1 << IR_LOCAL | 1 << NVPTX_CONSTANT,
@@ -318,6 +338,8 @@ const target NVPTX_TARGET = {
     .retarget = nvptx_retarget,
     .build_late = nvptx_build_late,
     .add_builtins = add_builtins,
+    .before_pass = nvptx_steer_optimiser,
+    .hint_loops = nvptx_hint_loops,
     .refuse = nvptx_refuse,
     .legalise = legalise_for_back_end,
     .measure = measure,
