@@ -286,17 +286,19 @@ static exit_status write_bundles(capture *c, const char *name, const char *endin
 static exit_status compile_program(capture *c, const char *name)
 {
     const code_options *given = c->options;
+    if (!given->pipeline.coarsening.count)
+        return write_bundles(c, name, ".clb");
+    code_options own = *given;
+    own.flags = (clp_list){0};
+    clp_list_extend(&own.flags, &given->flags);
+    clp_list_add(&own.flags, "--of-application");
+    c->options = &own;
     exit_status status = write_bundles(c, name, ".clb");
-    if (status || !given->pipeline.coarsening.count)
-        return status;
-    code_options plain = *given;
-    plain.flags = (clp_list){0};
-    clp_list_extend(&plain.flags, &given->flags);
-    clp_list_remove_starting(&plain.flags, "--coarsen=");
-    c->options = &plain;
-    status = write_bundles(c, name, CLP_PLAIN_ENDING);
+    clp_list_remove_starting(&own.flags, "--coarsen=");
+    if (!status)
+        status = write_bundles(c, name, CLP_PLAIN_ENDING);
     c->options = given;
-    clp_list_free(&plain.flags);
+    clp_list_free(&own.flags);
     return status;
 }
 

@@ -100,6 +100,10 @@ static void summarise_events(const exec_options *o, const clp_list *lines)
         warn("nothing was captured: %s built no program from source. If it has a cache of "
              "binaries, empty that",
              o->program.items[0]);
+    const char *flags = clp_os_env("CLPIPE_FLAGS");
+    if (flags && strstr(flags, "--coarsen=") && programs && !count_of(lines, "coarsened "))
+        warn("no kernel was coarsened: none has the name that --coarsen gives, or each was left "
+             "alone");
     if (!o->quiet)
         say("clpipe: programs %zu, hits %zu, fallbacks %zu, failures %zu, captured %zu, from "
             "bundles %zu%s\n",

@@ -70,6 +70,7 @@ static const option_spec OPTIONS[] = {
     OPTION("--raw-object", NULL, FLAG, internal.raw_object, NULL),
     OPTION("--effects", NULL, FLAG, internal.effects, NULL),
     OPTION("--copy=", "FLOATS", TEXT, internal.copy, NULL), /* a tuned copy: loose, exact or fused */
+    OPTION("--of-application", NULL, FLAG, internal.of_application, NULL),
     OPTION("--library-for=", "TARGET", TEXT, internal.library_for, NULL),
     OPTION("--list-passes", NULL, FLAG, internal.list_passes, NULL),
     OPTION("--list-targets", NULL, FLAG, internal.list_targets, NULL),

@@ -78,6 +78,7 @@ typedef struct {
         bool raw_object;         /* see cc/stages/raw_objects.h */
         bool effects;            /* add to each signature what the kernel writes and sees */
         const char *copy;        /* it is a tuned copy, with "loose", "exact" or "fused" floats */
+        bool of_application;     /* so a kernel that --coarsen names may be in another program */
         const char *library_for; /* it is this target's library of builtins */
         const char
             *depfile_output; /* the file that the depfile is about, if the caller writes it */

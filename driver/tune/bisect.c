@@ -49,7 +49,7 @@ static void describe_symptom(const candidate *c, clp_buf *out)
 {
     clp_buf_truncate(out, 0);
     if (c->outcome != WRONG)
-        clp_buf_printf(out, "it %s%s", OUTCOME_NAMES[c->outcome], c->note.size ? ": " : "");
+        clp_buf_printf(out, "the trial %s%s", OUTCOME_NAMES[c->outcome], c->note.size ? ": " : "");
     clp_buf_puts(out, clp_buf_str(&c->note));
 }
 
@@ -184,7 +184,7 @@ static const suspect SUSPECTS[] = {
     {"--coarsen=", "--coarsen, so coarsening changes them: the work-items may depend on each other",
      false},
     {"--assume=", "--assume, so a fact does not hold in this launch", false},
-    {"-cl-", "the -cl- options of the --compare, which let the front end compute otherwise", true},
+    {"-cl-", "the -cl- options of the --compare, which allow other results", true},
     {"-D", "the macros of the --compare, which make another program of it", true},
 };
 

@@ -12,6 +12,11 @@
 /* The reference takes one place in the trial. */
 enum { MOST_BUILDS = MOST_COMPARED - 1 };
 
+static const char *title_of(const char *flags)
+{
+    return *flags ? flags : "(no more flags)";
+}
+
 static const char *verdict_of(const candidate *c)
 {
     if (c->is_drivers)
@@ -52,7 +57,7 @@ static exit_status print_table(const experiment *e, const clp_list *titles, cons
                    "compile", "build", "bytes", "kernel", "spread", "speed", "outputs");
     add_row("(the driver's own build)", reference, reference, &out);
     for (size_t i = 0; i < titles->count; i++)
-        add_row(titles->items[i], &all[i], reference, &out);
+        add_row(title_of(titles->items[i]), &all[i], reference, &out);
     return print_and_free(&out);
 }
 
@@ -135,8 +140,7 @@ static exit_status bisect_each(experiment *e, const clp_list *titles, const cand
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < titles->count; i++) {
         clp_buf out = {0};
-        clp_buf_printf(&out, "\nbisect   %s\n",
-                       *titles->items[i] ? titles->items[i] : "(no more flags)");
+        clp_buf_printf(&out, "\nbisect   %s\n", title_of(titles->items[i]));
         bisect_explain(e, &all[i], &out);
         if (clp_os_is_interrupted()) /* trials that were cut short prove nothing */
             clp_buf_truncate(&out, 0);

@@ -35,7 +35,8 @@ static bool parse_factors(const char *text, uint64_t factors[DIMENSIONS], clp_bu
     return true;
 }
 
-static bool add_request(LLVMModuleRef module, const char *request, clp_buf *why)
+static bool add_request(LLVMModuleRef module, const char *request, bool may_lack_kernel,
+                        clp_buf *why)
 {
     const char *colon = strchr(request, ':');
     uint64_t factors[DIMENSIONS];
@@ -51,16 +52,17 @@ static bool add_request(LLVMModuleRef module, const char *request, clp_buf *why)
         md_attach_numbers(kernel, REQUEST, factors, DIMENSIONS);
         has_kernel = true;
     }
-    if (colon && !has_kernel)
+    if (colon && !has_kernel && !may_lack_kernel)
         return clp_fail(why, "there is no such kernel");
     return true;
 }
 
-bool coarsen_request(LLVMModuleRef module, const clp_list *requests, clp_buf *error)
+bool coarsen_request(LLVMModuleRef module, const clp_list *requests, bool may_lack_kernels,
+                     clp_buf *error)
 {
     clp_buf why = {0};
     for (size_t i = 0; !why.size && i < requests->count; i++)
-        if (!add_request(module, requests->items[i], &why))
+        if (!add_request(module, requests->items[i], may_lack_kernels, &why))
             clp_fail(error, "--coarsen=%s: %s", requests->items[i], why.data);
     clp_buf_free(&why);
     return !error->size;

@@ -24,8 +24,10 @@
 #define COARSEN_PASS "coarsen"
 
 /* Marks the kernels that the values of --coarsen name, each "[KERNEL:]X[,Y,Z]". The last value for
- * a kernel counts. False when one is malformed, or names no kernel. */
-bool coarsen_request(LLVMModuleRef module, const clp_list *requests, clp_buf *error);
+ * a kernel counts. False when one is malformed, or names no kernel and `may_lack_kernels` is false.
+ */
+bool coarsen_request(LLVMModuleRef module, const clp_list *requests, bool may_lack_kernels,
+                     clp_buf *error);
 
 /* Coarsens the marked kernels, and gives them COARSENED_METADATA. The module is linked, and its
  * builtins are still declarations. `left_alone` gets a sentence for each kernel that cannot be. */

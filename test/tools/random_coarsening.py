@@ -101,13 +101,16 @@ def reduced(trial: Trial) -> Trial:
 
 def blame(trial: Trial, expected: Values) -> str:
     """Why a wrong value is the driver's fault, or nothing if that cannot be shown. It takes two
-    witnesses that get the same code right."""
-    witnesses = [f"on {runtime.title}" for runtime in (INTEL, POCL7)
-                 if runtime is not trial.runtime and runtime.is_installed()
-                 and ours(replace(trial, runtime=runtime)).values == expected]
-    if ours(replace(trial, runtime=INTEL), options=NO_OPTIMISER).values == expected:
-        witnesses.append("with Intel's optimiser off")
-    return f"the same file is right {' and '.join(witnesses)}" if len(witnesses) > 1 else ""
+    witnesses: another runtime that gets the same file right, and Intel with no optimiser."""
+    pocl = POCL3 if trial.ending == POCL3.ending else POCL7
+    other = pocl if trial.runtime is INTEL else INTEL
+    if not other.is_installed() or ours(replace(trial, runtime=other)).values != expected:
+        return ""
+    # The host gives SPIR no options.
+    on_intel = replace(trial, runtime=INTEL, ending=INTEL.ending if pocl is POCL3 else trial.ending)
+    if ours(on_intel, options=NO_OPTIMISER).values != expected:
+        return ""
+    return f"it is right on {other.title}, and with Intel's optimiser off"
 
 
 def explain(trial: Trial, expected: Values, got: Result, folder: Optional[Path]) -> tuple[str, str]:

@@ -34,7 +34,7 @@ static exit_status apply_facts(unit *u, const clp_list *facts)
 static exit_status coarsen(unit *u, const clp_list *requests)
 {
     clp_buf error = {0};
-    if (!coarsen_request(u->code.module, requests, &error))
+    if (!coarsen_request(u->code.module, requests, u->options->internal.of_application, &error))
         return fail(STATUS_BAD_USAGE, "%s: %s", u->name, error.data);
     limits growth = pipeline_config_of(u->options, false).limits;
     clp_list left_alone = {0};

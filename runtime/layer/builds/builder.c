@@ -80,6 +80,8 @@ bool layer_builder_open(layer_builder *builder, layer_program *program, const ch
     load->knows_arguments = true;
     if (settings->flags && !clp_split_words(settings->flags, &builder->flags))
         return clp_fail(&builder->problem, "a quote in CLPIPE_FLAGS is not closed");
+    if (clp_list_value(&builder->flags, "--coarsen="))
+        clp_list_add(&builder->flags, "--of-application");
     builder->named_form = clp_flags_take_form(&builder->flags);
     builder->form = builder->named_form;
     if (builder->form == CLP_NO_FORM)
