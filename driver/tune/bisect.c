@@ -213,6 +213,8 @@ static bool agrees_without(const bisection *b, const suspect *kind)
 static void explain_no_pass(const bisection *b, clp_buf *out)
 {
     clp_buf_printf(out, "  With no pass at all, %s.\n", clp_buf_str(&b->symptom));
+    if (b->tried->outcome == FAILED) /* it has no results, and its message has the cause */
+        return;
     for (size_t i = 0; i < CLP_COUNT(SUSPECTS); i++) {
         if (agrees_without(b, &SUSPECTS[i])) {
             clp_buf_printf(out, "  The results agree without %s.\n", SUSPECTS[i].finding);
