@@ -195,7 +195,7 @@ class ItemKernel(Kernel):
         return self.pick([
             f"out[OWN + id] += {self.element('in')};", f"out[OWN + id] = {self.word()};",
             f"{other}[OWN + id] ^= sum;\nsum += out[OWN + id];",
-            f"for (int j = 0; j < 4; j++) out[ROWS + 4 * id + j] += in[4 * x + j] ^ sum;",
+            "for (int j = 0; j < 4; j++) out[ROWS + 4 * id + j] += in[4 * x + j] ^ sum;",
             "vstore4(vload4(x, in) + sum, id, out + ROWS);",
             f"{{\nglobal float *p = (global float *)out + REALS + id;\n*p = total;\n"
             f"for (int j = 0; j < n; j++) *p += reals[y * width + j] * {self.element('reals')};\n"

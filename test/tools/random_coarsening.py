@@ -23,10 +23,11 @@ Values = dict[int, str]  # the checksum for each seed; empty if a launch failed
 WAYS = [(INTEL, ".spv", "CL2.0"), (POCL3, ".bc", "CL1.2"), (INTEL, OPENCL_C, "CL2.0"),
         (POCL7, ".spv", "CL1.2"), (INTEL, ".bc", "CL1.2"), (INTEL, ".spv", "CL1.2"),
         (POCL7, OPENCL_C, "CL1.2")]
-PIPELINES = ["-O2", "-O2", "-O3", "-O2 -g", "-O0", "-O2", "-O1", "-O2"]
+# The second is how the tuner compiles a copy.
+PIPELINES = ["-O2", "-O2 --copy=exact --effects", "-O3", "-O2 -g", "-O0", "-O2", "-O1", "-O2"]
 REMARKS = ["-Rpass=coarsen|vectorise-aligned", "-Rpass-missed=coarsen"]
 # Words of those remarks, which are counted to show that the kernels put the passes to work.
-TALLIED = ["loop fused", "loop not fused"]
+TALLIED = ["loop fused", "loop not fused", "vectors cut"]
 tally: Counter[str] = Counter()
 
 
