@@ -228,8 +228,9 @@ static bool parse_passes(pipeline *p, clp_buf *error)
 {
     clp_buf text = {0};
     write_passes(p->config, &text);
-    bool ok = true;
-    if (text.size)
+    bool ok = !text.size;
+    bool has_preset = clp_list_has(&p->named, "default"); /* which the seam must get alone */
+    if (text.size && !has_preset)
         ok = seam_pipeline_parse(p->llvm, text.data, ir_writer(error));
     if (!ok) {
         clp_buf_truncate(error, 0);
@@ -297,7 +298,8 @@ pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
     clp_list_split(&p->named, config->passes ? config->passes : "", ",()<>");
     p->llvm = seam_pipeline_new(&(seam_pipeline_options){
         .machine = config->machine,
-        .vectorise = false, /* drivers vectorise across work-items instead */
+        /* A portable form's driver vectorises across work-items, which vectors only hinder. */
+        .vectorise = config->machine != NULL,
         .disjoint_spaces = config->target ? config->target->disjoint_spaces : 0,
         .user = p,
         .before_pass = before_pass,

@@ -44,14 +44,25 @@ struct OwnPass : PassInfoMixin<OwnPass> {
     const void *pass;
 };
 
-PipelineTuningOptions tuningOf(const seam_pipeline_options &options)
+/* The vectorisers start off. LLVM turns them on when it parses the name of a preset. */
+PipelineTuningOptions tuningWithoutVectorisers()
 {
     PipelineTuningOptions tuning;
-    tuning.LoopVectorization = options.vectorise;
-    tuning.LoopInterleaving = options.vectorise;
-    tuning.SLPVectorization = options.vectorise;
+    tuning.LoopVectorization = false;
+    tuning.LoopInterleaving = false;
+    tuning.SLPVectorization = false;
     tuning.CallGraphProfile = false;
     return tuning;
+}
+
+/* The level of a preset to which LLVM's parser gives the vectorisers. Null for any other text. */
+const OptimizationLevel *vectorisingLevelOf(StringRef text)
+{
+    if (text == "default<O2>")
+        return &OptimizationLevel::O2;
+    if (text == "default<O3>")
+        return &OptimizationLevel::O3;
+    return text == "default<Os>" ? &OptimizationLevel::Os : nullptr;
 }
 
 /* Before LLVM 19, PassBuilder learns the pass names only when it expects to print them. */
@@ -108,7 +119,7 @@ void skipFixpointChecks(std::string &) {}
 struct seam_pipeline {
     explicit seam_pipeline(const seam_pipeline_options &options)
         : options(options), builder(reinterpret_cast<TargetMachine *>(options.machine),
-                                    tuningOf(options), {}, withPassNames(hooks))
+                                    tuningWithoutVectorisers(), {}, withPassNames(hooks))
     {
         offer<seam::VersionAccumulators>(SEAM_ACCUMULATORS_PASS, options.version_accumulators);
         offer<seam::HoistLoads>(SEAM_HOISTING_PASS, options.hoist_loads);
@@ -264,6 +275,11 @@ void seam_pipeline_register(seam_pipeline *pipeline, const char *name, const voi
 
 bool seam_pipeline_parse(seam_pipeline *pipeline, const char *text, seam_writer error)
 {
+    const OptimizationLevel *level = vectorisingLevelOf(text);
+    if (level && !pipeline->options.vectorise) {
+        pipeline->passes.addPass(pipeline->builder.buildPerModuleDefaultPipeline(*level));
+        return true;
+    }
     std::string passes = text;
     skipFixpointChecks(passes);
     return report(pipeline->builder.parsePassPipeline(pipeline->passes, passes), error);

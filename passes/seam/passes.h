@@ -65,7 +65,7 @@ void seam_pipeline_free(seam_pipeline *pipeline);
 bool seam_pipeline_load_plugin(seam_pipeline *pipeline, const char *path, seam_writer error);
 /* Makes `name` a module pass that hands `pass` to `run_own`. Both must outlive the pipeline. */
 void seam_pipeline_register(seam_pipeline *pipeline, const char *name, const void *pass);
-/* Appends passes written in opt's syntax. */
+/* Appends passes written in opt's syntax. A preset heeds `vectorise` only if it is given alone. */
 bool seam_pipeline_parse(seam_pipeline *pipeline, const char *text, seam_writer error);
 /* Writes the passes in opt's syntax, with the presets spelled out. */
 void seam_pipeline_print(seam_pipeline *pipeline, seam_writer out);
