@@ -70,6 +70,7 @@ static exit_status check_pipeline(const compile_options *o)
     clp_buf text = {0};
     bool is_fallback = false;
     pipeline_config config = pipeline_config_of(o, is_fallback);
+    config.target = &SPIR_TARGET;
     pipeline *p = pipeline_new(&config, &text);
     if (!p) {
         fail(STATUS_BAD_USAGE, "%s", clp_buf_str(&text));

@@ -40,6 +40,17 @@ LLVMValueRef ir_function_at(LLVMBuilderRef b)
     return LLVMGetBasicBlockParent(LLVMGetInsertBlock(b));
 }
 
+void ir_fuse(LLVMValueRef call)
+{
+    LLVMValueRef args[] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
+                           LLVMGetOperand(call, 2)};
+    LLVMTypeRef type = LLVMTypeOf(call);
+    LLVMValueRef fma = LLVMGetIntrinsicDeclaration(
+        ir_module_of(call), LLVMLookupIntrinsicID("llvm.fma", strlen("llvm.fma")), &type, 1);
+    ir_replace(call,
+               LLVMBuildCall2(ir_before(call), LLVMGlobalGetValueType(fma), fma, args, 3, ""));
+}
+
 LLVMValueRef ir_inline_assembly(LLVMTypeRef type, const char *text, const char *constraints,
                                 bool has_effects)
 {

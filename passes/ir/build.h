@@ -21,6 +21,8 @@ LLVMValueRef ir_function_at(LLVMBuilderRef b);
 /* Gives the uses of `instruction` to `value`, and deletes the instruction. `value` may be NULL for
  * an instruction that has no uses. */
 void ir_replace(LLVMValueRef instruction, LLVMValueRef value);
+/* Replaces a call that computes a * b + c with one of llvm.fma, which no compiler takes apart. */
+void ir_fuse(LLVMValueRef call);
 /* The callee for a call that runs `text` as inline assembly. `type` is the call's function type. */
 LLVMValueRef ir_inline_assembly(LLVMTypeRef type, const char *text, const char *constraints,
                                 bool has_effects);

@@ -2,6 +2,7 @@
 
 #include "frontend/clang.h"
 #include "ir/builtins.h"
+#include "ir/index_uses.h"
 #include "optimise/veils.h"
 #include "seam/maths.h"
 
@@ -10,8 +11,6 @@
 
 /* A larger private array or struct, in bytes, is not set to zero. */
 enum { LARGEST_CLEARED_ARRAY = 128 };
-/* How many steps of arithmetic is_only_index follows. */
-enum { ADDRESS_DEPTH = 8 };
 
 /* Sets `variable` to zero after `start`, which is its alloca or the start of its lifetime. */
 static void clear_after(LLVMValueRef start, LLVMValueRef variable)
@@ -59,35 +58,12 @@ static bool is_sum_or_product(LLVMValueRef at)
     return opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul;
 }
 
-static bool is_24_bit_product(LLVMValueRef at)
-{
-    return clp_span_is(builtin_called_by(at), "mul24") ||
-           clp_span_is(builtin_called_by(at), "mad24");
-}
-
-/* Whether the value serves only to compute addresses. An index that has overflowed leads outside
- * its buffer in any build. So an index can keep its promise of no overflow, which drivers need in
- * order to vectorise. */
-static bool is_only_index(LLVMValueRef value, unsigned depth)
-{
-    FOR_USES (use, value) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAGetElementPtrInst(user) || clp_span_starts(builtin_called_by(user), "vload"))
-            continue;
-        bool is_step = is_sum_or_product(user) || is_24_bit_product(user) ||
-                       LLVMIsASExtInst(user) || LLVMIsAZExtInst(user);
-        if (!is_step || !depth || !is_only_index(user, depth - 1))
-            return false;
-    }
-    return true;
-}
-
 /* Makes a sum or a product wrap, where LLVM would take an overflow for poison. One that already has
  * a constant operand stays, since the driver's own build draws the same conclusions from it. */
 static void let_overflow(LLVMValueRef at)
 {
     if (!LLVMIsAConstant(LLVMGetOperand(at, 0)) && !LLVMIsAConstant(LLVMGetOperand(at, 1)) &&
-        !is_only_index(at, ADDRESS_DEPTH))
+        !ir_is_only_index(at))
         seam_drop_poison_flags(at);
 }
 
@@ -95,8 +71,8 @@ static void let_overflow(LLVMValueRef at)
  * may overflow. */
 static bool may_overflow_inside(LLVMValueRef at)
 {
-    if (is_24_bit_product(at))
-        return !is_only_index(at, ADDRESS_DEPTH);
+    if (ir_is_24_bit_product(at))
+        return !ir_is_only_index(at);
     return clp_span_is(builtin_called_by(at), "abs_diff");
 }
 
@@ -218,18 +194,6 @@ static void guard_finite_maths(LLVMValueRef at, float_rule floats)
         veil_reals(at, ir_input_count(at), (veil_range){-INFINITY, INFINITY});
 }
 
-/* Turns a call of fmuladd into one of fma, which no compiler takes apart. PoCL 7.1 fuses a * b + c
- * in source, and not in SPIR-V. */
-static void fuse(LLVMValueRef at)
-{
-    CLP_ASSERT(ir_calls(at, "llvm.fmuladd."));
-    LLVMValueRef args[] = {LLVMGetOperand(at, 0), LLVMGetOperand(at, 1), LLVMGetOperand(at, 2)};
-    LLVMTypeRef type = LLVMTypeOf(at);
-    LLVMValueRef fma = LLVMGetIntrinsicDeclaration(
-        ir_module_of(at), LLVMLookupIntrinsicID("llvm.fma", strlen("llvm.fma")), &type, 1);
-    ir_replace(at, LLVMBuildCall2(ir_before(at), LLVMGlobalGetValueType(fma), fma, args, 3, ""));
-}
-
 /* Keeps LLVM from rounding the product of a * b + c on its own. It may replace the instruction. */
 static void guard_multiply_add(LLVMValueRef at, float_rule floats)
 {
@@ -238,7 +202,7 @@ static void guard_multiply_add(LLVMValueRef at, float_rule floats)
         LLVMIsAConstant(LLVMGetOperand(at, 0)) && LLVMIsAConstant(LLVMGetOperand(at, 1));
     bool is_wider_than_half = ir_scalar_bits(LLVMTypeOf(at)) > HALF_BITS;
     if (floats == FLOATS_FUSED && !has_constant_product && is_wider_than_half)
-        fuse(at);
+        ir_fuse(at); /* PoCL 7.1 fuses a * b + c in source, and not in SPIR-V */
     else
         veil_reals(at, FACTOR_COUNT, VEIL_ALWAYS);
 }

@@ -203,7 +203,11 @@ static void write_passes(const pipeline_config *config, clp_buf *text)
         pass_text_wrap_licm(config->passes, text);
         return;
     }
-    clp_buf_printf(text, "default<O%s>", config->level);
+    bool optimises_program = !clp_equal(config->level, "0") && !config->has_imports;
+    if (optimises_program && config->target && config->target->write_preset)
+        config->target->write_preset(config->level, config->device ? config->device : "", text);
+    else
+        clp_buf_printf(text, "default<O%s>", config->level);
     /* A CPU's driver optimises again, but a GPU's assembler does little of that. So for a GPU, what
      * the last unrolling exposes is cleaned up here. */
     if (config->machine && !clp_equal(config->level, "0"))
@@ -229,7 +233,7 @@ static bool parse_passes(pipeline *p, clp_buf *error)
     clp_buf text = {0};
     write_passes(p->config, &text);
     bool ok = !text.size;
-    bool has_preset = clp_list_has(&p->named, "default"); /* which the seam must get alone */
+    bool has_preset = strstr(clp_buf_str(&text), "default<"); /* the seam must get that alone */
     if (text.size && !has_preset)
         ok = seam_pipeline_parse(p->llvm, text.data, ir_writer(error));
     if (!ok) {

@@ -2,8 +2,10 @@
 
 #include "seam/loops.hpp"
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -42,4 +44,19 @@ bool seam_flow_leads_to(const seam_flow *flow, LLVMBasicBlockRef block, LLVMBasi
 seam_loop *seam_flow_loop(const seam_flow *flow, LLVMBasicBlockRef block)
 {
     return wrap(flow->loops.getLoopFor(unwrap(block)));
+}
+
+LLVMBasicBlockRef seam_copy_blocks(LLVMBasicBlockRef first, LLVMValueRef *instructions,
+                                   size_t count)
+{
+    ValueToValueMapTy copyOf;
+    SmallVector<BasicBlock *, 32> copies;
+    for (BasicBlock *block : depth_first(unwrap(first))) {
+        copies.push_back(CloneBasicBlock(block, copyOf, "", block->getParent()));
+        copyOf[block] = copies.back();
+    }
+    remapInstructionsInBlocks(copies, copyOf);
+    for (size_t i = 0; i < count; i++)
+        instructions[i] = wrap(static_cast<Value *>(copyOf[unwrap(instructions[i])]));
+    return wrap(copies.front());
 }

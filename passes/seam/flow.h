@@ -21,6 +21,11 @@ bool seam_flow_leads_to(const seam_flow *flow, LLVMBasicBlockRef block, LLVMBasi
 /* The innermost loop that has the block, or NULL. */
 seam_loop *seam_flow_loop(const seam_flow *flow, LLVMBasicBlockRef block);
 
+/* Copies `first`, which must have no phi, and all blocks that it leads to, and returns the copy of
+ * `first`. Each of the `instructions`, which are in those blocks, is exchanged for its copy. */
+LLVMBasicBlockRef seam_copy_blocks(LLVMBasicBlockRef first, LLVMValueRef *instructions,
+                                   size_t count);
+
 LLVM_C_EXTERN_C_END
 
 #endif

@@ -128,6 +128,12 @@ unsigned seam_loop_trips(const seam_loop_tree *tree, const seam_loop *loop, bool
     return trips ? trips : evolution.getSmallConstantMaxTripCount(&loopOf(loop));
 }
 
+unsigned seam_signed_bits(const seam_loop_tree *tree, LLVMValueRef integer)
+{
+    ScalarEvolution &evolution = tree->evolution();
+    return evolution.getSignedRange(evolution.getSCEV(unwrap(integer))).getMinSignedBits();
+}
+
 bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
                              bool (*is_given)(LLVMValueRef))
 {

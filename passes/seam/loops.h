@@ -28,6 +28,9 @@ size_t seam_loop_size(const seam_loop *loop);
  * taken after a known count, which is what lets a loop be unrolled in full. */
 unsigned seam_loop_trips(const seam_loop_tree *tree, const seam_loop *loop, bool *exact);
 
+/* How many bits, with the sign, hold every value that a scalar integer of the function can have. */
+unsigned seam_signed_bits(const seam_loop_tree *tree, LLVMValueRef integer);
+
 /* Whether the loop's trip count is computed from one or more values that `is_given` accepts, and
  * otherwise only from constants. */
 bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,

@@ -25,6 +25,17 @@ static void add_float_atomics(const clp_device *device, clp_list *names)
     }
 }
 
+/* Adds what a CPU's driver does where OpenCL leaves it a choice, so that clpipe can do the same. */
+static void add_cpu_choices(const clp_device *device, clp_buf *words)
+{
+    enum { INTS_OF_AVX2 = 8 };
+    if (device->driver->wide_mul24)
+        clp_buf_printf(words, " mul24=%s", device->driver->wide_mul24);
+    if (device->driver->fuses_unevenly &&
+        clp_device_number(device->id, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT) >= INTS_OF_AVX2)
+        clp_buf_puts(words, " mad=fused");
+}
+
 void clp_device_profile(const clp_device *device, clp_buf *words)
 {
     clp_list names = {0};
@@ -39,6 +50,8 @@ void clp_device_profile(const clp_device *device, clp_buf *words)
         clp_buf_puts(words, " macro=__EMBEDDED_PROFILE__");
     if (device->driver->defaults_to_own_version)
         clp_buf_printf(words, " language=CL%u.%u", device->opencl / 100, device->opencl / 10 % 10);
+    if (!device->is_gpu)
+        add_cpu_choices(device, words);
     clp_list_free(&names);
 }
 

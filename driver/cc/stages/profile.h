@@ -9,9 +9,10 @@
  *     opencl=300                      the device's version of OpenCL
  *     language=CL3.0                  its default language
  *     spirv=4                         its highest minor version of SPIR-V
- *     macro=NAME, macro=NAME=NUMBER   a macro that its driver defines
- *     macro=-NAME                     a macro that its driver lacks
- *     before-2.0=WORD                 WORD, for the languages before OpenCL C 2.0
+ *     mul24=full, mul24=cut           what its mul24 does with factors of over 24 bits
+ *     mad=fused                       it fuses a * b + c in source, and needs fma for that in
+ * SPIR-V macro=NAME, macro=NAME=NUMBER   a macro that its driver defines macro=-NAME a macro that
+ * its driver lacks before-2.0=WORD                 WORD, for the languages before OpenCL C 2.0
  *
  * Below, `standard` is a value of -cl-std, such as "CL1.2" or "CLC++2021". */
 #ifndef CC_PROFILE_H

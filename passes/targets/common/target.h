@@ -111,8 +111,12 @@ typedef struct {
     spec_builder *build_late;
     /* Optional. After the link: sets `machine`, and links the target's libraries of builtins. */
     target_step *add_builtins;
+    /* Optional. Appends the preset of a level above 0, such as "2", with the target's own passes
+     * around it, for a whole program. `device` has the words of a named device's profile, if any.
+     */
+    void (*write_preset)(const char *level, const char *device, clp_buf *passes);
     /* Optional. Hears of each pass of the optimiser that is about to run on a function, and may add
-     * instructions that touch no memory. */
+     * or replace instructions that touch no memory. */
     void (*before_pass)(const char *pass, LLVMValueRef function);
     /* After the optimiser: refuses the forms that cannot hold the module. */
     target_step *refuse;

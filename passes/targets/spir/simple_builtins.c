@@ -1,0 +1,235 @@
+/* Replaces calls of simple builtins with instructions, for the reasons that expand.h gives. Each
+ * rule returns NULL for an overload that it leaves to the driver. */
+#include "ir/builtins.h"
+#include "targets/spir/expand.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool is_signed(const builtin_param *param)
+{
+    return clp_has_word("a c s i l", param->scalar);
+}
+
+/* An argument, with as many lanes as the result. min(v, 1) mixes a vector with a scalar. */
+static LLVMValueRef argument(LLVMBuilderRef b, LLVMValueRef call, unsigned index)
+{
+    LLVMValueRef value = LLVMGetOperand(call, index);
+    if (ir_is_vector(LLVMTypeOf(call)) && !ir_is_vector(LLVMTypeOf(value)))
+        return ir_splat(b, value, ir_lanes(LLVMTypeOf(call)));
+    return value;
+}
+
+static LLVMValueRef lesser(LLVMBuilderRef b, LLVMValueRef x, LLVMValueRef y, bool has_sign)
+{
+    LLVMValueRef is_less = LLVMBuildICmp(b, has_sign ? LLVMIntSLT : LLVMIntULT, x, y, "");
+    return LLVMBuildSelect(b, is_less, x, y, "");
+}
+
+static LLVMValueRef greater(LLVMBuilderRef b, LLVMValueRef x, LLVMValueRef y, bool has_sign)
+{
+    LLVMValueRef is_greater = LLVMBuildICmp(b, has_sign ? LLVMIntSGT : LLVMIntUGT, x, y, "");
+    return LLVMBuildSelect(b, is_greater, x, y, "");
+}
+
+static LLVMValueRef expand_min(LLVMBuilderRef b, LLVMValueRef call, const builtin_signature *s)
+{
+    LLVMValueRef x = argument(b, call, 0), y = argument(b, call, 1);
+    return lesser(b, x, y, is_signed(&s->params[0]));
+}
+
+static LLVMValueRef expand_max(LLVMBuilderRef b, LLVMValueRef call, const builtin_signature *s)
+{
+    LLVMValueRef x = argument(b, call, 0), y = argument(b, call, 1);
+    return greater(b, x, y, is_signed(&s->params[0]));
+}
+
+/* With limits in the wrong order, drivers differ. PoCL and Intel's give the second limit. */
+static LLVMValueRef expand_clamp(LLVMBuilderRef b, LLVMValueRef call, const builtin_signature *s)
+{
+    LLVMValueRef raised = expand_max(b, call, s);
+    return lesser(b, raised, argument(b, call, 2), is_signed(&s->params[0]));
+}
+
+static LLVMValueRef expand_abs(LLVMBuilderRef b, LLVMValueRef call, const builtin_signature *s)
+{
+    LLVMValueRef x = LLVMGetOperand(call, 0);
+    if (!is_signed(&s->params[0]))
+        return x;
+    LLVMValueRef is_negative = LLVMBuildICmp(b, LLVMIntSLT, x, LLVMConstNull(LLVMTypeOf(x)), "");
+    return LLVMBuildSelect(b, is_negative, LLVMBuildNeg(b, x, ""), x, "");
+}
+
+/* A scalar chooses by being other than zero, and a vector's lane by its top bit. */
+static LLVMValueRef expand_select(LLVMBuilderRef b, LLVMValueRef call, const builtin_signature *s)
+{
+    enum { NO, YES, CHOICE };
+    LLVMValueRef choice = LLVMGetOperand(call, CHOICE);
+    LLVMIntPredicate test = s->params[CHOICE].lanes > 1 ? LLVMIntSLT : LLVMIntNE;
+    LLVMValueRef holds = LLVMBuildICmp(b, test, choice, LLVMConstNull(LLVMTypeOf(choice)), "");
+    return LLVMBuildSelect(b, holds, LLVMGetOperand(call, YES), LLVMGetOperand(call, NO), "");
+}
+
+static bool gives_signed(const builtin_signature *conversion)
+{
+    return !clp_starts_with(conversion->name, "convert_u");
+}
+
+static bool saturates(const builtin_signature *conversion)
+{
+    return strstr(conversion->name, "_sat") != NULL;
+}
+
+static LLVMValueRef expand_resize(LLVMBuilderRef b, LLVMValueRef call, const builtin_signature *s)
+{
+    if (saturates(s) || !ir_int_bits(LLVMTypeOf(call)))
+        return NULL;
+    return LLVMBuildIntCast2(b, LLVMGetOperand(call, 0), LLVMTypeOf(call), is_signed(&s->params[0]),
+                             "");
+}
+
+/* How many bits the greatest value of an integer type has. */
+static unsigned value_bits(LLVMTypeRef type, bool has_sign)
+{
+    return has_sign ? ir_int_bits(type) - 1 : ir_int_bits(type);
+}
+
+static LLVMValueRef saturate_integer(LLVMBuilderRef b, LLVMValueRef call,
+                                     const builtin_signature *s)
+{
+    LLVMValueRef x = LLVMGetOperand(call, 0);
+    LLVMTypeRef from = LLVMTypeOf(x), to = LLVMTypeOf(call);
+    bool has_sign = is_signed(&s->params[0]);
+    unsigned bits = value_bits(to, gives_signed(s));
+    bool narrows = bits < value_bits(from, has_sign);
+    long long greatest = narrows ? (long long)((1ULL << bits) - 1) : 0;
+    if (has_sign && !gives_signed(s))
+        x = greater(b, x, LLVMConstNull(from), true);
+    else if (has_sign && narrows)
+        x = greater(b, x, ir_int(from, -greatest - 1), true);
+    if (narrows)
+        x = lesser(b, x, ir_int(from, greatest), has_sign);
+    return LLVMBuildIntCast2(b, x, to, has_sign, "");
+}
+
+/* The builtin that rounds as the conversion does, or NULL where that is towards zero. */
+static const char *rounding_of(const builtin_signature *conversion)
+{
+    if (strstr(conversion->name, "_rte"))
+        return "rint";
+    if (strstr(conversion->name, "_rtp"))
+        return "ceil";
+    return strstr(conversion->name, "_rtn") ? "floor" : NULL;
+}
+
+/* The constant of a floating-point type that has `value` in each lane. */
+static LLVMValueRef real(LLVMBuilderRef b, LLVMTypeRef type, double value)
+{
+    LLVMValueRef scalar = LLVMConstReal(ir_scalar(type), value);
+    return ir_is_vector(type) ? ir_splat(b, scalar, ir_lanes(type)) : scalar;
+}
+
+/* A float holds the limits of a char or a short exactly, so it can be clamped before it is
+ * converted. A NaN gives 0. */
+static LLVMValueRef saturate_real(LLVMBuilderRef b, LLVMValueRef call, const builtin_signature *s)
+{
+    enum { SHORT_BITS = 16, INT_BITS = 32 };
+    LLVMValueRef x = LLVMGetOperand(call, 0);
+    LLVMTypeRef from = LLVMTypeOf(x), to = LLVMTypeOf(call);
+    if (ir_int_bits(to) > SHORT_BITS || ir_scalar_bits(from) < INT_BITS)
+        return NULL;
+    double end = ldexp(1, (int)value_bits(to, gives_signed(s)));
+    LLVMValueRef least = real(b, from, gives_signed(s) ? -end : 0);
+    LLVMValueRef greatest = real(b, from, end - 1);
+    if (gives_signed(s))
+        x = LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealORD, x, x, ""), x, LLVMConstNull(from), "");
+    x = LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealOGT, x, least, ""), x, least, "");
+    x = LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealOLT, x, greatest, ""), x, greatest, "");
+    if (rounding_of(s))
+        x = builtin_call_pure(b, rounding_of(s), &x, 1);
+    return LLVMBuildTrunc(b, LLVMBuildFPToSI(b, x, ir_int_like(to, INT_BITS), ""), to, "");
+}
+
+static LLVMValueRef expand_saturation(LLVMBuilderRef b, LLVMValueRef call,
+                                      const builtin_signature *s)
+{
+    if (!saturates(s))
+        return NULL;
+    if (ir_is_real(LLVMGetOperand(call, 0)))
+        return saturate_real(b, call, s);
+    return saturate_integer(b, call, s);
+}
+
+typedef struct {
+    const char *name; /* the base name, or its start if that ends in an underscore */
+    unsigned argument_count;
+    LLVMValueRef (*expand)(LLVMBuilderRef b, LLVMValueRef call, const builtin_signature *s);
+    bool takes_reals; /* without it, the rule gets only the overloads for integers */
+} expansion;
+
+/* Each table ends with a row that has no name. */
+static const expansion FOR_ANY_DEVICE[] = {
+    {"min", 2, expand_min, false},
+    {"max", 2, expand_max, false},
+    {"convert_", 1, expand_resize, false},
+    {0},
+};
+static const expansion FOR_CPU[] = {
+    {"clamp", 3, expand_clamp, false},
+    {"abs", 1, expand_abs, false},
+    {"select", 3, expand_select, true},
+    {"convert_", 1, expand_saturation, true},
+    {0},
+};
+
+static bool is_row_of(const expansion *row, const builtin_signature *signature)
+{
+    if (row->argument_count != signature->count)
+        return false;
+    if (row->name[strlen(row->name) - 1] == '_')
+        return clp_starts_with(signature->name, row->name);
+    return clp_equal(signature->name, row->name);
+}
+
+static LLVMValueRef expand_by(const expansion *table, LLVMValueRef call,
+                              const builtin_signature *signature)
+{
+    for (const expansion *row = table; row->name; row++)
+        if (is_row_of(row, signature) && (row->takes_reals || !ir_is_real(LLVMGetOperand(call, 0))))
+            return row->expand(ir_before(call), call, signature);
+    return NULL;
+}
+
+static LLVMValueRef expand_for_any_device(LLVMValueRef call, const builtin_signature *signature)
+{
+    return expand_by(FOR_ANY_DEVICE, call, signature);
+}
+
+static LLVMValueRef expand_for_cpu(LLVMValueRef call, const builtin_signature *signature)
+{
+    return expand_by(FOR_CPU, call, signature);
+}
+
+void pass_expand_for_any_device(LLVMModuleRef module)
+{
+    builtin_rewrite_calls(module, expand_for_any_device);
+}
+
+void pass_expand_for_cpu(LLVMModuleRef module)
+{
+    builtin_rewrite_calls(module, expand_for_cpu);
+}
+
+/* SPIR-V spells a * b + c as mad. Intel's CPU runtime 2026 fuses both in source. In SPIR-V it
+ * rounds the product where the operands are the same for all work-items, and only there. */
+void pass_fuse_multiply_adds(LLVMModuleRef module)
+{
+    enum { HALF_BITS = 16 };
+    FOR_FUNCTIONS (function, module)
+        FOR_BODY_DELETING (at, function) {
+            bool may_fuse =
+                ir_calls(at, "llvm.fmuladd.") || clp_span_is(builtin_called_by(at), "mad");
+            if (may_fuse && ir_scalar_bits(LLVMTypeOf(at)) > HALF_BITS)
+                ir_fuse(at);
+        }
+}
