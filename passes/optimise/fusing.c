@@ -3,8 +3,6 @@
 #include "seam/maths.h"
 #include "seam/passes.h"
 
-#include <string.h>
-
 #define PINNED_ATTRIBUTE "clpipe-pinned-products"
 enum { LEFT, RIGHT, ADDEND }; /* operands of a sum or a product, and of llvm.fma */
 enum { HALF_BITS = 16 };
@@ -40,16 +38,6 @@ bool fusing_is_lone_term(LLVMValueRef product)
     return true;
 }
 
-LLVMValueRef fusing_build_fma(LLVMBuilderRef b, LLVMValueRef x, LLVMValueRef y, LLVMValueRef addend)
-{
-    LLVMValueRef args[] = {x, y, addend};
-    LLVMTypeRef type = LLVMTypeOf(x);
-    LLVMValueRef fma = LLVMGetIntrinsicDeclaration(
-        LLVMGetGlobalParent(ir_function_at(b)),
-        LLVMLookupIntrinsicID("llvm.fma", strlen("llvm.fma")), &type, 1);
-    return LLVMBuildCall2(b, LLVMGlobalGetValueType(fma), fma, args, CLP_COUNT(args), "");
-}
-
 /* Where sums may be reordered, the optimiser does better with plain products. And not every GPU
  * has an instruction that fuses halves. */
 static bool may_fuse(LLVMValueRef at)
@@ -80,7 +68,7 @@ static void fuse_operand(LLVMValueRef sum, unsigned side)
         else
             factor = with_flags(LLVMBuildFNeg(b, factor, ""), allowed);
     }
-    LLVMValueRef fused = fusing_build_fma(b, factor, LLVMGetOperand(product, RIGHT), addend);
+    LLVMValueRef fused = ir_fma(b, factor, LLVMGetOperand(product, RIGHT), addend);
     ir_replace(sum, with_flags(fused, allowed));
 }
 

@@ -33,8 +33,4 @@ bool fusing_is_product(LLVMValueRef value);
 /* Whether the product serves only sums in its own block, none of which has another product. */
 bool fusing_is_lone_term(LLVMValueRef product);
 
-/* Builds a call of llvm.fma, which no compiler takes apart. */
-LLVMValueRef fusing_build_fma(LLVMBuilderRef b, LLVMValueRef x, LLVMValueRef y,
-                              LLVMValueRef addend);
-
 #endif

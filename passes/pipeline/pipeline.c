@@ -224,7 +224,11 @@ static void write_passes(const pipeline_config *config, clp_buf *text)
         pass_text_wrap_licm(config->passes, text);
         return;
     }
-    clp_buf_printf(text, "default<O%s>", config->level);
+    bool optimises_program = !clp_equal(config->level, "0") && !config->has_imports;
+    if (optimises_program && config->target && config->target->write_preset)
+        config->target->write_preset(config->level, config->device ? config->device : "", text);
+    else
+        clp_buf_printf(text, "default<O%s>", config->level);
     /* A CPU's driver optimises again, but a GPU's assembler does little of that. So for a GPU, what
      * the last unrolling exposes is cleaned up here. */
     if (config->machine && !clp_equal(config->level, "0"))
@@ -251,8 +255,9 @@ static bool parse_passes(pipeline *p, clp_buf *error)
 {
     clp_buf text = {0};
     write_passes(p->config, &text);
-    bool ok = true;
-    if (text.size)
+    bool ok = !text.size;
+    bool has_preset = strstr(clp_buf_str(&text), "default<"); /* the seam must get that alone */
+    if (text.size && !has_preset)
         ok = seam_pipeline_parse(p->llvm, text.data, ir_writer(error));
     if (!ok) {
         clp_buf_truncate(error, 0);
@@ -320,7 +325,8 @@ pipeline *pipeline_new(const pipeline_config *config, clp_buf *error)
     clp_list_split(&p->named, config->passes ? config->passes : "", ",()<>");
     p->llvm = seam_pipeline_new(&(seam_pipeline_options){
         .machine = config->machine,
-        .vectorise = false, /* drivers vectorise across work-items instead */
+        /* A portable form's driver vectorises across work-items, which vectors only hinder. */
+        .vectorise = config->machine != NULL,
         .disjoint_spaces = config->target ? config->target->disjoint_spaces : 0,
         .user = p,
         .before_pass = before_pass,
