@@ -6,6 +6,7 @@
 #include "tune/earlier.h"
 #include "tune/results.h"
 #include "tune/search/find_facts.h"
+#include "tune/search/tolerance.h"
 #include "tune/trials/trial.h"
 
 #include <math.h>
@@ -143,9 +144,9 @@ static double latest_end(const application *app, const hot_kernel *current, size
     for (const hot_kernel *k = app->kernels; k < app->kernels + app->count; k++) {
         const search *s = &k->search;
         if (may_gain_by_tolerance(k))
-            end -= s->trial_seconds;
+            end -= s->leaders_trial_seconds;
         if (is_promising(k))
-            end -= confirm_cost(s) + (double)more_trials * s->trial_seconds;
+            end -= confirm_cost(s) + (double)more_trials * s->leaders_trial_seconds;
         else if (k == current)
             end -= confirm_cost(s);
     }
@@ -280,8 +281,7 @@ static void confirm_all(application *app)
 
 static void try_tolerance(hot_kernel *k)
 {
-    double over_winner =
-        search_try_tolerance(&k->search, hot_kernel_winner(k), &k->loose.difference);
+    double over_winner = tolerance_try(&k->search, hot_kernel_winner(k), &k->loose.difference);
     k->loose.is_tried = true;
     if (over_winner >= WORTHWHILE_GAIN)
         k->loose.gain = over_winner * fmax(k->gain, 1);

@@ -2,6 +2,12 @@
 
 #include "launch/sizes.h"
 
+size_t change_copies(const clp_launch_change *change)
+{
+    const size_t *factors = change->coarsening;
+    return clp_divides_launch(change) ? factors[0] * factors[1] * factors[2] : 1;
+}
+
 void change_add_flag(const clp_launch_change *change, const char *kernel, clp_list *flags)
 {
     if (!clp_divides_launch(change))

@@ -6,6 +6,8 @@
 
 #include "format/tuned.h"
 
+/* How many work-items each one does the work of. */
+size_t change_copies(const clp_launch_change *change);
 /* Adds the --coarsen option, if the change needs one. With a NULL `kernel`, the option is about
  * every kernel of the program. */
 void change_add_flag(const clp_launch_change *change, const char *kernel, clp_list *flags);

@@ -69,5 +69,5 @@ double confirm_settle(search *s, confirmation *done)
 
 double confirm_cost(const search *s)
 {
-    return CONFIRMATIONS * (s->subject->setup_seconds + s->trial_seconds);
+    return CONFIRMATIONS * (s->subject->setup_seconds + s->leaders_trial_seconds);
 }

@@ -1,5 +1,6 @@
 #include "tune/search/find_changes.h"
 
+#include "tune/candidates/change.h"
 #include "tune/search/find_facts.h"
 
 #include <string.h>
@@ -186,7 +187,7 @@ static prospect prospect_of(const device_traits *device, const subject *s,
                             const clp_launch_change *change)
 {
     item_need need = device->is_gpu ? GPU_NEED : CPU_NEED;
-    size_t copies = product_of(change->coarsening);
+    size_t copies = change_copies(change);
     size_t items = product_of(subject_first_launch(s)->range.global) / copies;
     bool is_ample = items >= need.ample * device->compute_units;
     if (items < need.least * device->compute_units)

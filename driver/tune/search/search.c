@@ -2,6 +2,7 @@
 
 #include "os/os.h"
 #include "os/signals.h"
+#include "tune/candidates/change.h"
 #include "tune/search/find_changes.h"
 #include "tune/trials/compiling.h"
 #include "tune/trials/trial.h"
@@ -9,8 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TRIAL_SECONDS 0.2
 #define NOISE_FACTOR 1.02
+/* A build is slow if it takes so many times as long as the leader's, and a second more. */
+#define SLOW_BUILD_FACTOR 3
 
 /* What a candidate must do to become the leader. */
 typedef enum {
@@ -98,7 +100,8 @@ static const char *why_only_drivers_code(const search *s)
 static bool time_pair(search *s, candidate *c, candidate *rival, bool is_race, timings *t)
 {
     candidate *pair[] = {c, rival};
-    trial request = {.candidates = pair, .count = 2, .seconds = TRIAL_SECONDS, .is_race = is_race};
+    trial request = {
+        .candidates = pair, .count = 2, .seconds = SEARCH_TRIAL_SECONDS, .is_race = is_race};
     return trial_run(s->e, s->subject, request, t);
 }
 
@@ -117,6 +120,7 @@ bool search_begin(search *s, clp_buf *why)
                         OUTCOME_NAMES[s->plain.outcome], s->plain.note.size ? ": " : "",
                         clp_buf_str(&s->plain.note));
     s->trial_seconds = clp_os_seconds() - trial_start;
+    s->leaders_trial_seconds = s->trial_seconds;
     trial_take_times(&t, 0, &s->plain);
     trial_take_times(&t, 1, reference);
 
@@ -160,11 +164,14 @@ static bool measure(search *s, candidate *c, bar needed)
     /* The machine's speed drifts, so the time is put on the scale of the leader's. */
     double over_leader = timings_ratio(&t, 0, 1);
     c->seconds = s->leader->seconds * over_leader;
-    double cost = clp_os_seconds() - start + c->compile_seconds;
-    s->trial_seconds = (s->trial_seconds + cost) / 2;
+    double cost = clp_os_seconds() - start;
+    s->trial_seconds = (s->trial_seconds + cost + c->compile_seconds) / 2;
     if (c->outcome != RIGHT)
         return false;
-    return needed == MUST_WIN ? timings_beats(&t, 0, 1) : over_leader <= NOISE_FACTOR;
+    bool clears = needed == MUST_WIN ? timings_beats(&t, 0, 1) : over_leader <= NOISE_FACTOR;
+    if (clears)
+        s->leaders_trial_seconds = cost;
+    return clears;
 }
 
 typedef enum { CLEARS_BAR, FALLS_SHORT, INTERRUPTED } assessment;
@@ -201,6 +208,16 @@ static void make_leader(search *s, candidate *c)
     *c = (candidate){0};
 }
 
+/* A coarsened kernel may take a driver many seconds to build. After one such has lost, those with
+ * as many copies or more would only use up the budget. */
+static void learn_from_loss(search *s, const candidate *c)
+{
+    bool is_slow = c->build_seconds > SLOW_BUILD_FACTOR * s->leader->build_seconds + 1;
+    if (change_copies(&c->change) > change_copies(&s->leader->change) &&
+        (is_slow || c->outcome == TIMED_OUT))
+        s->too_many_copies = change_copies(&c->change);
+}
+
 /* Returns whether the compiled candidate has become the leader. */
 static bool judge(search *s, candidate *c, bar needed)
 {
@@ -215,6 +232,8 @@ static bool judge(search *s, candidate *c, bar needed)
         history_note(&s->tried, c, is_kept);
     if (is_kept)
         make_leader(s, c);
+    else
+        learn_from_loss(s, c);
     if (s->on_progress && s->tried.count >= s->resumed.count)
         s->on_progress(s->user);
     return is_kept;
@@ -255,7 +274,8 @@ static bool plan_move(const search *s, const move *m, candidate *c)
         candidate_free(c);
         *c = drivers;
     }
-    if (change_fits(s->subject, &c->change) && !was_compiled(s, c))
+    bool is_too_large = s->too_many_copies && change_copies(&c->change) >= s->too_many_copies;
+    if (!is_too_large && change_fits(s->subject, &c->change) && !was_compiled(s, c))
         return true;
     candidate_free(c);
     return false;
@@ -373,33 +393,6 @@ void search_simplify(search *s, double deadline)
         if (adopt_unless_slower(s, candidate_after(s, &without)))
             s->point[i] = DEFAULT_CHOICE;
     }
-}
-
-static candidate loose_candidate(const search *s)
-{
-    size_t *point = clp_zalloc(s->space.count, sizeof *point);
-    memcpy(point, s->point, s->space.count * sizeof *point);
-    space_take_facts(&s->space, point);
-    candidate loose = space_candidate(&s->space, point);
-    free(point);
-    loose.is_loose = true;
-    if (s->has_loose_maths)
-        clp_list_add(&loose.pipeline, "-cl-fast-relaxed-math");
-    return loose;
-}
-
-double search_try_tolerance(search *s, candidate *rival, double *difference)
-{
-    candidate loose = loose_candidate(s);
-    candidates_compile(s->e, s->subject, &loose, 1);
-    bool is_new_code = loose.outcome == UNTRIED && !candidate_is_same(&loose, rival);
-    double speed = 1;
-    timings t;
-    if (is_new_code && time_pair(s, &loose, rival, true, &t) && timings_beats(&t, 0, 1))
-        speed = timings_ratio(&t, 1, 0);
-    *difference = loose.difference;
-    candidate_free(&loose);
-    return speed;
 }
 
 void search_free(search *s)

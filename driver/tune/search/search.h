@@ -10,6 +10,9 @@
 #include "tune/search/history.h"
 #include "tune/search/space.h"
 
+/* How long two candidates are timed for, unless the result is clear sooner. */
+#define SEARCH_TRIAL_SECONDS 0.2
+
 typedef struct {
     /* The caller sets these, and may add the axes of --vary to `space`. */
     experiment *e;
@@ -33,13 +36,15 @@ typedef struct {
 
     size_t next_move; /* counts on past the end of the moves, and wraps when it is used */
     size_t moves_without_gain;
+    size_t too_many_copies; /* coarsenings with so many or more are not tried; 0 for no limit */
     struct {
         candidate *items;
         size_t count, capacity;
     } compiled;    /* so that no choices are compiled twice */
     history tried; /* all that were judged, but for the default */
 
-    double trial_seconds; /* for one more candidate, as a running mean */
+    double trial_seconds;         /* for one more candidate, as a running mean */
+    double leaders_trial_seconds; /* that the leader's own took, with its build */
 } search;
 
 /* Compiles the default candidate. False, with `why`, where there can be no search. */
@@ -55,9 +60,6 @@ void search_run(search *s, double deadline);
 bool search_is_complete(const search *s);
 /* Drops each fact that gains nothing, and clpipe's code too if the driver's does as well. */
 void search_simplify(search *s, double deadline);
-/* Times the leader's choices with all facts, compiled as under a tolerance. Gives the speed over
- * `rival`, or 1 if it is not faster, and sets the largest difference of a float. */
-double search_try_tolerance(search *s, candidate *rival, double *difference);
 /* Appends the candidate's flags and group size, for people. */
 void search_describe(const search *s, const candidate *c, clp_buf *out);
 void search_free(search *s);

@@ -47,6 +47,7 @@ static const pipeline_axis PIPELINE_AXES[] = {
 };
 /* A driver may compile OpenCL C in another way than IL, and for a GPU it has its own back end. */
 static const pipeline_axis OPENCL_C_AXIS = {4, 0, {"--emit=opencl-c"}};
+static const pipeline_axis ONE_FORM_AXIS = {0};
 static const pipeline_axis LOOSE_MATHS_AXIS =
     {2, 6, {"-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations", "-cl-mad-enable"}};
 /* clang-format on */
@@ -186,7 +187,7 @@ static void add_leap(space *s, leap l, size_t rank)
 {
     if (!s->axes[s->leap_axes.alignment].is_of_facts)
         l.alignment = DEFAULT_CHOICE;
-    if (l.coarsening || l.alignment || l.group)
+    if (l.coarsening || l.alignment || l.group || l.form)
         add_move(s, (move){.is_leap = true, .leap = l, .rank = rank});
 }
 
@@ -212,6 +213,10 @@ static void add_coarsening_leaps(space *s, const device_traits *device)
 
 static void add_leaps(space *s, const device_traits *device)
 {
+    /* A CPU's driver may vectorise a text where it gives up on IL, but seldom a coarsened one. */
+    enum { AS_OPENCL_C = 1 };
+    if (!device->is_gpu && s->axes[s->leap_axes.form].count > AS_OPENCL_C)
+        add_leap(s, (leap){.form = AS_OPENCL_C}, SUGGESTED_RANK);
     add_coarsening_leaps(s, device);
     bool walks = clp_has_word(s->kernel->signature->effects, CLP_WALKS_MEMORY);
     leap plain = {.alignment = walks ? WITH_FACTS : DEFAULT_CHOICE};
@@ -253,8 +258,8 @@ void space_complete(space *s, const experiment *e, const subject *kernel, bool h
     add_pipeline_axis(s, e->device.is_gpu ? &GPU_UNROLLING_AXIS : &CPU_UNROLLING_AXIS);
     for (size_t i = 0; i < CLP_COUNT(PIPELINE_AXES); i++)
         add_pipeline_axis(s, &PIPELINE_AXES[i]);
-    if (may_turn_to_opencl_c(e, kernel))
-        add_pipeline_axis(s, &OPENCL_C_AXIS);
+    s->leap_axes.form = s->count;
+    add_pipeline_axis(s, may_turn_to_opencl_c(e, kernel) ? &OPENCL_C_AXIS : &ONE_FORM_AXIS);
     list_moves(s, &e->device);
 }
 
@@ -275,12 +280,13 @@ void space_make_move(const space *s, const move *m, size_t *point)
     point[s->leap_axes.coarsening] = m->leap.coarsening;
     point[s->leap_axes.alignment] = m->leap.alignment;
     point[s->leap_axes.group] = m->leap.group;
+    point[s->leap_axes.form] = m->leap.form;
 }
 
 const move *space_suggestion(const space *s)
 {
     for (const move *m = s->moves; m < s->moves + s->move_count; m++)
-        if (m->is_leap && m->rank == SUGGESTED_RANK)
+        if (m->is_leap && m->rank == SUGGESTED_RANK && m->leap.form == DEFAULT_CHOICE)
             return m;
     return NULL;
 }

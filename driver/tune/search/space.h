@@ -5,7 +5,7 @@
  * another, mostly by changing one choice.
  *
  * But coarsening, alignment and the group size often gain only together, and only with all facts.
- * So a few moves, the *leaps*, choose all of those at once. */
+ * So a few moves, the *leaps*, choose all of those at once, and the form too. */
 #ifndef TUNE_SPACE_H
 #define TUNE_SPACE_H
 
@@ -30,9 +30,9 @@ typedef struct {
     unsigned rank, step;
 } axis;
 
-/* A choice on each of the three axes that a leap sets. */
+/* A choice on each of the axes that a leap sets. */
 typedef struct {
-    size_t coarsening, alignment, group;
+    size_t coarsening, alignment, group, form;
 } leap;
 
 typedef struct {
@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
     axis *axes;
     size_t count, capacity;
-    leap leap_axes; /* the indexes of those three, each of which may have only its default */
+    leap leap_axes; /* the indexes of those, each of which may have only its default */
     move *moves;    /* to every choice of every axis, and the leaps; the likeliest gains first */
     size_t move_count, move_capacity;
     const subject *kernel; /* NULL until space_complete */
