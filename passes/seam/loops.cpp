@@ -134,6 +134,14 @@ unsigned seam_signed_bits(const seam_loop_tree *tree, LLVMValueRef integer)
     return evolution.getSignedRange(evolution.getSCEV(unwrap(integer))).getMinSignedBits();
 }
 
+bool seam_is_never_negative(const seam_loop_tree *tree, LLVMValueRef integer, LLVMValueRef place)
+{
+    ScalarEvolution &evolution = tree->evolution();
+    const SCEV *value = evolution.getSCEV(unwrap(integer));
+    return evolution.isKnownPredicateAt(
+        ICmpInst::ICMP_SGE, value, evolution.getZero(value->getType()), unwrap<Instruction>(place));
+}
+
 bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
                              bool (*is_given)(LLVMValueRef))
 {

@@ -30,6 +30,8 @@ unsigned seam_loop_trips(const seam_loop_tree *tree, const seam_loop *loop, bool
 
 /* How many bits, with the sign, hold every value that a scalar integer of the function can have. */
 unsigned seam_signed_bits(const seam_loop_tree *tree, LLVMValueRef integer);
+/* Whether such an integer is known not to be negative wherever the instruction `place` runs. */
+bool seam_is_never_negative(const seam_loop_tree *tree, LLVMValueRef integer, LLVMValueRef place);
 
 /* Whether the loop's trip count is computed from one or more values that `is_given` accepts, and
  * otherwise only from constants. */

@@ -38,6 +38,9 @@ void pass_version_cuts(LLVMValueRef function);
 /* negated_ids.c. Mends a fault of Intel's CPU runtime, which a factor with no cut can meet. */
 void pass_hide_negated_ids(LLVMValueRef function);
 
+/* signed_indexes.c. Widens an index by its sign, where that gives the same. */
+void pass_sign_indexes(LLVMValueRef function);
+
 enum { CUT_BITS = 24 };
 
 #endif

@@ -31,6 +31,8 @@ static const named_pass PASSES[] = {
      .run = pass_expand_full_products},
     {"expand-cut-products", "the same, but cut each signed factor to 24 bits, as mul24(x, 1)",
      .run = pass_expand_cut_products},
+    {"sign-indexes", "widen an index that is not negative by its sign, not with zeros",
+     .run_function = pass_sign_indexes},
     {"hide-negated-ids", "keep n - 1 - id apart from the multiples of that id",
      .run_function = pass_hide_negated_ids},
     {"version-cuts", "copy a kernel's body, for launches in which those factors fit",
@@ -91,7 +93,7 @@ static void write_preset(const char *level, const char *device, clp_buf *passes)
         clp_buf_puts(passes, "expand-cpu-builtins,expand-cut-products,");
     clp_buf_printf(passes, "default<O%s>", level);
     if (has_cut_products)
-        clp_buf_puts(passes, ",hide-negated-ids");
+        clp_buf_puts(passes, ",sign-indexes,hide-negated-ids");
     if (has_cut_products && clp_has_word("2 3", level))
         clp_buf_puts(passes, ",version-cuts");
     if (has_cut_products)
