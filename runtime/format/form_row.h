@@ -25,6 +25,8 @@ typedef struct {
      * Either may be another vendor's. */
     bool (*covers)(const char *name, const char *arch);
     const clp_predefines *predefines; /* of the vendor's driver */
+    /* Optional. Build options that the tuner tries one at a time, with spaces between. */
+    const char *tuned_options;
 } clp_arches;
 
 typedef struct {

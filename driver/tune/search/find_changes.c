@@ -28,6 +28,8 @@ typedef struct {
 static const item_need GPU_NEED = {256, 64}, CPU_NEED = {64, 16};
 /* Copies that share no load gain only from vectors and from fewer work-items to start. */
 enum { MOST_COPIES_APART = 4 };
+/* A CPU's driver takes seconds to build several copies of a kernel of more bytes than this. */
+enum { LARGE_CPU_CODE = 16 << 10 };
 
 static void add_change(change_list *list, clp_launch_change change)
 {
@@ -176,8 +178,12 @@ static unsigned sharing_dimensions(const subject *s)
     return shared | overlapping;
 }
 
-bool coarsening_shares_loads(const subject *s, const clp_launch_change *change)
+bool coarsening_is_suggested(const device_traits *device, const subject *s,
+                             const clp_launch_change *change)
 {
+    /* Only a recorded kernel is compiled without the others of its program. */
+    if (!device->is_gpu && s->work.folder && s->code_size > LARGE_CPU_CODE)
+        return false;
     return (coarsened_dimensions(change->coarsening) & sharing_dimensions(s)) != 0;
 }
 
@@ -192,7 +198,7 @@ static prospect prospect_of(const device_traits *device, const subject *s,
     bool is_ample = items >= need.ample * device->compute_units;
     if (items < need.least * device->compute_units)
         return HOPELESS;
-    if (!coarsening_shares_loads(s, change))
+    if (!coarsening_is_suggested(device, s, change))
         return is_ample && copies <= MOST_COPIES_APART ? UNLIKELY : HOPELESS;
     if (is_ample && coarsened_dimensions(change->coarsening) == sharing_dimensions(s))
         return LIKELY;

@@ -17,8 +17,10 @@ typedef struct {
 change_list find_groups(const device_traits *device, const subject *s);
 change_list find_coarsenings(const device_traits *device, const subject *s);
 
-/* Whether the copies of that coarsening would share loads, as far as the kernel's effects tell. */
-bool coarsening_shares_loads(const subject *s, const clp_launch_change *change);
+/* Whether the copies of that coarsening would share loads, and the kernel is not too large for it.
+ */
+bool coarsening_is_suggested(const device_traits *device, const subject *s,
+                             const clp_launch_change *change);
 /* Whether the launches can be changed so, and would then pass a copy's guard. */
 bool change_fits(const subject *s, const clp_launch_change *change);
 /* Whether the changed launch has groups enough to keep the device busy. The change must fit. */

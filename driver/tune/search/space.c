@@ -1,5 +1,6 @@
 #include "tune/search/space.h"
 
+#include "forms/forms.h"
 #include "options/vary.h"
 #include "tune/search/find_changes.h"
 #include "tune/search/find_facts.h"
@@ -7,10 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Macros come first, and then what the kernel's effects suggest. Leaving out a fact seldom gains.
- */
-enum { MACROS_RANK = 0, SUGGESTED_RANK = 0, GROUPS_RANK = 2, SHARING_RANK = 2 };
-enum { UNSUGGESTED_RANK = 3, FACTS_RANK = 5, LAST_RANK = 1000 };
+/* Macros come first, and then what the kernel's effects suggest. */
+enum { MACROS_RANK = 0, SUGGESTED_RANK = 0, GROUPS_RANK = 2, SHARING_RANK = 2, VENDORS_RANK = 2 };
+enum { UNSUGGESTED_RANK = 3, LAST_RANK = 1000 };
+/* Of leaving out facts. A constant may turn a CPU's driver from vectorising, but seldom hurts a
+ * GPU. */
+enum { CPU_FACTS_RANK = 1, GPU_FACTS_RANK = 5 };
 enum { MOST_CHOICES = 7 };
 /* So many of the likeliest coarsenings get a leap. */
 enum { LEAPING_COARSENINGS = 3 };
@@ -90,9 +93,9 @@ exit_status space_add_macros(space *s, const clp_list *vary)
 }
 
 /* Takes what the list owns. With no facts, the axis has only its default. */
-static void add_fact_axis(space *s, fact_list facts)
+static void add_fact_axis(space *s, fact_list facts, unsigned rank)
 {
-    axis *a = add_axis(s, FACTS_RANK, 0);
+    axis *a = add_axis(s, rank, 0);
     a->is_of_facts = facts.count > 0;
     add_choice(a);
     if (facts.count)
@@ -100,7 +103,7 @@ static void add_fact_axis(space *s, fact_list facts)
 }
 
 /* Only an application's copies have guards, without which no fact may be assumed. */
-static void add_fact_axes(space *s)
+static void add_fact_axes(space *s, const device_traits *device)
 {
     fact_list sets[FACT_SET_COUNT] = {0};
     if (s->kernel->work.folder)
@@ -108,7 +111,7 @@ static void add_fact_axes(space *s)
     for (size_t i = 0; i < FACT_SET_COUNT; i++) {
         if (i == SET_ALIGNMENT)
             s->leap_axes.alignment = s->count;
-        add_fact_axis(s, sets[i]);
+        add_fact_axis(s, sets[i], device->is_gpu ? GPU_FACTS_RANK : CPU_FACTS_RANK);
     }
 }
 
@@ -127,7 +130,7 @@ static void add_change_axes(space *s, const device_traits *device)
 {
     s->leap_axes.group = add_change_axis(s, find_groups(device, s->kernel), GROUPS_RANK);
     change_list factors = find_coarsenings(device, s->kernel);
-    bool shares = factors.count && coarsening_shares_loads(s->kernel, &factors.items[0]);
+    bool shares = factors.count && coarsening_is_suggested(device, s->kernel, &factors.items[0]);
     s->leap_axes.coarsening = add_change_axis(s, factors, shares ? SHARING_RANK : UNSUGGESTED_RANK);
 }
 
@@ -137,6 +140,20 @@ static void add_pipeline_axis(space *s, const pipeline_axis *row)
     add_choice(a);
     for (size_t i = 0; i < MOST_CHOICES && row->choices[i]; i++)
         clp_list_split(&add_choice(a)->pipeline, row->choices[i], " ");
+}
+
+static void add_vendors_axis(space *s)
+{
+    const clp_arches *vendor = CLP_FORMS[s->kernel->form]->arches;
+    if (!vendor || !vendor->tuned_options)
+        return;
+    clp_list options = {0};
+    clp_list_split(&options, vendor->tuned_options, " ");
+    axis *a = add_axis(s, VENDORS_RANK, 2);
+    add_choice(a);
+    for (size_t i = 0; i < options.count; i++)
+        clp_list_add(&add_choice(a)->pipeline, options.items[i]);
+    clp_list_free(&options);
 }
 
 /* Going back to a default is worth a try only after other choices have changed. The search begins
@@ -201,7 +218,7 @@ static void add_coarsening_leaps(space *s, const device_traits *device)
         leap l = {.coarsening = i, .alignment = WITH_FACTS};
         if (!choose_group(s, device, &l))
             continue;
-        bool shares = coarsening_shares_loads(s->kernel, &a->choices[i].change);
+        bool shares = coarsening_is_suggested(device, s->kernel, &a->choices[i].change);
         size_t rank = shares ? SUGGESTED_RANK : UNSUGGESTED_RANK;
         add_leap(s, l, rank);
         l.alignment = DEFAULT_CHOICE;
@@ -251,8 +268,9 @@ void space_complete(space *s, const experiment *e, const subject *kernel, bool h
 {
     CLP_ASSERT(kernel->signature && !s->kernel);
     s->kernel = kernel;
-    add_fact_axes(s);
+    add_fact_axes(s, &e->device);
     add_change_axes(s, &e->device);
+    add_vendors_axis(s);
     if (has_loose_maths && !e->is_exact)
         add_pipeline_axis(s, &LOOSE_MATHS_AXIS);
     add_pipeline_axis(s, e->device.is_gpu ? &GPU_UNROLLING_AXIS : &CPU_UNROLLING_AXIS);

@@ -214,6 +214,7 @@ bool experiment_may_round_otherwise(const experiment *e, const subject *s, clp_f
 exit_status experiment_fit(const experiment *e, subject *s, const candidate *compiled)
 {
     workload *w = &s->work;
+    s->code_size = compiled->code_size;
     candidate_signatures(compiled, &s->signature_text);
     clp_signatures_read(clp_buf_str(&s->signature_text), &s->signatures);
     s->signature = clp_signatures_find(&s->signatures, w->kernel.name.data);

@@ -23,6 +23,7 @@ typedef struct {
     clp_buf signature_text;
     clp_signatures signatures;
     const clp_kernel *signature; /* the kernel's own, among those */
+    size_t code_size;            /* of the default build */
 
     double time_limit;    /* for compiling a candidate, and for each one in a trial */
     double setup_seconds; /* for a new runner to load the launches and check the reference */
