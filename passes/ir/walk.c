@@ -129,6 +129,18 @@ ir_values ir_final_calls_of(LLVMValueRef function)
     return calls;
 }
 
+LLVMValueRef ir_accessed_address(LLVMValueRef instruction)
+{
+    if (LLVMIsALoadInst(instruction))
+        return LLVMGetOperand(instruction, IR_LOAD_POINTER);
+    return LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, IR_STORE_POINTER) : NULL;
+}
+
+LLVMTypeRef ir_accessed_type(LLVMValueRef access)
+{
+    return LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, IR_STORE_VALUE));
+}
+
 unsigned ir_operand_count(LLVMValueRef user)
 {
     return (unsigned)LLVMGetNumOperands(user);

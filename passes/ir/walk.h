@@ -70,6 +70,11 @@ bool ir_is_only_called(LLVMValueRef function);
 LLVMValueRef ir_final_callee(LLVMValueRef instruction);
 ir_values ir_final_calls_of(LLVMValueRef function);
 
+/* The address of a load or a store, or NULL for any other instruction. */
+LLVMValueRef ir_accessed_address(LLVMValueRef instruction);
+/* The type that a load gives, or that a store writes. */
+LLVMTypeRef ir_accessed_type(LLVMValueRef access);
+
 /* The number of operands of an instruction or a constant. */
 unsigned ir_operand_count(LLVMValueRef user);
 /* The number of a call's arguments, which leaves out its callee, or of any other instruction's

@@ -4,6 +4,7 @@
 
 /* Is set where the count comes from clpipe, and from no pragma. */
 #define IS_SUGGESTED LOOP_NOTE "suggested"
+#define NO_REMAINDER "llvm.loop.unroll.runtime.disable"
 
 /* A property's operands are its name, and then its value if it has one. */
 enum { PROPERTY_VALUE = 1 };
@@ -35,6 +36,7 @@ loop_hint loop_hint_of(const seam_loop *loop)
     bool is_asked = hint.count || seam_loop_property(loop, "llvm.loop.unroll.enable") ||
                     seam_loop_property(loop, "llvm.loop.unroll.full");
     hint.has_pragma = is_asked && !hint.keep_rolled && !seam_loop_property(loop, IS_SUGGESTED);
+    hint.forbids_remainder = seam_loop_property(loop, NO_REMAINDER) != NULL;
     return hint;
 }
 
@@ -55,8 +57,7 @@ void loop_suggest_unroll_count(seam_loop *loop, uint64_t count)
 
 void loop_forbid_remainder(seam_loop *loop)
 {
-    static const char name[] = "llvm.loop.unroll.runtime.disable";
-    set_property(loop, name, name, NULL);
+    set_property(loop, NO_REMAINDER, NO_REMAINDER, NULL);
 }
 
 uint64_t loop_number(const seam_loop *loop, const char *name, uint64_t fallback)

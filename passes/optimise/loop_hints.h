@@ -16,6 +16,7 @@ typedef struct {
     bool keep_rolled;
     bool has_pragma; /* a pragma asks for unrolling */
     uint64_t count;  /* the copies of the body that it or clpipe asks for, or 0 if none is named */
+    bool forbids_remainder; /* see loop_forbid_remainder */
 } loop_hint;
 
 loop_hint loop_hint_of(const seam_loop *loop);

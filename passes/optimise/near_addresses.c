@@ -20,23 +20,19 @@ LLVMValueRef access_address(LLVMValueRef instruction)
     return seam_address_is_in_argument(address) ? address : NULL;
 }
 
-static LLVMTypeRef accessed_type(LLVMValueRef access)
-{
-    return LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, IR_STORE_VALUE));
-}
-
 uint64_t access_bytes(LLVMValueRef access)
 {
-    return LLVMABISizeOfType(LLVMGetModuleDataLayout(ir_module_of(access)), accessed_type(access));
+    return LLVMABISizeOfType(LLVMGetModuleDataLayout(ir_module_of(access)),
+                             ir_accessed_type(access));
 }
 
 /* False unless the access lies a known number of its own elements from the anchor's. */
 static bool address_from(const seam_loop_tree *tree, LLVMValueRef access, LLVMValueRef anchor)
 {
-    LLVMTypeRef type = accessed_type(access);
+    LLVMTypeRef type = ir_accessed_type(access);
     LLVMValueRef from = access_address(anchor);
     long long size = (long long)access_bytes(access), distance;
-    if (type != accessed_type(anchor) || !size ||
+    if (type != ir_accessed_type(anchor) || !size ||
         !seam_address_distance(tree, from, access_address(access), &distance) || distance % size)
         return false;
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(ir_module_of(access));

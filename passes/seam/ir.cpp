@@ -219,6 +219,11 @@ void seam_group_predecessors(LLVMBasicBlockRef block, unsigned count)
     SplitBlockPredecessors(unwrap(block), group, "");
 }
 
+void seam_mark_unreachable(LLVMBasicBlockRef block)
+{
+    changeToUnreachable(&*unwrap(block)->getFirstInsertionPt());
+}
+
 void seam_order_blocks(LLVMValueRef function)
 {
     Function &body = *unwrap<Function>(function);

@@ -63,6 +63,8 @@ LLVMBasicBlockRef seam_merge_edges(LLVMValueRef *from, size_t count, LLVMBasicBl
 void seam_move_cases(LLVMValueRef branch, unsigned count);
 /* Routes `count` of the edges to a block with a phi through one new block. */
 void seam_group_predecessors(LLVMBasicBlockRef block, unsigned count);
+/* Says that the block never runs: all that follows its phis becomes `unreachable`. */
+void seam_mark_unreachable(LLVMBasicBlockRef block);
 /* Deletes unreachable blocks, and puts the rest in an order where dominators come first. */
 void seam_order_blocks(LLVMValueRef function);
 void seam_move_before(LLVMValueRef instruction, LLVMValueRef before);

@@ -153,7 +153,7 @@ bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
     return !SCEVExprContains(count, isOtherInput);
 }
 
-void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
+unsigned seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
 {
     const auto owner = std::make_unique<Analyses>(*unwrap(header)->getParent());
     Analyses &all = *owner;
@@ -164,7 +164,7 @@ void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
     simplifyLoop(loop, &all.dominators, &all.info, evolution, &all.assumptions, nullptr, false);
     formLCSSARecursively(*loop->getOutermostLoop(), all.dominators, &all.info, evolution);
     if (!rounds || !canPeel(loop))
-        return;
+        return 0;
 #if LLVM_VERSION_MAJOR >= 21
     ValueToValueMapTy copies;
     peelLoop(loop, rounds, false, &all.info, evolution, all.dominators, &all.assumptions, true,
@@ -175,6 +175,7 @@ void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
 #else
     peelLoop(loop, rounds, &all.info, evolution, all.dominators, &all.assumptions, true);
 #endif
+    return rounds;
 }
 
 LLVMMetadataRef seam_loop_property(const seam_loop *loop, const char *name)

@@ -37,8 +37,9 @@ unsigned seam_loop_trips(const seam_loop_tree *tree, const seam_loop *loop, bool
 bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
                              bool (*is_given)(LLVMValueRef));
 /* Puts the first `rounds` rounds of the loop that starts at `header` before that loop, or as many
- * as fit in `most_size` instructions. It changes blocks, so no tree of the function may be held. */
-void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size);
+ * as fit in `most_size` instructions. It changes blocks, so no tree of the function may be held.
+ * Returns how many it has put there. */
+unsigned seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size);
 
 /* A property is a node of the loop's metadata that starts with its name. NULL when absent. */
 LLVMMetadataRef seam_loop_property(const seam_loop *loop, const char *name);

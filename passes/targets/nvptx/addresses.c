@@ -5,7 +5,8 @@
  *
  *     p[i * n + k], p[i * n + k + 1], p[(i + 1) * n + k]   =>   q = &p[i * n + k]; q[0], q[1], q[n]
  *
- * In a loop, the earlier address may be that of the same access in the last round.
+ * In a loop with a late count, the earlier address may be that of the same access in the last
+ * round.
  *
  * The step is the difference of the indexes in 32 bits. That is the true one in these cases:
  *
@@ -55,7 +56,7 @@ static unsigned pointer_operand(LLVMValueRef at)
 
 static LLVMValueRef address_of(const access *a)
 {
-    return LLVMGetOperand(a->at, pointer_operand(a->at));
+    return ir_accessed_address(a->at);
 }
 
 static bool is_local(const access *a)
@@ -66,7 +67,7 @@ static bool is_local(const access *a)
 /* False for an instruction that is no access, or whose address has another shape. */
 static bool read_access(const stepper *s, LLVMValueRef at, access *a)
 {
-    if (!LLVMIsALoadInst(at) && !LLVMIsAStoreInst(at))
+    if (!ir_accessed_address(at))
         return false;
     *a = (access){.at = at};
     if (is_local(a))
@@ -219,11 +220,14 @@ static unsigned count_carried_addresses(const seam_loop *loop)
     return count;
 }
 
-/* Has an innermost loop carry the address of an access that runs in every round. */
+/* Has an innermost loop carry the address of an access that runs in every round. When ptxas unrolls
+ * the loop, a late step then becomes an offset. In other loops that gains nothing, and the back end
+ * would carry many more addresses. */
 static void carry_address(const stepper *s, const access *a)
 {
     const seam_loop *loop = loop_of(s, a);
-    if (!loop || seam_loop_child(s->tree, loop, 0) || count_carried_addresses(loop) >= MOST_CARRIED)
+    if (!loop || !nvptx_is_left_to_ptxas(loop) || seam_loop_child(s->tree, loop, 0) ||
+        count_carried_addresses(loop) >= MOST_CARRIED)
         return;
     LLVMBasicBlockRef from[] = {seam_loop_preheader(loop), seam_loop_latch(loop)};
     const seam_term *start, *step;

@@ -122,12 +122,22 @@ static LLVMValueRef build_unsigned_quotient(LLVMBuilderRef b, LLVMValueRef x, co
     return LLVMBuildLShr(b, scaled, r->log, "");
 }
 
+/* 2^L - 1 for a negative x, and otherwise 0. PTX, unlike LLVM, allows a shift by all N bits. */
+static LLVMValueRef build_bias(LLVMBuilderRef b, LLVMValueRef x, const reciprocal *r)
+{
+    unsigned n = bits_of(x);
+    LLVMValueRef places = LLVMBuildSub(b, number_like(x, n), r->log, "");
+    LLVMValueRef operands[2];
+    operands[0] = LLVMBuildAShr(b, x, number_like(x, n - 1), "");
+    operands[1] = LLVMBuildIntCast2(b, places, ir_int_like(LLVMTypeOf(x), 32), false, "");
+    return nvptx_instruction(b, n == 64 ? "shr.u64" : "shr.u32", LLVMTypeOf(x), operands, 2);
+}
+
 /* A shift rounds down, so both ways correct a negative result towards zero. */
 static LLVMValueRef build_signed_quotient(LLVMBuilderRef b, LLVMValueRef x, const reciprocal *r)
 {
     LLVMValueRef one = number_like(x, 1), sign_place = number_like(x, bits_of(x) - 1);
-    LLVMValueRef signs = LLVMBuildAShr(b, x, sign_place, "");
-    LLVMValueRef bias = LLVMBuildAnd(b, signs, LLVMBuildSub(b, r->size, one, ""), "");
+    LLVMValueRef bias = build_bias(b, x, r);
     LLVMValueRef by_shift = LLVMBuildAShr(b, LLVMBuildAdd(b, x, bias, ""), r->log, "");
 
     LLVMValueRef high = build_high_product(b, x, r->factor, true);
@@ -137,6 +147,17 @@ static LLVMValueRef build_signed_quotient(LLVMBuilderRef b, LLVMValueRef x, cons
     LLVMValueRef by_product = LLVMBuildAdd(b, floor, LLVMBuildLShr(b, floor, sign_place, ""), "");
     LLVMValueRef by_size = ir_select(b, r->is_power, by_shift, by_product);
     return ir_select(b, build_is_negative(b, r->divisor), LLVMBuildNeg(b, by_size, ""), by_size);
+}
+
+static LLVMValueRef build_remainder(LLVMBuilderRef b, LLVMValueRef x, LLVMValueRef quotient,
+                                    const reciprocal *r, bool is_signed)
+{
+    LLVMValueRef one = number_like(x, 1);
+    LLVMValueRef rest = LLVMBuildSub(b, x, LLVMBuildMul(b, quotient, r->divisor, ""), "");
+    if (is_signed) /* ptxas does not see that x - x is 0 */
+        return ir_select(b, LLVMBuildICmp(b, LLVMIntEQ, r->size, one, ""), number_like(x, 0), rest);
+    LLVMValueRef low_bits = LLVMBuildAnd(b, x, LLVMBuildSub(b, r->size, one, ""), "");
+    return ir_select(b, r->is_power, low_bits, rest);
 }
 
 /* One lane of an integer operand, at a width that the GPU computes in. */
@@ -161,14 +182,8 @@ static LLVMValueRef build_integer_lane(LLVMValueRef at, unsigned index)
     LLVMValueRef x = build_wide_lane(b, LLVMGetOperand(at, 0), index, is_signed);
     LLVMValueRef result =
         is_signed ? build_signed_quotient(b, x, &r) : build_unsigned_quotient(b, x, &r);
-    if (opcode == LLVMURem || opcode == LLVMSRem) {
-        LLVMValueRef rest = LLVMBuildSub(b, x, LLVMBuildMul(b, result, r.divisor, ""), "");
-        if (!is_signed) {
-            LLVMValueRef mask = LLVMBuildSub(b, r.size, number_like(x, 1), "");
-            rest = ir_select(b, r.is_power, LLVMBuildAnd(b, x, mask, ""), rest);
-        }
-        result = rest;
-    }
+    if (opcode == LLVMURem || opcode == LLVMSRem)
+        result = build_remainder(b, x, result, &r, is_signed);
     return LLVMBuildIntCast2(b, result, ir_scalar(LLVMTypeOf(at)), is_signed, "");
 }
 

@@ -66,6 +66,11 @@ static void start_back_end(bool rounds_exactly, bool is_relaxed)
     /* Where LLVM makes a version of a loop for buffers that do not overlap, that version should not
      * also demand a stride of 1. */
     seam_default_option("enable-mem-access-versioning", "false");
+    /* NVIDIA's compiler also unrolls larger loops in full than LLVM does for a CPU. */
+    seam_default_option("unroll-threshold-default", "600");
+    seam_default_option("unroll-threshold-aggressive", "600");
+    /* The back end would move a load down to its first use, and so wait longer for its value. */
+    seam_default_option("disable-machine-sink", "true");
     /* This pass would split the load of a vector of which only some lanes are used. */
     seam_default_option("disable-vector-combine", "true");
     /* LLVM would join the stores of several branches into one, with a choice of addresses. A

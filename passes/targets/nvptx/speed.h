@@ -13,9 +13,13 @@ void nvptx_join_sines(LLVMValueRef function);
 /* steering.c. These are the target's `before_pass` and `hint_loops`. */
 void nvptx_steer_optimiser(const char *pass, LLVMValueRef function);
 void nvptx_hint_loops(const seam_pass *pass);
+/* After the optimiser: whether the loop has a late count, and is still free to be unrolled. */
+bool nvptx_is_left_to_ptxas(const seam_loop *loop);
 
-/* addresses.c and late_division.c. They run after the optimiser, which would undo their work. */
+/* addresses.c, late_arrays.c and late_division.c. They run after the optimiser, which would undo
+ * their work. */
 void nvptx_step_addresses(LLVMValueRef function);
+void nvptx_free_late_arrays(LLVMValueRef function);
 void nvptx_divide_by_late(LLVMValueRef function);
 
 /* late.c */

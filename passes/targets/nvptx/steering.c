@@ -126,6 +126,11 @@ static void leave_late_loop(void *user, const seam_loop_tree *tree, seam_loop *l
         loop_forbid_remainder(loop);
 }
 
+bool nvptx_is_left_to_ptxas(const seam_loop *loop)
+{
+    return loop_hint_of(loop).forbids_remainder && !loop_hint_of(loop).keep_rolled;
+}
+
 void nvptx_hint_loops(const seam_pass *pass)
 {
     if (pass->loop && clp_equal(pass->name, "loop-unroll-full"))

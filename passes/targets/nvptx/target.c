@@ -130,6 +130,8 @@ static const named_pass NVPTX_PASSES[] = {
 
 /* The passes that run after the optimiser, and before the mends. */
 static const named_pass SHAPING_PASSES[] = {
+    {"nvptx-late-arrays", "give constant indexes to a private array that late constants index",
+     .run_function = nvptx_free_late_arrays},
     {"nvptx-addresses", "compute an address as a step from an earlier one",
      .run_function = nvptx_step_addresses},
     {"nvptx-late-division", "multiply where a late constant is the divisor",

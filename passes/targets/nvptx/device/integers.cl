@@ -48,6 +48,11 @@ EACH_LENGTH(PRODUCTS_OF_24_BITS, int)
     }
 EACH_WIDE_SIGNED(MAD_SAT)
 
+// libclc compares and selects, which takes one more instruction unless both limits are constants.
+#define CLAMP(T) BUILTIN T clamp(T x, T low, T high) { return min(max(x, low), high); }
+EACH_LENGTH(CLAMP, int)
+EACH_LENGTH(CLAMP, uint)
+
 // libclc lacks these.
 #define LACKING(T)                                                                          \
     BUILTIN u##T mad_hi(u##T a, u##T b, u##T c) { return mul_hi(a, b) + c; }                \
