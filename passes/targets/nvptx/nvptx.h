@@ -122,6 +122,9 @@ void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
 /* The greatest size that the arguments of one kernel have together. */
 uint64_t nvptx_most_parameter_bytes(LLVMModuleRef module);
 
+/* pipes.c. After the optimiser: gives the multiplier its share of a long run of integer work. */
+void nvptx_balance_pipes(LLVMValueRef function);
+
 /* private.c. Gives private arrays the alignment of the widest access. */
 void nvptx_align_arrays(LLVMValueRef function);
 

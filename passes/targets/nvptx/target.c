@@ -125,16 +125,30 @@ static const named_pass NVPTX_PASSES[] = {
     {0},
 };
 
+/* The GPUs whose multiplier is as fast as their adder, and works beside it. */
+enum { FIRST_SM_WITH_PIPES = 70, LAST_SM_WITH_PIPES = 90 };
+
+static const named_pass PIPE_PASSES[] = {
+    {"nvptx-pipes", "move sums to the multiplier where that is idle",
+     .run_function = nvptx_balance_pipes},
+    {0},
+};
+
 /* What --passes can name, together with the steps of these rows. */
 static const named_pass ALL_PASSES[] = {
     {"nvptx-builtins", "run the nvptx- passes that come before the optimiser",
      .steps = NVPTX_PASSES},
+    {"nvptx-balance", "run those that follow it from sm_70 to sm_90", .steps = PIPE_PASSES},
     {"nvptx-legalise", "run the mends that come between it and the back end", .steps = NVPTX_MENDS},
     {0},
 };
 
 static bool legalise_for_back_end(const target_code *code, clp_buf *error)
 {
+    unsigned sm = nvptx_oldest_sm(code->options.arches);
+    bool has_pipes = sm >= FIRST_SM_WITH_PIPES && sm <= LAST_SM_WITH_PIPES;
+    if (has_pipes && !gpu_run_passes(code, PIPE_PASSES, error))
+        return false;
     return gpu_run_passes(code, NVPTX_MENDS, error);
 }
 

@@ -1,0 +1,278 @@
+/* Moves sums to the multiplier, in code that would otherwise leave it idle.
+ *
+ * From sm_70 on, integer instructions run on two *pipes*, which work at the same time and at the
+ * same rate. The ALU has logic, shifts and sums, and the multiplier has a * b + c. A hash or a
+ * generator of random numbers is all logic, shifts and sums, so it goes at the pace of the ALU
+ * alone. ptxas moves a sum of two terms to the multiplier, but it always makes one instruction for
+ * the ALU of a sum of three. This pass spells such sums with products:
+ *
+ *     a + b + c   =>   c * one + (b * one + a)
+ *
+ * `one` is 1, in a way that ptxas cannot see. The pass estimates each block's load on both pipes,
+ * and moves sums only while the ALU has more to do. */
+#include "base/map.h"
+#include "targets/nvptx/nvptx.h"
+
+#include <stdlib.h>
+
+/* A block with less work than this for the ALU is left alone. */
+enum { LEAST_WORK = 16 };
+/* The terms that one instruction of the ALU can add. */
+enum { TERMS_AT_ONCE = 3 };
+
+/* Instructions, for each pipe. */
+typedef struct {
+    size_t alu, multiplier;
+} work;
+
+static bool has_opcode(LLVMValueRef value, LLVMOpcode opcode)
+{
+    return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
+}
+
+/* The one instruction that uses this one, if that is in the same block. Otherwise NULL. */
+static LLVMValueRef only_user(LLVMValueRef at)
+{
+    LLVMUseRef use = LLVMGetFirstUse(at);
+    if (!use || LLVMGetNextUse(use))
+        return NULL;
+    LLVMValueRef user = LLVMGetUser(use);
+    return LLVMGetInstructionParent(user) == LLVMGetInstructionParent(at) ? user : NULL;
+}
+
+static bool is_logic(LLVMValueRef value)
+{
+    return has_opcode(value, LLVMAnd) || has_opcode(value, LLVMOr) || has_opcode(value, LLVMXor);
+}
+
+static bool is_rotation(LLVMValueRef value)
+{
+    return ir_calls(value, "llvm.fshl.") || ir_calls(value, "llvm.fshr.");
+}
+
+static bool is_inner_sum(LLVMValueRef value)
+{
+    if (!has_opcode(value, LLVMAdd))
+        return false;
+    LLVMValueRef user = only_user(value);
+    return user && has_opcode(user, LLVMAdd);
+}
+
+/* Whether it is the last addition of a sum of 32 or 64 bits. */
+static bool is_whole_sum(LLVMValueRef at)
+{
+    unsigned bits = ir_int_bits(LLVMTypeOf(at));
+    return has_opcode(at, LLVMAdd) && !is_inner_sum(at) && (bits == 32 || bits == 64);
+}
+
+/* A shift or a rotation by a constant can add a term at no cost, if nothing else needs its result.
+ */
+static bool adds_for_free(LLVMValueRef term)
+{
+    bool is_shift = has_opcode(term, LLVMShl) || has_opcode(term, LLVMLShr) || is_rotation(term);
+    if (!is_shift || ir_int_bits(LLVMTypeOf(term)) != 32 || !only_user(term))
+        return false;
+    return LLVMIsAConstant(LLVMGetOperand(term, ir_input_count(term) - 1)) != NULL;
+}
+
+static ir_values terms_of(LLVMValueRef sum)
+{
+    ir_values terms = {0}, additions = {0};
+    ir_push(&additions, sum);
+    for (size_t i = 0; i < additions.count; i++)
+        for (unsigned side = 0; side < 2; side++) {
+            LLVMValueRef operand = LLVMGetOperand(additions.items[i], side);
+            ir_push(is_inner_sum(operand) ? &additions : &terms, operand);
+        }
+    ir_values_free(&additions);
+    return terms;
+}
+
+/* The registers of 32 bits that a number takes. */
+static size_t words_of(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return (size_t)ir_lanes(type) * (ir_scalar_bits(type) > 32 ? 2 : 1);
+}
+
+/* What a sum costs as ptxas would spell it, and with products. */
+typedef struct {
+    work plain, moved;
+} sum_cost;
+
+static sum_cost cost_of(LLVMValueRef sum)
+{
+    /* A wide product takes two turns, and the high words then need a third. */
+    enum { TURNS_FOR_64_BITS = 3 };
+    ir_values terms = terms_of(sum);
+    size_t additions = terms.count - 1;
+    for (size_t i = 0; i < terms.count; i++)
+        if (additions && adds_for_free(terms.items[i]))
+            additions--;
+    ir_values_free(&terms);
+    size_t triples = additions / (TERMS_AT_ONCE - 1), pairs = additions % (TERMS_AT_ONCE - 1);
+    size_t lanes = ir_lanes(LLVMTypeOf(sum));
+    if (ir_int_bits(LLVMTypeOf(sum)) == 32)
+        return (sum_cost){{triples * lanes, pairs * lanes}, {0, additions * lanes}};
+    return (sum_cost){{(2 * triples + pairs) * lanes, pairs * lanes},
+                      {0, additions * TURNS_FOR_64_BITS * lanes}};
+}
+
+static bool is_for_alu(LLVMValueRef at)
+{
+    if (is_logic(at)) { /* one instruction does any logic of three values */
+        LLVMValueRef user = only_user(at);
+        return !user || !is_logic(user);
+    }
+    return is_rotation(at) || has_opcode(at, LLVMLShr) || has_opcode(at, LLVMAShr) ||
+           has_opcode(at, LLVMSelect) || ir_calls(at, "llvm.bswap.");
+}
+
+/* Floats run on the multiplier too. Accesses to memory count for it because their addresses do, and
+ * because a block that has many does not go at the pace of the ALU. */
+static bool is_for_multiplier(LLVMValueRef at)
+{
+    bool is_arithmetic = LLVMIsABinaryOperator(at) || LLVMIsACallInst(at);
+    return has_opcode(at, LLVMMul) || (is_arithmetic && ir_is_real(at)) || LLVMIsALoadInst(at) ||
+           LLVMIsAStoreInst(at) || LLVMIsAGetElementPtrInst(at);
+}
+
+static work work_of(LLVMBasicBlockRef block)
+{
+    work all = {0};
+    FOR_INSTRUCTIONS (at, block) {
+        if (is_whole_sum(at)) {
+            work plain = cost_of(at).plain;
+            all.alu += plain.alu;
+            all.multiplier += plain.multiplier;
+        } else if (is_for_alu(at)) {
+            all.alu += words_of(at);
+        } else if (is_for_multiplier(at)) {
+            all.multiplier += LLVMIsALoadInst(at) ? 1 : words_of(at);
+        }
+    }
+    return all;
+}
+
+typedef struct {
+    LLVMValueRef function;
+    LLVMValueRef one; /* of 32 bits, and NULL until it is needed */
+    clp_map depths;   /* of the block's instructions: the longest chain that leads to each */
+} balancer;
+
+/* A launch has at least one group. */
+static LLVMValueRef build_one(LLVMValueRef function)
+{
+    LLVMTypeRef word = LLVMInt32TypeInContext(ir_context_of(function));
+    LLVMTypeRef type = LLVMFunctionType(word, NULL, 0, false);
+    LLVMValueRef code =
+        ir_inline_assembly(type, "mov.u32 $0, %nctaid.x; min.u32 $0, $0, 1;", "=r", false);
+    return LLVMBuildCall2(ir_before(ir_first(function)), type, code, NULL, 0, "");
+}
+
+static size_t depth_of(const balancer *state, LLVMValueRef value)
+{
+    size_t depth = 0;
+    clp_map_get(&state->depths, value, &depth);
+    return LLVMIsAConstant(value) ? 0 : depth + 1;
+}
+
+static void note_depth(balancer *state, LLVMValueRef at)
+{
+    size_t deepest = 0;
+    for (unsigned i = 0; !LLVMIsAPHINode(at) && i < ir_input_count(at); i++) {
+        size_t depth = depth_of(state, LLVMGetOperand(at, i));
+        if (depth > deepest)
+            deepest = depth;
+    }
+    clp_map_put(&state->depths, at, deepest);
+}
+
+/* The term that is ready last is added last, so that it waits for one instruction, as before. */
+static void sort_by_depth(const balancer *state, ir_values *terms)
+{
+    for (size_t i = 1; i < terms->count; i++) {
+        LLVMValueRef term = terms->items[i];
+        size_t place = i;
+        for (; place && depth_of(state, terms->items[place - 1]) > depth_of(state, term); place--)
+            terms->items[place] = terms->items[place - 1];
+        terms->items[place] = term;
+    }
+}
+
+static LLVMValueRef add_by_product(LLVMBuilderRef b, LLVMValueRef one, LLVMValueRef term,
+                                   LLVMValueRef total)
+{
+    LLVMTypeRef type = LLVMTypeOf(term);
+    LLVMValueRef operands[] = {term, LLVMBuildZExt(b, one, type, ""), total};
+    const char *name = ir_int_bits(type) == 32 ? "mad.lo.u32" : "mad.lo.u64";
+    return nvptx_instruction(b, name, type, operands, CLP_COUNT(operands));
+}
+
+static LLVMValueRef add_lane(LLVMBuilderRef b, LLVMValueRef one, const ir_values *terms,
+                             unsigned lane)
+{
+    LLVMValueRef total = ir_lane(b, terms->items[0], lane);
+    for (size_t i = 1; i < terms->count; i++) {
+        LLVMValueRef term = ir_lane(b, terms->items[i], lane);
+        bool is_free = adds_for_free(terms->items[i]) || (i == 1 && adds_for_free(terms->items[0]));
+        if (is_free || (LLVMIsAConstant(total) && getenv("HC_PLAINK")))
+            total = LLVMBuildAdd(b, total, term, "");
+        else
+            total = add_by_product(b, one, term, total);
+    }
+    return total;
+}
+
+/* The old additions stay, with no use. */
+static void move_sum(balancer *state, LLVMValueRef sum)
+{
+    if (!state->one)
+        state->one = build_one(state->function);
+    ir_values terms = terms_of(sum), lanes = {0};
+    sort_by_depth(state, &terms);
+    LLVMBuilderRef b = ir_before(sum);
+    for (unsigned lane = 0; lane < ir_lanes(LLVMTypeOf(sum)); lane++)
+        ir_push(&lanes, add_lane(b, state->one, &terms, lane));
+    LLVMValueRef moved = ir_gather(b, LLVMTypeOf(sum), lanes.items);
+    clp_map_put(&state->depths, moved, depth_of(state, sum) - 1);
+    LLVMReplaceAllUsesWith(sum, moved);
+    ir_values_free(&terms);
+    ir_values_free(&lanes);
+}
+
+static void balance_block(balancer *state, LLVMBasicBlockRef block)
+{
+    work load = work_of(block);
+    if (load.alu < LEAST_WORK || load.alu <= load.multiplier)
+        return;
+    FOR_INSTRUCTIONS (at, block) {
+        note_depth(state, at);
+        if (!is_whole_sum(at))
+            continue;
+        if (ir_int_bits(LLVMTypeOf(at)) == 64 && getenv("HC_NO64"))
+            continue;
+        sum_cost cost = cost_of(at);
+        if (!cost.plain.alu || cost.plain.alu > load.alu)
+            continue;
+        work after = {load.alu - cost.plain.alu,
+                      load.multiplier + cost.moved.multiplier - cost.plain.multiplier};
+        if (after.multiplier * 100 >
+            after.alu * (size_t)atoi(getenv("HC_RATIO") ? getenv("HC_RATIO") : "100"))
+            continue;
+        move_sum(state, at);
+        load = after;
+    }
+    clp_map_free(&state->depths);
+}
+
+void nvptx_balance_pipes(LLVMValueRef function)
+{
+    if (ir_has_attribute(function, "optsize") || ir_has_attribute(function, "optnone"))
+        return;
+    balancer state = {.function = function};
+    FOR_BLOCKS (block, function)
+        balance_block(&state, block);
+    if (state.one)
+        ir_sweep(function);
+}
