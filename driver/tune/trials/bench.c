@@ -1,5 +1,6 @@
 #include "tune/trials/bench.h"
 
+#include "launch/promises.h"
 #include "launch/sizes.h"
 #include "os/os.h"
 #include "tune/trials/stir.h"
@@ -49,6 +50,7 @@ static void set_weights(bench *b)
 exit_status bench_open(const experiment *e, const device_session *session, workload *w,
                        const char *signatures, bench *b)
 {
+    double start = clp_os_seconds();
     *b = (bench){.experiment = e, .session = session, .work = w};
     b->launches = clp_zalloc(w->kernel.count, sizeof *b->launches);
     /* The runner may have been forked before the command fitted its own workload. */
@@ -61,7 +63,19 @@ exit_status bench_open(const experiment *e, const device_session *session, workl
     for (size_t i = 0; !status && i < w->kernel.count; i++)
         status = launcher_open(session, &w->kernel.samples[i].launch, &b->launches[i].launcher);
     set_weights(b);
+    b->open_seconds = clp_os_seconds() - start;
     return status;
+}
+
+size_t bench_size(const bench *b)
+{
+    size_t size = b->stirred.memory.size;
+    for (size_t i = 0; b->work && i < b->work->kernel.count; i++) {
+        const clp_launch *launch = &b->work->kernel.samples[i].launch;
+        for (size_t k = 0; k < launch->block_count; k++)
+            size += launch->blocks[k].data.size;
+    }
+    return size;
 }
 
 static void free_built(const bench *b, built_candidate *built)
@@ -97,6 +111,7 @@ void bench_close(bench *b)
     close_launch(&b->stirred.on_device);
     clp_launch_free(&b->stirred.launch);
     clp_buf_free(&b->stirred.memory);
+    clp_buf_free(&b->output);
     workload_unload(b->work);
     *b = (bench){0};
 }
@@ -131,6 +146,15 @@ static exit_status make_kernel(const bench *b, const candidate *c, built_candida
     return check_cl(error, "clCreateKernel");
 }
 
+static exit_status check_promises(const bench *b, const candidate *c, const clp_kernel *kernel,
+                                  const clp_launch *launch)
+{
+    const clp_device *device = b->session->device;
+    exit_status status =
+        check_promised_alignment(&b->experiment->options->code.flags, kernel, launch, device);
+    return status ? status : check_promised_alignment(&c->pipeline, kernel, launch, device);
+}
+
 /* A launch that names no group size gets the one that the kernel requires, if there is one. */
 static exit_status size_launches(const bench *b, const candidate *c, built_candidate *built)
 {
@@ -149,6 +173,8 @@ static exit_status size_launches(const bench *b, const candidate *c, built_candi
             memcpy(launch->range.local, required, sizeof required);
         if (!status)
             status = range_of_build(&launch->range, c->change.group, signature);
+        if (!status)
+            status = check_promises(b, c, signature, launch);
     }
     clp_signatures_free(&all);
     return status;
@@ -203,29 +229,27 @@ static exit_status keep_as_expected(bench_launch *launch)
 }
 
 /* Holds the outputs of the last run against the right ones. */
-static exit_status compare(const bench *b, bench_launch *launch, deviation *found,
-                           clp_buf *difference)
+static exit_status compare(bench *b, bench_launch *launch, deviation *found, clp_buf *difference)
 {
     if (!launch->has_expected)
         return keep_as_expected(launch);
     const clp_launch *given = launch->launcher.launch;
     const char *expected = clp_buf_str(&launch->expected);
     exit_status status = STATUS_DONE;
-    clp_buf got = {0};
+    clp_buf *got = &b->output;
     for (size_t i = 0; !status && !difference->size && i < given->count; i++) {
         const clp_launch_argument *a = &given->arguments[i];
         if (!a->is_output)
             continue;
-        clp_buf_truncate(&got, 0);
-        status = launcher_read(&launch->launcher, i, &got);
-        if (!status && memcmp(expected, clp_buf_str(&got), got.size) != 0) {
+        clp_buf_truncate(got, 0);
+        status = launcher_read(&launch->launcher, i, got);
+        if (!status && memcmp(expected, clp_buf_str(got), got->size) != 0) {
             const char *before = given->blocks[a->shape.block].data.data + a->shape.offset;
-            argument_memory memory = {before, expected, got.data};
+            argument_memory memory = {before, expected, got->data};
             outputs_agree(a, memory, b->experiment->tolerance, found, difference);
         }
         expected += a->shape.size;
     }
-    clp_buf_free(&got);
     return status;
 }
 

@@ -29,6 +29,8 @@ static clp_list flags_of(const compile_task *task)
     const subject *s = task->s;
     if (s->work.folder)
         workload_add_flags(&s->work, &flags);
+    else if (task->e->is_for_search)
+        clp_list_add(&flags, "--effects");
     if (task->e->makes_copies)
         clp_list_add(&flags, copy_flag(task));
     clp_list_extend(&flags, &task->e->options->code.flags);
@@ -39,23 +41,31 @@ static clp_list flags_of(const compile_task *task)
     return flags;
 }
 
-/* Runs in the child. The result is the bundle, or the first line of the error. */
-static int compile_in_child(void *given_task, void *shared_seconds, clp_buf *result)
+clp_compile_result candidate_call_compiler(const experiment *e, const subject *s,
+                                           const candidate *c)
 {
-    const compile_task *task = given_task;
-    const workload *w = &task->s->work;
-    clp_list flags = flags_of(task);
+    const workload *w = &s->work;
+    clp_list flags = flags_of(&(compile_task){e, s, c});
     clp_form form = clp_flags_take_form(&flags);
     if (form == CLP_NO_FORM)
-        form = task->s->form;
-    double start = clp_os_seconds();
+        form = s->form;
     clp_compile_result made =
         compiler_call((clp_compile_request){.inputs = CLP_LIST_OF(w->path.data),
-                                            .profile = &task->s->profile,
+                                            .profile = &s->profile,
                                             .forms = CLP_FORM_BIT(form),
                                             .build_options = &w->build,
                                             .flags = &flags,
                                             .is_strict = true});
+    clp_list_free(&flags);
+    return made;
+}
+
+/* Runs in the child. The result is the bundle, or the first line of the error. */
+static int compile_in_child(void *given_task, void *shared_seconds, clp_buf *result)
+{
+    const compile_task *task = given_task;
+    double start = clp_os_seconds();
+    clp_compile_result made = candidate_call_compiler(task->e, task->s, task->c);
     *(double *)shared_seconds = clp_os_seconds() - start;
     if (made.status)
         clp_buf_add(result, made.error.data, strcspn(clp_buf_str(&made.error), "\n"));
@@ -63,7 +73,6 @@ static int compile_in_child(void *given_task, void *shared_seconds, clp_buf *res
         clp_buf_add(result, made.bytes.data, made.bytes.size);
     int status = (int)made.status;
     clp_compile_result_free(&made);
-    clp_list_free(&flags);
     return status;
 }
 
@@ -131,6 +140,16 @@ static void identify(const experiment *e, const subject *s, candidate *c)
     clp_buf_free(&sizes);
 }
 
+/* The compiler leaves a kernel alone that would grow too much, whatever --coarsen says. */
+static void check_coarsening(const subject *s, candidate *c)
+{
+    clp_launch_change made = candidate_launch_change(c, s->work.kernel.name.data);
+    if (c->outcome == FAILED || !clp_divides_launch(&c->change) || clp_divides_launch(&made))
+        return;
+    c->outcome = FAILED;
+    clp_buf_puts(&c->note, "the compiler did not coarsen it");
+}
+
 void candidates_compile(const experiment *e, const subject *s, candidate *all, size_t count)
 {
     int error = compile_all(e, s, all, count);
@@ -139,6 +158,7 @@ void candidates_compile(const experiment *e, const subject *s, candidate *all, s
             c->outcome = FAILED;
         if (c->outcome == FAILED && !c->note.size)
             clp_buf_printf(&c->note, "the compiler did not run: %s", strerror(error));
+        check_coarsening(s, c);
         identify(e, s, c);
     }
 }

@@ -10,6 +10,7 @@
 #include "forms/bundle.h"
 #include "ir/named_pass.h"
 #include "link/spec_constants.h"
+#include "seam/passes.h"
 
 #include <llvm-c/TargetMachine.h>
 
@@ -86,6 +87,8 @@ typedef struct {
     bool needs_opaque_pointers;
     /* Each architecture is compiled apart, from the source on, so a module has only one. */
     bool compiles_each_arch;
+    /* Its driver fuses products into sums by the rule of optimise/fusing.h. */
+    bool has_fusing_rule;
     /* A bit for each address space in a set of spaces that share no memory with each other. */
     unsigned disjoint_spaces;
     /* Optional. Calls are inlined whatever LLVM thinks, until a function has so many instructions.
@@ -117,6 +120,8 @@ typedef struct {
     /* Optional. Hears of each pass of the optimiser that is about to run on a function, and may add
      * instructions that touch no memory. */
     void (*before_pass)(const char *pass, LLVMValueRef function);
+    /* Optional. Hears of each pass at -O2 and -O3, and may give loops hints for the unrollers. */
+    void (*hint_loops)(const seam_pass *pass);
     /* After the optimiser: refuses the forms that cannot hold the module. */
     target_step *refuse;
     /* Optional. Rewrites what the optimiser made and the target's forms cannot express. */

@@ -69,6 +69,8 @@ static void start_back_end(bool rounds_exactly, bool is_relaxed)
     /* LLVM would join the stores of several branches into one, with a choice of addresses. A
      * private array that is reached in that way can no longer be kept in registers. */
     seam_default_option("sink-common-insts", "false");
+    /* This pass would split the load of a vector of which only some lanes are used. */
+    seam_default_option("disable-vector-combine", "true");
     /* OpenCL allows division 2.5 ulp and sqrt 3, which the faster instructions meet. For division,
      * 1 picks div.full, and 0 picks div.approx, which only relaxed maths allows. */
     if (!rounds_exactly) {

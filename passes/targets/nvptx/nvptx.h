@@ -95,6 +95,9 @@ const char *nvptx_wanted_of_libdevice(LLVMModuleRef module);
 
 /* instruction.c: inline PTX. */
 
+/* Builds PTX that has no effects. In `text`, $0 is the result, and the operands follow from $1. */
+LLVMValueRef nvptx_pure_text(LLVMBuilderRef b, const char *text, LLVMTypeRef result,
+                             LLVMValueRef *operands, unsigned count);
 /* Builds an instruction that has no effects. `name` is its opcode, such as "cvt.rn.f32.f64". */
 LLVMValueRef nvptx_instruction(LLVMBuilderRef b, const char *name, LLVMTypeRef result,
                                LLVMValueRef *operands, unsigned count);
@@ -121,12 +124,6 @@ void nvptx_limit_registers(LLVMModuleRef module, unsigned count);
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
 /* The greatest size that the arguments of one kernel have together. */
 uint64_t nvptx_most_parameter_bytes(LLVMModuleRef module);
-
-/* pipes.c. After the optimiser: gives the multiplier its share of a long run of integer work. */
-void nvptx_balance_pipes(LLVMValueRef function);
-
-/* private.c. Gives private arrays the alignment of the widest access. */
-void nvptx_align_arrays(LLVMValueRef function);
 
 /* images.c: images and samplers. */
 

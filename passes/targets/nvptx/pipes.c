@@ -12,13 +12,13 @@
  * and moves sums only while the ALU has more to do. */
 #include "base/map.h"
 #include "targets/nvptx/nvptx.h"
-
-#include <stdlib.h>
+#include "targets/nvptx/speed.h"
 
 /* A block with less work than this for the ALU is left alone. */
 enum { LEAST_WORK = 16 };
 /* The terms that one instruction of the ALU can add. */
 enum { TERMS_AT_ONCE = 3 };
+enum { WORD_BITS = 32 };
 
 /* Instructions, for each pipe. */
 typedef struct {
@@ -58,11 +58,10 @@ static bool is_inner_sum(LLVMValueRef value)
     return user && has_opcode(user, LLVMAdd);
 }
 
-/* Whether it is the last addition of a sum of 32 or 64 bits. */
+/* Whether it is the last addition of a sum of words. Products of 64 bits are too slow to gain. */
 static bool is_whole_sum(LLVMValueRef at)
 {
-    unsigned bits = ir_int_bits(LLVMTypeOf(at));
-    return has_opcode(at, LLVMAdd) && !is_inner_sum(at) && (bits == 32 || bits == 64);
+    return has_opcode(at, LLVMAdd) && !is_inner_sum(at) && ir_int_bits(LLVMTypeOf(at)) == WORD_BITS;
 }
 
 /* A shift or a rotation by a constant can add a term at no cost, if nothing else needs its result.
@@ -70,7 +69,7 @@ static bool is_whole_sum(LLVMValueRef at)
 static bool adds_for_free(LLVMValueRef term)
 {
     bool is_shift = has_opcode(term, LLVMShl) || has_opcode(term, LLVMLShr) || is_rotation(term);
-    if (!is_shift || ir_int_bits(LLVMTypeOf(term)) != 32 || !only_user(term))
+    if (!is_shift || !only_user(term))
         return false;
     return LLVMIsAConstant(LLVMGetOperand(term, ir_input_count(term) - 1)) != NULL;
 }
@@ -92,7 +91,7 @@ static ir_values terms_of(LLVMValueRef sum)
 static size_t words_of(LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
-    return (size_t)ir_lanes(type) * (ir_scalar_bits(type) > 32 ? 2 : 1);
+    return (size_t)ir_lanes(type) * (ir_scalar_bits(type) > WORD_BITS ? 2 : 1);
 }
 
 /* What a sum costs as ptxas would spell it, and with products. */
@@ -102,8 +101,6 @@ typedef struct {
 
 static sum_cost cost_of(LLVMValueRef sum)
 {
-    /* A wide product takes two turns, and the high words then need a third. */
-    enum { TURNS_FOR_64_BITS = 3 };
     ir_values terms = terms_of(sum);
     size_t additions = terms.count - 1;
     for (size_t i = 0; i < terms.count; i++)
@@ -112,10 +109,7 @@ static sum_cost cost_of(LLVMValueRef sum)
     ir_values_free(&terms);
     size_t triples = additions / (TERMS_AT_ONCE - 1), pairs = additions % (TERMS_AT_ONCE - 1);
     size_t lanes = ir_lanes(LLVMTypeOf(sum));
-    if (ir_int_bits(LLVMTypeOf(sum)) == 32)
-        return (sum_cost){{triples * lanes, pairs * lanes}, {0, additions * lanes}};
-    return (sum_cost){{(2 * triples + pairs) * lanes, pairs * lanes},
-                      {0, additions * TURNS_FOR_64_BITS * lanes}};
+    return (sum_cost){{triples * lanes, pairs * lanes}, {0, additions * lanes}};
 }
 
 static bool is_for_alu(LLVMValueRef at)
@@ -160,7 +154,9 @@ typedef struct {
     clp_map depths;   /* of the block's instructions: the longest chain that leads to each */
 } balancer;
 
-/* A launch has at least one group. */
+/* A launch has at least one group. The value is the same for all work-items, so ptxas keeps it in a
+ * uniform register. That matters, since a product of three ordinary registers often has to wait for
+ * one of them. */
 static LLVMValueRef build_one(LLVMValueRef function)
 {
     LLVMTypeRef word = LLVMInt32TypeInContext(ir_context_of(function));
@@ -200,15 +196,6 @@ static void sort_by_depth(const balancer *state, ir_values *terms)
     }
 }
 
-static LLVMValueRef add_by_product(LLVMBuilderRef b, LLVMValueRef one, LLVMValueRef term,
-                                   LLVMValueRef total)
-{
-    LLVMTypeRef type = LLVMTypeOf(term);
-    LLVMValueRef operands[] = {term, LLVMBuildZExt(b, one, type, ""), total};
-    const char *name = ir_int_bits(type) == 32 ? "mad.lo.u32" : "mad.lo.u64";
-    return nvptx_instruction(b, name, type, operands, CLP_COUNT(operands));
-}
-
 static LLVMValueRef add_lane(LLVMBuilderRef b, LLVMValueRef one, const ir_values *terms,
                              unsigned lane)
 {
@@ -216,10 +203,15 @@ static LLVMValueRef add_lane(LLVMBuilderRef b, LLVMValueRef one, const ir_values
     for (size_t i = 1; i < terms->count; i++) {
         LLVMValueRef term = ir_lane(b, terms->items[i], lane);
         bool is_free = adds_for_free(terms->items[i]) || (i == 1 && adds_for_free(terms->items[0]));
-        if (is_free || (LLVMIsAConstant(total) && getenv("HC_PLAINK")))
+        /* An instruction cannot have both a constant and `one`. ptxas moves such an addition
+         * itself. */
+        if (is_free || LLVMIsAConstant(total) || LLVMIsAConstant(term)) {
             total = LLVMBuildAdd(b, total, term, "");
-        else
-            total = add_by_product(b, one, term, total);
+        } else {
+            LLVMValueRef operands[] = {term, one, total};
+            total =
+                nvptx_instruction(b, "mad.lo.u32", LLVMTypeOf(one), operands, CLP_COUNT(operands));
+        }
     }
     return total;
 }
@@ -250,15 +242,12 @@ static void balance_block(balancer *state, LLVMBasicBlockRef block)
         note_depth(state, at);
         if (!is_whole_sum(at))
             continue;
-        if (ir_int_bits(LLVMTypeOf(at)) == 64 && getenv("HC_NO64"))
-            continue;
         sum_cost cost = cost_of(at);
         if (!cost.plain.alu || cost.plain.alu > load.alu)
             continue;
         work after = {load.alu - cost.plain.alu,
                       load.multiplier + cost.moved.multiplier - cost.plain.multiplier};
-        if (after.multiplier * 100 >
-            after.alu * (size_t)atoi(getenv("HC_RATIO") ? getenv("HC_RATIO") : "100"))
+        if (after.multiplier > after.alu)
             continue;
         move_sum(state, at);
         load = after;

@@ -7,6 +7,7 @@
 #include "targets/nvptx/bodies.h"
 #include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
+#include "targets/nvptx/speed.h"
 #include "vendors/nvidia/toolkit.h"
 
 #include <stdlib.h>
@@ -107,6 +108,8 @@ static const named_pass NVPTX_PASSES[] = {
     {"nvptx-unions", "pass and return unions with all their bytes", .run = gpu_pass_unions_whole},
     {"nvptx-maths", "call builtins for the intrinsics that the GPU lacks",
      .run = legalise_library_maths},
+    {"nvptx-sincos", "join a sine and a cosine of the same angle",
+     .run_function = nvptx_join_sines},
     {"nvptx-groups", "define the sub-group and work-group functions", .run = nvptx_define_groups},
     {"nvptx-halves", "define the builtins of half", .run = nvptx_define_halves},
     {"nvptx-atomics", "define OpenCL C 2.0's atomics", .run = nvptx_define_atomics},
@@ -125,6 +128,15 @@ static const named_pass NVPTX_PASSES[] = {
     {0},
 };
 
+/* The passes that run after the optimiser, and before the mends. */
+static const named_pass SHAPING_PASSES[] = {
+    {"nvptx-addresses", "compute an address as a step from an earlier one",
+     .run_function = nvptx_step_addresses},
+    {"nvptx-late-division", "multiply where a late constant is the divisor",
+     .run_function = nvptx_divide_by_late},
+    {0},
+};
+
 /* The GPUs whose multiplier is as fast as their adder, and works beside it. */
 enum { FIRST_SM_WITH_PIPES = 70, LAST_SM_WITH_PIPES = 90 };
 
@@ -138,13 +150,18 @@ static const named_pass PIPE_PASSES[] = {
 static const named_pass ALL_PASSES[] = {
     {"nvptx-builtins", "run the nvptx- passes that come before the optimiser",
      .steps = NVPTX_PASSES},
-    {"nvptx-balance", "run those that follow it from sm_70 to sm_90", .steps = PIPE_PASSES},
-    {"nvptx-legalise", "run the mends that come between it and the back end", .steps = NVPTX_MENDS},
+    {"nvptx-shape", "run those that follow it, and shape the code for ptxas",
+     .steps = SHAPING_PASSES},
+    {"nvptx-balance", "run the one that comes next, from sm_70 to sm_90", .steps = PIPE_PASSES},
+    {"nvptx-legalise", "run the mends that come between those and the back end",
+     .steps = NVPTX_MENDS},
     {0},
 };
 
 static bool legalise_for_back_end(const target_code *code, clp_buf *error)
 {
+    if (!gpu_run_passes(code, SHAPING_PASSES, error))
+        return false;
     unsigned sm = nvptx_oldest_sm(code->options.arches);
     bool has_pipes = sm >= FIRST_SM_WITH_PIPES && sm <= LAST_SM_WITH_PIPES;
     if (has_pipes && !gpu_run_passes(code, PIPE_PASSES, error))
@@ -326,6 +343,7 @@ const target NVPTX_TARGET = {
     .forms = NVPTX_FORMS,
     .needs_opaque_pointers = true,
     .inlining_budget = INLINING_BUDGET,
+    .has_fusing_rule = true,
     .own_functions = NVPTX_PRINTF,
     .passes = ALL_PASSES,
     .disjoint_spaces = 1 << IR_GLOBAL | 1 << IR_LOCAL | 1 << NVPTX_CONSTANT,
@@ -336,6 +354,8 @@ const target NVPTX_TARGET = {
     .retarget = nvptx_retarget,
     .build_late = nvptx_build_late,
     .add_builtins = add_builtins,
+    .before_pass = nvptx_steer_optimiser,
+    .hint_loops = nvptx_hint_loops,
     .refuse = nvptx_refuse,
     .legalise = legalise_for_back_end,
     .measure = measure,
