@@ -154,15 +154,16 @@ typedef struct {
     clp_map depths;   /* of the block's instructions: the longest chain that leads to each */
 } balancer;
 
-/* A launch has at least one group. The value is the same for all work-items, so ptxas keeps it in a
- * uniform register. That matters, since a product of three ordinary registers often has to wait for
- * one of them. */
+/* A launch has at least one group, so the exit is never taken. It makes ptxas 13.0 compute the
+ * value here, in a uniform register, even if only some work-items come to use it. That matters,
+ * since a product of three ordinary registers often has to wait for one of them. */
 static LLVMValueRef build_one(LLVMValueRef function)
 {
+    static const char text[] = "{ .reg .pred never; mov.u32 $0, %nctaid.x; min.u32 $0, $0, 1; "
+                               "setp.eq.u32 never, $0, 0; @never exit; }";
     LLVMTypeRef word = LLVMInt32TypeInContext(ir_context_of(function));
     LLVMTypeRef type = LLVMFunctionType(word, NULL, 0, false);
-    LLVMValueRef code =
-        ir_inline_assembly(type, "mov.u32 $0, %nctaid.x; min.u32 $0, $0, 1;", "=r", false);
+    LLVMValueRef code = ir_inline_assembly(type, text, "=r", true);
     return LLVMBuildCall2(ir_before(ir_first(function)), type, code, NULL, 0, "");
 }
 
