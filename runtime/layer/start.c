@@ -45,13 +45,13 @@ static void fill_tables(void)
     table = layer_below;
     layer_add_program_calls(&table);
     layer_add_program_queries(&table);
-    layer_add_il_calls(&table);
     layer_add_il_queries(&table);
     layer_add_kernel_calls(&table);
     layer_add_build_program(&table);
     layer_add_compile_program(&table);
     layer_add_link_program(&table);
     layer_add_launch_calls(&table);
+    layer_add_il_calls(&table); /* after those, since it passes look-ups of functions on to them */
     layer_add_release_callbacks(&table);
     layer_add_vendor_functions(&table); /* last, since it passes calls on to the others */
 

@@ -1,6 +1,6 @@
 /* An OpenCL driver that poses as any device, builds whatever it is handed, and runs nothing. It
- * says on stderr what it got: "mock: got source", "mock: got il" or "mock: got binary", and the
- * options.
+ * says on stderr what it got: "mock: got source", "mock: got il", "mock: got binary" or "mock: got
+ * link", and the options.
  *
  *   MOCK_PLATFORM, MOCK_DEVICE      their names
  *   MOCK_VERSION, MOCK_DRIVER       the versions of the device and of the driver
@@ -270,6 +270,21 @@ static cl_int CL_API_CALL compile(cl_program handle, cl_uint count, const cl_dev
     return build(handle, count, devices, options, notify, user);
 }
 
+/* The result has the bytes of the first input. */
+static cl_program CL_API_CALL link_parts(cl_context context, cl_uint count,
+                                         const cl_device_id *devices, const char *options,
+                                         cl_uint input_count, const cl_program *inputs,
+                                         void(CL_CALLBACK *notify)(cl_program, void *), void *user,
+                                         cl_int *error)
+{
+    (void)context, (void)input_count;
+    const mock_program *first = (mock_program *)inputs[0];
+    cl_program linked = create("link", first->data, first->size, error);
+    if (!linked)
+        return NULL;
+    return made(linked, build(linked, count, devices, options, notify, user), error);
+}
+
 static size_t count_names(const char *names)
 {
     size_t count = *names != '\0';
@@ -405,6 +420,7 @@ static const cl_icd_dispatch TABLE = {
     .clCreateProgramWithBinary = from_binary,
     .clBuildProgram = build,
     .clCompileProgram = compile,
+    .clLinkProgram = link_parts,
     .clGetProgramInfo = program_info,
     .clGetProgramBuildInfo = build_info,
     .clRetainProgram = retain_program,

@@ -64,14 +64,26 @@ static bool is_whole_sum(LLVMValueRef at)
     return has_opcode(at, LLVMAdd) && !is_inner_sum(at) && ir_int_bits(LLVMTypeOf(at)) == WORD_BITS;
 }
 
-/* A shift or a rotation by a constant can add a term at no cost, if nothing else needs its result.
- */
+/* A product, or a shift or a rotation by a constant, can add a term at no cost, if nothing else
+ * needs its result. */
 static bool adds_for_free(LLVMValueRef term)
 {
-    bool is_shift = has_opcode(term, LLVMShl) || has_opcode(term, LLVMLShr) || is_rotation(term);
-    if (!is_shift || !only_user(term))
+    if (!LLVMIsAInstruction(term) || !only_user(term))
         return false;
-    return LLVMIsAConstant(LLVMGetOperand(term, ir_input_count(term) - 1)) != NULL;
+    if (has_opcode(term, LLVMShl) || has_opcode(term, LLVMLShr) || is_rotation(term))
+        return LLVMIsAConstant(LLVMGetOperand(term, ir_input_count(term) - 1)) != NULL;
+    return has_opcode(term, LLVMMul);
+}
+
+/* ptxas folds the parts of an index into addresses, as long as it can see them. */
+static bool is_index(LLVMValueRef sum)
+{
+    FOR_USES (use, sum) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAGetElementPtrInst(user) || LLVMIsASExtInst(user) || LLVMIsAZExtInst(user))
+            return true;
+    }
+    return false;
 }
 
 static ir_values terms_of(LLVMValueRef sum)
@@ -241,7 +253,7 @@ static void balance_block(balancer *state, LLVMBasicBlockRef block)
         return;
     FOR_INSTRUCTIONS (at, block) {
         note_depth(state, at);
-        if (!is_whole_sum(at))
+        if (!is_whole_sum(at) || is_index(at))
             continue;
         sum_cost cost = cost_of(at);
         if (!cost.plain.alu || cost.plain.alu > load.alu)
