@@ -125,9 +125,6 @@ void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
 /* The greatest size that the arguments of one kernel have together. */
 uint64_t nvptx_most_parameter_bytes(LLVMModuleRef module);
 
-/* private.c. Gives private arrays the alignment of the widest access. */
-void nvptx_align_arrays(LLVMValueRef function);
-
 /* images.c: images and samplers. */
 
 /* Turns calls of image builtins into instructions. A call that has no such instruction stays, and

@@ -2,6 +2,7 @@
  * happens to an array whose index is known only at run time, and to whatever is volatile. */
 #include "targets/nvptx/mends.h"
 #include "targets/nvptx/nvptx.h"
+#include "targets/nvptx/speed.h"
 
 enum { PTX_LOCAL_SPACE = 5 };
 

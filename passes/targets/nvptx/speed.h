@@ -22,6 +22,12 @@ void nvptx_step_addresses(LLVMValueRef function);
 void nvptx_free_late_arrays(LLVMValueRef function);
 void nvptx_divide_by_late(LLVMValueRef function);
 
+/* private.c. It runs before the optimiser. */
+void nvptx_align_arrays(LLVMValueRef function);
+
+/* pipes.c. It runs after the optimiser, and after the passes above. */
+void nvptx_balance_pipes(LLVMValueRef function);
+
 /* late.c */
 
 /* Whether the value is computed from late constants and plain constants alone, so that ptxas will
