@@ -62,14 +62,30 @@ void nvptx_mark_kernels(LLVMModuleRef module)
     }
 }
 
-void nvptx_limit_registers(LLVMModuleRef module, unsigned count)
+static void set_limit_attribute(LLVMValueRef kernel, unsigned count)
 {
     clp_buf text = {0};
     clp_buf_printf(&text, "%u", count);
+    ir_set_text_attribute(kernel, REGISTER_LIMIT, clp_buf_str(&text));
+    clp_buf_free(&text);
+}
+
+void nvptx_limit_registers(LLVMModuleRef module, unsigned count)
+{
     FOR_FUNCTIONS (function, module)
         if (ir_is_kernel(function))
-            LLVMAddTargetDependentFunctionAttr(function, REGISTER_LIMIT, clp_buf_str(&text));
-    clp_buf_free(&text);
+            set_limit_attribute(function, count);
+}
+
+bool nvptx_has_register_limit(LLVMValueRef kernel)
+{
+    return ir_text_attribute(kernel, REGISTER_LIMIT).size > 0;
+}
+
+void nvptx_set_register_limit(LLVMValueRef kernel, unsigned count)
+{
+    set_limit_attribute(kernel, count);
+    annotate_register_limit(kernel);
 }
 
 static void remove_text_attribute(LLVMValueRef function, const char *key)

@@ -71,6 +71,8 @@ static void start_back_end(bool rounds_exactly, bool is_relaxed)
     seam_default_option("unroll-threshold-aggressive", "600");
     /* The back end would move a load down to its first use, and so wait longer for its value. */
     seam_default_option("disable-machine-sink", "true");
+    /* A branch costs more than two operations, so the tests of `a && b` become one sooner. */
+    seam_default_option("bonus-inst-threshold", "2");
     /* This pass would split the load of a vector of which only some lanes are used. */
     seam_default_option("disable-vector-combine", "true");
     /* LLVM would join the stores of several branches into one, with a choice of addresses. A

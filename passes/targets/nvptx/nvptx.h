@@ -120,6 +120,9 @@ void nvptx_set_attributes(LLVMModuleRef module, bool flushes_denormals);
 /* Lets no kernel use more than `count` registers for each work-item. It comes before
  * nvptx_mark_kernels. */
 void nvptx_limit_registers(LLVMModuleRef module, unsigned count);
+/* These two are for one kernel, after nvptx_mark_kernels. */
+bool nvptx_has_register_limit(LLVMValueRef kernel);
+void nvptx_set_register_limit(LLVMValueRef kernel, unsigned count);
 /* Tells the back end a property of a kernel, by an entry in the module's nvvm.annotations. */
 void nvptx_annotate(LLVMValueRef kernel, const char *key, uint64_t value);
 /* The greatest size that the arguments of one kernel have together. */

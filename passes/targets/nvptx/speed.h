@@ -16,10 +16,11 @@ void nvptx_hint_loops(const seam_pass *pass);
 /* After the optimiser: whether the loop has a late count, and is still free to be unrolled. */
 bool nvptx_is_left_to_ptxas(const seam_loop *loop);
 
-/* addresses.c, late_arrays.c and late_division.c. They run after the optimiser, which would undo
- * their work. */
+/* addresses.c, late_arrays.c, registers.c and late_division.c. They run after the optimiser, which
+ * would undo their work. */
 void nvptx_step_addresses(LLVMValueRef function);
 void nvptx_free_late_arrays(LLVMValueRef function);
+void nvptx_grant_registers(LLVMValueRef function);
 void nvptx_divide_by_late(LLVMValueRef function);
 
 /* private.c. It runs before the optimiser. */

@@ -1,5 +1,6 @@
 /* Steers LLVM's optimiser where its choices, which are made for CPUs, cost speed on this GPU. The
  * functions here are called before each pass, and prepare the IR for the few that matter. */
+#include "optimise/convergence.h"
 #include "optimise/loop_hints.h"
 #include "targets/nvptx/speed.h"
 
@@ -119,11 +120,35 @@ static void unroll_over_array(const seam_pass *pass)
 
 /* LLVM would unroll a loop of unknown count in part, with a second loop for the remaining rounds.
  * ptxas knows a late count, and unrolls as that deserves, but only if it gets the plain loop. */
-static void leave_late_loop(void *user, const seam_loop_tree *tree, seam_loop *loop)
+static void leave_late_loop(const seam_loop_tree *tree, seam_loop *loop)
 {
-    (void)user;
     if (seam_loop_is_counted_by(tree, loop, nvptx_is_late))
         loop_forbid_remainder(loop);
+}
+
+/* LLVM unrolls a loop of known count only by a number that divides the count. So a small loop of
+ * 1,021 rounds would stay as it is, where one of unknown count gets eight copies. */
+static void unroll_odd_count(const seam_loop_tree *tree, seam_loop *loop)
+{
+    enum { COPIES = 8, ENOUGH_COPIES = 4, MOST_SIZE = 32, LEAST_TRIPS = 128 };
+    if (seam_loop_child(tree, loop, 0) || seam_loop_size(loop) > MOST_SIZE || has_hint(loop) ||
+        convergence_loop_is_collective(loop))
+        return;
+    bool is_exact;
+    unsigned trips = seam_loop_trips(tree, loop, &is_exact);
+    if (!is_exact || trips < LEAST_TRIPS)
+        return;
+    for (unsigned copies = ENOUGH_COPIES; copies <= COPIES; copies++)
+        if (trips % copies == 0)
+            return;
+    loop_suggest_unroll_count(loop, COPIES);
+}
+
+static void hint_last_unroller(void *user, const seam_loop_tree *tree, seam_loop *loop)
+{
+    (void)user;
+    leave_late_loop(tree, loop);
+    unroll_odd_count(tree, loop);
 }
 
 bool nvptx_is_left_to_ptxas(const seam_loop *loop)
@@ -136,5 +161,5 @@ void nvptx_hint_loops(const seam_pass *pass)
     if (pass->loop && clp_equal(pass->name, "loop-unroll-full"))
         unroll_over_array(pass);
     if (clp_equal(pass->name, "loop-unroll"))
-        loop_visit(seam_pass_loops(pass), NULL, leave_late_loop, NULL);
+        loop_visit(seam_pass_loops(pass), NULL, hint_last_unroller, NULL);
 }

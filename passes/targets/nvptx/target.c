@@ -134,6 +134,8 @@ static const named_pass SHAPING_PASSES[] = {
      .run_function = nvptx_free_late_arrays},
     {"nvptx-addresses", "compute an address as a step from an earlier one",
      .run_function = nvptx_step_addresses},
+    {"nvptx-registers", "let a small kernel with a loop of loads use 64 registers",
+     .run_function = nvptx_grant_registers},
     {"nvptx-late-division", "multiply where a late constant is the divisor",
      .run_function = nvptx_divide_by_late},
     {0},
