@@ -3,9 +3,9 @@
        scripts/gpu pack FOLDER ARCH [PART...] [OPTION...]
        scripts/gpu run FOLDER [PART...]
 
-The parts are values, starts, speed, maths, piglit, features and macros. `pack` needs the build that
-scripts/test leaves, and the vendor's tools. It writes bundles and the programs that need no LLVM
-into FOLDER. `run` needs only that folder and the GPU.
+The parts are values, starts, speed, late, maths, piglit, features and macros. `pack` needs the
+build that scripts/test leaves, and the vendor's tools. It writes bundles and the programs that need
+no LLVM into FOLDER. `run` needs only that folder and the GPU.
 
 The part exact is that share of values whose right results are known, so that the driver builds no
 source. `write` puts its programs into FOLDER/programs, as `pack` does with those that are missing.
@@ -36,6 +36,7 @@ import arch_macros
 import corpora
 import gpu_exact
 import gpu_features
+import gpu_late
 import gpu_maths
 import piglit
 from exact_suite import case_checksums
@@ -112,10 +113,12 @@ def pack(folder: Path, arch: str, parts: list[str], options: argparse.Namespace)
         shutil.copytree(BUILD / part, folder / part, symlinks=True)
     (folder / "arch").write_text(arch)
     (folder / "form").write_text(vendor.own_form)
-    if not set(parts) <= {"exact", "macros"}:
+    if not set(parts) <= {"exact", "late", "macros"}:
         pack_bundles(folder, vendor, arch)
     if "exact" in parts:
         gpu_exact.pack(folder, vendor, arch, options)
+    if "late" in parts:
+        gpu_late.pack(folder, vendor, arch)
     if "maths" in parts:
         gpu_maths.write_sources(folder)
         check_all("maths", partial(compile_to, folder / "maths",
@@ -197,7 +200,8 @@ def values(vendor: Vendor) -> None:
         checks.append((name, [HOSTS / "references", "test", name], []))
     for name in sorted(set(names_in("test/cases")) - set(case_checksums())):
         checks.append((name, [HOSTS / "checksums"], []))
-    checks.append(("accumulators", [HOSTS / "checksums"], []))
+    for name in ["accumulators", "shapes"]:
+        checks.append((name, [HOSTS / "checksums"], []))
     for sizes in RANGES:
         checks.append(("work_items", [CLPIPE, "run"], [*launch, *sizes]))
     check_all(f"values from {' and '.join(vendor.forms)}", partial(same_everywhere, vendor), checks)
@@ -270,8 +274,8 @@ def piglit_tests(vendor: Vendor) -> None:
 
 
 PARTS = {"values": values, "exact": gpu_exact.exact, "starts": starts, "speed": speed,
-         "maths": maths, "piglit": piglit_tests, "features": gpu_features.features,
-         "macros": arch_macros.macros}
+         "late": gpu_late.late, "maths": maths, "piglit": piglit_tests,
+         "features": gpu_features.features, "macros": arch_macros.macros}
 
 
 def parts_of(words: list[str], as_opencl_c: bool) -> list[str]:

@@ -88,7 +88,7 @@ def write_sources(folder: Path) -> None:
 class Device:
     """The first one. Its kernels take an output and an input."""
 
-    def __init__(self) -> None:
+    def __init__(self, buffer_bytes: int = 8 * TIMED_ITEMS) -> None:
         self.library = ctypes.CDLL("libOpenCL.so.1")
         platform, self.id = c_void_p(), c_void_p()
         self.call("GetPlatformIDs", 1, byref(platform), None)
@@ -96,7 +96,7 @@ class Device:
         self.context = self.create("Context", None, 1, byref(self.id), None, None)
         with_profiling, read_write = c_uint64(2), c_uint64(1)
         self.queue = self.create("CommandQueue", self.context, self.id, with_profiling)
-        self.buffers = [self.create("Buffer", self.context, read_write, c_size_t(8 * TIMED_ITEMS),
+        self.buffers = [self.create("Buffer", self.context, read_write, c_size_t(buffer_bytes),
                                     None) for _ in range(2)]
 
     def call(self, name: str, *args: Any) -> None:
