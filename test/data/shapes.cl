@@ -58,7 +58,7 @@ kernel void sines(global uint *out, global const uint *in)
 kernel void odd_count(global uint *out, global const uint *in)
 {
     uint x = get_global_id(0), y = in[x];
-    for (int i = 0; i < 1021; i++)
+    for (int i = 0; i < 2042; i++)
         x += ((x & y) | (~x & in[i])) + 1;
     out[get_global_id(0)] = x;
 }

@@ -126,8 +126,8 @@ static void leave_late_loop(const seam_loop_tree *tree, seam_loop *loop)
         loop_forbid_remainder(loop);
 }
 
-/* LLVM unrolls a loop of known count only by a number that divides the count. So a small loop of
- * 1,021 rounds would stay as it is, where one of unknown count gets eight copies. */
+/* LLVM unrolls a loop of known count by a number that divides the count, if it finds one. So a
+ * small loop of 2,042 rounds would get two copies, where one of unknown count gets eight. */
 static void unroll_odd_count(const seam_loop_tree *tree, seam_loop *loop)
 {
     enum { COPIES = 8, ENOUGH_COPIES = 4, MOST_SIZE = 32, LEAST_TRIPS = 128 };
