@@ -171,8 +171,7 @@ exit_status experiment_open_one(const launch_options *o, const clp_list *macros,
 void experiment_close(experiment *e)
 {
     runner_stop(e);
-    for (size_t i = 0; i < e->spare_count; i++)
-        clp_child_free(&e->spares[i]);
+    runner_drop_spares(e);
     if (e->folder.size)
         clp_os_remove_tree(e->folder.data);
     for (size_t i = 0; i < e->count; i++) {

@@ -68,6 +68,7 @@ typedef struct {
      * search's runners for the confirmations start with an earlier one, and wait as spares. */
     clp_child spares[CONFIRMATIONS];
     size_t spare_count;
+    bool forbids_spares;  /* a runner has failed to start beside them */
     double start_seconds; /* that the last runner took to start, of those that were no spares */
 } experiment;
 

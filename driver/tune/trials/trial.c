@@ -83,7 +83,7 @@ static bool greet_runner(experiment *e, clp_buf *why)
     return head.outcome == RIGHT;
 }
 
-/* A spare may have failed where a new runner would not, as on a device that serves one process. */
+/* Passes over those that could not open the device. */
 static bool take_spare(experiment *e)
 {
     clp_buf ignored = {0};
@@ -97,10 +97,8 @@ static bool take_spare(experiment *e)
     return has_runner;
 }
 
-bool runner_start(experiment *e, clp_buf *why)
+static bool start_new_runner(experiment *e, clp_buf *why)
 {
-    if (e->runner.state == CLP_CHILD_RUNNING || take_spare(e))
-        return true;
     double start = clp_os_seconds();
     int error = fork_runner(e, e->device.forms ? runner_begin : runner_begin_first, &e->runner);
     if (error)
@@ -112,9 +110,31 @@ bool runner_start(experiment *e, clp_buf *why)
     return has_started;
 }
 
+bool runner_start(experiment *e, clp_buf *why)
+{
+    if (e->runner.state == CLP_CHILD_RUNNING || take_spare(e))
+        return true;
+    size_t earlier_size = why->size;
+    if (start_new_runner(e, why))
+        return true;
+    if (!e->spare_count || clp_os_is_interrupted())
+        return false;
+    /* On a device that serves one process at a time, a spare may have come first. */
+    runner_drop_spares(e);
+    e->forbids_spares = true;
+    clp_buf_truncate(why, earlier_size);
+    return start_new_runner(e, why);
+}
+
+void runner_drop_spares(experiment *e)
+{
+    for (; e->spare_count; e->spare_count--)
+        clp_child_free(&e->spares[e->spare_count - 1]);
+}
+
 void runner_add_spares(experiment *e)
 {
-    while (e->spare_count < CONFIRMATIONS &&
+    while (!e->forbids_spares && e->spare_count < CONFIRMATIONS &&
            fork_runner(e, runner_begin, &e->spares[e->spare_count]) == 0)
         e->spare_count++;
 }

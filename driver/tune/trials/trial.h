@@ -27,6 +27,7 @@ bool runner_start(experiment *e, clp_buf *why);
 /* Starts the spares that the confirmations lack, without waiting for them. runner_start takes a
  * spare if there is one. */
 void runner_add_spares(experiment *e);
+void runner_drop_spares(experiment *e);
 /* How many seconds the confirmations would have to wait for their runners. */
 double runner_spares_delay(const experiment *e);
 /* The next trial then has a fresh process. */
