@@ -93,6 +93,34 @@ static bool keeps_convergence(const pipeline *p, const seam_pass *pass)
     return false;
 }
 
+/* Whether this is the preset -O2 or -O3, on a whole program, with no limit on unrolling. */
+static bool unrolls_freely(const pipeline_config *config)
+{
+    return !config->passes && !config->has_imports && clp_has_word("2 3", config->level) &&
+           !config->limits.no_unrolling && config->limits.unroll_threshold == NO_LIMIT &&
+           config->limits.unroll_max_count == NO_LIMIT;
+}
+
+static bool has_barrier_round_loop(const seam_pass *pass)
+{
+    const seam_loop_tree *tree = seam_pass_loops(pass);
+    for (size_t i = 0; seam_loop_child(tree, NULL, i); i++) {
+        const seam_loop *nest = seam_loop_child(tree, NULL, i);
+        if (seam_loop_child(tree, nest, 0) && convergence_loop_is_collective(nest))
+            return true;
+    }
+    return false;
+}
+
+/* A driver that runs a group's work-items in a loop keeps in memory each value that lasts across a
+ * barrier. Once an inner loop is unrolled, its addresses are hoisted and become such values. */
+static bool leaves_unrolling_to_driver(const pipeline *p, const seam_pass *pass)
+{
+    const pipeline_config *config = p->config;
+    return p->guarded && clp_starts_with(pass->name, "loop-unroll") && unrolls_freely(config) &&
+           clp_has_word(config->device, "lanes=items") && has_barrier_round_loop(pass);
+}
+
 /* Returns whether the pass may run, and readies the IR for it. */
 static bool before_pass(void *user, const seam_pass *pass)
 {
@@ -100,7 +128,7 @@ static bool before_pass(void *user, const seam_pass *pass)
     const pipeline_config *config = p->config;
     if (p->failure.size || clp_list_has(config->disabled, pass->name))
         return false;
-    if (!suits_kernels(p, pass->name))
+    if (!suits_kernels(p, pass->name) || leaves_unrolling_to_driver(p, pass))
         return false;
     if (config->may_run && !config->may_run(config->limits.user, pass))
         return false;
@@ -205,7 +233,7 @@ static void write_passes(const pipeline_config *config, clp_buf *text)
     }
     bool optimises_program = !clp_equal(config->level, "0") && !config->has_imports;
     if (optimises_program && config->target && config->target->write_preset)
-        config->target->write_preset(config->level, config->device ? config->device : "", text);
+        config->target->write_preset(config->level, config->device, text);
     else
         clp_buf_printf(text, "default<O%s>", config->level);
     /* A CPU's driver optimises again, but a GPU's assembler does little of that. So for a GPU, what
@@ -330,14 +358,6 @@ void pipeline_free(pipeline *p)
 void pipeline_print(pipeline *p, clp_buf *out)
 {
     seam_pipeline_print(p->llvm, ir_writer(out));
-}
-
-/* Whether this is the preset -O2 or -O3, on a whole program, with no limit on unrolling. */
-static bool unrolls_freely(const pipeline_config *config)
-{
-    return !config->passes && !config->has_imports && clp_has_word("2 3", config->level) &&
-           !config->limits.no_unrolling && config->limits.unroll_threshold == NO_LIMIT &&
-           config->limits.unroll_max_count == NO_LIMIT;
 }
 
 bool pipeline_run(pipeline *p, LLVMModuleRef module, clp_buf *error)

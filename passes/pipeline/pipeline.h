@@ -19,7 +19,7 @@ typedef struct {
     bool has_imports;     /* the module is an object, whose declarations others will define */
     bool is_last;         /* nothing runs after it: --stop-after=optimise */
     const target *target; /* the module's; the passes of the others are skipped */
-    const char *device;   /* the words of a named device's profile, or NULL */
+    const char *device;   /* the words of a named device's profile, or "" */
     LLVMTargetMachineRef machine; /* NULL for SPIR */
 
     /* Optional hooks, which get `limits.user`. The first can forbid a pass. The second hears of

@@ -36,6 +36,11 @@ LLVMBasicBlockRef seam_flow_dominator(const seam_flow *flow, LLVMBasicBlockRef b
     return parent ? wrap(parent->getBlock()) : nullptr;
 }
 
+bool seam_flow_dominates(const seam_flow *flow, LLVMBasicBlockRef earlier, LLVMBasicBlockRef block)
+{
+    return flow->dominators.dominates(unwrap(earlier), unwrap(block));
+}
+
 bool seam_flow_leads_to(const seam_flow *flow, LLVMBasicBlockRef block, LLVMBasicBlockRef later)
 {
     return flow->postDominators.dominates(unwrap(later), unwrap(block));

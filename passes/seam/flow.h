@@ -16,6 +16,8 @@ void seam_flow_free(seam_flow *flow);
 
 /* The last block that every path to `block` passes, or NULL for the first block. */
 LLVMBasicBlockRef seam_flow_dominator(const seam_flow *flow, LLVMBasicBlockRef block);
+/* Whether every path to `block` passes `earlier`, which may be the same. */
+bool seam_flow_dominates(const seam_flow *flow, LLVMBasicBlockRef earlier, LLVMBasicBlockRef block);
 /* Whether every path from `block` to the function's end passes `later`, which may be the same. */
 bool seam_flow_leads_to(const seam_flow *flow, LLVMBasicBlockRef block, LLVMBasicBlockRef later);
 /* The innermost loop that has the block, or NULL. */

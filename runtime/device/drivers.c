@@ -11,7 +11,7 @@ static const char NO_FASTER[] = "this driver's binaries load no faster";
 const clp_driver CLP_DRIVERS[] = {
     {"pocl", "PoCL", "Portable Computing Language", .quoting = CLP_QUOTES_NO_ESCAPES,
      .defaults_to_own_version = true, .needs_attached_attributes = true,
-     .faulty_builtins_before = 7, .skips_constructors = true, .wide_mul24 = "full",
+     .faulty_builtins_before = 7, .skips_constructors = true, .cpu_words = "mul24=full",
      .variables = {"POCL_"}, .option_variables = "POCL_EXTRA_BUILD_FLAGS",
      .harmless_variables = {"POCL_CACHE_DIR=", "POCL_KERNEL_CACHE=", "POCL_DEBUG=", "POCL_DEVICES=",
                             "POCL_MAX_PTHREAD_COUNT=", "POCL_CPU_MAX_CU_COUNT=", "POCL_AFFINITY="},
@@ -20,7 +20,8 @@ const clp_driver CLP_DRIVERS[] = {
     {"intel", "Intel's driver", "Intel", .quoting = CLP_QUOTES_FULL_ESCAPES, .needs_language = true,
      .sub_group_language = "-cl-std=CL2.0", /* for the CPU runtime 2026 */
      .query_arch = clp_intel_query_arch, .widens_uniform_calls = true,
-     .needs_attached_attributes = true, .wide_mul24 = "cut", .fuses_unevenly = true,
+     .needs_attached_attributes = true,
+     .cpu_words = "mul24=cut calls=vary lanes=items", .fuses_unevenly = true,
      .variables = {"CL_CONFIG_", "VOLCANO_", "IGC_", "NEO", "Override", "Inject"},
      .option_variables = "IGC_ExtraOCLOptions InjectApiBuildOptions",
      .library_files = "cl.cfg", .local_files = "igdrcl.config neo.config"},

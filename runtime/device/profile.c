@@ -25,12 +25,12 @@ static void add_float_atomics(const clp_device *device, clp_list *names)
     }
 }
 
-/* Adds what a CPU's driver does where OpenCL leaves it a choice, so that clpipe can do the same. */
+/* Adds how a CPU's driver compiles, where OpenCL leaves it a choice. */
 static void add_cpu_choices(const clp_device *device, clp_buf *words)
 {
     enum { INTS_OF_AVX2 = 8 };
-    if (device->driver->wide_mul24)
-        clp_buf_printf(words, " mul24=%s", device->driver->wide_mul24);
+    if (device->driver->cpu_words)
+        clp_buf_printf(words, " %s", device->driver->cpu_words);
     if (device->driver->fuses_unevenly &&
         clp_device_number(device->id, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT) >= INTS_OF_AVX2)
         clp_buf_puts(words, " mad=fused");

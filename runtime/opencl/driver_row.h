@@ -46,10 +46,9 @@ typedef struct {
     /* On a CPU, a builtin with uniform operands runs as a scalar in source, and as a vector in
      * SPIR-V. Those that only estimate their result then give other bits. */
     bool widens_uniform_calls;
-    /* Optional. What mul24 and mad24 do on a CPU with factors of over 24 bits. "full" multiplies
-     * all bits. "cut" does so if they are unsigned, and otherwise takes the low 24, with their
-     * sign. */
-    const char *wide_mul24;
+    /* Optional. Words for the profile of a CPU, which say how the driver compiles for one, and so
+     * choose the passes of passes/targets/cpu/. driver/cc/stages/profile.h lists them. */
+    const char *cpu_words;
     /* On a CPU with AVX2 it fuses every a * b + c in source, and only most in SPIR-V. */
     bool fuses_unevenly;
 

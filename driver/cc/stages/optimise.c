@@ -47,7 +47,7 @@ pipeline_config pipeline_config_of(const compile_options *o, bool is_fallback)
         .plugins = &none,
         .has_imports = o->output.object,
         .is_last = o->output.stop_after && clp_equal(o->output.stop_after, "optimise"),
-        .device = code->target.profile_words,
+        .device = code->target.profile_words ? code->target.profile_words : "",
         .limits = limits_of(code),
     };
     if (!is_fallback) {

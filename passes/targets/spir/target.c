@@ -5,9 +5,9 @@
 #include "ir/used_features.h"
 #include "legalise/legalise.h"
 #include "seam/spirv.h"
+#include "targets/cpu/cpu.h"
 #include "targets/opencl_c/form.h"
 #include "targets/opencl_c/prepare/prepare.h"
-#include "targets/spir/expand.h"
 #include "targets/spir/form.h"
 #include "targets/spir/steps.h"
 #include "targets/spirv/form.h"
@@ -23,22 +23,8 @@ enum {
 };
 
 static const named_pass PASSES[] = {
-    {"expand-builtins", "turn min, max and conversions of integers into instructions",
-     .run = pass_expand_for_any_device},
-    {"expand-cpu-builtins", "do that for clamp, abs, select and saturating conversions",
-     .run = pass_expand_for_cpu},
-    {"expand-full-products", "turn mul24 and mad24 into products of 32 bits",
-     .run = pass_expand_full_products},
-    {"expand-cut-products", "the same, but cut each signed factor to 24 bits, as mul24(x, 1)",
-     .run = pass_expand_cut_products},
-    {"sign-indexes", "widen an index that is not negative by its sign, not with zeros",
-     .run_function = pass_sign_indexes},
-    {"hide-negated-ids", "keep n - 1 - id apart from the multiples of that id",
-     .run_function = pass_hide_negated_ids},
-    {"version-cuts", "copy a kernel's body, for launches in which those factors fit",
-     .run_function = pass_version_cuts},
-    {"settle-cuts", "turn the cuts that are left into shifts", .run_function = pass_settle_cuts},
-    {"fuse-multiply-adds", "turn a * b + c and mad into fma", .run = pass_fuse_multiply_adds},
+    {"cpu-passes", "run the passes below, of which a preset has those that its device needs",
+     .steps = CPU_PASSES, .needs_stop = true},
     {"spir-prepare", "run the spir- passes below, as before writing SPIR", .steps = SPIR_PASSES},
     {"opencl-c-prepare", "run the opencl-c- passes below, as before writing OpenCL C",
      .steps = OPENCL_C_PASSES, .needs_stop = true},
@@ -79,34 +65,6 @@ void spir_add_clang_args(const target_options *options, clp_list *args)
     clp_list_add(args, "-triple");
     clp_list_add(args,
                  options->address_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
-}
-
-/* runtime/device/profile.c writes these words, from the table of drivers. */
-static void write_preset(const char *level, const char *device, clp_buf *passes)
-{
-    bool has_full_products = clp_has_word(device, "mul24=full");
-    bool has_cut_products = clp_has_word(device, "mul24=cut");
-    clp_buf_puts(passes, "expand-builtins,");
-    if (has_full_products)
-        clp_buf_puts(passes, "expand-cpu-builtins,expand-full-products,");
-    if (has_cut_products)
-        clp_buf_puts(passes, "expand-cpu-builtins,expand-cut-products,");
-    clp_buf_printf(passes, "default<O%s>", level);
-    if (has_cut_products)
-        clp_buf_puts(passes, ",sign-indexes,hide-negated-ids");
-    if (has_cut_products && clp_has_word("2 3", level))
-        clp_buf_puts(passes, ",version-cuts");
-    if (has_cut_products)
-        clp_buf_puts(passes, ",settle-cuts");
-    if (clp_has_word(device, "mad=fused"))
-        clp_buf_puts(passes, ",fuse-multiply-adds");
-}
-
-/* These two passes share the loads whose addresses they can see to be the same. */
-static void before_pass(const char *pass, LLVMValueRef function)
-{
-    if (clp_equal(pass, "early-cse") || clp_equal(pass, "gvn"))
-        drop_needless_cuts(function);
 }
 
 static const char *assembly_fault(LLVMValueRef at)
@@ -180,8 +138,8 @@ const target SPIR_TARGET = {
     .survey = spir_survey,
     .check = spir_check,
     .add_clang_args = spir_add_clang_args,
-    .write_preset = write_preset,
-    .before_pass = before_pass,
+    .write_preset = cpu_write_preset,
+    .before_pass = cpu_before_pass,
     .refuse = spir_refuse,
     .legalise = spir_legalise,
     .write = write_forms,

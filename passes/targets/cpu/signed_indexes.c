@@ -5,7 +5,7 @@
  *   %i = add nsw i32 %id, -64;  zext i32 %i to i64   becomes   sext i32 %i to i64 */
 #include "ir/index_uses.h"
 #include "seam/loops.h"
-#include "targets/spir/expand.h"
+#include "targets/cpu/cpu.h"
 
 void pass_sign_indexes(LLVMValueRef function)
 {

@@ -1,11 +1,10 @@
-#include "targets/spir/magnitudes.h"
+#include "targets/cpu/magnitudes.h"
 
 #include "base/map.h"
 #include "ir/builtins.h"
 #include "seam/flow.h"
-#include "targets/spir/expand.h"
+#include "targets/cpu/cpu.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* Narrower integers could wrap below a bound that holds for an int. */
@@ -15,7 +14,7 @@ enum { MOST_DEPTH = 32 };
 
 struct magnitudes {
     LLVMValueRef place;
-    LLVMTypeRef real;
+    LLVMTypeRef wide; /* the type of a bound */
     seam_flow *flow;
     seam_loop_tree *tree;
     magnitude *known; /* the answers so far */
@@ -40,18 +39,29 @@ static const struct {
 
 static magnitude find(magnitudes *m, LLVMValueRef value, unsigned depth);
 
-static magnitude fixed(const magnitudes *m, double bound)
+/* Makes a magnitude of an unsigned number. No sum or product of two such bounds can wrap. */
+static magnitude capped(const magnitudes *m, LLVMValueRef number, bool follows_id)
 {
-    return (magnitude){LLVMConstReal(m->real, bound), false};
+    LLVMBuilderRef b = ir_before(m->place);
+    LLVMValueRef bound = LLVMBuildZExtOrBitCast(b, number, m->wide, "");
+    LLVMValueRef cap = ir_int(m->wide, MAGNITUDE_CAP);
+    LLVMValueRef is_below = LLVMBuildICmp(b, LLVMIntULT, bound, cap, "");
+    return (magnitude){ir_select(b, is_below, bound, cap), follows_id};
 }
 
-/* `opcode` is LLVMFAdd or LLVMFMul. */
+static magnitude power_of_two(const magnitudes *m, unsigned exponent)
+{
+    CLP_ASSERT(exponent < LEAST_BITS);
+    return capped(m, ir_int(m->wide, 1LL << exponent), false);
+}
+
+/* `opcode` is LLVMAdd or LLVMMul. */
 static magnitude join(const magnitudes *m, LLVMOpcode opcode, magnitude x, magnitude y)
 {
     if (!x.bound || !y.bound)
         return UNKNOWN;
-    return (magnitude){LLVMBuildBinOp(ir_before(m->place), opcode, x.bound, y.bound, ""),
-                       x.follows_id || y.follows_id};
+    LLVMValueRef bound = LLVMBuildBinOp(ir_before(m->place), opcode, x.bound, y.bound, "");
+    return capped(m, bound, x.follows_id || y.follows_id);
 }
 
 /* Joins operand `first` and the next. */
@@ -63,14 +73,13 @@ static magnitude of_pair(magnitudes *m, LLVMOpcode opcode, LLVMValueRef at, unsi
     return join(m, opcode, x, y);
 }
 
-static magnitude of_argument(const magnitudes *m, LLVMValueRef argument)
+/* For an argument of the kernel, or a constant. */
+static magnitude of_given(const magnitudes *m, LLVMValueRef given)
 {
     LLVMBuilderRef b = ir_before(m->place);
-    LLVMValueRef zero = LLVMConstNull(LLVMTypeOf(argument));
-    LLVMValueRef is_negative = LLVMBuildICmp(b, LLVMIntSLT, argument, zero, "");
-    LLVMValueRef size =
-        LLVMBuildSelect(b, is_negative, LLVMBuildNeg(b, argument, ""), argument, "");
-    return (magnitude){LLVMBuildUIToFP(b, size, m->real, ""), false};
+    LLVMValueRef zero = LLVMConstNull(LLVMTypeOf(given));
+    LLVMValueRef is_negative = LLVMBuildICmp(b, LLVMIntSLT, given, zero, "");
+    return capped(m, ir_select(b, is_negative, LLVMBuildNeg(b, given, ""), given), false);
 }
 
 static magnitude of_query(const magnitudes *m, LLVMValueRef call, size_t row)
@@ -86,8 +95,7 @@ static magnitude of_query(const magnitudes *m, LLVMValueRef call, size_t row)
         seam_mark_pure(ir_callee(limit));
         sum = sum ? LLVMBuildAdd(b, sum, limit, "") : limit;
     }
-    return (magnitude){LLVMBuildUIToFP(b, sum, m->real, ""),
-                       QUERIES[row].is_id && LLVMIsNull(dimension)};
+    return capped(m, sum, QUERIES[row].is_id && LLVMIsNull(dimension));
 }
 
 static magnitude of_call(magnitudes *m, LLVMValueRef call, unsigned depth)
@@ -95,7 +103,7 @@ static magnitude of_call(magnitudes *m, LLVMValueRef call, unsigned depth)
     if (cut_factor(call))
         return find(m, cut_factor(call), depth);
     if (ir_calls(call, "llvm.smin.") || ir_calls(call, "llvm.smax."))
-        return of_pair(m, LLVMFAdd, call, 0, depth);
+        return of_pair(m, LLVMAdd, call, 0, depth);
     for (size_t i = 0; i < CLP_COUNT(QUERIES); i++)
         if (clp_span_is(builtin_called_by(call), QUERIES[i].name))
             return of_query(m, call, i);
@@ -148,9 +156,9 @@ static magnitude of_counter(magnitudes *m, LLVMValueRef phi, unsigned depth)
     if (LLVMIsAInstruction(limit) && seam_loop_contains(loop, LLVMGetInstructionParent(limit)))
         return UNKNOWN;
     magnitude start = find(m, LLVMGetIncomingValue(phi, 1 - back), depth);
-    magnitude end = join(m, LLVMFAdd, find(m, limit, depth), find(m, step, depth));
+    magnitude end = join(m, LLVMAdd, find(m, limit, depth), find(m, step, depth));
     end.follows_id = false;
-    return join(m, LLVMFAdd, start, end);
+    return join(m, LLVMAdd, start, end);
 }
 
 static magnitude of_instruction(magnitudes *m, LLVMValueRef at, unsigned depth)
@@ -159,17 +167,17 @@ static magnitude of_instruction(magnitudes *m, LLVMValueRef at, unsigned depth)
     case LLVMAdd:
     case LLVMSub:
     case LLVMOr:
-        return of_pair(m, LLVMFAdd, at, 0, depth);
+        return of_pair(m, LLVMAdd, at, 0, depth);
     case LLVMMul:
-        return of_pair(m, LLVMFMul, at, 0, depth);
+        return of_pair(m, LLVMMul, at, 0, depth);
     case LLVMSelect:
-        return of_pair(m, LLVMFAdd, at, IR_SELECT_YES, depth);
+        return of_pair(m, LLVMAdd, at, IR_SELECT_YES, depth);
     case LLVMShl: {
         LLVMValueRef count = LLVMGetOperand(at, 1);
         if (!LLVMIsAConstantInt(count) || seam_constant_bits(count, 0) >= LEAST_BITS)
             return UNKNOWN;
-        magnitude factor = fixed(m, ldexp(1, (int)seam_constant_bits(count, 0)));
-        return join(m, LLVMFMul, find(m, LLVMGetOperand(at, 0), depth), factor);
+        magnitude factor = power_of_two(m, (unsigned)seam_constant_bits(count, 0));
+        return join(m, LLVMMul, find(m, LLVMGetOperand(at, 0), depth), factor);
     }
     case LLVMTrunc:
     case LLVMSExt:
@@ -189,17 +197,15 @@ static magnitude compute(magnitudes *m, LLVMValueRef value, unsigned depth)
     unsigned bits = ir_int_bits(LLVMTypeOf(value));
     if (bits < LEAST_BITS || bits > MOST_BITS || ir_is_vector(LLVMTypeOf(value)))
         return UNKNOWN;
-    if (LLVMIsAConstantInt(value))
-        return fixed(m, fabs((double)LLVMConstIntGetSExtValue(value)));
-    if (LLVMIsAArgument(value))
-        return of_argument(m, value);
+    if (LLVMIsAConstantInt(value) || LLVMIsAArgument(value))
+        return of_given(m, value);
     if (!LLVMIsAInstruction(value))
         return UNKNOWN;
     magnitude found = of_instruction(m, value, depth);
     if (found.bound)
         return found;
     unsigned used_bits = seam_signed_bits(m->tree, value);
-    return used_bits < CUT_BITS ? fixed(m, ldexp(1, (int)used_bits - 1)) : UNKNOWN;
+    return used_bits < CUT_BITS ? power_of_two(m, used_bits - 1) : UNKNOWN;
 }
 
 static magnitude find(magnitudes *m, LLVMValueRef value, unsigned depth)
@@ -227,7 +233,7 @@ magnitudes *magnitudes_new(LLVMValueRef place)
     LLVMValueRef kernel = ir_function_of(place);
     magnitudes *m = clp_zalloc(1, sizeof *m);
     m->place = place;
-    m->real = LLVMFloatTypeInContext(ir_context_of(place));
+    m->wide = LLVMInt64TypeInContext(ir_context_of(place));
     m->flow = seam_flow_new(kernel);
     m->tree = seam_loop_tree_new(kernel);
     return m;

@@ -1,10 +1,12 @@
-/* Replaces calls of simple builtins with instructions, for the reasons that expand.h gives. Each
+/* Replaces calls of simple builtins with instructions, for the reasons that cpu.h gives. Each
  * rule returns NULL for an overload that it leaves to the driver. */
 #include "ir/builtins.h"
-#include "targets/spir/expand.h"
+#include "targets/cpu/cpu.h"
 
 #include <math.h>
 #include <string.h>
+
+enum { HALF_BITS = 16 };
 
 static bool is_signed(const builtin_param *param)
 {
@@ -20,14 +22,19 @@ static LLVMValueRef argument(LLVMBuilderRef b, LLVMValueRef call, unsigned index
     return value;
 }
 
+/* Of two floats, both of these give `y` if either is a NaN, or if both are zeros. */
 static LLVMValueRef lesser(LLVMBuilderRef b, LLVMValueRef x, LLVMValueRef y, bool has_sign)
 {
+    if (ir_is_real(x))
+        return LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealOLT, x, y, ""), x, y, "");
     LLVMValueRef is_less = LLVMBuildICmp(b, has_sign ? LLVMIntSLT : LLVMIntULT, x, y, "");
     return LLVMBuildSelect(b, is_less, x, y, "");
 }
 
 static LLVMValueRef greater(LLVMBuilderRef b, LLVMValueRef x, LLVMValueRef y, bool has_sign)
 {
+    if (ir_is_real(x))
+        return LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealOGT, x, y, ""), x, y, "");
     LLVMValueRef is_greater = LLVMBuildICmp(b, has_sign ? LLVMIntSGT : LLVMIntUGT, x, y, "");
     return LLVMBuildSelect(b, is_greater, x, y, "");
 }
@@ -44,11 +51,14 @@ static LLVMValueRef expand_max(LLVMBuilderRef b, LLVMValueRef call, const builti
     return greater(b, x, y, is_signed(&s->params[0]));
 }
 
-/* With limits in the wrong order, drivers differ. PoCL and Intel's give the second limit. */
+/* With limits in the wrong order, the driver gives an integer the first, and a float the second. */
 static LLVMValueRef expand_clamp(LLVMBuilderRef b, LLVMValueRef call, const builtin_signature *s)
 {
-    LLVMValueRef raised = expand_max(b, call, s);
-    return lesser(b, raised, argument(b, call, 2), is_signed(&s->params[0]));
+    LLVMValueRef x = argument(b, call, 0), low = argument(b, call, 1), high = argument(b, call, 2);
+    bool has_sign = is_signed(&s->params[0]);
+    if (ir_is_real(x))
+        return lesser(b, greater(b, x, low, has_sign), high, has_sign);
+    return greater(b, lesser(b, x, high, has_sign), low, has_sign);
 }
 
 static LLVMValueRef expand_abs(LLVMBuilderRef b, LLVMValueRef call, const builtin_signature *s)
@@ -136,15 +146,14 @@ static LLVMValueRef saturate_real(LLVMBuilderRef b, LLVMValueRef call, const bui
     enum { SHORT_BITS = 16, INT_BITS = 32 };
     LLVMValueRef x = LLVMGetOperand(call, 0);
     LLVMTypeRef from = LLVMTypeOf(x), to = LLVMTypeOf(call);
-    if (ir_int_bits(to) > SHORT_BITS || ir_scalar_bits(from) < INT_BITS)
+    if (ir_int_bits(to) > SHORT_BITS)
         return NULL;
     double end = ldexp(1, (int)value_bits(to, gives_signed(s)));
     LLVMValueRef least = real(b, from, gives_signed(s) ? -end : 0);
     LLVMValueRef greatest = real(b, from, end - 1);
     if (gives_signed(s))
         x = LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealORD, x, x, ""), x, LLVMConstNull(from), "");
-    x = LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealOGT, x, least, ""), x, least, "");
-    x = LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealOLT, x, greatest, ""), x, greatest, "");
+    x = lesser(b, greater(b, x, least, true), greatest, true);
     if (rounding_of(s))
         x = builtin_call_pure(b, rounding_of(s), &x, 1);
     return LLVMBuildTrunc(b, LLVMBuildFPToSI(b, x, ir_int_like(to, INT_BITS), ""), to, "");
@@ -164,7 +173,7 @@ typedef struct {
     const char *name; /* the base name, or its start if that ends in an underscore */
     unsigned argument_count;
     LLVMValueRef (*expand)(LLVMBuilderRef b, LLVMValueRef call, const builtin_signature *s);
-    bool takes_reals; /* without it, the rule gets only the overloads for integers */
+    bool takes_reals; /* the rule gets floats and doubles, besides integers */
 } expansion;
 
 /* Each table ends with a row that has no name. */
@@ -175,7 +184,9 @@ static const expansion FOR_ANY_DEVICE[] = {
     {0},
 };
 static const expansion FOR_CPU[] = {
-    {"clamp", 3, expand_clamp, false},
+    {"min", 2, expand_min, true},
+    {"max", 2, expand_max, true},
+    {"clamp", 3, expand_clamp, true},
     {"abs", 1, expand_abs, false},
     {"select", 3, expand_select, true},
     {"convert_", 1, expand_saturation, true},
@@ -194,9 +205,14 @@ static bool is_row_of(const expansion *row, const builtin_signature *signature)
 static LLVMValueRef expand_by(const expansion *table, LLVMValueRef call,
                               const builtin_signature *signature)
 {
-    for (const expansion *row = table; row->name; row++)
-        if (is_row_of(row, signature) && (row->takes_reals || !ir_is_real(LLVMGetOperand(call, 0))))
+    for (const expansion *row = table; row->name; row++) {
+        if (!is_row_of(row, signature))
+            continue;
+        LLVMValueRef first = LLVMGetOperand(call, 0);
+        bool is_wide = ir_scalar_bits(LLVMTypeOf(first)) > HALF_BITS;
+        if (!ir_is_real(first) || (row->takes_reals && is_wide))
             return row->expand(ir_before(call), call, signature);
+    }
     return NULL;
 }
 
@@ -210,26 +226,23 @@ static LLVMValueRef expand_for_cpu(LLVMValueRef call, const builtin_signature *s
     return expand_by(FOR_CPU, call, signature);
 }
 
-void pass_expand_for_any_device(LLVMModuleRef module)
+void pass_expand_builtins(LLVMModuleRef module)
 {
     builtin_rewrite_calls(module, expand_for_any_device);
 }
 
-void pass_expand_for_cpu(LLVMModuleRef module)
+void pass_expand_more_builtins(LLVMModuleRef module)
 {
     builtin_rewrite_calls(module, expand_for_cpu);
 }
 
 /* SPIR-V spells a * b + c as mad. Intel's CPU runtime 2026 fuses both in source. In SPIR-V it
  * rounds the product where the operands are the same for all work-items, and only there. */
-void pass_fuse_multiply_adds(LLVMModuleRef module)
+void pass_fuse_multiply_adds(LLVMValueRef function)
 {
-    enum { HALF_BITS = 16 };
-    FOR_FUNCTIONS (function, module)
-        FOR_BODY_DELETING (at, function) {
-            bool may_fuse =
-                ir_calls(at, "llvm.fmuladd.") || clp_span_is(builtin_called_by(at), "mad");
-            if (may_fuse && ir_scalar_bits(LLVMTypeOf(at)) > HALF_BITS)
-                ir_fuse(at);
-        }
+    FOR_BODY_DELETING (at, function) {
+        bool may_fuse = ir_calls(at, "llvm.fmuladd.") || clp_span_is(builtin_called_by(at), "mad");
+        if (may_fuse && ir_scalar_bits(LLVMTypeOf(at)) > HALF_BITS)
+            ir_fuse(at);
+    }
 }

@@ -8,7 +8,7 @@
 #include "ir/builtins.h"
 #include "ir/index_uses.h"
 #include "seam/loops.h"
-#include "targets/spir/expand.h"
+#include "targets/cpu/cpu.h"
 
 #define SCALAR_MUL24 "_Z5mul24ii"
 

@@ -2,12 +2,14 @@
  * sizes and the kernel's arguments alone:
  *
  *     get_global_id(0) * 4 - left   =>   (get_global_offset(0) + get_global_size(0)) * 4 + |left|
- *
- * The bound is a float, so it cannot wrap. It holds if it is below 2^24, where nothing rounds. */
-#ifndef PASSES_SPIR_MAGNITUDES_H
-#define PASSES_SPIR_MAGNITUDES_H
+ */
+#ifndef PASSES_CPU_MAGNITUDES_H
+#define PASSES_CPU_MAGNITUDES_H
 
 #include "ir/ir.h"
+
+/* A bound goes no higher than this, and then says nothing. */
+enum { MAGNITUDE_CAP = 1 << 30 };
 
 typedef struct {
     LLVMValueRef bound; /* of the absolute value, or NULL if none is known */
