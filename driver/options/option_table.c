@@ -67,8 +67,10 @@ static const option_spec OPTIONS[] = {
     OPTION("--device-of-variant=", "NUMBER", LIST, internal.device_of_variant, NULL),
     OPTION("--native-from=", "FORM", TEXT, internal.native_from, NULL),
     OPTION("--describe", NULL, FLAG, internal.describe, NULL),
+    OPTION("--raw-object", NULL, FLAG, internal.raw_object, NULL),
     OPTION("--effects", NULL, FLAG, internal.effects, NULL),
     OPTION("--copy=", "FLOATS", TEXT, internal.copy, NULL), /* a tuned copy: loose, exact or fused */
+    OPTION("--of-application", NULL, FLAG, internal.of_application, NULL),
     OPTION("--library-for=", "TARGET", TEXT, internal.library_for, NULL),
     OPTION("--list-passes", NULL, FLAG, internal.list_passes, NULL),
     OPTION("--list-targets", NULL, FLAG, internal.list_targets, NULL),
@@ -110,8 +112,11 @@ static const option_spec OPTIONS[] = {
            "The inliner's cost limit. No function of more than N instructions is inlined, here or "
            "in the driver"),
     OPTION("--assume=", "[KERNEL:]FACT", LIST, pipeline.facts,
-           "Promise this of every launch, which nothing checks: noalias, ARGUMENT=VALUE, local=X,Y,Z, "
-           "global=X,Y,Z or global-offset=X,Y,Z. May be repeated"),
+           "Promise this of every launch, which nothing checks: noalias, aligned=N, ARGUMENT=VALUE, "
+           "local=X,Y,Z, global=X,Y,Z or global-offset=X,Y,Z. May be repeated"),
+    OPTION("--coarsen=", "[KERNEL:]X[,Y,Z]", LIST, pipeline.coarsening,
+           "Let each work-item do the work of X by Y by Z. The launch's global size must be divided "
+           "by that, which run and exec do themselves. May be repeated"),
     OPTION("--opt-bisect-limit=", "N", COUNT, pipeline.bisect_limit, "Stop after N passes, and list them"),
     OPTION("--strip", NULL, FLAG, pipeline.strip,
            "Drop debug data, local names and paths, and a bundle's source unless --emit names it"),
@@ -202,6 +207,8 @@ static const option_spec OPTIONS[] = {
 #define TYPE run_options
     OPTION_OR_EMPTY("--compare=", "FLAGS", LIST, compare,
            "Measure a build with these flags beside the driver's own; may be repeated"),
+    OPTION("--bisect", NULL, FLAG, bisect,
+           "For each --compare, or else for the run's own flags, find the pass that changes the results"),
     OPTION("--repeat=", "N", COUNT, repeat, "Time N more launches after the first. The default is 5"),
     OPTION("--print=", "N", COUNT, print, "Print N values of each output. The default is 8"),
     OPTION("--save=", "DIR", TEXT, save, "Write each output to DIR/NAME.npy"),

@@ -23,7 +23,7 @@ typedef struct {
     } source;
     struct {
         const char *level, *passes;
-        clp_list disabled, plugins, llvm, facts;
+        clp_list disabled, plugins, llvm, facts, coarsening;
         uint64_t unroll_threshold, pragma_unroll_threshold, unroll_max_count, inline_threshold;
         uint64_t bisect_limit;
         bool no_unrolling, strip, debug;
@@ -75,8 +75,10 @@ typedef struct {
     struct {
         bool bundle, bundle_by_default;
         bool describe;           /* wrap a compiled file in a bundle, unchanged */
+        bool raw_object;         /* see cc/stages/raw_objects.h */
         bool effects;            /* add to each signature what the kernel writes and sees */
         const char *copy;        /* it is a tuned copy, with "loose", "exact" or "fused" floats */
+        bool of_application;     /* so a kernel that --coarsen names may be in another program */
         const char *library_for; /* it is this target's library of builtins */
         const char
             *depfile_output; /* the file that the depfile is about, if the caller writes it */
@@ -99,6 +101,7 @@ typedef struct {
 typedef struct {
     launch_options launch;
     clp_list compare;
+    bool bisect;
     uint64_t repeat, print; /* 5 and 8 by default */
     const char *save;
 } run_options;

@@ -40,15 +40,20 @@ LLVMValueRef ir_function_at(LLVMBuilderRef b)
     return LLVMGetBasicBlockParent(LLVMGetInsertBlock(b));
 }
 
+LLVMValueRef ir_fma(LLVMBuilderRef b, LLVMValueRef x, LLVMValueRef y, LLVMValueRef addend)
+{
+    LLVMValueRef args[] = {x, y, addend};
+    LLVMTypeRef type = LLVMTypeOf(x);
+    unsigned id = LLVMLookupIntrinsicID("llvm.fma", strlen("llvm.fma"));
+    LLVMValueRef fma =
+        LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(ir_function_at(b)), id, &type, 1);
+    return LLVMBuildCall2(b, LLVMGlobalGetValueType(fma), fma, args, 3, "");
+}
+
 void ir_fuse(LLVMValueRef call)
 {
-    LLVMValueRef args[] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
-                           LLVMGetOperand(call, 2)};
-    LLVMTypeRef type = LLVMTypeOf(call);
-    LLVMValueRef fma = LLVMGetIntrinsicDeclaration(
-        ir_module_of(call), LLVMLookupIntrinsicID("llvm.fma", strlen("llvm.fma")), &type, 1);
-    ir_replace(call,
-               LLVMBuildCall2(ir_before(call), LLVMGlobalGetValueType(fma), fma, args, 3, ""));
+    ir_replace(call, ir_fma(ir_before(call), LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
+                            LLVMGetOperand(call, 2)));
 }
 
 LLVMValueRef ir_inline_assembly(LLVMTypeRef type, const char *text, const char *constraints,

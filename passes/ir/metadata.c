@@ -36,6 +36,17 @@ void md_attach(LLVMValueRef function, const char *name, LLVMValueRef node)
     LLVMGlobalSetMetadata(function, md_kind(context, name), attached);
 }
 
+void md_attach_numbers(LLVMValueRef function, const char *name, const uint64_t *numbers,
+                       size_t count)
+{
+    LLVMContextRef context = ir_context_of(function);
+    ir_values operands = {0};
+    for (size_t i = 0; i < count; i++)
+        ir_push(&operands, ir_i32(context, (unsigned)numbers[i]));
+    md_attach(function, name, md_node(context, operands.items, count));
+    ir_values_free(&operands);
+}
+
 ir_values md_of_module(LLVMModuleRef module, const char *name)
 {
     ir_values nodes = {.count = LLVMGetNamedMetadataNumOperands(module, name)};
@@ -112,4 +123,15 @@ void md_set_version(LLVMModuleRef module, const char *name, unsigned version)
     };
     seam_erase_named_metadata(module, name);
     LLVMAddNamedMetadataOperand(module, name, md_node(context, numbers, CLP_COUNT(numbers)));
+}
+
+void md_add_words(LLVMModuleRef module, const char *name, const clp_list *words, const char *prefix)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    ir_values strings = {0};
+    for (size_t i = 0; i < words->count; i++)
+        if (clp_starts_with(words->items[i], prefix))
+            ir_push(&strings, md_string(context, words->items[i]));
+    LLVMAddNamedMetadataOperand(module, name, md_node(context, strings.items, strings.count));
+    ir_values_free(&strings);
 }

@@ -16,6 +16,9 @@ unsigned md_kind(LLVMContextRef context, const char *name);
 LLVMValueRef md_of_function(LLVMValueRef function, const char *name);
 /* Attaches a node to a function under `name`, in the place of any that is there. */
 void md_attach(LLVMValueRef function, const char *name, LLVMValueRef node);
+/* Attaches a node of `count` numbers, of 32 bits each. */
+void md_attach_numbers(LLVMValueRef function, const char *name, const uint64_t *numbers,
+                       size_t count);
 /* The nodes that the module lists under `name`. The caller frees the list. */
 ir_values md_of_module(LLVMModuleRef module, const char *name);
 
@@ -30,6 +33,9 @@ uint64_t md_number(LLVMValueRef node, unsigned index);
 LLVMValueRef md_string(LLVMContextRef context, const char *text);
 /* Makes a node. An operand may be a constant, a string, a function, another node, or NULL. */
 LLVMValueRef md_node(LLVMContextRef context, LLVMValueRef *operands, size_t count);
+/* Adds a node to the module's metadata `name`, with each of the words that starts with `prefix`. */
+void md_add_words(LLVMModuleRef module, const char *name, const clp_list *words,
+                  const char *prefix);
 
 /* The version of OpenCL C that the module was written in, as 120 for 1.2. For a linked module it is
  * the highest of the inputs' versions, and for a module that names none it is 120. */

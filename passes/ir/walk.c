@@ -52,6 +52,11 @@ bool ir_is_kernel(LLVMValueRef function)
            convention == LLVMAMDGPUKERNELCallConv;
 }
 
+bool ir_is_enqueued_block(LLVMValueRef kernel)
+{
+    return clp_starts_with(ir_name(kernel), "__") && strstr(ir_name(kernel), "_block_invoke");
+}
+
 bool ir_is_internal(LLVMValueRef global)
 {
     LLVMLinkage linkage = LLVMGetLinkage(global);
@@ -122,6 +127,18 @@ ir_values ir_final_calls_of(LLVMValueRef function)
     ir_values calls = {0};
     add_calls_through(function, &calls);
     return calls;
+}
+
+LLVMValueRef ir_accessed_address(LLVMValueRef instruction)
+{
+    if (LLVMIsALoadInst(instruction))
+        return LLVMGetOperand(instruction, IR_LOAD_POINTER);
+    return LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, IR_STORE_POINTER) : NULL;
+}
+
+LLVMTypeRef ir_accessed_type(LLVMValueRef access)
+{
+    return LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, IR_STORE_VALUE));
 }
 
 unsigned ir_operand_count(LLVMValueRef user)

@@ -49,6 +49,8 @@ LLVMModuleRef ir_module_of(LLVMValueRef instruction);
 const char *ir_name(LLVMValueRef value);
 /* Whether the function is a kernel, by the calling convention of any of our targets. */
 bool ir_is_kernel(LLVMValueRef function);
+/* Clang makes a kernel of each block that is enqueued. The device launches it, and not the host. */
+bool ir_is_enqueued_block(LLVMValueRef kernel);
 /* Whether a function or a variable is hidden from other modules. */
 bool ir_is_internal(LLVMValueRef global);
 /* The number of instructions in a function, without those that only hold debug data. */
@@ -67,6 +69,11 @@ bool ir_is_only_called(LLVMValueRef function);
  * link_bind_calls has run. Its types may then differ from the function's. */
 LLVMValueRef ir_final_callee(LLVMValueRef instruction);
 ir_values ir_final_calls_of(LLVMValueRef function);
+
+/* The address of a load or a store, or NULL for any other instruction. */
+LLVMValueRef ir_accessed_address(LLVMValueRef instruction);
+/* The type that a load gives, or that a store writes. */
+LLVMTypeRef ir_accessed_type(LLVMValueRef access);
 
 /* The number of operands of an instruction or a constant. */
 unsigned ir_operand_count(LLVMValueRef user);

@@ -3,6 +3,7 @@
 #include "frontend/clang.h"
 #include "ir/builtins.h"
 #include "ir/index_uses.h"
+#include "optimise/fusing.h"
 #include "optimise/veils.h"
 #include "seam/maths.h"
 
@@ -201,7 +202,8 @@ static void guard_multiply_add(LLVMValueRef at, float_rule floats)
     bool has_constant_product =
         LLVMIsAConstant(LLVMGetOperand(at, 0)) && LLVMIsAConstant(LLVMGetOperand(at, 1));
     bool is_wider_than_half = ir_scalar_bits(LLVMTypeOf(at)) > HALF_BITS;
-    if (floats == FLOATS_FUSED && !has_constant_product && is_wider_than_half)
+    bool is_fused = floats == FLOATS_FUSED || floats == FLOATS_PINNED;
+    if (is_fused && !has_constant_product && is_wider_than_half)
         ir_fuse(at); /* PoCL 7.1 fuses a * b + c in source, and not in SPIR-V */
     else
         veil_reals(at, FACTOR_COUNT, VEIL_ALWAYS);
@@ -267,8 +269,12 @@ void pass_expect_constants(LLVMModuleRef module, float_rule floats)
     }
     ir_run_passes(module, "function(sroa)");
     /* What the driver's own build folds must be folded here too, to round alike. */
-    if (floats != FLOATS_LOOSE && computes_reals(module))
+    bool keeps_floats = floats != FLOATS_LOOSE && computes_reals(module);
+    if (keeps_floats)
         ir_run_passes(module, "cgscc(inline,function(sroa,sccp,instsimplify))");
-    FOR_FUNCTIONS (function, module)
+    FOR_FUNCTIONS (function, module) {
+        if (keeps_floats && floats == FLOATS_PINNED && !LLVMIsDeclaration(function))
+            pass_pin_products(function);
         guard_function(function, floats);
+    }
 }

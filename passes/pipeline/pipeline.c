@@ -1,11 +1,14 @@
 #include "pipeline/pipeline.h"
 
 #include "base/suggest.h"
+#include "coarsen/coarsen.h"
 #include "frontend/clang.h"
 #include "legalise/legalise.h"
 #include "link/link.h"
 #include "optimise/accumulators.h"
+#include "optimise/alignment.h"
 #include "optimise/convergence.h"
+#include "optimise/fusing.h"
 #include "optimise/late_loops.h"
 #include "optimise/veils.h"
 #include "pipeline/pass_text.h"
@@ -26,8 +29,16 @@ struct pipeline {
 /* clpipe's module passes that --passes can name, besides those in the targets' tables. */
 static const named_pass OWN_PASSES[] = {
     {"clpipe-mend-clang", "run the clang- passes below, as on each source", .steps = CLANG_PASSES},
+    {"fuse-expressions", "fuse a product into the sum of its expression, as in source for NVIDIA",
+     .run_function = pass_fuse_expressions},
+    {"pin-products", "fuse lone terms and no other product, as in a tuned copy for NVIDIA",
+     .run_function = pass_pin_products},
     {"link-arrays", "import an array of no size as its first element",
      .run = link_import_arrays_as_elements},
+    {COARSEN_PASS, "let a work-item do the work of several; runs first, with --coarsen",
+     .run = pass_coarsen},
+    {VECTORISE_PASS, "join neighbouring accesses; ends a level's passes, with --assume=aligned",
+     .run_function = pass_vectorise_aligned},
     {"clpipe-legalise", "run the legalise- passes below; always runs last as well",
      .steps = LEGALISE_PASSES},
     {0},
@@ -121,6 +132,11 @@ static bool leaves_unrolling_to_driver(const pipeline *p, const seam_pass *pass)
            clp_has_word(config->device, "lanes=items") && has_barrier_round_loop(pass);
 }
 
+static bool vectorises(const pipeline_config *config)
+{
+    return config->has_aligned && !clp_list_has(config->disabled, VECTORISE_PASS);
+}
+
 /* Returns whether the pass may run, and readies the IR for it. */
 static bool before_pass(void *user, const seam_pass *pass)
 {
@@ -137,7 +153,12 @@ static bool before_pass(void *user, const seam_pass *pass)
         config->target->before_pass(pass->name, pass->function);
     if (pass->function && clp_equal(pass->name, "instcombine"))
         veils_lift_harmless(pass->function);
+    inline_budget_apply(&config->limits, config->target->inlining_budget, pass);
     inline_limit_apply(&config->limits, pass);
+    if (vectorises(config))
+        alignment_hint_loops(pass);
+    if (config->target->hint_loops && pass->function && clp_has_word("2 3", config->level))
+        config->target->hint_loops(pass);
     if (!unroll_limit_allows(&config->limits, pass))
         return false;
     return keeps_convergence(p, pass);
@@ -240,6 +261,8 @@ static void write_passes(const pipeline_config *config, clp_buf *text)
      * the last unrolling exposes is cleaned up here. */
     if (config->machine && !clp_equal(config->level, "0"))
         clp_buf_puts(text, ",function(sroa,early-cse<memssa>,instcombine)");
+    if (config->has_aligned && !clp_equal(config->level, "0"))
+        clp_buf_puts(text, "," VECTORISE_PASS);
 }
 
 /* Adds advice to the message with which LLVM has refused the passes. */

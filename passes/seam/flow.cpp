@@ -36,9 +36,15 @@ LLVMBasicBlockRef seam_flow_dominator(const seam_flow *flow, LLVMBasicBlockRef b
     return parent ? wrap(parent->getBlock()) : nullptr;
 }
 
-bool seam_flow_dominates(const seam_flow *flow, LLVMBasicBlockRef earlier, LLVMBasicBlockRef block)
+LLVMBasicBlockRef seam_flow_postdominator(const seam_flow *flow, LLVMBasicBlockRef block)
 {
-    return flow->dominators.dominates(unwrap(earlier), unwrap(block));
+    const DomTreeNode *parent = flow->postDominators.getNode(unwrap(block))->getIDom();
+    return parent ? wrap(parent->getBlock()) : nullptr;
+}
+
+bool seam_flow_dominates(const seam_flow *flow, LLVMValueRef value, LLVMValueRef instruction)
+{
+    return flow->dominators.dominates(unwrap(value), unwrap<Instruction>(instruction));
 }
 
 bool seam_flow_leads_to(const seam_flow *flow, LLVMBasicBlockRef block, LLVMBasicBlockRef later)

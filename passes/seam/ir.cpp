@@ -188,6 +188,13 @@ LLVMBasicBlockRef seam_split_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
     return wrap(SplitBlockPredecessors(unwrap(to), {unwrap(from)}, ""));
 }
 
+LLVMBasicBlockRef seam_merge_edges(LLVMValueRef *from, size_t count, LLVMBasicBlockRef to)
+{
+    const ArrayRef<BasicBlock *> blocks(unwrap<BasicBlock>(from, static_cast<unsigned>(count)),
+                                        count);
+    return wrap(SplitBlockPredecessors(unwrap(to), blocks, ""));
+}
+
 void seam_move_cases(LLVMValueRef branch, unsigned count)
 {
     auto *first = unwrap<SwitchInst>(branch);
@@ -210,6 +217,11 @@ void seam_group_predecessors(LLVMBasicBlockRef block, unsigned count)
     const auto &phi = cast<PHINode>(unwrap(block)->front());
     const std::vector<BasicBlock *> group(phi.block_end() - count, phi.block_end());
     SplitBlockPredecessors(unwrap(block), group, "");
+}
+
+void seam_mark_unreachable(LLVMBasicBlockRef block)
+{
+    changeToUnreachable(&*unwrap(block)->getFirstInsertionPt());
 }
 
 void seam_order_blocks(LLVMValueRef function)

@@ -94,6 +94,16 @@ LLVMBasicBlockRef seam_loop_header(const seam_loop *loop)
     return wrap(loopOf(loop).getHeader());
 }
 
+LLVMBasicBlockRef seam_loop_preheader(const seam_loop *loop)
+{
+    return wrap(loopOf(loop).getLoopPreheader());
+}
+
+LLVMBasicBlockRef seam_loop_latch(const seam_loop *loop)
+{
+    return wrap(loopOf(loop).getLoopLatch());
+}
+
 bool seam_loop_contains(const seam_loop *loop, LLVMBasicBlockRef block)
 {
     return loopOf(loop).contains(unwrap(block));
@@ -157,7 +167,7 @@ bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
     return !SCEVExprContains(count, isOtherInput);
 }
 
-void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
+unsigned seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
 {
     const auto owner = std::make_unique<Analyses>(*unwrap(header)->getParent());
     Analyses &all = *owner;
@@ -168,7 +178,7 @@ void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
     simplifyLoop(loop, &all.dominators, &all.info, evolution, &all.assumptions, nullptr, false);
     formLCSSARecursively(*loop->getOutermostLoop(), all.dominators, &all.info, evolution);
     if (!rounds || !canPeel(loop))
-        return;
+        return 0;
 #if LLVM_VERSION_MAJOR >= 21
     ValueToValueMapTy copies;
     peelLoop(loop, rounds, false, &all.info, evolution, all.dominators, &all.assumptions, true,
@@ -179,6 +189,7 @@ void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
 #else
     peelLoop(loop, rounds, &all.info, evolution, all.dominators, &all.assumptions, true);
 #endif
+    return rounds;
 }
 
 LLVMMetadataRef seam_loop_property(const seam_loop *loop, const char *name)

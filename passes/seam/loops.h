@@ -19,6 +19,10 @@ void seam_loop_tree_free(seam_loop_tree *tree);
 seam_loop *seam_loop_child(const seam_loop_tree *tree, const seam_loop *parent, size_t index);
 seam_loop *seam_loop_parent(const seam_loop *loop);
 LLVMBasicBlockRef seam_loop_header(const seam_loop *loop);
+/* The one block that leads into the loop and nowhere else, and the one that leads back to its
+ * header. Each is NULL if the loop has no such block. */
+LLVMBasicBlockRef seam_loop_preheader(const seam_loop *loop);
+LLVMBasicBlockRef seam_loop_latch(const seam_loop *loop);
 bool seam_loop_contains(const seam_loop *loop, LLVMBasicBlockRef block);
 /* Block `index` of the loop, inner loops included. NULL past the last. */
 LLVMBasicBlockRef seam_loop_block(const seam_loop *loop, size_t index);
@@ -38,8 +42,9 @@ bool seam_is_never_negative(const seam_loop_tree *tree, LLVMValueRef integer, LL
 bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
                              bool (*is_given)(LLVMValueRef));
 /* Puts the first `rounds` rounds of the loop that starts at `header` before that loop, or as many
- * as fit in `most_size` instructions. It changes blocks, so no tree of the function may be held. */
-void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size);
+ * as fit in `most_size` instructions. It changes blocks, so no tree of the function may be held.
+ * Returns how many it has put there. */
+unsigned seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size);
 
 /* A property is a node of the loop's metadata that starts with its name. NULL when absent. */
 LLVMMetadataRef seam_loop_property(const seam_loop *loop, const char *name);

@@ -3,12 +3,10 @@
 #include "cc/stages/gpu_profile.h"
 #include "cc/stages/llvm_options.h"
 #include "cc/stages/profile.h"
+#include "cc/stages/raw_objects.h"
 #include "cc/stages/stats.h"
 #include "cc/stages/written_input.h"
 #include "ir/signatures.h"
-#include "optimise/effects.h"
-#include "optimise/new_constants.h"
-#include "optimise/specialise.h"
 #include "optimise/strip.h"
 #include "os/os.h"
 #include "os/paths.h"
@@ -16,43 +14,6 @@
 #include "targets/targets.h"
 
 #include <stdio.h>
-
-/* `copy` is the value of --copy, which says how closely a tuned copy must keep to the floats of the
- * driver's own build. It is NULL for any other compile. */
-static float_rule float_rule_of(const char *copy)
-{
-    if (!copy || clp_equal(copy, "loose"))
-        return FLOATS_LOOSE;
-    return clp_equal(copy, "fused") ? FLOATS_FUSED : FLOATS_EXACT;
-}
-
-static exit_status apply_facts(unit *u, const clp_list *facts)
-{
-    clp_buf error = {0};
-    exit_status status = STATUS_DONE;
-    if (!pass_specialise(u->code.module, facts, &error))
-        status = fail(STATUS_BAD_USAGE, "%s: %s", u->name, error.data);
-    clp_buf_free(&error);
-    return status;
-}
-
-/* Puts the facts of --assume into the kernels, and notes for the tuner what each kernel writes. */
-static exit_status stage_specialise(unit *u)
-{
-    const compile_options *o = u->options;
-    const clp_list *facts = &o->code.pipeline.facts;
-    bool applies_facts = facts->count && !o->output.object;
-    exit_status status = STATUS_DONE;
-    if (applies_facts || o->internal.copy)
-        pass_expect_constants(u->code.module, float_rule_of(o->internal.copy));
-    if (applies_facts)
-        status = apply_facts(u, facts);
-    else if (facts->count)
-        unit_tell(u, u->name, "warning", "--assume has no effect with -c; give it to the link");
-    if (o->internal.effects)
-        effects_note(u->code.module);
-    return status;
-}
 
 /* Gives a module that was read as SPIR the types and names of the unit's target. */
 static exit_status stage_retarget(unit *u)
@@ -108,7 +69,8 @@ static exit_status stage_library(unit *u)
 static bool needs_specialising(const unit *u)
 {
     const compile_options *o = u->options;
-    return o->code.pipeline.facts.count || o->internal.effects || o->internal.copy;
+    return o->code.pipeline.facts.count || o->code.pipeline.coarsening.count ||
+           o->internal.effects || o->internal.copy;
 }
 
 static bool needs_retargeting(const unit *u)
@@ -171,6 +133,14 @@ static const stage COMPILE[] = {
     {"source", stage_source_image, has_source, false},
     {0},
 };
+static const stage RAW_OBJECT[] = {
+    {"read", stage_read, NULL, true},
+    {"link", stage_link, NULL, true},
+    {"retarget", stage_retarget, needs_retargeting, true},
+    {"builtins", stage_builtins, has_builtins, true},
+    {"emit", stage_raw_object, has_forms, false},
+    {0},
+};
 static const stage LIBRARY[] = {
     {"read", stage_read, NULL, true},
     {"optimise", stage_optimise, NULL, true},
@@ -184,7 +154,7 @@ static const stage DESCRIBE[] = {{"describe", stage_describe, NULL, false}, {0}}
 
 static const stage *const STAGES_OF_GOAL[] = {
     [GOAL_COMPILE] = COMPILE,   [GOAL_CHECK] = CHECK,     [GOAL_PREPROCESS] = PREPROCESS,
-    [GOAL_DESCRIBE] = DESCRIBE, [GOAL_LIBRARY] = LIBRARY,
+    [GOAL_DESCRIBE] = DESCRIBE, [GOAL_LIBRARY] = LIBRARY, [GOAL_RAW_OBJECT] = RAW_OBJECT,
 };
 
 /* For --save-temps: writes k.2-link.ll, or for a vendor's target k.2-nvptx-link.ll, with the
@@ -321,12 +291,13 @@ static void set_target(unit *u, const written_wishes *wishes)
 {
     const code_options *o = &u->options->code;
     const target *t = u->request.target;
-    u->has_ir_input = has_ir_input(u);
-    u->read_as = u->has_ir_input && t->retarget ? &SPIR_TARGET : t;
     if (u->request.arch)
         clp_arches_of(t->forms, CLP_LIST_OF(u->request.arch), &u->arches);
     else
         clp_arches_of(t->forms, &o->target.arches, &u->arches);
+    u->has_ir_input = has_ir_input(u);
+    bool needs_spir = u->has_ir_input && t->retarget && !raw_objects_suit_target(u);
+    u->read_as = needs_spir ? &SPIR_TARGET : t;
     u->code = (target_code){.options = job_target_options(u->options, u->plan, &u->arches),
                             .forms = u->request.forms & t->forms};
     u->code.options.address_bits = wishes->address_bits;

@@ -19,6 +19,7 @@ void candidate_add_flags(const candidate *c, bool names_kernel, clp_list *flags)
         else
             fact_add_flag(&c->facts.items[i], names_kernel, flags);
     }
+    change_add_flag(&c->change, names_kernel ? c->kernel : NULL, flags);
     clp_list_extend(flags, &c->pipeline);
     if (group)
         fact_add_flag(group, names_kernel, flags);
@@ -77,6 +78,7 @@ void candidate_advise(const candidate *c, unsigned dimensions, clp_list *sentenc
     add_sentence("make constants of", &advice.constants, ", ", sentences);
     add_sentence("write", &advice.attributes, " ", sentences);
     change_advise(&c->change, dimensions, sentences);
+    change_add_flag(&c->change, NULL, &advice.flags);
     clp_list_extend(&advice.flags, &c->pipeline);
     add_sentence("compile it with clpipe", &advice.flags, " ", sentences);
     author_advice_free(&advice);
@@ -103,7 +105,7 @@ void candidate_identify(candidate *c, clp_span sizes)
     clp_span code = first_image(c).data;
     clp_buf all = {0};
     clp_buf_add(&all, code.data, code.size);
-    clp_buf_add(&all, &c->change, sizeof c->change);
+    clp_buf_add(&all, c->change.group, sizeof c->change.group);
     clp_buf_add(&all, sizes.data, sizes.size);
     clp_buf_puts(&all, clp_buf_str(&c->note));
     c->identity = clp_digest_of(clp_buf_span(&all));
@@ -135,6 +137,21 @@ void candidate_signatures(const candidate *c, clp_buf *out)
     clp_buf_puts(out, first_image(c).kernels);
 }
 
+const clp_kernel *candidate_signature(const candidate *c, const char *kernel, clp_signatures *all)
+{
+    clp_signatures_read(first_image(c).kernels, all);
+    return clp_signatures_find(all, kernel);
+}
+
+clp_launch_change candidate_launch_change(const candidate *c, const char *kernel)
+{
+    clp_signatures all;
+    const clp_kernel *signature = candidate_signature(c, kernel, &all);
+    clp_launch_change change = clp_launch_change_for(signature, c->change.group);
+    clp_signatures_free(&all);
+    return change;
+}
+
 void candidate_take_findings(candidate *c, const candidate *same)
 {
     CLP_ASSERT(c != same && candidate_is_same(c, same));
@@ -150,6 +167,7 @@ void candidate_take_findings(candidate *c, const candidate *same)
 candidate candidate_without_code(const candidate *c)
 {
     candidate kept = {.change = c->change,
+                      .kernel = c->kernel,
                       .is_drivers = c->is_drivers,
                       .is_loose = c->is_loose,
                       .code_size = c->code_size,

@@ -23,8 +23,9 @@ typedef struct {
     fact_list facts;
     clp_list pipeline; /* clpipe's options, macros included, which follow the user's own */
     clp_launch_change change;
-    bool is_drivers; /* the driver builds it from the source; it then has only macros */
-    bool is_loose;   /* it is compiled as if there were a tolerance */
+    const char *kernel; /* its name, which a coarsening needs; borrowed */
+    bool is_drivers;    /* the driver builds it from the source; it then has only macros */
+    bool is_loose;      /* it is compiled as if there were a tolerance */
 
     /* What compiling gave. Candidates with one identity have the same code and the same launch. */
     clp_buf bundle;
@@ -40,7 +41,8 @@ typedef struct {
     double difference; /* the largest of a float from the driver's, in the measure of --tolerance */
 } candidate;
 
-/* Adds its facts and its pipeline as options. `names_kernel` is as for fact_add_flag. */
+/* Adds its facts, its coarsening and its pipeline as options. `names_kernel` is as for
+ * fact_add_flag. */
 void candidate_add_flags(const candidate *c, bool names_kernel, clp_list *flags);
 /* Appends its flags and its group size, for people. The launch has `dimensions`. */
 void candidate_describe(const candidate *c, unsigned dimensions, clp_buf *out);
@@ -56,6 +58,10 @@ bool candidate_has_same_choices(const candidate *a, const candidate *b);
 bool candidate_is_same(const candidate *a, const candidate *b);
 /* Appends the signatures of its program's kernels, once it is compiled. */
 void candidate_signatures(const candidate *c, clp_buf *out);
+/* Reads those into `all`, which the caller frees, and finds one. NULL for the driver's build. */
+const clp_kernel *candidate_signature(const candidate *c, const char *kernel, clp_signatures *all);
+/* The change that its compiled code is launched with, and so the one for a copy. */
+clp_launch_change candidate_launch_change(const candidate *c, const char *kernel);
 
 /* Gives `c` what trials found of another candidate with the same identity. */
 void candidate_take_findings(candidate *c, const candidate *same);

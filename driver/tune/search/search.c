@@ -2,14 +2,17 @@
 
 #include "os/os.h"
 #include "os/signals.h"
+#include "tune/candidates/change.h"
+#include "tune/search/find_changes.h"
 #include "tune/trials/compiling.h"
 #include "tune/trials/trial.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define TRIAL_SECONDS 0.2
 #define NOISE_FACTOR 1.02
+/* A build is slow if it takes so many times as long as the leader's, and a second more. */
+#define SLOW_BUILD_FACTOR 3
 
 /* What a candidate must do to become the leader. */
 typedef enum {
@@ -97,18 +100,17 @@ static const char *why_only_drivers_code(const search *s)
 static bool time_pair(search *s, candidate *c, candidate *rival, bool is_race, timings *t)
 {
     candidate *pair[] = {c, rival};
-    trial request = {.candidates = pair, .count = 2, .seconds = TRIAL_SECONDS, .is_race = is_race};
+    trial request = {
+        .candidates = pair, .count = 2, .seconds = SEARCH_TRIAL_SECONDS, .is_race = is_race};
     return trial_run(s->e, s->subject, request, t);
 }
 
 bool search_begin(search *s, clp_buf *why)
 {
     candidate *reference = &s->subject->reference;
-    double setup_start = clp_os_seconds();
     if (!experiment_begin(s->e, s->subject, &s->plain, why))
         return false;
     double trial_start = clp_os_seconds();
-    s->setup_seconds = trial_start - setup_start;
     timings t;
     bool is_timed = time_pair(s, &s->plain, reference, false, &t);
     while (!is_timed && s->plain.outcome == FAILED && compile_in_next_form(s))
@@ -118,6 +120,7 @@ bool search_begin(search *s, clp_buf *why)
                         OUTCOME_NAMES[s->plain.outcome], s->plain.note.size ? ": " : "",
                         clp_buf_str(&s->plain.note));
     s->trial_seconds = clp_os_seconds() - trial_start;
+    s->leaders_trial_seconds = s->trial_seconds;
     trial_take_times(&t, 0, &s->plain);
     trial_take_times(&t, 1, reference);
 
@@ -161,11 +164,14 @@ static bool measure(search *s, candidate *c, bar needed)
     /* The machine's speed drifts, so the time is put on the scale of the leader's. */
     double over_leader = timings_ratio(&t, 0, 1);
     c->seconds = s->leader->seconds * over_leader;
-    double cost = clp_os_seconds() - start + c->compile_seconds;
-    s->trial_seconds = (s->trial_seconds + cost) / 2;
+    double cost = clp_os_seconds() - start;
+    s->trial_seconds = (s->trial_seconds + cost + c->compile_seconds) / 2;
     if (c->outcome != RIGHT)
         return false;
-    return needed == MUST_WIN ? timings_beats(&t, 0, 1) : over_leader <= NOISE_FACTOR;
+    bool clears = needed == MUST_WIN ? timings_beats(&t, 0, 1) : over_leader <= NOISE_FACTOR;
+    if (clears)
+        s->leaders_trial_seconds = cost;
+    return clears;
 }
 
 typedef enum { CLEARS_BAR, FALLS_SHORT, INTERRUPTED } assessment;
@@ -202,6 +208,16 @@ static void make_leader(search *s, candidate *c)
     *c = (candidate){0};
 }
 
+/* A coarsened kernel may take a driver many seconds to build. After one such has lost, those with
+ * as many copies or more would only use up the budget. */
+static void learn_from_loss(search *s, const candidate *c)
+{
+    bool is_slow = c->build_seconds > SLOW_BUILD_FACTOR * s->leader->build_seconds + 1;
+    if (change_copies(&c->change) > change_copies(&s->leader->change) &&
+        (is_slow || c->outcome == TIMED_OUT))
+        s->too_many_copies = change_copies(&c->change);
+}
+
 /* Returns whether the compiled candidate has become the leader. */
 static bool judge(search *s, candidate *c, bar needed)
 {
@@ -216,6 +232,8 @@ static bool judge(search *s, candidate *c, bar needed)
         history_note(&s->tried, c, is_kept);
     if (is_kept)
         make_leader(s, c);
+    else
+        learn_from_loss(s, c);
     if (s->on_progress && s->tried.count >= s->resumed.count)
         s->on_progress(s->user);
     return is_kept;
@@ -230,36 +248,60 @@ static bool adopt_unless_slower(search *s, candidate c)
     return is_kept;
 }
 
-static void choose_all_facts(const space *all, size_t *point)
+/* The leader's choices after the move. */
+static candidate candidate_after(const search *s, const move *m)
 {
-    for (size_t i = 0; i < all->count; i++)
-        if (all->axes[i].is_of_facts)
-            point[i] = WITH_FACTS;
+    size_t *point = clp_zalloc(s->space.count, sizeof *point);
+    memcpy(point, s->point, s->space.count * sizeof *point);
+    space_make_move(&s->space, m, point);
+    candidate c = space_candidate(&s->space, point);
+    free(point);
+    return c;
 }
 
-void search_try_facts(search *s)
+/* The driver's build, in the candidate's groups. */
+static candidate drivers_like(const candidate *c)
 {
-    CLP_ASSERT(search_has_begun(s) && !s->next_move);
-    if (s->why_drivers_code)
-        return;
-    choose_all_facts(&s->space, s->point);
-    /* They need not win yet: a later choice, such as unrolling, may be what makes use of them. */
+    return (candidate){.is_drivers = true, .change = clp_launch_change_for(NULL, c->change.group)};
+}
+
+/* Sets `c` to what the move leads to. False, with nothing to free, if that needs no trial. */
+static bool plan_move(const search *s, const move *m, candidate *c)
+{
+    *c = candidate_after(s, m);
+    if (s->why_drivers_code) {
+        candidate drivers = drivers_like(c);
+        candidate_free(c);
+        *c = drivers;
+    }
+    bool is_too_large = s->too_many_copies && change_copies(&c->change) >= s->too_many_copies;
+    if (!is_too_large && change_fits(s->subject, &c->change) && !was_compiled(s, c))
+        return true;
+    candidate_free(c);
+    return false;
+}
+
+/* They need not win yet: a later choice, such as unrolling, may be what makes use of them. */
+static void try_facts(search *s)
+{
+    space_take_facts(&s->space, s->point);
     if (!adopt_unless_slower(s, space_candidate(&s->space, s->point)))
         memset(s->point, 0, s->space.count * sizeof *s->point);
 }
 
-/* The leader's choices, with one changed. */
-static candidate candidate_after(const search *s, move m)
+void search_start(search *s)
 {
-    size_t before = s->point[m.axis];
-    s->point[m.axis] = m.choice;
-    candidate c = space_candidate(&s->space, s->point);
-    s->point[m.axis] = before;
-    if (!s->why_drivers_code)
-        return c;
-    candidate drivers = {.is_drivers = true, .change = c.change};
+    CLP_ASSERT(search_has_begun(s) && !s->next_move);
+    if (s->e->makes_copies && !s->why_drivers_code)
+        try_facts(s);
+    const move *suggested = space_suggestion(&s->space);
+    candidate c;
+    if (!suggested || !plan_move(s, suggested, &c))
+        return;
+    candidates_compile(s->e, s->subject, &c, 1);
+    if (!clp_os_is_interrupted() && judge(s, &c, MUST_WIN))
+        space_make_move(&s->space, suggested, s->point);
     candidate_free(&c);
-    return drivers;
 }
 
 bool search_is_complete(const search *s)
@@ -275,9 +317,9 @@ typedef struct {
     size_t count, room;
 } batch;
 
-static move move_ahead(const search *s, size_t start, size_t distance)
+static const move *move_ahead(const search *s, size_t start, size_t distance)
 {
-    return s->space.moves[(start + distance) % s->space.move_count];
+    return &s->space.moves[(start + distance) % s->space.move_count];
 }
 
 static void plan_batch(const search *s, batch *b)
@@ -285,12 +327,8 @@ static void plan_batch(const search *s, batch *b)
     size_t moves_left = s->space.move_count - s->moves_without_gain;
     b->count = 0;
     for (size_t distance = 0; distance < moves_left && b->count < b->room; distance++) {
-        candidate c = candidate_after(s, move_ahead(s, s->next_move, distance));
-        if (was_compiled(s, &c)) {
-            candidate_free(&c);
+        if (!plan_move(s, move_ahead(s, s->next_move, distance), &b->candidates[b->count]))
             continue;
-        }
-        b->candidates[b->count] = c;
         b->distances[b->count] = distance;
         b->count++;
     }
@@ -308,8 +346,7 @@ static bool judge_batch(search *s, const batch *b, double deadline)
         s->next_move = start + b->distances[i] + 1;
         s->moves_without_gain = without_gain + b->distances[i] + 1;
         if (judge(s, c, MUST_WIN)) {
-            move won = move_ahead(s, start, b->distances[i]);
-            s->point[won.axis] = won.choice;
+            space_make_move(&s->space, move_ahead(s, start, b->distances[i]), s->point);
             s->moves_without_gain = 0;
             break;
         }
@@ -343,45 +380,19 @@ void search_run(search *s, double deadline)
 
 void search_simplify(search *s, double deadline)
 {
-    /* The whole gain may come from the changed launch. */
-    candidate drivers = {.is_drivers = true, .change = s->leader->change};
-    bool may_suffice = clp_changes_launch(&drivers.change) && clp_os_seconds() < deadline;
-    if (may_suffice && adopt_unless_slower(s, drivers))
+    /* The whole gain may come from the group size. */
+    const clp_launch_change *change = &s->leader->change;
+    bool may_suffice = change->group[0] && !clp_divides_launch(change);
+    if (may_suffice && clp_os_seconds() < deadline &&
+        adopt_unless_slower(s, drivers_like(s->leader)))
         return;
     for (size_t i = s->space.count; i-- > 0 && clp_os_seconds() < deadline;) {
         if (!s->space.axes[i].is_of_facts || s->point[i] != WITH_FACTS)
             continue;
         move without = {.axis = i, .choice = DEFAULT_CHOICE};
-        if (adopt_unless_slower(s, candidate_after(s, without)))
+        if (adopt_unless_slower(s, candidate_after(s, &without)))
             s->point[i] = DEFAULT_CHOICE;
     }
-}
-
-static candidate loose_candidate(const search *s)
-{
-    size_t *point = clp_zalloc(s->space.count, sizeof *point);
-    memcpy(point, s->point, s->space.count * sizeof *point);
-    choose_all_facts(&s->space, point);
-    candidate loose = space_candidate(&s->space, point);
-    free(point);
-    loose.is_loose = true;
-    if (s->has_loose_maths)
-        clp_list_add(&loose.pipeline, "-cl-fast-relaxed-math");
-    return loose;
-}
-
-double search_try_tolerance(search *s, candidate *rival, double *difference)
-{
-    candidate loose = loose_candidate(s);
-    candidates_compile(s->e, s->subject, &loose, 1);
-    bool is_new_code = loose.outcome == UNTRIED && !candidate_is_same(&loose, rival);
-    double speed = 1;
-    timings t;
-    if (is_new_code && time_pair(s, &loose, rival, true, &t) && timings_beats(&t, 0, 1))
-        speed = timings_ratio(&t, 1, 0);
-    *difference = loose.difference;
-    candidate_free(&loose);
-    return speed;
 }
 
 void search_free(search *s)

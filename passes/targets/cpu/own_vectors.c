@@ -41,6 +41,13 @@ static bool has_wide_load(LLVMBasicBlockRef block)
     return false;
 }
 
+/* Whether every path to `block` passes the whole of `earlier` first. */
+static bool comes_after(const seam_flow *flow, LLVMBasicBlockRef earlier, LLVMBasicBlockRef block)
+{
+    return seam_flow_dominates(flow, LLVMGetBasicBlockTerminator(earlier),
+                               LLVMGetBasicBlockTerminator(block));
+}
+
 /* How many scalars the kernel loads instead, in the work-items that go round the block `wide`. */
 static size_t count_border_loads(const seam_flow *flow, const clp_map *ids, LLVMBasicBlockRef wide)
 {
@@ -52,8 +59,8 @@ static size_t count_border_loads(const seam_flow *flow, const clp_map *ids, LLVM
     LLVMBasicBlockRef join = LLVMGetSuccessor(end, 0), fork = seam_flow_dominator(flow, join);
     size_t count = 0;
     FOR_BLOCKS (block, LLVMGetBasicBlockParent(wide)) {
-        if (block == wide || block == fork || !seam_flow_dominates(flow, fork, block) ||
-            seam_flow_dominates(flow, join, block) || !seam_flow_leads_to(flow, block, join))
+        if (block == wide || block == join || !comes_after(flow, fork, block) ||
+            comes_after(flow, join, block) || !seam_flow_leads_to(flow, block, join))
             continue;
         bool repeats = seam_flow_loop(flow, block) != seam_flow_loop(flow, wide);
         FOR_INSTRUCTIONS (at, block)

@@ -110,7 +110,7 @@ static void end_apart(LLVMBasicBlockRef slow)
     seam_flow *flow = seam_flow_new(kernel);
     ir_values ends = {0};
     FOR_BODY (at, kernel)
-        if (LLVMIsAReturnInst(at) && seam_flow_dominates(flow, slow, LLVMGetInstructionParent(at)))
+        if (LLVMIsAReturnInst(at) && seam_flow_dominates(flow, LLVMGetFirstInstruction(slow), at))
             ir_push(&ends, at);
     seam_flow_free(flow);
     for (size_t i = 0; i < ends.count; i++)

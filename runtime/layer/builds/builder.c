@@ -80,6 +80,8 @@ bool layer_builder_open(layer_builder *builder, layer_program *program, const ch
     load->knows_arguments = true;
     if (settings->flags && !clp_split_words(settings->flags, &builder->flags))
         return clp_fail(&builder->problem, "a quote in CLPIPE_FLAGS is not closed");
+    if (clp_list_value(&builder->flags, "--coarsen="))
+        clp_list_add(&builder->flags, "--of-application");
     builder->named_form = clp_flags_take_form(&builder->flags);
     builder->form = builder->named_form;
     if (builder->form == CLP_NO_FORM)
@@ -91,7 +93,8 @@ bool layer_builder_open(layer_builder *builder, layer_program *program, const ch
     if (!builder->lacks_headers)
         clp_key_of_source(layer_text(program), &load->options, load->devices[0].driver,
                           &load->source_key, &builder->unknown_inputs);
-    if (settings->names_programs)
+    bool keeps_text = headers && (settings->flags || settings->lends_il);
+    if (settings->names_programs || keeps_text)
         flatten(builder);
     return true;
 }
@@ -112,7 +115,7 @@ static void disown_build(layer_build *build)
     build->has_failed = true;
     build->is_part = false;
     build->saves_after_launches = false;
-    clp_bundle_free(&build->put_off);
+    build->is_put_off = false;
     clp_buf_free(&build->log);
     clp_buf_puts(&build->log, "clpipe: out of memory\n");
 }

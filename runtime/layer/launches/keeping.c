@@ -8,8 +8,6 @@
 #include <errno.h>
 #include <string.h>
 
-enum { MOST_SAMPLES_A_KERNEL = 4 };
-
 static clp_buf own_folder; /* empty until it is made */
 
 static int make_own_folder(void)
@@ -226,7 +224,7 @@ void layer_keep(layer_history *history, clp_sample *sample, uint64_t nanoseconds
         return;
     }
     /* The new sample stands for no time yet, so it is spared. */
-    if (recorded->count > MOST_SAMPLES_A_KERNEL)
+    if (recorded->count > CLP_MOST_SAMPLES)
         drop_sample(recorded, lightest_sample(recorded, recorded->count - 1));
 }
 
@@ -234,6 +232,7 @@ void layer_keep(layer_history *history, clp_sample *sample, uint64_t nanoseconds
 static void mark_steady(const clp_launch *first, clp_launch *launch)
 {
     launch->steady = first->steady;
+    launch->alignment = first->alignment;
     for (size_t i = 0; i < launch->count && i < first->count; i++)
         launch->arguments[i].shape.is_steady = first->arguments[i].shape.is_steady;
 }
