@@ -95,18 +95,24 @@ static bool is_check(const search *s, LLVMBasicBlockRef block)
            !depends_on_data(s, LLVMGetBasicBlockTerminator(block));
 }
 
-/* Whether the region is entered only from `before`, and never leads back to that. */
-static bool has_one_entry(const region *r)
+/* A block other than `before` from which the region is entered, or NULL. */
+static LLVMBasicBlockRef other_entry(const region *r)
 {
-    if (has_block(&r->blocks, r->before))
-        return false;
     for (size_t i = 0; i < r->blocks.all.count; i++)
         FOR_USES (use, r->blocks.all.items[i]) {
             LLVMBasicBlockRef from = LLVMGetInstructionParent(LLVMGetUser(use));
             if (from != r->before && !has_block(&r->blocks, from))
-                return false;
+                return from;
         }
-    return true;
+    return NULL;
+}
+
+/* Whether every path to the block passes `earlier`. */
+static bool comes_after(const search *s, LLVMBasicBlockRef block, LLVMBasicBlockRef earlier)
+{
+    while (block && block != earlier)
+        block = seam_flow_dominator(s->flow, block);
+    return block != NULL;
 }
 
 /* Moves `after` on until every path from `before` passes it, and it is in no other region. */
@@ -126,9 +132,13 @@ static region region_around(const search *s, LLVMBasicBlockRef block)
     region r = {.before = block, .after = seam_flow_postdominator(s->flow, block)};
     for (;;) {
         settle_end(s, &r);
-        if (r.before != block && !has_block(&r.blocks, block))
+        LLVMBasicBlockRef entry = other_entry(&r);
+        /* Such an entry is the way back of a loop whose exit lies past the region's end. */
+        bool is_entered_from_later = entry && comes_after(s, entry, r.before);
+        if (is_entered_from_later || (r.before != block && !has_block(&r.blocks, block)))
             r.after = seam_flow_postdominator(s->flow, r.after);
-        else if (!has_one_entry(&r) || divergence_region_of(&s->found, r.before))
+        else if (entry || has_block(&r.blocks, r.before) ||
+                 divergence_region_of(&s->found, r.before))
             r.before = seam_flow_dominator(s->flow, r.before);
         else
             return r;

@@ -201,13 +201,14 @@ static void clone_last(application *a)
 
 static void make_all_kernels(application *a)
 {
+    static _Thread_local char names[MOST_NAMES][64];
     cl_kernel kernels[MOST_NAMES];
     cl_uint count;
     CHECK(clCreateKernelsInProgram(a->program, MOST_NAMES, kernels, &count));
     for (cl_uint i = 0; i < count; i++) {
-        char name[64];
-        CHECK(clGetKernelInfo(kernels[i], CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL));
-        find(a, strdup(name))->kernel = kernels[i];
+        CHECK(
+            clGetKernelInfo(kernels[i], CL_KERNEL_FUNCTION_NAME, sizeof names[i], names[i], NULL));
+        find(a, names[i])->kernel = kernels[i];
     }
 }
 

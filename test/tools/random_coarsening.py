@@ -75,9 +75,9 @@ def ours(trial: Trial, coarsens: bool = True, options: str = "") -> Result:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "k.cl").write_text(program(trial.kernels()))
-        done = run(CLPIPE, "--strict", "-w", f"-cl-std={trial.language}", "-cl-ext=-cl_khr_fp16",
-                   *trial.pipeline.split(), *REMARKS, *flags, "k.cl", "-o", f"ours{trial.ending}",
-                   cwd=folder)
+        done = run(CLPIPE, "--strict", "-w", "--time-limit=60", f"-cl-std={trial.language}",
+                   "-cl-ext=-cl_khr_fp16", *trial.pipeline.split(), *REMARKS, *flags, "k.cl",
+                   "-o", f"ours{trial.ending}", cwd=folder)
         if done.returncode:
             errors = [line for line in done.stderr.splitlines() if "[-Rpass" not in line]
             return Result({}, set(), "\n".join(errors))
