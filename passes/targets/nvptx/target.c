@@ -134,8 +134,19 @@ static const named_pass SHAPING_PASSES[] = {
      .run_function = nvptx_free_late_arrays},
     {"nvptx-addresses", "compute an address as a step from an earlier one",
      .run_function = nvptx_step_addresses},
+    {"nvptx-registers", "let a small kernel with a loop of loads use 64 registers",
+     .run_function = nvptx_grant_registers},
     {"nvptx-late-division", "multiply where a late constant is the divisor",
      .run_function = nvptx_divide_by_late},
+    {0},
+};
+
+/* The GPUs whose multiplier is as fast as their adder, and works beside it. */
+enum { FIRST_SM_WITH_PIPES = 70, LAST_SM_WITH_PIPES = 90 };
+
+static const named_pass PIPE_PASSES[] = {
+    {"nvptx-pipes", "move sums to the multiplier where that is idle",
+     .run_function = nvptx_balance_pipes},
     {0},
 };
 
@@ -145,6 +156,7 @@ static const named_pass ALL_PASSES[] = {
      .steps = NVPTX_PASSES},
     {"nvptx-shape", "run those that follow it, and shape the code for ptxas",
      .steps = SHAPING_PASSES},
+    {"nvptx-balance", "run the one that comes next, from sm_70 to sm_90", .steps = PIPE_PASSES},
     {"nvptx-legalise", "run the mends that come between those and the back end",
      .steps = NVPTX_MENDS},
     {0},
@@ -152,7 +164,13 @@ static const named_pass ALL_PASSES[] = {
 
 static bool legalise_for_back_end(const target_code *code, clp_buf *error)
 {
-    return gpu_run_passes(code, SHAPING_PASSES, error) && gpu_run_passes(code, NVPTX_MENDS, error);
+    if (!gpu_run_passes(code, SHAPING_PASSES, error))
+        return false;
+    unsigned sm = nvptx_oldest_sm(code->options.arches);
+    bool has_pipes = sm >= FIRST_SM_WITH_PIPES && sm <= LAST_SM_WITH_PIPES;
+    if (has_pipes && !gpu_run_passes(code, PIPE_PASSES, error))
+        return false;
+    return gpu_run_passes(code, NVPTX_MENDS, error);
 }
 
 /* The driver's compiler also flushes denormals when it may relax the maths. */
