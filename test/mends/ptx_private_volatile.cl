@@ -1,5 +1,6 @@
 // A volatile variable is reached by a generic address, so ptxas cannot keep it in a register.
 // Right: 046480c0
+// REQUIRES: !llvm22
 // RUN: ptx_needs nvptx-volatiles %s
 // PTX: st.local.{{.}}32
 // PTX: ld.local.{{.}}32

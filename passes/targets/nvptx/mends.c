@@ -39,7 +39,7 @@ const named_pass NVPTX_MENDS[] = {
     {"nvptx-null-local", "keep a null pointer null between local and generic",
      .run_function = nvptx_keep_null_local, .precedes = LAST_PASS},
     {"nvptx-volatiles", "let ptxas see that a volatile integer is private",
-     .run_function = nvptx_name_volatile_space, .precedes = LAST_PASS},
+     .run_function = nvptx_name_volatile_space, .llvms = {15, 19}, .precedes = LAST_PASS},
     {"nvptx-large-loads", "keep a large load and its store from becoming a loop", /* 201177 */
      .run_function = nvptx_keep_large_loads, .precedes = LAST_PASS},
     {"nvptx-lanes", "keep a vector whole where a lane is chosen at run time",

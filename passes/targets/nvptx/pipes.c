@@ -212,6 +212,7 @@ static void sort_by_depth(const balancer *state, ir_values *terms)
 static LLVMValueRef add_lane(LLVMBuilderRef b, LLVMValueRef one, const ir_values *terms,
                              unsigned lane)
 {
+    CLP_ASSERT(terms->count > 1 && terms->items);
     LLVMValueRef total = ir_lane(b, terms->items[0], lane);
     for (size_t i = 1; i < terms->count; i++) {
         LLVMValueRef term = ir_lane(b, terms->items[i], lane);

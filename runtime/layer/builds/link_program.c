@@ -101,8 +101,7 @@ static cl_int link_library(layer_builder *builder, const layer_link_call *call)
     layer_build *build = &builder->program->build;
     build->part_type = CL_PROGRAM_BINARY_TYPE_LIBRARY;
     bool are_put_off = layer_gather_inputs(call, build);
-    /* Nothing but the driver's link finds the faults of a library. One that was captured has none.
-     */
+    /* Only the driver's link finds a library's faults, but one that was captured has none. */
     build->is_put_off = are_put_off && !layer_settings_get()->flags;
     cl_int error = CL_SUCCESS;
     if (!build->is_put_off)

@@ -30,8 +30,7 @@ typedef struct {
     bool is_part;                     /* it is a part, and was made with success */
     bool has_binary_input;            /* a program of the driver's own was linked into it */
     clp_buf why_no_bitcode; /* what clpipe's compiler said of an object that it failed on */
-    bool is_put_off; /* the driver was not asked to compile it, and each object has a text: see
-                        parts.h */
+    bool is_put_off;        /* the driver has yet to compile its objects' texts: see parts.h */
     /* Each of these two has an item for every object in the program, or else is empty. */
     clp_list object_names; /* as captured */
     layer_objects objects;
