@@ -40,6 +40,22 @@ LLVMValueRef ir_function_at(LLVMBuilderRef b)
     return LLVMGetBasicBlockParent(LLVMGetInsertBlock(b));
 }
 
+LLVMValueRef ir_fma(LLVMBuilderRef b, LLVMValueRef x, LLVMValueRef y, LLVMValueRef addend)
+{
+    LLVMValueRef args[] = {x, y, addend};
+    LLVMTypeRef type = LLVMTypeOf(x);
+    unsigned id = LLVMLookupIntrinsicID("llvm.fma", strlen("llvm.fma"));
+    LLVMValueRef fma =
+        LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(ir_function_at(b)), id, &type, 1);
+    return LLVMBuildCall2(b, LLVMGlobalGetValueType(fma), fma, args, 3, "");
+}
+
+void ir_fuse(LLVMValueRef call)
+{
+    ir_replace(call, ir_fma(ir_before(call), LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
+                            LLVMGetOperand(call, 2)));
+}
+
 LLVMValueRef ir_inline_assembly(LLVMTypeRef type, const char *text, const char *constraints,
                                 bool has_effects)
 {

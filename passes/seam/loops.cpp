@@ -138,6 +138,20 @@ unsigned seam_loop_trips(const seam_loop_tree *tree, const seam_loop *loop, bool
     return trips ? trips : evolution.getSmallConstantMaxTripCount(&loopOf(loop));
 }
 
+unsigned seam_signed_bits(const seam_loop_tree *tree, LLVMValueRef integer)
+{
+    ScalarEvolution &evolution = tree->evolution();
+    return evolution.getSignedRange(evolution.getSCEV(unwrap(integer))).getMinSignedBits();
+}
+
+bool seam_is_never_negative(const seam_loop_tree *tree, LLVMValueRef integer, LLVMValueRef place)
+{
+    ScalarEvolution &evolution = tree->evolution();
+    const SCEV *value = evolution.getSCEV(unwrap(integer));
+    return evolution.isKnownPredicateAt(
+        ICmpInst::ICMP_SGE, value, evolution.getZero(value->getType()), unwrap<Instruction>(place));
+}
+
 bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
                              bool (*is_given)(LLVMValueRef))
 {
@@ -153,7 +167,7 @@ bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
     return !SCEVExprContains(count, isOtherInput);
 }
 
-void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
+unsigned seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
 {
     const auto owner = std::make_unique<Analyses>(*unwrap(header)->getParent());
     Analyses &all = *owner;
@@ -164,7 +178,7 @@ void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
     simplifyLoop(loop, &all.dominators, &all.info, evolution, &all.assumptions, nullptr, false);
     formLCSSARecursively(*loop->getOutermostLoop(), all.dominators, &all.info, evolution);
     if (!rounds || !canPeel(loop))
-        return;
+        return 0;
 #if LLVM_VERSION_MAJOR >= 21
     ValueToValueMapTy copies;
     peelLoop(loop, rounds, false, &all.info, evolution, all.dominators, &all.assumptions, true,
@@ -175,6 +189,7 @@ void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size)
 #else
     peelLoop(loop, rounds, &all.info, evolution, all.dominators, &all.assumptions, true);
 #endif
+    return rounds;
 }
 
 LLVMMetadataRef seam_loop_property(const seam_loop *loop, const char *name)

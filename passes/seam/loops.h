@@ -32,13 +32,19 @@ size_t seam_loop_size(const seam_loop *loop);
  * taken after a known count, which is what lets a loop be unrolled in full. */
 unsigned seam_loop_trips(const seam_loop_tree *tree, const seam_loop *loop, bool *exact);
 
+/* How many bits, with the sign, hold every value that a scalar integer of the function can have. */
+unsigned seam_signed_bits(const seam_loop_tree *tree, LLVMValueRef integer);
+/* Whether such an integer is known not to be negative wherever the instruction `place` runs. */
+bool seam_is_never_negative(const seam_loop_tree *tree, LLVMValueRef integer, LLVMValueRef place);
+
 /* Whether the loop's trip count is computed from one or more values that `is_given` accepts, and
  * otherwise only from constants. */
 bool seam_loop_is_counted_by(const seam_loop_tree *tree, const seam_loop *loop,
                              bool (*is_given)(LLVMValueRef));
 /* Puts the first `rounds` rounds of the loop that starts at `header` before that loop, or as many
- * as fit in `most_size` instructions. It changes blocks, so no tree of the function may be held. */
-void seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size);
+ * as fit in `most_size` instructions. It changes blocks, so no tree of the function may be held.
+ * Returns how many it has put there. */
+unsigned seam_loop_peel(LLVMBasicBlockRef header, unsigned rounds, size_t most_size);
 
 /* A property is a node of the loop's metadata that starts with its name. NULL when absent. */
 LLVMMetadataRef seam_loop_property(const seam_loop *loop, const char *name);

@@ -130,8 +130,12 @@ static const named_pass NVPTX_PASSES[] = {
 
 /* The passes that run after the optimiser, and before the mends. */
 static const named_pass SHAPING_PASSES[] = {
+    {"nvptx-late-arrays", "give constant indexes to a private array that late constants index",
+     .run_function = nvptx_free_late_arrays},
     {"nvptx-addresses", "compute an address as a step from an earlier one",
      .run_function = nvptx_step_addresses},
+    {"nvptx-registers", "let a small kernel with a loop of loads use 64 registers",
+     .run_function = nvptx_grant_registers},
     {"nvptx-late-division", "multiply where a late constant is the divisor",
      .run_function = nvptx_divide_by_late},
     {0},
@@ -342,8 +346,8 @@ const target NVPTX_TARGET = {
     .vendor_without_il = "NVIDIA",
     .forms = NVPTX_FORMS,
     .needs_opaque_pointers = true,
-    .inlining_budget = INLINING_BUDGET,
     .has_fusing_rule = true,
+    .inlining_budget = INLINING_BUDGET,
     .own_functions = NVPTX_PRINTF,
     .passes = ALL_PASSES,
     .disjoint_spaces = 1 << IR_GLOBAL | 1 << IR_LOCAL | 1 << NVPTX_CONSTANT,
