@@ -260,6 +260,7 @@ static bool try_anchors(const stepper *s, const access *a,
 {
     size_t number = a->previous;
     for (unsigned tried = 0; number && tried < MOST_TRIED; tried++) {
+        CLP_ASSERT(s->anchors && number <= s->count);
         const access *anchor = &s->anchors[number - 1];
         if (try_step(s, anchor, a))
             return true;
