@@ -181,8 +181,8 @@ typedef struct {
     bool reaches_reference; /* when it is given outside --compare */
 } suspect;
 static const suspect SUSPECTS[] = {
-    {"--coarsen=", "--coarsen, so coarsening changes them: the work-items may depend on each other",
-     false},
+    {"--coarsen=",
+     "--coarsen, so work-items depend on each other, or coarsened code is built wrongly", false},
     {"--assume=", "--assume, so a fact does not hold in this launch", false},
     {"-cl-", "the -cl- options of the --compare, which allow other results", true},
     {"-D", "the macros of the --compare, which make another program of it", true},

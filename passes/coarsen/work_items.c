@@ -99,11 +99,16 @@ bool copy_plan_needs_test(const copy_plan *plan, const known_sizes *sizes)
     return is_power_of_two && !sizes->has_offset;
 }
 
+/* PoCL 7.1 takes a block for one that all work-items reach alike, if any branch that they all take
+ * alike leads to it. It would then make a whole group follow its first work-item past a check that
+ * only some fail. So the test also asks something of the id, which is true of every id. */
 LLVMValueRef work_items_test_offset(LLVMBuilderRef b, const copy_plan *plan)
 {
     LLVMValueRef offset = ask(b, "get_global_offset", plan->dimension);
     LLVMValueRef rest = LLVMBuildAnd(b, offset, ir_int(LLVMTypeOf(offset), plan->factor - 1), "");
-    return LLVMBuildIsNull(b, rest, "");
+    LLVMValueRef id = ask(b, "get_global_id", plan->dimension);
+    LLVMValueRef is_id = LLVMBuildICmp(b, LLVMIntNE, id, LLVMConstAllOnes(LLVMTypeOf(id)), "");
+    return LLVMBuildAnd(b, is_id, LLVMBuildIsNull(b, rest, ""), "");
 }
 
 /* What the work-item functions give for one copy. */

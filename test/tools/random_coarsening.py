@@ -120,15 +120,15 @@ def explain(trial: Trial, expected: Values, got: Result, folder: Optional[Path])
              f"-cl-std={trial.language} {trial.pipeline}")
     if not expected:
         return "failed", f"seed {seed}: Intel does not run the source"
+    is_right_plain = ours(trial, coarsens=False).values == expected
+    where += f" differs, {'but not' if is_right_plain else 'and also'} without --coarsen"
     proof = blame(trial, expected)
     if proof:
         return "the driver's fault", f"{where}: {proof}"
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"seed{seed}.cl").write_text(described(reduced(trial).kernels()[0]))
-    is_right_plain = ours(trial, coarsens=False).values == expected
-    return "failed", (f"{where} differs, {'but not' if is_right_plain else 'and also'} without "
-                      f"--coarsen\n{'' if got.values else got.messages}")
+    return "failed", f"{where}\n{'' if got.values else got.messages}"
 
 
 def check(trial: Trial, folder: Optional[Path]) -> Iterator[tuple[str, str]]:
