@@ -55,7 +55,7 @@ def launch(trial: Trial, path: Path, divided: set[int], options: str = "") -> Re
     commands = path.with_name("script")
     commands.write_text(script(trial.kernels(), divided))
     env = trial.runtime.env(HOST_OPTIONS=f"-cl-std={trial.language} {options}")
-    done = run(HOSTS / "launches", path, commands, env=env, limit=60 + 30 * len(trial.seeds))
+    done = run(HOSTS / "launches", path, commands, env=env, limit=60 + 6 * len(trial.seeds))
     sums = re.findall(r"^out(\d+) checksum (\w+)", done.stdout, re.M)
     has_run = done.stdout.count(": error 0,") == len(trial.seeds)
     return Result({int(seed): each for seed, each in sums if has_run}, divided, done.stderr)
@@ -122,13 +122,14 @@ def explain(trial: Trial, expected: Values, got: Result, folder: Optional[Path])
         return "failed", f"seed {seed}: Intel does not run the source"
     is_right_plain = ours(trial, coarsens=False).values == expected
     where += f" differs, {'but not' if is_right_plain else 'and also'} without --coarsen"
+    where += "" if got.values else f" ({got.messages.strip()})"
     proof = blame(trial, expected)
     if proof:
         return "the driver's fault", f"{where}: {proof}"
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"seed{seed}.cl").write_text(described(reduced(trial).kernels()[0]))
-    return "failed", f"{where}\n{'' if got.values else got.messages}"
+    return "failed", where
 
 
 def check(trial: Trial, folder: Optional[Path]) -> Iterator[tuple[str, str]]:
