@@ -29,7 +29,8 @@ static LLVMValueRef build_cut(LLVMBuilderRef b, LLVMValueRef factor)
         return build_shifts(b, factor);
     LLVMValueRef args[] = {factor, ir_int(type, 1)};
     LLVMValueRef cut = builtin_call_pure_as(b, "mul24", args, CLP_COUNT(args), true);
-    ir_add_attribute(cut, "speculatable");
+    ir_add_attribute(ir_callee(cut), "speculatable");
+    ir_remove_attribute(ir_callee(cut), "convergent");
     return cut;
 }
 

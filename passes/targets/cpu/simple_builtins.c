@@ -237,7 +237,7 @@ void pass_expand_more_builtins(LLVMModuleRef module)
 }
 
 /* SPIR-V spells a * b + c as mad. Intel's CPU runtime 2026 fuses both in source. In SPIR-V it
- * rounds the product where the operands are the same for all work-items, and only there. */
+ * sometimes rounds the product of operands that all work-items share, as in a resize's row. */
 void pass_fuse_multiply_adds(LLVMValueRef function)
 {
     FOR_BODY_DELETING (at, function) {
