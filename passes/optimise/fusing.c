@@ -119,15 +119,38 @@ static bool is_used_in_other_block(LLVMValueRef at)
     return false;
 }
 
-/* Our instcombine would move these to their users, and the driver's does not always. A quotient may
- * yet become a product. */
+/* Whether another product has the same factors, as one in each arm of a branch may. */
+static bool has_twin(LLVMValueRef product)
+{
+    LLVMValueRef left = LLVMGetOperand(product, LEFT), right = LLVMGetOperand(product, RIGHT);
+    LLVMValueRef variable = LLVMIsAConstant(left) ? right : left;
+    if (LLVMIsAConstant(variable))
+        return false;
+    FOR_USES (use, variable) {
+        LLVMValueRef other = LLVMGetUser(use);
+        if (other == product || !fusing_is_product(other))
+            continue;
+        LLVMValueRef first = LLVMGetOperand(other, LEFT), second = LLVMGetOperand(other, RIGHT);
+        if ((first == left && second == right) || (first == right && second == left))
+            return true;
+    }
+    return false;
+}
+
+/* Pins the products that the driver may keep in another block than their sums, where it does not
+ * always fuse them. It moves twins to one place. And our instcombine would move a product to its
+ * user, or make one of a quotient. */
 static void pin_those_far_from_users(LLVMValueRef function)
 {
-    FOR_BODY_DELETING (at, function) {
+    ir_values far = {0};
+    FOR_BODY (at, function) {
         bool may_be_product = fusing_is_product(at) || LLVMGetInstructionOpcode(at) == LLVMFDiv;
-        if (may_be_product && may_fuse(at) && is_used_in_other_block(at))
-            pin(at);
+        if (may_be_product && may_fuse(at) && (is_used_in_other_block(at) || has_twin(at)))
+            ir_push(&far, at);
     }
+    for (size_t i = 0; i < far.count; i++)
+        pin(far.items[i]);
+    ir_values_free(&far);
 }
 
 /* The driver's back end turns fma(x, -1, y) into a difference, which may then get a product. LLVM's
@@ -160,9 +183,10 @@ void pass_pin_products(LLVMValueRef function)
     pin_those_far_from_users(function);
     seam_run_passes(function, "instcombine");
     unfuse_negations(function);
-    /* A product that the driver moves out of a loop is not always fused. */
+    /* A product that the driver moves out of a loop is not always fused. Nor is one that it
+     * shares with an equal product on another path. */
     if (has_lone_term(function))
-        seam_run_passes(function, "loop-mssa(loop-rotate,licm)");
+        seam_run_passes(function, "loop-mssa(loop-rotate,licm),gvn");
     fuse_sums(function, fusing_is_lone_term);
     FOR_BODY_DELETING (at, function)
         if (fusing_is_product(at) && may_fuse(at))
