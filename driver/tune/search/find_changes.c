@@ -178,11 +178,16 @@ static unsigned sharing_dimensions(const subject *s)
     return shared | overlapping;
 }
 
+/* Only a recorded kernel is compiled without the others of its program. */
+bool is_large_for_cpu(const device_traits *device, const subject *s)
+{
+    return !device->is_gpu && s->work.folder && s->code_size > LARGE_CPU_CODE;
+}
+
 bool coarsening_is_suggested(const device_traits *device, const subject *s,
                              const clp_launch_change *change)
 {
-    /* Only a recorded kernel is compiled without the others of its program. */
-    if (!device->is_gpu && s->work.folder && s->code_size > LARGE_CPU_CODE)
+    if (is_large_for_cpu(device, s))
         return false;
     return (coarsened_dimensions(change->coarsening) & sharing_dimensions(s)) != 0;
 }

@@ -17,6 +17,8 @@ typedef struct {
 change_list find_groups(const device_traits *device, const subject *s);
 change_list find_coarsenings(const device_traits *device, const subject *s);
 
+/* Whether the device is a CPU, whose driver is slow to build so much code. */
+bool is_large_for_cpu(const device_traits *device, const subject *s);
 /* Whether the copies of that coarsening would share loads, and the kernel is not too large for it.
  */
 bool coarsening_is_suggested(const device_traits *device, const subject *s,

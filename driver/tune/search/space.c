@@ -29,6 +29,10 @@ static const pipeline_axis CPU_UNROLLING_AXIS =
     {3, 1, {"--unroll-threshold=1000", "-mllvm=-unroll-runtime -mllvm=-unroll-allow-partial",
             "-fno-unroll-loops", "--unroll-threshold=8000", "-mllvm=-unroll-count=4",
             "-mllvm=-unroll-count=16", "--unroll-threshold=100"}};
+/* A large kernel is often an unrolled loop, which a CPU's driver vectorises better as a loop. */
+static const pipeline_axis LARGE_UNROLLING_AXIS =
+    {0, 4, {"-fno-unroll-loops", "--unroll-threshold=1000", "--unroll-threshold=8000",
+            "-mllvm=-unroll-count=4", "--unroll-threshold=100"}};
 /* A GPU with few work-items hides the time of its loads only by having many under way. */
 static const pipeline_axis GPU_UNROLLING_AXIS =
     {3, 1, {"-mllvm=-unroll-count=4", "-mllvm=-unroll-count=8", "--unroll-threshold=8000",
@@ -258,6 +262,13 @@ static void list_moves(space *s, const device_traits *device)
     qsort(s->moves, s->move_count, sizeof(move), by_rank);
 }
 
+static const pipeline_axis *unrolling_axis(const device_traits *device, const subject *kernel)
+{
+    if (device->is_gpu)
+        return &GPU_UNROLLING_AXIS;
+    return is_large_for_cpu(device, kernel) ? &LARGE_UNROLLING_AXIS : &CPU_UNROLLING_AXIS;
+}
+
 static bool may_turn_to_opencl_c(const experiment *e, const subject *kernel)
 {
     return e->device.forms & CLP_FORM_BIT(CLP_OPENCL_C) && kernel->form != CLP_OPENCL_C &&
@@ -273,7 +284,7 @@ void space_complete(space *s, const experiment *e, const subject *kernel, bool h
     add_vendors_axis(s);
     if (has_loose_maths && !e->is_exact)
         add_pipeline_axis(s, &LOOSE_MATHS_AXIS);
-    add_pipeline_axis(s, e->device.is_gpu ? &GPU_UNROLLING_AXIS : &CPU_UNROLLING_AXIS);
+    add_pipeline_axis(s, unrolling_axis(&e->device, kernel));
     for (size_t i = 0; i < CLP_COUNT(PIPELINE_AXES); i++)
         add_pipeline_axis(s, &PIPELINE_AXES[i]);
     s->leap_axes.form = s->count;
