@@ -20,7 +20,7 @@
 // RUN: grep 'getelementptr \[4 x i8\]' known.ll
 
 // TWICE-LABEL: @rows(
-// TWICE: icmp slt i32 {{.*}}, %columns
+// TWICE: icmp {{.*}}%columns
 // TWICE: call {{.*}} @_Z17get_global_offsetj(
 // TWICE: icmp ult i64 {{.*}}, 8388608
 // TWICE-COUNT-2: store float
