@@ -7,12 +7,11 @@
  *     if (every such factor fits, in all work-items) the body without those cuts
  *     else the body as it was
  *
- * The test is the same for all work-items, so it costs no masks.
+ * The test is the same for all work-items, so it costs no masks, and the bodies may have barriers.
  * It comes after the early returns, which Intel's CPU runtime turns into the bounds of its loop
  * over the work-items only if they come first. */
 #include "ir/builtins.h"
 #include "ir/metadata.h"
-#include "optimise/convergence.h"
 #include "seam/analyses.h"
 #include "seam/flow.h"
 #include "targets/cpu/cpu.h"
@@ -152,13 +151,12 @@ static void branch_to_copies(LLVMValueRef place, LLVMValueRef all_fit, size_t ea
     end_apart(slow);
 }
 
-/* Two bodies were measured to lose in kernels with barriers, and in those with vectors of their
- * own. */
+/* A kernel with wide vectors of its own may lose, if the driver then finds it worth vectorising. */
 static bool may_gain(LLVMValueRef kernel)
 {
     bool has_cut = false;
     FOR_BODY (at, kernel) {
-        if (loads_wide_vector(at) || convergence_is_collective(at))
+        if (loads_wide_vector(at))
             return false;
         if (cut_factor(at))
             has_cut = true;

@@ -25,8 +25,7 @@
 // TWICE: icmp ult i64 {{.*}}, 8388608
 // TWICE-COUNT-2: store float
 // TWICE-LABEL: @with_barrier(
-// TWICE-NOT: get_global_offset
-// TWICE: ret void
+// TWICE-COUNT-2: call {{.*}} @_Z7barrierj(
 // ROWS-LABEL: @rows(
 // ROWS: phi i64
 // ROWS: getelementptr [4 x i8]
@@ -42,8 +41,8 @@ kernel void rows(global uchar *bytes, int step, int offset, int columns, int cou
 }
 
 // SIGNED-LABEL: @with_barrier(
-// SIGNED-NOT: zext
-// SIGNED: ret void
+// SIGNED-NOT: zext i32 %sub
+// SIGNED-LABEL: @mirror(
 kernel void with_barrier(global int *p, local int *shared)
 {
     int x = get_local_id(0);
