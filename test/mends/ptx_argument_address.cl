@@ -1,7 +1,7 @@
 // ptxas 13.0 misses the choice between the addresses of two parameters, and returns the first.
 // Right: f29ae000
 // REQUIRES: llvm22
-// RUN: ptx_needs nvptx-struct-arguments %s -O0
+// RUN: ptx_needs nvptx-struct-arguments %s -O0 -mllvm=-disable-machine-sink=false
 // RUN: ptx_needs nvptx-struct-arguments %s -O2
 // PTX-NOT: mov.b64 {{.*}}choose$_param
 typedef struct { uint x, y; } Pair;

@@ -1,6 +1,7 @@
 // Sums of three terms all go to the ALU, while the multiplier is idle.
 // Right: d72d3249
 // RUN: ptx_needs nvptx-pipes %s --arch=sm_90
+// RUN: clpipe --strict --arch=sm_90 --emit=ptx --stop-after=optimise --passes='function(sroa),nvptx-balance' %s -o - | grep -F mad.lo
 // PTX: min.u32 [[ONE:%r[0-9]+]], [[ONE]], 1;
 // PTX-COUNT-16: mad.lo.u32 {{%r[0-9]+, %r[0-9]+}}, [[ONE]],
 #define STEP(a, b, c, n) a = rotate(a + (b ^ c) + w + n, (T)(n)) + b;

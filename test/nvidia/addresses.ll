@@ -1,6 +1,7 @@
 ; An address becomes a step from an earlier one, but only where that step is sure to be the true one.
 ; RUN: clpipe --strict -c --emit=ptx --stop-after=optimise --passes=nvptx-addresses %s -o - >after.ll
 ; RUN: FileCheck %s <after.ll
+; RUN: clpipe --strict -c --emit=ptx --stop-after=optimise --passes=nvptx-shape %s -o - | cmp - after.ll
 target triple = "spir64-unknown-unknown"
 
 ; CHECK-LABEL: @steps(

@@ -136,8 +136,6 @@ static const named_pass SHAPING_PASSES[] = {
      .run_function = nvptx_step_addresses},
     {"nvptx-registers", "let a small kernel with a loop of loads use 64 registers",
      .run_function = nvptx_grant_registers},
-    {"nvptx-late-division", "multiply where a late constant is the divisor",
-     .run_function = nvptx_divide_by_late},
     {0},
 };
 
@@ -150,6 +148,13 @@ static const named_pass PIPE_PASSES[] = {
     {0},
 };
 
+/* This comes last, since the passes above would count the instructions that ptxas folds away. */
+static const named_pass DIVISION_PASSES[] = {
+    {"nvptx-late-division", "multiply where a late constant is the divisor",
+     .run_function = nvptx_divide_by_late},
+    {0},
+};
+
 /* What --passes can name, together with the steps of these rows. */
 static const named_pass ALL_PASSES[] = {
     {"nvptx-builtins", "run the nvptx- passes that come before the optimiser",
@@ -157,6 +162,7 @@ static const named_pass ALL_PASSES[] = {
     {"nvptx-shape", "run those that follow it, and shape the code for ptxas",
      .steps = SHAPING_PASSES},
     {"nvptx-balance", "run the one that comes next, from sm_70 to sm_90", .steps = PIPE_PASSES},
+    {"nvptx-divide", "run the one that follows that", .steps = DIVISION_PASSES},
     {"nvptx-legalise", "run the mends that come between those and the back end",
      .steps = NVPTX_MENDS},
     {0},
@@ -170,7 +176,7 @@ static bool legalise_for_back_end(const target_code *code, clp_buf *error)
     bool has_pipes = sm >= FIRST_SM_WITH_PIPES && sm <= LAST_SM_WITH_PIPES;
     if (has_pipes && !gpu_run_passes(code, PIPE_PASSES, error))
         return false;
-    return gpu_run_passes(code, NVPTX_MENDS, error);
+    return gpu_run_passes(code, DIVISION_PASSES, error) && gpu_run_passes(code, NVPTX_MENDS, error);
 }
 
 /* The driver's compiler also flushes denormals when it may relax the maths. */
