@@ -31,10 +31,6 @@ seam_loop *seam_flow_loop(const seam_flow *flow, LLVMBasicBlockRef block);
 LLVMBasicBlockRef seam_copy_blocks(LLVMBasicBlockRef first, LLVMValueRef *instructions,
                                    size_t count);
 
-/* Copies `first`, which must have no phi, and all blocks that it leads to, and returns the copy of
- * `first`. Each of the `instructions`, which are in those blocks, is exchanged for its copy. */
-LLVMBasicBlockRef seam_copy_blocks(LLVMBasicBlockRef first, LLVMValueRef *instructions, size_t count);
-
 LLVM_C_EXTERN_C_END
 
 #endif

@@ -171,25 +171,25 @@ static LLVMValueRef expand_saturation(LLVMBuilderRef b, LLVMValueRef call,
 
 typedef struct {
     const char *name; /* the base name, or its start if that ends in an underscore */
-    unsigned argument_count;
     LLVMValueRef (*expand)(LLVMBuilderRef b, LLVMValueRef call, const builtin_signature *s);
+    unsigned argument_count;
     bool takes_reals; /* the rule gets floats and doubles, besides integers */
 } expansion;
 
 /* Each table ends with a row that has no name. */
 static const expansion FOR_ANY_DEVICE[] = {
-    {"min", 2, expand_min, false},
-    {"max", 2, expand_max, false},
-    {"convert_", 1, expand_resize, false},
+    {"min", expand_min, 2, false},
+    {"max", expand_max, 2, false},
+    {"convert_", expand_resize, 1, false},
     {0},
 };
 static const expansion FOR_CPU[] = {
-    {"min", 2, expand_min, true},
-    {"max", 2, expand_max, true},
-    {"clamp", 3, expand_clamp, true},
-    {"abs", 1, expand_abs, false},
-    {"select", 3, expand_select, true},
-    {"convert_", 1, expand_saturation, true},
+    {"min", expand_min, 2, true},
+    {"max", expand_max, 2, true},
+    {"clamp", expand_clamp, 3, true},
+    {"abs", expand_abs, 1, false},
+    {"select", expand_select, 3, true},
+    {"convert_", expand_saturation, 1, true},
     {0},
 };
 
