@@ -104,7 +104,12 @@ static exit_status check_rivals(const job *j, const harvest *h)
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < bundle->count; i++) {
         size_t first = rivals_meet(&met, bundle, i);
-        if (h->owners[first] == h->owners[i] ||
+        size_t unlike = rivals_in_coarsening(bundle, i);
+        if (h->owners[unlike] != h->owners[i])
+            status = fail(STATUS_BAD_USAGE, "%s: the variants '%s' and '%s' " RIVALS_IN_COARSENING,
+                          j->inputs[0], clp_buf_str(&h->owners[i]->name),
+                          clp_buf_str(&h->owners[unlike]->name));
+        if (status || h->owners[first] == h->owners[i] ||
             clp_span_equal(bundle->images[first].data, bundle->images[i].data))
             continue;
         rivals_describe_load(&bundle->images[i], &load);

@@ -170,7 +170,11 @@ static exit_status check_rivals(const merger *m)
     exit_status status = STATUS_DONE;
     for (size_t i = 0; !status && i < m->all.count; i++) {
         const part *first = part_of(m, rivals_meet(&met, &m->all, i)), *own = part_of(m, i);
-        if (first == own)
+        const part *unlike = part_of(m, rivals_in_coarsening(&m->all, i));
+        if (unlike != own)
+            status =
+                fail(STATUS_BAD_INPUT, "%s and %s " RIVALS_IN_COARSENING, own->path, unlike->path);
+        if (status || first == own)
             continue;
         rivals_describe_load(&m->all.images[i], &load);
         status = fail(STATUS_BAD_INPUT,

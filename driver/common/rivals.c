@@ -1,5 +1,6 @@
 #include "common/rivals.h"
 
+#include "format/signature.h"
 #include "source/build_options.h"
 #include "source/macro_names.h"
 
@@ -65,6 +66,48 @@ size_t rivals_meet(clp_firsts *met, const clp_bundle *bundle, size_t index)
     clp_list_free(&words);
     clp_buf_free(&key);
     return first;
+}
+
+static bool divide_alike(const clp_image *image, const clp_image *other)
+{
+    clp_signatures own, others;
+    clp_signatures_read(image->kernels, &own);
+    clp_signatures_read(other->kernels, &others);
+    bool are_alike = true;
+    for (size_t i = 0; i < own.count; i++) {
+        const clp_kernel *same = clp_signatures_find(&others, own.kernels[i].name);
+        are_alike &= !same || clp_equal(same->coarsening, own.kernels[i].coarsening);
+    }
+    clp_signatures_free(&own);
+    clp_signatures_free(&others);
+    return are_alike;
+}
+
+static bool have_same_options(const clp_image *image, const clp_image *other)
+{
+    clp_list own = {0}, others = {0};
+    add_options(image, &own);
+    add_options(other, &others);
+    bool are_same = own.count == others.count;
+    for (size_t i = 0; are_same && i < own.count; i++)
+        are_same = clp_equal(own.items[i], others.items[i]);
+    clp_list_free(&own);
+    clp_list_free(&others);
+    return are_same;
+}
+
+size_t rivals_in_coarsening(const clp_bundle *bundle, size_t index)
+{
+    const clp_image *image = &bundle->images[index];
+    if (!clp_has_word(image->needs, CLP_DIVIDED_NEED))
+        return index;
+    for (size_t i = 0; i < bundle->count; i++) {
+        const clp_image *other = &bundle->images[i];
+        bool is_alike = other->form != CLP_SOURCE && divide_alike(image, other);
+        if (!is_alike && have_same_options(image, other))
+            return i;
+    }
+    return index;
 }
 
 void rivals_describe_load(const clp_image *image, clp_buf *out)

@@ -7,6 +7,7 @@
 #include "ir/builtins.h"
 #include "ir/signatures.h"
 #include "optimise/alignment.h"
+#include "optimise/effects.h"
 #include "seam/analyses.h"
 #include "seam/flow.h"
 
@@ -108,7 +109,7 @@ static void describe_dimension(LLVMValueRef kernel, unsigned dimension, clp_buf 
 static void describe_chances(LLVMValueRef kernel, clp_buf *words)
 {
     enum { FEWEST_COPIES = 2 };
-    if (prepare_kernel(kernel, FEWEST_COPIES, &NO_LIMITS)) {
+    if (effects_may_show_order(kernel) || prepare_kernel(kernel, FEWEST_COPIES, &NO_LIMITS)) {
         seam_run_passes(kernel, "sroa,instcombine");
     } else {
         clp_buf_puts(words, " " CLP_MAY_COARSEN);

@@ -81,7 +81,7 @@ static void remark_on_loop(void *user, const seam_loop_tree *tree, seam_loop *lo
     else
         clp_buf_printf(&text,
                        "loop not fused along dimension %u: work-items may take other branches "
-                       "here, so the copies run one after another",
+                       "here, or write to private arrays, so the copies run one after another",
                        found->dimension);
     seam_remark_on_loop(loop, COARSEN_PASS, !is_fused, text.data);
     clp_buf_free(&text);
@@ -111,7 +111,7 @@ static void apply_divided_sizes(LLVMValueRef kernel, const uint64_t factors[DIME
     known_sizes sizes = known_sizes_noted(kernel);
     for (size_t d = 0; d < DIMENSIONS; d++)
         sizes.global[d] /= factors[d];
-    known_sizes_apply(&sizes, 1);
+    known_sizes_apply_in_body(&sizes);
 }
 
 /* Dimension 0 comes last, so that the accesses of its copies stand next to each other. */

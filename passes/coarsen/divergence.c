@@ -107,14 +107,6 @@ static LLVMBasicBlockRef other_entry(const region *r)
     return NULL;
 }
 
-/* Whether every path to the block passes `earlier`. */
-static bool comes_after(const search *s, LLVMBasicBlockRef block, LLVMBasicBlockRef earlier)
-{
-    while (block && block != earlier)
-        block = seam_flow_dominator(s->flow, block);
-    return block != NULL;
-}
-
 /* Moves `after` on until every path from `before` passes it, and it is in no other region. */
 static void settle_end(const search *s, region *r)
 {
@@ -134,7 +126,9 @@ static region region_around(const search *s, LLVMBasicBlockRef block)
         settle_end(s, &r);
         LLVMBasicBlockRef entry = other_entry(&r);
         /* Such an entry is the way back of a loop whose exit lies past the region's end. */
-        bool is_entered_from_later = entry && comes_after(s, entry, r.before);
+        bool is_entered_from_later =
+            entry && seam_flow_dominates(s->flow, LLVMGetBasicBlockTerminator(r.before),
+                                         LLVMGetBasicBlockTerminator(entry));
         if (is_entered_from_later || (r.before != block && !has_block(&r.blocks, block)))
             r.after = seam_flow_postdominator(s->flow, r.after);
         else if (entry || has_block(&r.blocks, r.before) ||
@@ -203,6 +197,27 @@ static bool add_regions(search *s)
     return has_added;
 }
 
+/* Copies take turns at a loop that writes to a private array. Fused, it would write to an array for
+ * each copy, and Intel's CPU runtime 2026 then loses some of the writes in small groups. A loop
+ * whose arrays stay in memory gains little from fusing anyway. */
+static void part_at_private_writes(search *s)
+{
+    worklist headers = {0};
+    FOR_BODY (at, s->kernel) {
+        const seam_loop *loop = seam_flow_loop(s->flow, LLVMGetInstructionParent(at));
+        if (!loop || !LLVMIsAStoreInst(at) || has_lasting_effect(at) ||
+            has_block(&headers, seam_loop_header(loop)))
+            continue;
+        worklist_add(&headers, LLVMBasicBlockAsValue(seam_loop_header(loop)));
+        for (size_t i = 0; seam_loop_block(loop, i); i++) {
+            LLVMValueRef end = LLVMGetBasicBlockTerminator(seam_loop_block(loop, i));
+            if (LLVMGetNumSuccessors(end) > 1)
+                worklist_add(&s->found.varying, end);
+        }
+    }
+    worklist_free(&headers);
+}
+
 divergence divergence_find(LLVMValueRef kernel, unsigned dimension, const ir_values *sources)
 {
     search s = {.kernel = kernel, .flow = seam_flow_new(kernel), .found.dimension = dimension};
@@ -211,6 +226,7 @@ divergence divergence_find(LLVMValueRef kernel, unsigned dimension, const ir_val
     FOR_BODY (at, kernel)
         if (LLVMIsAAllocaInst(at) || seam_has_effects(at))
             worklist_add(&s.found.varying, at);
+    part_at_private_writes(&s);
     find_late_blocks(&s);
     bool has_added = true;
     while (has_added)

@@ -129,6 +129,16 @@ ir_values ir_final_calls_of(LLVMValueRef function)
     return calls;
 }
 
+bool ir_is_operation(LLVMValueRef value, LLVMOpcode opcode)
+{
+    return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
+}
+
+unsigned ir_address_operand(LLVMValueRef access)
+{
+    return LLVMIsALoadInst(access) ? IR_LOAD_POINTER : IR_STORE_POINTER;
+}
+
 LLVMValueRef ir_accessed_address(LLVMValueRef instruction)
 {
     if (LLVMIsALoadInst(instruction))

@@ -70,6 +70,10 @@ bool ir_is_only_called(LLVMValueRef function);
 LLVMValueRef ir_final_callee(LLVMValueRef instruction);
 ir_values ir_final_calls_of(LLVMValueRef function);
 
+/* Whether the value is an instruction with that opcode. */
+bool ir_is_operation(LLVMValueRef value, LLVMOpcode opcode);
+/* Which operand of a load or a store is its address. */
+unsigned ir_address_operand(LLVMValueRef access);
 /* The address of a load or a store, or NULL for any other instruction. */
 LLVMValueRef ir_accessed_address(LLVMValueRef instruction);
 /* The type that a load gives, or that a store writes. */

@@ -22,6 +22,7 @@ typedef struct {
     bool meets_group; /* it has barriers, group functions or local memory */
     bool is_opaque;   /* it has code that cannot be followed, which may do anything */
     bool may_wait;    /* it may go round a loop until another work-item has written something */
+    bool prints;
     /* The rest become the words of the same names, which format/signature.h explains. */
     bool sees_groups, has_state;
     bool has_floats, reorders_floats, rounds_freely, estimates_uniforms;
@@ -74,6 +75,7 @@ static void note_declaration(LLVMValueRef function, effects *e)
     }
     clp_span base = clp_starts_with(name, "_Z") ? builtin_base_name(name) : clp_span_of(name);
     e->has_state |= enqueues;
+    e->prints |= clp_span_is(base, "printf");
     /* get_group_id and the like only ask, and order nothing. */
     e->talks |= !clp_span_starts(base, "get_") && contains_any(base, ordering);
     e->sees_groups |= contains_any(base, placing);
@@ -192,6 +194,12 @@ const char *effects_why_apart(LLVMValueRef kernel)
         return "it reads an atomic or volatile value in a loop or a helper, and so may wait for "
                "another work-item";
     return NULL;
+}
+
+bool effects_may_show_order(LLVMValueRef kernel)
+{
+    effects e = effects_of(kernel);
+    return e.talks || e.prints;
 }
 
 bool effects_is_buffer(LLVMValueRef kernel, const clp_kernel *signature, unsigned index)

@@ -17,6 +17,8 @@ void effects_forget(LLVMModuleRef module);
 
 /* Why one work-item cannot do the work of several of the kernel's, or NULL if it can. */
 const char *effects_why_apart(LLVMValueRef kernel);
+/* Whether the order in which work-items run may show, as through atomics or printf. */
+bool effects_may_show_order(LLVMValueRef kernel);
 /* Whether the argument is a buffer in global or constant memory. */
 bool effects_is_buffer(LLVMValueRef kernel, const clp_kernel *signature, unsigned index);
 

@@ -240,3 +240,10 @@ void known_sizes_apply(const known_sizes *kernels, size_t count)
     clp_map_free(&table.indexes);
     free(table.items);
 }
+
+void known_sizes_apply_in_body(const known_sizes *sizes)
+{
+    knowledge known = knowledge_of(sizes);
+    known.function = sizes->kernel;
+    answer_calls(&known);
+}

@@ -24,7 +24,9 @@ bool known_sizes_parse(const char *text, uint64_t least, uint64_t sizes[DIMENSIO
 /* `kernels` must list every kernel of the module, since a function that several of them call gets
  * only the answers on which they all agree. */
 void known_sizes_apply(const known_sizes *kernels, size_t count);
-/* What known_sizes_apply was last told of the kernel. That is kept in the kernel's metadata, for
+/* Answers only the calls in the kernel itself, since its helpers may serve other kernels too. */
+void known_sizes_apply_in_body(const known_sizes *sizes);
+/* What known_sizes_apply was told of the kernel. That is kept in the kernel's metadata, for
  * coarsening, until known_sizes_forget. */
 known_sizes known_sizes_noted(LLVMValueRef kernel);
 void known_sizes_forget(LLVMModuleRef module);

@@ -6,17 +6,12 @@
 /* An access is held against this many earlier ones at most, which bounds the time. */
 enum { MOST_ANCHORS = 64 };
 
-static unsigned address_operand(LLVMValueRef access)
-{
-    return LLVMIsALoadInst(access) ? IR_LOAD_POINTER : IR_STORE_POINTER;
-}
-
 LLVMValueRef access_address(LLVMValueRef instruction)
 {
     bool is_access = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
     if (!is_access || LLVMGetVolatile(instruction))
         return NULL;
-    LLVMValueRef address = LLVMGetOperand(instruction, address_operand(instruction));
+    LLVMValueRef address = LLVMGetOperand(instruction, ir_address_operand(instruction));
     return seam_address_is_in_argument(address) ? address : NULL;
 }
 
@@ -39,7 +34,7 @@ static bool address_from(const seam_loop_tree *tree, LLVMValueRef access, LLVMVa
     LLVMTypeRef index_type = LLVMIntPtrTypeInContext(ir_context_of(access), layout);
     LLVMValueRef index = ir_int(index_type, distance / size);
     LLVMValueRef address = LLVMBuildInBoundsGEP2(ir_before(access), type, from, &index, 1, "");
-    LLVMSetOperand(access, address_operand(access), address);
+    LLVMSetOperand(access, ir_address_operand(access), address);
     return true;
 }
 

@@ -39,7 +39,7 @@ typedef struct {
 #define CLP_ROUNDS_FREELY "rounds-freely"
 /* It gives a builtin such as native_recip only values that neighbouring work-items share. */
 #define CLP_ESTIMATES_UNIFORMS "estimates-uniforms"
-#define CLP_MAY_COARSEN "may-coarsen" /* --coarsen would not leave it alone */
+#define CLP_MAY_COARSEN "may-coarsen" /* it can be coarsened, and that changes no result */
 /* :DIMENSION along which work-items load the same addresses, in a loop that they can share. */
 #define CLP_SHARES_LOADS "shares-loads"
 /* :DIMENSION along which neighbours load some of the same addresses, as in a stencil. */

@@ -49,6 +49,14 @@ void clp_launch_change_apply(const clp_launch_change *change, clp_range *range)
         memcpy(range->local, change->group, sizeof range->local);
 }
 
+bool clp_launch_change_fits(const clp_launch_change *change, clp_range range)
+{
+    if (!clp_launch_change_divides(change, &range))
+        return false;
+    clp_launch_change_apply(change, &range);
+    return clp_range_divides(&range, range.local);
+}
+
 bool clp_copy_fits_range(const clp_copy *copy, const clp_range *range)
 {
     const clp_launch *wanted = &copy->guard.launch;
@@ -58,11 +66,7 @@ bool clp_copy_fits_range(const clp_copy *copy, const clp_range *range)
     if ((alike & wanted->steady) != wanted->steady)
         return false;
     /* A driver may refuse groups that are not whole, and the kernel itself has the right error. */
-    if (!clp_range_divides(range, range->local) || !clp_launch_change_divides(&copy->change, range))
-        return false;
-    clp_range changed = *range;
-    clp_launch_change_apply(&copy->change, &changed);
-    return clp_range_divides(&changed, changed.local);
+    return clp_range_divides(range, range->local) && clp_launch_change_fits(&copy->change, *range);
 }
 
 bool clp_copy_fits_alignment(const clp_copy *copy, size_t alignment)

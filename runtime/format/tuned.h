@@ -61,6 +61,8 @@ bool clp_divides_launch(const clp_launch_change *change);
 bool clp_launch_change_divides(const clp_launch_change *change, const clp_range *range);
 /* Turns the application's range, which the change must divide, into that of the copy's launch. */
 void clp_launch_change_apply(const clp_launch_change *change, clp_range *range);
+/* Whether the change can be applied, and leaves whole groups. */
+bool clp_launch_change_fits(const clp_launch_change *change, clp_range range);
 
 /* The parts of a copy's guard that need no look at which arguments overlap. */
 bool clp_copy_fits_range(const clp_copy *copy, const clp_range *range);

@@ -12,9 +12,10 @@
  *     mul24=full, mul24=cut           what its mul24 does with factors of over 24 bits
  *     calls=vary                      it takes a builtin's result to differ between work-items
  *     lanes=items                     it vectorises whole kernels across work-items
- *     mad=fused                       it fuses a * b + c in source, and needs fma for that in
- * SPIR-V macro=NAME, macro=NAME=NUMBER   a macro that its driver defines macro=-NAME a macro that
- * its driver lacks before-2.0=WORD                 WORD, for the languages before OpenCL C 2.0
+ *     mad=fused                       it needs fma to fuse in SPIR-V as it does in source
+ *     macro=NAME, macro=NAME=NUMBER   a macro that its driver defines
+ *     macro=-NAME                     a macro that its driver lacks
+ *     before-2.0=WORD                 WORD, for the languages before OpenCL C 2.0
  *
  * Below, `standard` is a value of -cl-std, such as "CL1.2" or "CLC++2021". */
 #ifndef CC_PROFILE_H

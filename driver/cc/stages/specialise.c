@@ -44,6 +44,10 @@ static exit_status coarsen(unit *u, const clp_list *requests)
     for (size_t i = 0; i < left_alone.count && !observe_shows(NOTE_MISSED, COARSEN_PASS); i++)
         unit_tell(u, u->name, "remark", left_alone.items[i]);
     clp_list_free(&left_alone);
+    if (!output_is_bundle(u->plan) && !u->options->output.stop_after)
+        unit_tell(u, u->name, "note",
+                  "only a bundle (.clb) records --coarsen, so whatever launches this file must be "
+                  "given the divided global size");
     return STATUS_DONE;
 }
 

@@ -42,14 +42,6 @@ static size_t product_of(const size_t sizes[3])
     return sizes[0] * sizes[1] * sizes[2];
 }
 
-static bool fits_range(const clp_launch_change *change, clp_range range)
-{
-    if (!clp_launch_change_divides(change, &range))
-        return false;
-    clp_launch_change_apply(change, &range);
-    return clp_range_divides(&range, range.local);
-}
-
 /* Whether the global size varied, and there may have been more sizes than launches were kept. */
 static bool has_unseen_sizes(const subject *s)
 {
@@ -63,14 +55,14 @@ bool change_fits(const subject *s, const clp_launch_change *change)
     if (!clp_changes_launch(change))
         return true;
     for (size_t i = 0; i < s->work.kernel.count; i++)
-        if (!fits_range(change, s->work.kernel.samples[i].launch.range))
+        if (!clp_launch_change_fits(change, s->work.kernel.samples[i].launch.range))
             return false;
     /* Every launch is made of whole groups, so what fits a single group fits the unseen too. */
     clp_range single = subject_first_launch(s)->range;
     if (!clp_divides_launch(change) || !has_unseen_sizes(s) || !single.local[0])
         return true;
     memcpy(single.global, single.local, sizeof single.global);
-    return fits_range(change, single);
+    return clp_launch_change_fits(change, single);
 }
 
 /* Half of the compute units will do, since smaller groups have their own cost. */

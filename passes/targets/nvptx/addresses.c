@@ -49,11 +49,6 @@ typedef struct {
     clp_map last; /* for each array, the number of its last anchor */
 } stepper;
 
-static unsigned pointer_operand(LLVMValueRef at)
-{
-    return LLVMIsALoadInst(at) ? IR_LOAD_POINTER : IR_STORE_POINTER;
-}
-
 static LLVMValueRef address_of(const access *a)
 {
     return ir_accessed_address(a->at);
@@ -156,7 +151,7 @@ static void set_address(const access *a, LLVMValueRef pointer, long long offset)
     if (offset)
         pointer =
             LLVMBuildGEP2(ir_before(a->at), LLVMInt8TypeInContext(context), pointer, &bytes, 1, "");
-    LLVMSetOperand(a->at, pointer_operand(a->at), pointer);
+    LLVMSetOperand(a->at, ir_address_operand(a->at), pointer);
     mark_if_invariant(a);
 }
 

@@ -25,11 +25,6 @@ typedef struct {
     size_t alu, multiplier;
 } work;
 
-static bool has_opcode(LLVMValueRef value, LLVMOpcode opcode)
-{
-    return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
-}
-
 /* The one instruction that uses this one, if that is in the same block. Otherwise NULL. */
 static LLVMValueRef only_user(LLVMValueRef at)
 {
@@ -42,7 +37,8 @@ static LLVMValueRef only_user(LLVMValueRef at)
 
 static bool is_logic(LLVMValueRef value)
 {
-    return has_opcode(value, LLVMAnd) || has_opcode(value, LLVMOr) || has_opcode(value, LLVMXor);
+    return ir_is_operation(value, LLVMAnd) || ir_is_operation(value, LLVMOr) ||
+           ir_is_operation(value, LLVMXor);
 }
 
 static bool is_rotation(LLVMValueRef value)
@@ -52,16 +48,17 @@ static bool is_rotation(LLVMValueRef value)
 
 static bool is_inner_sum(LLVMValueRef value)
 {
-    if (!has_opcode(value, LLVMAdd))
+    if (!ir_is_operation(value, LLVMAdd))
         return false;
     LLVMValueRef user = only_user(value);
-    return user && has_opcode(user, LLVMAdd);
+    return user && ir_is_operation(user, LLVMAdd);
 }
 
 /* Whether it is the last addition of a sum of words. Products of 64 bits are too slow to gain. */
 static bool is_whole_sum(LLVMValueRef at)
 {
-    return has_opcode(at, LLVMAdd) && !is_inner_sum(at) && ir_int_bits(LLVMTypeOf(at)) == WORD_BITS;
+    return ir_is_operation(at, LLVMAdd) && !is_inner_sum(at) &&
+           ir_int_bits(LLVMTypeOf(at)) == WORD_BITS;
 }
 
 /* A product, or a shift or a rotation by a constant, can add a term at no cost, if nothing else
@@ -70,9 +67,9 @@ static bool adds_for_free(LLVMValueRef term)
 {
     if (!LLVMIsAInstruction(term) || !only_user(term))
         return false;
-    if (has_opcode(term, LLVMShl) || has_opcode(term, LLVMLShr) || is_rotation(term))
+    if (ir_is_operation(term, LLVMShl) || ir_is_operation(term, LLVMLShr) || is_rotation(term))
         return LLVMIsAConstant(LLVMGetOperand(term, ir_input_count(term) - 1)) != NULL;
-    return has_opcode(term, LLVMMul);
+    return ir_is_operation(term, LLVMMul);
 }
 
 /* ptxas folds the parts of an index into addresses, as long as it can see them. */
@@ -130,8 +127,8 @@ static bool is_for_alu(LLVMValueRef at)
         LLVMValueRef user = only_user(at);
         return !user || !is_logic(user);
     }
-    return is_rotation(at) || has_opcode(at, LLVMLShr) || has_opcode(at, LLVMAShr) ||
-           has_opcode(at, LLVMSelect) || ir_calls(at, "llvm.bswap.");
+    return is_rotation(at) || ir_is_operation(at, LLVMLShr) || ir_is_operation(at, LLVMAShr) ||
+           ir_is_operation(at, LLVMSelect) || ir_calls(at, "llvm.bswap.");
 }
 
 /* Floats run on the multiplier too. Accesses to memory count for it because their addresses do, and
@@ -139,8 +136,8 @@ static bool is_for_alu(LLVMValueRef at)
 static bool is_for_multiplier(LLVMValueRef at)
 {
     bool is_arithmetic = LLVMIsABinaryOperator(at) || LLVMIsACallInst(at);
-    return has_opcode(at, LLVMMul) || (is_arithmetic && ir_is_real(at)) || LLVMIsALoadInst(at) ||
-           LLVMIsAStoreInst(at) || LLVMIsAGetElementPtrInst(at);
+    return ir_is_operation(at, LLVMMul) || (is_arithmetic && ir_is_real(at)) ||
+           LLVMIsALoadInst(at) || LLVMIsAStoreInst(at) || LLVMIsAGetElementPtrInst(at);
 }
 
 static work work_of(LLVMBasicBlockRef block)

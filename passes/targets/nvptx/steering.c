@@ -4,24 +4,19 @@
 #include "optimise/loop_hints.h"
 #include "targets/nvptx/speed.h"
 
-static bool is_operation(LLVMValueRef value, LLVMOpcode opcode)
-{
-    return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
-}
-
 static bool is_complement(LLVMValueRef value, LLVMValueRef of)
 {
-    return is_operation(value, LLVMXor) && LLVMGetOperand(value, 0) == of &&
+    return ir_is_operation(value, LLVMXor) && LLVMGetOperand(value, 0) == of &&
            LLVMGetOperand(value, 1) == LLVMConstAllOnes(LLVMTypeOf(of));
 }
 
 /* Whether the instruction is (x & mask) | (y & ~mask), in any order. */
 static bool is_choice_of_bits(LLVMValueRef at)
 {
-    if (!is_operation(at, LLVMOr))
+    if (!ir_is_operation(at, LLVMOr))
         return false;
     LLVMValueRef left = LLVMGetOperand(at, 0), right = LLVMGetOperand(at, 1);
-    if (!is_operation(left, LLVMAnd) || !is_operation(right, LLVMAnd))
+    if (!ir_is_operation(left, LLVMAnd) || !ir_is_operation(right, LLVMAnd))
         return false;
     for (unsigned i = 0; i < 2; i++)
         for (unsigned k = 0; k < 2; k++) {

@@ -2,22 +2,10 @@
 
 #include "layer/common/summary.h"
 
-static bool has_coarsened_kernel(const clp_image *image)
-{
-    clp_signatures all;
-    size_t factors[3];
-    bool is_found = false;
-    clp_signatures_read(image->kernels, &all);
-    for (size_t i = 0; !is_found && i < all.count; i++)
-        is_found = clp_kernel_coarsening(&all.kernels[i], factors);
-    clp_signatures_free(&all);
-    return is_found;
-}
-
 bool layer_is_coarsened(const clp_bundle *bundle)
 {
     for (size_t i = 0; i < bundle->count; i++)
-        if (has_coarsened_kernel(&bundle->images[i]))
+        if (clp_has_word(bundle->images[i].needs, CLP_DIVIDED_NEED))
             return true;
     return false;
 }
