@@ -32,6 +32,7 @@ static fact fact_of(fact_kind kind)
 static clp_launch launch_without(int broken)
 {
     clp_launch launch = {.range = {.dimensions = 1, .global = {64, 1, 1}, .local = {8, 1, 1}}};
+    launch.alignment = broken == FACT_ALIGNED ? 8 : 16;
     if (broken == FACT_GLOBAL_SIZE)
         launch.range.global[0] = 128;
     if (broken == FACT_OFFSET)
@@ -81,15 +82,16 @@ TEST(a_candidate_spells_its_facts_as_flags_and_as_advice)
     clp_list items = {0};
     candidate_add_flags(&c, true, &items);
     assert_joins_to(&items, " ",
-                    "--assume=k:noalias --assume=k:argument-3=7 --assume=k:global=64 "
-                    "--assume=k:global-offset=0 -O3 --assume=k:local=8");
+                    "--assume=k:noalias --assume=k:argument-3=7 --assume=k:aligned=16 "
+                    "--assume=k:global=64 --assume=k:global-offset=0 -O3 --assume=k:local=8");
     candidate_advise(&c, 1, &items);
     assert_joins_to(&items, "\n",
                     "write restrict on out\n"
                     "make constants of argument-3 = 7\n"
                     "write __attribute__((reqd_work_group_size(8)))\n"
                     "launch it with a local size of 8\n"
-                    "compile it with clpipe --assume=global=64 --assume=global-offset=0 -O3");
+                    "compile it with clpipe --assume=aligned=16 --assume=global=64 "
+                    "--assume=global-offset=0 -O3");
     candidate_free(&c);
 }
 

@@ -26,7 +26,7 @@ void nvptx_divide_by_late(LLVMValueRef function);
 /* private.c. It runs before the optimiser. */
 void nvptx_align_arrays(LLVMValueRef function);
 
-/* pipes.c. It runs after the optimiser, just before nvptx_divide_by_late. */
+/* balance.c. It runs after the optimiser, just before nvptx_divide_by_late. */
 void nvptx_balance_pipes(LLVMValueRef function);
 
 /* late.c */
