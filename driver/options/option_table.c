@@ -200,6 +200,8 @@ static const option_spec OPTIONS[] = {
     OPTION("--vary=", "NAME=V1,V2", LIST, vary, "Try these values of a macro; the first is the reference"),
     OPTION("--budget=", "SECONDS", COUNT, budget, "How long to search, not counting the program's own run. The default is 60"),
     OPTION("--fast-math", NULL, FLAG, loose_maths, "Also try the flags that loosen floating point"),
+    OPTION("--divide-launch", NULL, FLAG, divides_launch,
+           "For a typed kernel, also try --coarsen, for which your program must divide the global size"),
 
 #undef GROUP
 #define GROUP GROUP_RUN

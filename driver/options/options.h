@@ -113,7 +113,7 @@ typedef struct {
     uint64_t record_limit;
     uint64_t budget; /* in seconds; 60 by default */
     clp_list vary;
-    bool loose_maths;
+    bool loose_maths, divides_launch;
 } tune_options;
 
 typedef struct {

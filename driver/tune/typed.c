@@ -53,6 +53,8 @@ static clp_digest key_of(const typed_tuning *t)
     clp_buf text = {0};
     clp_buf_printf(&text, "%s %s %g %d ", t->search.plain.identity.hex, t->e.device.title,
                    t->e.tolerance, o->loose_maths);
+    if (o->divides_launch)
+        clp_buf_puts(&text, "divided ");
     clp_os_read(w->path.data, CLP_MAX_FILE_SIZE, &text);
     /* The operands name the arguments' files, whose contents may have changed. */
     for (size_t i = 0; i < w->content_count; i++)
@@ -148,9 +150,7 @@ static void put_launch(const search *s, clp_buf *out)
     clp_buf_puts(out,
                  "These flags change the launch: your program must divide the global size by ");
     sizes_format(change->coarsening, dimensions, out);
-    clp_buf_puts(out,
-                 ", or its results are wrong.\n'clpipe run' divides it by itself. For flags that "
-                 "keep the launch, tune with --local.\n");
+    clp_buf_puts(out, ", or its results are wrong.\n'clpipe run' divides it by itself.\n");
 }
 
 static exit_status print_outcome(const typed_tuning *t, const char *flags)
@@ -198,6 +198,7 @@ static exit_status open_tuning(typed_tuning *t)
     if (status)
         return status;
     t->search.subject = &t->e.subjects[0];
+    t->search.subject->may_divide = t->options->divides_launch;
     t->e.is_for_search = true;
     clp_buf_add(&t->stem, t->output, (size_t)(ending - t->output));
     clashes_plan(t->output);

@@ -131,7 +131,7 @@ change_list find_groups(const device_traits *device, const subject *s)
     return list;
 }
 
-/* A typed launch is divided only if its user leaves the launch to the search. And no launch can be
+/* A typed launch is divided only on request, since no layer will divide it. And no launch can be
  * divided if a group size that matters is left to the driver. */
 static bool may_coarsen(const subject *s)
 {
@@ -139,7 +139,7 @@ static bool may_coarsen(const subject *s)
     if (!clp_has_word(s->signature->effects, CLP_MAY_COARSEN) ||
         clp_kernel_coarsening(s->signature, users_factors))
         return false;
-    if (!s->work.folder && !may_choose_group(s))
+    if (!s->work.folder && !s->may_divide)
         return false;
     return !clp_kernel_may_tell_group(s->signature) || subject_first_launch(s)->range.local[0];
 }

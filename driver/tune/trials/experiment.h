@@ -29,6 +29,7 @@ typedef struct {
     double setup_seconds; /* for a new runner to load the launches and check the reference */
     bool varies;          /* the reference's results differ from run to run, within the tolerance */
     bool is_stirred;      /* candidates are also checked on the launch of stir.h */
+    bool may_divide; /* --divide-launch: the user will launch a typed kernel as its flags need */
 } subject;
 
 /* What the runner tells of the device. It holds no pointer, since it is sent as bytes. */
