@@ -36,6 +36,9 @@ static const struct {
     {"expand-more-builtins", "calls=vary", NULL},
     {"expand-full-products", "mul24=full", NULL},
     {"expand-cut-products", "mul24=cut", NULL},
+    /* As at -O3, a helper gets a struct's fields as values before it is simplified. Its tests of
+     * them then keep a shape that the driver makes about a tenth faster. */
+    {"cgscc(argpromotion)", "lanes=items", "2"},
     {NULL, NULL, NULL},
     {"hide-negated-ids", "lanes=items", NULL},
     {"keep-own-vectors", "lanes=items", NULL},
