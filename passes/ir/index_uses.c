@@ -21,14 +21,16 @@ static bool makes_address_of(LLVMValueRef user, LLVMValueRef value)
     return LLVMIsAGetElementPtrInst(user) || clp_span_starts(builtin, "vload");
 }
 
-static bool passes_index_on(LLVMValueRef user)
+static bool passes_index_on(LLVMValueRef user, bool may_be_unsigned)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+    if (opcode == LLVMZExt)
+        return may_be_unsigned;
     return opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMSExt ||
-           opcode == LLVMZExt || opcode == LLVMPHI || ir_is_24_bit_product(user);
+           opcode == LLVMPHI || ir_is_24_bit_product(user);
 }
 
-bool ir_is_only_index(LLVMValueRef value)
+static bool leads_only_to_addresses(LLVMValueRef value, bool may_be_unsigned)
 {
     ir_values found = {0};
     clp_map is_found = {0};
@@ -40,7 +42,7 @@ bool ir_is_only_index(LLVMValueRef value)
             size_t place = 0;
             if (makes_address_of(user, found.items[i]) || clp_map_get(&is_found, user, &place))
                 continue;
-            if (!passes_index_on(user) || found.count > MOST_FOLLOWED) {
+            if (!passes_index_on(user, may_be_unsigned) || found.count > MOST_FOLLOWED) {
                 is_index = false;
                 break;
             }
@@ -51,4 +53,14 @@ bool ir_is_only_index(LLVMValueRef value)
     ir_values_free(&found);
     clp_map_free(&is_found);
     return is_index;
+}
+
+bool ir_is_only_index(LLVMValueRef value)
+{
+    return leads_only_to_addresses(value, true);
+}
+
+bool ir_is_only_signed_index(LLVMValueRef value)
+{
+    return leads_only_to_addresses(value, false);
 }

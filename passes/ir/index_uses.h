@@ -10,5 +10,8 @@
 bool ir_is_24_bit_product(LLVMValueRef instruction);
 /* Whether every use of the value leads, by sums, products and choices, to an address. */
 bool ir_is_only_index(LLVMValueRef value);
+/* The same, where no use takes it as unsigned. Such an index may pass the largest int, and still
+ * lie in a buffer of over 2 GiB. */
+bool ir_is_only_signed_index(LLVMValueRef value);
 
 #endif

@@ -53,7 +53,7 @@ static bool has_signed_factors(LLVMValueRef call)
 static void expand_product(LLVMValueRef call, bool cuts_signed_factors)
 {
     bool is_signed = has_signed_factors(call);
-    bool may_wrap = !is_signed || !ir_is_only_index(call);
+    bool may_wrap = !is_signed || !ir_is_only_signed_index(call);
     LLVMBuilderRef b = ir_before(call);
     LLVMValueRef x = LLVMGetOperand(call, FIRST_FACTOR), y = LLVMGetOperand(call, SECOND_FACTOR);
     if (is_signed && cuts_signed_factors) {

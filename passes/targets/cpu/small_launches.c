@@ -164,9 +164,19 @@ static bool may_gain(LLVMValueRef kernel)
     return has_cut && ir_function_size(kernel) <= LARGEST_KERNEL;
 }
 
+/* A kernel that another one calls may get other arguments in each work-item. The test would then
+ * part a group between the two bodies, and their barriers. */
+static bool is_called(LLVMValueRef kernel)
+{
+    ir_values calls = ir_calls_of(kernel);
+    bool has_calls = calls.count > 0;
+    ir_values_free(&calls);
+    return has_calls;
+}
+
 void pass_version_cuts(LLVMValueRef function)
 {
-    if (!ir_is_kernel(function) || !may_gain(function))
+    if (!ir_is_kernel(function) || is_called(function) || !may_gain(function))
         return;
     seam_order_blocks(function);
     drop_needless_cuts(function);

@@ -23,6 +23,16 @@ kernel void index(global int *p, int x, int y, int step)
     p[mad24(y, step, x)] = 0;
 }
 
+// An unsigned index may pass the largest int.
+// FULL-LABEL: @far(
+// FULL: [[PRODUCT:%.*]] = mul i32 %y, %step
+// FULL-NEXT: add i32 [[PRODUCT]], %x
+kernel void far(global uchar *p, int x, int y, int step)
+{
+    uint place = mad24(y, step, x);
+    p[place] = 0;
+}
+
 // FULL-LABEL: @values(
 // FULL: mul i32 %a, %b
 // CUT-LABEL: @values(
