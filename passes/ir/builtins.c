@@ -135,3 +135,23 @@ void builtin_rewrite_calls(LLVMModuleRef module, builtin_rule *rule)
         }
     }
 }
+
+LLVMValueRef builtin_hidden_false(LLVMValueRef before)
+{
+    LLVMBuilderRef b = ir_before(before);
+    LLVMContextRef context = ir_context_of(before);
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(ir_module_of(before));
+    LLVMValueRef dimension = ir_i32(context, 0);
+    LLVMValueRef size = builtin_call_mangled(
+        b, "_Z15get_global_sizej", LLVMIntPtrTypeInContext(context, layout), &dimension, 1);
+    seam_mark_pure(ir_callee(size));
+    return LLVMBuildIsNull(b, size, "");
+}
+
+void builtin_hide_operand(LLVMValueRef at, unsigned index)
+{
+    LLVMValueRef value = LLVMGetOperand(at, index), never = builtin_hidden_false(at);
+    LLVMBuilderRef b = ir_before(at);
+    LLVMValueRef zero = LLVMBuildSExt(b, never, LLVMTypeOf(value), ""); /* hides every bit */
+    LLVMSetOperand(at, index, LLVMBuildXor(b, value, zero, ""));
+}

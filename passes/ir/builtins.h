@@ -43,4 +43,9 @@ typedef LLVMValueRef builtin_rule(LLVMValueRef call, const builtin_signature *si
  * it has built itself. */
 void builtin_rewrite_calls(LLVMModuleRef module, builtin_rule *rule);
 
+/* Builds a condition that no launch meets, and that no optimiser can fold. */
+LLVMValueRef builtin_hidden_false(LLVMValueRef before);
+/* Gives the instruction its integer operand by way of a zero that a driver cannot know. */
+void builtin_hide_operand(LLVMValueRef at, unsigned index);
+
 #endif

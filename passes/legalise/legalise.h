@@ -30,6 +30,7 @@ bool legalise_samplers(LLVMModuleRef module, clp_buf *error);
 void legalise_arguments(LLVMValueRef function);
 void legalise_loops(LLVMValueRef function);
 void legalise_freeze(LLVMValueRef function);
+void legalise_early_returns(LLVMValueRef function);
 void legalise_spaces(LLVMValueRef function);
 bool legalise_vectors(LLVMValueRef function, clp_buf *error);
 bool legalise_integers(LLVMValueRef function, clp_buf *error);

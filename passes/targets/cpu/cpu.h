@@ -48,8 +48,6 @@ bool is_id(LLVMValueRef instruction);
  * NULL accepts every instruction. */
 void find_id_values(LLVMValueRef function, bool (*is_step)(LLVMValueRef), clp_map *found);
 bool is_id_value(const clp_map *found, LLVMValueRef value);
-/* ids.c. Builds a condition that no launch meets, and that no optimiser can fold. */
-LLVMValueRef build_hidden_false(LLVMValueRef before);
 /* ids.c. Mends a fault of Intel's CPU runtime, which a factor with no cut can meet. */
 void pass_hide_negated_ids(LLVMValueRef function);
 

@@ -6,7 +6,7 @@
  * channels is such a kernel, once its mad24 is a plain product. In such a function, the negation
  * gets the id by way of a zero that the driver cannot know:
  *
- *     n - 1 - id   =>   n - 1 - (id ^ (get_global_size(0) == 0)) */
+ *     n - 1 - id   =>   n - 1 - (id ^ -(get_global_size(0) == 0)) */
 #include "ir/builtins.h"
 #include "targets/cpu/cpu.h"
 
@@ -65,27 +65,10 @@ static bool multiplies_id(LLVMValueRef function, const clp_map *ids)
     return false;
 }
 
-LLVMValueRef build_hidden_false(LLVMValueRef before)
-{
-    LLVMBuilderRef b = ir_before(before);
-    LLVMContextRef context = ir_context_of(before);
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(ir_module_of(before));
-    LLVMValueRef dimension = ir_i32(context, 0);
-    LLVMValueRef size = builtin_call_mangled(
-        b, "_Z15get_global_sizej", LLVMIntPtrTypeInContext(context, layout), &dimension, 1);
-    seam_mark_pure(ir_callee(size));
-    return LLVMBuildIsNull(b, size, "");
-}
-
 static void hide_if_id(LLVMValueRef at, unsigned index, const clp_map *ids)
 {
-    LLVMValueRef value = LLVMGetOperand(at, index);
-    if (!is_id_value(ids, value))
-        return;
-    LLVMValueRef never = build_hidden_false(at);
-    LLVMBuilderRef b = ir_before(at);
-    LLVMValueRef zero = LLVMBuildZExt(b, never, LLVMTypeOf(value), "");
-    LLVMSetOperand(at, index, LLVMBuildXor(b, value, zero, ""));
+    if (is_id_value(ids, LLVMGetOperand(at, index)))
+        builtin_hide_operand(at, index);
 }
 
 void pass_hide_negated_ids(LLVMValueRef function)

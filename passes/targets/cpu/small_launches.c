@@ -91,7 +91,7 @@ static void drop_early_returns(LLVMBasicBlockRef block, size_t count)
 static void add_idle_fence(LLVMValueRef before)
 {
     LLVMContextRef context = ir_context_of(before);
-    LLVMValueRef no_memory = ir_i32(context, 0), never = build_hidden_false(before);
+    LLVMValueRef no_memory = ir_i32(context, 0), never = builtin_hidden_false(before);
     LLVMBasicBlockRef first = LLVMGetInstructionParent(before);
     LLVMValueRef fence = builtin_call_mangled(ir_before(before), "_Z9mem_fencej",
                                               LLVMVoidTypeInContext(context), &no_memory, 1);

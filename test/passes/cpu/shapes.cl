@@ -53,7 +53,7 @@ kernel void with_barrier(global int *p, local int *shared)
 }
 
 // HIDDEN-LABEL: @mirror(
-// HIDDEN: [[ZERO:%.*]] = zext i1
+// HIDDEN: [[ZERO:%.*]] = sext i1
 // HIDDEN-NEXT: xor i32 {{.*}}, [[ZERO]]
 kernel void mirror(global uchar *from, global uchar *to, int n)
 {
