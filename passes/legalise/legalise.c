@@ -20,7 +20,7 @@ const named_pass LEGALISE_PASSES[] = {
      .run = legalise_three_halves},
     {"legalise-overflows", "compute abs and mad_sat of ints and longs without the driver's",
      .run = legalise_overflows},
-    {"legalise-early-returns", "hide from a driver that an early return tests n - id",
+    {"legalise-early-returns", "hide from a driver the early returns that it gets wrong",
      .run_function = legalise_early_returns},
     {"legalise-spaces", "cast between named address spaces by way of generic",
      .run_function = legalise_spaces},
