@@ -91,7 +91,7 @@ static void drop_early_returns(LLVMBasicBlockRef block, size_t count)
 static void add_idle_fence(LLVMValueRef before)
 {
     LLVMContextRef context = ir_context_of(before);
-    LLVMValueRef no_memory = ir_i32(context, 0), never = build_hidden_false(before);
+    LLVMValueRef no_memory = ir_i32(context, 0), never = builtin_hidden_false(before);
     LLVMBasicBlockRef first = LLVMGetInstructionParent(before);
     LLVMValueRef fence = builtin_call_mangled(ir_before(before), "_Z9mem_fencej",
                                               LLVMVoidTypeInContext(context), &no_memory, 1);
@@ -164,9 +164,19 @@ static bool may_gain(LLVMValueRef kernel)
     return has_cut && ir_function_size(kernel) <= LARGEST_KERNEL;
 }
 
+/* A kernel that another one calls may get other arguments in each work-item. The test would then
+ * part a group between the two bodies, and their barriers. */
+static bool is_called(LLVMValueRef kernel)
+{
+    ir_values calls = ir_calls_of(kernel);
+    bool has_calls = calls.count > 0;
+    ir_values_free(&calls);
+    return has_calls;
+}
+
 void pass_version_cuts(LLVMValueRef function)
 {
-    if (!ir_is_kernel(function) || !may_gain(function))
+    if (!ir_is_kernel(function) || is_called(function) || !may_gain(function))
         return;
     seam_order_blocks(function);
     drop_needless_cuts(function);
