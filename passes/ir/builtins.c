@@ -153,5 +153,8 @@ void builtin_hide_operand(LLVMValueRef at, unsigned index)
     LLVMValueRef value = LLVMGetOperand(at, index), never = builtin_hidden_false(at);
     LLVMBuilderRef b = ir_before(at);
     LLVMValueRef zero = LLVMBuildSExt(b, never, LLVMTypeOf(value), ""); /* hides every bit */
-    LLVMSetOperand(at, index, LLVMBuildXor(b, value, zero, ""));
+    LLVMValueRef hidden = LLVMBuildXor(b, value, zero, "");
+    if (LLVMIsAICmpInst(at)) /* LLVM would turn (x ^ zero) == 0 into x == zero */
+        hidden = LLVMBuildAdd(b, hidden, zero, "");
+    LLVMSetOperand(at, index, hidden);
 }

@@ -1,25 +1,26 @@
 /* Intel's CPU runtime 2026 turns a kernel's early returns into the bounds of its loop over the
- * work-items, and gets two kinds of test wrong, from source too:
+ * work-items, and gets three kinds of test wrong, from source too:
  *
  * - A test of `n - id` gives a bound in the other direction. The driver then reverses later bounds
  *   too, even in other kernels, which so run just the work-items that should have returned.
  * - Where only `id == n` goes on, it puts n in place of the id. That crashes it if the id is asked
  *   for in two places, and gives wrong values if the condition has other parts.
+ * - It looks through the shifts that cut an int to fewer bits, and can then get wrong bounds.
  *
- * The optimiser makes both shapes of harmless ones. So such a test gets its operand by way of a
+ * The optimiser makes these shapes of harmless ones. So such a test gets its operand by way of a
  * zero that the driver cannot know:
  *
- *     if (n - id < 4) return;   =>   if (((n - id) ^ -(get_global_size(0) == 0)) < 4) return; */
+ *     if (n - id < 4) return;   =>   if (((n - id) ^ zero) + zero < 4) return; */
 #include "ir/builtins.h"
 #include "ir/worklist.h"
 #include "legalise/legalise.h"
 #include "seam/analyses.h"
 
 typedef struct {
-    worklist varying;     /* all that depends on an id */
-    worklist ids;         /* the ids, and what transparent steps make of them */
-    worklist differences; /* a shared value less a varying one, and what such steps make of that */
-    bool repeats_id;      /* two calls ask for the same id */
+    worklist varying; /* all that depends on an id */
+    worklist ids;     /* the ids, and what transparent steps make of them */
+    worklist misread; /* differences and cuts, and what such steps make of them */
+    bool repeats_id;  /* two calls ask for the same id */
 } survey;
 
 /* Adds to `values` what is computed from them, by steps that `is_step` accepts, or else by any. */
@@ -37,6 +38,13 @@ static bool is_transparent(LLVMValueRef at)
     LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
     return opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMShl || opcode == LLVMAShr ||
            opcode == LLVMTrunc || opcode == LLVMSExt || opcode == LLVMZExt;
+}
+
+/* With 64 bits, such a shift is how LLVM widens an int, which the driver gets right. */
+static bool is_cut(LLVMValueRef at)
+{
+    enum { INT_BITS = 32 };
+    return LLVMGetInstructionOpcode(at) == LLVMAShr && ir_int_bits(LLVMTypeOf(at)) == INT_BITS;
 }
 
 static void note_id(survey *s, LLVMValueRef call)
@@ -64,9 +72,12 @@ static survey survey_of(LLVMValueRef function)
         LLVMValueRef at = s.varying.all.items[i];
         if (LLVMGetInstructionOpcode(at) == LLVMSub && !ir_is_vector(LLVMTypeOf(at)) &&
             !worklist_has(&s.varying, LLVMGetOperand(at, 0)))
-            worklist_add(&s.differences, at);
+            worklist_add(&s.misread, at);
     }
-    follow_uses(&s.differences, is_transparent);
+    for (size_t i = 0; i < s.ids.all.count; i++)
+        if (is_cut(s.ids.all.items[i]))
+            worklist_add(&s.misread, s.ids.all.items[i]);
+    follow_uses(&s.misread, is_transparent);
     return s;
 }
 
@@ -93,8 +104,7 @@ static void mend_test(const survey *s, LLVMValueRef test, LLVMIntPredicate singl
         LLVMValueRef operand = LLVMGetOperand(test, i);
         if (worklist_has(&s->varying, LLVMGetOperand(test, 1 - i)))
             continue;
-        if (worklist_has(&s->differences, operand) ||
-            (may_lose_id && worklist_has(&s->ids, operand)))
+        if (worklist_has(&s->misread, operand) || (may_lose_id && worklist_has(&s->ids, operand)))
             builtin_hide_operand(test, i);
     }
 }
@@ -137,5 +147,5 @@ void legalise_early_returns(LLVMValueRef function)
     worklist_free(&blocks);
     worklist_free(&s.varying);
     worklist_free(&s.ids);
-    worklist_free(&s.differences);
+    worklist_free(&s.misread);
 }

@@ -6,7 +6,8 @@ declare spir_func i64 @_Z13get_global_idj(i32) nounwind readnone willreturn
 
 ; CHECK: icmp slt i32 %ahead, 4
 ; CHECK: [[ZERO:%.*]] = sext i1
-; CHECK-NEXT: [[HIDDEN:%.*]] = xor i32 %left, [[ZERO]]
+; CHECK-NEXT: [[MIXED:%.*]] = xor i32 %left, [[ZERO]]
+; CHECK-NEXT: [[HIDDEN:%.*]] = add i32 [[MIXED]], [[ZERO]]
 ; CHECK-NEXT: icmp slt i32 [[HIDDEN]], 4
 ; CHECK: icmp slt i32 %left, 8
 define spir_func void @tests(i32 %n) {
