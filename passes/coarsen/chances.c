@@ -96,9 +96,9 @@ static void describe_dimension(LLVMValueRef kernel, unsigned dimension, clp_buf 
         return;
     seam_flow *flow = seam_flow_new(kernel);
     divergence found = divergence_find(kernel, dimension, &ids);
-    if (shares_loads(kernel, flow, &found))
+    if (!found.is_never_in_step && shares_loads(kernel, flow, &found))
         clp_buf_printf(words, " " CLP_SHARES_LOADS ":%u", dimension);
-    if (overlaps_loads(&ids, &found))
+    if (!found.is_never_in_step && overlaps_loads(&ids, &found))
         clp_buf_printf(words, " " CLP_OVERLAPS_LOADS ":%u", dimension);
     divergence_free(&found);
     seam_flow_free(flow);

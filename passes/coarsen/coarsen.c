@@ -74,15 +74,16 @@ static void remark_on_loop(void *user, const seam_loop_tree *tree, seam_loop *lo
     const divergence *found = user;
     (void)tree;
     LLVMBasicBlockRef header = seam_loop_header(loop);
-    bool is_fused = !divergence_region_of(found, header);
+    bool is_fused = !found->is_never_in_step && !divergence_region_of(found, header);
     clp_buf text = {0};
     if (is_fused)
         clp_buf_printf(&text, "loop fused along dimension %u", found->dimension);
     else
         clp_buf_printf(&text,
-                       "loop not fused along dimension %u: work-items may take other branches "
-                       "here, or write to private arrays, so the copies run one after another",
-                       found->dimension);
+                       "loop not fused along dimension %u: %s, so the copies run one after another",
+                       found->dimension,
+                       found->is_never_in_step ? "a loop of the kernel writes to a private array"
+                                               : "work-items may take other branches here");
     seam_remark_on_loop(loop, COARSEN_PASS, !is_fused, text.data);
     clp_buf_free(&text);
 }

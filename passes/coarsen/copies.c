@@ -222,7 +222,9 @@ static void finish_start(const writer *w)
 {
     LLVMBuilderRef b = ir_at_end(w->start);
     LLVMBasicBlockRef in_step = LLVMValueAsBasicBlock(clone_of(w, w->old_blocks.items[0], 0));
-    if (w->plan->layout == ALIGNED_NEIGHBOURS)
+    if (w->found.is_never_in_step)
+        LLVMBuildBr(b, w->again);
+    else if (w->plan->layout == ALIGNED_NEIGHBOURS)
         LLVMBuildCondBr(b, work_items_test_offset(b, w->plan), in_step, w->again);
     else
         LLVMBuildBr(b, in_step);
@@ -253,7 +255,8 @@ void copies_make(LLVMValueRef kernel, const copy_plan *plan)
     w.start = add_block(&w);
     w.again = add_block(&w);
     LLVMMoveBasicBlockBefore(w.start, LLVMGetEntryBasicBlock(kernel));
-    write_in_step(&w);
+    if (!w.found.is_never_in_step)
+        write_in_step(&w);
     LLVMBasicBlockRef in_turn = write_in_turn(&w, old_return);
     finish_start(&w);
     bool may_start_again = LLVMGetFirstUse(LLVMBasicBlockAsValue(w.again)) != NULL;

@@ -197,25 +197,13 @@ static bool add_regions(search *s)
     return has_added;
 }
 
-/* Copies take turns at a loop that writes to a private array. Fused, it would write to an array for
- * each copy, and Intel's CPU runtime 2026 then loses some of the writes in small groups. A loop
- * whose arrays stay in memory gains little from fusing anyway. */
-static void part_at_private_writes(search *s)
+static bool writes_private_array_in_loop(const search *s)
 {
-    worklist headers = {0};
-    FOR_BODY (at, s->kernel) {
-        const seam_loop *loop = seam_flow_loop(s->flow, LLVMGetInstructionParent(at));
-        if (!loop || !LLVMIsAStoreInst(at) || has_lasting_effect(at) ||
-            has_block(&headers, seam_loop_header(loop)))
-            continue;
-        worklist_add(&headers, LLVMBasicBlockAsValue(seam_loop_header(loop)));
-        for (size_t i = 0; seam_loop_block(loop, i); i++) {
-            LLVMValueRef end = LLVMGetBasicBlockTerminator(seam_loop_block(loop, i));
-            if (LLVMGetNumSuccessors(end) > 1)
-                worklist_add(&s->found.varying, end);
-        }
-    }
-    worklist_free(&headers);
+    FOR_BODY (at, s->kernel)
+        if (LLVMIsAStoreInst(at) && !has_lasting_effect(at) &&
+            seam_flow_loop(s->flow, LLVMGetInstructionParent(at)))
+            return true;
+    return false;
 }
 
 divergence divergence_find(LLVMValueRef kernel, unsigned dimension, const ir_values *sources)
@@ -226,9 +214,9 @@ divergence divergence_find(LLVMValueRef kernel, unsigned dimension, const ir_val
     FOR_BODY (at, kernel)
         if (LLVMIsAAllocaInst(at) || seam_has_effects(at))
             worklist_add(&s.found.varying, at);
-    part_at_private_writes(&s);
+    s.found.is_never_in_step = writes_private_array_in_loop(&s);
     find_late_blocks(&s);
-    bool has_added = true;
+    bool has_added = !s.found.is_never_in_step;
     while (has_added)
         has_added = add_regions(&s);
     worklist_free(&s.late_blocks);

@@ -25,6 +25,11 @@ typedef struct {
 
 typedef struct {
     unsigned dimension;
+    /* A loop writes to a private array, so the copies run the whole kernel one after another.
+     * Fused, that loop would write to an array for each copy, and Intel's CPU runtime 2026 then
+     * loses some of the writes in small groups. A clone of it for each copy takes drivers minutes
+     * to build. */
+    bool is_never_in_step;
     worklist varying;
     region *regions; /* no two share a block */
     size_t region_count, region_capacity;
