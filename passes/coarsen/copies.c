@@ -218,12 +218,22 @@ static LLVMBasicBlockRef write_in_turn(const writer *w, LLVMValueRef old_return)
     return header;
 }
 
+/* PoCL 7.1 puts barriers in the loops that all work-items reach, and gets those wrong that lie
+ * inside the loop over the copies. So that loop goes behind a test. */
+static void start_in_turn(const writer *w)
+{
+    LLVMBasicBlockRef never = add_block(w);
+    LLVMBuildRetVoid(ir_at_end(never));
+    LLVMBuilderRef b = ir_at_end(w->start);
+    LLVMBuildCondBr(b, work_items_varying_truth(b), w->again, never);
+}
+
 static void finish_start(const writer *w)
 {
     LLVMBuilderRef b = ir_at_end(w->start);
     LLVMBasicBlockRef in_step = LLVMValueAsBasicBlock(clone_of(w, w->old_blocks.items[0], 0));
     if (w->found.is_never_in_step)
-        LLVMBuildBr(b, w->again);
+        start_in_turn(w);
     else if (w->plan->layout == ALIGNED_NEIGHBOURS)
         LLVMBuildCondBr(b, work_items_test_offset(b, w->plan), in_step, w->again);
     else

@@ -111,6 +111,19 @@ LLVMValueRef work_items_test_offset(LLVMBuilderRef b, const copy_plan *plan)
     return LLVMBuildAnd(b, is_id, LLVMBuildIsNull(b, rest, ""), "");
 }
 
+/* No group has 2^20 work-items. The number of dimensions keeps a fact from folding the test. */
+LLVMValueRef work_items_varying_truth(LLVMBuilderRef b)
+{
+    enum { PAST_ANY_GROUP = 1 << 20 };
+    LLVMValueRef id = ask(b, "get_local_id", 0);
+    LLVMTypeRef type = LLVMTypeOf(id);
+    LLVMValueRef dimensions =
+        builtin_call_pure_mangled(b, "_Z12get_work_dimv", ir_int_like(type, 32), NULL, 0);
+    LLVMValueRef bound = LLVMBuildMul(b, LLVMBuildIntCast2(b, dimensions, type, false, ""),
+                                      ir_int(type, PAST_ANY_GROUP), "");
+    return LLVMBuildICmp(b, LLVMIntULT, id, bound, "");
+}
+
 /* What the work-item functions give for one copy. */
 typedef struct {
     LLVMValueRef global_id, local_id, group_id;

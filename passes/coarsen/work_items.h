@@ -41,6 +41,9 @@ ir_values work_items_ids(LLVMValueRef kernel, unsigned dimension);
 bool copy_plan_needs_test(const copy_plan *plan, const known_sizes *sizes);
 /* Builds the test that the offset suits ALIGNED_NEIGHBOURS. */
 LLVMValueRef work_items_test_offset(LLVMBuilderRef b, const copy_plan *plan);
+/* Builds a test that holds for every work-item, and that a compiler takes to differ between them.
+ */
+LLVMValueRef work_items_varying_truth(LLVMBuilderRef b);
 /* Replaces the kernel's calls with the answers for the copy that the marks stand for. */
 copy_marks work_items_answer_for_copy(LLVMValueRef kernel, const copy_plan *plan);
 
