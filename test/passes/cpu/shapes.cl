@@ -41,7 +41,7 @@ kernel void rows(global uchar *bytes, int step, int offset, int columns, int cou
 }
 
 // SIGNED-LABEL: @with_barrier(
-// SIGNED-NOT: zext i32 %sub
+// SIGNED-NOT: zext {{(nneg )?}}i32 %sub
 // SIGNED-LABEL: @mirror(
 kernel void with_barrier(global int *p, local int *shared)
 {
